@@ -1,0 +1,12 @@
+add_library(benchmark_harness OBJECT support/harness.cu)
+target_link_libraries(benchmark_harness PUBLIC cub_ext_on_gpu)
+target_compile_options(benchmark_harness PUBLIC -O2)
+
+add_custom_target(benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE benchmark_harness)
+  add_dependencies(benchmarks bench_${name})
+endforeach()

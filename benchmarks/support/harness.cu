@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <cuda/std/version>
+#include <memory>
+#include <regex>
+#include <utility>
+
+#include "harness.cuh"
+
+namespace bench {
+namespace {
+
+constexpr int repeats = 9;
+constexpr int calls_in_a_row = 50;
+constexpr std::int64_t copy_bytes = std::int64_t{1} << 30;
+
+const char* filter = "";
+bool all_agree = true;
+
+__global__ void empty_kernel() {}
+
+__global__ void digest_kernel(const unsigned char* bytes, std::size_t size, unsigned long long* digest) {
+  unsigned long long sum = 0;
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; index < size; index += stride) {
+    sum += random_bits(index * 256 + bytes[index]);
+  }
+  atomicAdd(digest, sum);
+}
+
+unsigned long long digest_after(const row& row, const call& function) {
+  for (const output& out : row.outputs) check(cudaMemsetAsync(out.data, 0xee, out.bytes));
+  row.restore();
+  function();
+  const buffer<unsigned long long> digest(1);
+  check(cudaMemsetAsync(digest.data(), 0, sizeof(unsigned long long)));
+  for (const output& out : row.outputs) {
+    digest_kernel<<<1024, 256>>>(static_cast<unsigned char*>(out.data), out.bytes, digest.data());
+  }
+  return digest.front();
+}
+
+/// Keeps the GPU busy while the host enqueues the timed work, so that the events do not time the host.
+__global__ void delay_kernel() {
+  for (const long long start = clock64(); clock64() - start < 100000;) {
+  }
+}
+
+double microseconds_by_events(const call& function) {
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+  check(cudaEventCreate(&start));
+  check(cudaEventCreate(&stop));
+  delay_kernel<<<1, 1>>>();
+  check(cudaEventRecord(start));
+  function();
+  check(cudaEventRecord(stop));
+  check(cudaEventSynchronize(stop));
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start, stop));
+  check(cudaEventDestroy(start));
+  check(cudaEventDestroy(stop));
+  return milliseconds * 1e3;
+}
+
+double microseconds_by_clock(const call& function) {
+  check(cudaDeviceSynchronize());
+  const auto start = std::chrono::steady_clock::now();
+  for (int count = 0; count < calls_in_a_row; ++count) function();
+  check(cudaDeviceSynchronize());
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / calls_in_a_row;
+}
+
+double median(std::vector<double> times) {
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
+struct random_word {
+  __device__ std::uint64_t operator()(std::int64_t index) const { return random_bits(index); }
+};
+
+void plain_copy() {
+  static const buffer<std::uint64_t> halves(2 * copy_bytes / 8);
+  static bool filled = false;
+  if (!std::exchange(filled, true)) fill(halves, random_word{});
+  check(cudaMemcpyAsync(halves.data() + copy_bytes / 8, halves.data(), copy_bytes, cudaMemcpyDeviceToDevice));
+}
+
+}  // namespace
+
+bool wanted(const std::string& name) { return std::regex_search(name, std::regex(filter)); }
+
+void check(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  std::fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(status));
+  std::exit(1);
+}
+
+call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function) {
+  std::size_t bytes = 0;
+  check(function(nullptr, bytes));
+  const auto storage = std::make_shared<buffer<char>>(bytes);
+  return [=]() mutable { check(function(storage->data(), bytes)); };
+}
+
+void measure(const row& row) {
+  if (!wanted(row.name)) return;
+  const bool agree = digest_after(row, row.peer) == digest_after(row, row.ours);
+  all_agree = all_agree && agree;
+  const double traffic = row.traffic();
+  const bool latency = row.kind == timing::latency;
+  const auto time = latency ? microseconds_by_clock : microseconds_by_events;
+  std::vector<double> ours;
+  std::vector<double> peer;
+  std::vector<double> floor;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    row.restore();
+    ours.push_back(time(row.ours));
+    row.restore();
+    peer.push_back(time(row.peer));
+    if (row.kind == timing::bandwidth) {
+      floor.push_back(time(plain_copy) * traffic / (2.0 * copy_bytes));
+    } else {
+      floor.push_back(latency ? time([] { empty_kernel<<<1, 1>>>(); }) : 0.0);
+    }
+  }
+  const char* const kinds[] = {"bandwidth", "latency", "compute"};
+  std::printf("%s\t%s\t%.2f\t%.2f\t%.2f\t%.0f\t%s\n", row.name.c_str(), kinds[static_cast<int>(row.kind)], median(ours),
+              median(peer), median(floor), traffic, agree ? "same" : "DIFFERENT");
+  std::fflush(stdout);
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  cudaDeviceProp device{};
+  if (cudaGetDeviceProperties(&device, 0) != cudaSuccess) {
+    std::fputs("The benchmarks need a GPU, and there is none.\n", stderr);
+    return 77;
+  }
+  if (argc > 1) bench::filter = argv[1];
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t keep_everything = UINT64_MAX;
+  bench::check(cudaDeviceGetDefaultMemPool(&pool, 0));
+  bench::check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything));
+  std::printf("#\t%s\t%d\n", device.name, CCCL_VERSION);
+  bench::run_all();
+  return bench::all_agree ? 0 : 1;
+}

@@ -1,0 +1,107 @@
+// Times our call, the peer's and a plain copy in one process, and checks that the two calls agree.
+//
+// Each benchmark program defines `bench::run_all()`. It prints one tab-separated line per row, for report.py.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// Large enough that L2 plays no part, and not a whole number of anyone's tiles.
+inline constexpr std::int64_t large = (std::int64_t{1} << 28) - 12345;
+
+void run_all();
+
+/// Whether the row's name matches the regular expression on the command line.
+bool wanted(const std::string& name);
+
+/// Ends the program unless `status` is success.
+void check(cudaError_t status);
+
+/// Device memory from a pool that rows share, so that rows do not pay for `cudaMalloc`.
+template <class T>
+class buffer {
+ public:
+  explicit buffer(std::int64_t size) : size_(size) { check(cudaMallocAsync(&data_, (size + 1) * sizeof(T), nullptr)); }
+  buffer(const buffer&) = delete;
+  buffer& operator=(const buffer&) = delete;
+  ~buffer() { cudaFreeAsync(data_, nullptr); }
+
+  T* data() const { return data_; }
+  std::int64_t size() const { return size_; }
+
+  T front() const {
+    T item;
+    check(cudaMemcpy(&item, data_, sizeof(T), cudaMemcpyDeviceToHost));
+    return item;
+  }
+
+ private:
+  T* data_ = nullptr;
+  std::int64_t size_;
+};
+
+/// A well-mixed hash, as a random number for each index.
+__host__ __device__ inline std::uint64_t random_bits(std::uint64_t index) {
+  std::uint64_t bits = (index + 1) * 0x9e3779b97f4a7c15ULL;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9ULL;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebULL;
+  return bits ^ (bits >> 31);
+}
+
+template <class T, class Make>
+__global__ void fill_kernel(T* items, std::int64_t size, Make make) {
+  const std::int64_t index = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (index < size) items[index] = make(index);
+}
+
+/// Sets item i to `make(i)`.
+template <class T, class Make>
+void fill(const buffer<T>& items, Make make) {
+  fill_kernel<<<static_cast<unsigned>(items.size() / 256 + 1), 256>>>(items.data(), items.size(), make);
+  check(cudaGetLastError());
+}
+
+/// Memory that a call writes.
+struct output {
+  template <class T>
+  output(const buffer<T>& items) : data(items.data()), bytes(items.size() * sizeof(T)) {}
+
+  void* data;
+  std::size_t bytes;
+};
+
+using call = std::function<void()>;
+
+/// Binds a call of the form `(storage, bytes)` to storage of its own.
+call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function);
+
+enum class timing : std::uint8_t {
+  bandwidth,  ///< One call between two events; the row's floor is a copy of its traffic.
+  latency,    ///< The mean of many calls in a row, by the host's clock; the floor is an empty launch.
+  compute,    ///< One call between two events; no floor.
+};
+
+struct row {
+  std::string name;
+  call ours;
+  call peer;
+  /// Both calls must leave the same bytes in these.
+  std::vector<output> outputs;
+  /// The least traffic in bytes. It is asked for after a call, so it can read a count.
+  std::function<double()> traffic = [] { return 0.0; };
+  timing kind = timing::bandwidth;
+  /// Runs, untimed, before each call that overwrites its input.
+  call restore = [] {};
+};
+
+/// Prints the medians of interleaved runs. The program fails at its end if outputs differed.
+void measure(const row& row);
+
+}  // namespace bench

@@ -1,0 +1,69 @@
+// The GPU's side of the seam, on the host. Include seam.cuh instead.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <map>
+#include <utility>
+
+#include <cub_ext/util/basics.cuh>
+
+namespace cub_ext::detail {
+
+inline cudaError_t allow_shared_bytes(const void* kernel, int shared_bytes) {
+  constexpr int allowed_by_default = 48 * 1024;
+  if (shared_bytes <= allowed_by_default) return cudaSuccess;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+}
+
+/// Asks the runtime once per kernel, device and host thread, so a kernel must always come with the same shape.
+inline cudaError_t describe_kernel(const void* kernel, int threads, int shared_bytes, kernel_facts& facts) {
+  thread_local std::map<std::pair<const void*, int>, kernel_facts> known;
+  int device = 0;
+  CUB_EXT_TRY(cudaGetDevice(&device));
+  auto found = known.find({kernel, device});
+  if (found == known.end()) {
+    cudaFuncAttributes attributes{};
+    int multiprocessors = 0;
+    int blocks_each = 0;
+    int cooperative = 0;
+    CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
+    CUB_EXT_TRY(allow_shared_bytes(kernel, shared_bytes));
+    CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, threads, shared_bytes));
+    CUB_EXT_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    CUB_EXT_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, device));
+    const kernel_facts fresh{multiprocessors * blocks_each, cooperative != 0, attributes.ptxVersion >= 90};
+    found = known.emplace(std::pair{kernel, device}, fresh).first;
+  }
+  facts = found->second;
+  return cudaSuccess;
+}
+
+template <class... Parameters>
+cudaError_t describe(void (*kernel)(Parameters...), int threads, int shared_bytes, kernel_facts& facts) {
+  return describe_kernel(reinterpret_cast<const void*>(kernel), threads, shared_bytes, facts);
+}
+
+/// @pre `beside_previous` and `all_at_once` are used only where the kernel's facts allow them.
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
+  if (shape.blocks > max_grid_blocks) return cudaErrorInvalidValue;
+  CUB_EXT_TRY(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes));
+  cudaLaunchAttribute attribute{};
+  if (shape.order == launch_order::all_at_once) {
+    attribute.id = cudaLaunchAttributeCooperative;
+    attribute.val.cooperative = 1;
+  } else {
+    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attribute.val.programmaticStreamSerializationAllowed = 1;
+  }
+  const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
+                                  shape.threads,
+                                  static_cast<std::size_t>(shape.shared_bytes),
+                                  shape.stream,
+                                  &attribute,
+                                  shape.order == launch_order::after_previous ? 0U : 1U};
+  return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+}  // namespace cub_ext::detail

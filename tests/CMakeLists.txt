@@ -1,0 +1,21 @@
+include(FetchContent)
+FetchContent_Declare(Catch2
+  GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.6.0 GIT_SHALLOW TRUE
+  FIND_PACKAGE_ARGS 3.4)
+FetchContent_MakeAvailable(Catch2)
+
+add_library(test_main OBJECT support/main.cpp)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+target_include_directories(test_main SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_include_directories(test_main INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+
+# Tests in gpu/ need real streams, graphs or sizes. All the others run on both sides.
+file(GLOB simulator_sources CONFIGURE_DEPENDS *.cu)
+file(GLOB gpu_sources CONFIGURE_DEPENDS *.cu gpu/*.cu)
+foreach(side IN LISTS CUB_EXT_SIDES)
+  foreach(source IN LISTS ${side}_sources)
+    cmake_path(GET source STEM name)
+    cub_ext_add_program(${name} ${side} ${source})
+    target_link_libraries(${name}_${side} PRIVATE test_main)
+  endforeach()
+endforeach()

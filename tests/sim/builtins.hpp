@@ -1,0 +1,74 @@
+// CUDA's built-in variables and intrinsics, on the simulator.
+#pragma once
+
+#include <cstring>
+
+#include "simulator.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
+
+#undef __launch_bounds__
+#define __launch_bounds__(...)
+#define threadIdx (::simulator::where().thread)
+#define blockIdx (::simulator::where().block)
+#define blockDim (::simulator::where().block_size)
+#define gridDim (::simulator::where().grid_size)
+
+inline void __syncthreads() { simulator::meet_block(false); }
+inline int __syncthreads_count(int vote) { return simulator::meet_block(vote != 0); }
+inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0 ? 1 : 0; }
+inline void __syncwarp(unsigned members = ~0U) { simulator::meet_warp(members, 0, 0); }
+inline void __threadfence() {}
+
+inline unsigned __ballot_sync(unsigned members, int vote) { return simulator::meet_warp(members, vote, 0).votes; }
+inline int __any_sync(unsigned members, int vote) { return __ballot_sync(members, vote) != 0 ? 1 : 0; }
+inline int __all_sync(unsigned members, int vote) { return __ballot_sync(members, vote == 0 ? 1 : 0) == 0 ? 1 : 0; }
+inline unsigned __match_any_sync(unsigned members, std::uint64_t value) {
+  return simulator::meet_warp(members, value, simulator::match_all).matches;
+}
+
+template <class T>
+T __shfl_sync(unsigned members, T value, int source, int width = 32) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof value);
+  bits = simulator::meet_warp(members, bits, (simulator::lane() & -width) | (source & (width - 1))).value;
+  std::memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+template <class T>
+T __shfl_up_sync(unsigned members, T value, int distance, int width = 32) {
+  const int lane = simulator::lane() % width;
+  return __shfl_sync(members, value, lane >= distance ? lane - distance : lane, width);
+}
+
+template <class T>
+T __shfl_down_sync(unsigned members, T value, int distance, int width = 32) {
+  const int lane = simulator::lane() % width;
+  return __shfl_sync(members, value, lane + distance < width ? lane + distance : lane, width);
+}
+
+template <class T>
+T __shfl_xor_sync(unsigned members, T value, int flip, int width = 32) {
+  return __shfl_sync(members, value, simulator::lane() ^ flip, width);
+}
+
+inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
+inline int __ffs(int bits) { return __builtin_ffs(bits); }
+inline int __clz(int bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
+
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+  return static_cast<unsigned>((std::uint64_t{high} << 32 | low) >> (shift % 32));
+}
+
+template <class T>
+T atomicAdd(T* address, T value) {
+  return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+}
+
+template <class T>
+T atomicOr(T* address, T value) {
+  return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
+}
+
+// NOLINTEND(bugprone-reserved-identifier)

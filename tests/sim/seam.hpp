@@ -1,0 +1,63 @@
+// The simulator's side of cub_ext/util/seam.cuh, which includes this file and documents each function.
+#pragma once
+
+#include "builtins.hpp"
+#include "simulator.hpp"
+
+namespace cub_ext::detail {
+
+inline unsigned char* dynamic_shared() { return simulator::dynamic_shared(); }
+
+template <class T, class Owner = void>
+T& static_shared() {
+  static char key = 0;
+  return *static_cast<T*>(simulator::static_shared(&key, sizeof(T)));
+}
+
+inline word_pair load_relaxed(const word_pair* from) {
+  simulator::note_poll();
+  return *from;
+}
+
+inline void store_relaxed(word_pair* to, word_pair words) {
+  *to = words;
+  simulator::note_publication();
+}
+
+inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_news(); }
+
+// Grids run one after another.
+inline void release_next_grid() {}
+inline void wait_for_previous_grid() {}
+
+inline unsigned arrive_at_grid_barrier() {
+  simulator::arrive_at_grid();
+  return 0;
+}
+
+inline void wait_at_grid_barrier(unsigned /*token*/) { simulator::wait_for_grid(); }
+
+inline bool has_bulk_copies() { return simulator::current_schedule().bulk_copies; }
+inline void fence_before_bulk_copy() {}
+inline void make_load_barrier(std::uint64_t* /*barrier*/) {}
+inline void close_bulk_loads(std::uint64_t* /*barrier*/) {}
+inline void wait_for_bulk_loads(std::uint64_t* barrier, int /*batch*/) { simulator::finish_bulk_loads(barrier); }
+inline void wait_for_bulk_stores() { simulator::finish_bulk_stores(); }
+inline void prefetch_to_l2(const void* /*from*/, int /*bytes*/) {}
+using simulator::start_bulk_load;
+using simulator::start_bulk_store;
+
+template <class... Parameters>
+cudaError_t describe(void (* /*kernel*/)(Parameters...), int /*threads*/, int /*shared_bytes*/, kernel_facts& facts) {
+  facts = {simulator::current_schedule().resident_blocks, true, has_bulk_copies()};
+  return cudaSuccess;
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
+  if (shape.blocks > max_grid_blocks || shape.shared_bytes > max_shared_bytes) return cudaErrorInvalidValue;
+  return simulator::run_grid(static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes,
+                             shape.order == launch_order::all_at_once, [&] { kernel(arguments...); });
+}
+
+}  // namespace cub_ext::detail

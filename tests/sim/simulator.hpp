@@ -1,0 +1,73 @@
+// Runs CUDA kernels on the CPU: one fiber per thread, under a chosen schedule of blocks.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace simulator {
+
+/// Which resident block runs next.
+enum class block_order : std::uint8_t {
+  lowest_first,
+  highest_first,
+  random,
+  one_starved,  ///< Random, but one block runs only when no other can.
+};
+
+/// The simulated device, for the launches of one host thread. Blocks always start in index order.
+struct schedule {
+  block_order order = block_order::random;
+  int resident_blocks = 6;
+  bool bulk_copies = true;
+  unsigned seed = 1;
+};
+
+schedule& current_schedule();
+
+/// How many grids this host thread has launched.
+std::int64_t& launch_count();
+
+/// Runs a grid to its end. A deadlock or a broken rule is printed and gives `cudaErrorLaunchFailure`.
+cudaError_t run_grid(unsigned blocks, dim3 threads, int shared_bytes, bool all_at_once,
+                     const std::function<void()>& kernel);
+
+// ---- For the running fiber.
+
+struct position {
+  uint3 thread, block;
+  dim3 block_size, grid_size;
+};
+const position& where();
+int lane();
+
+struct warp_result {
+  std::uint64_t value;  ///< What lane `source` gave.
+  unsigned votes;       ///< The members that gave anything but zero.
+  unsigned matches;     ///< If `source` is `match_all`, the members that gave the same as this lane.
+};
+inline constexpr int match_all = -1;
+warp_result meet_warp(unsigned members, std::uint64_t value, int source);
+
+/// Returns how many threads voted.
+int meet_block(bool vote);
+void arrive_at_grid();
+void wait_for_grid();
+
+/// Polling: `sleep_until_news` returns once something was published since the block's first unanswered poll.
+void note_poll();
+void note_publication();
+void sleep_until_news();
+
+unsigned char* dynamic_shared();
+void* static_shared(const void* key, std::size_t bytes);
+
+/// Bulk copies check their alignment, and land only when they are waited for.
+void start_bulk_load(void* to, const void* from, int bytes, const void* barrier);
+void finish_bulk_loads(const void* barrier);
+void start_bulk_store(void* to, const void* from, int bytes);
+void finish_bulk_stores();
+
+}  // namespace simulator

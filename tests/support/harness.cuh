@@ -1,0 +1,123 @@
+// What every test needs, on the GPU and on the simulator alike: guarded buffers, two-phase calls and schedules.
+#pragma once
+
+#include <algorithm>
+#include <catch2/catch_template_test_macros.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <cub_ext/util/seam.cuh>
+
+#define REQUIRE_CUDA(...) REQUIRE((__VA_ARGS__) == cudaSuccess)
+
+namespace test {
+
+#ifdef __CUDACC__
+inline constexpr bool on_gpu = true;
+#else
+inline constexpr bool on_gpu = false;
+#endif
+
+inline constexpr unsigned char garbage = 0xa5;
+
+/// Device memory between guard bytes, which are checked when it goes out of scope. It starts full of garbage.
+template <class T>
+class device_buffer {
+ public:
+  /// The first item lies `shift` items past an aligned address.
+  explicit device_buffer(std::size_t size, std::size_t shift = 0)
+      : size_(size), front_(guard_bytes + shift * sizeof(T)) {
+    REQUIRE_CUDA(cudaMalloc(&memory_, front_ + bytes() + guard_bytes));
+    REQUIRE_CUDA(cudaMemset(memory_, garbage, front_ + bytes() + guard_bytes));
+  }
+
+  explicit device_buffer(const std::vector<T>& items, std::size_t shift = 0) : device_buffer(items.size(), shift) {
+    REQUIRE_CUDA(cudaMemcpy(data(), items.data(), bytes(), cudaMemcpyHostToDevice));
+  }
+
+  device_buffer(const device_buffer&) = delete;
+  device_buffer& operator=(const device_buffer&) = delete;
+
+  ~device_buffer() {
+    CHECK(is_garbage(memory_, front_));
+    CHECK(is_garbage(data() + size_, guard_bytes));
+    cudaFree(memory_);
+  }
+
+  T* data() const { return reinterpret_cast<T*>(static_cast<unsigned char*>(memory_) + front_); }
+  std::size_t size() const { return size_; }
+
+  /// The first `count` items.
+  std::vector<T> to_host(std::size_t count) const {
+    REQUIRE(count <= size_);
+    std::vector<cub_ext::detail::uninitialized<T>> items(count);
+    REQUIRE_CUDA(cudaMemcpy(items.data(), data(), count * sizeof(T), cudaMemcpyDeviceToHost));
+    const auto* first = reinterpret_cast<const T*>(items.data());
+    return std::vector<T>(first, first + count);
+  }
+
+  std::vector<T> to_host() const { return to_host(size_); }
+  T front() const { return to_host(1).front(); }
+
+  /// Whether the items from `first` on were never written.
+  bool untouched_from(std::size_t first) const { return is_garbage(data() + first, (size_ - first) * sizeof(T)); }
+
+ private:
+  static constexpr std::size_t guard_bytes = 256;
+
+  static bool is_garbage(const void* first, std::size_t count) {
+    std::vector<unsigned char> copy(count);
+    return cudaMemcpy(copy.data(), first, count, cudaMemcpyDeviceToHost) == cudaSuccess &&
+           std::all_of(copy.begin(), copy.end(), [](unsigned char byte) { return byte == garbage; });
+  }
+
+  std::size_t bytes() const { return size_ * sizeof(T); }
+
+  std::size_t size_;
+  std::size_t front_;
+  void* memory_ = nullptr;
+};
+
+/// Calls `call(storage, bytes)` for the size, then with exactly that much garbage at an odd address, and waits.
+template <class Call>
+void run_two_phase(Call call) {
+  std::size_t bytes = 0;
+  REQUIRE_CUDA(call(nullptr, bytes));
+  REQUIRE(bytes > 0);
+  const device_buffer<unsigned char> storage(bytes, /*shift=*/5);
+  REQUIRE_CUDA(call(storage.data(), bytes));
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+}
+
+/// Runs `body` under each of the simulator's schedules, with and without bulk copies. A GPU runs it twice.
+template <class Body>
+void for_each_schedule(Body body) {
+#ifdef __CUDACC__
+  body();
+  body();
+#else
+  using simulator::block_order;
+  const simulator::schedule schedules[] = {{block_order::lowest_first, 2, false, 11},
+                                           {block_order::highest_first, 5, true, 12},
+                                           {block_order::one_starved, 3, true, 13},
+                                           {block_order::random, 40, false, 14}};
+  for (const simulator::schedule& schedule : schedules) {
+    CAPTURE(schedule.order, schedule.resident_blocks, schedule.bulk_copies, schedule.seed);
+    simulator::current_schedule() = schedule;
+    body();
+  }
+  simulator::current_schedule() = {};
+#endif
+}
+
+/// Launches a test's own kernel and waits for it.
+template <class... Parameters, class... Arguments>
+void run_kernel(void (*kernel)(Parameters...), int blocks, dim3 threads, const Arguments&... arguments) {
+  REQUIRE_CUDA(cub_ext::detail::launch(kernel, {blocks, threads}, arguments...));
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+}
+
+}  // namespace test
