@@ -99,7 +99,6 @@ struct maybe {
   bool present = false;
 
   CUB_EXT_HOST_DEVICE const T& get() const { return value.get(); }
-  CUB_EXT_HOST_DEVICE T value_or(const T& fallback) const { return present ? get() : fallback; }
 
   CUB_EXT_HOST_DEVICE void set(const T& item) {
     value.set(item);
@@ -117,6 +116,13 @@ struct maybe {
     present = true;
   }
 };
+
+template <class T>
+CUB_EXT_HOST_DEVICE maybe<T> just(const T& value) {
+  maybe<T> result;
+  result.set(value);
+  return result;
+}
 
 /// How far to unroll a loop over `Count` words: loops over huge items stay rolled, or they take minutes to compile.
 template <int Count>

@@ -1,0 +1,77 @@
+// Reductions, in input order: the lookback's total, with nothing written for the tiles.
+#pragma once
+
+#include <cub_ext/agent/lookback_kernel.cuh>
+
+namespace cub_ext::detail {
+
+/// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does, and `lift(item, position)`, which
+/// makes the aggregate of one item.
+template <class Reduction, class In, class Size>
+struct reduce_problem : Reduction, total_only {
+  using aggregate = typename Reduction::aggregate;
+  /// Large aggregates shorten the strips, to keep the unrolled code small.
+  static constexpr tile_shape shape = shape_of_columns(
+      TUNE_SCAN_WARPS, larger(bytes_of<value_of<In>>, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0));
+  using stage = column<value_of<In>, shape.items>[shape.warps];
+
+  struct summary {
+    uninitialized<aggregate> total;
+  };
+
+  In in;
+  Size size;
+
+  template <class Chunk>
+  CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
+    chunk.fetch(staged[chunk.warp], in);
+    chunk.finish_loads();
+    const auto combine = [&](const aggregate& earlier, const aggregate& later) {
+      return this->combine(earlier, later);
+    };
+    maybe<aggregate> running;
+    walk_strip<shape.items>(staged[chunk.warp].strip(chunk.lane()), chunk.strip_count(),
+                            [&](int index, value_of<In> item) {
+                              running.append(this->lift(item, chunk.offset + chunk.strip_start() + index), combine);
+                            });
+    return {running.value};
+  }
+};
+
+struct unchanged {
+  template <class T>
+  CUB_EXT_DEVICE T operator()(const T& item) const {
+    return item;
+  }
+};
+
+/// Folds the transformed items into the initial value, if there is one. Writes `empty` if there is neither.
+template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty>
+struct fold {
+  using aggregate = Accumulator;
+
+  Out out;
+  Operator op;
+  Transform transform;
+  Initial initial;
+  Empty empty;
+
+  template <class Item>
+  CUB_EXT_DEVICE aggregate lift(Item& item, std::int64_t /*position*/) {
+    return static_cast<aggregate>(transform(item));
+  }
+
+  CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
+    return static_cast<aggregate>(op(earlier, later));
+  }
+
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return initial.template get<aggregate>(); }
+
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
+    const maybe<aggregate> result = total.present ? total : empty.template get<aggregate>();
+    *out = result.get();
+    initial.put(result.get());
+  }
+};
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,81 @@
+// Reduces each run of equal keys to its last key and one value.
+#pragma once
+
+#include <cub_ext/tile/compaction.cuh>
+#include <cub_ext/tile/runs.cuh>
+
+namespace cub_ext::detail {
+
+template <class Accumulator, class Keys, class KeySink, class Values, class ValueSink, class Counter, class Operator,
+          class Equal, class Size>
+struct reduce_by_key_problem {
+  using key = value_of<Keys>;
+  using item = value_of<Values>;
+  using aggregate = run_state<Accumulator, std::int64_t>;
+  static constexpr tile_shape shape = shape_of_columns(TUNE_SCAN_WARPS, bytes_of<key>, bytes_of<item>,
+                                                       sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
+
+  struct chunk_stage {
+    column<key, shape.items, 1> keys;
+    column_pair<item, Accumulator, shape.items, 1> values;
+  };
+  using stage = chunk_stage[shape.warps];
+
+  struct summary {
+    uninitialized<aggregate> total;
+    bit_set<shape.items> ends;
+  };
+
+  Keys keys;
+  KeySink keys_out;
+  Values values;
+  ValueSink values_out;
+  Counter counter;
+  Operator op;
+  Equal equal;
+  Size size;
+
+  CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
+    return aggregate::combine(earlier, later, op);
+  }
+
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{counter.start(), {}}); }
+
+  /// Replaces each value by the partial result of its run within the strip.
+  template <class Chunk>
+  CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
+    chunk_stage& mine = staged[chunk.warp];
+    chunk.fetch(mine.keys, keys);
+    chunk.fetch(mine.values.in, values);
+    const auto next = load_key_after(chunk, keys);
+    chunk.finish_loads();
+    const auto ends = find_run_ends(chunk, mine.keys, next, equal);
+    maybe<Accumulator> running;
+    rewrite_strip<shape.items>(mine.values.in.strip(chunk.lane()), mine.values.out.strip(chunk.lane()),
+                               chunk.strip_count(), [&](int index, const item& value) {
+                                 running.append(static_cast<Accumulator>(value), op);
+                                 running.present = !ends.has(index);
+                                 return running.get();
+                               });
+    return {just(aggregate{ends.count(), running}).value, ends};
+  }
+
+  /// Only a strip's first run can have begun before it.
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<aggregate>& known) {
+    auto& results = staged[chunk.warp].values.out;
+    maybe<Accumulator> first_run = known.before_strip.get().open;
+    if (const int end = mine.ends.lowest(); end >= 0 && first_run.present) {
+      auto& slot = reinterpret_cast<uninitialized<Accumulator>*>(results.strip(chunk.lane()))[end];
+      first_run.append(slot.get(), op);
+      slot = first_run.value;
+    }
+    const auto runs = share_of(mine.ends, known, [](const aggregate& sum) { return sum.ends; });
+    distribute(chunk, staged[chunk.warp].keys, route_to(keys_out, runs));
+    distribute(chunk, results, route_to(values_out, runs));
+  }
+
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(total.get().ends); }
+};
+
+}  // namespace cub_ext::detail

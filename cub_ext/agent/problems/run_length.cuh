@@ -1,0 +1,153 @@
+// Run-length encoding. A run is written where it ends, and its length is the distance from the end before it.
+#pragma once
+
+#include <cuda/std/functional>
+
+#include <cub_ext/block/warp_steps.cuh>
+#include <cub_ext/tile/compaction.cuh>
+#include <cub_ext/tile/runs.cuh>
+#include <cub_ext/util/operands.cuh>
+
+namespace cub_ext::detail {
+
+/// One lane's runs: `ends` are all of them, and `written` those that the call reports.
+template <int Items>
+struct strip_runs {
+  bit_set<Items> ends;
+  share<Items> written;
+  std::int64_t strip_offset;
+  std::int64_t first_start;  ///< Of the first run that ends in the strip.
+
+  /// Writes `describe(start, end)` of each reported run, packed in the stage, whose keys it overwrites, if they fit.
+  template <class Chunk, class Column, class Sink, class Describe>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& stage, Sink& sink, Describe describe) const {
+    using number = output_value_of<typename Sink::iterator, std::int64_t>;
+    const auto path = route_to(sink, written);
+    const auto write_to = [&](auto target, int room) {
+      int slot = written.rank;
+      std::int64_t start = first_start;
+      ends.for_each([&](int index) {
+        const std::int64_t end = strip_offset + index + 1;
+        if (written.marks.has(index) && slot < room) target[slot++] = static_cast<number>(describe(start, end));
+        start = end;
+      });
+    };
+    if constexpr (points_to<typename Sink::iterator, number>) {
+      if (written.count > KNOB(1, few_items) &&
+          written.count * bytes_of<number> + vector_bytes <= Column::capacity_bytes) {
+        chunk.finish_stores();
+        chunk.sync();
+        int free = 0;
+        number* const packed = path.template place<number>(stage.bytes, free);
+        write_to(packed, written.count);
+        chunk.hand_over_stage();
+        chunk.store(sink.items + written.first, packed, path.room());
+        return;
+      }
+    }
+    write_to(sink.items + written.first, path.room());
+  }
+};
+
+/// Reports every run, by its last key.
+template <class Sink>
+struct all_runs {
+  Sink keys_out;
+
+  template <class Chunk, class Keys>
+  CUB_EXT_DEVICE no_initial look_back(const Chunk& /*chunk*/, Keys /*keys*/) const {
+    return {};
+  }
+
+  template <class Chunk, class Column, int Items>
+  CUB_EXT_DEVICE bit_set<Items> choose(const Chunk& /*chunk*/, Column& /*keys*/, const bit_set<Items>& ends,
+                                       no_initial /*previous*/) const {
+    return ends;
+  }
+
+  template <class Chunk, class Column, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& keys, const strip_runs<Items>& runs) {
+    distribute(chunk, keys, route_to(keys_out, runs.written));
+  }
+};
+
+/// Reports the runs of two items or more, by their offset.
+template <class Sink>
+struct nontrivial_runs {
+  Sink offsets_out;
+
+  template <class Chunk, class Keys>
+  CUB_EXT_DEVICE auto look_back(const Chunk& chunk, Keys keys) const {
+    return load_key_before(chunk, keys);
+  }
+
+  template <class Chunk, class Column, int Items, class Key>
+  CUB_EXT_DEVICE bit_set<Items> choose(const Chunk& chunk, Column& keys, const bit_set<Items>& ends,
+                                       const maybe<Key>& previous) const {
+    bool starts_run = shuffle_up(ends.has(Items - 1), 1);
+    if (chunk.lane() == 0) starts_run = !previous.present || !(previous.get() == *keys.items());
+    return ends.without(ends.shifted_up(starts_run));
+  }
+
+  template <class Chunk, class Column, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& keys, const strip_runs<Items>& runs) {
+    runs.write(chunk, keys, offsets_out, [](std::int64_t start, std::int64_t /*end*/) { return start; });
+  }
+};
+
+struct run_totals {
+  std::int64_t written;
+  std::int64_t last_end;  ///< The position after the last run that ended, or 0.
+};
+
+template <class Keys, class Report, class LengthSink, class Counter, class Size>
+struct run_length_problem {
+  using aggregate = run_totals;
+  static constexpr tile_shape shape = shape_of_columns(TUNE_WARPS, bytes_of<value_of<Keys>>);
+  using stage = column<value_of<Keys>, shape.items, 1>[shape.warps];
+
+  struct summary {
+    uninitialized<aggregate> total;
+    bit_set<shape.items> ends, written;
+  };
+
+  Keys keys;
+  Report report;
+  LengthSink lengths_out;
+  Counter counter;
+  Size size;
+
+  CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) const {
+    return {earlier.written + later.written, larger(earlier.last_end, later.last_end)};
+  }
+
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{counter.start(), 0}); }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
+    chunk.fetch(staged[chunk.warp], keys);
+    const auto previous = report.look_back(chunk, keys);
+    const auto next = load_key_after(chunk, keys);
+    chunk.finish_loads();
+    cuda::std::equal_to<> equal;
+    const auto ends = find_run_ends(chunk, staged[chunk.warp], next, equal);
+    const auto written = report.choose(chunk, staged[chunk.warp], ends, previous);
+    const int last = ends.highest();
+    return {just(aggregate{written.count(), last < 0 ? 0 : chunk.offset + chunk.strip_start() + last + 1}).value, ends,
+            written};
+  }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<aggregate>& known) {
+    const strip_runs<shape.items> runs{mine.ends,
+                                       share_of(mine.written, known, [](const aggregate& sum) { return sum.written; }),
+                                       chunk.offset + chunk.strip_start(), known.before_strip.get().last_end};
+    report.write(chunk, staged[chunk.warp], runs);
+    runs.write(chunk, staged[chunk.warp], lengths_out,
+               [](std::int64_t start, std::int64_t end) { return end - start; });
+  }
+
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(total.get().written); }
+};
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,198 @@
+// Selection, unique and every partition: a marker says where each item goes, and channels take it there.
+#pragma once
+
+#include <cub_ext/agent/problems/markers.cuh>
+#include <cub_ext/tile/compaction.cuh>
+
+namespace cub_ext::detail {
+
+/// The items of the chunk that are in none of `parts`.
+template <class Chunk, int Items, int Parts>
+CUB_EXT_DEVICE share<Items> rest_of(const Chunk& chunk, const share<Items> (&parts)[Parts]) {
+  share<Items> rest{bit_set<Items>::below(chunk.strip_count()), chunk.strip_start(), chunk.count, chunk.offset};
+#pragma unroll
+  for (const share<Items>& part : parts) {
+    rest = {rest.marks.without(part.marks), rest.rank - part.rank, rest.count - part.count, rest.first - part.first};
+  }
+  return rest;
+}
+
+// ---- Destinations.
+
+template <class Sink>
+struct selected_only {
+  static constexpr int routes = 1;
+  Sink selected;
+
+  template <class Chunk, class Column, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1]) {
+    distribute(chunk, items, route_to(selected, parts[0]));
+  }
+};
+
+template <class Selected, class Rejected>
+struct selected_and_rejected {
+  static constexpr int routes = 2;
+  Selected selected;
+  Rejected rejected;
+
+  template <class Chunk, class Column, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1]) {
+    distribute(chunk, items, route_to(selected, parts[0]), route_to(rejected, rest_of(chunk, parts)));
+  }
+};
+
+/// One output, which selected items fill from the front and rejected ones from the back.
+template <class Sink>
+struct front_and_back {
+  static constexpr int routes = 2;
+  Sink both;
+
+  template <class Chunk, class Column, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1]) {
+    share<Items> rest = rest_of(chunk, parts);
+    rest.first = chunk.size - rest.first - rest.count;
+    distribute(chunk, items, route_to(both, parts[0]), route_to<-1>(both, rest));
+  }
+};
+
+template <class First, class Second, class Rest>
+struct three_parts {
+  static constexpr int routes = 3;
+  First first;
+  Second second;
+  Rest rest;
+
+  template <class Chunk, class Column, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[2]) {
+    distribute(chunk, items, route_to(first, parts[0]), route_to(second, parts[1]),
+               route_to(rest, rest_of(chunk, parts)));
+  }
+};
+
+// ---- Channels: an input and its destination.
+
+template <class In, class Destination>
+struct channel {
+  static constexpr int staged_bytes = bytes_of<value_of<In>>;
+  template <int Items>
+  using stage = column<value_of<In>, Items, Destination::routes>;
+
+  In in;
+  Destination destination;
+
+  template <class Chunk, class Column>
+  CUB_EXT_DEVICE void fetch(const Chunk& chunk, Column& items) const {
+    chunk.fetch(items, in);
+  }
+
+  template <class Chunk, class Column, class Shares>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const Shares& parts) {
+    destination.write(chunk, items, parts);
+  }
+};
+
+/// Stages the positions of the selected items, and reads only those. The reads come after the tile has published, so
+/// the output cannot be the input.
+template <class In, class Sink>
+struct gathering_channel {
+  static constexpr int staged_bytes = bytes_of<std::uint16_t>;
+  template <int Items>
+  using stage = column<std::uint16_t, Items>;
+
+  In in;
+  selected_only<Sink> destination;
+
+  template <class Chunk, class Column>
+  CUB_EXT_DEVICE void fetch(const Chunk& /*chunk*/, Column& /*positions*/) const {}
+
+  template <class Chunk, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, stage<Items>& positions, const share<Items> (&parts)[1]) {
+    using item = value_of<In>;
+    std::uint16_t* slot = positions.items() + parts[0].rank;
+    parts[0].marks.for_each([&](int index) { *slot++ = static_cast<std::uint16_t>(chunk.strip_start() + index); });
+    chunk.sync();
+    In from = in + chunk.offset;
+    auto to = destination.selected.items + parts[0].first;
+    chunk.template copy<item>(
+        destination.selected.room(parts[0].first, parts[0].count), static_cast<int>(parts[0].first % warp_threads),
+        [&](int index) { return static_cast<item>(from[positions.items()[index]]); },
+        [&](int index, const item& value) { to[index] = value; });
+  }
+};
+
+struct no_channel {
+  static constexpr int staged_bytes = 0;
+  template <int Items>
+  struct stage {};
+
+  template <class... Anything>
+  CUB_EXT_DEVICE void fetch(const Anything&... /*anything*/) const {}
+  template <class... Anything>
+  CUB_EXT_DEVICE void write(const Anything&... /*anything*/) const {}
+};
+
+template <int Parts>
+struct part_counts {
+  std::int64_t of[Parts];
+};
+
+/// The marker sees the items of `Items`. Those of `Values` travel with them.
+template <class Marker, class Counter, class Size, class Items, class Values = no_channel>
+struct select_problem {
+  static constexpr int parts = Marker::parts;
+  using aggregate = part_counts<parts>;
+  static constexpr tile_shape shape =
+      shape_of_columns(TUNE_WARPS, Items::staged_bytes, Values::staged_bytes, Marker::staged_bytes);
+
+  struct stage {
+    typename Items::template stage<shape.items> items[shape.warps];
+    typename Values::template stage<shape.items> values[shape.warps];
+    typename Marker::template stage<shape.items> marker[shape.warps];
+  };
+
+  struct summary {
+    uninitialized<aggregate> total;
+    marks<shape.items, parts> marked;
+  };
+
+  Marker marker;
+  Counter counter;
+  Size size;
+  Items items;
+  Values values;
+
+  CUB_EXT_DEVICE aggregate combine(aggregate earlier, const aggregate& later) const {
+    for (int part = 0; part < parts; ++part) earlier.of[part] += later.of[part];
+    return earlier;
+  }
+
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{{counter.start()}}); }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
+    items.fetch(chunk, staged.items[chunk.warp]);
+    values.fetch(chunk, staged.values[chunk.warp]);
+    summary mine{
+        {}, marker.template mark<shape.items>(chunk, staged.marker[chunk.warp], staged.items[chunk.warp], items.in)};
+    for (int part = 0; part < parts; ++part) mine.total.get().of[part] = mine.marked.of[part].count();
+    return mine;
+  }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<aggregate>& known) {
+    if (chunk.count == 0) return;
+    share<shape.items> shares[parts];
+    for (int part = 0; part < parts; ++part) {
+      shares[part] = share_of(mine.marked.of[part], known, [=](const aggregate& sum) { return sum.of[part]; });
+    }
+    items.write(chunk, staged.items[chunk.warp], shares);
+    values.write(chunk, staged.values[chunk.warp], shares);
+  }
+
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
+    for (int part = 0; part < parts; ++part) counter.put(total.get().of[part], part);
+  }
+};
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,121 @@
+// Operations on sorted multisets: tiles cut along the balanced path, whose output offsets come from the lookback.
+#pragma once
+
+#include <cub_ext/agent/merge_kernel.cuh>
+#include <cub_ext/tile/compaction.cuh>
+
+namespace cub_ext::detail {
+
+/// Which keys an operation keeps: the unmatched ones of either input, and one of each matched pair.
+template <bool Firsts, bool Seconds, bool Pairs>
+struct set_rule {
+  static constexpr bool keeps_firsts = Firsts, keeps_seconds = Seconds;
+
+  static CUB_EXT_DEVICE std::uint32_t keeps(std::uint32_t first, std::uint32_t second) {
+    return (Firsts ? first & ~second : 0) | (Seconds ? second & ~first : 0) | (Pairs ? first & second : 0);
+  }
+
+  /// The documented capacity of the output. Only unsorted inputs can yield more, and the excess is dropped.
+  static CUB_EXT_DEVICE std::int64_t most(split<std::int64_t> sizes) {
+    if (Seconds) return sizes.sum();
+    return Firsts ? sizes.first : smaller(sizes.first, sizes.second);
+  }
+};
+
+using set_union = set_rule<true, true, true>;
+using set_intersection = set_rule<false, false, true>;
+using set_difference = set_rule<true, false, false>;
+using set_symmetric_difference = set_rule<true, true, false>;
+
+/// A sink that takes nothing from position `end` on.
+template <class Sink>
+struct limited_sink : Sink {
+  std::int64_t end;
+
+  CUB_EXT_DEVICE int room(std::int64_t first, int count) const {
+    return Sink::room(first, static_cast<int>(clamp<std::int64_t>(end - first, 0, count)));
+  }
+};
+
+/// The arguments of a set operation, and the counting that its two problems share.
+template <class Rule, class Inputs, class KeySink, class Values, class Counter>
+struct set_call {
+  using rule = Rule;
+  using key = typename Inputs::key;
+  using memory = merge_memory<key, Values>;
+  using aggregate = std::int64_t;
+
+  Inputs inputs;
+  KeySink keys_out;
+  Values values;
+  Counter counter;
+
+  CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) const { return earlier + later; }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(counter.start()); }
+
+  /// Tiles ask before they publish, since the last one changes the count.
+  CUB_EXT_DEVICE std::int64_t output_end() const { return counter.start() + Rule::most(inputs.size.each()); }
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(smaller(total.get(), output_end())); }
+};
+
+template <class Call>
+struct set_problem : Call {
+  using stage = typename Call::memory;
+  using value = typename decltype(Call::values)::value;
+  static constexpr tile_shape shape = stage::shape;
+  static constexpr int items = shape.items;
+
+  struct summary {
+    uninitialized<std::int64_t> total;
+    std::int64_t output_end;
+    bit_set<items> kept;
+    register_strip<typename Call::key, items> keys;
+    register_strip<value, stage::has_values ? items : 1> values;
+  };
+
+  decltype(Call::inputs.size) size;
+  tile_cuts<true> tiles;
+
+  template <class Chunk>
+  CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
+    auto& inputs = this->inputs;
+    [[maybe_unused]] auto& values = this->values;
+    team<stage::threads, Chunk::stage_is_shared> block(static_cast<int>(threadIdx.x), &staged.load_barrier);
+    tile_span span =
+        tiles.template span_of<stage::warps>(chunk.tile, stage::tile_items, inputs.ranges(), staged.found_cuts);
+    const split<int> counts = span.counts;
+    const split<int> key_origin = staged.keys.fetch(block, inputs.first, inputs.second, span);
+    [[maybe_unused]] split<int> value_origin{};
+    if constexpr (stage::has_values) {
+      if (!Call::rule::keeps_seconds && std::is_same_v<decltype(values.combine), keep_first>) span.counts.second = 0;
+      value_origin = staged.values.fetch(block, values.first, values.second, span);
+    }
+    summary mine;
+    mine.output_end = this->output_end();
+    block.finish_loads();
+
+    const auto ranges = staged.keys.ranges(key_origin, counts, inputs.less);
+    const split<int> begin = ranges.balance(ranges.cut(smaller(block.rank * items, counts.sum())));
+    const auto steps =
+        staged.keys.template merge<true>(key_origin, counts, begin, (block.rank + 1) * items, inputs.less, mine.keys);
+    mine.kept = bit_set<items>::from_words(
+        [&](int word) { return Call::rule::keeps(steps.took_first.words[word], steps.took_second.words[word]); });
+    if constexpr (stage::has_values) staged.values.gather(value_origin, steps, mine.kept, values.combine, mine.values);
+    mine.total.set(mine.kept.count());
+    return mine;
+  }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<std::int64_t>& known) {
+    const auto kept = share_of(mine.kept, known, [](std::int64_t sum) { return sum; });
+    if (kept.count == 0) return;
+    const auto write = [&](auto& packed, const auto& strip, auto sink) {
+      limited_sink<decltype(sink)> limited{sink, mine.output_end};
+      pack_and_store(chunk, packed, strip, route_to(limited, kept));
+    };
+    write(staged.keys.packed[chunk.warp], mine.keys, this->keys_out);
+    if constexpr (stage::has_values) write(staged.values.packed[chunk.warp], mine.values, this->values.out);
+  }
+};
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,88 @@
+// The words through which tiles and the scanner pass aggregates and prefixes.
+#pragma once
+
+#include <cub_ext/tile/chunk.cuh>  // KNOB
+#include <cub_ext/util/seam.cuh>
+
+namespace cub_ext::detail {
+
+/// Carries one value from one writer to one reader.
+///
+/// Invariant: every 64-bit word holds 32 bits of the value beside a tag, and is stored and loaded whole. A reader that
+/// finds the tag in every word therefore has the whole value, in whatever order the words arrived, so a value of any
+/// size needs no release or acquire. Nothing else may be passed on the strength of a mailbox. Tag 0 means empty.
+template <class T>
+struct mailbox {
+  static constexpr int pair_count = divide_up(bytes_of<T>, 8);
+  word_pair pairs[pair_count];
+
+  CUB_EXT_DEVICE void clear() {
+#pragma unroll(unroll_words<pair_count>)
+    for (word_pair& pair : pairs) pair = {0, 0};
+  }
+
+  CUB_EXT_DEVICE void publish(const T& value, std::uint32_t tag) {
+    std::uint32_t pieces[2 * pair_count];
+    pieces[2 * pair_count - 2] = pieces[2 * pair_count - 1] = 0;
+    memcpy(pieces, static_cast<const void*>(&value), sizeof(T));
+    const std::uint64_t high = std::uint64_t{tag} << 32;
+#pragma unroll(unroll_words<pair_count>)
+    for (int pair = 0; pair < pair_count; ++pair) {
+      store_relaxed(pairs + pair, {high | pieces[2 * pair], high | pieces[2 * pair + 1]});
+    }
+  }
+
+  CUB_EXT_DEVICE maybe<T> peek(std::uint32_t tag) const {
+    std::uint32_t pieces[2 * pair_count];
+    std::uint64_t mismatch = 0;
+#pragma unroll(unroll_words<pair_count>)
+    for (int pair = 0; pair < pair_count; ++pair) {
+      const word_pair words = load_relaxed(pairs + pair);
+      pieces[2 * pair] = static_cast<std::uint32_t>(words.first);
+      pieces[2 * pair + 1] = static_cast<std::uint32_t>(words.second);
+      mismatch |= (words.first >> 32 ^ tag) | (words.second >> 32 ^ tag);
+    }
+    return {from_bytes<uninitialized<T>>(pieces), mismatch == 0};
+  }
+};
+
+template <class Aggregate>
+struct tile_states {
+  /// A sector to itself, so that a tile's polls do not meet the writes to its neighbours.
+  struct alignas(32) prefix_mailbox : mailbox<Aggregate> {};
+
+  mailbox<Aggregate>* aggregates;
+  prefix_mailbox* prefixes;
+
+  CUB_EXT_DEVICE void clear(std::int64_t tile) const {
+    aggregates[tile].clear();
+    prefixes[tile].clear();
+  }
+
+  CUB_EXT_DEVICE void publish_aggregate(std::int64_t tile, const Aggregate& value) const {
+    aggregates[tile].publish(value, 1);
+  }
+  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(std::int64_t tile) const { return aggregates[tile].peek(1); }
+
+  CUB_EXT_DEVICE void publish_prefix(std::int64_t tile, const Aggregate& value) const {
+    prefixes[tile].publish(value, 1);
+  }
+
+  CUB_EXT_DEVICE maybe<Aggregate> wait_for_prefix(std::int64_t tile) const {
+    for (;; pause_polling(KNOB(2, 100))) {
+      const maybe<Aggregate> prefix = prefixes[tile].peek(1);
+      if (prefix.present) return prefix;
+    }
+  }
+};
+
+inline constexpr int clear_threads = 256;
+
+template <class Aggregate>
+__global__ void __launch_bounds__(clear_threads) clear_kernel(tile_states<Aggregate> states, std::int64_t tiles) {
+  release_next_grid();
+  const std::int64_t tile = std::int64_t{blockIdx.x} * clear_threads + threadIdx.x;
+  if (tile < tiles) states.clear(tile);
+}
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,60 @@
+// Reserves storage for the lookback kernel and launches it.
+#pragma once
+
+#include <cub_ext/agent/lookback_kernel.cuh>
+#include <cub_ext/dispatch/scratch.cuh>
+
+namespace cub_ext::detail {
+
+template <class Problem>
+class lookback_launch {
+  using layout = lookback_layout<Problem>;
+  using aggregate = typename Problem::aggregate;
+
+ public:
+  lookback_launch(scratch& space, std::int64_t capacity)
+      : states_{space.take<mailbox<aggregate>>(layout::tiles(capacity)),
+                space.take<typename tile_states<aggregate>::prefix_mailbox>(layout::tiles(capacity))},
+        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::tiles(capacity) + 1)) {
+    space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
+  }
+
+  /// One launch if all tiles fit on the device at once. Otherwise a small kernel clears the states first.
+  cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
+    const std::int64_t tiles = layout::tiles(problem.size.capacity);
+    const auto kernel = lookback_kernel<Problem>;
+    const auto start = [&](std::int64_t blocks, launch_order order) {
+      return launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, order}, problem, states_, spill_,
+                    order == launch_order::all_at_once);
+    };
+    if (tiles == 1) return start(1, launch_order::after_previous);
+
+    kernel_facts facts{};
+    CUB_EXT_TRY(describe(kernel, layout::threads, layout::shared_bytes, facts));
+    if (facts.resident_blocks < 2) return cudaErrorLaunchOutOfResources;  // A tile would wait for the scanner's place.
+    if (facts.can_start_all_at_once && tiles < facts.resident_blocks) {
+      const cudaError_t status = start(tiles + 1, launch_order::all_at_once);
+      if (status != cudaErrorCooperativeLaunchTooLarge) return status;
+      cudaGetLastError();  // The process has only a part of the device, as under MPS.
+    }
+    CUB_EXT_TRY(launch(clear_kernel<aggregate>,
+                       {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states_, tiles));
+    return start(tiles + 1, facts.can_overlap ? launch_order::beside_previous : launch_order::after_previous);
+  }
+
+ private:
+  tile_states<aggregate> states_;
+  typename layout::memory* spill_;
+};
+
+/// Both phases of a call that is one problem, if its arguments are `valid`.
+template <class Problem>
+cudaError_t run_lookback(void* storage, std::size_t& bytes, const Problem& problem, cudaStream_t stream,
+                         bool valid = true) {
+  scratch space(storage, bytes);
+  space.require(valid);
+  const lookback_launch<Problem> start(space, problem.size.capacity);
+  return space.ready() ? start(problem, stream) : space.status();
+}
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,69 @@
+// Builds the scan problems from a call's arguments.
+#pragma once
+
+#include <cuda/std/functional>
+
+#include <cub_ext/agent/problems/scan.cuh>
+#include <cub_ext/dispatch/lookback.cuh>
+
+namespace cub_ext::detail {
+
+template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
+auto make_strip_scan(Input in, Output out, Operator op, Initial initial) {
+  using accumulator = accumulator_of<Input, Operator, Initial>;
+  auto items = input_traits<Input>::items(in);
+  static_assert(std::is_constructible_v<accumulator, value_of<decltype(items)>>,
+                "a scan's items must convert to its accumulator, the type that the operator returns");
+  return strip_scan<Kind, accumulator, decltype(items), decltype(unwrap(out)), Operator, Initial>{items, unwrap(out),
+                                                                                                  op, initial};
+}
+
+template <scan_kind Kind, class Input, class Output, class Operator, class Initial, class Size>
+cudaError_t scan(void* storage, std::size_t& bytes, Input in, Output out, Operator op, const Initial& initial,
+                 Size size, cudaStream_t stream) {
+  auto values = make_strip_scan<Kind>(in, out, op, as_initial(initial));
+  return run_lookback(storage, bytes, scan_problem<decltype(values), decltype(as_size(size))>{values, as_size(size)},
+                      stream);
+}
+
+template <class Initial>
+inline constexpr bool is_carry = false;
+template <class It>
+inline constexpr bool is_carry<args::carry<It>> = true;
+
+template <scan_kind Kind, class Keys, class Input, class Output, class Operator, class Initial, class Size, class Equal>
+cudaError_t scan_by_key(void* storage, std::size_t& bytes, Keys keys, Input in, Output out, Operator op,
+                        const Initial& initial, Size size, Equal equal, cudaStream_t stream) {
+  static_assert(!is_carry<Initial>, "a keyed scan restarts in every run, so it has no total to carry");
+  auto values = make_strip_scan<Kind>(in, out, op, as_initial(initial));
+  using problem = keyed_scan_problem<decltype(values), decltype(unwrap(keys)), Equal, decltype(as_size(size))>;
+  return run_lookback(storage, bytes, problem{values, unwrap_input(keys), equal, as_size(size)}, stream);
+}
+
+/// Starts the offsets at zero, and writes the total both after the last of them and on its own.
+template <class Offsets, class Total, class Size>
+struct closing_offset : held_initial<std::int64_t, std::int64_t> {
+  Offsets offsets;
+  Total total;
+  Size size;
+
+  CUB_EXT_DEVICE void put(std::int64_t sum) {
+    offsets[size.get()] = sum;
+    *total = sum;
+  }
+};
+
+template <class Sizes, class Offsets, class Total, class Size>
+cudaError_t sizes_to_offsets(void* storage, std::size_t& bytes, Sizes sizes, Offsets offsets, Total total, Size size,
+                             cudaStream_t stream) {
+  static_assert(std::is_integral_v<value_of<Sizes>>, "sizes must be integers");
+  static_assert(sizeof(output_value_of<Total, std::int64_t>) >= 8, "the total must have 64 bits, to show an overflow");
+  const closing_offset<decltype(unwrap(offsets)), decltype(unwrap(total)), decltype(as_size(size))> closing{
+      {0}, unwrap(offsets), unwrap(total), as_size(size)};
+  auto values = make_strip_scan<scan_kind::exclusive>(args::accumulate_as<std::int64_t>(sizes), offsets,
+                                                      cuda::std::plus<>{}, closing);
+  return run_lookback(storage, bytes, scan_problem<decltype(values), decltype(closing.size)>{values, closing.size},
+                      stream);
+}
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,116 @@
+// Builds the selection and partition problems from a call's arguments.
+#pragma once
+
+#include <cub_ext/agent/problems/select.cuh>
+#include <cub_ext/dispatch/lookback.cuh>
+#include <cub_ext/util/operands.cuh>
+
+namespace cub_ext::detail {
+
+template <class Predicate>
+item_marker<Predicate> by_item(Predicate predicate) {
+  return {{}, predicate};
+}
+
+template <class Flags, class Predicate = to_bool>
+auto by_flag(Flags flags, Predicate predicate = {}) {
+  return flag_marker<decltype(unwrap(flags)), Predicate>{unwrap_input(flags), predicate};
+}
+
+template <class Predicate = to_bool>
+bit_marker by_flag(args::bitmask mask, Predicate /*predicate*/ = {}) {
+  static_assert(std::is_same_v<Predicate, to_bool>, "a bit mask takes no predicate: pass it to a Flagged call");
+  return {static_cast<const unsigned char*>(mask.bytes), mask.offset};
+}
+
+template <class Equal>
+unique_marker<Equal> by_run(Equal equal) {
+  return {{}, equal};
+}
+
+template <template <class...> class Destination, class In, class... Outputs>
+auto make_channel(In in, Outputs... outputs) {
+  using destination = Destination<decltype(as_sink(outputs))...>;
+  return channel<decltype(unwrap(in)), destination>{unwrap_input(in), {as_sink(outputs)...}};
+}
+
+template <class Marker, class Counter, class Size, class Items, class Values = no_channel>
+auto make_select_problem(Marker marker, Counter counter, Size size, Items items, Values values = {}) {
+  static_assert(!Counter::appends || decltype(items.destination)::routes == 1,
+                "a partition cannot append: it has several outputs and no count for the last");
+  return select_problem<Marker, Counter, Size, Items, Values>{marker, counter, size, items, values};
+}
+
+/// Sends the items of `in` to `outputs`, as `Destination` arranges them.
+template <template <class...> class Destination, class Marker, class In, class Count, class Size, class... Outputs>
+cudaError_t select(void* storage, std::size_t& bytes, Marker marker, In in, Count count, Size size, cudaStream_t stream,
+                   Outputs... outputs) {
+  const auto items = make_channel<Destination>(in, outputs...);
+  return run_lookback(storage, bytes, make_select_problem(marker, as_counter(count), as_size(size), items), stream,
+                      can_write(size, count, outputs...));
+}
+
+/// A selection by flags into an output apart from the input. Items of a word or more are read only if they are kept.
+template <class Marker, class In, class Out, class Count, class Size>
+cudaError_t select_flagged(void* storage, std::size_t& bytes, Marker marker, In in, Out out, Count count, Size size,
+                           cudaStream_t stream) {
+  if constexpr (sizeof(value_of<In>) < TUNE_GATHER) {
+    return select<selected_only>(storage, bytes, marker, in, count, size, stream, out);
+  } else {
+    const gathering_channel<decltype(unwrap(in)), decltype(as_sink(out))> items{unwrap_input(in), {as_sink(out)}};
+    return run_lookback(storage, bytes, make_select_problem(marker, as_counter(count), as_size(size), items), stream,
+                        can_write(size, count, out));
+  }
+}
+
+template <class Keys, class Values, class KeysOut, class ValuesOut, class Count, class Size, class Equal>
+cudaError_t unique_by_key(void* storage, std::size_t& bytes, Keys keys, Values values, KeysOut keys_out,
+                          ValuesOut values_out, Count count, Size size, Equal equal, cudaStream_t stream) {
+  const auto problem =
+      make_select_problem(by_run(equal), as_counter(count), as_size(size), make_channel<selected_only>(keys, keys_out),
+                          make_channel<selected_only>(values, values_out));
+  return run_lookback(storage, bytes, problem, stream, can_write(size, count, keys_out, values_out));
+}
+
+/// Passes the count on, and leaves in `sides` how many items were selected and how many rejected.
+template <class Counter, class Size>
+struct two_sided_counter : Counter {
+  Size size;
+  std::int64_t* sides;
+
+  CUB_EXT_DEVICE void put(std::int64_t count, int slot) {
+    sides[0] = count;
+    sides[1] = size.get() - count;
+    Counter::put(count, slot);
+  }
+};
+
+struct always {
+  template <class T>
+  CUB_EXT_DEVICE bool operator()(const T& /*item*/) const {
+    return true;
+  }
+};
+
+/// Selects in place while the rejected items go to temporary storage, and then appends those.
+template <class Marker, class Data, class Count, class Size>
+cudaError_t stable_partition(void* storage, std::size_t& bytes, Marker marker, Data data, Count count, Size num_items,
+                             cudaStream_t stream) {
+  const auto size = as_size(num_items);
+  scratch space(storage, bytes);
+  auto* const rejected = space.take<value_of<Data>>(size.capacity);
+  auto* const sides = space.take<std::int64_t>(2);
+  const two_sided_counter<decltype(as_counter(count)), decltype(as_size(num_items))> counter{as_counter(count), size,
+                                                                                             sides};
+  auto split = make_select_problem(marker, counter, size, make_channel<selected_and_rejected>(data, data, rejected));
+  auto join = make_select_problem(by_item(always{}), as_counter(args::append(sides)),
+                                  device_size<std::int64_t*>{size.capacity, 0, sides + 1},
+                                  make_channel<selected_only>(rejected, data));
+  const lookback_launch<decltype(split)> start_split(space, size.capacity);
+  const lookback_launch<decltype(join)> start_join(space, size.capacity);
+  if (!space.ready()) return space.status();
+  CUB_EXT_TRY(start_split(split, stream));
+  return start_join(join, stream);
+}
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,75 @@
+// Finds where runs of equal keys start and end in a chunk, and combines values that are cut into runs.
+#pragma once
+
+#include <cub_ext/tile/bit_set.cuh>
+#include <cub_ext/tile/chunk.cuh>
+
+namespace cub_ext::detail {
+
+/// The key just outside a chunk, in the one lane that needs it. Load it before waiting for the chunk itself.
+template <class Key, class It>
+CUB_EXT_DEVICE maybe<Key> load_neighbour(It keys, std::int64_t position, bool wanted) {
+  maybe<Key> key;
+  if (wanted) key.set(static_cast<Key>(keys[position]));
+  return key;
+}
+
+template <class Chunk, class It>
+CUB_EXT_DEVICE maybe<value_of<It>> load_key_before(const Chunk& chunk, It keys) {
+  return load_neighbour<value_of<It>>(keys, chunk.offset - 1, chunk.lane() == 0 && chunk.offset > 0 && chunk.count > 0);
+}
+
+template <class Chunk, class It>
+CUB_EXT_DEVICE maybe<value_of<It>> load_key_after(const Chunk& chunk, It keys) {
+  const std::int64_t end = chunk.offset + Chunk::capacity;
+  return load_neighbour<value_of<It>>(keys, end, chunk.lane() == warp_threads - 1 && end < chunk.size);
+}
+
+/// The items of the lane's strip that start a run. The input's first does because of its place.
+template <class Chunk, class Key, int Items, int Routes, class Equal>
+CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Chunk& chunk, column<Key, Items, Routes>& keys, maybe<Key> previous,
+                                              Equal& equal) {
+  const Key* strip = keys.strip(chunk.lane());
+  if (chunk.lane() > 0 && chunk.strip_count() > 0) previous.set(strip[-1]);
+  bit_set<Items> starts;
+  walk_strip<Items>(strip, chunk.strip_count(), [&](int index, Key key) {
+    starts.add_if(!previous.present || !equal(previous.value.get(), key), index);
+    previous.set(key);
+  });
+  return starts;
+}
+
+/// The items of the lane's strip that end a run. The input's last does because of its place.
+template <class Chunk, class Key, int Items, int Routes, class Equal>
+CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Chunk& chunk, column<Key, Items, Routes>& keys, maybe<Key> next,
+                                            Equal& equal) {
+  const Key* strip = keys.strip(chunk.lane());
+  const int count = chunk.strip_count();
+  bit_set<Items> ends;
+  if (count == 0) return ends;
+  if (chunk.strip_start() + Items < chunk.count) next.set(strip[Items]);
+  uninitialized<Key> previous;
+  walk_strip<Items>(strip, count, [&](int index, Key key) {
+    if (index > 0) ends.add_if(!equal(previous.get(), key), index - 1);
+    previous.set(key);
+  });
+  ends.add_if(!next.present || !equal(previous.get(), next.value.get()), count - 1);
+  return ends;
+}
+
+/// Sums up a stretch of items: how many runs end in it, and the partial result of the run that is open at its end.
+template <class T, class Count>
+struct run_state {
+  Count ends;
+  maybe<T> open;
+
+  /// `op` sees two values only if they belong to one run.
+  template <class Operator>
+  static CUB_EXT_DEVICE run_state combine(const run_state& earlier, const run_state& later, Operator& op) {
+    run_state result{static_cast<Count>(earlier.ends + later.ends), later.open};
+    if (!later.ends && earlier.open.present) result.open.set(static_cast<T>(op(earlier.open.get(), later.open.get())));
+    return result;
+  }
+};
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,51 @@
+// Three ways to find the first index in [low, high) at which `holds` is false, or `high` if there is none.
+//
+// They ask only about indices inside the range and end within it, also when `holds` is not monotonic.
+#pragma once
+
+#include <cub_ext/util/seam.cuh>
+
+namespace cub_ext::detail {
+
+template <class Index, class Holds>
+CUB_EXT_DEVICE Index bisect(Index low, Index high, Holds holds) {
+  while (low < high) {
+    const Index middle = low + ((high - low) >> 1);
+    if (holds(middle)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+/// Quick when the answer is within about `stride` of `guess`.
+template <class Index, class Holds>
+CUB_EXT_DEVICE Index gallop(Index low, Index high, Index guess, Index stride, Holds holds) {
+  for (Index probe = guess; low <= probe && probe < high; stride *= 4) {
+    if (holds(probe)) {
+      low = probe + 1;
+      probe += stride;
+    } else {
+      high = probe;
+      probe -= stride;
+    }
+  }
+  return bisect(low, high, holds);
+}
+
+/// A whole warp calls this with the same range, and gains five bits for each wait on memory.
+template <class Holds>
+CUB_EXT_DEVICE std::int64_t search_as_warp(std::int64_t low, std::int64_t high, int lane, Holds holds) {
+  while (low < high) {
+    const std::int64_t stride = divide_up<std::int64_t>(high - low, warp_threads);
+    const std::int64_t probe = low + (lane + 1) * stride - 1;
+    const int passed = __popc(__ballot_sync(all_lanes, probe < high && holds(probe)));
+    low += passed * stride;
+    high = smaller(high, low + stride - 1);
+  }
+  return low;
+}
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,162 @@
+// Moves items between global memory and a stage: the shared memory, or for huge items the scratch, that holds a tile.
+#pragma once
+
+#include <cub_ext/util/iterators.cuh>
+#include <cub_ext/util/seam.cuh>
+
+namespace cub_ext::detail {
+
+/// Reads aligned words as if they started `shift` bits later.
+struct shifted_words {
+  const std::uint32_t* words;
+  unsigned shift;
+
+  CUB_EXT_DEVICE std::uint32_t operator[](int index) const {
+    return __funnelshift_r(words[index], words[index + 1], shift);
+  }
+};
+
+/// A warp or a whole block that copies together. All its threads make the same calls with the same arguments.
+template <int Threads, bool StageIsShared>
+class team {
+ public:
+  const int rank;
+
+  /// `barrier` is a word of shared memory for this team alone.
+  CUB_EXT_DEVICE team(int rank, std::uint64_t* barrier) : rank(rank), barrier_(barrier) {
+    if (uses_bulk_copies() && rank == 0) make_load_barrier(barrier);
+  }
+
+  CUB_EXT_DEVICE void sync() const {
+    if constexpr (Threads == warp_threads) {
+      __syncwarp();
+    } else {
+      __syncthreads();
+    }
+  }
+
+  /// Starts to copy `count` items into the stage. They are there after `finish_loads`.
+  template <class T, class It>
+  CUB_EXT_DEVICE void load(T* stage, It from, int count) const {
+    if constexpr (points_to<It, T>) {
+      load_bytes<alignof(T)>(stage, from, count * bytes_of<T>);
+    } else {
+      copy<T>(
+          count, 0, [&](int index) { return static_cast<T>(from[index]); },
+          [&](int index, const T& item) { ::new (static_cast<void*>(stage + index)) T(item); });
+    }
+  }
+
+  template <int Alignment>
+  CUB_EXT_DEVICE void load_bytes(void* stage, const void* from, int bytes) const {
+    copy_bytes<Alignment>(stage, from, bytes, [&](void* body, const void* source, int body_bytes) {
+      start_bulk_load(body, source, body_bytes, barrier_);
+    });
+  }
+
+  CUB_EXT_DEVICE void finish_loads() {
+    if (uses_bulk_copies() && rank == 0) close_bulk_loads(barrier_);
+    sync();
+    if (uses_bulk_copies()) wait_for_bulk_loads(barrier_, batch_++);
+  }
+
+  /// Comes between the team's own accesses to the stage and the copies that follow them.
+  CUB_EXT_DEVICE void hand_over_stage() const {
+    if (uses_bulk_copies()) fence_before_bulk_copy();
+    sync();
+  }
+
+  /// Starts to copy `count` items out of the stage. Its first thread is done with them after `finish_stores`.
+  template <class It, class T>
+  CUB_EXT_DEVICE void store(It to, const T* stage, int count) const {
+    if constexpr (points_to<It, T>) {
+      copy_bytes<alignof(T)>(to, stage, count * bytes_of<T>, [](void* body, const void* source, int body_bytes) {
+        start_bulk_store(body, source, body_bytes);
+      });
+    } else {
+#pragma unroll(sizeof(T) <= 16 ? 4 : 1)
+      for (int index = rank; index < count; index += Threads) to[index] = stage[index];
+    }
+  }
+
+  CUB_EXT_DEVICE void finish_stores() const {
+    if (uses_bulk_copies() && rank == 0) wait_for_bulk_stores();
+  }
+
+  /// Asks L2 for items that a later tile will load.
+  template <class It>
+  CUB_EXT_DEVICE void prefetch(It from, int count) const {
+    if constexpr (points_to<It, value_of<It>>) {
+      const int skipped = (vector_bytes - misalignment(from)) % vector_bytes;
+      const int bytes = (count * bytes_of<value_of<It>> - skipped) & -vector_bytes;
+      if (rank == 0 && bytes > 0) prefetch_to_l2(reinterpret_cast<const char*>(from) + skipped, bytes);
+    }
+  }
+
+  /// Copies in batches, so that many reads are in flight. Thread `skew` takes the first item.
+  template <class T, class Read, class Write>
+  CUB_EXT_DEVICE void copy(int count, int skew, Read read, Write write) const {
+    constexpr int batch = clamp(80 / bytes_of<T>, 1, 16);
+#pragma unroll 1
+    for (int first = rank - skew; first < count; first += batch * Threads) {
+      uninitialized<T> items[batch];
+      const auto inside = [&](int step) { return (step > 0 || first >= 0) && first + step * Threads < count; };
+#pragma unroll
+      for (int step = 0; step < batch; ++step) {
+        if (inside(step)) items[step].set(read(first + step * Threads));
+      }
+#pragma unroll
+      for (int step = 0; step < batch; ++step) {
+        if (inside(step)) write(first + step * Threads, items[step].get());
+      }
+    }
+  }
+
+ private:
+  static CUB_EXT_DEVICE bool uses_bulk_copies() { return StageIsShared && has_bulk_copies(); }
+
+  /// Rows start on 128-byte lines of the destination.
+  template <class Word, class Source>
+  CUB_EXT_DEVICE void copy_words(unsigned char* to, Source from, int bytes) const {
+    const auto skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) % 128 / sizeof(Word));
+    copy<Word>(
+        bytes / bytes_of<Word>, skew, [&](int index) { return from[index]; },
+        [&](int index, const Word& word) { reinterpret_cast<Word*>(to)[index] = word; });
+  }
+
+  /// The body moves in the widest words that the two addresses share, and the few bytes around it one by one.
+  /// No access leaves the two ranges.
+  template <int Alignment, class StartBulkCopy>
+  CUB_EXT_DEVICE void copy_bytes(void* destination, const void* source, int bytes, StartBulkCopy start_bulk) const {
+    auto* const to = static_cast<unsigned char*>(destination);
+    const auto* const from = static_cast<const unsigned char*>(source);
+    int head = 0;
+    int body = bytes;
+    if (Alignment >= vector_bytes || misalignment(to) == misalignment(from)) {
+      head = smaller(-misalignment(to) & (vector_bytes - 1), bytes);
+      body = (bytes - head) & -vector_bytes;
+      if (!uses_bulk_copies()) {
+        copy_words<word_pair>(to + head, reinterpret_cast<const word_pair*>(from + head), body);
+      } else if (rank == 0 && body > 0) {
+        start_bulk(to + head, from + head, body);
+      }
+    } else if constexpr (Alignment >= 4) {
+      copy_words<unsigned_of<Alignment>>(to, reinterpret_cast<const unsigned_of<Alignment>*>(from), bytes);
+    } else {
+      head = smaller(4 + (-misalignment(to) & 3), bytes);
+      body = larger(bytes - head - 4, 0) & -4;
+      const int shift = misalignment(from + head) % 4;
+      const shifted_words words{reinterpret_cast<const std::uint32_t*>(from + head - shift), 8U * shift};
+      copy_words<std::uint32_t>(to + head, words, body);
+    }
+    if (rank < bytes - body) {
+      const int edge = rank < head ? rank : rank + body;
+      to[edge] = from[edge];
+    }
+  }
+
+  std::uint64_t* barrier_;
+  int batch_ = 0;
+};
+
+}  // namespace cub_ext::detail
