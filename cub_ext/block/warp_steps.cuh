@@ -1,7 +1,7 @@
 // Shuffles of any type, and the warp scan that the agents and the block collectives share.
 #pragma once
 
-#include <cub_ext/util/seam.cuh>
+#include <cub_ext/block/thread_steps.cuh>
 
 namespace cub_ext::detail {
 
@@ -32,19 +32,29 @@ CUB_EXT_DEVICE T shuffle_down(const T& value, int distance, unsigned members = a
   return move_words(value, [=](std::uint32_t word) { return __shfl_down_sync(members, word, distance, width); });
 }
 
+template <class T>
+CUB_EXT_DEVICE T shuffle_xor(const T& value, int flip, unsigned members = all_lanes) {
+  return move_words(value, [=](std::uint32_t word) { return __shfl_xor_sync(members, word, flip); });
+}
+
 /// Inclusive scan over a group of `Lanes` adjacent lanes, of which this is number `lane`.
 ///
 /// Lane k's result depends on lanes 0 to k alone, in a fixed grouping. Lanes from `valid` on take part in the shuffles,
-/// but `op` never sees their values.
+/// but `op` never sees their values, and their results are unspecified.
 template <int Lanes = warp_threads, class T, class Operator>
-CUB_EXT_DEVICE T warp_inclusive_scan(const T& value, Operator&& op, int lane, int valid = Lanes,
-                                     unsigned members = all_lanes) {
+CUB_EXT_DEVICE T warp_inclusive_scan(const T& value, Operator&& op, [[maybe_unused]] int lane,
+                                     [[maybe_unused]] int valid = Lanes,
+                                     [[maybe_unused]] unsigned members = all_lanes) {
   uninitialized<T> result;
   result.set(value);
 #pragma unroll(sizeof(T) <= 64 ? 5 : 1)
   for (int distance = 1; distance < Lanes; distance *= 2) {
-    const uninitialized<T> earlier = shuffle_up(result, distance, members);
-    if (lane >= distance && lane < valid) result.set(static_cast<T>(op(earlier.get(), result.get())));
+    if constexpr (Lanes == warp_threads && is_integer_sum<std::decay_t<Operator>, T>) {
+      result.set(add_lane_below(result.get(), distance));
+    } else {
+      const uninitialized<T> earlier = shuffle_up(result, distance, members);
+      if (lane >= distance && lane < valid) result.set(static_cast<T>(op(earlier.get(), result.get())));
+    }
   }
   return result.get();
 }

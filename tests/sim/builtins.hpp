@@ -53,6 +53,28 @@ T __shfl_xor_sync(unsigned members, T value, int flip, int width = 32) {
   return __shfl_sync(members, value, simulator::lane() ^ flip, width);
 }
 
+template <class T, class Operator>
+T reduce_lanes(unsigned members, T value, Operator op) {
+  for (int flip = 1; flip < 32; flip *= 2) value = op(value, __shfl_xor_sync(members, value, flip));
+  return value;
+}
+
+// Only for whole warps.
+template <class T>
+T __reduce_add_sync(unsigned members, T value) {
+  return static_cast<T>(reduce_lanes<unsigned>(members, value, [](unsigned a, unsigned b) { return a + b; }));
+}
+
+template <class T>
+T __reduce_min_sync(unsigned members, T value) {
+  return reduce_lanes(members, value, [](T a, T b) { return b < a ? b : a; });
+}
+
+template <class T>
+T __reduce_max_sync(unsigned members, T value) {
+  return reduce_lanes(members, value, [](T a, T b) { return a < b ? b : a; });
+}
+
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline int __clz(int bits) { return bits == 0 ? 32 : __builtin_clz(bits); }
@@ -72,3 +94,27 @@ T atomicOr(T* address, T value) {
 }
 
 // NOLINTEND(bugprone-reserved-identifier)
+
+// The simulator's side of cub_ext/util/seam_warp.cuh.
+namespace cub_ext::detail {
+
+inline int lane_id() { return simulator::lane(); }
+inline constexpr bool has_warp_reductions = true;
+
+template <class T>
+T add_lane_below(T sum, int distance) {
+  const T below = __shfl_up_sync(~0U, sum, distance);
+  return lane_id() < distance ? sum : static_cast<T>(static_cast<std::uint64_t>(sum) + below);
+}
+
+template <class T>
+T opaque(T value) {
+  return value;
+}
+
+template <int Bits>
+unsigned matching_lanes(unsigned label, unsigned lanes) {
+  return __match_any_sync(lanes, label % (1U << Bits));
+}
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,160 @@
+// BlockRadixSort: a stable sort of a block's keys, or keys and values.
+#pragma once
+
+#include <cub_ext/block/block_exchange.cuh>
+#include <cub_ext/block/block_scan.cuh>
+#include <cub_ext/block/radix_keys.cuh>
+#include <cub_ext/block/radix_rank.cuh>
+
+namespace cub_ext {
+
+/// The value type of a sort without values.
+struct NullType {};
+
+/// Sorts a blocked tile of `Items` keys per thread. Equal keys keep their order, in descending sorts too.
+///
+/// The whole block makes each call, and synchronises before it uses the storage again. In each method, `order` is
+/// `[decomposer][, begin_bit[, end_bit]]`. Only the bits from `begin_bit` up to `end_bit` count; by default, all.
+/// A key that is not a number needs a decomposer, which returns a `cuda::std::tuple` of references to its fields, the
+/// most significant first. -0.0 equals +0.0, and NaNs order by their bits.
+///
+/// The four parameters after `Value` tune CUB's sort, and have no effect here.
+template <class Key, int DimX, int Items, class Value = NullType, int RadixBits = 4, bool MemoizeOuterScan = true,
+          BlockScanAlgorithm InnerScanAlgorithm = BLOCK_SCAN_WARP_SCANS,
+          cudaSharedMemConfig SharedMemConfig = cudaSharedMemBankSizeFourByte, int DimY = 1, int DimZ = 1>
+class BlockRadixSort {
+  static constexpr int threads = DimX * DimY * DimZ;
+
+  template <class T>
+  using exchange = BlockExchange<T, DimX, Items, false, DimY, DimZ>;
+
+  /// Between passes nothing is read by rows, so a plain array saves the arithmetic that keeps rows out of conflict.
+  template <class T>
+  union staging {
+    typename exchange<T>::TempStorage first_and_last;
+    detail::shared_tile<T, threads * Items> between_passes;
+  };
+
+ public:
+  union TempStorage {
+    detail::radix_ranker<threads> ranker;
+    staging<Key> keys;
+    staging<Value> values;
+  };
+
+  CUB_EXT_DEVICE BlockRadixSort() : BlockRadixSort(detail::static_shared<TempStorage>()) {}
+  CUB_EXT_DEVICE explicit BlockRadixSort(TempStorage& storage) : storage_(storage) {}
+
+  template <class... Order>
+  CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Order... order) {
+    sort<false, false>(keys, order_of(order...));
+  }
+
+  template <class... Order>
+  CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Value (&values)[Items], Order... order) {
+    sort<false, false>(keys, order_of(order...), values);
+  }
+
+  template <class... Order>
+  CUB_EXT_DEVICE void SortDescending(Key (&keys)[Items], Order... order) {
+    sort<true, false>(keys, order_of(order...));
+  }
+
+  template <class... Order>
+  CUB_EXT_DEVICE void SortDescending(Key (&keys)[Items], Value (&values)[Items], Order... order) {
+    sort<true, false>(keys, order_of(order...), values);
+  }
+
+  template <class... Order>
+  CUB_EXT_DEVICE void SortBlockedToStriped(Key (&keys)[Items], Order... order) {
+    sort<false, true>(keys, order_of(order...));
+  }
+
+  template <class... Order>
+  CUB_EXT_DEVICE void SortBlockedToStriped(Key (&keys)[Items], Value (&values)[Items], Order... order) {
+    sort<false, true>(keys, order_of(order...), values);
+  }
+
+  template <class... Order>
+  CUB_EXT_DEVICE void SortDescendingBlockedToStriped(Key (&keys)[Items], Order... order) {
+    sort<true, true>(keys, order_of(order...));
+  }
+
+  template <class... Order>
+  CUB_EXT_DEVICE void SortDescendingBlockedToStriped(Key (&keys)[Items], Value (&values)[Items], Order... order) {
+    sort<true, true>(keys, order_of(order...), values);
+  }
+
+ private:
+  template <class Decomposer>
+  struct key_order {
+    Decomposer decomposer;
+    int begin_bit;
+    int end_bit;
+  };
+
+  template <class Decomposer, class = std::enable_if_t<!std::is_convertible_v<Decomposer, int>>>
+  CUB_EXT_DEVICE static key_order<Decomposer> order_of(Decomposer decomposer, int begin_bit = 0,
+                                                       int end_bit = detail::fields_of<Key, Decomposer>::bits) {
+    return {decomposer, begin_bit, end_bit};
+  }
+
+  CUB_EXT_DEVICE static key_order<detail::whole_key> order_of(int begin_bit = 0, int end_bit = 8 * sizeof(Key)) {
+    return {{}, begin_bit, end_bit};
+  }
+
+  /// `values` is one array or none.
+  template <bool Descending, bool ToStriped, class Decomposer, class... Values>
+  CUB_EXT_DEVICE void sort(Key (&keys)[Items], key_order<Decomposer> order, Values&... values) {
+    // Runs `step` on the keys and then on the values, which take turns in the storage.
+    const auto move_all = [&](auto step) {
+      step(keys, storage_.keys);
+      ((__syncthreads(), step(values, storage_.values)), ...);
+    };
+    int ranks[Items];
+
+    // Votes order the lanes of one item, so between passes the tile is warp-striped.
+    move_all([&](auto& items, auto& storage) { exchange_in(storage).BlockedToWarpStriped(items); });
+#pragma unroll 1
+    for (int bit = order.begin_bit;; bit += detail::digit_bits) {
+      __syncthreads();
+      rank<Descending>(keys, order, bit, ranks);
+      __syncthreads();
+      if (bit + detail::digit_bits >= order.end_bit) break;
+      move_all([&](auto& items, auto& storage) {
+        storage.between_passes.write(detail::scattered(ranks), items);
+        __syncthreads();
+        storage.between_passes.read(detail::warp_striped_layout<Items>(thread_.rank, thread_.lanes()), items);
+      });
+    }
+    move_all([&](auto& items, auto& storage) {
+      if constexpr (ToStriped) {
+        exchange_in(storage).ScatterToStriped(items, ranks);
+      } else {
+        exchange_in(storage).ScatterToBlocked(items, ranks);
+      }
+    });
+  }
+
+  template <bool Descending, class Decomposer>
+  CUB_EXT_DEVICE void rank(Key (&keys)[Items], key_order<Decomposer>& order, int bit, int (&ranks)[Items]) {
+    const unsigned mask = (1U << detail::clamp(order.end_bit - bit, 0, detail::digit_bits)) - 1;
+    unsigned digits[Items];
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      const unsigned word = detail::fields_of<Key, Decomposer>::word_at(order.decomposer(keys[item]), bit);
+      digits[item] = (Descending ? ~word : word) & mask;
+    }
+    storage_.ranker.rank(thread_, digits, ranks);
+  }
+
+  template <class T>
+  CUB_EXT_DEVICE static exchange<T> exchange_in(staging<T>& storage) {
+    return exchange<T>(storage.first_and_last);
+  }
+
+  TempStorage& storage_;
+  detail::block_thread<threads> thread_ = detail::this_thread<DimX, DimY, DimZ>();
+};
+
+}  // namespace cub_ext

@@ -1,0 +1,98 @@
+// BlockReduce: sums and reductions over the threads of a block.
+#pragma once
+
+#include <cub_ext/block/reduce_steps.cuh>
+#include <cub_ext/block/shared_tile.cuh>
+
+namespace cub_ext {
+
+enum BlockReduceAlgorithm : std::uint8_t {
+  BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY,  ///< `BLOCK_REDUCE_RAKING` for operators that commute.
+  BLOCK_REDUCE_RAKING,                   ///< One warp reduces for the block, with storage for a value per thread.
+  BLOCK_REDUCE_WARP_REDUCTIONS,          ///< Every warp reduces, with storage for a value per warp.
+  BLOCK_REDUCE_WARP_REDUCTIONS_NONDETERMINISTIC,  ///< The same as `BLOCK_REDUCE_WARP_REDUCTIONS`.
+};
+
+/// Reduces one `T` per thread, or a blocked tile of arrays of `T`. Only thread 0 gets the result.
+///
+/// The whole block makes each call, and synchronises before it uses the storage again. `op` must be associative.
+template <class T, int DimX, BlockReduceAlgorithm Algorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int DimY = 1, int DimZ = 1>
+class BlockReduce {
+  static constexpr int threads = DimX * DimY * DimZ;
+  static constexpr int warps = detail::block_thread<threads>::warps;
+  static constexpr int lanes = detail::smaller(threads, detail::warp_threads);
+  static constexpr bool rakes = Algorithm <= BLOCK_REDUCE_RAKING && warps > 1 && threads % lanes == 0;
+
+ public:
+  struct TempStorage {
+    detail::shared_tile<T, rakes ? lanes : 1, warps> totals;
+  };
+
+  CUB_EXT_DEVICE BlockReduce() : BlockReduce(detail::static_shared<TempStorage>()) {}
+  CUB_EXT_DEVICE explicit BlockReduce(TempStorage& storage) : storage_(storage) {}
+
+  /// Only the first `valid` threads count. It is the same positive number in every thread.
+  template <class Operator>
+  CUB_EXT_DEVICE T Reduce(T input, Operator op, int valid = threads) {
+    if constexpr (rakes) {
+      return reduce_by_raking(input, op, valid);
+    } else {
+      return reduce_by_warps(input, op, detail::smaller(valid, threads));
+    }
+  }
+
+  template <int Items, class Operator>
+  CUB_EXT_DEVICE T Reduce(const T (&input)[Items], Operator op) {
+    return Reduce(detail::thread_reduce(input, op), op);
+  }
+
+  CUB_EXT_DEVICE T Sum(T input, int valid = threads) { return Reduce(input, cuda::std::plus<>{}, valid); }
+
+  template <int Items>
+  CUB_EXT_DEVICE T Sum(const T (&input)[Items]) {
+    return Reduce(input, cuda::std::plus<>{});
+  }
+
+ private:
+  template <class Operator>
+  CUB_EXT_DEVICE T reduce_by_warps(const T& input, Operator& op, int valid) {
+    const int valid_lanes = valid == threads ? thread_.lanes() : valid - thread_.warp() * lanes;
+    T total = detail::warp_reduce<lanes>(input, op, thread_.lane(), valid_lanes);
+    if constexpr (warps > 1) {
+      if (thread_.lane() == 0) storage_.totals.put(thread_.warp(), total);
+      __syncthreads();
+      if (thread_.rank == 0) total = reduce_row(0, op, detail::divide_up(valid, lanes));
+    }
+    return total;
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE T reduce_by_raking(T input, Operator& op, int valid) {
+    if (Algorithm == BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY && valid >= threads) {
+      if (thread_.warp() > 0) storage_.totals.put(thread_.rank, input);
+      __syncthreads();
+      if (thread_.warp() > 0) return input;
+      detail::item_array<T, warps - 1> column;
+      storage_.totals.read(detail::striped_layout{thread_.rank + lanes, lanes}, column.get());
+      input = static_cast<T>(op(input, detail::thread_reduce(column.get(), op)));
+      return detail::warp_reduce<lanes>(input, op, thread_.lane(), lanes);
+    }
+    storage_.totals.put(thread_.rank, input);
+    __syncthreads();
+    if (thread_.warp() > 0) return input;
+    const T row = reduce_row(thread_.rank, op, valid >= threads ? warps : valid - thread_.rank * warps);
+    return detail::warp_reduce<lanes>(row, op, thread_.lane(), detail::divide_up(valid, warps));
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE T reduce_row(int row, Operator& op, int valid) {
+    detail::item_array<T, warps> totals;
+    storage_.totals.read(detail::blocked_layout<warps>{row}, totals.get());
+    return detail::thread_reduce(totals.get(), op, valid);
+  }
+
+  TempStorage& storage_;
+  detail::block_thread<threads> thread_ = detail::this_thread<DimX, DimY, DimZ>();
+};
+
+}  // namespace cub_ext

@@ -1,0 +1,138 @@
+// BlockScan: prefix sums and scans over the threads of a block.
+#pragma once
+
+#include <cub_ext/block/scan_steps.cuh>
+
+namespace cub_ext {
+
+enum BlockScanAlgorithm : std::uint8_t {
+  BLOCK_SCAN_RAKING,          ///< One warp scans for the block, with storage for a value per thread.
+  BLOCK_SCAN_RAKING_MEMOIZE,  ///< The same as `BLOCK_SCAN_RAKING`.
+  BLOCK_SCAN_WARP_SCANS,      ///< Every warp scans, with storage for a value per warp.
+};
+
+/// Scans one `T` per thread, or a blocked tile of arrays of `T`. `input` and `output` may be one variable or array.
+///
+/// The whole block makes each call, and synchronises before it uses the storage again. `op` must be associative, and
+/// need not commute. Every thread gets `aggregate`, the total of the inputs without `init`. The whole first warp calls
+/// `callback(aggregate)`, and lane 0's result takes the place of `init`.
+template <class T, int DimX, BlockScanAlgorithm Algorithm = BLOCK_SCAN_RAKING, int DimY = 1, int DimZ = 1>
+class BlockScan {
+  static_assert(std::is_trivially_copyable_v<T>, "items move as bytes, so their type must be trivially copyable");
+  static constexpr int threads = DimX * DimY * DimZ;
+  static constexpr bool rakes =
+      Algorithm != BLOCK_SCAN_WARP_SCANS && threads > detail::warp_threads&& threads % detail::warp_threads == 0;
+
+  /// Keeps `(init, op)` from binding as `(op, callback)` when `init` needs a conversion.
+  template <class Operator>
+  using unless_init = std::enable_if_t<!std::is_convertible_v<Operator, T>>;
+
+ public:
+  struct TempStorage {
+    std::conditional_t<rakes, detail::scan_by_raking<T, threads>, detail::scan_by_warps<T, threads>> steps;
+  };
+
+  CUB_EXT_DEVICE BlockScan() : BlockScan(detail::static_shared<TempStorage>()) {}
+  CUB_EXT_DEVICE explicit BlockScan(TempStorage& storage) : storage_(storage) {}
+
+  template <class In, class Out>
+  CUB_EXT_DEVICE void InclusiveSum(const In& input, Out& output) {
+    scan<true>(input, output, cuda::std::plus<>{}, detail::no_seed{});
+  }
+
+  template <class In, class Out>
+  CUB_EXT_DEVICE void InclusiveSum(const In& input, Out& output, T& aggregate) {
+    scan<true>(input, output, cuda::std::plus<>{}, detail::no_seed{}, &aggregate);
+  }
+
+  template <class In, class Out, class Callback>
+  CUB_EXT_DEVICE void InclusiveSum(const In& input, Out& output, Callback& callback) {
+    scan<true>(input, output, cuda::std::plus<>{}, detail::seed_callback<Callback>{callback});
+  }
+
+  /// Exclusive sums start from `T{}`, or from the callback's result.
+  template <class In, class Out>
+  CUB_EXT_DEVICE void ExclusiveSum(const In& input, Out& output) {
+    scan<false>(input, output, cuda::std::plus<>{}, T{});
+  }
+
+  template <class In, class Out>
+  CUB_EXT_DEVICE void ExclusiveSum(const In& input, Out& output, T& aggregate) {
+    scan<false>(input, output, cuda::std::plus<>{}, T{}, &aggregate);
+  }
+
+  template <class In, class Out, class Callback>
+  CUB_EXT_DEVICE void ExclusiveSum(const In& input, Out& output, Callback& callback) {
+    scan<false>(input, output, cuda::std::plus<>{}, detail::seed_callback<Callback>{callback});
+  }
+
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void InclusiveScan(const In& input, Out& output, Operator op) {
+    scan<true>(input, output, op, detail::no_seed{});
+  }
+
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void InclusiveScan(const In& input, Out& output, Operator op, T& aggregate) {
+    scan<true>(input, output, op, detail::no_seed{}, &aggregate);
+  }
+
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void InclusiveScan(const In& input, Out& output, T init, Operator op) {
+    scan<true>(input, output, op, init);
+  }
+
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void InclusiveScan(const In& input, Out& output, T init, Operator op, T& aggregate) {
+    scan<true>(input, output, op, init, &aggregate);
+  }
+
+  template <class In, class Out, class Operator, class Callback, class = unless_init<Operator>>
+  CUB_EXT_DEVICE void InclusiveScan(const In& input, Out& output, Operator op, Callback& callback) {
+    scan<true>(input, output, op, detail::seed_callback<Callback>{callback});
+  }
+
+  /// Without `init` or a callback, the tile's first output is unspecified.
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void ExclusiveScan(const In& input, Out& output, Operator op) {
+    scan<false>(input, output, op, detail::no_seed{});
+  }
+
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void ExclusiveScan(const In& input, Out& output, Operator op, T& aggregate) {
+    scan<false>(input, output, op, detail::no_seed{}, &aggregate);
+  }
+
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void ExclusiveScan(const In& input, Out& output, T init, Operator op) {
+    scan<false>(input, output, op, init);
+  }
+
+  template <class In, class Out, class Operator>
+  CUB_EXT_DEVICE void ExclusiveScan(const In& input, Out& output, T init, Operator op, T& aggregate) {
+    scan<false>(input, output, op, init, &aggregate);
+  }
+
+  template <class In, class Out, class Operator, class Callback, class = unless_init<Operator>>
+  CUB_EXT_DEVICE void ExclusiveScan(const In& input, Out& output, Operator op, Callback& callback) {
+    scan<false>(input, output, op, detail::seed_callback<Callback>{callback});
+  }
+
+ private:
+  template <bool Inclusive, int Items, class Operator, class Seed>
+  CUB_EXT_DEVICE void scan(const T (&input)[Items], T (&output)[Items], Operator op, const Seed& seed,
+                           T* aggregate = nullptr) {
+    detail::assign_items(output, input);
+    storage_.steps.template scan<Inclusive>(detail::this_thread<DimX, DimY, DimZ>(), output, op, seed, aggregate);
+  }
+
+  template <bool Inclusive, class Operator, class Seed>
+  CUB_EXT_DEVICE void scan(T input, T& output, Operator op, const Seed& seed, T* aggregate = nullptr) {
+    T items[] = {input};
+    scan<Inclusive>(items, items, op, seed, aggregate);
+    output = items[0];
+  }
+
+  TempStorage& storage_;
+};
+
+}  // namespace cub_ext

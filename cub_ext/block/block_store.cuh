@@ -1,0 +1,105 @@
+// BlockStore and the StoreDirect functions: write a tile from the threads of a block to memory.
+#pragma once
+
+#include <cub_ext/block/block_exchange.cuh>
+
+namespace cub_ext {
+namespace detail {
+
+template <class Layout, class It, class T, int Items>
+CUB_EXT_DEVICE void store_items(Layout layout, It tile, const T (&items)[Items]) {
+#pragma unroll
+  for (int item = 0; item < Items; ++item) tile[layout[item]] = items[item];
+}
+
+template <class Layout, class It, class T, int Items>
+CUB_EXT_DEVICE void store_items(Layout layout, It tile, const T (&items)[Items], int valid) {
+#pragma unroll
+  for (int item = 0; item < Items; ++item) {
+    if (layout[item] < valid) tile[layout[item]] = items[item];
+  }
+}
+
+}  // namespace detail
+
+// Each of these writes the items of the thread of rank `thread`. `guard` is nothing, or `valid` to write only the
+// tile's first `valid` items.
+
+template <class T, int Items, class It, class... Guard>
+CUB_EXT_DEVICE void StoreDirectBlocked(int thread, It tile, const T (&items)[Items], Guard... guard) {
+  detail::store_items(detail::blocked_layout<Items>{thread}, tile, items, guard...);
+}
+
+template <int Threads, class T, int Items, class It, class... Guard>
+CUB_EXT_DEVICE void StoreDirectStriped(int thread, It tile, const T (&items)[Items], Guard... guard) {
+  detail::store_items(detail::striped_layout{thread, Threads}, tile, items, guard...);
+}
+
+template <class T, int Items, class It, class... Guard>
+CUB_EXT_DEVICE void StoreDirectWarpStriped(int thread, It tile, const T (&items)[Items], Guard... guard) {
+  detail::store_items(detail::warp_striped_layout<Items>(thread), tile, items, guard...);
+}
+
+/// Writes in vectors if `tile` is a pointer to `T` that is aligned for them, and otherwise item by item.
+template <class T, int Items, class It>
+CUB_EXT_DEVICE void StoreDirectBlockedVectorized(int thread, It tile, const T (&items)[Items]) {
+  if constexpr (detail::is_plain_memory<It, T>) {
+    if (detail::misalignment(tile) % detail::wide_word<T[Items]>::bytes == 0) {
+      auto* row = reinterpret_cast<unsigned char*>(tile + thread * Items);
+      return detail::write_wide(items, [=](int offset) { return row + offset; });
+    }
+  }
+  StoreDirectBlocked(thread, tile, items);
+}
+
+/// All but `STRIPED` take blocked items.
+enum BlockStoreAlgorithm : std::uint8_t {
+  BLOCK_STORE_DIRECT,                     ///< Each thread writes its own items.
+  BLOCK_STORE_STRIPED,                    ///< The same for striped items, so accesses coalesce.
+  BLOCK_STORE_VECTORIZE,                  ///< `DIRECT` in vectors, for a whole tile behind an aligned pointer.
+  BLOCK_STORE_TRANSPOSE,                  ///< Coalesced accesses, and an exchange across the block.
+  BLOCK_STORE_WARP_TRANSPOSE,             ///< Coalesced accesses, and an exchange within each warp.
+  BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED,  ///< The same by shuffles, with little storage.
+};
+
+/// Writes a tile of `Items` items per thread.
+///
+/// The whole block makes each call, and synchronises before it uses the storage again.
+template <class T, int DimX, int Items, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int DimY = 1, int DimZ = 1>
+class BlockStore {
+  static constexpr int threads = DimX * DimY * DimZ;
+  static_assert(Algorithm < BLOCK_STORE_WARP_TRANSPOSE || threads % detail::warp_threads == 0,
+                "a warp transpose needs a block of whole warps");
+  using exchange = BlockExchange<T, DimX, Items, Algorithm == BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED, DimY, DimZ>;
+
+ public:
+  using TempStorage =
+      typename std::conditional_t<(Algorithm >= BLOCK_STORE_TRANSPOSE), exchange, detail::no_exchange>::TempStorage;
+
+  CUB_EXT_DEVICE BlockStore() : BlockStore(detail::static_shared<TempStorage, BlockStore>()) {}
+  CUB_EXT_DEVICE explicit BlockStore(TempStorage& storage) : storage_(storage) {}
+
+  /// `guard` is nothing, or `valid` to write only the tile's first `valid` items. The transposes overwrite `items`.
+  template <class It, class... Guard>
+  CUB_EXT_DEVICE void Store(It tile, T (&items)[Items], Guard... guard) {
+    if constexpr (Algorithm == BLOCK_STORE_VECTORIZE && sizeof...(Guard) == 0) {
+      StoreDirectBlockedVectorized(thread_, tile, items);
+    } else if constexpr (Algorithm == BLOCK_STORE_DIRECT || Algorithm == BLOCK_STORE_VECTORIZE) {
+      StoreDirectBlocked(thread_, tile, items, guard...);
+    } else if constexpr (Algorithm == BLOCK_STORE_STRIPED) {
+      StoreDirectStriped<threads>(thread_, tile, items, guard...);
+    } else if constexpr (Algorithm == BLOCK_STORE_TRANSPOSE) {
+      exchange(storage_).BlockedToStriped(items);
+      StoreDirectStriped<threads>(thread_, tile, items, guard...);
+    } else {
+      exchange(storage_).BlockedToWarpStriped(items);
+      StoreDirectWarpStriped(thread_, tile, items, guard...);
+    }
+  }
+
+ private:
+  TempStorage& storage_;
+  int thread_ = detail::this_thread<DimX, DimY, DimZ>().rank;
+};
+
+}  // namespace cub_ext

@@ -1,0 +1,139 @@
+// The two ways to scan a block's items. Both work in place on blocked items, and take:
+//
+// - `seed`, which comes before the first item: `no_seed`, a `T`, or a `seed_callback`.
+// - `aggregate`, null or where each thread wants the total of the items, without the seed.
+#pragma once
+
+#include <cub_ext/block/shared_tile.cuh>
+#include <cub_ext/block/thread_steps.cuh>
+#include <cub_ext/block/warp_steps.cuh>
+
+namespace cub_ext::detail {
+
+struct no_seed {};
+
+/// The whole first warp calls `function(aggregate)`, and lane 0's result is the seed.
+template <class Function>
+struct seed_callback {
+  Function& function;
+};
+
+/// Given a lane's `own` value and its `inclusive` scan, folds the values of the earlier lanes into `prefix`.
+template <class T, class Operator>
+CUB_EXT_DEVICE void append_earlier_lanes(maybe<T>& prefix, [[maybe_unused]] const T& own, const T& inclusive,
+                                         Operator& op, [[maybe_unused]] int lane,
+                                         [[maybe_unused]] unsigned members = all_lanes) {
+  if constexpr (is_integer_sum<Operator, T>) {
+    prefix.append(static_cast<T>(inclusive - own), op);
+  } else {
+    const T earlier = shuffle_up(inclusive, 1, members);
+    if (lane > 0) prefix.append(earlier, op);
+  }
+}
+
+/// Each warp scans by shuffles, and only the warps' totals pass through shared memory.
+template <class T, int Threads>
+class scan_by_warps {
+  static constexpr int warps = block_thread<Threads>::warps;
+
+ public:
+  template <bool Inclusive, int Items, class Operator, class Seed>
+  CUB_EXT_DEVICE void scan(block_thread<Threads> thread, T (&items)[Items], Operator& op, const Seed& seed,
+                           T* aggregate) {
+    const T own = thread_reduce(items, op);
+    const T inclusive = warp_inclusive_scan<smaller(Threads, warp_threads)>(own, op, thread.lane());
+    uninitialized<T> total;
+    uninitialized<T> earlier_warps;
+    if constexpr (warps > 1) {
+      if (thread.lane() == thread.lanes() - 1) totals_[thread.warp()].set(inclusive);
+      __syncthreads();
+      total.set(totals_[0].get());
+      earlier_warps = total;
+#pragma unroll
+      for (int warp = 1; warp < warps; ++warp) {
+        if (warp == thread.warp()) earlier_warps = total;
+        total.set(static_cast<T>(op(total.get(), totals_[warp].get())));
+      }
+    } else if (aggregate != nullptr || !(std::is_same_v<Seed, T> || std::is_same_v<Seed, no_seed>)) {
+      total.set(shuffle(inclusive, Threads - 1));
+    }
+
+    maybe<T> prefix = start(seed, thread, total);
+    if (thread.warp() > 0) prefix.append(earlier_warps.get(), op);
+    if constexpr (Inclusive && Items == 1) {
+      items[0] = inclusive;
+    } else {
+      append_earlier_lanes(prefix, own, inclusive, op, thread.lane());
+    }
+    thread_scan<Inclusive>(items, op, prefix);
+    if (aggregate != nullptr) *aggregate = total.get();
+  }
+
+ private:
+  CUB_EXT_DEVICE maybe<T> start(no_seed, block_thread<Threads>, const uninitialized<T>&) { return {}; }
+  CUB_EXT_DEVICE maybe<T> start(const T& seed, block_thread<Threads>, const uninitialized<T>&) { return just(seed); }
+
+  template <class Function>
+  CUB_EXT_DEVICE maybe<T> start(seed_callback<Function> callback, [[maybe_unused]] block_thread<Threads> thread,
+                                uninitialized<T> total) {
+    if constexpr (warps == 1) {
+      return just(shuffle(static_cast<T>(callback.function(total.get())), 0));
+    } else {
+      if (thread.warp() == 0) {
+        const auto seed = static_cast<T>(callback.function(total.get()));
+        if (thread.lane() == 0) seed_.set(seed);
+      }
+      __syncthreads();
+      return just(seed_.get());
+    }
+  }
+
+  alignas(larger<std::size_t>(vector_bytes, alignof(T))) uninitialized<T> totals_[warps];
+  uninitialized<T> seed_;
+};
+
+/// The same for one warp of `Lanes` lanes, which never touches the storage.
+template <bool Inclusive, int Lanes, class T, int Items, class Operator, class Seed>
+CUB_EXT_DEVICE void scan_in_warp(int lane, T (&items)[Items], Operator& op, const Seed& seed, T* aggregate) {
+  scan_by_warps<T, Lanes>().template scan<Inclusive>({lane}, items, op, seed, aggregate);
+}
+
+/// Every thread's total passes through shared memory, and the first warp scans them all. That takes fewer shuffles.
+template <class T, int Threads>
+class scan_by_raking {
+  static constexpr int warps = Threads / warp_threads;
+
+ public:
+  template <bool Inclusive, int Items, class Operator, class Seed>
+  CUB_EXT_DEVICE void scan(block_thread<Threads> thread, T (&items)[Items], Operator& op, const Seed& seed,
+                           T* aggregate) {
+    constexpr bool rakes_results = Inclusive && Items == 1;
+    totals_.put(thread.rank, thread_reduce(items, op));
+    __syncthreads();
+    if (thread.warp() == 0) {
+      const blocked_layout<warps> mine{thread.rank};
+      item_array<T, warps> row;
+      uninitialized<T> total;
+      totals_.read(mine, row.get());
+      scan_in_warp<rakes_results, warp_threads>(thread.rank, row.get(), op, seed,
+                                                aggregate != nullptr ? &total.get() : nullptr);
+      totals_.write(mine, row.get());
+      if (aggregate != nullptr && thread.rank == 0) aggregate_ = total;
+    }
+    __syncthreads();
+    if constexpr (rakes_results) {
+      items[0] = totals_.get(thread.rank);
+    } else {
+      maybe<T> prefix = just(totals_.get(thread.rank));
+      prefix.present = thread.rank > 0 || !std::is_same_v<Seed, no_seed> || is_integer_sum<Operator, T>;
+      thread_scan<Inclusive>(items, op, prefix);
+    }
+    if (aggregate != nullptr) *aggregate = aggregate_.get();
+  }
+
+ private:
+  shared_tile<T, warp_threads, warps> totals_;
+  uninitialized<T> aggregate_;
+};
+
+}  // namespace cub_ext::detail

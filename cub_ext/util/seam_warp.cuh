@@ -1,0 +1,78 @@
+// The seam's warp instructions. Its other side defines them along with the rest of the seam.
+#pragma once
+
+#include <cub_ext/util/seam.cuh>
+
+#ifndef CUB_EXT_SEAM_HEADER
+
+namespace cub_ext::detail {
+
+CUB_EXT_DEVICE int lane_id() {
+  unsigned lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return static_cast<int>(lane % warp_threads);
+}
+
+/// Whether one instruction reduces a warp's 32-bit integers, as in `__reduce_add_sync`.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+inline constexpr bool has_warp_reductions = true;
+#else
+inline constexpr bool has_warp_reductions = false;
+#endif
+
+/// One step of a whole warp's scan of integers: adds the `sum` of the lane `distance` below, if there is one. The
+/// shuffle's own predicate guards the addition, which saves a comparison and a selection.
+template <class T>
+CUB_EXT_DEVICE T add_lane_below(T sum, int distance) {
+  auto bits = static_cast<unsigned_of<larger<std::size_t>(sizeof(T), 4)>>(sum);
+  if constexpr (sizeof(T) <= 4) {
+    asm volatile("{.reg .pred p; .reg .b32 below; shfl.sync.up.b32 below|p, %0, %1, 0, -1; @p add.u32 %0, %0, below;}"
+                 : "+r"(bits)
+                 : "r"(distance));
+  } else {
+    asm volatile(
+        "{.reg .pred p; .reg .b32 low, high; .reg .b64 below; mov.b64 {low, high}, %0;"
+        "shfl.sync.up.b32 low, low, %1, 0, -1; shfl.sync.up.b32 high|p, high, %1, 0, -1;"
+        "mov.b64 below, {low, high}; @p add.u64 %0, %0, below;}"
+        : "+l"(bits)
+        : "r"(distance));
+  }
+  return static_cast<T>(bits);
+}
+
+/// Hides how an integer was computed. The compiler regroups chains of additions, and then repeats their shared parts.
+template <class T>
+CUB_EXT_DEVICE T opaque(T value) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 4) asm("" : "+r"(value));
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 8) asm("" : "+l"(value));
+  return value;
+}
+
+/// The lanes whose `label` has the same low `Bits` bits as this lane's. All the warp's lanes call it, with their mask.
+///
+/// It takes a vote per bit, as the match instruction slows down with each distinct label. The logic unit bounds its
+/// speed, so one instruction merges two votes, and the multiplier inverts them. For that, `lanes` should come from a
+/// vote: given a constant, the compiler goes back to the logic unit.
+template <int Bits>
+CUB_EXT_DEVICE unsigned matching_lanes(unsigned label, unsigned lanes) {
+  static_assert(Bits % 2 == 0, "votes are merged in pairs");
+  const unsigned minus_one = 0U - (lanes & 1U);
+  unsigned agree[Bits];
+#pragma unroll
+  for (int bit = 0; bit < Bits; ++bit) {
+    asm volatile(
+        "{.reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
+        "vote.sync.ballot.b32 %0, p, -1; @!p mad.lo.u32 %0, %0, %3, %3;}"
+        : "=r"(agree[bit])
+        : "r"(label), "r"(1U << bit), "r"(minus_one));
+  }
+#pragma unroll
+  for (int bit = 0; bit < Bits; bit += 2) {
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(lanes) : "r"(agree[bit]), "r"(agree[bit + 1]));
+  }
+  return lanes;
+}
+
+}  // namespace cub_ext::detail
+
+#endif
