@@ -225,7 +225,7 @@ __global__ void shuffle_items(typename Shape::item* tile, typename Shape::item* 
 
 TEMPLATE_TEST_CASE("BlockExchange moves each item to its place, with or without time slices", "[block]",
                    (shape<int, 8, 64>), (shape<std::uint64_t, 6, 8, 4, 3>), (shape<record<int, 3>, 4, 35, 2>),
-                   (shape<record<std::uint8_t, 3>, 5, 64>), (shape<std::uint16_t, 1, 7>)) {
+                   (shape<record<std::uint8_t, 3>, 5, 64>), (shape<std::uint16_t, 1, 7>), (shape<int, 2, 32>)) {
   check_exchanges<TestType, false>();
   check_exchanges<TestType, true>();
 }

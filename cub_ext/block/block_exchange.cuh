@@ -20,7 +20,7 @@ struct no_exchange {
 /// array. With `TimeSliced` the storage holds only one warp's items, and exchanges across warps take a turn per warp.
 template <class T, int DimX, int Items, bool TimeSliced = false, int DimY = 1, int DimZ = 1>
 class BlockExchange {
-  static constexpr int threads = DimX * DimY * DimZ;
+  static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static constexpr int rows = TimeSliced ? detail::smaller(threads, detail::warp_threads) : threads;
   /// From four items on, sorting registers for the shuffles costs more than shared memory does (measured on an H100).
   static constexpr bool shuffles = threads % detail::warp_threads == 0 && (TimeSliced || Items < 4);

@@ -24,7 +24,7 @@ template <class Layout, class It, class T, int Items, class Fill>
 CUB_EXT_DEVICE void load_items(Layout layout, It tile, T (&items)[Items], int valid, const Fill& fill) {
 #pragma unroll
   for (int item = 0; item < Items; ++item) items[item] = fill;
-  load_items(layout, tile, items, valid);
+  detail::load_items(layout, tile, items, valid);
 }
 
 }  // namespace detail
@@ -56,7 +56,7 @@ CUB_EXT_DEVICE void LoadDirectBlockedVectorized(int thread, It tile, T (&items)[
       return detail::read_wide(items, [=](int offset) { return row + offset; });
     }
   }
-  LoadDirectBlocked(thread, tile, items);
+  cub_ext::LoadDirectBlocked(thread, tile, items);
 }
 
 /// All but `STRIPED` give blocked items.
@@ -74,7 +74,7 @@ enum BlockLoadAlgorithm : std::uint8_t {
 /// The whole block makes each call, and synchronises before it uses the storage again.
 template <class T, int DimX, int Items, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int DimY = 1, int DimZ = 1>
 class BlockLoad {
-  static constexpr int threads = DimX * DimY * DimZ;
+  static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static_assert(Algorithm < BLOCK_LOAD_WARP_TRANSPOSE || threads % detail::warp_threads == 0,
                 "a warp transpose needs a block of whole warps");
   using exchange = BlockExchange<T, DimX, Items, Algorithm == BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED, DimY, DimZ>;
@@ -90,17 +90,18 @@ class BlockLoad {
   /// `fill` or else unspecified.
   template <class It, class... Guard>
   CUB_EXT_DEVICE void Load(It tile, T (&items)[Items], Guard... guard) {
+    // Unqualified calls would find CUB's functions too, through one of its iterators.
     if constexpr (Algorithm == BLOCK_LOAD_VECTORIZE && sizeof...(Guard) == 0) {
-      LoadDirectBlockedVectorized(thread_, tile, items);
+      cub_ext::LoadDirectBlockedVectorized(thread_, tile, items);
     } else if constexpr (Algorithm == BLOCK_LOAD_DIRECT || Algorithm == BLOCK_LOAD_VECTORIZE) {
-      LoadDirectBlocked(thread_, tile, items, guard...);
+      cub_ext::LoadDirectBlocked(thread_, tile, items, guard...);
     } else if constexpr (Algorithm == BLOCK_LOAD_STRIPED) {
-      LoadDirectStriped<threads>(thread_, tile, items, guard...);
+      cub_ext::LoadDirectStriped<threads>(thread_, tile, items, guard...);
     } else if constexpr (Algorithm == BLOCK_LOAD_TRANSPOSE) {
-      LoadDirectStriped<threads>(thread_, tile, items, guard...);
+      cub_ext::LoadDirectStriped<threads>(thread_, tile, items, guard...);
       exchange(storage_).StripedToBlocked(items);
     } else {
-      LoadDirectWarpStriped(thread_, tile, items, guard...);
+      cub_ext::LoadDirectWarpStriped(thread_, tile, items, guard...);
       exchange(storage_).WarpStripedToBlocked(items);
     }
   }

@@ -18,12 +18,14 @@ struct NullType {};
 /// A key that is not a number needs a decomposer, which returns a `cuda::std::tuple` of references to its fields, the
 /// most significant first. -0.0 equals +0.0, and NaNs order by their bits.
 ///
+/// @pre `0 <= begin_bit <= end_bit`, which is at most the key's number of bits.
+///
 /// The four parameters after `Value` tune CUB's sort, and have no effect here.
 template <class Key, int DimX, int Items, class Value = NullType, int RadixBits = 4, bool MemoizeOuterScan = true,
           BlockScanAlgorithm InnerScanAlgorithm = BLOCK_SCAN_WARP_SCANS,
           cudaSharedMemConfig SharedMemConfig = cudaSharedMemBankSizeFourByte, int DimY = 1, int DimZ = 1>
 class BlockRadixSort {
-  static constexpr int threads = DimX * DimY * DimZ;
+  static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
 
   template <class T>
   using exchange = BlockExchange<T, DimX, Items, false, DimY, DimZ>;
@@ -96,6 +98,9 @@ class BlockRadixSort {
   template <class Decomposer, class = std::enable_if_t<!std::is_convertible_v<Decomposer, int>>>
   CUB_EXT_DEVICE static key_order<Decomposer> order_of(Decomposer decomposer, int begin_bit = 0,
                                                        int end_bit = detail::fields_of<Key, Decomposer>::bits) {
+    static_assert(
+        cuda::std::is_invocable_v<Decomposer&, Key&>,
+        "after the keys come values of the sort's Value type, a decomposer that takes a Key&, or bit numbers");
     return {decomposer, begin_bit, end_bit};
   }
 
@@ -138,11 +143,12 @@ class BlockRadixSort {
 
   template <bool Descending, class Decomposer>
   CUB_EXT_DEVICE void rank(Key (&keys)[Items], key_order<Decomposer>& order, int bit, int (&ranks)[Items]) {
+    using fields = detail::fields_of<Key, Decomposer>;
     const unsigned mask = (1U << detail::clamp(order.end_bit - bit, 0, detail::digit_bits)) - 1;
     unsigned digits[Items];
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
-      const unsigned word = detail::fields_of<Key, Decomposer>::word_at(order.decomposer(keys[item]), bit);
+      const unsigned word = fields::word_at(order.decomposer(keys[item]), detail::smaller(bit, fields::bits - 1));
       digits[item] = (Descending ? ~word : word) & mask;
     }
     storage_.ranker.rank(thread_, digits, ranks);

@@ -18,7 +18,7 @@ enum BlockReduceAlgorithm : std::uint8_t {
 /// The whole block makes each call, and synchronises before it uses the storage again. `op` must be associative.
 template <class T, int DimX, BlockReduceAlgorithm Algorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int DimY = 1, int DimZ = 1>
 class BlockReduce {
-  static constexpr int threads = DimX * DimY * DimZ;
+  static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static constexpr int warps = detail::block_thread<threads>::warps;
   static constexpr int lanes = detail::smaller(threads, detail::warp_threads);
   static constexpr bool rakes = Algorithm <= BLOCK_REDUCE_RAKING && warps > 1 && threads % lanes == 0;
@@ -35,7 +35,8 @@ class BlockReduce {
   template <class Operator>
   CUB_EXT_DEVICE T Reduce(T input, Operator op, int valid = threads) {
     if constexpr (rakes) {
-      return reduce_by_raking(input, op, valid);
+      const bool any_order = Algorithm == BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY && valid >= threads;
+      return any_order ? rake_columns(input, op) : rake_rows(input, op, valid);
     } else {
       return reduce_by_warps(input, op, detail::smaller(valid, threads));
     }
@@ -66,17 +67,21 @@ class BlockReduce {
     return total;
   }
 
+  /// Each lane of the first warp adds the same lane of the others to its own input, which stays in its register.
   template <class Operator>
-  CUB_EXT_DEVICE T reduce_by_raking(T input, Operator& op, int valid) {
-    if (Algorithm == BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY && valid >= threads) {
-      if (thread_.warp() > 0) storage_.totals.put(thread_.rank, input);
-      __syncthreads();
-      if (thread_.warp() > 0) return input;
-      detail::item_array<T, warps - 1> column;
-      storage_.totals.read(detail::striped_layout{thread_.rank + lanes, lanes}, column.get());
-      input = static_cast<T>(op(input, detail::thread_reduce(column.get(), op)));
-      return detail::warp_reduce<lanes>(input, op, thread_.lane(), lanes);
-    }
+  CUB_EXT_DEVICE T rake_columns(const T& input, Operator& op) {
+    if (thread_.warp() > 0) storage_.totals.put(thread_.rank, input);
+    __syncthreads();
+    if (thread_.warp() > 0) return input;
+    detail::item_array<T, warps - 1> others;
+    storage_.totals.read(detail::striped_layout{thread_.rank + lanes, lanes}, others.get());
+    const auto column = static_cast<T>(op(input, detail::thread_reduce(others.get(), op)));
+    return detail::warp_reduce<lanes>(column, op, thread_.lane(), lanes);
+  }
+
+  /// Each lane of the first warp reduces a run of adjacent threads, which keeps the order.
+  template <class Operator>
+  CUB_EXT_DEVICE T rake_rows(const T& input, Operator& op, int valid) {
     storage_.totals.put(thread_.rank, input);
     __syncthreads();
     if (thread_.warp() > 0) return input;

@@ -18,14 +18,14 @@ enum BlockScanAlgorithm : std::uint8_t {
 /// `callback(aggregate)`, and lane 0's result takes the place of `init`.
 template <class T, int DimX, BlockScanAlgorithm Algorithm = BLOCK_SCAN_RAKING, int DimY = 1, int DimZ = 1>
 class BlockScan {
-  static_assert(std::is_trivially_copyable_v<T>, "items move as bytes, so their type must be trivially copyable");
-  static constexpr int threads = DimX * DimY * DimZ;
+  static_assert(detail::check_item<T>());
+  static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static constexpr bool rakes =
       Algorithm != BLOCK_SCAN_WARP_SCANS && threads > detail::warp_threads&& threads % detail::warp_threads == 0;
 
   /// Keeps `(init, op)` from binding as `(op, callback)` when `init` needs a conversion.
   template <class Operator>
-  using unless_init = std::enable_if_t<!std::is_convertible_v<Operator, T>>;
+  using if_operator = std::enable_if_t<cuda::std::is_invocable_v<Operator&, T&, T&>>;
 
  public:
   struct TempStorage {
@@ -86,7 +86,7 @@ class BlockScan {
     scan<true>(input, output, op, init, &aggregate);
   }
 
-  template <class In, class Out, class Operator, class Callback, class = unless_init<Operator>>
+  template <class In, class Out, class Operator, class Callback, class = if_operator<Operator>>
   CUB_EXT_DEVICE void InclusiveScan(const In& input, Out& output, Operator op, Callback& callback) {
     scan<true>(input, output, op, detail::seed_callback<Callback>{callback});
   }
@@ -112,7 +112,7 @@ class BlockScan {
     scan<false>(input, output, op, init, &aggregate);
   }
 
-  template <class In, class Out, class Operator, class Callback, class = unless_init<Operator>>
+  template <class In, class Out, class Operator, class Callback, class = if_operator<Operator>>
   CUB_EXT_DEVICE void ExclusiveScan(const In& input, Out& output, Operator op, Callback& callback) {
     scan<false>(input, output, op, detail::seed_callback<Callback>{callback});
   }

@@ -10,8 +10,8 @@ namespace cub_ext {
 /// variable or array. Each thread may pass its own distance.
 template <class T, int DimX, int DimY = 1, int DimZ = 1>
 class BlockShuffle {
-  static_assert(std::is_trivially_copyable_v<T>, "items move as bytes, so their type must be trivially copyable");
-  static constexpr int threads = DimX * DimY * DimZ;
+  static_assert(detail::check_item<T>());
+  static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static constexpr bool one_warp = threads <= detail::warp_threads;
 
  public:

@@ -49,7 +49,7 @@ CUB_EXT_DEVICE void StoreDirectBlockedVectorized(int thread, It tile, const T (&
       return detail::write_wide(items, [=](int offset) { return row + offset; });
     }
   }
-  StoreDirectBlocked(thread, tile, items);
+  cub_ext::StoreDirectBlocked(thread, tile, items);
 }
 
 /// All but `STRIPED` take blocked items.
@@ -67,7 +67,7 @@ enum BlockStoreAlgorithm : std::uint8_t {
 /// The whole block makes each call, and synchronises before it uses the storage again.
 template <class T, int DimX, int Items, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int DimY = 1, int DimZ = 1>
 class BlockStore {
-  static constexpr int threads = DimX * DimY * DimZ;
+  static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static_assert(Algorithm < BLOCK_STORE_WARP_TRANSPOSE || threads % detail::warp_threads == 0,
                 "a warp transpose needs a block of whole warps");
   using exchange = BlockExchange<T, DimX, Items, Algorithm == BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED, DimY, DimZ>;
@@ -83,17 +83,17 @@ class BlockStore {
   template <class It, class... Guard>
   CUB_EXT_DEVICE void Store(It tile, T (&items)[Items], Guard... guard) {
     if constexpr (Algorithm == BLOCK_STORE_VECTORIZE && sizeof...(Guard) == 0) {
-      StoreDirectBlockedVectorized(thread_, tile, items);
+      cub_ext::StoreDirectBlockedVectorized(thread_, tile, items);
     } else if constexpr (Algorithm == BLOCK_STORE_DIRECT || Algorithm == BLOCK_STORE_VECTORIZE) {
-      StoreDirectBlocked(thread_, tile, items, guard...);
+      cub_ext::StoreDirectBlocked(thread_, tile, items, guard...);
     } else if constexpr (Algorithm == BLOCK_STORE_STRIPED) {
-      StoreDirectStriped<threads>(thread_, tile, items, guard...);
+      cub_ext::StoreDirectStriped<threads>(thread_, tile, items, guard...);
     } else if constexpr (Algorithm == BLOCK_STORE_TRANSPOSE) {
       exchange(storage_).BlockedToStriped(items);
-      StoreDirectStriped<threads>(thread_, tile, items, guard...);
+      cub_ext::StoreDirectStriped<threads>(thread_, tile, items, guard...);
     } else {
       exchange(storage_).BlockedToWarpStriped(items);
-      StoreDirectWarpStriped(thread_, tile, items, guard...);
+      cub_ext::StoreDirectWarpStriped(thread_, tile, items, guard...);
     }
   }
 

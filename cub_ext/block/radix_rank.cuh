@@ -62,7 +62,7 @@ class radix_ranker {
   }
 
   /// One warp replaces each count with the sum of those of all smaller digits, and of the same digit in earlier warps.
-  /// A warp of 32 lanes takes one turn.
+  /// Each lane takes a vector of digits, so only a block of less than a warp needs several turns.
   CUB_EXT_DEVICE void counts_to_offsets(int lane) {
     unsigned earlier_turns = 0;
     for (int first = 0; first < vectors; first += scanners) {
@@ -82,8 +82,9 @@ class radix_ranker {
 
       counter_vector offsets;
 #pragma unroll
-      for (int pair = 0; pair < 4; ++pair)
+      for (int pair = 0; pair < 4; ++pair) {
         offsets.pairs[pair] = starts[pair] + ((starts[pair] + totals.pairs[pair]) << 16);
+      }
 #pragma unroll(warps_at_once)
       for (int warp = 0; exists && warp < warps; ++warp) {
         const counter_vector counts = counters_[warp].vectors[mine];

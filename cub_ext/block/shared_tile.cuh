@@ -13,7 +13,7 @@ namespace cub_ext::detail {
 /// a stripe still meets each bank once.
 template <class T, int Rows, int Items = 1>
 class alignas(vector_bytes) shared_tile {
-  static_assert(std::is_trivially_copyable_v<T>, "items move as bytes, so their type must be trivially copyable");
+  static_assert(check_item<T>());
   static_assert(Items > 0, "a thread holds at least one item");
 
  public:
@@ -72,7 +72,8 @@ class alignas(vector_bytes) shared_tile {
     const unsigned low = offset % (bytes_of<Value> & -bytes_of<Value>);
     const unsigned step = skipped * bytes_of<T> + offset - low;
     const unsigned plain = start + step % period;
-    return bytes_ + (plain ^ (plain / span % ways * vector_bytes) ^ low) + step / period * period;
+    const unsigned flipped = plain ^ (plain / span % ways * vector_bytes);
+    return bytes_ + (ways == 1 ? plain + low : opaque(flipped) ^ low) + step / period * period;
   }
 
   template <class Value>

@@ -8,6 +8,14 @@ namespace cub_ext::detail {
 /// The storage of a collective that needs none.
 struct no_storage {};
 
+/// Asks for less than a trivial copy, which `__half2` and `cuda::std::tuple` lack only in name.
+template <class T>
+CUB_EXT_HOST_DEVICE constexpr bool check_item() {
+  static_assert(std::is_trivially_destructible_v<T>,
+                "items move between threads as bytes, so they can have no destructor");
+  return true;
+}
+
 /// A mask of the first `count` lanes, from 1 to 32.
 CUB_EXT_HOST_DEVICE constexpr unsigned first_lanes(int count) { return all_lanes >> (warp_threads - count); }
 
@@ -28,10 +36,15 @@ struct block_thread {
   }
 };
 
+template <int DimX, int DimY, int DimZ>
+CUB_EXT_HOST_DEVICE constexpr int block_size() {
+  static_assert(DimX > 0 && DimY > 0 && DimZ > 0 && DimX * DimY * DimZ <= 1024, "a block has 1 to 1024 threads");
+  return DimX * DimY * DimZ;
+}
+
 /// The calling thread, ranked row-major.
 template <int DimX, int DimY, int DimZ>
 CUB_EXT_DEVICE block_thread<DimX * DimY * DimZ> this_thread() {
-  static_assert(DimX > 0 && DimY > 0 && DimZ > 0 && DimX * DimY * DimZ <= 1024, "a block has 1 to 1024 threads");
   const unsigned row = (DimY > 1 ? threadIdx.y : 0) + (DimZ > 1 ? threadIdx.z * DimY : 0);
   return {static_cast<int>(row * DimX + threadIdx.x)};
 }

@@ -26,14 +26,16 @@ template <class T>
 CUB_EXT_DEVICE T add_lane_below(T sum, int distance) {
   auto bits = static_cast<unsigned_of<larger<std::size_t>(sizeof(T), 4)>>(sum);
   if constexpr (sizeof(T) <= 4) {
-    asm volatile("{.reg .pred p; .reg .b32 below; shfl.sync.up.b32 below|p, %0, %1, 0, -1; @p add.u32 %0, %0, below;}"
-                 : "+r"(bits)
-                 : "r"(distance));
+    asm volatile(
+        "{.reg .pred p; .reg .b32 sum; shfl.sync.up.b32 sum|p, %0, %1, 0, -1;"
+        "@p add.u32 sum, sum, %0; mov.b32 %0, sum;}"
+        : "+r"(bits)
+        : "r"(distance));
   } else {
     asm volatile(
-        "{.reg .pred p; .reg .b32 low, high; .reg .b64 below; mov.b64 {low, high}, %0;"
+        "{.reg .pred p; .reg .b32 low, high; .reg .b64 sum; mov.b64 {low, high}, %0;"
         "shfl.sync.up.b32 low, low, %1, 0, -1; shfl.sync.up.b32 high|p, high, %1, 0, -1;"
-        "mov.b64 below, {low, high}; @p add.u64 %0, %0, below;}"
+        "mov.b64 sum, {low, high}; @p add.u64 sum, sum, %0; mov.b64 %0, sum;}"
         : "+l"(bits)
         : "r"(distance));
   }

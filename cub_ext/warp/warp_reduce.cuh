@@ -12,7 +12,7 @@ namespace cub_ext {
 /// logical warp, or of each segment, gets a result.
 template <class T, int Lanes = detail::warp_threads>
 class WarpReduce {
-  static_assert(std::is_trivially_copyable_v<T>, "items move as bytes, so their type must be trivially copyable");
+  static_assert(detail::check_item<T>());
   using plus = cuda::std::plus<>;
 
  public:

@@ -11,7 +11,7 @@ namespace cub_ext {
 /// the total of the inputs without `init`. Without `init`, lane 0's exclusive scan is unspecified.
 template <class T, int Lanes = detail::warp_threads>
 class WarpScan {
-  static_assert(std::is_trivially_copyable_v<T>, "items move as bytes, so their type must be trivially copyable");
+  static_assert(detail::check_item<T>());
   using plus = cuda::std::plus<>;
 
  public:
