@@ -317,7 +317,7 @@ TEMPLATE_TEST_CASE("BlockReduce's sums and extrema match the standard library's"
 
 TEMPLATE_TEST_CASE_SIG("WarpScan scans each logical warp by itself", "[warp]", ((int Lanes), Lanes), 1, 7, 8, 32) {
   constexpr int lanes = busy_lanes<Lanes>;
-  const test::device_buffer<span> out(results * lanes);
+  const test::device_buffer<span> out(std::size_t{results} * lanes);
   test::run_kernel(scan_in_warps<Lanes>, 1, 32, out.data(), checked_join().op(), GENERATE(true, false));
   const std::vector<span> all = out.to_host();
   for (int lane = 0; lane < lanes; ++lane) {

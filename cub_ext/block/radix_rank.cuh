@@ -69,7 +69,7 @@ class radix_ranker {
       const int mine = first + lane;
       const bool exists = vectors % scanners == 0 || mine < vectors;
       counter_vector totals{};
-#pragma unroll(warps_at_once)
+#pragma unroll warps_at_once
       for (int warp = 0; exists && warp < warps; ++warp) totals.add(counters_[warp].vectors[mine]);
 
       unsigned starts[4];
@@ -85,7 +85,7 @@ class radix_ranker {
       for (int pair = 0; pair < 4; ++pair) {
         offsets.pairs[pair] = starts[pair] + ((starts[pair] + totals.pairs[pair]) << 16);
       }
-#pragma unroll(warps_at_once)
+#pragma unroll warps_at_once
       for (int warp = 0; exists && warp < warps; ++warp) {
         const counter_vector counts = counters_[warp].vectors[mine];
         counters_[warp].vectors[mine] = offsets;

@@ -70,8 +70,12 @@ class scan_by_warps {
   }
 
  private:
-  CUB_EXT_DEVICE maybe<T> start(no_seed, block_thread<Threads>, const uninitialized<T>&) { return {}; }
-  CUB_EXT_DEVICE maybe<T> start(const T& seed, block_thread<Threads>, const uninitialized<T>&) { return just(seed); }
+  CUB_EXT_DEVICE maybe<T> start(no_seed /*seed*/, block_thread<Threads> /*thread*/, const uninitialized<T>& /*total*/) {
+    return {};
+  }
+  CUB_EXT_DEVICE maybe<T> start(const T& seed, block_thread<Threads> /*thread*/, const uninitialized<T>& /*total*/) {
+    return just(seed);
+  }
 
   template <class Function>
   CUB_EXT_DEVICE maybe<T> start(seed_callback<Function> callback, [[maybe_unused]] block_thread<Threads> thread,

@@ -25,7 +25,7 @@ inline constexpr bool has_warp_reductions = false;
 template <class T>
 CUB_EXT_DEVICE T add_lane_below(T sum, int distance) {
   auto bits = static_cast<unsigned_of<larger<std::size_t>(sizeof(T), 4)>>(sum);
-  if constexpr (sizeof(T) <= 4) {
+  if constexpr (sizeof(T) <= 4) {  // NOLINT(bugprone-branch-clone): the assembly differs.
     asm volatile(
         "{.reg .pred p; .reg .b32 sum; shfl.sync.up.b32 sum|p, %0, %1, 0, -1;"
         "@p add.u32 sum, sum, %0; mov.b32 %0, sum;}"
