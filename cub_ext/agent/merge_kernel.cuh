@@ -48,7 +48,7 @@ CUB_EXT_DEVICE void store_strips(const Team& team, merge_stage<T, Warps, Items>&
 #pragma unroll
   for (int index = 0; index < Items; ++index) tile[team.rank * Items + index] = strip[index];
   team.hand_over_stage();
-  team.store(out, &tile->get(), count);
+  team.template store<true>(out, &tile->get(), count);
 }
 
 template <class Inputs, class KeysOut, class Values, class Memory = merge_memory<typename Inputs::key, Values>>

@@ -20,6 +20,10 @@ struct bit_set {
     return result;
   }
 
+  static CUB_EXT_DEVICE std::uint32_t mask_in(int word, int bit) {
+    return word_count == 1 || bit >> 5 == word ? 1U << (bit & 31) : 0;
+  }
+
   /// Bits 0 to `count - 1`.
   static CUB_EXT_DEVICE bit_set below(int count) {
     return from_words([=](int word) {
@@ -31,15 +35,15 @@ struct bit_set {
   CUB_EXT_DEVICE void add_if(bool wanted, int bit) {
 #pragma unroll
     for (int word = 0; word < word_count; ++word) {
-      if (wanted && (word_count == 1 || bit / 32 == word)) words[word] |= 1U << (bit & 31);
+      if (wanted) words[word] |= mask_in(word, bit);
     }
   }
 
   CUB_EXT_DEVICE bool has(int bit) const {
-    std::uint32_t chosen = words[0];
+    std::uint32_t found = 0;
 #pragma unroll
-    for (int word = 1; word < word_count; ++word) chosen = bit / 32 == word ? words[word] : chosen;
-    return (chosen & 1U << (bit & 31)) != 0;
+    for (int word = 0; word < word_count; ++word) found |= words[word] & mask_in(word, bit);
+    return found != 0;
   }
 
   CUB_EXT_DEVICE bit_set within(const bit_set& other) const {

@@ -13,9 +13,13 @@
 #ifndef TUNE_TILE
 #define TUNE_TILE 30
 #endif
-#ifndef TUNE_RESIDENT
-#define TUNE_RESIDENT(warps) (warps <= 4 ? 6 : 5)
+#ifndef TUNE_R4
+#define TUNE_R4 6
 #endif
+#ifndef TUNE_R8
+#define TUNE_R8 5
+#endif
+#define TUNE_RESIDENT(warps) (warps <= 4 ? TUNE_R4 : warps <= 8 ? TUNE_R8 : 3)
 #ifndef TUNE_MERGE_WARPS
 #define TUNE_MERGE_WARPS 8
 #endif

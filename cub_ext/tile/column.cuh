@@ -46,8 +46,9 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
 
   CUB_EXT_DEVICE T get(int index) const {
     if constexpr (per_word > 1) {
-      const auto bits =
-          static_cast<unsigned_of<sizeof(T)>>(words[index / per_word] >> index % per_word * 8 * sizeof(T));
+      constexpr unsigned lowest = sizeof(T) == 1 ? 0x4440 : 0x4410;  // Picks the lowest item, and zeros above it.
+      const unsigned selector = lowest + index % per_word * (sizeof(T) == 1 ? 0x01 : 0x22);
+      const auto bits = static_cast<unsigned_of<sizeof(T)>>(__byte_perm(words[index / per_word], 0, selector));
       return from_bytes<T>(&bits);
     } else {
       return from_bytes<T>(reinterpret_cast<const unsigned char*>(words) + index * sizeof(T));

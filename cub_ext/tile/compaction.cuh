@@ -80,7 +80,7 @@ CUB_EXT_DEVICE void pack_and_store(const Chunk& chunk, column<T, Items, Slack>& 
   (routes.scatter(routes.template place<T>(stage.bytes, free), items), ...);
   chunk.hand_over_stage();
   free = 0;
-  (chunk.store(routes.sink.items + routes.part.first, routes.template place<T>(stage.bytes, free), routes.room()), ...);
+  (chunk.template store<true>(routes.sink.items + routes.part.first, routes.template place<T>(stage.bytes, free), routes.room()), ...);
 }
 
 /// Up to this many items of a chunk are cheaper to write one by one than to pack first.

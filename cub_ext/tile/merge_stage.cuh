@@ -90,7 +90,7 @@ union merge_stage {
     for (int step = 0; step < Items; ++step) {
       const bool took_first = steps.took_first.has(step);
       const bool took_second = steps.took_second.has(step);
-      if (wanted.has(step)) gathered[step] = at(took_first ? next.first : next.second);
+      gathered[step] = wanted.has(step) ? at(took_first ? next.first : next.second) : uninitialized<T>{};
       if constexpr (!std::is_same_v<Combine, keep_first>) {
         if (took_first && took_second) {
           gathered[step].set(static_cast<T>(combine(gathered[step].get(), at(next.second).get())));

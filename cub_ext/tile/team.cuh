@@ -67,10 +67,11 @@ class team {
   }
 
   /// Starts to copy `count` items out of the stage. Its first thread is done with them after `finish_stores`.
-  template <class It, class T>
+  /// `AlignedAlike` promises that a pointer `to` is as far from a vector boundary as `stage` is.
+  template <bool AlignedAlike = false, class It, class T>
   CUB_EXT_DEVICE void store(It to, const T* stage, int count) const {
     if constexpr (points_to<It, T>) {
-      copy_bytes<alignof(T)>(to, stage, count * bytes_of<T>, [](void* body, const void* source, int body_bytes) {
+      copy_bytes<AlignedAlike ? vector_bytes : alignof(T)>(to, stage, count * bytes_of<T>, [](void* body, const void* source, int body_bytes) {
         start_bulk_store(body, source, body_bytes);
       });
     } else {
@@ -99,7 +100,7 @@ class team {
     constexpr int batch = clamp(80 / bytes_of<T>, 1, 16);
 #pragma unroll 1
     for (int first = rank - skew; first < count; first += batch * Threads) {
-      uninitialized<T> items[batch];
+      uninitialized<T> items[batch] = {};  // Registers that may stay unset would be held from the kernel's start.
       const auto inside = [&](int step) { return (step > 0 || first >= 0) && first + step * Threads < count; };
 #pragma unroll
       for (int step = 0; step < batch; ++step) {

@@ -73,22 +73,52 @@ using unsigned_of = std::conditional_t<
     Bytes == 1, std::uint8_t,
     std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
 
+/// The compiler unrolls every copy of a struct. Above this size that takes seconds, so the library copies in loops.
+inline constexpr int huge_bytes = 128;
+
+template <class Word, int Count, bool Huge = (sizeof(Word) * Count > huge_bytes)>
+struct word_array {
+  Word at[Count];
+};
+
+template <class Word, int Count>
+struct word_array<Word, Count, true> {
+  Word at[Count];
+
+  word_array() = default;
+  CUB_EXT_HOST_DEVICE word_array(const word_array& other) { *this = other; }
+
+  CUB_EXT_HOST_DEVICE word_array& operator=(const word_array& other) {  // NOLINT(*-self-assignment): that is harmless.
+#ifdef __CUDA_ARCH__
+#pragma unroll 4
+#endif
+    for (int index = 0; index < Count; ++index) at[index] = other.at[index];
+    return *this;
+  }
+};
+
 /// Room for a `T` that runs no constructor and is copied as bytes, so `T` needs no default value.
 template <class T>
 struct alignas(T) uninitialized {
-  using word = unsigned_of<alignof(T)>;
-  word words[sizeof(T) / sizeof(word)];
+  word_array<unsigned_of<alignof(T)>, sizeof(T) / smaller<std::size_t>(alignof(T), 8)> words;
 
   CUB_EXT_HOST_DEVICE T& get() { return *reinterpret_cast<T*>(this); }
   CUB_EXT_HOST_DEVICE const T& get() const { return *reinterpret_cast<const T*>(this); }
-  CUB_EXT_HOST_DEVICE void set(const T& value) { ::new (static_cast<void*>(this)) T(value); }
+
+  CUB_EXT_HOST_DEVICE void set(const T& value) {
+    if constexpr (sizeof(T) > huge_bytes) {
+      *this = reinterpret_cast<const uninitialized&>(value);
+    } else {
+      ::new (static_cast<void*>(this)) T(value);
+    }
+  }
 };
 
 /// The `T` whose bytes start at `bytes`, which should be a local variable: from memory this reads byte by byte.
 template <class T>
 CUB_EXT_HOST_DEVICE T from_bytes(const void* bytes) {
   uninitialized<T> result;
-  memcpy(&result, bytes, sizeof(T));
+  memcpy(static_cast<void*>(&result), bytes, sizeof(T));
   return result.get();
 }
 

@@ -7,6 +7,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include <cub_ext/util/seam.cuh>
@@ -81,6 +82,12 @@ class device_buffer {
   void* memory_ = nullptr;
 };
 
+/// What `run_two_phase` does just before the call that launches.
+inline std::function<void()>& before_launch() {
+  static std::function<void()> action = [] {};
+  return action;
+}
+
 /// Calls `call(storage, bytes)` for the size, then with exactly that much garbage at an odd address, and waits.
 template <class Call>
 void run_two_phase(Call call) {
@@ -88,6 +95,7 @@ void run_two_phase(Call call) {
   REQUIRE_CUDA(call(nullptr, bytes));
   REQUIRE(bytes > 0);
   const device_buffer<unsigned char> storage(bytes, /*shift=*/5);
+  before_launch()();
   REQUIRE_CUDA(call(storage.data(), bytes));
   REQUIRE_CUDA(cudaDeviceSynchronize());
 }

@@ -41,7 +41,7 @@ struct strip_runs {
         number* const packed = path.template place<number>(stage.bytes, free);
         write_to(packed, written.count);
         chunk.hand_over_stage();
-        chunk.store(sink.items + written.first, packed, path.room());
+        chunk.template store<true>(sink.items + written.first, packed, path.room());
         return;
       }
     }

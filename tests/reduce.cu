@@ -1,0 +1,129 @@
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+#include <cub_ext/device/device_for.cuh>
+#include <cub_ext/device/device_reduce.cuh>
+
+#include "support/draws.cuh"
+
+using namespace test;
+
+TEMPLATE_TEST_CASE("Reduce folds in order, with the initial value on the left", "[reduce]", bytes_1, bytes_3, bytes_4,
+                   bytes_16, bytes_400, bytes_8192, fancy_4) {
+  using item = typename TestType::item;
+  for_each_draw([](draw& random) {
+    const auto items = random.items<item>(random.size<item>());
+    const item initial = format<item>::make(5, 3);
+    const device_buffer<item> in(items, random.shift());
+    const device_buffer<item> out(1);
+    const witness user;
+    RUN(DeviceReduce::Reduce, TestType::in(in), TestType::out(out), items.size(), compose{user.get()}, initial);
+    require_only(out, {std::accumulate(items.begin(), items.end(), initial, compose{})});
+  });
+}
+
+TEST_CASE("TransformReduce transforms each item once", "[reduce]") {
+  for_each_draw([](draw& random) {
+    const auto items = random.items<std::uint32_t>(random.size<std::uint32_t>());
+    const device_buffer<std::uint32_t> in(items, random.shift());
+    const device_buffer<std::int64_t> out(1);
+    const witness user;
+    RUN(DeviceReduce::TransformReduce, in.data(), out.data(), items.size(), cuda::std::plus<>{}, key_below{5, user.get()}, 7);
+    REQUIRE(out.front() == 7 + std::count_if(items.begin(), items.end(), key_below{5}));
+    REQUIRE(user.predicate_calls() == items.size());
+  });
+}
+
+TEMPLATE_TEST_CASE("The arg-extrema break ties as the standard library does", "[reduce]", bytes_1, bytes_4, bytes_12) {
+  using item = typename TestType::item;
+  for_each_draw([](draw& random) {
+    const auto items = random.runs<item>(1 + random.size<item>(), random.run_length());
+    const device_buffer<item> in(items, random.shift());
+    const device_buffer<item> values(6);
+    const device_buffer<std::ptrdiff_t> indices(6);
+    item* const value = values.data();
+    std::ptrdiff_t* const index = indices.data();
+    const witness user;
+    const by_key less{user.get()};
+    RUN(DeviceReduce::ArgMin, in.data(), value, index, items.size(), less);
+    RUN(DeviceReduce::ArgMax, in.data(), value + 1, index + 1, items.size(), less);
+    RUN(DeviceReduce::ArgMinMax, in.data(), value + 2, index + 2, value + 3, index + 3, items.size(), less);
+    RUN(DeviceReduce::ArgMinLastMax, in.data(), value + 4, index + 4, value + 5, index + 5, items.size(), less);
+    const auto [least, last_greatest] = std::minmax_element(items.begin(), items.end(), by_key{});
+    const auto greatest = std::max_element(items.begin(), items.end(), by_key{});
+    require_only(values, {*least, *greatest, *least, *greatest, *least, *last_greatest});
+    const auto at = [&](auto found) { return found - items.begin(); };
+    require_only(indices, {at(least), at(greatest), at(least), at(greatest), at(least), at(last_greatest)});
+  });
+}
+
+TEST_CASE("The answer for an empty input does not compete with infinities", "[reduce]") {
+  const float sign = GENERATE(1.0F, -1.0F);
+  const int size = GENERATE(0, 10);
+  const device_buffer<float> in(std::vector<float>(10, sign * INFINITY));
+  const device_buffer<float> values(2);
+  const device_buffer<int> index(1);
+  const device_buffer<cub_ext::KeyValuePair<int, float>> pair(1);
+  if (sign > 0) {
+    RUN(DeviceReduce::Min, in.data(), values.data(), size);
+    RUN(DeviceReduce::ArgMin, in.data(), values.data() + 1, index.data(), size);
+    RUN(DeviceReduce::ArgMin, in.data(), pair.data(), size);
+  } else {
+    RUN(DeviceReduce::Max, in.data(), values.data(), size);
+    RUN(DeviceReduce::ArgMax, in.data(), values.data() + 1, index.data(), size);
+    RUN(DeviceReduce::ArgMax, in.data(), pair.data(), size, nullptr);
+  }
+  const float expected = sign * (size > 0 ? INFINITY : FLT_MAX);
+  require_only(values, {expected, expected});
+  REQUIRE(index.front() == (size > 0 ? 0 : 1));
+  REQUIRE(pair.front().key == index.front());
+  REQUIRE(pair.front().value == expected);
+}
+
+TEST_CASE("Sum accumulates in the output's type, and the arg-extrema compare in it", "[reduce]") {
+  const device_buffer<std::uint32_t> words(std::vector<std::uint32_t>(3, UINT32_MAX));
+  const device_buffer<std::int64_t> out(2);
+  RUN(DeviceReduce::Sum, words.data(), out.data(), 3);
+  RUN(DeviceReduce::Sum, words.data(), out.data() + 1, 0);
+  require_only(out, {3 * std::int64_t{UINT32_MAX}, 0});
+
+  const device_buffer<float> fractions(std::vector{2.0F, 1.75F, 1.25F});
+  RUN(DeviceReduce::ArgMin, fractions.data(), out.data(), out.data() + 1, 3);
+  require_only(out, {1, 1});
+}
+
+struct add_at {
+  unsigned* counts;
+
+  __device__ void operator()(std::size_t index) const { atomicAdd(counts + index, 1U); }
+  __device__ void operator()(int index, int x, int y, int z) const { atomicAdd(counts + index, x * 10000U + y * 100 + z); }
+};
+
+struct twice {
+  __device__ bool operator()(unsigned& item) const { return (item *= 2) > 0; }
+};
+
+TEST_CASE("DeviceFor visits each index or item once", "[for]") {
+  const std::size_t size = GENERATE(0, 1, 1023, 1024, 5000);
+  std::vector<std::size_t> indices(size);
+  std::iota(indices.rbegin(), indices.rend(), 0);
+  const device_buffer<std::size_t> in(indices);
+  const device_buffer<unsigned> counts{std::vector<unsigned>(size)};
+  RUN(DeviceFor::Bulk, size, add_at{counts.data()});
+  RUN(DeviceFor::ForEachCopy, in.data(), in.data() + size, add_at{counts.data()});
+  RUN(DeviceFor::ForEachCopyN, in.data(), size, add_at{counts.data()});
+  RUN(DeviceFor::ForEach, counts.data(), counts.data() + size, twice{});
+  RUN(DeviceFor::ForEachN, counts.data(), size, twice{});
+  require_only(counts, std::vector<unsigned>(size, 12));
+}
+
+TEST_CASE("ForEachInExtents runs in row-major order, and refuses more points than the index can count", "[for]") {
+  std::vector<unsigned> expected;
+  for (unsigned point = 0; point < 7 * 30 * 11; ++point) expected.push_back(point / 330 * 10000 + point / 11 % 30 * 100 + point % 11);
+  const device_buffer<unsigned> out{std::vector<unsigned>(expected.size())};
+  using extents = cuda::std::extents<int, cuda::std::dynamic_extent, 30, 11>;
+  RUN(DeviceFor::ForEachInExtents, extents(7), add_at{out.data()});
+  require_only(out, expected);
+  REQUIRE(cub_ext::DeviceFor::ForEachInExtents(extents(1 << 30), add_at{out.data()}) == cudaErrorInvalidValue);
+}
