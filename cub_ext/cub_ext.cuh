@@ -1,11 +1,15 @@
-// Everything in cub_ext that needs no library beyond the CUDA toolkit's headers.
+// Everything in cub_ext but the calls across GPUs, which need NCCL.
 #pragma once
 
+#include <cub_ext/block/block.cuh>
 #include <cub_ext/device/device_for.cuh>
 #include <cub_ext/device/device_merge.cuh>
 #include <cub_ext/device/device_partition.cuh>
 #include <cub_ext/device/device_reduce.cuh>
 #include <cub_ext/device/device_run_length_encode.cuh>
 #include <cub_ext/device/device_scan.cuh>
+#include <cub_ext/device/device_segmented_scan.cuh>
 #include <cub_ext/device/device_select.cuh>
 #include <cub_ext/device/device_set_operations.cuh>
+#include <cub_ext/device/one_call.cuh>
+#include <cub_ext/version.cuh>

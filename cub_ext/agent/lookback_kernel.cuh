@@ -52,65 +52,62 @@ struct lookback_layout {
   static CUB_EXT_HOST_DEVICE std::int64_t tiles(std::int64_t size) {
     return larger<std::int64_t>(divide_up<std::int64_t>(size, tile_items), 1);
   }
+
+  static CUB_EXT_DEVICE chunk<strip_items, in_shared> make_chunk(memory& own, std::int64_t tile, std::int64_t size) {
+    const auto lane = static_cast<int>(threadIdx.x % warp_threads);
+    const auto warp = static_cast<int>(threadIdx.x / warp_threads);
+    return {{lane, own.tile.load_barriers + warp}, warp, tile, 0, size, 0};
+  }
 };
 
-/// A grid of one block is a single tile. In any other, block 0 is the scanner and block b has tile b - 1.
-/// With `clears_states` the grid is resident all at once; otherwise the previous grid clears the states.
-template <class Problem, class Layout = lookback_layout<Problem>>
-__global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
-    lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states, typename Layout::memory* spill,
-                    bool clears_states) {
+template <class Problem>
+CUB_EXT_DEVICE auto combiner(Problem& problem) {
   using aggregate = typename Problem::aggregate;
-  using chunk_type = chunk<Layout::strip_items, Layout::in_shared>;
-  auto& memory = block_memory(spill);
-  const auto combine = [&](const aggregate& earlier, const aggregate& later) {
-    return problem.combine(earlier, later);
-  };
-  const int lane = static_cast<int>(threadIdx.x) % warp_threads;
-  const int warp = static_cast<int>(threadIdx.x) / warp_threads;
-  const std::int64_t size = problem.size.get();
-  const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
-  const std::int64_t remaining = size - tile * Layout::tile_items;
+  return [&problem](const aggregate& earlier, const aggregate& later) { return problem.combine(earlier, later); };
+}
 
-  unsigned token = 0;
-  if (clears_states) {
-    if (tile >= 0 && threadIdx.x == 0) states.clear(tile);
-    token = arrive_at_grid_barrier();
-  }
-  if (tile > 0 && remaining <= 0) return;
-  if (tile < 0) {
-    clears_states ? wait_at_grid_barrier(token) : wait_for_previous_grid();
-    memory.scanning.run(states, Layout::tiles(size) - 1, combine);
-    return;
-  }
+template <class Layout, class Problem>
+CUB_EXT_DEVICE void run_scanner(Problem& problem, const tile_states<typename Problem::aggregate>& states,
+                                typename Layout::memory& memory, std::int64_t size) {
+  const std::int64_t last_tile = Layout::tiles(size) - 1;
+  memory.scanning.run(states, last_tile, Layout::emits ? 0 : last_tile, combiner(problem));
+}
 
-  auto& shared = memory.tile;
+/// The whole block takes `chunk`'s tile from load to store. `meet` is a block barrier; once it and `await_states` have
+/// returned, the states are clear.
+template <class Layout, class Problem, class Chunk, class Meet, class AwaitStates>
+CUB_EXT_DEVICE void run_tile(Problem& problem, const tile_states<typename Problem::aggregate>& states,
+                             typename Layout::tile_memory& shared, Chunk& chunk, Meet meet, AwaitStates await_states) {
+  using aggregate = typename Problem::aggregate;
+  const auto combine = combiner(problem);
+  const int lane = chunk.lane();
+  const std::int64_t tile = chunk.tile;
+  const std::int64_t remaining = chunk.size - tile * Layout::tile_items;
   const int tile_count = static_cast<int>(smaller<std::int64_t>(remaining, Layout::tile_items));
-  const int chunk_start = warp * chunk_type::capacity;
-  chunk_type chunk{
-      {lane, shared.load_barriers + warp},     warp, tile,
-      tile * Layout::tile_items + chunk_start, size, clamp(tile_count - chunk_start, 0, int{chunk_type::capacity})};
+  chunk.offset = tile * Layout::tile_items + chunk.warp * Chunk::capacity;
+  chunk.count = clamp(tile_count - chunk.warp * Chunk::capacity, 0, int{Chunk::capacity});
   auto summary = problem.summarize(chunk, shared.stage);
 
   const int lanes = (chunk.count + Layout::strip_items - 1) / Layout::strip_items;
-  uninitialized<aggregate> through_lane;
-  through_lane.set(warp_inclusive_scan(summary.total.get(), combine, lane, lanes));
-  if (lane == lanes - 1) shared.through_warp[warp] = through_lane;
+  uninitialized<aggregate> through_lane = summary.total;
+  warp_scan_in_place(through_lane, combine, lane, lanes);
+  if (lane == lanes - 1) shared.through_warp[chunk.warp] = through_lane;
 
   // Invariant: past this barrier the whole tile is staged, and a later tile gets its prefix only through this one's
   // aggregate. A call may therefore overwrite its own input up to the end of the tile that writes.
-  clears_states ? wait_at_grid_barrier(token) : __syncthreads();
-  if (warp == 0) {
-    const int warps = (tile_count + chunk_type::capacity - 1) / chunk_type::capacity;
-    uninitialized<aggregate> sum;
-    if (lane < warps) sum = shared.through_warp[lane];
-    sum.set(warp_inclusive_scan<Layout::warps>(sum.get(), combine, lane, warps));
+  meet();
+  if (chunk.warp == 0) {
+    const int warps = (tile_count + Chunk::capacity - 1) / Chunk::capacity;
+    uninitialized<aggregate> sum = lane < warps ? shared.through_warp[lane] : through_lane;
+    warp_scan_in_place<Layout::warps>(sum, combine, lane, warps);
     if (lane < warps) shared.through_warp[lane] = sum;
     if (lane == larger(warps - 1, 0)) {
       const bool is_last = remaining <= Layout::tile_items;
-      if (!clears_states) wait_for_previous_grid();
-      if (tile > 0 && !is_last) states.publish_aggregate(tile, sum.get());
-      if (tile > 0 && !is_last && !Layout::emits) return;
+      await_states();
+      if (tile > 0 && !is_last) {
+        states.publish_aggregate(tile, sum.get());
+        if (!Layout::emits) return;
+      }
       maybe<aggregate> total = tile == 0 ? problem.seed() : states.wait_for_prefix(tile);
       shared.before_tile = total.value;
       shared.has_prefix = total.present;
@@ -129,11 +126,57 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
                               {shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
                               {shuffle(through_lane, lanes - 1), lanes > 0},
                               {}};
-    if (warp > 0 && lanes > 0) known.before_chunk.append(shared.through_warp[warp - 1].get(), combine);
+    if (chunk.warp > 0 && lanes > 0) known.before_chunk.append(shared.through_warp[chunk.warp - 1].get(), combine);
     known.before_strip = known.before_chunk;
     if (known.within_chunk.present) known.before_strip.append(known.within_chunk.get(), combine);
     problem.emit(chunk, shared.stage, summary, known);
     chunk.finish_stores();
+  }
+}
+
+/// A grid of one block is a single tile. In any other, block 0 is the scanner and block b has tile b - 1.
+/// With `clears_states` the grid is resident all at once; otherwise the previous grid clears the states.
+template <class Problem, class Layout = lookback_layout<Problem>>
+__global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
+    lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states, typename Layout::memory* spill,
+                    bool clears_states) {
+  auto& memory = block_memory(spill);
+  const std::int64_t size = problem.size.get();
+  const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
+  unsigned token = 0;
+  if (clears_states) {
+    if (tile >= 0 && threadIdx.x == 0) states.clear(tile);
+    token = arrive_at_grid_barrier();
+  }
+  if (tile < 0) {
+    clears_states ? wait_at_grid_barrier(token) : wait_for_previous_grid();
+    run_scanner<Layout>(problem, states, memory, size);
+  } else if (tile == 0 || tile * Layout::tile_items < size) {
+    auto chunk = Layout::make_chunk(memory, tile, size);
+    run_tile<Layout>(problem, states, memory.tile, chunk,
+                     [&] { clears_states ? wait_at_grid_barrier(token) : __syncthreads(); },
+                     [&] { if (!clears_states) wait_for_previous_grid(); });
+  }
+}
+
+/// For a size of which the host knows no bound. The grid is resident all at once, and its blocks take tiles in turn.
+///
+/// @pre The states are a ring with a scanner's group of slots more than there are blocks. A slot is then reused only by a
+/// block whose previous tile was served, by which time the slot's old aggregate and prefix have been read.
+template <class Problem, class Layout = lookback_layout<Problem>>
+__global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
+    persistent_lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states, typename Layout::memory* spill) {
+  auto& memory = block_memory(spill);
+  const std::int64_t size = problem.size.get();
+  for (unsigned slot = blockIdx.x * blockDim.x + threadIdx.x; slot < 1U << states.ring_bits; slot += gridDim.x * blockDim.x) {
+    states.clear(slot);
+  }
+  wait_at_grid_barrier(arrive_at_grid_barrier());
+  if (blockIdx.x == 0) return run_scanner<Layout>(problem, states, memory, size);
+  for (auto chunk = Layout::make_chunk(memory, blockIdx.x - 1, size); chunk.tile < Layout::tiles(size); chunk.tile += gridDim.x - 1) {
+    run_tile<Layout>(problem, states, memory.tile, chunk, [] { __syncthreads(); }, [] {});
+    chunk.hand_over_stage();
+    __syncthreads();
   }
 }
 

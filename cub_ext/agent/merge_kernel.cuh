@@ -35,6 +35,7 @@ struct merge_memory {
   merge_stage<Key, warps, strip_items> keys;
   std::conditional_t<has_values, merge_stage<typename Values::value, warps, strip_items>, char> values;
   split<std::int64_t> found_cuts[2];
+  split<int> warp_begins[warps];
   std::uint64_t load_barrier;
 };
 
@@ -74,7 +75,7 @@ __global__ void __launch_bounds__(Memory::threads, blocks_to_aim_for(Memory::sha
       memory.keys.ranges(key_origin, span.counts, inputs.less).cut(smaller(block.rank * items, count));
   register_strip<typename Inputs::key, items> keys;
   [[maybe_unused]] const auto steps =
-      memory.keys.template merge<false>(key_origin, span.counts, begin, count, inputs.less, keys);
+      memory.keys.template merge<false>(key_origin, begin, span.counts, inputs.less, keys);
   store_strips(block, memory.keys, keys, keys_out + offset, count);
   if constexpr (Memory::has_values) {
     register_strip<typename Values::value, items> gathered;

@@ -53,6 +53,10 @@ struct tile_states {
 
   mailbox<Aggregate>* aggregates;
   prefix_mailbox* prefixes;
+  int ring_bits;  ///< Tiles whose numbers agree in this many low bits share a slot, and their tags tell them apart.
+
+  CUB_EXT_DEVICE unsigned slot(std::int64_t tile) const { return static_cast<unsigned>(tile) & ((1U << ring_bits) - 1); }
+  CUB_EXT_DEVICE std::uint32_t tag(std::int64_t tile) const { return static_cast<std::uint32_t>(tile >> ring_bits) + 1; }
 
   CUB_EXT_DEVICE void clear(std::int64_t tile) const {
     aggregates[tile].clear();
@@ -60,17 +64,17 @@ struct tile_states {
   }
 
   CUB_EXT_DEVICE void publish_aggregate(std::int64_t tile, const Aggregate& value) const {
-    aggregates[tile].publish(value, 1);
+    aggregates[slot(tile)].publish(value, tag(tile));
   }
-  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(std::int64_t tile) const { return aggregates[tile].peek(1); }
+  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(std::int64_t tile) const { return aggregates[slot(tile)].peek(tag(tile)); }
 
   CUB_EXT_DEVICE void publish_prefix(std::int64_t tile, const Aggregate& value) const {
-    prefixes[tile].publish(value, 1);
+    prefixes[slot(tile)].publish(value, tag(tile));
   }
 
   CUB_EXT_DEVICE maybe<Aggregate> wait_for_prefix(std::int64_t tile) const {
     for (;; pause_polling(KNOB(2, 100))) {
-      const maybe<Aggregate> prefix = prefixes[tile].peek(1);
+      const maybe<Aggregate> prefix = prefixes[slot(tile)].peek(tag(tile));
       if (prefix.present) return prefix;
     }
   }

@@ -42,20 +42,24 @@ CUB_EXT_DEVICE T shuffle_xor(const T& value, int flip, unsigned members = all_la
 /// Lane k's result depends on lanes 0 to k alone, in a fixed grouping. Lanes from `valid` on take part in the shuffles,
 /// but `op` never sees their values, and their results are unspecified.
 template <int Lanes = warp_threads, class T, class Operator>
-CUB_EXT_DEVICE T warp_inclusive_scan(const T& value, Operator&& op, [[maybe_unused]] int lane,
-                                     [[maybe_unused]] int valid = Lanes,
-                                     [[maybe_unused]] unsigned members = all_lanes) {
-  uninitialized<T> result;
-  result.set(value);
+CUB_EXT_DEVICE void warp_scan_in_place(uninitialized<T>& value, Operator&& op, [[maybe_unused]] int lane,
+                                       [[maybe_unused]] int valid = Lanes, [[maybe_unused]] unsigned members = all_lanes) {
 #pragma unroll(sizeof(T) <= 64 ? 5 : 1)
   for (int distance = 1; distance < Lanes; distance *= 2) {
     if constexpr (Lanes == warp_threads && is_integer_sum<std::decay_t<Operator>, T>) {
-      result.set(add_lane_below(result.get(), distance));
+      value.set(add_lane_below(value.get(), distance));
     } else {
-      const uninitialized<T> earlier = shuffle_up(result, distance, members);
-      if (lane >= distance && lane < valid) result.set(static_cast<T>(op(earlier.get(), result.get())));
+      const uninitialized<T> earlier = shuffle_up(value, distance, members);
+      if (lane >= distance && lane < valid) value.set(static_cast<T>(op(earlier.get(), value.get())));
     }
   }
+}
+
+template <int Lanes = warp_threads, class T, class Operator>
+CUB_EXT_DEVICE T warp_inclusive_scan(const T& value, Operator&& op, int lane, int valid = Lanes, unsigned members = all_lanes) {
+  uninitialized<T> result;
+  result.set(value);
+  warp_scan_in_place<Lanes>(result, op, lane, valid, members);
   return result.get();
 }
 

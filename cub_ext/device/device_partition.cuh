@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cub_ext/dispatch/select.cuh>
+#include <cub_ext/dispatch/partition_in_place.cuh>
 
 namespace cub_ext {
 
@@ -13,7 +13,7 @@ namespace cub_ext {
 struct DevicePartition {
   /// Selected items fill `d_out` from the front, in order. Rejected ones fill it from the back, so they end up
   /// reversed.
-  template <class InputIt, class OutputIt, class CountIt, class Size, class Predicate>
+  template <class InputIt, class OutputIt, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
   static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
                         CountIt d_num_selected_out, Size num_items, Predicate select_op,
                         cudaStream_t stream = nullptr) {
@@ -22,7 +22,7 @@ struct DevicePartition {
   }
 
   /// The same for the items whose flag converts to true.
-  template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size>
+  template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, detail::if_size<Size, CountIt> = 0>
   static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, FlagIt d_flags,
                              OutputIt d_out, CountIt d_num_selected_out, Size num_items,
                              cudaStream_t stream = nullptr) {
@@ -31,13 +31,31 @@ struct DevicePartition {
   }
 
   /// The same for the items for whose flag `select_op` is true.
-  template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, class Predicate>
+  template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
   static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, FlagIt d_flags,
                                OutputIt d_out, CountIt d_num_selected_out, Size num_items, Predicate select_op,
                                cudaStream_t stream = nullptr) {
     return detail::select<detail::front_and_back>(d_temp_storage, temp_storage_bytes,
                                                   detail::by_flag(d_flags, select_op), d_in, d_num_selected_out,
                                                   num_items, stream, d_out);
+  }
+
+  /// `If` in place. The storage holds one copy of the input.
+  template <class It, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
+  static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, CountIt d_num_selected_out, Size num_items, Predicate select_op, cudaStream_t stream = nullptr) {
+    return detail::partition_in_place<detail::rejected_order::reversed>(d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_data, d_num_selected_out, num_items, stream);
+  }
+
+  /// `Flagged` in place. `d_flags` may be `d_data`.
+  template <class It, class FlagIt, class CountIt, class Size, detail::if_size<Size> = 0>
+  static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags, CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
+    return FlaggedIf(d_temp_storage, temp_storage_bytes, d_data, d_flags, d_num_selected_out, num_items, detail::to_bool{}, stream);
+  }
+
+  /// `FlaggedIf` in place.
+  template <class It, class FlagIt, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
+  static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags, CountIt d_num_selected_out, Size num_items, Predicate select_op, cudaStream_t stream = nullptr) {
+    return detail::partition_in_place<detail::rejected_order::reversed>(d_temp_storage, temp_storage_bytes, detail::by_flag(d_flags, select_op), d_data, d_num_selected_out, num_items, stream);
   }
 
   /// Three parts, each in input order. The second predicate sees only the items that the first refused.
@@ -90,7 +108,7 @@ struct DevicePartition {
   static cudaError_t StableIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
                               CountIt d_num_selected_out, Size num_items, Predicate select_op,
                               cudaStream_t stream = nullptr) {
-    return detail::stable_partition(d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_data,
+    return detail::partition_in_place<detail::rejected_order::kept>(d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_data,
                                     d_num_selected_out, num_items, stream);
   }
 
@@ -107,7 +125,7 @@ struct DevicePartition {
   static cudaError_t StableFlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags,
                                      CountIt d_num_selected_out, Size num_items, Predicate select_op,
                                      cudaStream_t stream = nullptr) {
-    return detail::stable_partition(d_temp_storage, temp_storage_bytes, detail::by_flag(d_flags, select_op), d_data,
+    return detail::partition_in_place<detail::rejected_order::kept>(d_temp_storage, temp_storage_bytes, detail::by_flag(d_flags, select_op), d_data,
                                     d_num_selected_out, num_items, stream);
   }
 };

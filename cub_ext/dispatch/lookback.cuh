@@ -6,6 +6,18 @@
 
 namespace cub_ext::detail {
 
+template <class Aggregate>
+tile_states<Aggregate> reserve_states(scratch& space, std::int64_t slots, int ring_bits = 31) {
+  return {space.take<mailbox<Aggregate>>(slots), space.take<typename tile_states<Aggregate>::prefix_mailbox>(slots), ring_bits};
+}
+
+/// A tile waits for the scanner, so the device must hold both at once.
+template <class Layout, class Kernel>
+cudaError_t describe_lookback(Kernel kernel, kernel_facts& facts) {
+  CUB_EXT_TRY(describe(kernel, Layout::threads, Layout::shared_bytes, facts));
+  return facts.resident_blocks >= 2 ? cudaSuccess : cudaErrorLaunchOutOfResources;
+}
+
 template <class Problem>
 class lookback_launch {
   using layout = lookback_layout<Problem>;
@@ -13,8 +25,7 @@ class lookback_launch {
 
  public:
   lookback_launch(scratch& space, std::int64_t capacity)
-      : states_{space.take<mailbox<aggregate>>(layout::tiles(capacity)),
-                space.take<typename tile_states<aggregate>::prefix_mailbox>(layout::tiles(capacity))},
+      : states_(reserve_states<aggregate>(space, layout::tiles(capacity))),
         spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::tiles(capacity) + 1)) {
     space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
   }
@@ -30,8 +41,7 @@ class lookback_launch {
     if (tiles == 1) return start(1, launch_order::after_previous);
 
     kernel_facts facts{};
-    CUB_EXT_TRY(describe(kernel, layout::threads, layout::shared_bytes, facts));
-    if (facts.resident_blocks < 2) return cudaErrorLaunchOutOfResources;  // A tile would wait for the scanner's place.
+    CUB_EXT_TRY(describe_lookback<layout>(kernel, facts));
     if (facts.can_start_all_at_once && tiles < facts.resident_blocks) {
       const cudaError_t status = start(tiles + 1, launch_order::all_at_once);
       if (status != cudaErrorCooperativeLaunchTooLarge) return status;
@@ -44,6 +54,35 @@ class lookback_launch {
 
  private:
   tile_states<aggregate> states_;
+  typename layout::memory* spill_;
+};
+
+/// The same for a problem whose size has no capacity.
+template <class Problem>
+class persistent_launch {
+  using layout = lookback_layout<Problem>;
+  static constexpr int ring_bits = sizeof(typename Problem::aggregate) <= 32 ? 10 : 7;
+  static constexpr int most_blocks = (1 << ring_bits) - decltype(layout::memory::scanning)::group_tiles;
+
+ public:
+  explicit persistent_launch(scratch& space)
+      : states_(reserve_states<typename Problem::aggregate>(space, 1 << ring_bits, ring_bits)),
+        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : most_blocks)) {}
+
+  cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
+    const auto kernel = persistent_lookback_kernel<Problem>;
+    kernel_facts facts{};
+    CUB_EXT_TRY(describe_lookback<layout>(kernel, facts));
+    if (!facts.can_start_all_at_once) return cudaErrorNotSupported;
+    for (int blocks = smaller(facts.resident_blocks, most_blocks);; blocks /= 2) {
+      const cudaError_t status = launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::all_at_once}, problem, states_, spill_);
+      if (status != cudaErrorCooperativeLaunchTooLarge || blocks < 4) return status;
+      cudaGetLastError();  // The process has only a part of the device, as under MPS.
+    }
+  }
+
+ private:
+  tile_states<typename Problem::aggregate> states_;
   typename layout::memory* spill_;
 };
 

@@ -7,17 +7,18 @@
 
 namespace cub_ext::detail {
 
-/// Compares keys as `Key`, the type in which they will be written.
-template <class Key, class Equal>
-struct equal_as {
-  Equal equal;
+/// Compares keys in the type in which they will be written to `KeysOut`.
+template <class KeysOut>
+struct equal_as_output {
+  using output = typename decltype(as_sink(std::declval<KeysOut>()))::iterator;
 
   template <class T>
-  CUB_EXT_DEVICE bool operator()(T& a, T& b) {
-    if constexpr (std::is_same_v<T, Key> || !std::is_convertible_v<T, Key>) {
-      return static_cast<bool>(equal(a, b));
+  CUB_EXT_DEVICE bool operator()(T& a, T& b) const {
+    using key = output_value_of<output, T>;
+    if constexpr (std::is_same_v<T, key> || !std::is_convertible_v<T, key>) {
+      return static_cast<bool>(a == b);
     } else {
-      return static_cast<bool>(equal(static_cast<Key>(a), static_cast<Key>(b)));
+      return static_cast<bool>(static_cast<key>(a) == static_cast<key>(b));
     }
   }
 };
@@ -29,13 +30,12 @@ cudaError_t reduce_by_key(void* storage, std::size_t& bytes, Keys keys, KeysOut 
   auto key_sink = as_sink(keys_out);
   auto value_sink = as_sink(values_out);
   auto items = input_traits<Values>::items(values);
-  using compare = equal_as<output_value_of<typename decltype(key_sink)::iterator, value_of<Keys>>, Equal>;
   using problem = reduce_by_key_problem<accumulator_of<Values, Operator>, decltype(unwrap(keys)), decltype(key_sink),
                                         decltype(items), decltype(value_sink), decltype(as_counter(count)), Operator,
-                                        compare, decltype(as_size(size))>;
+                                        Equal, decltype(as_size(size))>;
   return run_lookback(
       storage, bytes,
-      problem{unwrap_input(keys), key_sink, items, value_sink, as_counter(count), op, {equal}, as_size(size)}, stream,
+      problem{unwrap_input(keys), key_sink, items, value_sink, as_counter(count), op, equal, as_size(size)}, stream,
       can_write(size, count, keys_out, values_out));
 }
 

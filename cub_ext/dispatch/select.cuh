@@ -72,45 +72,4 @@ cudaError_t unique_by_key(void* storage, std::size_t& bytes, Keys keys, Values v
   return run_lookback(storage, bytes, problem, stream, can_write(size, count, keys_out, values_out));
 }
 
-/// Passes the count on, and leaves in `sides` how many items were selected and how many rejected.
-template <class Counter, class Size>
-struct two_sided_counter : Counter {
-  Size size;
-  std::int64_t* sides;
-
-  CUB_EXT_DEVICE void put(std::int64_t count, int slot) {
-    sides[0] = count;
-    sides[1] = size.get() - count;
-    Counter::put(count, slot);
-  }
-};
-
-struct always {
-  template <class T>
-  CUB_EXT_DEVICE bool operator()(const T& /*item*/) const {
-    return true;
-  }
-};
-
-/// Selects in place while the rejected items go to temporary storage, and then appends those.
-template <class Marker, class Data, class Count, class Size>
-cudaError_t stable_partition(void* storage, std::size_t& bytes, Marker marker, Data data, Count count, Size num_items,
-                             cudaStream_t stream) {
-  const auto size = as_size(num_items);
-  scratch space(storage, bytes);
-  auto* const rejected = space.take<value_of<Data>>(size.capacity);
-  auto* const sides = space.take<std::int64_t>(2);
-  const two_sided_counter<decltype(as_counter(count)), decltype(as_size(num_items))> counter{as_counter(count), size,
-                                                                                             sides};
-  auto split = make_select_problem(marker, counter, size, make_channel<selected_and_rejected>(data, data, rejected));
-  auto join = make_select_problem(by_item(always{}), as_counter(args::append(sides)),
-                                  device_size<std::int64_t*>{size.capacity, 0, sides + 1},
-                                  make_channel<selected_only>(rejected, data));
-  const lookback_launch<decltype(split)> start_split(space, size.capacity);
-  const lookback_launch<decltype(join)> start_join(space, size.capacity);
-  if (!space.ready()) return space.status();
-  CUB_EXT_TRY(start_split(split, stream));
-  return start_join(join, stream);
-}
-
 }  // namespace cub_ext::detail

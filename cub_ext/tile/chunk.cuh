@@ -4,41 +4,6 @@
 #include <cub_ext/tile/column.cuh>
 #include <cub_ext/tile/team.cuh>
 
-#ifndef TUNE_SCAN_WARPS
-#define TUNE_SCAN_WARPS 4
-#endif
-#ifndef TUNE_WARPS
-#define TUNE_WARPS 4
-#endif
-#ifndef TUNE_TILE
-#define TUNE_TILE 30
-#endif
-#ifndef TUNE_R4
-#define TUNE_R4 6
-#endif
-#ifndef TUNE_R8
-#define TUNE_R8 5
-#endif
-#define TUNE_RESIDENT(warps) (warps <= 4 ? TUNE_R4 : warps <= 8 ? TUNE_R8 : 3)
-#ifndef TUNE_MERGE_WARPS
-#define TUNE_MERGE_WARPS 8
-#endif
-#ifndef TUNE_MERGE_TILE
-#define TUNE_MERGE_TILE 32
-#endif
-#ifndef TUNE_GATHER
-#define TUNE_GATHER 4
-#endif
-#ifdef TUNING
-__constant__ int knobs[8];
-inline int host_knobs[8];
-#define KNOB(i, value) knobs[i]
-#define KNOB_HOST(i, value) host_knobs[i]
-#else
-#define KNOB(i, value) (value)
-#define KNOB_HOST(i, value) (value)
-#endif
-
 namespace cub_ext::detail {
 
 struct tile_shape {
@@ -112,6 +77,13 @@ struct chunk : team<warp_threads, StageIsShared> {
     if (count > 0) this->load(stage.items(), input + offset, count);
     const std::int64_t ahead = offset + std::int64_t{KNOB(0, 0)} * capacity;
     if (ahead > offset && ahead + capacity <= size) this->prefetch(input + ahead, capacity);
+  }
+
+  /// Starts to store this chunk's part of an output, which the lanes have written to the stage.
+  template <class It, class T, int Routes>
+  CUB_EXT_DEVICE void deliver(It output, column<T, Items, Routes>& stage) const {
+    this->hand_over_stage();
+    if (count > 0) this->store(output + offset, stage.items(), count);
   }
 };
 

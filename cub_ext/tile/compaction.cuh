@@ -89,7 +89,7 @@ inline constexpr int few_items = 32;
 /// Writes the staged items along their routes. May overwrite the stage.
 template <class Chunk, class T, int Items, int Slack, class... Routes>
 CUB_EXT_DEVICE void distribute(const Chunk& chunk, column<T, Items, Slack>& stage, const Routes&... routes) {
-  if ((routes.part.count + ...) <= KNOB(1, few_items) || Items == 1) {
+  if ((routes.part.count + ...) <= Items * KNOB(1, 4) / 4 || Items == 1) {
     (routes.write_directly(stage.strip(chunk.lane())), ...);
   } else if constexpr (Items > 1) {
     const strip_copy<T, Items> items(stage.strip(chunk.lane()));

@@ -55,28 +55,29 @@ union merge_stage {
     return {&at(origin.first).get(), &at(origin.second).get(), counts, less};
   }
 
-  /// Merges from `begin` on, without branches. With `Matches`, equal keys leave as a pair, up to the diagonal `end`.
+  /// Merges from `begin` towards `end`, without branches. With `Matches`, equal keys leave as a pair.
   template <bool Matches, class Less>
-  CUB_EXT_DEVICE merge_steps<Items> merge(split<int> origin, split<int> counts, split<int> begin, int end, Less& less,
+  CUB_EXT_DEVICE merge_steps<Items> merge(split<int> origin, split<int> begin, split<int> end, Less& less,
                                           register_strip<T, Items>& merged) {
-    const split<int> stop = advance(origin, counts);
-    const int end_bytes = origin.sum() + end * bytes_of<T>;
+    const split<int> stop = advance(origin, end);
     split<int> next = advance(origin, begin);
     uninitialized<T> first = at(next.first);
     uninitialized<T> second = at(next.second);
     merge_steps<Items> steps{begin, {}, {}};
 #pragma unroll
     for (int step = 0; step < Items; ++step) {
-      const bool goes_on = !Matches || next.sum() < end_bytes;
-      const bool has_first = goes_on && next.first < stop.first;
-      const bool has_second = goes_on && next.second < stop.second;
-      const bool takes_first = has_first && !(has_second && less(second.get(), first.get()));
-      const bool takes_second = has_second && !(takes_first && (!Matches || less(first.get(), second.get())));
+      const bool has_first = next.first < stop.first;
+      const bool has_second = next.second < stop.second;
+      const bool both = has_first && has_second;
+      const bool takes_first = has_first & !(both && less(second.get(), first.get()));
+      const bool takes_second = has_second & (Matches ? !(both && less(first.get(), second.get())) : !takes_first);
       merged[step] = takes_first ? first : second;
-      steps.took_first.add_if(takes_first, step);
-      steps.took_second.add_if(takes_second, step);
-      if (takes_first) first = at(next.first += bytes_of<T>);
-      if (takes_second) second = at(next.second += bytes_of<T>);
+      const split<unsigned> taken{takes_first, takes_second};
+      steps.took_first.words[step / 32] += taken.first << step % 32;
+      steps.took_second.words[step / 32] += taken.second << step % 32;
+      next = advance(next, {static_cast<int>(taken.first), static_cast<int>(taken.second)});
+      if (takes_first) first = at(next.first);
+      if (takes_second) second = at(next.second);
     }
     return steps;
   }

@@ -1,8 +1,48 @@
 // Moves items between global memory and a stage: the shared memory, or for huge items the scratch, that holds a tile.
 #pragma once
 
+#include <climits>
+
 #include <cub_ext/util/iterators.cuh>
 #include <cub_ext/util/seam.cuh>
+
+#ifndef TUNE_SCAN_WARPS
+#define TUNE_SCAN_WARPS 4
+#endif
+#ifndef TUNE_WARPS
+#define TUNE_WARPS 4
+#endif
+#ifndef TUNE_TILE
+#define TUNE_TILE 30
+#endif
+#ifndef TUNE_R4
+#define TUNE_R4 7
+#endif
+#ifndef TUNE_R8
+#define TUNE_R8 5
+#endif
+#define TUNE_RESIDENT(warps) (warps <= 4 ? TUNE_R4 : warps <= 8 ? TUNE_R8 : 3)
+#ifndef TUNE_MERGE_WARPS
+#define TUNE_MERGE_WARPS 4
+#endif
+#ifndef TUNE_MERGE_TILE
+#define TUNE_MERGE_TILE 28
+#endif
+#ifndef TUNE_GATHER
+#define TUNE_GATHER 4
+#endif
+#ifndef TUNE_LANE_TILES
+#define TUNE_LANE_TILES 4
+#endif
+#ifdef TUNING
+__constant__ int knobs[8];
+inline int host_knobs[8];
+#define KNOB(i, value) knobs[i]
+#define KNOB_HOST(i, value) host_knobs[i]
+#else
+#define KNOB(i, value) (value)
+#define KNOB_HOST(i, value) (value)
+#endif
 
 namespace cub_ext::detail {
 
@@ -11,7 +51,7 @@ struct shifted_words {
   const std::uint32_t* words;
   unsigned shift;
 
-  CUB_EXT_DEVICE std::uint32_t operator[](int index) const {
+  CUB_EXT_DEVICE std::uint32_t operator[](std::ptrdiff_t index) const {
     return __funnelshift_r(words[index], words[index + 1], shift);
   }
 };
@@ -42,14 +82,14 @@ class team {
       load_bytes<alignof(T)>(stage, from, count * bytes_of<T>);
     } else {
       copy<T>(
-          count, 0, [&](int index) { return static_cast<T>(from[index]); },
-          [&](int index, const T& item) { ::new (static_cast<void*>(stage + index)) T(item); });
+          count, 0, [&](std::ptrdiff_t index) { return static_cast<T>(from[index]); },
+          [&](std::ptrdiff_t index, const T& item) { ::new (static_cast<void*>(stage + index)) T(item); });
     }
   }
 
   template <int Alignment>
   CUB_EXT_DEVICE void load_bytes(void* stage, const void* from, int bytes) const {
-    copy_bytes<Alignment>(stage, from, bytes, [&](void* body, const void* source, int body_bytes) {
+    copy_bytes<false, Alignment>(stage, from, bytes, [&](void* body, const void* source, int body_bytes) {
       start_bulk_load(body, source, body_bytes, barrier_);
     });
   }
@@ -71,7 +111,7 @@ class team {
   template <bool AlignedAlike = false, class It, class T>
   CUB_EXT_DEVICE void store(It to, const T* stage, int count) const {
     if constexpr (points_to<It, T>) {
-      copy_bytes<AlignedAlike ? vector_bytes : alignof(T)>(to, stage, count * bytes_of<T>, [](void* body, const void* source, int body_bytes) {
+      copy_bytes<true, AlignedAlike ? vector_bytes : alignof(T)>(to, stage, count * bytes_of<T>, [](void* body, const void* source, int body_bytes) {
         start_bulk_store(body, source, body_bytes);
       });
     } else {
@@ -97,61 +137,71 @@ class team {
   /// Copies in batches, so that many reads are in flight. Thread `skew` takes the first item.
   template <class T, class Read, class Write>
   CUB_EXT_DEVICE void copy(int count, int skew, Read read, Write write) const {
-    constexpr int batch = clamp(80 / bytes_of<T>, 1, 16);
-#pragma unroll 1
-    for (int first = rank - skew; first < count; first += batch * Threads) {
-      uninitialized<T> items[batch] = {};  // Registers that may stay unset would be held from the kernel's start.
-      const auto inside = [&](int step) { return (step > 0 || first >= 0) && first + step * Threads < count; };
-#pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        if (inside(step)) items[step].set(read(first + step * Threads));
-      }
-#pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        if (inside(step)) write(first + step * Threads, items[step].get());
-      }
+    constexpr int batch = clamp(80 / bytes_of<T>, 1, 20);
+    int done = 0;
+    if (skew > 0) {
+      if (rank >= skew && rank - skew < count) write(rank - skew, read(rank - skew));
+      done = Threads - skew;
     }
+#pragma unroll 1
+    for (; done + batch * Threads <= count; done += batch * Threads) copy_rows<T, batch>(done + rank, INT_MAX, read, write);
+#pragma unroll 1
+    for (; done < count; done += divide_up(batch, 2) * Threads) copy_rows<T, divide_up(batch, 2)>(done + rank, count - done - rank, read, write);
   }
 
  private:
   static CUB_EXT_DEVICE bool uses_bulk_copies() { return StageIsShared && has_bulk_copies(); }
 
-  /// Rows start on 128-byte lines of the destination.
-  template <class Word, class Source>
+  /// Copies item `first` and those below it in the next rows, of which none is `limit` or more items further on.
+  template <class T, int Rows, class Read, class Write>
+  static CUB_EXT_DEVICE void copy_rows(int first, int limit, Read& read, Write& write) {
+    uninitialized<T> items[Rows] = {};  // Registers that may stay unset would be held from the kernel's start.
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      if (row * Threads < limit) items[row].set(read(std::ptrdiff_t{first} + row * Threads));
+    }
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      if (row * Threads < limit) write(std::ptrdiff_t{first} + row * Threads, items[row].get());
+    }
+  }
+
+  /// The rows of a store start on 128-byte lines.
+  template <bool Stores, class Word, class Source>
   CUB_EXT_DEVICE void copy_words(unsigned char* to, Source from, int bytes) const {
-    const auto skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) % 128 / sizeof(Word));
+    const auto skew = Stores ? static_cast<int>(reinterpret_cast<std::uintptr_t>(to) % 128 / sizeof(Word)) : 0;
     copy<Word>(
-        bytes / bytes_of<Word>, skew, [&](int index) { return from[index]; },
-        [&](int index, const Word& word) { reinterpret_cast<Word*>(to)[index] = word; });
+        bytes / bytes_of<Word>, skew, [&](std::ptrdiff_t index) { return from[index]; },
+        [&](std::ptrdiff_t index, const Word& word) { reinterpret_cast<Word*>(to)[index] = word; });
   }
 
   /// The body moves in the widest words that the two addresses share, and the few bytes around it one by one.
   /// No access leaves the two ranges.
-  template <int Alignment, class StartBulkCopy>
+  template <bool Stores, int Alignment, class StartBulkCopy>
   CUB_EXT_DEVICE void copy_bytes(void* destination, const void* source, int bytes, StartBulkCopy start_bulk) const {
     auto* const to = static_cast<unsigned char*>(destination);
     const auto* const from = static_cast<const unsigned char*>(source);
     int head = 0;
     int body = bytes;
     if (Alignment >= vector_bytes || misalignment(to) == misalignment(from)) {
-      head = smaller(-misalignment(to) & (vector_bytes - 1), bytes);
+      head = smaller(-(int)(std::uintptr_t)to & (Stores ? KNOB(3, 15) : 15), bytes);
       body = (bytes - head) & -vector_bytes;
       if (!uses_bulk_copies()) {
-        copy_words<word_pair>(to + head, reinterpret_cast<const word_pair*>(from + head), body);
+        copy_words<Stores, word_pair>(to + head, reinterpret_cast<const word_pair*>(from + head), body);
       } else if (rank == 0 && body > 0) {
         start_bulk(to + head, from + head, body);
       }
     } else if constexpr (Alignment >= 4) {
-      copy_words<unsigned_of<Alignment>>(to, reinterpret_cast<const unsigned_of<Alignment>*>(from), bytes);
+      copy_words<Stores, unsigned_of<Alignment>>(to, reinterpret_cast<const unsigned_of<Alignment>*>(from), bytes);
     } else {
       head = smaller(4 + (-misalignment(to) & 3), bytes);
       body = larger(bytes - head - 4, 0) & -4;
       const int shift = misalignment(from + head) % 4;
       const shifted_words words{reinterpret_cast<const std::uint32_t*>(from + head - shift), 8U * shift};
-      copy_words<std::uint32_t>(to + head, words, body);
+      copy_words<Stores, std::uint32_t>(to + head, words, body);
     }
-    if (rank < bytes - body) {
-      const int edge = rank < head ? rank : rank + body;
+    _Pragma("unroll 1") for (int r = rank; r < bytes - body; r += Threads) {
+      const int edge = r < head ? r : r + body;
       to[edge] = from[edge];
     }
   }

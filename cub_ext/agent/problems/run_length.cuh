@@ -33,7 +33,7 @@ struct strip_runs {
       });
     };
     if constexpr (points_to<typename Sink::iterator, number>) {
-      if (written.count > KNOB(1, few_items) &&
+      if (written.count > Items * KNOB(1, 4) / 4 &&
           written.count * bytes_of<number> + vector_bytes <= Column::capacity_bytes) {
         chunk.finish_stores();
         chunk.sync();

@@ -67,12 +67,6 @@ struct strip_scan {
     };
     rewrite_strip<Items>(stage.in.strip(chunk.lane()), stage.out.strip(chunk.lane()), chunk.strip_count(), step);
   }
-
-  template <int Items, class Chunk>
-  CUB_EXT_DEVICE void store(const Chunk& chunk, column_pair<item, result, Items>& stage) {
-    chunk.hand_over_stage();
-    if (chunk.count > 0) chunk.store(out + chunk.offset, stage.out.items(), chunk.count);
-  }
 };
 
 template <class Scan, class Size>
@@ -104,7 +98,7 @@ struct scan_problem {
   template <class Chunk>
   CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& /*summary*/, const prefixes<aggregate>& known) {
     values.scan(chunk, staged[chunk.warp], no_run_ends{}, {}, known.before_strip);
-    values.store(chunk, staged[chunk.warp]);
+    chunk.deliver(values.out, staged[chunk.warp].out);
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
@@ -112,16 +106,44 @@ struct scan_problem {
   }
 };
 
+/// Cuts a scan into runs of equal keys.
+///
 /// Runs are found by their ends, so a tile reads the key after its last. That key's own tile writes only after this
 /// one has published, which is what lets the output be the keys.
-template <class Scan, class Keys, class Equal, class Size>
-struct keyed_scan_problem {
+template <class Keys, class Equal>
+struct keyed_runs {
+  static constexpr int staged_bytes = bytes_of<value_of<Keys>>;
+  template <int Items>
+  using stage = column<value_of<Keys>, Items>;
+
+  Keys keys;
+  Equal equal;
+
+  /// Loads the chunk's values, and returns the items of the lane's strip that end a run.
+  template <int Items, class Chunk, class Column, class In>
+  CUB_EXT_DEVICE bit_set<Items> load(Chunk& chunk, stage<Items>& own, Column& values, In in) {
+    chunk.fetch(own, keys);
+    chunk.fetch(values, in);
+    const auto next = load_key_after(chunk, keys);
+    chunk.finish_loads();
+    return find_run_ends(chunk, own, next, equal);
+  }
+
+  template <int Items, class Chunk, class Column, class Out>
+  CUB_EXT_DEVICE void store(const Chunk& chunk, stage<Items>& /*own*/, Column& results, Out out) {
+    chunk.deliver(out, results);
+  }
+};
+
+/// A scan that starts again after each of the `Runs`, which also know where their items lie.
+template <class Scan, class Runs, class Size>
+struct run_scan_problem {
   using accumulator = typename Scan::accumulator;
   using aggregate = run_state<accumulator, bool>;
-  static constexpr tile_shape shape = Scan::shape_with(bytes_of<value_of<Keys>>);
+  static constexpr tile_shape shape = Scan::shape_with(Runs::staged_bytes);
 
   struct chunk_stage {
-    column<value_of<Keys>, shape.items> keys;
+    typename Runs::template stage<shape.items> runs;
     column_pair<typename Scan::item, typename Scan::result, shape.items> values;
   };
   using stage = chunk_stage[shape.warps];
@@ -132,8 +154,7 @@ struct keyed_scan_problem {
   };
 
   Scan values;
-  Keys keys;
-  Equal equal;
+  Runs runs;
   Size size;
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
@@ -145,18 +166,15 @@ struct keyed_scan_problem {
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
     chunk_stage& mine = staged[chunk.warp];
-    chunk.fetch(mine.keys, keys);
-    chunk.fetch(mine.values.in, values.in);
-    const auto next = load_key_after(chunk, keys);
-    chunk.finish_loads();
-    const auto ends = find_run_ends(chunk, mine.keys, next, equal);
+    const auto ends = runs.template load<shape.items>(chunk, mine.runs, mine.values.in, values.in);
     return {just(aggregate{ends.count() > 0, values.reduce(chunk, mine.values, ends, values.start())}).value, ends};
   }
 
   template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<aggregate>& known) {
-    values.scan(chunk, staged[chunk.warp].values, mine.ends, values.start(), known.before_strip.get().open);
-    values.store(chunk, staged[chunk.warp].values);
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const prefixes<aggregate>& known) {
+    chunk_stage& mine = staged[chunk.warp];
+    values.scan(chunk, mine.values, summed.ends, values.start(), known.before_strip.get().open);
+    runs.template store<shape.items>(chunk, mine.runs, mine.values.out, values.out);
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& /*total*/) {}

@@ -116,8 +116,8 @@ struct gathering_channel {
     auto to = destination.selected.items + parts[0].first;
     chunk.template copy<item>(
         destination.selected.room(parts[0].first, parts[0].count), static_cast<int>(parts[0].first % warp_threads),
-        [&](int index) { return static_cast<item>(from[positions.items()[index]]); },
-        [&](int index, const item& value) { to[index] = value; });
+        [&](std::ptrdiff_t index) { return static_cast<item>(from[positions.items()[index]]); },
+        [&](std::ptrdiff_t index, const item& value) { to[index] = value; });
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/merge_kernel.cuh>
+#include <cub_ext/block/warp_steps.cuh>
 #include <cub_ext/tile/compaction.cuh>
 
 namespace cub_ext::detail {
@@ -96,8 +97,11 @@ struct set_problem : Call {
 
     const auto ranges = staged.keys.ranges(key_origin, counts, inputs.less);
     const split<int> begin = ranges.balance(ranges.cut(smaller(block.rank * items, counts.sum())));
-    const auto steps =
-        staged.keys.template merge<true>(key_origin, counts, begin, (block.rank + 1) * items, inputs.less, mine.keys);
+    if (chunk.lane() == 0) staged.warp_begins[chunk.warp] = begin;
+    block.sync();
+    split<int> end = shuffle_down(begin, 1);
+    if (chunk.lane() == warp_threads - 1) end = chunk.warp + 1 < stage::warps ? staged.warp_begins[chunk.warp + 1] : counts;
+    const auto steps = staged.keys.template merge<true>(key_origin, begin, end, inputs.less, mine.keys);
     mine.kept = bit_set<items>::from_words(
         [&](int word) { return Call::rule::keeps(steps.took_first.words[word], steps.took_second.words[word]); });
     if constexpr (stage::has_values) staged.values.gather(value_origin, steps, mine.kept, values.combine, mine.values);

@@ -1,0 +1,95 @@
+// Thrust's reductions, counts and extrema.
+#pragma once
+
+#include <thrust/count.h>
+#include <thrust/extrema.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/reduce.h>
+#include <thrust/transform_reduce.h>
+#include <thrust/version.h>
+
+#include <cub_ext/device/device_reduce.cuh>
+#include <thrust_ext/detail/call.cuh>
+
+namespace thrust_ext {
+namespace detail {
+
+template <class Predicate>
+struct one_if {
+  Predicate predicate;
+
+  template <class Item>
+  CUB_EXT_DEVICE std::int64_t operator()(Item& item) {
+    return predicate(item) ? 1 : 0;
+  }
+};
+
+template <class Policy, class In, class T = value_of<In>, class Operator = cuda::std::plus<T>>
+T reduce(const Policy& policy, In first, In last, T initial = T(0), Operator op = {}) {
+  return THRUST_EXT_RUN_FOR(T, DeviceReduce::Reduce, first, result, length(first, last), op, initial);
+}
+
+template <class Policy, class In, class Out, class T = value_of<In>, class Operator = cuda::std::plus<T>>
+void reduce_into(const Policy& policy, In first, In last, Out out, T initial = T(0), Operator op = {}) {
+  THRUST_EXT_RUN(DeviceReduce::Reduce, first, out, length(first, last), op, initial);
+}
+
+template <class Policy, class In, class Transform, class T, class Operator>
+T transform_reduce(const Policy& policy, In first, In last, Transform transform, T initial, Operator op) {
+  return THRUST_EXT_RUN_FOR(T, DeviceReduce::TransformReduce, first, result, length(first, last), op, transform, initial);
+}
+
+template <class Policy, class In, class Predicate>
+std::int64_t count_if(const Policy& policy, In first, In last, Predicate predicate) {
+  return detail::transform_reduce(policy, first, last, one_if<Predicate>{predicate}, std::int64_t{0}, cuda::std::plus<>{});
+}
+
+template <class Policy, class In, class T>
+std::int64_t count(const Policy& policy, In first, In last, T value) {
+  return detail::count_if(policy, first, last, equal_to_value<T>{value});
+}
+
+template <class Policy, class Keys, class In, class KeysOut, class Out, class Equal = cuda::std::equal_to<>, class Operator = cuda::std::plus<cub_ext::detail::output_value_of<Out, value_of<In>>>>
+cuda::std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Keys last, In values, KeysOut keys_out, Out out, Equal equal = {}, Operator op = {}) {
+  const auto items = cub_ext::args::accumulate_as<value_of<In>>(values);
+const auto runs = THRUST_EXT_COUNT(DeviceReduce::ReduceByKey, first, keys_out, items, out, result, op, length(first, last), equal);
+return {keys_out + runs, out + runs};
+}
+
+template <class Policy, class It, class Less = cuda::std::less<>>
+It min_element(const Policy& policy, It first, It last, Less less = {}) {
+  if (first == last) return last;
+return first + THRUST_EXT_COUNT(DeviceReduce::ArgMin, first, thrust::make_discard_iterator(), result, length(first, last), less);
+}
+
+template <class Policy, class It, class Less = cuda::std::less<>>
+It max_element(const Policy& policy, It first, It last, Less less = {}) {
+  if (first == last) return last;
+return first + THRUST_EXT_COUNT(DeviceReduce::ArgMax, first, thrust::make_discard_iterator(), result, length(first, last), less);
+}
+
+template <class Policy, class It, class Less = cuda::std::less<>>
+cuda::std::pair<It, It> minmax_element(const Policy& policy, It first, It last, Less less = {}) {
+  if (first == last) return {last, last};
+using indices = cuda::std::pair<std::int64_t, std::int64_t>;
+const auto nowhere = thrust::make_discard_iterator();
+const indices found = THRUST_EXT_RUN_FOR(indices, DeviceReduce::ArgMinMax, first, nowhere, &result->first, nowhere, &result->second, length(first, last), less);
+return {first + found.first, first + found.second};
+}
+
+
+}  // namespace detail
+
+THRUST_EXT_ROUTE(reduce)
+THRUST_EXT_ROUTE(transform_reduce)
+THRUST_EXT_ROUTE(count)
+THRUST_EXT_ROUTE(count_if)
+THRUST_EXT_ROUTE(reduce_by_key)
+THRUST_EXT_ROUTE(min_element)
+THRUST_EXT_ROUTE(max_element)
+THRUST_EXT_ROUTE(minmax_element)
+#if THRUST_VERSION >= 300100
+THRUST_EXT_ROUTE(reduce_into)
+#endif
+
+}  // namespace thrust_ext

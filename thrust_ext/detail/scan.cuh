@@ -1,0 +1,73 @@
+// Thrust's scans. Unlike CUB's, most accumulate in the type of the items or of the initial value.
+#pragma once
+
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/scan.h>
+#include <thrust/transform_scan.h>
+
+#include <cub_ext/device/device_scan.cuh>
+#include <thrust_ext/detail/call.cuh>
+
+namespace thrust_ext {
+namespace detail {
+
+using cub_ext::args::accumulate_as;
+
+template <class It, class Transform>
+auto transformed(It items, Transform transform) {
+  return thrust::make_transform_iterator(cub_ext::detail::unwrap(items), transform);
+}
+
+template <class Policy, class In, class Out, class Operator = cuda::std::plus<>>
+Out inclusive_scan(const Policy& policy, In first, In last, Out out, Operator op = {}) {
+  THRUST_EXT_RUN(DeviceScan::InclusiveScan, accumulate_as<value_of<In>>(first), out, op, length(first, last));
+return out + length(first, last);
+}
+
+template <class Policy, class In, class Out, class T, class Operator>
+Out inclusive_scan(const Policy& policy, In first, In last, Out out, T initial, Operator op) {
+  THRUST_EXT_RUN(DeviceScan::InclusiveScanInit, first, out, op, initial, length(first, last));
+return out + length(first, last);
+}
+
+template <class Policy, class In, class Out, class T = value_of<In>, class Operator = cuda::std::plus<>>
+Out exclusive_scan(const Policy& policy, In first, In last, Out out, T initial = {}, Operator op = {}) {
+  THRUST_EXT_RUN(DeviceScan::ExclusiveScan, accumulate_as<T>(first), out, op, initial, length(first, last));
+return out + length(first, last);
+}
+
+template <class Policy, class In, class Out, class Transform, class... Rest>
+Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Transform transform, Rest... rest) {
+  const auto items = transformed(first, transform);
+  return detail::inclusive_scan(policy, items, items + length(first, last), out, rest...);
+}
+
+template <class Policy, class In, class Out, class Transform, class... Rest>
+Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Transform transform, Rest... rest) {
+  const auto items = transformed(first, transform);
+  return detail::exclusive_scan(policy, items, items + length(first, last), out, rest...);
+}
+
+template <class Policy, class Keys, class In, class Out, class Equal = cuda::std::equal_to<>, class Operator = cuda::std::plus<>>
+Out inclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, Equal equal = {}, Operator op = {}) {
+  THRUST_EXT_RUN(DeviceScan::InclusiveScanByKey, first, accumulate_as<value_of<In>>(values), out, op, length(first, last), equal);
+return out + length(first, last);
+}
+
+template <class Policy, class Keys, class In, class Out, class T = value_of<In>, class Equal = cuda::std::equal_to<>, class Operator = cuda::std::plus<>>
+Out exclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, T initial = {}, Equal equal = {}, Operator op = {}) {
+  THRUST_EXT_RUN(DeviceScan::ExclusiveScanByKey, first, accumulate_as<T>(values), out, op, initial, length(first, last), equal);
+return out + length(first, last);
+}
+
+
+}  // namespace detail
+
+THRUST_EXT_ROUTE(inclusive_scan)
+THRUST_EXT_ROUTE(exclusive_scan)
+THRUST_EXT_ROUTE(transform_inclusive_scan)
+THRUST_EXT_ROUTE(transform_exclusive_scan)
+THRUST_EXT_ROUTE(inclusive_scan_by_key)
+THRUST_EXT_ROUTE(exclusive_scan_by_key)
+
+}  // namespace thrust_ext

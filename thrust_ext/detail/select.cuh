@@ -1,0 +1,105 @@
+// Thrust's copying, removing and unique algorithms.
+#pragma once
+
+#include <thrust/copy.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/remove.h>
+#include <thrust/unique.h>
+
+#include <cub_ext/device/device_select.cuh>
+#include <thrust_ext/detail/call.cuh>
+
+namespace thrust_ext {
+namespace detail {
+
+template <class Predicate>
+struct negated {
+  Predicate predicate;
+
+  template <class Item>
+  CUB_EXT_DEVICE bool operator()(Item& item) {
+    return !predicate(item);
+  }
+};
+
+template <class Policy, class In, class Out, class Predicate>
+Out copy_if(const Policy& policy, In first, In last, Out out, Predicate keep) {
+  return out + THRUST_EXT_COUNT(DeviceSelect::If, first, out, result, length(first, last), keep);
+}
+
+template <class Policy, class In, class Stencil, class Out, class Predicate>
+Out copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Predicate keep) {
+  return out + THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, out, result, length(first, last), keep);
+}
+
+template <class Policy, class In, class Out, class Predicate>
+Out remove_copy_if(const Policy& policy, In first, In last, Out out, Predicate drop) {
+  return detail::copy_if(policy, first, last, out, negated<Predicate>{drop});
+}
+
+template <class Policy, class In, class Stencil, class Out, class Predicate>
+Out remove_copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Predicate drop) {
+  return detail::copy_if(policy, first, last, stencil, out, negated<Predicate>{drop});
+}
+
+template <class Policy, class In, class Out, class T>
+Out remove_copy(const Policy& policy, In first, In last, Out out, T value) {
+  return detail::remove_copy_if(policy, first, last, out, equal_to_value<T>{value});
+}
+
+template <class Policy, class It, class Predicate>
+It remove_if(const Policy& policy, It first, It last, Predicate drop) {
+  return first + THRUST_EXT_COUNT(DeviceSelect::If, first, result, length(first, last), negated<Predicate>{drop});
+}
+
+template <class Policy, class It, class Stencil, class Predicate>
+It remove_if(const Policy& policy, It first, It last, Stencil stencil, Predicate drop) {
+  return first + THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, result, length(first, last), negated<Predicate>{drop});
+}
+
+template <class Policy, class It, class T>
+It remove(const Policy& policy, It first, It last, T value) {
+  return detail::remove_if(policy, first, last, equal_to_value<T>{value});
+}
+
+template <class Policy, class In, class Out, class Equal = cuda::std::equal_to<>>
+Out unique_copy(const Policy& policy, In first, In last, Out out, Equal equal = {}) {
+  return out + THRUST_EXT_COUNT(DeviceSelect::Unique, first, out, result, length(first, last), equal);
+}
+
+template <class Policy, class It, class Equal = cuda::std::equal_to<>>
+It unique(const Policy& policy, It first, It last, Equal equal = {}) {
+  return first + THRUST_EXT_COUNT(DeviceSelect::Unique, first, result, length(first, last), equal);
+}
+
+template <class Policy, class It, class Equal = cuda::std::equal_to<>>
+std::int64_t unique_count(const Policy& policy, It first, It last, Equal equal = {}) {
+  return THRUST_EXT_COUNT(DeviceSelect::Unique, first, thrust::make_discard_iterator(), result, length(first, last), equal);
+}
+
+template <class Policy, class Keys, class Values, class KeysOut, class ValuesOut, class Equal = cuda::std::equal_to<>>
+cuda::std::pair<KeysOut, ValuesOut> unique_by_key_copy(const Policy& policy, Keys first, Keys last, Values values, KeysOut keys_out, ValuesOut values_out, Equal equal = {}) {
+  const auto count = THRUST_EXT_COUNT(DeviceSelect::UniqueByKey, first, values, keys_out, values_out, result, length(first, last), equal);
+return {keys_out + count, values_out + count};
+}
+
+template <class Policy, class Keys, class Values, class Equal = cuda::std::equal_to<>>
+cuda::std::pair<Keys, Values> unique_by_key(const Policy& policy, Keys first, Keys last, Values values, Equal equal = {}) {
+  return detail::unique_by_key_copy(policy, first, last, values, first, values, equal);
+}
+
+
+}  // namespace detail
+
+THRUST_EXT_ROUTE(copy_if)
+THRUST_EXT_ROUTE(remove)
+THRUST_EXT_ROUTE(remove_if)
+THRUST_EXT_ROUTE(remove_copy)
+THRUST_EXT_ROUTE(remove_copy_if)
+THRUST_EXT_ROUTE(unique)
+THRUST_EXT_ROUTE(unique_copy)
+THRUST_EXT_ROUTE(unique_count)
+THRUST_EXT_ROUTE(unique_by_key)
+THRUST_EXT_ROUTE(unique_by_key_copy)
+
+}  // namespace thrust_ext

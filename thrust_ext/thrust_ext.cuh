@@ -1,0 +1,10 @@
+// `thrust_ext::par`, and every Thrust algorithm that it sends to our kernels. Include only this header: with a part of
+// the overloads, a call would mean different things in different source files.
+#pragma once
+
+#include <thrust_ext/detail/for_each.cuh>
+#include <thrust_ext/detail/merge.cuh>
+#include <thrust_ext/detail/partition.cuh>
+#include <thrust_ext/detail/reduce.cuh>
+#include <thrust_ext/detail/scan.cuh>
+#include <thrust_ext/detail/select.cuh>
