@@ -9,6 +9,8 @@ target_link_libraries(test_main PUBLIC Catch2::Catch2)
 target_include_directories(test_main SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_include_directories(test_main INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
+target_compile_options(test_main INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Og>)
+
 # Tests in gpu/ need real streams, graphs or sizes. All the others run on both sides.
 file(GLOB simulator_sources CONFIGURE_DEPENDS *.cu)
 file(GLOB gpu_sources CONFIGURE_DEPENDS *.cu gpu/*.cu)

@@ -69,7 +69,7 @@ CUB_EXT_DEVICE auto combiner(Problem& problem) {
 template <class Layout, class Problem>
 CUB_EXT_DEVICE void run_scanner(Problem& problem, const tile_states<typename Problem::aggregate>& states,
                                 typename Layout::memory& memory, std::int64_t size) {
-  const std::int64_t last_tile = Layout::tiles(size) - 1;
+  const auto last_tile = static_cast<unsigned>(Layout::tiles(size) - 1);
   memory.scanning.run(states, last_tile, Layout::emits ? 0 : last_tile, combiner(problem));
 }
 

@@ -6,77 +6,78 @@
 
 namespace cub_ext::detail {
 
-/// Tiles form groups, in which each lane of a warp has a few in a row. A prefix is made of the earlier groups' totals
-/// folded from the left, a warp scan over the earlier lanes, and the lane's own tiles folded from the left. That
-/// grouping does not depend on timing, so neither do floating-point results.
+/// Tiles form groups of 32. A prefix is the earlier groups' totals, folded from the left, combined with a warp scan
+/// inside the tile's own group. That grouping does not depend on timing, so neither do floating-point results.
 template <class Aggregate, int Warps>
 struct scanner {
-  /// A round takes about as long as a load, whatever its size, so it must cover most of the tiles that are resident.
-  static constexpr int lane_tiles = sizeof(Aggregate) <= 32 ? (Warps < 8 ? TUNE_LANE_TILES : TUNE_LANE_TILES / 2) : 1;
-  static constexpr int group_tiles = lane_tiles * warp_threads;
+  static constexpr int group_tiles = warp_threads;
+
+  /// Each round polls a window of this many groups, which starts at the first one that is not complete.
+  static constexpr int groups = sizeof(Aggregate) <= 32 ? clamp(TUNE_GROUPS, Warps, 4 * Warps) : Warps;
+  static constexpr int turns = groups / Warps;
 
   // Rounds alternate between two sets, which saves a barrier.
-  uninitialized<Aggregate> totals[2][Warps];
-  int ready[2][Warps];  ///< How many of each group's tiles, from its first on, have published.
+  uninitialized<Aggregate> totals[2][groups];
+  int ready[2][groups];  ///< How many of each group's tiles, from its first on, have published.
 
   /// Turns the aggregates of tiles 0 to `count - 1` into the prefixes of tiles `first_served` to `count`.
-  ///
-  /// In each round the warps poll one group each, from the first that is not complete.
   template <class Combine>
-  CUB_EXT_DEVICE void run(const tile_states<Aggregate>& states, std::int64_t count, std::int64_t first_served, Combine combine) {
+  CUB_EXT_DEVICE void run(const tile_states<Aggregate>& states, unsigned count, unsigned first_served, Combine combine) {
     const auto lane = static_cast<int>(threadIdx.x % warp_threads);
     const auto warp = static_cast<int>(threadIdx.x / warp_threads);
-    const int first = static_cast<int>(threadIdx.x) * lane_tiles;
     maybe<Aggregate> carry{};
-    int served = 0;  // Within the window.
-    for (std::int64_t window = 0, round = 0; window + served < count; round ^= 1) {
-      maybe<Aggregate> own[lane_tiles];
+#ifdef TUNING
+    long long rounds = 0, waited = 0, began = clock64();
+#endif
+    for (unsigned served = 0, round = 0; served < count; round ^= 1) {
+      const unsigned window = served - served % group_tiles;
+      const auto tile_at = [&](int turn) { return window + turn * Warps * warp_threads + threadIdx.x; };
+      maybe<Aggregate> own[turns];
+#ifdef TUNING
+      long long t0 = clock64();
+#endif
 #pragma unroll
-      for (int step = 0; step < lane_tiles; ++step) own[step] = states.peek_aggregate(smaller(window + first + step, count - 1));
-      int leading = 0;
+      for (int turn = 0; turn < turns; ++turn) own[turn] = states.peek_aggregate(smaller(tile_at(turn), count - 1));
 #pragma unroll
-      for (int step = 0; step < lane_tiles; ++step) {
-        if (leading == step && own[step].present && window + first + step < count) ++leading;
-        if (step > 0 && leading > step) own[step].set(combine(own[step - 1].get(), own[step].get()));
+      for (int turn = 0; turn < turns; ++turn) {
+        const unsigned missing = __ballot_sync(all_lanes, !own[turn].present || tile_at(turn) >= count);
+        const int leading = missing == 0 ? group_tiles : __ffs(static_cast<int>(missing)) - 1;
+        warp_scan_in_place(own[turn].value, combine, lane, leading);
+        if (lane == warp_threads - 1) {
+          totals[round][turn * Warps + warp] = own[turn].value;
+          ready[round][turn * Warps + warp] = leading;
+        }
       }
-      const unsigned lacking = __ballot_sync(all_lanes, leading < lane_tiles);
-      const int whole_lanes = lacking == 0 ? warp_threads : __ffs(static_cast<int>(lacking)) - 1;
-      uninitialized<Aggregate> through = own[lane_tiles - 1].value;
-      warp_scan_in_place(through, combine, lane, whole_lanes);
-      if (lane == smaller(whole_lanes, warp_threads - 1)) {
-        totals[round][warp] = through;
-        ready[round][warp] = lane * lane_tiles + leading;
-      }
-      through = shuffle_up(through, 1);
       __syncthreads();
+#ifdef TUNING
+      ++rounds; waited += clock64() - t0;
+#endif
 
-      int reached = 0;
-      maybe<Aggregate> before = carry;
-#pragma unroll(sizeof(Aggregate) <= 32 ? Warps : 1)
-      for (int group = 0; group < Warps && reached == group * group_tiles; ++group) {
-        reached += ready[round][group];
-        if (ready[round][group] == group_tiles) carry.append(totals[round][group].get(), combine);
-        if (group + 1 == warp) before = carry;
+      const int mine = lane < groups ? ready[round][lane] : 0;
+      const int whole_groups = __ffs(static_cast<int>(__ballot_sync(all_lanes, mine < group_tiles))) - 1;
+      const unsigned reached = window + whole_groups * group_tiles + shuffle(mine, whole_groups);
+      maybe<Aggregate> before[turns] = {};
+#pragma unroll(sizeof(Aggregate) <= 32 ? groups : 1)
+      for (int group = 0; group < groups; ++group) {
+        if (group % Warps == warp) before[group / Warps] = carry;
+        if (group < whole_groups) carry.append(totals[round][group].get(), combine);
       }
-      if (first < reached && lane > 0) before.append(through.get(), combine);
 #pragma unroll
-      for (int step = 0; step < lane_tiles; ++step) {
-        const std::int64_t next_tile = window + first + step + 1;
-        if (first + step < served || first + step >= reached || next_tile < first_served) continue;
-        maybe<Aggregate> prefix = before;
-        prefix.append(own[step].get(), combine);
-        states.publish_prefix(next_tile, prefix.get());
+      for (int turn = 0; turn < turns; ++turn) {
+        const unsigned tile = tile_at(turn);
+        if (tile < served || tile >= reached || tile + 1 < first_served) continue;
+        before[turn].append(own[turn].get(), combine);
+        states.publish_prefix(tile + 1, before[turn].get());
       }
-      if (reached == served) idle();
-      window += reached - reached % group_tiles;
-      served = reached % group_tiles;
+      if (reached == served) {
+        if (threadIdx.x == 0) pause_polling(0);
+        __syncthreads();
+      }
+      served = reached;
     }
-  }
-
- private:
-  static CUB_EXT_DEVICE void idle() {
-    if (threadIdx.x == 0) pause_polling(0);
-    __syncthreads();
+#ifdef TUNING
+    if (threadIdx.x == 0) { debug[0] = rounds; debug[1] = waited; debug[2] = clock64() - began; }
+#endif
   }
 };
 

@@ -49,30 +49,31 @@ struct mailbox {
 template <class Aggregate>
 struct tile_states {
   /// A sector to itself, so that a tile's polls do not meet the writes to its neighbours.
-  struct alignas(32) prefix_mailbox : mailbox<Aggregate> {};
+  struct alignas(TUNE_STRIDE) prefix_mailbox : mailbox<Aggregate> {};
 
-  mailbox<Aggregate>* aggregates;
+  struct alignas(TUNE_ASTRIDE) aggregate_mailbox : mailbox<Aggregate> {};
+  aggregate_mailbox* aggregates;
   prefix_mailbox* prefixes;
   int ring_bits;  ///< Tiles whose numbers agree in this many low bits share a slot, and their tags tell them apart.
 
-  CUB_EXT_DEVICE unsigned slot(std::int64_t tile) const { return static_cast<unsigned>(tile) & ((1U << ring_bits) - 1); }
-  CUB_EXT_DEVICE std::uint32_t tag(std::int64_t tile) const { return static_cast<std::uint32_t>(tile >> ring_bits) + 1; }
+  CUB_EXT_DEVICE unsigned slot(unsigned tile) const { return tile & ((1U << ring_bits) - 1); }
+  CUB_EXT_DEVICE std::uint32_t tag(unsigned tile) const { return (tile >> ring_bits) + 1; }
 
-  CUB_EXT_DEVICE void clear(std::int64_t tile) const {
+  CUB_EXT_DEVICE void clear(unsigned tile) const {
     aggregates[tile].clear();
     prefixes[tile].clear();
   }
 
-  CUB_EXT_DEVICE void publish_aggregate(std::int64_t tile, const Aggregate& value) const {
+  CUB_EXT_DEVICE void publish_aggregate(unsigned tile, const Aggregate& value) const {
     aggregates[slot(tile)].publish(value, tag(tile));
   }
-  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(std::int64_t tile) const { return aggregates[slot(tile)].peek(tag(tile)); }
+  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(unsigned tile) const { return aggregates[slot(tile)].peek(tag(tile)); }
 
-  CUB_EXT_DEVICE void publish_prefix(std::int64_t tile, const Aggregate& value) const {
+  CUB_EXT_DEVICE void publish_prefix(unsigned tile, const Aggregate& value) const {
     prefixes[slot(tile)].publish(value, tag(tile));
   }
 
-  CUB_EXT_DEVICE maybe<Aggregate> wait_for_prefix(std::int64_t tile) const {
+  CUB_EXT_DEVICE maybe<Aggregate> wait_for_prefix(unsigned tile) const {
     for (;; pause_polling(KNOB(2, 100))) {
       const maybe<Aggregate> prefix = prefixes[slot(tile)].peek(tag(tile));
       if (prefix.present) return prefix;

@@ -102,6 +102,22 @@ CUB_EXT_DEVICE void scan_in_warp(int lane, T (&items)[Items], Operator& op, cons
   scan_by_warps<T, Lanes>().template scan<Inclusive>({lane}, items, op, seed, aggregate);
 }
 
+/// A row of `Items` for each lane of a warp, padded to an odd length. It has the calls of a `shared_tile`.
+template <class T, int Items>
+class padded_rows {
+ public:
+  CUB_EXT_DEVICE void put(int place, const T& item) { at(place).set(item); }
+  CUB_EXT_DEVICE T get(int place) { return at(place).get(); }
+  CUB_EXT_DEVICE void write(blocked_layout<Items> to, const T (&items)[Items]) { assign_items(row(to), items); }
+  CUB_EXT_DEVICE void read(blocked_layout<Items> from, T (&items)[Items]) { assign_items(items, row(from)); }
+
+ private:
+  CUB_EXT_DEVICE uninitialized<T>& at(unsigned place) { return items_[place + place / Items * (1 - Items % 2)]; }
+  CUB_EXT_DEVICE auto& row(blocked_layout<Items> which) { return reinterpret_cast<T(&)[Items]>(items_[which.thread * (Items | 1)]); }
+
+  uninitialized<T> items_[warp_threads * (Items | 1)];
+};
+
 /// Every thread's total passes through shared memory, and the first warp scans them all. That takes fewer shuffles.
 template <class T, int Threads>
 class scan_by_raking {
@@ -112,23 +128,24 @@ class scan_by_raking {
   CUB_EXT_DEVICE void scan(block_thread<Threads> thread, T (&items)[Items], Operator& op, const Seed& seed,
                            T* aggregate) {
     constexpr bool rakes_results = Inclusive && Items == 1;
-    totals_.put(thread.rank, thread_reduce(items, op));
+    auto& totals = totals_for<Items>();
+    totals.put(thread.rank, thread_reduce(items, op));
     __syncthreads();
     if (thread.warp() == 0) {
       const blocked_layout<warps> mine{thread.rank};
       item_array<T, warps> row;
       uninitialized<T> total;
-      totals_.read(mine, row.get());
+      totals.read(mine, row.get());
       scan_in_warp<rakes_results, warp_threads>(thread.rank, row.get(), op, seed,
                                                 aggregate != nullptr ? &total.get() : nullptr);
-      totals_.write(mine, row.get());
+      totals.write(mine, row.get());
       if (aggregate != nullptr && thread.rank == 0) aggregate_ = total;
     }
     __syncthreads();
     if constexpr (rakes_results) {
-      items[0] = totals_.get(thread.rank);
+      items[0] = totals.get(thread.rank);
     } else {
-      maybe<T> prefix = just(totals_.get(thread.rank));
+      maybe<T> prefix = just(totals.get(thread.rank));
       prefix.present = thread.rank > 0 || !std::is_same_v<Seed, no_seed> || is_integer_sum<Operator, T>;
       thread_scan<Inclusive>(items, op, prefix);
     }
@@ -136,7 +153,20 @@ class scan_by_raking {
   }
 
  private:
-  shared_tile<T, warp_threads, warps> totals_;
+  /// Vector accesses are faster for one item a thread. With more, their address arithmetic costs more than they save.
+  template <int Items>
+  CUB_EXT_DEVICE auto& totals_for() {
+    if constexpr (Items == 1) {
+      return in_vectors_;
+    } else {
+      return in_words_;
+    }
+  }
+
+  union {
+    shared_tile<T, warp_threads, warps> in_vectors_;
+    padded_rows<T, warps> in_words_;
+  };
   uninitialized<T> aggregate_;
 };
 

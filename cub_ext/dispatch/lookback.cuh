@@ -8,7 +8,7 @@ namespace cub_ext::detail {
 
 template <class Aggregate>
 tile_states<Aggregate> reserve_states(scratch& space, std::int64_t slots, int ring_bits = 31) {
-  return {space.take<mailbox<Aggregate>>(slots), space.take<typename tile_states<Aggregate>::prefix_mailbox>(slots), ring_bits};
+  return {space.take<typename tile_states<Aggregate>::aggregate_mailbox>(slots), space.take<typename tile_states<Aggregate>::prefix_mailbox>(slots), ring_bits};
 }
 
 /// A tile waits for the scanner, so the device must hold both at once.

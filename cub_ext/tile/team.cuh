@@ -19,7 +19,7 @@
 #define TUNE_R4 7
 #endif
 #ifndef TUNE_R8
-#define TUNE_R8 5
+#define TUNE_R8 4
 #endif
 #define TUNE_RESIDENT(warps) (warps <= 4 ? TUNE_R4 : warps <= 8 ? TUNE_R8 : 3)
 #ifndef TUNE_MERGE_WARPS
@@ -31,10 +31,17 @@
 #ifndef TUNE_GATHER
 #define TUNE_GATHER 4
 #endif
-#ifndef TUNE_LANE_TILES
-#define TUNE_LANE_TILES 4
+#ifndef TUNE_GROUPS
+#define TUNE_GROUPS 8
+#endif
+#ifndef TUNE_STRIDE
+#define TUNE_STRIDE 32
+#endif
+#ifndef TUNE_ASTRIDE
+#define TUNE_ASTRIDE 16
 #endif
 #ifdef TUNING
+__device__ long long debug[4];
 __constant__ int knobs[8];
 inline int host_knobs[8];
 #define KNOB(i, value) knobs[i]

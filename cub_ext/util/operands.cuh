@@ -57,6 +57,7 @@ using if_not_stream =
 
 // ---- Initial values. `get` gives the value, if any; `put` takes the total.
 
+/// Also the base of initial values that may turn out to be absent.
 struct no_initial {
   template <class T>
   CUB_EXT_DEVICE maybe<T> get() const {
@@ -73,7 +74,8 @@ struct held_initial {
 
   template <class T>
   CUB_EXT_DEVICE maybe<T> get() const {
-    const Value value = holder;
+    Holder copy = holder;
+    const Value value = copy;
     return just(static_cast<T>(value));
   }
   template <class T>
@@ -97,8 +99,9 @@ held_initial<T, T> as_initial(const T& value) {
   return {value};
 }
 
-template <class T, class It>
-held_initial<T, FutureValue<T, It>> as_initial(const FutureValue<T, It>& value) {
+/// Our `FutureValue`, or CUB's.
+template <template <class, class> class Future, class T, class It, class = typename Future<T, It>::iterator_type>
+held_initial<T, Future<T, It>> as_initial(const Future<T, It>& value) {
   return {value};
 }
 

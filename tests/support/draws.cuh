@@ -20,7 +20,7 @@ class draw {
   /// How many items a buffer starts past an aligned address.
   std::size_t shift() { return chance(2) ? 0 : below(17); }
 
-  /// Sizes take turns by seed: none, a few, near the end of a warp's chunk or of a tile, and up to many tiles.
+  /// Sizes take turns by seed: none, a few, near the end of a warp's chunk or of a tile, and up to more tiles than are resident.
   template <class T>
   std::size_t size() {
     const std::size_t tile = std::max<std::size_t>(30 * 1024 / sizeof(T), 32);
@@ -36,7 +36,7 @@ class draw {
       case 4:
         return tile * (1 + below(4)) + below(3) - 1;
       default:
-        return below(tile * (on_gpu && sizeof(T) <= 16 && chance(4) ? 1200 : 7));
+        return below(tile * (on_gpu && sizeof(T) >= 4 && sizeof(T) <= 16 && seed_ % 24 == 7 ? 1500 : 7));
     }
   }
 

@@ -57,7 +57,7 @@ struct strip_scan {
   template <int Items, class Chunk, class Ends>
   CUB_EXT_DEVICE void scan(const Chunk& chunk, column_pair<item, result, Items>& stage, const Ends& ends,
                            const maybe<Accumulator>& restart, maybe<Accumulator> running) {
-    if constexpr (!std::is_same_v<Initial, no_initial>) running.present = true;  // It is; now the compiler knows.
+    if constexpr (!std::is_base_of_v<no_initial, Initial> || Kind == scan_kind::exclusive) running.present = true;  // It is; now the compiler knows.
     const auto step = [&](int index, const item& value) {
       if constexpr (Kind == scan_kind::inclusive) running.append(static_cast<Accumulator>(value), op);
       const auto written = static_cast<result>(running.get());

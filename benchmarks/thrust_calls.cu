@@ -1,0 +1,48 @@
+// Thrust calls under our policy, beside the same calls under the stock one.
+#include <thrust/device_ptr.h>
+
+#include <thrust_ext/thrust_ext.cuh>
+
+#include "support/inputs.cuh"
+
+namespace {
+
+using namespace bench;
+
+void at_size(std::int64_t size) {
+  const buffer<int> random_items(size);
+  const buffer<int> sorted_items(size);
+  const buffer<int> other_items(size);
+  const buffer<int> out_items(size);
+  const buffer<int> more_items(size);
+  fill(random_items, uniform<int>{4});
+  fill_sorted(sorted_items, one_in<int>{4});
+  fill_sorted(other_items, [] __device__(std::int64_t index) { return one_in<int>{4}(~index); });
+  const thrust::device_ptr<int> random(random_items.data());
+  const thrust::device_ptr<int> sorted(sorted_items.data());
+  const thrust::device_ptr<int> other(other_items.data());
+  const thrust::device_ptr<int> out(out_items.data());
+  const thrust::device_ptr<int> more(more_items.data());
+
+  // Each call returns how many items it wrote, beside the `read` that it must read.
+  const auto both = [&](const std::string& name, std::int64_t read, auto algorithm) {
+    std::int64_t written = 0;
+    measure({size == large ? "thrust/" + name : "sweep/thrust " + name + "/" + std::to_string(size),
+             [&] { written = algorithm(thrust_ext::par); }, [&] { algorithm(thrust::device); }, {out_items, more_items},
+             [&] { return 4.0 * static_cast<double>(read + written); }, size == large ? timing::bandwidth : timing::latency});
+  };
+  const std::int64_t half = size / 2;
+  both("exclusive_scan", size, [&](auto policy) { return thrust::exclusive_scan(policy, random, random + size, out) - out; });
+  both("copy_if", size, [&](auto policy) { return thrust::copy_if(policy, random, random + size, out, below<int>{2}) - out; });
+  both("unique_copy", size, [&](auto policy) { return thrust::unique_copy(policy, sorted, sorted + size, out) - out; });
+  both("reduce_by_key", 2 * size, [&](auto policy) { return 2 * (thrust::reduce_by_key(policy, sorted, sorted + size, random, out, more).first - out); });
+  both("reduce", size, [&](auto policy) { return thrust::reduce(policy, random, random + size) < 0; });
+  both("merge", 2 * half, [&](auto policy) { return thrust::merge(policy, sorted, sorted + half, other, other + half, out) - out; });
+  both("set_union", 2 * half, [&](auto policy) { return thrust::set_union(policy, sorted, sorted + half, other, other + half, out) - out; });
+}
+
+}  // namespace
+
+void bench::run_all() {
+  for (const std::int64_t size : {std::int64_t{1000}, std::int64_t{30000}, std::int64_t{1000000}, large}) at_size(size);
+}

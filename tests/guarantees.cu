@@ -1,0 +1,136 @@
+// What holds for every call: errors before any launch, little storage, one launch, and the same bits everywhere.
+#include <cub_ext/cub_ext.cuh>
+
+#include "support/draws.cuh"
+#include "support/launches.cuh"
+
+using namespace test;
+
+namespace {
+
+/// Calls `check(name, call)` for one call of each kind, where `call(storage, bytes, size)` runs it on these arrays.
+template <class T, class Check>
+void for_each_call(T* in, T* out, T* more, std::int64_t* count, Check check) {
+#define CALL(function, ...) \
+  check(#function, [=](void* storage, std::size_t& bytes, std::int64_t size) { return cub_ext::function(storage, bytes, __VA_ARGS__); })
+  CALL(DeviceScan::InclusiveScan, in, out, compose{}, size);
+  CALL(DeviceScan::InclusiveScanByKey, in, in, out, compose{}, size);
+  CALL(DeviceSelect::If, in, out, count, size, key_below{5});
+  CALL(DeviceSelect::Unique, in, out, count, size);
+  CALL(DevicePartition::If, in, out, count, size, key_below{5});
+  CALL(DeviceReduce::Reduce, in, out, size, compose{}, format<T>::make(0, 1));
+  CALL(DeviceReduce::ReduceByKey, in, out, in, more, count, compose{}, size);
+  CALL(DeviceMerge::MergeKeys, in, size, in, 0, out, by_key{});
+  CALL(DeviceSetOperations::Difference, in, size, in, 0, out, count, by_key{});
+#undef CALL
+}
+
+/// FNV-1a of the items' bytes.
+template <class T>
+std::uint64_t digest(const std::vector<T>& items) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(items.data());
+  for (std::size_t index = 0; index < items.size() * sizeof(T); ++index) hash = (hash ^ bytes[index]) * 0x100000001b3;
+  return hash;
+}
+
+}  // namespace
+
+TEST_CASE("A negative or absurd size, or too little storage, is refused before any launch", "[guarantees]") {
+  const device_buffer<std::uint32_t> data(100000);
+  const device_buffer<std::int64_t> count(1);
+  const device_buffer<char> storage(100000);
+  for_each_call(data.data(), data.data(), data.data(), count.data(), [&](const char* name, auto call) {
+    CAPTURE(name);
+    require_launches(0, 0, [&] {
+      std::size_t bytes = storage.size();
+      for (const std::int64_t size : {std::int64_t{-1}, INT64_MIN, INT64_MAX}) {
+        REQUIRE(call(nullptr, bytes, size) == cudaErrorInvalidValue);
+        REQUIRE(call(storage.data(), bytes, size) == cudaErrorInvalidValue);
+      }
+      REQUIRE_CUDA(call(nullptr, bytes, 100000));
+      REQUIRE(call(storage.data(), --bytes, 100000) == cudaErrorInvalidValue);
+    });
+  });
+  std::size_t bytes = 0;
+  REQUIRE(cub_ext::DeviceScan::InclusiveScan(nullptr, bytes, data.data(), data.data(), compose{}, UINT64_MAX) == cudaErrorInvalidValue);
+  REQUIRE((data.untouched_from(0) && count.untouched_from(0) && storage.untouched_from(0)));
+}
+
+TEMPLATE_TEST_CASE("Storage stays under 1% of the input plus 64 KB", "[guarantees]", bytes_4, bytes_16) {
+  using item = typename TestType::item;
+  const std::int64_t size = GENERATE(0, 1000000, (std::int64_t{1} << 31) - 1, std::int64_t{1} << 33);
+  for_each_call<item>(nullptr, nullptr, nullptr, nullptr, [&](const char* name, auto call) {
+    CAPTURE(name, size);
+    std::size_t bytes = 0;
+    REQUIRE_CUDA(call(nullptr, bytes, size));
+    REQUIRE(bytes > 0);
+    REQUIRE(bytes < size * sizeof(item) / 100 + 65536);
+  });
+}
+
+#ifndef __CUDACC__
+TEST_CASE("A million items take one launch on a device that holds their tiles", "[guarantees]") {
+  const device_buffer<std::uint32_t> in(draw(1).sorted<std::uint32_t>(1000000, 60000));
+  const device_buffer<std::uint32_t> out(in.size());
+  const device_buffer<std::uint32_t> more(in.size());
+  const device_buffer<std::int64_t> count(1);
+  simulator::current_schedule() = {simulator::block_order::random, 300, true, 1};
+  for_each_call(in.data(), out.data(), more.data(), count.data(), [&](const char* name, auto call) {
+    CAPTURE(name);
+    require_launches(1, 1, [&] { run_two_phase([&](void* storage, std::size_t& bytes) { return call(storage, bytes, 1000000); }); });
+  });
+}
+
+TEST_CASE("A device that holds only one block gives an error, not a hang", "[guarantees]") {
+  const device_buffer<std::uint32_t> data(100000);
+  const device_buffer<char> storage(100000);
+  std::size_t bytes = storage.size();
+  simulator::current_schedule().resident_blocks = 1;
+  REQUIRE(cub_ext::DeviceScan::InclusiveScan(storage.data(), bytes, data.data(), data.data(), compose{}, data.size()) == cudaErrorLaunchOutOfResources);
+  simulator::current_schedule() = {};
+}
+#endif
+
+// The digests are the simulator's and the GPU's alike. They change only with the shape of a tile or of the scanner.
+TEST_CASE("Floating-point bits depend on neither schedule, load, alignment, iterator nor machine", "[guarantees]") {
+  constexpr int size = 300000;
+  draw fixed(1);
+  const auto floats = fixed.fractions<float>(size);
+  const auto doubles = fixed.fractions<double>(size);
+  const device_buffer<std::uint32_t> keys(fixed.runs<std::uint32_t>(size, 50000, /*identical=*/true));
+  const device_buffer<int> offsets(std::vector{0, 17, 90000, size});
+  for_each_draw([&](draw& random) {
+    const device_buffer<float> in(floats, random.shift());
+    const device_buffer<double> wide_in(doubles, random.shift());
+    const device_buffer<float> out(size, random.shift());
+    const device_buffer<double> wide_out(size);
+    const device_buffer<std::uint32_t> keys_out(size);
+    const device_buffer<int> count(1);
+    switch (random.below(6)) {
+      case 0:
+        RUN(DeviceScan::InclusiveSum, in.data(), out.data(), size);
+        CHECK(digest(out.to_host()) == 1U);
+        break;
+      case 1:
+        RUN(DeviceScan::InclusiveSum, fancy<float>::in(in), fancy<float>::out(out), size);
+        CHECK(digest(out.to_host()) == 1U);
+        break;
+      case 2:
+        RUN(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), size);
+        CHECK(digest(out.to_host()) == 2U);
+        break;
+      case 3:
+        RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), wide_in.data(), wide_out.data(), count.data(), cuda::std::plus<>{}, size);
+        CHECK(digest(wide_out.to_host(count.front())) == 3U);
+        break;
+      case 4:
+        RUN(DeviceReduce::Sum, in.data(), out.data(), size);
+        CHECK(digest(out.to_host(1)) == 4U);
+        break;
+      default:
+        RUN(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1, 3);
+        CHECK(digest(out.to_host()) == 5U);
+    }
+  });
+}
