@@ -9,7 +9,8 @@
 //   seed()                        What comes before the first item, as a `maybe<aggregate>`.
 //   summarize(chunk, stage)       Loads the chunk. Returns what the lane must remember, with the aggregate of its
 //                                 strip in the member `total` unless the strip is empty.
-//   emit(chunk, stage, summary, prefixes)    Writes the chunk's results.
+//   emit(chunk, stage, summary, sums, look_back)    Writes the chunk's results. Calls `look_back()` once for the
+//                                 `prefixes`, after doing whatever needs only the chunk's own `sums`.
 //   finish(total)                 Called once, with the seed and all items combined.
 // Every thread of a tile calls `summarize` and `emit`. A problem that derives from `total_only` has no `emit`.
 #pragma once
@@ -34,8 +35,7 @@ struct lookback_layout {
   struct tile_memory {
     typename Problem::stage stage;
     uninitialized<aggregate> through_warp[warps];
-    uninitialized<aggregate> before_tile;
-    bool has_prefix;
+    maybe<aggregate> before_tile;
     std::uint64_t load_barriers[warps];
   };
 
@@ -96,41 +96,46 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const tile_states<typename Proble
   // Invariant: past this barrier the whole tile is staged, and a later tile gets its prefix only through this one's
   // aggregate. A call may therefore overwrite its own input up to the end of the tile that writes.
   meet();
+  const int warps = (tile_count + Chunk::capacity - 1) / Chunk::capacity;
+  const bool speaks = static_cast<int>(threadIdx.x) == larger(warps - 1, 0);
+  const bool is_last = remaining <= Layout::tile_items;
   if (chunk.warp == 0) {
-    const int warps = (tile_count + Chunk::capacity - 1) / Chunk::capacity;
     uninitialized<aggregate> sum = lane < warps ? shared.through_warp[lane] : through_lane;
     warp_scan_in_place<Layout::warps>(sum, combine, lane, warps);
     if (lane < warps) shared.through_warp[lane] = sum;
-    if (lane == larger(warps - 1, 0)) {
-      const bool is_last = remaining <= Layout::tile_items;
+    if (speaks) {
       await_states();
-      if (tile > 0 && !is_last) {
-        states.publish_aggregate(tile, sum.get());
-        if (!Layout::emits) return;
-      }
-      maybe<aggregate> total = tile == 0 ? problem.seed() : states.wait_for_prefix(tile);
-      shared.before_tile = total.value;
-      shared.has_prefix = total.present;
-      if ((tile == 0 || is_last) && warps > 0) total.append(sum.get(), combine);
-      if (is_last) {
-        problem.finish(total);
-      } else if (tile == 0) {
-        states.publish_aggregate(0, total.get());
+      maybe<aggregate> published = tile == 0 ? problem.seed() : maybe<aggregate>{};
+      shared.before_tile = published;
+      if (!is_last) {
+        published.append(sum.get(), combine);
+        states.publish_aggregate(tile, published.get());
       }
     }
   }
 
+  const auto receive_prefix = [&] {
+    if (tile > 0) shared.before_tile = states.wait_for_prefix(tile);
+    if (!is_last) return;
+    maybe<aggregate> total = shared.before_tile;
+    if (warps > 0) total.append(shared.through_warp[warps - 1].get(), combine);
+    problem.finish(total);
+  };
   if constexpr (Layout::emits) {
-    __syncthreads();
-    prefixes<aggregate> known{{shared.before_tile, shared.has_prefix},
-                              {shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
-                              {shuffle(through_lane, lanes - 1), lanes > 0},
-                              {}};
-    if (chunk.warp > 0 && lanes > 0) known.before_chunk.append(shared.through_warp[chunk.warp - 1].get(), combine);
-    known.before_strip = known.before_chunk;
-    if (known.within_chunk.present) known.before_strip.append(known.within_chunk.get(), combine);
-    problem.emit(chunk, shared.stage, summary, known);
+    const chunk_sums<aggregate> sums{{shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
+                                     {shuffle(through_lane, lanes - 1), lanes > 0}};
+    problem.emit(chunk, shared.stage, summary, sums, [&] {
+      if (speaks) receive_prefix();
+      __syncthreads();
+      maybe<aggregate> before = shared.before_tile;
+      if (chunk.warp > 0 && lanes > 0) before.append(shared.through_warp[chunk.warp - 1].get(), combine);
+      prefixes<aggregate> known{before, before};
+      if (sums.before_strip.present) known.before_strip.append(sums.before_strip.get(), combine);
+      return known;
+    });
     chunk.finish_stores();
+  } else if (speaks && is_last) {
+    receive_prefix();
   }
 }
 

@@ -23,10 +23,10 @@ struct no_values {
 };
 
 /// What a block needs to merge keys and, if there are any, values.
-template <class Key, class Values>
+template <class Key, class Values, const tile_budget& Budget = large_tile>
 struct merge_memory {
   static constexpr bool has_values = Values::staged_bytes > 0;
-  static constexpr tile_shape shape = merge_shape(bytes_of<Key> + Values::staged_bytes);
+  static constexpr tile_shape shape = merge_shape(Budget, bytes_of<Key> + Values::staged_bytes);
   static constexpr int warps = shape.warps;
   static constexpr int strip_items = shape.items;
   static constexpr int threads = warps * warp_threads;

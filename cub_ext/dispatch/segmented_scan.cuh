@@ -6,6 +6,16 @@
 
 namespace cub_ext::detail {
 
+template <class Begins, class Ends, class OutBegins>
+bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
+  using offset = value_of<Begins>;
+  if constexpr (points_to<Begins, offset> && points_to<Ends, offset> && points_to<OutBegins, offset>) {
+    return ends == begins + 1 && out_begins == begins;
+  } else {
+    return false;
+  }
+}
+
 template <scan_kind Kind, class Input, class Output, class Begins, class Ends, class OutBegins, class Operator, class Initial>
 cudaError_t segmented_scan(void* storage, std::size_t& bytes, Input in, Output out, Begins begins, Ends ends,
                            OutBegins out_begins, std::int64_t segments, Operator op, const Initial& initial, cudaStream_t stream) {
@@ -23,7 +33,7 @@ cudaError_t segmented_scan(void* storage, std::size_t& bytes, Input in, Output o
   if (!space.ready()) return space.status();
   if (segments == 0) return cudaSuccess;
   CUB_EXT_TRY(measure({table, {segments}}, stream));
-  return start({values, {table, unwrap(out_begins)}, {INT64_MAX, 0, table.group_starts + table.groups()}}, stream);
+  return start({values, {table, unwrap(out_begins), shares_offsets(table.begins, table.ends, unwrap(out_begins))}, {INT64_MAX, 0, table.group_starts + table.groups()}}, stream);
 }
 
 }  // namespace cub_ext::detail

@@ -36,7 +36,7 @@ auto make_channel(In in, Outputs... outputs) {
 
 template <class Marker, class Counter, class Size, class Items, class Values = no_channel>
 auto make_select_problem(Marker marker, Counter counter, Size size, Items items, Values values = {}) {
-  static_assert(!Counter::appends || decltype(items.destination)::routes == 1,
+  static_assert(!Counter::appends || decltype(items.destination)::rest_step == 0,
                 "a partition cannot append: it has several outputs and no count for the last");
   return select_problem<Marker, Counter, Size, Items, Values>{marker, counter, size, items, values};
 }

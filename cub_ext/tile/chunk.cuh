@@ -11,27 +11,32 @@ struct tile_shape {
   int items;  ///< In each lane's strip.
 };
 
-/// Seven tiles of this size fit on a Hopper multiprocessor, which keeps enough bytes in flight while tiles wait.
-inline constexpr int tile_bytes = TUNE_TILE * 1024;
+/// The most warps and staged bytes that a tile may have.
+struct tile_budget {
+  int warps;
+  int bytes;
+};
 
-/// The shape for items that stage `item_bytes` in all, of which the best-aligned column has `widest` bytes.
-///
-/// A strip is an odd number of vectors, so that lanes read theirs without bank conflicts.
-constexpr tile_shape shape_for(int warps, int item_bytes, int widest) {
-  const int strip_bytes = tile_bytes / (warps * warp_threads);
-  int step = vector_bytes / access_width(widest);
-  while (step > 1 && step * item_bytes > strip_bytes) step /= 2;
-  const int steps = (larger(strip_bytes / (step * item_bytes), 1) - 1) | 1;
-  while (warps > 1 && warps * warp_threads * step * steps * item_bytes > tile_bytes) warps /= 2;
-  return {warps, step * steps};
-}
+/// Seven of these fit on a Hopper multiprocessor, which keeps enough bytes in flight while tiles wait.
+inline constexpr tile_budget usual_tile{TUNE_WARPS, TUNE_TILE * 1024};
+
+/// For tiles that wait for no prefix. Fewer and larger ones mean less work for the scanner and fewer cuts to find.
+inline constexpr tile_budget large_tile{8, 46 * 1024};
 
 /// The shape for columns whose items have these sizes. A size of zero is a column that is not there.
+///
+/// A strip of the best-aligned column is an odd number of vectors, so that lanes read theirs without bank conflicts.
 template <class... Sizes>
-constexpr tile_shape shape_of_columns(int warps, Sizes... sizes) {
-  int widest = 1;
-  ((widest = larger(widest, access_width(sizes))), ...);
-  return shape_for(warps, (sizes + ...), widest);
+constexpr tile_shape shape_of_columns(tile_budget budget, Sizes... sizes) {
+  const int item_bytes = (sizes + ...);
+  const int strip_bytes = budget.bytes / (budget.warps * warp_threads);
+  int step = vector_bytes;
+  ((step = smaller(step, vector_bytes / larger(access_width(sizes), 1))), ...);
+  while (step > 1 && step * item_bytes > strip_bytes) step /= 2;
+  const int items = step * ((larger(strip_bytes / (step * item_bytes), 1) - 1) | 1);
+  int warps = budget.warps;
+  while (warps > 1 && warps * warp_threads * items * item_bytes > budget.bytes) warps /= 2;
+  return {warps, items};
 }
 
 /// Whether a block can keep its `Memory` in shared memory. If not, each block has one in temporary storage.
@@ -72,28 +77,33 @@ struct chunk : team<warp_threads, StageIsShared> {
   CUB_EXT_DEVICE int strip_count() const { return clamp(count - strip_start(), 0, Items); }
 
   /// Starts to load this chunk's part of an input.
-  template <class T, int Routes, class It>
-  CUB_EXT_DEVICE void fetch(column<T, Items, Routes>& stage, It input) const {
+  template <class T, class It>
+  CUB_EXT_DEVICE void fetch(column<T, Items>& stage, It input) const {
     if (count > 0) this->load(stage.items(), input + offset, count);
     const std::int64_t ahead = offset + std::int64_t{KNOB(0, 0)} * capacity;
     if (ahead > offset && ahead + capacity <= size) this->prefetch(input + ahead, capacity);
   }
 
   /// Starts to store this chunk's part of an output, which the lanes have written to the stage.
-  template <class It, class T, int Routes>
-  CUB_EXT_DEVICE void deliver(It output, column<T, Items, Routes>& stage) const {
+  template <class It, class T>
+  CUB_EXT_DEVICE void deliver(It output, column<T, Items>& stage) const {
     this->hand_over_stage();
     if (count > 0) this->store(output + offset, stage.items(), count);
   }
 };
 
-/// What comes before a lane's strip.
+/// What a chunk knows without its tile's prefix.
+template <class Aggregate>
+struct chunk_sums {
+  maybe<Aggregate> before_strip;  ///< Absent in lane 0, and for an empty strip.
+  maybe<Aggregate> total;         ///< Absent in an empty chunk.
+};
+
+/// Everything earlier in the input, and the problem's seed.
 template <class Aggregate>
 struct prefixes {
-  maybe<Aggregate> before_chunk;  ///< Includes the problem's seed.
-  maybe<Aggregate> within_chunk;  ///< Absent in lane 0.
-  maybe<Aggregate> chunk_total;   ///< Absent in an empty chunk.
-  maybe<Aggregate> before_strip;  ///< The first two, combined.
+  maybe<Aggregate> before_chunk;
+  maybe<Aggregate> before_strip;
 };
 
 }  // namespace cub_ext::detail

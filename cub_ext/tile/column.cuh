@@ -8,28 +8,28 @@ namespace cub_ext::detail {
 template <class T>
 inline constexpr int stage_alignment = larger(vector_bytes, static_cast<int>(alignof(T)));
 
-/// `Routes` is the number of outputs that the items will be dealt to; each needs slack to match its alignment.
-template <class T, int Items, int Routes = 0>
+template <class T, int Items>
 struct alignas(stage_alignment<T>) column {
-  static constexpr int capacity_bytes = warp_threads * Items * bytes_of<T> + Routes * 2 * stage_alignment<T>;
+  static constexpr int capacity_bytes = warp_threads * Items * bytes_of<T>;
   unsigned char bytes[capacity_bytes];
 
   CUB_EXT_DEVICE T* items() { return reinterpret_cast<T*>(bytes); }
+  CUB_EXT_DEVICE uninitialized<T>* slots() { return reinterpret_cast<uninitialized<T>*>(bytes); }
   CUB_EXT_DEVICE T* strip(int lane) { return items() + lane * Items; }
 };
 
 /// A column of inputs and one of results, in the same memory if their items have the same size.
-template <class In, class Out, int Items, int Routes = 0, bool Overlaid = sizeof(In) == sizeof(Out)>
+template <class In, class Out, int Items, bool Overlaid = sizeof(In) == sizeof(Out)>
 struct column_pair {
   column<In, Items> in;
-  column<Out, Items, Routes> out;
+  column<Out, Items> out;
 };
 
-template <class In, class Out, int Items, int Routes>
-struct column_pair<In, Out, Items, Routes, true> {
+template <class In, class Out, int Items>
+struct column_pair<In, Out, Items, true> {
   union {
     column<In, Items> in;
-    column<Out, Items, Routes> out;
+    column<Out, Items> out;
   };
 };
 

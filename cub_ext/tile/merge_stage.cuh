@@ -8,11 +8,10 @@
 namespace cub_ext::detail {
 
 /// An odd number of items for each thread, so that strips are written without bank conflicts.
-constexpr tile_shape merge_shape(int item_bytes) {
-  constexpr int merge_tile_bytes = TUNE_MERGE_TILE * 1024;
-  int warps = TUNE_MERGE_WARPS;
-  while (warps > 1 && warps * warp_threads * item_bytes > merge_tile_bytes) warps /= 2;
-  return {warps, (larger(merge_tile_bytes / (warps * warp_threads * larger(item_bytes, 4)), 1) - 1) | 1};
+constexpr tile_shape merge_shape(tile_budget budget, int item_bytes) {
+  int warps = budget.warps;
+  while (warps > 1 && warps * warp_threads * item_bytes > budget.bytes) warps /= 2;
+  return {warps, (larger(budget.bytes / (warps * warp_threads * larger(item_bytes, 4)), 1) - 1) | 1};
 }
 
 /// Which items of the two inputs a tile merges.
@@ -40,7 +39,7 @@ union merge_stage {
   /// A balanced tile has one more item, a merge reads one ahead, and each range is aligned as its source is.
   alignas(
       stage_alignment<T>) unsigned char bytes[(Warps * warp_threads * Items + 2) * sizeof(T) + 4 * stage_alignment<T>];
-  column<T, Items, 1> packed[Warps];
+  column<T, Items> packed[Warps];
 
   /// Starts to load the tile. Returns the byte at which each range begins.
   template <class Team, class First, class Second>

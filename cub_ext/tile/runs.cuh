@@ -26,8 +26,8 @@ CUB_EXT_DEVICE maybe<value_of<It>> load_key_after(const Chunk& chunk, It keys) {
 }
 
 /// The items of the lane's strip that start a run. The input's first does because of its place.
-template <class Chunk, class Key, int Items, int Routes, class Equal>
-CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Chunk& chunk, column<Key, Items, Routes>& keys, maybe<Key> previous,
+template <class Chunk, class Key, int Items, class Equal>
+CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Chunk& chunk, column<Key, Items>& keys, maybe<Key> previous,
                                               Equal& equal) {
   const Key* strip = keys.strip(chunk.lane());
   if (chunk.lane() > 0 && chunk.strip_count() > 0) previous.set(strip[-1]);
@@ -40,8 +40,8 @@ CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Chunk& chunk, column<Key, It
 }
 
 /// The items of the lane's strip that end a run. The input's last does because of its place.
-template <class Chunk, class Key, int Items, int Routes, class Equal>
-CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Chunk& chunk, column<Key, Items, Routes>& keys, maybe<Key> next,
+template <class Chunk, class Key, int Items, class Equal>
+CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Chunk& chunk, column<Key, Items>& keys, maybe<Key> next,
                                             Equal& equal) {
   const Key* strip = keys.strip(chunk.lane());
   const int count = chunk.strip_count();

@@ -29,8 +29,8 @@ struct to_bool {
   }
 };
 
-template <int Items, class Chunk, class T, int Routes, class Predicate>
-CUB_EXT_DEVICE marks<Items> mark_where(Chunk& chunk, column<T, Items, Routes>& tested, Predicate& predicate) {
+template <int Items, class Chunk, class T, class Predicate>
+CUB_EXT_DEVICE marks<Items> mark_where(Chunk& chunk, column<T, Items>& tested, Predicate& predicate) {
   chunk.finish_loads();
   marks<Items> found;
   walk_strip<Items>(tested.strip(chunk.lane()), chunk.strip_count(),

@@ -12,7 +12,7 @@ struct reduce_problem : Reduction, total_only {
   using aggregate = typename Reduction::aggregate;
   /// Large aggregates shorten the strips, to keep the unrolled code small.
   static constexpr tile_shape shape = shape_of_columns(
-      TUNE_SCAN_WARPS, larger(bytes_of<value_of<In>>, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0));
+      large_tile, larger(bytes_of<value_of<In>>, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0));
   using stage = column<value_of<In>, shape.items>[shape.warps];
 
   struct summary {

@@ -12,12 +12,12 @@ struct reduce_by_key_problem {
   using key = value_of<Keys>;
   using item = value_of<Values>;
   using aggregate = run_state<Accumulator, std::int64_t>;
-  static constexpr tile_shape shape = shape_of_columns(TUNE_SCAN_WARPS, bytes_of<key>, bytes_of<item>,
+  static constexpr tile_shape shape = shape_of_columns(usual_tile, bytes_of<key>, bytes_of<item>,
                                                        sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
 
   struct chunk_stage {
-    column<key, shape.items, 1> keys;
-    column_pair<item, Accumulator, shape.items, 1> values;
+    column<key, shape.items> keys;
+    column_pair<item, Accumulator, shape.items> values;
   };
   using stage = chunk_stage[shape.warps];
 
@@ -60,19 +60,24 @@ struct reduce_by_key_problem {
     return {just(aggregate{ends.count(), running}).value, ends};
   }
 
-  /// Only a strip's first run can have begun before it.
-  template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<aggregate>& known) {
+  /// Only a strip's first run can have begun before the strip, and only the chunk's first before the chunk.
+  template <class Chunk, class LookBack>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums, LookBack look_back) {
+    auto& run_keys = staged[chunk.warp].keys;
     auto& results = staged[chunk.warp].values.out;
-    maybe<Accumulator> first_run = known.before_strip.get().open;
-    if (const int end = mine.ends.lowest(); end >= 0 && first_run.present) {
-      auto& slot = reinterpret_cast<uninitialized<Accumulator>*>(results.strip(chunk.lane()))[end];
-      first_run.append(slot.get(), op);
-      slot = first_run.value;
-    }
-    const auto runs = share_of(mine.ends, known, [](const aggregate& sum) { return sum.ends; });
-    distribute(chunk, staged[chunk.warp].keys, route_to(keys_out, runs));
-    distribute(chunk, results, route_to(values_out, runs));
+    const auto runs = share_of(mine.ends, sums, [](const aggregate& sum) { return sum.ends; });
+    const int first_end = mine.ends.lowest();
+    const auto prepend = [&](const maybe<aggregate>& earlier, int slot) {
+      if (first_end < 0 || !earlier.present || !earlier.get().open.present) return;
+      results.slots()[slot].set(static_cast<Accumulator>(op(earlier.get().open.get(), results.slots()[slot].get())));
+    };
+    prepend(sums.before_strip, chunk.strip_start() + first_end);
+    pack_kept(chunk, run_keys, runs);
+    pack_kept(chunk, results, runs);
+    const maybe<aggregate> before = look_back().before_chunk;
+    if (runs.rank == 0) prepend(before, runs.is_worth_packing() ? 0 : chunk.strip_start() + first_end);
+    write_kept(chunk, run_keys, runs, keys_out, before.get().ends);
+    write_kept(chunk, results, runs, values_out, before.get().ends);
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(total.get().ends); }

@@ -15,6 +15,7 @@ template <int Items>
 struct strip_runs {
   bit_set<Items> ends;
   share<Items> written;
+  std::int64_t first;  ///< Where the first of the chunk's reported runs goes.
   std::int64_t strip_offset;
   std::int64_t first_start;  ///< Of the first run that ends in the strip.
 
@@ -22,7 +23,7 @@ struct strip_runs {
   template <class Chunk, class Column, class Sink, class Describe>
   CUB_EXT_DEVICE void write(const Chunk& chunk, Column& stage, Sink& sink, Describe describe) const {
     using number = output_value_of<typename Sink::iterator, std::int64_t>;
-    const auto path = route_to(sink, written);
+    
     const auto write_to = [&](auto target, int room) {
       int slot = written.rank;
       std::int64_t start = first_start;
@@ -33,29 +34,26 @@ struct strip_runs {
       });
     };
     if constexpr (points_to<typename Sink::iterator, number>) {
-      if (written.count > Items * KNOB(1, 4) / 4 &&
-          written.count * bytes_of<number> + vector_bytes <= Column::capacity_bytes) {
+      if (written.is_worth_packing() && written.count * bytes_of<number> <= Column::capacity_bytes) {
         chunk.finish_stores();
         chunk.sync();
-        int free = 0;
-        number* const packed = path.template place<number>(stage.bytes, free);
+        auto* const packed = reinterpret_cast<number*>(stage.bytes);
         write_to(packed, written.count);
-        chunk.hand_over_stage();
-        chunk.template store<true>(sink.items + written.first, packed, path.room());
-        return;
+        return write_packed(chunk, packed, written.count, sink, first);
       }
     }
-    write_to(sink.items + written.first, path.room());
+    write_to(sink.items + first, sink.room(first, written.count));
   }
 };
 
 /// Reports every run, by its last key.
 template <class Sink>
 struct all_runs {
+  static constexpr bool writes_keys = true;
   Sink keys_out;
 
   template <class Chunk, class Keys>
-  CUB_EXT_DEVICE no_initial look_back(const Chunk& /*chunk*/, Keys /*keys*/) const {
+  CUB_EXT_DEVICE no_initial load_previous(const Chunk& /*chunk*/, Keys /*keys*/) const {
     return {};
   }
 
@@ -67,17 +65,18 @@ struct all_runs {
 
   template <class Chunk, class Column, int Items>
   CUB_EXT_DEVICE void write(const Chunk& chunk, Column& keys, const strip_runs<Items>& runs) {
-    distribute(chunk, keys, route_to(keys_out, runs.written));
+    write_kept(chunk, keys, runs.written, keys_out, runs.first);
   }
 };
 
 /// Reports the runs of two items or more, by their offset.
 template <class Sink>
 struct nontrivial_runs {
+  static constexpr bool writes_keys = false;
   Sink offsets_out;
 
   template <class Chunk, class Keys>
-  CUB_EXT_DEVICE auto look_back(const Chunk& chunk, Keys keys) const {
+  CUB_EXT_DEVICE auto load_previous(const Chunk& chunk, Keys keys) const {
     return load_key_before(chunk, keys);
   }
 
@@ -103,8 +102,8 @@ struct run_totals {
 template <class Keys, class Report, class LengthSink, class Counter, class Size>
 struct run_length_problem {
   using aggregate = run_totals;
-  static constexpr tile_shape shape = shape_of_columns(TUNE_WARPS, bytes_of<value_of<Keys>>);
-  using stage = column<value_of<Keys>, shape.items, 1>[shape.warps];
+  static constexpr tile_shape shape = shape_of_columns(usual_tile, bytes_of<value_of<Keys>>);
+  using stage = column<value_of<Keys>, shape.items>[shape.warps];
 
   struct summary {
     uninitialized<aggregate> total;
@@ -126,7 +125,7 @@ struct run_length_problem {
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
     chunk.fetch(staged[chunk.warp], keys);
-    const auto previous = report.look_back(chunk, keys);
+    const auto previous = report.load_previous(chunk, keys);
     const auto next = load_key_after(chunk, keys);
     chunk.finish_loads();
     cuda::std::equal_to<> equal;
@@ -137,10 +136,12 @@ struct run_length_problem {
             written};
   }
 
-  template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<aggregate>& known) {
-    const strip_runs<shape.items> runs{mine.ends,
-                                       share_of(mine.written, known, [](const aggregate& sum) { return sum.written; }),
+  template <class Chunk, class LookBack>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums, LookBack look_back) {
+    const auto written = share_of(mine.written, sums, [](const aggregate& sum) { return sum.written; });
+    if constexpr (Report::writes_keys) pack_kept(chunk, staged[chunk.warp], written);
+    const prefixes<aggregate> known = look_back();
+    const strip_runs<shape.items> runs{mine.ends, written, known.before_chunk.get().written,
                                        chunk.offset + chunk.strip_start(), known.before_strip.get().last_end};
     report.write(chunk, staged[chunk.warp], runs);
     runs.write(chunk, staged[chunk.warp], lengths_out,

@@ -34,8 +34,8 @@ struct strip_scan {
                          output, Accumulator>;
 
   static constexpr tile_shape shape_with(int key_bytes) {
-    if (!is_exact) return shape_of_columns(TUNE_SCAN_WARPS, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
-    return shape_of_columns(TUNE_SCAN_WARPS, key_bytes, bytes_of<item>,
+    if (!is_exact) return shape_of_columns(usual_tile, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
+    return shape_of_columns(usual_tile, key_bytes, bytes_of<item>,
                             sizeof(result) == sizeof(item) ? 0 : bytes_of<result>);
   }
 
@@ -95,9 +95,9 @@ struct scan_problem {
     return {values.reduce(chunk, staged[chunk.warp], no_run_ends{}, {}).value};
   }
 
-  template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& /*summary*/, const prefixes<aggregate>& known) {
-    values.scan(chunk, staged[chunk.warp], no_run_ends{}, {}, known.before_strip);
+  template <class Chunk, class LookBack>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& /*summary*/, const chunk_sums<aggregate>& /*sums*/, LookBack look_back) {
+    values.scan(chunk, staged[chunk.warp], no_run_ends{}, {}, look_back().before_strip);
     chunk.deliver(values.out, staged[chunk.warp].out);
   }
 
@@ -170,10 +170,10 @@ struct run_scan_problem {
     return {just(aggregate{ends.count() > 0, values.reduce(chunk, mine.values, ends, values.start())}).value, ends};
   }
 
-  template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const prefixes<aggregate>& known) {
+  template <class Chunk, class LookBack>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const chunk_sums<aggregate>& /*sums*/, LookBack look_back) {
     chunk_stage& mine = staged[chunk.warp];
-    values.scan(chunk, mine.values, summed.ends, values.start(), known.before_strip.get().open);
+    values.scan(chunk, mine.values, summed.ends, values.start(), look_back().before_strip.get().open);
     runs.template store<shape.items>(chunk, mine.runs, mine.values.out, values.out);
   }
 

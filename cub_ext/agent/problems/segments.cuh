@@ -65,10 +65,11 @@ struct group_starts_problem {
     return {just(mine).value};
   }
 
-  template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& /*staged*/, const summary& /*mine*/, const prefixes<aggregate>& known) const {
+  template <class Chunk, class LookBack>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& /*staged*/, const summary& /*mine*/, const chunk_sums<aggregate>& /*sums*/, LookBack look_back) const {
+    const aggregate start = look_back().before_strip.get();
     if (chunk.lane() % lanes_per_group != 0 || chunk.strip_count() == 0) return;
-    table.group_starts[(chunk.offset + chunk.strip_start()) / segment_group] = known.before_strip.get();
+    table.group_starts[(chunk.offset + chunk.strip_start()) / segment_group] = start;
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) const { table.group_starts[table.groups()] = total.get(); }
@@ -97,10 +98,16 @@ struct segment_runs {
 
   Table table;
   OutBegins out_begins;
+  bool shares_offsets;  ///< One array holds all three kinds of offset, so each segment begins where the last one ends.
 
   template <int Items, class Chunk, class Column, class In>
   CUB_EXT_DEVICE bit_set<Items> load(Chunk& chunk, stage<Items>& own, Column& values, In in) {
     if (chunk.count == 0) return {};
+    // Segments that lie in memory as they do on the line can load while the chunk looks for their ends.
+    const auto line_start = static_cast<std::int64_t>(table.begins[0]);
+    const bool in_line = shares_offsets && static_cast<std::int64_t>(table.ends[table.count - 1]) - line_start == chunk.size;
+    if (in_line) chunk.load(values.items(), in + (line_start + chunk.offset), chunk.count);
+
     for (int word = chunk.lane(); word < Items + 2; word += warp_threads) own.end_bits[word] = 0;
     const std::int64_t first_group =
         search_as_warp(1, table.groups(), chunk.lane(), [&](std::int64_t group) { return table.group_starts[group] <= chunk.offset; }) - 1;
@@ -111,22 +118,16 @@ struct segment_runs {
       if (piece.count == 0) return;
       const int last = piece.first + piece.count - 1;
       if (piece.ends_here) atomicOr(own.end_bits + last / 32, 1U << last % 32);
+      if (in_line) return;
       source.note(static_cast<std::int64_t>(table.begins[piece.segment]) - piece.start);
       target.note(static_cast<std::int64_t>(out_begins[piece.segment]) - piece.start);
     });
-    const std::int64_t in_origin = source.of_warp();
-    const std::int64_t out_origin = target.of_warp();
+    const std::int64_t out_origin = in_line ? line_start + chunk.offset : target.of_warp();
     if (chunk.lane() == 0) {
       own.first_group = first_group;
       own.out_origin = out_origin;
     }
-    if (in_origin != scattered) {
-      chunk.load(values.items(), in + in_origin, chunk.count);
-    } else {
-      for_each_item(chunk, first_group, table.begins, [&](int slot, std::int64_t index) {
-        reinterpret_cast<uninitialized<value_of<In>>*>(values.items())[slot].set(static_cast<value_of<In>>(in[index]));
-      });
-    }
+    if (!in_line) load_pieces(chunk, first_group, source.of_warp(), values, in);
     chunk.finish_loads();
     const shifted_words words{own.end_bits + chunk.strip_start() / 32, static_cast<unsigned>(chunk.strip_start() % 32)};
     return bit_set<Items>::from_words([&](int word) { return words[word]; }).within(bit_set<Items>::below(Items));
@@ -156,6 +157,12 @@ struct segment_runs {
       return __all_sync(all_lanes, !seen || value == first) ? first : scattered;
     }
   };
+
+  template <class Chunk, class Column, class In>
+  CUB_EXT_DEVICE void load_pieces(const Chunk& chunk, std::int64_t group, std::int64_t in_origin, Column& values, In in) const {
+    if (in_origin != scattered) return chunk.load(values.items(), in + in_origin, chunk.count);
+    for_each_item(chunk, group, table.begins, [&](int slot, std::int64_t index) { values.slots()[slot].set(static_cast<value_of<In>>(in[index])); });
+  }
 
   /// All lanes call `visit` together, each with a segment of the groups that reach into the chunk.
   template <class Chunk, class Visit>

@@ -6,67 +6,64 @@
 
 namespace cub_ext::detail {
 
-/// The items of the chunk that are in none of `parts`.
-template <class Chunk, int Items, int Parts>
-CUB_EXT_DEVICE share<Items> rest_of(const Chunk& chunk, const share<Items> (&parts)[Parts]) {
-  share<Items> rest{bit_set<Items>::below(chunk.strip_count()), chunk.strip_start(), chunk.count, chunk.offset};
-#pragma unroll
-  for (const share<Items>& part : parts) {
-    rest = {rest.marks.without(part.marks), rest.rank - part.rank, rest.count - part.count, rest.first - part.first};
-  }
-  return rest;
-}
+/// How many items each of a marker's parts has.
+template <int Parts>
+struct part_counts {
+  std::int64_t of[Parts];
+};
 
-// ---- Destinations.
+// ---- Destinations. `before` counts the items of earlier chunks.
 
 template <class Sink>
 struct selected_only {
-  static constexpr int routes = 1;
+  static constexpr int rest_step = 0;
   Sink selected;
 
   template <class Chunk, class Column, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1]) {
-    distribute(chunk, items, route_to(selected, parts[0]));
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1], part_counts<1> before) {
+    write_kept(chunk, items, parts[0], selected, before.of[0]);
   }
 };
 
 template <class Selected, class Rejected>
 struct selected_and_rejected {
-  static constexpr int routes = 2;
+  static constexpr int rest_step = 1;
   Selected selected;
   Rejected rejected;
 
   template <class Chunk, class Column, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1]) {
-    distribute(chunk, items, route_to(selected, parts[0]), route_to(rejected, rest_of(chunk, parts)));
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1], part_counts<1> before) {
+    write_part(chunk, items, parts[0], 0, selected, before.of[0]);
+    write_part(chunk, items, rest_of(chunk, parts), parts[0].count, rejected, chunk.offset - before.of[0]);
   }
 };
 
 /// One output, which selected items fill from the front and rejected ones from the back.
 template <class Sink>
 struct front_and_back {
-  static constexpr int routes = 2;
+  static constexpr int rest_step = -1;
   Sink both;
 
   template <class Chunk, class Column, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1]) {
-    share<Items> rest = rest_of(chunk, parts);
-    rest.first = chunk.size - rest.first - rest.count;
-    distribute(chunk, items, route_to(both, parts[0]), route_to<-1>(both, rest));
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1], part_counts<1> before) {
+    const share<Items> rest = rest_of(chunk, parts);
+    write_part(chunk, items, parts[0], 0, both, before.of[0]);
+    write_part<-1>(chunk, items, rest, Chunk::capacity - rest.count, both, chunk.size - (chunk.offset - before.of[0]) - rest.count);
   }
 };
 
 template <class First, class Second, class Rest>
 struct three_parts {
-  static constexpr int routes = 3;
+  static constexpr int rest_step = 1;
   First first;
   Second second;
   Rest rest;
 
   template <class Chunk, class Column, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[2]) {
-    distribute(chunk, items, route_to(first, parts[0]), route_to(second, parts[1]),
-               route_to(rest, rest_of(chunk, parts)));
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[2], part_counts<2> before) {
+    write_part(chunk, items, parts[0], 0, first, before.of[0]);
+    write_part(chunk, items, parts[1], parts[0].count, second, before.of[1]);
+    write_part(chunk, items, rest_of(chunk, parts), parts[0].count + parts[1].count, rest, chunk.offset - before.of[0] - before.of[1]);
   }
 };
 
@@ -76,7 +73,7 @@ template <class In, class Destination>
 struct channel {
   static constexpr int staged_bytes = bytes_of<value_of<In>>;
   template <int Items>
-  using stage = column<value_of<In>, Items, Destination::routes>;
+  using stage = column<value_of<In>, Items>;
 
   In in;
   Destination destination;
@@ -87,8 +84,17 @@ struct channel {
   }
 
   template <class Chunk, class Column, class Shares>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const Shares& parts) {
-    destination.write(chunk, items, parts);
+  CUB_EXT_DEVICE void pack(const Chunk& chunk, Column& items, const Shares& parts) const {
+    if constexpr (Destination::rest_step == 0) {
+      pack_kept(chunk, items, parts[0]);
+    } else {
+      pack_parts<Destination::rest_step>(chunk, items, parts);
+    }
+  }
+
+  template <class Chunk, class Column, class Shares, class Counts>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const Shares& parts, Counts before) {
+    destination.write(chunk, items, parts, before);
   }
 };
 
@@ -107,15 +113,18 @@ struct gathering_channel {
   CUB_EXT_DEVICE void fetch(const Chunk& /*chunk*/, Column& /*positions*/) const {}
 
   template <class Chunk, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, stage<Items>& positions, const share<Items> (&parts)[1]) {
-    using item = value_of<In>;
+  CUB_EXT_DEVICE void pack(const Chunk& chunk, stage<Items>& positions, const share<Items> (&parts)[1]) const {
     std::uint16_t* slot = positions.items() + parts[0].rank;
     parts[0].marks.for_each([&](int index) { *slot++ = static_cast<std::uint16_t>(chunk.strip_start() + index); });
-    chunk.sync();
+  }
+
+  template <class Chunk, int Items>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, stage<Items>& positions, const share<Items> (&parts)[1], part_counts<1> before) {
+    using item = value_of<In>;
     In from = in + chunk.offset;
-    auto to = destination.selected.items + parts[0].first;
+    auto to = destination.selected.items + before.of[0];
     chunk.template copy<item>(
-        destination.selected.room(parts[0].first, parts[0].count), static_cast<int>(parts[0].first % warp_threads),
+        destination.selected.room(before.of[0], parts[0].count), static_cast<int>(before.of[0] % warp_threads),
         [&](std::ptrdiff_t index) { return static_cast<item>(from[positions.items()[index]]); },
         [&](std::ptrdiff_t index, const item& value) { to[index] = value; });
   }
@@ -129,12 +138,9 @@ struct no_channel {
   template <class... Anything>
   CUB_EXT_DEVICE void fetch(const Anything&... /*anything*/) const {}
   template <class... Anything>
+  CUB_EXT_DEVICE void pack(const Anything&... /*anything*/) const {}
+  template <class... Anything>
   CUB_EXT_DEVICE void write(const Anything&... /*anything*/) const {}
-};
-
-template <int Parts>
-struct part_counts {
-  std::int64_t of[Parts];
 };
 
 /// The marker sees the items of `Items`. Those of `Values` travel with them.
@@ -143,7 +149,7 @@ struct select_problem {
   static constexpr int parts = Marker::parts;
   using aggregate = part_counts<parts>;
   static constexpr tile_shape shape =
-      shape_of_columns(TUNE_WARPS, Items::staged_bytes, Values::staged_bytes, Marker::staged_bytes);
+      shape_of_columns(usual_tile, Items::staged_bytes, Values::staged_bytes, Marker::staged_bytes);
 
   struct stage {
     typename Items::template stage<shape.items> items[shape.warps];
@@ -179,15 +185,18 @@ struct select_problem {
     return mine;
   }
 
-  template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<aggregate>& known) {
-    if (chunk.count == 0) return;
+  template <class Chunk, class LookBack>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums, LookBack look_back) {
     share<shape.items> shares[parts];
     for (int part = 0; part < parts; ++part) {
-      shares[part] = share_of(mine.marked.of[part], known, [=](const aggregate& sum) { return sum.of[part]; });
+      shares[part] = share_of(mine.marked.of[part], sums, [=](const aggregate& sum) { return sum.of[part]; });
     }
-    items.write(chunk, staged.items[chunk.warp], shares);
-    values.write(chunk, staged.values[chunk.warp], shares);
+    items.pack(chunk, staged.items[chunk.warp], shares);
+    values.pack(chunk, staged.values[chunk.warp], shares);
+    const aggregate before = look_back().before_chunk.get();
+    if (chunk.count == 0) return;
+    items.write(chunk, staged.items[chunk.warp], shares, before);
+    values.write(chunk, staged.values[chunk.warp], shares, before);
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {

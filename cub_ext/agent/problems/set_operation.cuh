@@ -28,22 +28,14 @@ using set_intersection = set_rule<false, false, true>;
 using set_difference = set_rule<true, false, false>;
 using set_symmetric_difference = set_rule<true, true, false>;
 
-/// A sink that takes nothing from position `end` on.
-template <class Sink>
-struct limited_sink : Sink {
-  std::int64_t end;
-
-  CUB_EXT_DEVICE int room(std::int64_t first, int count) const {
-    return Sink::room(first, static_cast<int>(clamp<std::int64_t>(end - first, 0, count)));
-  }
-};
+inline constexpr tile_budget set_tile{TUNE_MERGE_WARPS, TUNE_MERGE_TILE * 1024};
 
 /// The arguments of a set operation, and the counting that its two problems share.
 template <class Rule, class Inputs, class KeySink, class Values, class Counter>
 struct set_call {
   using rule = Rule;
   using key = typename Inputs::key;
-  using memory = merge_memory<key, Values>;
+  using memory = merge_memory<key, Values, set_tile>;
   using aggregate = std::int64_t;
 
   Inputs inputs;
@@ -109,16 +101,16 @@ struct set_problem : Call {
     return mine;
   }
 
-  template <class Chunk>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const prefixes<std::int64_t>& known) {
-    const auto kept = share_of(mine.kept, known, [](std::int64_t sum) { return sum; });
-    if (kept.count == 0) return;
-    const auto write = [&](auto& packed, const auto& strip, auto sink) {
-      limited_sink<decltype(sink)> limited{sink, mine.output_end};
-      pack_and_store(chunk, packed, strip, route_to(limited, kept));
-    };
-    write(staged.keys.packed[chunk.warp], mine.keys, this->keys_out);
-    if constexpr (stage::has_values) write(staged.values.packed[chunk.warp], mine.values, this->values.out);
+  template <class Chunk, class LookBack>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<std::int64_t>& sums, LookBack look_back) {
+    const auto kept = share_of(mine.kept, sums, [](std::int64_t sum) { return sum; });
+    pack_strip(staged.keys.packed[chunk.warp], mine.keys, kept);
+    if constexpr (stage::has_values) pack_strip(staged.values.packed[chunk.warp], mine.values, kept);
+    const std::int64_t first = look_back().before_chunk.get();
+    const auto count = static_cast<int>(clamp<std::int64_t>(mine.output_end - first, 0, kept.count));
+    if (count == 0) return;
+    write_packed(chunk, staged.keys.packed[chunk.warp].items(), count, this->keys_out, first);
+    if constexpr (stage::has_values) write_packed(chunk, staged.values.packed[chunk.warp].items(), count, this->values.out, first);
   }
 };
 
