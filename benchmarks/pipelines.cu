@@ -15,7 +15,9 @@ namespace args = cub_ext::args;
 
 /// Lengths from 1 to about a million, of which those above x have a share of 1 / x.
 struct power_law {
-  __device__ int operator()(std::int64_t index) const { return (1 << 20) / (1 + static_cast<int>(random_bits(index) % (1 << 20))); }
+  __device__ int operator()(std::int64_t index) const {
+    return (1 << 20) / (1 + static_cast<int>(random_bits(index) % (1 << 20)));
+  }
 };
 
 /// CUB 3.0 has no segmented scan, so the peer is its scan by key, with a key made beforehand for each item.
@@ -32,10 +34,15 @@ void segmented(const std::string& lengths, std::int64_t segments, Length length)
   const buffer<int> out(keys.size());
   fill(in, uniform<int>{4});
   fill(keys, [starts = offsets.data(), segments] __device__(std::int64_t index) {
-    return static_cast<int>(cub_ext::detail::bisect<std::int64_t>(0, segments, [&](std::int64_t at) { return starts[at] <= index; }));
+    return static_cast<int>(
+        cub_ext::detail::bisect<std::int64_t>(0, segments, [&](std::int64_t at) { return starts[at] <= index; }));
   });
-  measure({name, OURS(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1, segments),
-           CUB(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), keys.size()), {out}, exactly(8.0 * keys.size() + 4.0 * segments)});
+  measure({name,
+           OURS(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1,
+                segments),
+           CUB(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), keys.size()),
+           {out},
+           exactly(8.0 * keys.size() + 4.0 * segments)});
 }
 
 /// The peer here is our own call with the count at its capacity.
@@ -51,7 +58,10 @@ void device_sizes() {
       const auto size = [&](int slot) { return args::deferred(sizes.data() + slot, args::bounds(0, large / divisor)); };
       measure({"count at 1% of capacity/" + name, bind(size(0)), bind(size(1)), {}, exactly(0), timing::compute});
     };
-#define COMPARE(name, ...) compare(name, [&](auto size) { return two_phase([&, size](void* storage, std::size_t& bytes) { return cub_ext::__VA_ARGS__; }); })
+#define COMPARE(name, ...)                                                                           \
+  compare(name, [&](auto size) {                                                                     \
+    return two_phase([&, size](void* storage, std::size_t& bytes) { return cub_ext::__VA_ARGS__; }); \
+  })
     if (divisor == 1) {
       COMPARE("scan", DeviceScan::ExclusiveSum(storage, bytes, in.data(), out.data(), size));
       COMPARE("unique", DeviceSelect::Unique(storage, bytes, in.data(), out.data(), count.data(), size));
@@ -59,7 +69,8 @@ void device_sizes() {
     } else {
       int* const second = in.data() + 1000;
       COMPARE("merge", DeviceMerge::MergeKeys(storage, bytes, in.data(), size, second, size, out.data()));
-      COMPARE("difference", DeviceSetOperations::Difference(storage, bytes, in.data(), size, second, size, out.data(), count.data()));
+      COMPARE("difference",
+              DeviceSetOperations::Difference(storage, bytes, in.data(), size, second, size, out.data(), count.data()));
     }
   }
 }
@@ -73,18 +84,34 @@ void options() {
   const buffer<int> out(large + 1);
   const buffer<std::int64_t> count(1);
   fill(in, uniform<int>{4});
-  measure({"bounded select/i32/50% kept", OURS(DeviceSelect::If, in.data(), args::bounded(out.data(), large), count.data(), large, below<int>{2}),
-           CUB(DeviceSelect::If, in.data(), out.data(), count.data(), large, below<int>{2}), {out, count}, counted(4.0 * large, 4, count)});
-  measure({"sizes to offsets/i32", OURS(DeviceScan::SizesToOffsets, in.data(), out.data(), count.data(), large - 1),
-           CUB(DeviceScan::ExclusiveSum, in.data(), out.data(), large), {out}, exactly(8.0 * large)});
+  measure({"bounded select/i32/50% kept",
+           OURS(DeviceSelect::If, in.data(), args::bounded(out.data(), large), count.data(), large, below<int>{2}),
+           CUB(DeviceSelect::If, in.data(), out.data(), count.data(), large, below<int>{2}),
+           {out, count},
+           counted(4.0 * large, 4, count)});
+  measure({"sizes to offsets/i32",
+           OURS(DeviceScan::SizesToOffsets, in.data(), out.data(), count.data(), large - 1),
+           CUB(DeviceScan::ExclusiveSum, in.data(), out.data(), large),
+           {out},
+           exactly(8.0 * large)});
   const buffer<int> carry(1);
-  measure({"scan with a carry/i32", OURS(DeviceScan::ExclusiveScan, in.data(), out.data(), cuda::std::plus<>{}, args::carry(carry.data()), large),
-           CUB(DeviceScan::ExclusiveSum, in.data(), out.data(), large), {out}, exactly(8.0 * large), timing::bandwidth, [&] { fill(carry, one_in<int>{0}); }});
+  measure(
+      {"scan with a carry/i32",
+       OURS(DeviceScan::ExclusiveScan, in.data(), out.data(), cuda::std::plus<>{}, args::carry(carry.data()), large),
+       CUB(DeviceScan::ExclusiveSum, in.data(), out.data(), large),
+       {out},
+       exactly(8.0 * large),
+       timing::bandwidth,
+       [&] { fill(carry, one_in<int>{0}); }});
   const buffer<__half> halves(large);
   const buffer<__half> sums(large);
   fill(halves, one_in<__half>{8192});
-  measure({"scan/f16 in f32", OURS(DeviceScan::InclusiveSum, args::accumulate_as<float>(halves.data()), sums.data(), large),
-           CUB(DeviceScan::InclusiveSum, thrust::make_transform_iterator(halves.data(), to_float{}), sums.data(), large), {sums}, exactly(4.0 * large)});
+  measure(
+      {"scan/f16 in f32",
+       OURS(DeviceScan::InclusiveSum, args::accumulate_as<float>(halves.data()), sums.data(), large),
+       CUB(DeviceScan::InclusiveSum, thrust::make_transform_iterator(halves.data(), to_float{}), sums.data(), large),
+       {sums},
+       exactly(4.0 * large)});
 }
 
 }  // namespace

@@ -25,17 +25,21 @@ void at_size(int size) {
   fill_sorted(sorted, one_in<int>{4});
   fill_sorted(other_sorted, [] __device__(std::int64_t index) { return one_in<int>{4}(~index); });
   const auto sweep = [&](const std::string& name, const call& ours, const call& peer) {
-    measure({"sweep/" + name + "/" + std::to_string(size), ours, peer, {out, more, count}, exactly(0), timing::latency});
+    measure(
+        {"sweep/" + name + "/" + std::to_string(size), ours, peer, {out, more, count}, exactly(0), timing::latency});
   };
   sweep("scan", OURS_AND_CUB(DeviceScan::ExclusiveSum, random.data(), out.data(), size));
   sweep("select", OURS_AND_CUB(DeviceSelect::If, random.data(), out.data(), count.data(), size, below<int>{2}));
-  sweep("flagged select", OURS_AND_CUB(DeviceSelect::Flagged, random.data(), flags.data(), out.data(), count.data(), size));
+  sweep("flagged select",
+        OURS_AND_CUB(DeviceSelect::Flagged, random.data(), flags.data(), out.data(), count.data(), size));
   sweep("partition", OURS_AND_CUB(DevicePartition::If, random.data(), out.data(), count.data(), size, below<int>{2}));
   sweep("unique", OURS_AND_CUB(DeviceSelect::Unique, sorted.data(), out.data(), count.data(), size));
   sweep("scan by key", OURS_AND_CUB(DeviceScan::InclusiveSumByKey, sorted.data(), random.data(), out.data(), size));
-  sweep("reduce by key", OURS_AND_CUB(DeviceReduce::ReduceByKey, sorted.data(), out.data(), random.data(), more.data(), count.data(), cuda::std::plus<>{}, size));
+  sweep("reduce by key", OURS_AND_CUB(DeviceReduce::ReduceByKey, sorted.data(), out.data(), random.data(), more.data(),
+                                      count.data(), cuda::std::plus<>{}, size));
   sweep("sum", OURS_AND_CUB(DeviceReduce::Sum, random.data(), out.data(), size));
-  sweep("merge", OURS_AND_CUB(DeviceMerge::MergeKeys, sorted.data(), size - size / 2, other_sorted.data(), size / 2, out.data()));
+  sweep("merge", OURS_AND_CUB(DeviceMerge::MergeKeys, sorted.data(), size - size / 2, other_sorted.data(), size / 2,
+                              out.data()));
 }
 
 }  // namespace

@@ -28,17 +28,26 @@ void at_size(std::int64_t size) {
   const auto both = [&](const std::string& name, std::int64_t read, auto algorithm) {
     std::int64_t written = 0;
     measure({size == large ? "thrust/" + name : "sweep/thrust " + name + "/" + std::to_string(size),
-             [&] { written = algorithm(thrust_ext::par); }, [&] { algorithm(thrust::device); }, {out_items, more_items},
-             [&] { return 4.0 * static_cast<double>(read + written); }, size == large ? timing::bandwidth : timing::latency});
+             [&] { written = algorithm(thrust_ext::par); },
+             [&] { algorithm(thrust::device); },
+             {out_items, more_items},
+             [&] { return 4.0 * static_cast<double>(read + written); },
+             size == large ? timing::bandwidth : timing::latency});
   };
   const std::int64_t half = size / 2;
-  both("exclusive_scan", size, [&](auto policy) { return thrust::exclusive_scan(policy, random, random + size, out) - out; });
-  both("copy_if", size, [&](auto policy) { return thrust::copy_if(policy, random, random + size, out, below<int>{2}) - out; });
+  both("exclusive_scan", size,
+       [&](auto policy) { return thrust::exclusive_scan(policy, random, random + size, out) - out; });
+  both("copy_if", size,
+       [&](auto policy) { return thrust::copy_if(policy, random, random + size, out, below<int>{2}) - out; });
   both("unique_copy", size, [&](auto policy) { return thrust::unique_copy(policy, sorted, sorted + size, out) - out; });
-  both("reduce_by_key", 2 * size, [&](auto policy) { return 2 * (thrust::reduce_by_key(policy, sorted, sorted + size, random, out, more).first - out); });
+  both("reduce_by_key", 2 * size, [&](auto policy) {
+    return 2 * (thrust::reduce_by_key(policy, sorted, sorted + size, random, out, more).first - out);
+  });
   both("reduce", size, [&](auto policy) { return thrust::reduce(policy, random, random + size) < 0; });
-  both("merge", 2 * half, [&](auto policy) { return thrust::merge(policy, sorted, sorted + half, other, other + half, out) - out; });
-  both("set_union", 2 * half, [&](auto policy) { return thrust::set_union(policy, sorted, sorted + half, other, other + half, out) - out; });
+  both("merge", 2 * half,
+       [&](auto policy) { return thrust::merge(policy, sorted, sorted + half, other, other + half, out) - out; });
+  both("set_union", 2 * half,
+       [&](auto policy) { return thrust::set_union(policy, sorted, sorted + half, other, other + half, out) - out; });
 }
 
 }  // namespace

@@ -11,8 +11,10 @@ namespace {
 /// Calls `check(name, call)` for one call of each kind, where `call(storage, bytes, size)` runs it on these arrays.
 template <class T, class Check>
 void for_each_call(T* in, T* out, T* more, std::int64_t* count, Check check) {
-#define CALL(function, ...) \
-  check(#function, [=](void* storage, std::size_t& bytes, std::int64_t size) { return cub_ext::function(storage, bytes, __VA_ARGS__); })
+#define CALL(function, ...)                                                    \
+  check(#function, [=](void* storage, std::size_t& bytes, std::int64_t size) { \
+    return cub_ext::function(storage, bytes, __VA_ARGS__);                     \
+  })
   CALL(DeviceScan::InclusiveScan, in, out, compose{}, size);
   CALL(DeviceScan::InclusiveScanByKey, in, in, out, compose{}, size);
   CALL(DeviceSelect::If, in, out, count, size, key_below{5});
@@ -53,7 +55,8 @@ TEST_CASE("A negative or absurd size, or too little storage, is refused before a
     });
   });
   std::size_t bytes = 0;
-  REQUIRE(cub_ext::DeviceScan::InclusiveScan(nullptr, bytes, data.data(), data.data(), compose{}, UINT64_MAX) == cudaErrorInvalidValue);
+  REQUIRE(cub_ext::DeviceScan::InclusiveScan(nullptr, bytes, data.data(), data.data(), compose{}, UINT64_MAX) ==
+          cudaErrorInvalidValue);
   REQUIRE((data.untouched_from(0) && count.untouched_from(0) && storage.untouched_from(0)));
 }
 
@@ -75,10 +78,11 @@ TEST_CASE("A million items take one launch on a device that holds their tiles", 
   const device_buffer<std::uint32_t> out(in.size());
   const device_buffer<std::uint32_t> more(in.size());
   const device_buffer<std::int64_t> count(1);
-  simulator::current_schedule() = {simulator::block_order::random, 300, true, 1};
+  simulator::current_schedule() = {simulator::block_order::random, 150, true, 1};
   for_each_call(in.data(), out.data(), more.data(), count.data(), [&](const char* name, auto call) {
     CAPTURE(name);
-    require_launches(1, 1, [&] { run_two_phase([&](void* storage, std::size_t& bytes) { return call(storage, bytes, 1000000); }); });
+    require_launches(
+        1, 1, [&] { run_two_phase([&](void* storage, std::size_t& bytes) { return call(storage, bytes, 1000000); }); });
   });
 }
 
@@ -87,7 +91,8 @@ TEST_CASE("A device that holds only one block gives an error, not a hang", "[gua
   const device_buffer<char> storage(100000);
   std::size_t bytes = storage.size();
   simulator::current_schedule().resident_blocks = 1;
-  REQUIRE(cub_ext::DeviceScan::InclusiveScan(storage.data(), bytes, data.data(), data.data(), compose{}, data.size()) == cudaErrorLaunchOutOfResources);
+  REQUIRE(cub_ext::DeviceScan::InclusiveScan(storage.data(), bytes, data.data(), data.data(), compose{}, data.size()) ==
+          cudaErrorLaunchOutOfResources);
   simulator::current_schedule() = {};
 }
 #endif
@@ -110,27 +115,28 @@ TEST_CASE("Floating-point bits depend on neither schedule, load, alignment, iter
     switch (random.below(6)) {
       case 0:
         RUN(DeviceScan::InclusiveSum, in.data(), out.data(), size);
-        CHECK(digest(out.to_host()) == 1U);
+        CHECK(digest(out.to_host()) == 0x73adacb49f54295aU);
         break;
       case 1:
         RUN(DeviceScan::InclusiveSum, fancy<float>::in(in), fancy<float>::out(out), size);
-        CHECK(digest(out.to_host()) == 1U);
+        CHECK(digest(out.to_host()) == 0x73adacb49f54295aU);
         break;
       case 2:
         RUN(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), size);
-        CHECK(digest(out.to_host()) == 2U);
+        CHECK(digest(out.to_host()) == 0xb51a8a2c95bb387aU);
         break;
       case 3:
-        RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), wide_in.data(), wide_out.data(), count.data(), cuda::std::plus<>{}, size);
-        CHECK(digest(wide_out.to_host(count.front())) == 3U);
+        RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), wide_in.data(), wide_out.data(), count.data(),
+            cuda::std::plus<>{}, size);
+        CHECK(digest(wide_out.to_host(count.front())) == 0xf449963f02dd7f0fU);
         break;
       case 4:
         RUN(DeviceReduce::Sum, in.data(), out.data(), size);
-        CHECK(digest(out.to_host(1)) == 4U);
+        CHECK(digest(out.to_host(1)) == 0xc3f08a369f620755U);
         break;
       default:
         RUN(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1, 3);
-        CHECK(digest(out.to_host()) == 5U);
+        CHECK(digest(out.to_host()) == 0xe7ed8b757f384975U);
     }
   });
 }

@@ -48,10 +48,12 @@ TEST_CASE("The second input is converted to the first's type", "[merge]") {
 TEST_CASE("Unsorted inputs fill the output with items, and nothing else is touched", "[merge]") {
   for_each_draw([](draw& random) {
     const device_buffer<std::uint32_t> first(random.items<std::uint32_t>(random.size<std::uint32_t>()), random.shift());
-    const device_buffer<std::uint32_t> second(random.items<std::uint32_t>(random.size<std::uint32_t>()), random.shift());
+    const device_buffer<std::uint32_t> second(random.items<std::uint32_t>(random.size<std::uint32_t>()),
+                                              random.shift());
     const device_buffer<std::uint32_t> out(first.size() + second.size());
     const witness user;
-    RUN(DeviceMerge::MergeKeys, bytes_4::in(first), first.size(), bytes_4::in(second), second.size(), out.data(), by_key{user.get()});
+    RUN(DeviceMerge::MergeKeys, bytes_4::in(first), first.size(), bytes_4::in(second), second.size(), out.data(),
+        by_key{user.get()});
     const auto merged = out.to_host();
     REQUIRE(std::all_of(merged.begin(), merged.end(), format<std::uint32_t>::is_real));
   });

@@ -17,7 +17,8 @@ TEMPLATE_TEST_CASE("If puts selected items first, and the others reversed after 
     const device_buffer<item> out(items.size(), random.shift());
     const device_buffer<int> count(1);
     const witness user;
-    RUN(DevicePartition::If, TestType::in(in), TestType::out(out), count.data(), items.size(), key_below{sixteenths, user.get()});
+    RUN(DevicePartition::If, TestType::in(in), TestType::out(out), count.data(), items.size(),
+        key_below{sixteenths, user.get()});
     const auto rejected = std::stable_partition(items.begin(), items.end(), key_below{sixteenths});
     std::reverse(rejected, items.end());
     REQUIRE(count.front() == rejected - items.begin());
@@ -39,8 +40,8 @@ TEMPLATE_TEST_CASE("The three-way If keeps the order, and asks again only about 
     const device_buffer<item> rest(items.size(), random.shift());
     const device_buffer<std::size_t> counts(2);
     const witness user;
-    RUN(DevicePartition::If, TestType::in(in), TestType::out(first), TestType::out(second), TestType::out(rest), counts.data(),
-        items.size(), key_below{low}, key_below{high, user.get()});
+    RUN(DevicePartition::If, TestType::in(in), TestType::out(first), TestType::out(second), TestType::out(rest),
+        counts.data(), items.size(), key_below{low}, key_below{high, user.get()});
     std::vector<item> parts[3];
     for (const item& each : items) parts[key_below{low}(each) ? 0 : 2 - key_below{high}(each)].push_back(each);
     require_only(counts, {parts[0].size(), parts[1].size()});
@@ -81,7 +82,8 @@ TEST_CASE("Every partition takes flags or a bit mask", "[partition]") {
     const device_buffer<std::size_t> counts(3);
     chosen.visit(random, [&](auto marks) {
       RUN(DevicePartition::Flagged, data.data(), marks, both.data(), counts.data(), items.size());
-      RUN(DevicePartition::FlaggedCopy, data.data(), marks, selected.data(), rejected.data(), counts.data() + 1, items.size());
+      RUN(DevicePartition::FlaggedCopy, data.data(), marks, selected.data(), rejected.data(), counts.data() + 1,
+          items.size());
       RUN(DevicePartition::StableFlagged, data.data(), marks, counts.data() + 2, items.size());
     });
     auto expected = chosen.side(items, true);

@@ -41,17 +41,18 @@ void compare_with_host_sizes(Call call) {
       return std::tuple(out.to_host(), more.to_host(), count.to_host());
     };
     const bool same = run(args::first(a, on_device.data()), args::first(b, on_device.data() + 1)) ==
-                      run(args::counted(a.data(), std::clamp(sizes[0], 0, capacity)), args::counted(b.data(), std::clamp(sizes[1], 0, capacity)));
+                      run(args::counted(a.data(), std::clamp(sizes[0], 0, capacity)),
+                          args::counted(b.data(), std::clamp(sizes[1], 0, capacity)));
     REQUIRE(same);
   });
 }
 
 }  // namespace
 
-#define SAME_WITH_DEVICE_SIZES(...)                                                                          \
-  SECTION(#__VA_ARGS__) {                                                                                    \
-    compare_with_host_sizes([](auto a, [[maybe_unused]] auto b, word* out, [[maybe_unused]] word* more,      \
-                               [[maybe_unused]] std::int64_t* count) { cub_ext::__VA_ARGS__; });             \
+#define SAME_WITH_DEVICE_SIZES(...)                                                                     \
+  SECTION(#__VA_ARGS__) {                                                                               \
+    compare_with_host_sizes([](auto a, [[maybe_unused]] auto b, word* out, [[maybe_unused]] word* more, \
+                               [[maybe_unused]] std::int64_t* count) { cub_ext::__VA_ARGS__; });        \
   }
 
 TEST_CASE("A size on the device acts as the same size on the host, clamped to its capacity", "[pipelines]") {
@@ -61,7 +62,8 @@ TEST_CASE("A size on the device acts as the same size on the host, clamped to it
   SAME_WITH_DEVICE_SIZES(copy_if(a, out, count, key_below{9}))
   SAME_WITH_DEVICE_SIZES(unique_copy(a, out, count, same_key{}))
   SAME_WITH_DEVICE_SIZES(partition(a, out, count, key_below{9}))
-  SAME_WITH_DEVICE_SIZES(inclusive_scan(a, out); cub_ext::stable_partition(args::counted(out, a.size()), count, key_below{9}))
+  SAME_WITH_DEVICE_SIZES(inclusive_scan(a, out);
+                         cub_ext::stable_partition(args::counted(out, a.size()), count, key_below{9}))
   SAME_WITH_DEVICE_SIZES(reduce(a, out, 3U))
   SAME_WITH_DEVICE_SIZES(reduce_by_key(a, b.data(), out, more, count, same_key{}))
   SAME_WITH_DEVICE_SIZES(run_length_encode(a, out, more, count))
@@ -74,7 +76,8 @@ TEST_CASE("A selection may leave its count where its size came from, unless the 
     auto items = random.items<word>(random.size<word>());
     const words data(items);
     const counts size(std::vector{static_cast<int>(items.size())});
-    for (const unsigned sixteenths : {9, 1}) cub_ext::keep_if(args::first(data, size.data()), size, key_below{sixteenths});
+    for (const unsigned sixteenths : {9, 1})
+      cub_ext::keep_if(args::first(data, size.data()), size, key_below{sixteenths});
     items.erase(std::stable_partition(items.begin(), items.end(), key_below{1}), items.end());
     REQUIRE(first_difference(data.to_host(size.front()), items) == -1);
     const auto in = args::first(data, size.data());
@@ -114,15 +117,14 @@ void compare_with_room_for_all(Call call) {
                                  [[maybe_unused]] const words& more, int* count) { cub_ext::__VA_ARGS__; }); \
   }
 
-TEST_CASE("A bounded output gets the first results, and the count is the true one", "[pipelines]") {
-  SAME_WITH_LESS_ROOM(copy_if(a, out, count, key_below{9}))
-  SAME_WITH_LESS_ROOM(copy_flagged(a, args::bitmask(b.data()), out, count))
-  SAME_WITH_LESS_ROOM(unique_by_key_copy(a, b, out, more, count, same_key{}))
-  SAME_WITH_LESS_ROOM(reduce_by_key(a, b, out, more, count, same_key{}))
-  SAME_WITH_LESS_ROOM(run_length_encode(a, out, more, count))
-  SAME_WITH_LESS_ROOM(set_union(a, b, out, count, by_key{}))
-  SAME_WITH_LESS_ROOM(set_intersection_by_key(a, a, b, b, out, more, count, by_key{}))
-}
+TEST_CASE("A bounded output gets the first results, and the count is the true one", "[pipelines]"){
+    SAME_WITH_LESS_ROOM(copy_if(a, out, count, key_below{9}))
+        SAME_WITH_LESS_ROOM(copy_flagged(a, args::bitmask(b.data()), out, count))
+            SAME_WITH_LESS_ROOM(unique_by_key_copy(a, b, out, more, count, same_key{}))
+                SAME_WITH_LESS_ROOM(reduce_by_key(a, b, out, more, count, same_key{}))
+                    SAME_WITH_LESS_ROOM(run_length_encode(a, out, more, count))
+                        SAME_WITH_LESS_ROOM(set_union(a, b, out, count, by_key{}))
+                            SAME_WITH_LESS_ROOM(set_intersection_by_key(a, a, b, b, out, more, count, by_key{}))}
 
 TEST_CASE("An input streams through in chunks, with a carry and an appending count", "[pipelines]") {
   for_each_draw([](draw& random) {
@@ -175,7 +177,8 @@ TEMPLATE_TEST_CASE("Half-precision items can be summed in float", "[pipelines]",
 TEST_CASE("Bytes can be summed in 64 bits", "[pipelines]") {
   const device_buffer<std::uint8_t> bytes(std::vector<std::uint8_t>(5000, 255));
   const device_buffer<std::uint64_t> products(bytes.size());
-  cub_ext::inclusive_scan(args::counted(args::accumulate_as<std::uint64_t>(bytes.data()), bytes.size()), products, cuda::std::multiplies<>{});
+  cub_ext::inclusive_scan(args::counted(args::accumulate_as<std::uint64_t>(bytes.data()), bytes.size()), products,
+                          cuda::std::multiplies<>{});
   std::vector<std::uint64_t> expected(bytes.size(), 255);
   std::inclusive_scan(expected.begin(), expected.end(), expected.begin(), std::multiplies<>{});
   require_only(products, expected);
@@ -186,9 +189,12 @@ TEST_CASE("A range that is too short is named, and nothing is written", "[pipeli
   const words five(std::vector<word>(5));
   const words four(4);
   const words none(0);
-  REQUIRE_THROWS_MATCHES(cub_ext::inclusive_scan(five, four), std::length_error, Message("cub_ext::inclusive_scan: `out` has 4 items, but needs 5"));
-  REQUIRE_THROWS_MATCHES(cub_ext::copy_if(five, four, none, key_below{9}), std::length_error, Message("cub_ext::copy_if: `count` has 0 items, but needs 1"));
-  REQUIRE_THROWS_MATCHES(cub_ext::merge(five, five, four), std::length_error, Message("cub_ext::merge: `out` has 4 items, but needs 10"));
+  REQUIRE_THROWS_MATCHES(cub_ext::inclusive_scan(five, four), std::length_error,
+                         Message("cub_ext::inclusive_scan: `out` has 4 items, but needs 5"));
+  REQUIRE_THROWS_MATCHES(cub_ext::copy_if(five, four, none, key_below{9}), std::length_error,
+                         Message("cub_ext::copy_if: `count` has 0 items, but needs 1"));
+  REQUIRE_THROWS_MATCHES(cub_ext::merge(five, five, four), std::length_error,
+                         Message("cub_ext::merge: `out` has 4 items, but needs 10"));
   REQUIRE(four.untouched_from(0));
 }
 
@@ -202,7 +208,9 @@ TEST_CASE("Scratch comes from the caller's resource, and goes back to it", "[pip
       ++loans;
       return memory.data();
     }
-    void deallocate(cuda::stream_ref /*stream*/, void* lent, std::size_t /*bytes*/, std::size_t /*alignment*/) { returns += lent == memory.data() ? 1 : 0; }
+    void deallocate(cuda::stream_ref /*stream*/, void* lent, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+      returns += lent == memory.data() ? 1 : 0;
+    }
   } resource;
   const words data(std::vector<word>{1, 2, 3});
   cub_ext::inclusive_scan(data, data, {}, {cuda::stream_ref(cudaStream_t{}), resource});

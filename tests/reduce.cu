@@ -29,7 +29,8 @@ TEST_CASE("TransformReduce transforms each item once", "[reduce]") {
     const device_buffer<std::uint32_t> in(items, random.shift());
     const device_buffer<std::int64_t> out(1);
     const witness user;
-    RUN(DeviceReduce::TransformReduce, in.data(), out.data(), items.size(), cuda::std::plus<>{}, key_below{5, user.get()}, 7);
+    RUN(DeviceReduce::TransformReduce, in.data(), out.data(), items.size(), cuda::std::plus<>{},
+        key_below{5, user.get()}, 7);
     REQUIRE(out.front() == 7 + std::count_if(items.begin(), items.end(), key_below{5}));
     REQUIRE(user.predicate_calls() == items.size());
   });
@@ -97,7 +98,9 @@ struct add_at {
   unsigned* counts;
 
   __device__ void operator()(std::size_t index) const { atomicAdd(counts + index, 1U); }
-  __device__ void operator()(int index, int x, int y, int z) const { atomicAdd(counts + index, x * 10000U + y * 100 + z); }
+  __device__ void operator()(int index, int x, int y, int z) const {
+    atomicAdd(counts + index, x * 10000U + y * 100 + z);
+  }
 };
 
 struct twice {
@@ -120,7 +123,8 @@ TEST_CASE("DeviceFor visits each index or item once", "[for]") {
 
 TEST_CASE("ForEachInExtents runs in row-major order, and refuses more points than the index can count", "[for]") {
   std::vector<unsigned> expected;
-  for (unsigned point = 0; point < 7 * 30 * 11; ++point) expected.push_back(point / 330 * 10000 + point / 11 % 30 * 100 + point % 11);
+  for (unsigned point = 0; point < 7 * 30 * 11; ++point)
+    expected.push_back(point / 330 * 10000 + point / 11 % 30 * 100 + point % 11);
   const device_buffer<unsigned> out{std::vector<unsigned>(expected.size())};
   using extents = cuda::std::extents<int, cuda::std::dynamic_extent, 30, 11>;
   RUN(DeviceFor::ForEachInExtents, extents(7), add_at{out.data()});

@@ -28,7 +28,8 @@ struct add_within_run {
   }
 };
 
-TEMPLATE_TEST_CASE("ReduceByKey folds each run in order", "[runs]", bytes_1, bytes_4, bytes_12, bytes_400, bytes_8192, fancy_4) {
+TEMPLATE_TEST_CASE("ReduceByKey folds each run in order", "[runs]", bytes_1, bytes_4, bytes_12, bytes_400, bytes_8192,
+                   fancy_4) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const auto size = random.size<item>();
@@ -61,18 +62,21 @@ TEST_CASE("A keyed operator never sees values of two runs", "[runs]") {
     std::uint64_t run = 0;
     for (std::uint64_t& value : values) value = (run += random.chance(mean) ? 1 : 0) << 32 | 1;
     std::vector<std::uint64_t> expected;
-    for_each_run(values, [&](std::size_t first, std::size_t last) { expected.push_back(values[first] + last - first - 1); });
+    for_each_run(values,
+                 [&](std::size_t first, std::size_t last) { expected.push_back(values[first] + last - first - 1); });
     const device_buffer<std::uint64_t> in(values);
     const device_buffer<std::uint64_t> keys_out(values.size());
     const device_buffer<std::uint64_t> out(values.size());
     const device_buffer<int> count(1);
     const witness user;
-    RUN(DeviceReduce::ReduceByKey, in.data(), keys_out.data(), in.data(), out.data(), count.data(), add_within_run{user.get()}, values.size());
+    RUN(DeviceReduce::ReduceByKey, in.data(), keys_out.data(), in.data(), out.data(), count.data(),
+        add_within_run{user.get()}, values.size());
     require_only(out, expected);
   });
 }
 
-TEMPLATE_TEST_CASE("Encode and NonTrivialRuns find every run", "[runs]", bytes_1, bytes_4, bytes_12, bytes_8192, fancy_4) {
+TEMPLATE_TEST_CASE("Encode and NonTrivialRuns find every run", "[runs]", bytes_1, bytes_4, bytes_12, bytes_8192,
+                   fancy_4) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const auto size = random.size<item>();
@@ -94,8 +98,10 @@ TEMPLATE_TEST_CASE("Encode and NonTrivialRuns find every run", "[runs]", bytes_1
     const device_buffer<std::uint64_t> offsets_out(size, random.shift());
     const device_buffer<std::uint32_t> long_lengths_out(size, random.shift());
     const device_buffer<std::size_t> counts(2);
-    RUN(DeviceRunLengthEncode::Encode, TestType::in(in), TestType::out(keys_out), lengths_out.data(), counts.data(), size);
-    RUN(DeviceRunLengthEncode::NonTrivialRuns, TestType::in(in), offsets_out.data(), fancy_4::out(long_lengths_out), counts.data() + 1, size);
+    RUN(DeviceRunLengthEncode::Encode, TestType::in(in), TestType::out(keys_out), lengths_out.data(), counts.data(),
+        size);
+    RUN(DeviceRunLengthEncode::NonTrivialRuns, TestType::in(in), offsets_out.data(), fancy_4::out(long_lengths_out),
+        counts.data() + 1, size);
     require_only(counts, {lengths.size(), long_lengths.size()});
     require_only(keys_out, last_keys);
     require_only(lengths_out, lengths);
@@ -122,7 +128,8 @@ TEST_CASE("ReduceByKey compares keys in the output's type, and sums bytes as int
   const device_buffer<int> keys_out(3);
   const device_buffer<int> sums(3);
   const device_buffer<int> count(1);
-  RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), values.data(), sums.data(), count.data(), cuda::std::plus<>{}, 3);
+  RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), values.data(), sums.data(), count.data(),
+      cuda::std::plus<>{}, 3);
   require_only(keys_out, {1, 2});
   require_only(sums, {300, 7});
 }

@@ -32,7 +32,8 @@ TEMPLATE_TEST_CASE("Scans from an initial value put it on the left, once", "[sca
     const device_buffer<item> data(items, random.shift());
     const witness user;
     if (random.chance(2)) {
-      RUN(DeviceScan::ExclusiveScan, data.data(), compose{user.get()}, cub_ext::FutureValue<item>(future.data()), items.size());
+      RUN(DeviceScan::ExclusiveScan, data.data(), compose{user.get()}, cub_ext::FutureValue<item>(future.data()),
+          items.size());
       std::exclusive_scan(items.begin(), items.end(), items.begin(), initial, compose{});
     } else {
       RUN(DeviceScan::InclusiveScanInit, data.data(), data.data(), compose{user.get()}, initial, items.size());
@@ -49,7 +50,8 @@ TEMPLATE_TEST_CASE("Keyed scans restart in each run, also when written over keys
     const auto size = random.size<item>();
     const auto keys = random.runs<item>(size, random.run_length());
     auto values = random.items<item>(size);
-    const device_buffer<item> buffers[] = {device_buffer<item>(keys, random.shift()), device_buffer<item>(values, random.shift()),
+    const device_buffer<item> buffers[] = {device_buffer<item>(keys, random.shift()),
+                                           device_buffer<item>(values, random.shift()),
                                            device_buffer<item>(size, random.shift())};
     const auto& out = buffers[random.below(3)];
     const item initial = format<item>::make(5, 3);

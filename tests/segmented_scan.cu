@@ -17,10 +17,12 @@ struct segments {
     for (std::size_t begin = random.below(3); begin < size;) {
       const std::size_t end = std::min(size, begin + random.below(2 * mean + 1));
       if (!scattered || !random.chance(3)) bounds.emplace_back(begin, end);
-      if (random.chance(1 + size / mean / 3)) bounds.insert(bounds.end(), empty_streak, {end, end - (scattered ? 1 : 0)});
+      if (random.chance(1 + size / mean / 3))
+        bounds.insert(bounds.end(), empty_streak, {end, end - (scattered ? 1 : 0)});
       begin = end;
     }
-    for (std::size_t index = 1; scattered && index < bounds.size(); ++index) std::swap(bounds[index], bounds[random.below(index + 1)]);
+    for (std::size_t index = 1; scattered && index < bounds.size(); ++index)
+      std::swap(bounds[index], bounds[random.below(index + 1)]);
     for (const auto& [begin, end] : bounds) {
       begins.push_back(begin);
       ends.push_back(end);
@@ -32,8 +34,8 @@ struct segments {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("Each segment is scanned on its own, and what lies between them is left alone", "[segmented]", bytes_1,
-                   bytes_4, bytes_12, bytes_400, fancy_4) {
+TEMPLATE_TEST_CASE("Each segment is scanned on its own, and what lies between them is left alone", "[segmented]",
+                   bytes_1, bytes_4, bytes_12, bytes_400, fancy_4) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     auto items = random.items<item>(random.size<item>());
@@ -42,8 +44,8 @@ TEMPLATE_TEST_CASE("Each segment is scanned on its own, and what lies between th
     const device_buffer<int> begins(cut.begins);
     const device_buffer<int> ends(cut.ends);
     const witness user;
-    RUN(DeviceSegmentedScan::InclusiveSegmentedScan, TestType::in(data), TestType::out(data), begins.data(), ends.data(),
-        begins.size(), compose{user.get()});
+    RUN(DeviceSegmentedScan::InclusiveSegmentedScan, TestType::in(data), TestType::out(data), begins.data(),
+        ends.data(), begins.size(), compose{user.get()});
     for (std::size_t index = 0; index < begins.size(); ++index) {
       item* const first = items.data() + cut.begins[index];
       std::inclusive_scan(first, std::max(first, items.data() + cut.ends[index]), first, compose{});
@@ -73,9 +75,11 @@ TEST_CASE("Results go to the output offsets, and each segment starts from the in
     const device_buffer<int> ends(cut.ends);
     const device_buffer<std::size_t> out_begins(packed);
     if (exclusive) {
-      RUN(DeviceSegmentedScan::ExclusiveSegmentedScan, in.data(), out.data(), begins.data(), ends.data(), out_begins.data(), begins.size(), compose{}, initial);
+      RUN(DeviceSegmentedScan::ExclusiveSegmentedScan, in.data(), out.data(), begins.data(), ends.data(),
+          out_begins.data(), begins.size(), compose{}, initial);
     } else {
-      RUN(DeviceSegmentedScan::InclusiveSegmentedScanInit, in.data(), out.data(), begins.data(), ends.data(), out_begins.data(), begins.size(), compose{}, initial);
+      RUN(DeviceSegmentedScan::InclusiveSegmentedScanInit, in.data(), out.data(), begins.data(), ends.data(),
+          out_begins.data(), begins.size(), compose{}, initial);
     }
     require_only(out, expected);
   });
@@ -87,7 +91,8 @@ TEST_CASE("Segmented sums take one array of offsets", "[segmented]") {
   const device_buffer<int> out(5);
   RUN(DeviceSegmentedScan::ExclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1, 3);
   require_only(out, {0, 1, 0, 3, 7});
-  RUN(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1, 3, nullptr);
+  RUN(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1, 3,
+      nullptr);
   require_only(out, {1, 3, 3, 7, 12});
 }
 
@@ -100,7 +105,8 @@ TEST_CASE("The ring of tile states is reused safely", "[segmented]") {
   std::inclusive_scan(items.begin(), items.end(), items.begin(), compose{});
   for_each_schedule([&] {
     const device_buffer<item> out(items.size());
-    RUN(DeviceSegmentedScan::InclusiveSegmentedScan, bytes_400::in(in), out.data(), offsets.data(), offsets.data() + 1, 1, compose{});
+    RUN(DeviceSegmentedScan::InclusiveSegmentedScan, bytes_400::in(in), out.data(), offsets.data(), offsets.data() + 1,
+        1, compose{});
     require_only(out, items);
   });
 }

@@ -9,7 +9,8 @@ using namespace test;
 
 /// In place, what follows the kept items is unspecified.
 template <class T>
-void require_kept(const device_buffer<T>& out, bool in_place, const device_buffer<int>& count, const std::vector<T>& expected) {
+void require_kept(const device_buffer<T>& out, bool in_place, const device_buffer<int>& count,
+                  const std::vector<T>& expected) {
   REQUIRE(count.front() == static_cast<int>(expected.size()));
   REQUIRE(first_difference(out.to_host(expected.size()), expected) == -1);
   REQUIRE((in_place || out.untouched_from(expected.size())));
@@ -35,7 +36,8 @@ TEMPLATE_TEST_CASE("If agrees with std::copy_if, and asks about each item once",
   });
 }
 
-TEMPLATE_TEST_CASE("Flagged keeps the items whose flag or bit is set", "[select]", bytes_1, bytes_4, bytes_12, bytes_8192) {
+TEMPLATE_TEST_CASE("Flagged keeps the items whose flag or bit is set", "[select]", bytes_1, bytes_4, bytes_12,
+                   bytes_8192) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const auto items = random.items<item>(random.size<item>());
@@ -64,7 +66,8 @@ TEST_CASE("FlaggedIf tests the flags, which in place may be the items", "[select
     std::vector<std::uint32_t> expected;
     std::copy_if(items.begin(), items.end(), std::back_inserter(expected), key_below{7});
     const witness user;
-    RUN(DeviceSelect::FlaggedIf, fancy_4::in(data), fancy_4::in(data), fancy_4::out(out), count.data(), items.size(), key_below{7, user.get()});
+    RUN(DeviceSelect::FlaggedIf, fancy_4::in(data), fancy_4::in(data), fancy_4::out(out), count.data(), items.size(),
+        key_below{7, user.get()});
     require_kept(out, false, count, expected);
     RUN(DeviceSelect::FlaggedIf, data.data(), data.data(), count.data(), items.size(), key_below{7, user.get()});
     require_kept(data, true, count, expected);
@@ -102,10 +105,12 @@ TEMPLATE_TEST_CASE("Unique and UniqueByKey keep the first of each run, in place 
     const device_buffer<int> count(1);
     const witness user;
     if (random.chance(2)) {
-      RUN(DeviceSelect::Unique, TestType::in(keys_in), TestType::out(keys_out), count.data(), size, same_key{user.get()});
+      RUN(DeviceSelect::Unique, TestType::in(keys_in), TestType::out(keys_out), count.data(), size,
+          same_key{user.get()});
     } else {
       const device_buffer<std::uint16_t> data(values, random.shift());
-      RUN(DeviceSelect::UniqueByKey, TestType::in(keys_in), data.data(), TestType::out(keys_out), data.data(), count.data(), size, same_key{user.get()});
+      RUN(DeviceSelect::UniqueByKey, TestType::in(keys_in), data.data(), TestType::out(keys_out), data.data(),
+          count.data(), size, same_key{user.get()});
       require_kept(data, true, count, expected_values);
     }
     require_kept(keys_out, in_place, count, expected_keys);

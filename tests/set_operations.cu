@@ -9,18 +9,20 @@ using namespace test;
 
 namespace {
 
-#define OPERATION(name, Function)                                                \
-  struct name {                                                                  \
-    template <class... Arguments>                                                \
-    static void keys(Arguments... arguments) {                                   \
-      RUN(DeviceSetOperations::Function, arguments...);                          \
-    }                                                                            \
-    template <class... Arguments>                                                \
-    static void pairs(Arguments... arguments) {                                  \
-      RUN(DeviceSetOperations::Function##Pairs, arguments...);                   \
-    }                                                                            \
-    template <class... Arguments>                                                \
-    void operator()(Arguments... arguments) const { std::name(arguments...); }   \
+#define OPERATION(name, Function)                              \
+  struct name {                                                \
+    template <class... Arguments>                              \
+    static void keys(Arguments... arguments) {                 \
+      RUN(DeviceSetOperations::Function, arguments...);        \
+    }                                                          \
+    template <class... Arguments>                              \
+    static void pairs(Arguments... arguments) {                \
+      RUN(DeviceSetOperations::Function##Pairs, arguments...); \
+    }                                                          \
+    template <class... Arguments>                              \
+    void operator()(Arguments... arguments) const {            \
+      std::name(arguments...);                                 \
+    }                                                          \
   }
 
 OPERATION(set_union, Union);
@@ -33,8 +35,9 @@ void check(const sorted_inputs<typename Kind::item>& in) {
   const device_buffer<std::size_t> count(1);
   const witness user;
   if constexpr (WithValues) {
-    Operation::pairs(Kind::in(in.first), in.first_values.data(), in.first.size(), Kind::in(in.second), in.second_values.data(),
-                     in.second.size(), Kind::out(in.keys_out), in.values_out.data(), count.data(), by_key{user.get()});
+    Operation::pairs(Kind::in(in.first), in.first_values.data(), in.first.size(), Kind::in(in.second),
+                     in.second_values.data(), in.second.size(), Kind::out(in.keys_out), in.values_out.data(),
+                     count.data(), by_key{user.get()});
   } else {
     Operation::keys(Kind::in(in.first), in.first.size(), Kind::in(in.second), in.second.size(), Kind::out(in.keys_out),
                     count.data(), by_key{user.get()});
@@ -50,8 +53,8 @@ std::size_t capacity(std::size_t first, std::size_t second) {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("Set operations choose the same copies as the standard library", "[sets]", set_union, set_intersection,
-                   set_difference, set_symmetric_difference) {
+TEMPLATE_TEST_CASE("Set operations choose the same copies as the standard library", "[sets]", set_union,
+                   set_intersection, set_difference, set_symmetric_difference) {
   for_each_draw([](draw& random) {
     check<TestType, bytes_4, false>(sorted_inputs<std::uint32_t>(random));
     check<TestType, bytes_8, true>(sorted_inputs<std::uint64_t>(random));
@@ -72,17 +75,20 @@ TEST_CASE("A set operation with too many tiles to search for themselves is cut i
   check<set_symmetric_difference, bytes_400, false>(sorted_inputs<bytes_400::item>(random, size, size - 999, distinct));
 }
 
-TEMPLATE_TEST_CASE("An operator combines the values of matched keys, the first input's on the left", "[sets]", set_union,
-                   set_intersection) {
+TEMPLATE_TEST_CASE("An operator combines the values of matched keys, the first input's on the left", "[sets]",
+                   set_union, set_intersection) {
   for_each_draw([](draw& random) {
     const sorted_inputs<std::uint64_t> in(random);
     const device_buffer<std::size_t> count(1);
     TestType::pairs(in.first.data(), in.first_values.data(), in.first.size(), in.second.data(), in.second_values.data(),
-                    in.second.size(), in.keys_out.data(), in.values_out.data(), count.data(), by_key{}, cuda::std::minus<>{});
+                    in.second.size(), in.keys_out.data(), in.values_out.data(), count.data(), by_key{},
+                    cuda::std::minus<>{});
     std::map<std::uint64_t, std::vector<std::uint32_t>[2]> positions;
     std::uint32_t position = 0;
-    for (const std::uint64_t key : in.first.to_host()) positions[format<std::uint64_t>::key(key)][0].push_back(position++);
-    for (const std::uint64_t key : in.second.to_host()) positions[format<std::uint64_t>::key(key)][1].push_back(position++);
+    for (const std::uint64_t key : in.first.to_host())
+      positions[format<std::uint64_t>::key(key)][0].push_back(position++);
+    for (const std::uint64_t key : in.second.to_host())
+      positions[format<std::uint64_t>::key(key)][1].push_back(position++);
     std::vector<std::uint32_t> expected;
     for (const auto& [key, copies] : positions) {
       const auto& more = copies[copies[0].size() < copies[1].size() ? 1 : 0];
@@ -113,7 +119,8 @@ TEMPLATE_TEST_CASE("Unsorted inputs stay within the documented capacity", "[sets
     const device_buffer<std::uint32_t> out(capacity<TestType>(first.size(), second.size()));
     const device_buffer<std::size_t> count(1);
     const witness user;
-    TestType::keys(bytes_4::in(first), first.size(), bytes_4::in(second), second.size(), out.data(), count.data(), by_key{user.get()});
+    TestType::keys(bytes_4::in(first), first.size(), bytes_4::in(second), second.size(), out.data(), count.data(),
+                   by_key{user.get()});
     const auto written = out.to_host(count.front());
     REQUIRE(std::all_of(written.begin(), written.end(), format<std::uint32_t>::is_real));
   });

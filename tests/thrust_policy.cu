@@ -70,14 +70,14 @@ void compare_with_host(Call call, bool shrinks = false) {
 
 }  // namespace
 
-#define COMPARE(shrinks, name, ...)                                                               \
-  SECTION(#name "(" #__VA_ARGS__ ")") {                                                           \
-    compare_with_host(                                                                            \
-        [](auto policy, auto a) {                                                                 \
-          [[maybe_unused]] const auto b = a + n, r = b + n, x = r + n, y = x + 2 * n;             \
-          return thrust::name(policy, __VA_ARGS__);                                               \
-        },                                                                                        \
-        shrinks);                                                                                 \
+#define COMPARE(shrinks, name, ...)                                                   \
+  SECTION(#name "(" #__VA_ARGS__ ")") {                                               \
+    compare_with_host(                                                                \
+        [](auto policy, auto a) {                                                     \
+          [[maybe_unused]] const auto b = a + n, r = b + n, x = r + n, y = x + 2 * n; \
+          return thrust::name(policy, __VA_ARGS__);                                   \
+        },                                                                            \
+        shrinks);                                                                     \
   }
 #define SAME(...) COMPARE(false, __VA_ARGS__)
 #define SAME_UP_TO_THE_END(...) COMPARE(true, __VA_ARGS__)
@@ -85,35 +85,21 @@ void compare_with_host(Call call, bool shrinks = false) {
 constexpr key_below some{7};
 constexpr word one = 1U << 16;  // A real item, with key 0.
 
-TEST_CASE("Copying, removing and unique", "[thrust]") {
-  SAME(copy_if, r, r + n, x, some)
-  SAME(copy_if, a, a + n, r, x, some)
-  SAME(remove_copy, a, a + n, x, one + 5)
-  SAME(remove_copy_if, r, r + n, x, some)
-  SAME(remove_copy_if, a, a + n, r, x, some)
-  SAME_UP_TO_THE_END(remove, a, a + n - 1, one + 5)
-  SAME_UP_TO_THE_END(remove_if, r, r + n, some)
-  SAME_UP_TO_THE_END(remove_if, a, a + n, r, some)
-  SAME_UP_TO_THE_END(unique, a, a + n)
-  SAME_UP_TO_THE_END(unique, a, a + n, same_key{})
-  SAME_UP_TO_THE_END(unique_by_key, a, a + n, r)
-  SAME_UP_TO_THE_END(unique_by_key, a, a + n, r, same_key{})
-  SAME(unique_copy, a, a + n, x)
-  SAME(unique_copy, a, a + n, x, same_key{})
-  SAME(unique_by_key_copy, a, a + n, r, x, y)
-  SAME(unique_by_key_copy, a, a + n, r, x, y, same_key{})
-  SAME(unique_count, a, a + n)
-  SAME(unique_count, a, a + n, same_key{})
-}
+TEST_CASE("Copying, removing and unique", "[thrust]"){
+    SAME(copy_if, r, r + n, x, some) SAME(copy_if, a, a + n, r, x, some) SAME(remove_copy, a, a + n, x, one + 5)
+        SAME(remove_copy_if, r, r + n, x, some) SAME(remove_copy_if, a, a + n, r, x, some)
+            SAME_UP_TO_THE_END(remove, a, a + n - 1, one + 5) SAME_UP_TO_THE_END(remove_if, r, r + n, some)
+                SAME_UP_TO_THE_END(remove_if, a, a + n, r, some) SAME_UP_TO_THE_END(unique, a, a + n)
+                    SAME_UP_TO_THE_END(unique, a, a + n, same_key{}) SAME_UP_TO_THE_END(unique_by_key, a, a + n, r)
+                        SAME_UP_TO_THE_END(unique_by_key, a, a + n, r, same_key{}) SAME(unique_copy, a, a + n, x)
+                            SAME(unique_copy, a, a + n, x, same_key{}) SAME(unique_by_key_copy, a, a + n, r, x, y)
+                                SAME(unique_by_key_copy, a, a + n, r, x, y, same_key{}) SAME(unique_count, a, a + n)
+                                    SAME(unique_count, a, a + n, same_key{})}
 
-TEST_CASE("Partitions", "[thrust]") {
-  SAME(stable_partition, r, r + n, some)
-  SAME(stable_partition, a, a + n, r, some)
-  SAME(partition_copy, r, r + n, x, y, some)
-  SAME(partition_copy, a, a + n, r, x, y, some)
-  SAME(stable_partition_copy, r, r + n, x, y, some)
-  SAME(stable_partition_copy, a, a + n, r, x, y, some)
-}
+TEST_CASE("Partitions", "[thrust]"){
+    SAME(stable_partition, r, r + n, some) SAME(stable_partition, a, a + n, r, some)
+        SAME(partition_copy, r, r + n, x, y, some) SAME(partition_copy, a, a + n, r, x, y, some)
+            SAME(stable_partition_copy, r, r + n, x, y, some) SAME(stable_partition_copy, a, a + n, r, x, y, some)}
 
 TEST_CASE("partition leaves the rejected items reversed, as Thrust's CUDA system does", "[thrust]") {
   for_each_draw([](draw& random) {
@@ -122,8 +108,10 @@ TEST_CASE("partition leaves the rejected items reversed, as Thrust's CUDA system
     const device_buffer<word> stencil(items);
     word* const last = data.data() + items.size();
     const word* middle = nullptr;
-    require_launches(1, 3, [&] { middle = random.chance(2) ? thrust::partition(thrust_ext::par, data.data(), last, some)
-: thrust::partition(thrust_ext::par, data.data(), last, stencil.data(), some); });
+    require_launches(1, 3, [&] {
+      middle = random.chance(2) ? thrust::partition(thrust_ext::par, data.data(), last, some)
+                                : thrust::partition(thrust_ext::par, data.data(), last, stencil.data(), some);
+    });
     const auto rejected = std::stable_partition(items.begin(), items.end(), some);
     std::reverse(rejected, items.end());
     REQUIRE(middle - data.data() == rejected - items.begin());
@@ -131,70 +119,51 @@ TEST_CASE("partition leaves the rejected items reversed, as Thrust's CUDA system
   });
 }
 
-TEST_CASE("Scans", "[thrust]") {
-  SAME(inclusive_scan, r, r + n, x)
-  SAME(inclusive_scan, r, r + n, r, compose{})
-  SAME(inclusive_scan, r, r + n, x, one + 5, compose{})
-  SAME(exclusive_scan, r, r + n, x)
-  SAME(exclusive_scan, r, r + n, x, one)
-  SAME(exclusive_scan, r, r + n, r, one + 5, compose{})
-  SAME(transform_inclusive_scan, r, r + n, x, halve{}, cuda::std::plus<>{})
-  SAME(transform_inclusive_scan, r, r + n, x, halve{}, one, cuda::std::plus<>{})
-  SAME(transform_exclusive_scan, r, r + n, x, halve{}, one, cuda::std::plus<>{})
-  SAME(inclusive_scan_by_key, a, a + n, r, x)
-  SAME(inclusive_scan_by_key, a, a + n, r, x, cuda::std::equal_to<>{})
-  SAME(inclusive_scan_by_key, a, a + n, r, x, same_key{}, compose{})
-  SAME(exclusive_scan_by_key, a, a + n, r, x)
-  SAME(exclusive_scan_by_key, a, a + n, r, x, one)
-  SAME(exclusive_scan_by_key, a, a + n, r, x, one, cuda::std::equal_to<>{})
-  SAME(exclusive_scan_by_key, a, a + n, r, x, one + 5, same_key{}, compose{})
-}
+TEST_CASE("Scans", "[thrust]"){
+    SAME(inclusive_scan, r, r + n, x) SAME(inclusive_scan, r, r + n, r, compose{})
+        SAME(inclusive_scan, r, r + n, x, one + 5, compose{}) SAME(exclusive_scan, r, r + n, x)
+            SAME(exclusive_scan, r, r + n, x, one) SAME(exclusive_scan, r, r + n, r, one + 5, compose{})
+                SAME(transform_inclusive_scan, r, r + n, x, halve{},
+                     cuda::std::plus<>{}) SAME(transform_inclusive_scan, r, r + n, x, halve{}, one, cuda::std::plus<>{})
+                    SAME(transform_exclusive_scan, r, r + n, x, halve{}, one,
+                         cuda::std::plus<>{}) SAME(inclusive_scan_by_key, a, a + n, r, x)
+                        SAME(inclusive_scan_by_key, a, a + n, r, x,
+                             cuda::std::equal_to<>{}) SAME(inclusive_scan_by_key, a, a + n, r, x, same_key{}, compose{})
+                            SAME(exclusive_scan_by_key, a, a + n, r, x) SAME(exclusive_scan_by_key, a, a + n, r, x, one)
+                                SAME(exclusive_scan_by_key, a, a + n, r, x, one, cuda::std::equal_to<>{})
+                                    SAME(exclusive_scan_by_key, a, a + n, r, x, one + 5, same_key{}, compose{})}
 
-TEST_CASE("Reductions and for-each", "[thrust]") {
-  SAME(reduce, r, r + n)
-  SAME(reduce, r, r + n, one)
-  SAME(reduce, r, r + n, one + 5, compose{})
-  SAME(transform_reduce, r, r + n, halve{}, std::int64_t{3}, cuda::std::plus<>{})
-  SAME(count, a, a + n, one + 5)
-  SAME(count_if, r, r + n, some)
-  SAME(reduce_by_key, a, a + n, r, x, y)
-  SAME(reduce_by_key, a, a + n, r, x, y, cuda::std::equal_to<>{})
-  SAME(reduce_by_key, a, a + n, r, x, y, same_key{}, compose{})
-  SAME(min_element, r, r + n)
-  SAME(min_element, r, r + n, by_key{})
-  SAME(max_element, r, r + n)
-  SAME(max_element, a, a + n, by_key{})
-  SAME(minmax_element, r, r + n)
-  SAME(minmax_element, a, a + n, by_key{})
-  SAME(for_each, r, r + n, increment{})
-  SAME(for_each_n, r, n, increment{})
-}
-
+TEST_CASE("Reductions and for-each", "[thrust]"){
+    SAME(reduce, r, r + n) SAME(reduce, r, r + n, one) SAME(reduce, r, r + n, one + 5, compose{})
+        SAME(transform_reduce, r, r + n, halve{}, std::int64_t{3}, cuda::std::plus<>{}) SAME(count, a, a + n, one + 5)
+            SAME(count_if, r, r + n, some) SAME(reduce_by_key, a, a + n, r, x, y)
+                SAME(reduce_by_key, a, a + n, r, x, y, cuda::std::equal_to<>{})
+                    SAME(reduce_by_key, a, a + n, r, x, y, same_key{}, compose{}) SAME(min_element, r, r + n)
+                        SAME(min_element, r, r + n, by_key{}) SAME(max_element, r, r + n)
+                            SAME(max_element, a, a + n, by_key{}) SAME(minmax_element, r, r + n)
+                                SAME(minmax_element, a, a + n, by_key{}) SAME(for_each, r, r + n, increment{})
+                                    SAME(for_each_n, r, n, increment{})}
 #define SAME_WITH_AND_WITHOUT_LESS(name, ...) \
   SAME(name, a, a + n, b, b + n, __VA_ARGS__) \
   SAME(name, a, a + n, b, b + n - 99, __VA_ARGS__, cuda::std::less<>{})
 
-TEST_CASE("Merges and set operations", "[thrust]") {
-  SAME_WITH_AND_WITHOUT_LESS(merge, x)
-  SAME_WITH_AND_WITHOUT_LESS(set_union, x)
-  SAME_WITH_AND_WITHOUT_LESS(set_intersection, x)
-  SAME_WITH_AND_WITHOUT_LESS(set_difference, x)
-  SAME_WITH_AND_WITHOUT_LESS(set_symmetric_difference, x)
-  SAME_WITH_AND_WITHOUT_LESS(merge_by_key, r, a, x, y)
-  SAME_WITH_AND_WITHOUT_LESS(set_union_by_key, r, a, x, y)
-  SAME_WITH_AND_WITHOUT_LESS(set_intersection_by_key, r, x, y)
-  SAME_WITH_AND_WITHOUT_LESS(set_difference_by_key, r, a, x, y)
-  SAME_WITH_AND_WITHOUT_LESS(set_symmetric_difference_by_key, r, a, x, y)
-}
+TEST_CASE("Merges and set operations", "[thrust]"){
+    SAME_WITH_AND_WITHOUT_LESS(merge, x) SAME_WITH_AND_WITHOUT_LESS(set_union, x)
+        SAME_WITH_AND_WITHOUT_LESS(set_intersection, x) SAME_WITH_AND_WITHOUT_LESS(set_difference, x)
+            SAME_WITH_AND_WITHOUT_LESS(set_symmetric_difference, x) SAME_WITH_AND_WITHOUT_LESS(merge_by_key, r, a, x, y)
+                SAME_WITH_AND_WITHOUT_LESS(set_union_by_key, r, a, x, y)
+                    SAME_WITH_AND_WITHOUT_LESS(set_intersection_by_key, r, x, y)
+                        SAME_WITH_AND_WITHOUT_LESS(set_difference_by_key, r, a, x, y)
+                            SAME_WITH_AND_WITHOUT_LESS(set_symmetric_difference_by_key, r, a, x, y)}
 
 #if THRUST_VERSION >= 300100
 TEST_CASE("reduce_into leaves its result on the device", "[thrust]") {
   const device_buffer<word> data(std::vector<word>{1, 2, 3});
   const device_buffer<word> out(3);
   require_launches(3, 3, [&] {
-  thrust::reduce_into(thrust_ext::par, data.data(), data.data() + 3, out.data());
-  thrust::reduce_into(thrust_ext::par, data.data(), data.data() + 3, out.data() + 1, 10U);
-  thrust::reduce_into(thrust_ext::par, data.data(), data.data() + 3, out.data() + 2, 10U, cuda::std::multiplies<>{});
+    thrust::reduce_into(thrust_ext::par, data.data(), data.data() + 3, out.data());
+    thrust::reduce_into(thrust_ext::par, data.data(), data.data() + 3, out.data() + 1, 10U);
+    thrust::reduce_into(thrust_ext::par, data.data(), data.data() + 3, out.data() + 2, 10U, cuda::std::multiplies<>{});
   });
   require_only(out, {6, 16, 60});
 }
@@ -226,26 +195,30 @@ struct first_is_odd {
   }
 };
 
-TEST_CASE("Zip, counting, permutation, reverse, constant and discard iterators work as inputs and outputs", "[thrust]") {
+TEST_CASE("Zip, counting, permutation, reverse, constant and discard iterators work as inputs and outputs",
+          "[thrust]") {
   std::vector<int> numbers(n);
   std::iota(numbers.begin(), numbers.end(), 0);
   const device_buffer<int> in(numbers);
   const device_buffer<int> odd(n / 2);
   const device_buffer<int> mirrored(n / 2);
   const thrust::counting_iterator<int> zero(0);
-  const auto pairs = thrust::make_zip_iterator(zero, thrust::make_permutation_iterator(thrust::make_reverse_iterator(in.data() + n), zero));
+  const auto pairs = thrust::make_zip_iterator(
+      zero, thrust::make_permutation_iterator(thrust::make_reverse_iterator(in.data() + n), zero));
   const auto outputs = thrust::make_zip_iterator(odd.data(), thrust::make_reverse_iterator(mirrored.data() + n / 2));
   REQUIRE(thrust::copy_if(thrust_ext::par, pairs, pairs + n, outputs, first_is_odd{}) - outputs == n / 2);
   REQUIRE(odd.to_host().back() == n - 1);
 
   const device_buffer<int> merged(n);
   const auto rows = thrust::make_zip_iterator(odd.data(), zero);
-  thrust::merge(thrust_ext::par, rows, rows + n / 2, thrust::make_zip_iterator(mirrored.data(), zero), thrust::make_zip_iterator(mirrored.data(), zero) + n / 2,
+  thrust::merge(thrust_ext::par, rows, rows + n / 2, thrust::make_zip_iterator(mirrored.data(), zero),
+                thrust::make_zip_iterator(mirrored.data(), zero) + n / 2,
                 thrust::make_zip_iterator(merged.data(), thrust::make_discard_iterator()));
   require_only(merged, numbers);
 
   const device_buffer<int> lengths(n);
-  thrust::reduce_by_key(thrust_ext::par, zero, zero + n, thrust::make_constant_iterator(3), thrust::make_discard_iterator(), lengths.data());
+  thrust::reduce_by_key(thrust_ext::par, zero, zero + n, thrust::make_constant_iterator(3),
+                        thrust::make_discard_iterator(), lengths.data());
   require_only(lengths, std::vector<int>(n, 3));
   REQUIRE(thrust::max_element(thrust_ext::par, pairs, pairs + n) - pairs == n - 1);
 }

@@ -32,6 +32,9 @@ struct lookback_layout {
   static constexpr int threads = warps * warp_threads;
   static constexpr int tile_items = threads * strip_items;
 
+  /// Tiles that wait need the scanner's rounds short. Those that do not can outrun it, unless its rounds are wide.
+  static constexpr int scanner_turns = emits || sizeof(aggregate) > 32 ? 1 : 3;
+
   struct tile_memory {
     typename Problem::stage stage;
     uninitialized<aggregate> through_warp[warps];
@@ -41,7 +44,7 @@ struct lookback_layout {
 
   union memory {
     tile_memory tile;
-    scanner<aggregate, warps> scanning;
+    scanner<aggregate, warps, scanner_turns> scanning;
   };
 
   static constexpr bool in_shared = fits_in_shared<memory>;
@@ -70,14 +73,13 @@ template <class Layout, class Problem>
 CUB_EXT_DEVICE void run_scanner(Problem& problem, const tile_states<typename Problem::aggregate>& states,
                                 typename Layout::memory& memory, std::int64_t size) {
   const auto last_tile = static_cast<unsigned>(Layout::tiles(size) - 1);
-  memory.scanning.run(states, last_tile, Layout::emits ? 0 : last_tile, combiner(problem));
+  memory.scanning.run(states, last_tile, Layout::emits, combiner(problem));
 }
 
-/// The whole block takes `chunk`'s tile from load to store. `meet` is a block barrier; once it and `await_states` have
-/// returned, the states are clear.
-template <class Layout, class Problem, class Chunk, class Meet, class AwaitStates>
+/// The whole block takes `chunk`'s tile from load to store.
+template <class Layout, class Problem, class Chunk>
 CUB_EXT_DEVICE void run_tile(Problem& problem, const tile_states<typename Problem::aggregate>& states,
-                             typename Layout::tile_memory& shared, Chunk& chunk, Meet meet, AwaitStates await_states) {
+                             typename Layout::tile_memory& shared, Chunk& chunk) {
   using aggregate = typename Problem::aggregate;
   const auto combine = combiner(problem);
   const int lane = chunk.lane();
@@ -95,31 +97,35 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const tile_states<typename Proble
 
   // Invariant: past this barrier the whole tile is staged, and a later tile gets its prefix only through this one's
   // aggregate. A call may therefore overwrite its own input up to the end of the tile that writes.
-  meet();
+  __syncthreads();
   const int warps = (tile_count + Chunk::capacity - 1) / Chunk::capacity;
   const bool speaks = static_cast<int>(threadIdx.x) == larger(warps - 1, 0);
   const bool is_last = remaining <= Layout::tile_items;
+  const bool needs_answer = states.clears_itself && (tile > 0 || !is_last);
+  const auto through_tile = [&] {
+    maybe<aggregate> sum = shared.before_tile;
+    if (warps > 0) sum.append(shared.through_warp[warps - 1].get(), combine);
+    return sum;
+  };
+  const auto publish = [&] { states.publish_aggregate(tile, through_tile().get()); };
   if (chunk.warp == 0) {
     uninitialized<aggregate> sum = lane < warps ? shared.through_warp[lane] : through_lane;
     warp_scan_in_place<Layout::warps>(sum, combine, lane, warps);
     if (lane < warps) shared.through_warp[lane] = sum;
     if (speaks) {
-      await_states();
-      maybe<aggregate> published = tile == 0 ? problem.seed() : maybe<aggregate>{};
-      shared.before_tile = published;
-      if (!is_last) {
-        published.append(sum.get(), combine);
-        states.publish_aggregate(tile, published.get());
-      }
+      wait_for_previous_grid();
+      shared.before_tile = tile == 0 ? problem.seed() : maybe<aggregate>{};
+      if (needs_answer) states.introduce(tile);
+      if (needs_answer || !is_last) publish();
     }
   }
 
   const auto receive_prefix = [&] {
-    if (tile > 0) shared.before_tile = states.wait_for_prefix(tile);
-    if (!is_last) return;
-    maybe<aggregate> total = shared.before_tile;
-    if (warps > 0) total.append(shared.through_warp[warps - 1].get(), combine);
-    problem.finish(total);
+    if (tile > 0 || needs_answer) {
+      const maybe<aggregate> prefix = states.wait_for_prefix(tile, publish);
+      if (tile > 0) shared.before_tile = prefix;
+    }
+    if (is_last) problem.finish(through_tile());
   };
   if constexpr (Layout::emits) {
     const chunk_sums<aggregate> sums{{shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
@@ -134,52 +140,48 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const tile_states<typename Proble
       return known;
     });
     chunk.finish_stores();
-  } else if (speaks && is_last) {
+  } else if (speaks && (is_last || needs_answer)) {
     receive_prefix();
   }
 }
 
 /// A grid of one block is a single tile. In any other, block 0 is the scanner and block b has tile b - 1.
-/// With `clears_states` the grid is resident all at once; otherwise the previous grid clears the states.
+/// Unless the grid clears its states itself, the previous grid does, and tiles load while it runs.
 template <class Problem, class Layout = lookback_layout<Problem>>
 __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
-    lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states, typename Layout::memory* spill,
-                    bool clears_states) {
+    lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states, typename Layout::memory* spill) {
+  const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
+  if (states.clears_itself || tile < 0) wait_for_previous_grid();
+  release_next_grid();
   auto& memory = block_memory(spill);
   const std::int64_t size = problem.size.get();
-  const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
-  unsigned token = 0;
-  if (clears_states) {
-    if (tile >= 0 && threadIdx.x == 0) states.clear(tile);
-    token = arrive_at_grid_barrier();
-  }
   if (tile < 0) {
-    clears_states ? wait_at_grid_barrier(token) : wait_for_previous_grid();
     run_scanner<Layout>(problem, states, memory, size);
   } else if (tile == 0 || tile * Layout::tile_items < size) {
     auto chunk = Layout::make_chunk(memory, tile, size);
-    run_tile<Layout>(problem, states, memory.tile, chunk,
-                     [&] { clears_states ? wait_at_grid_barrier(token) : __syncthreads(); },
-                     [&] { if (!clears_states) wait_for_previous_grid(); });
+    run_tile<Layout>(problem, states, memory.tile, chunk);
   }
 }
 
 /// For a size of which the host knows no bound. The grid is resident all at once, and its blocks take tiles in turn.
 ///
-/// @pre The states are a ring with a scanner's group of slots more than there are blocks. A slot is then reused only by a
-/// block whose previous tile was served, by which time the slot's old aggregate and prefix have been read.
+/// @pre The states are a ring with a scanner's group of slots more than there are blocks. A slot is then reused only by
+/// a block whose previous tile was served, by which time the slot's old aggregate and prefix have been read.
 template <class Problem, class Layout = lookback_layout<Problem>>
 __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
-    persistent_lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states, typename Layout::memory* spill) {
+    persistent_lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states,
+                               typename Layout::memory* spill) {
   auto& memory = block_memory(spill);
   const std::int64_t size = problem.size.get();
-  for (unsigned slot = blockIdx.x * blockDim.x + threadIdx.x; slot < 1U << states.ring_bits; slot += gridDim.x * blockDim.x) {
+  for (unsigned slot = blockIdx.x * blockDim.x + threadIdx.x; slot < 1U << states.ring_bits;
+       slot += gridDim.x * blockDim.x) {
     states.clear(slot);
   }
-  wait_at_grid_barrier(arrive_at_grid_barrier());
+  sync_grid();
   if (blockIdx.x == 0) return run_scanner<Layout>(problem, states, memory, size);
-  for (auto chunk = Layout::make_chunk(memory, blockIdx.x - 1, size); chunk.tile < Layout::tiles(size); chunk.tile += gridDim.x - 1) {
-    run_tile<Layout>(problem, states, memory.tile, chunk, [] { __syncthreads(); }, [] {});
+  for (auto chunk = Layout::make_chunk(memory, blockIdx.x - 1, size); chunk.tile < Layout::tiles(size);
+       chunk.tile += gridDim.x - 1) {
+    run_tile<Layout>(problem, states, memory.tile, chunk);
     chunk.hand_over_stage();
     __syncthreads();
   }

@@ -56,11 +56,13 @@ template <class Inputs, class KeysOut, class Values, class Memory = merge_memory
 __global__ void __launch_bounds__(Memory::threads, blocks_to_aim_for(Memory::shape, bytes_of<Memory>))
     merge_kernel(Inputs inputs, KeysOut keys_out, Values values, tile_cuts<false> tiles, Memory* spill) {
   constexpr int items = Memory::strip_items;
+  // After `cut_kernel` the inputs are ready, but even if no tile needs its cuts, this grid must not end before it.
+  const bool follows_cuts = gridDim.x > tiles.searching_tiles;
+  if (!follows_cuts || blockIdx.x == gridDim.x - 1) wait_for_previous_grid();
+  release_next_grid();
   Memory& memory = block_memory(spill);
   const auto whole = inputs.ranges();
   const std::int64_t offset = std::int64_t{blockIdx.x} * Memory::tile_items;
-  // Even if no tile needs its cuts, this grid must not end before the one that writes them.
-  if (blockIdx.x == gridDim.x - 1) wait_for_previous_grid();
   if (offset >= whole.sizes.sum()) return;
 
   team<Memory::threads, fits_in_shared<Memory>> block(static_cast<int>(threadIdx.x), &memory.load_barrier);
@@ -75,7 +77,7 @@ __global__ void __launch_bounds__(Memory::threads, blocks_to_aim_for(Memory::sha
       memory.keys.ranges(key_origin, span.counts, inputs.less).cut(smaller(block.rank * items, count));
   register_strip<typename Inputs::key, items> keys;
   [[maybe_unused]] const auto steps =
-      memory.keys.template merge<false>(key_origin, begin, span.counts, inputs.less, keys);
+      memory.keys.template merge<false, fits_in_shared<Memory>>(key_origin, begin, span.counts, inputs.less, keys);
   store_strips(block, memory.keys, keys, keys_out + offset, count);
   if constexpr (Memory::has_values) {
     register_strip<typename Values::value, items> gathered;

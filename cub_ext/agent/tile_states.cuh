@@ -1,7 +1,6 @@
 // The words through which tiles and the scanner pass aggregates and prefixes.
 #pragma once
 
-#include <cub_ext/tile/chunk.cuh>  // KNOB
 #include <cub_ext/util/seam.cuh>
 
 namespace cub_ext::detail {
@@ -10,7 +9,7 @@ namespace cub_ext::detail {
 ///
 /// Invariant: every 64-bit word holds 32 bits of the value beside a tag, and is stored and loaded whole. A reader that
 /// finds the tag in every word therefore has the whole value, in whatever order the words arrived, so a value of any
-/// size needs no release or acquire. Nothing else may be passed on the strength of a mailbox. Tag 0 means empty.
+/// size needs no release or acquire. Tag 0 means empty.
 template <class T>
 struct mailbox {
   static constexpr int pair_count = divide_up(bytes_of<T>, 8);
@@ -18,7 +17,7 @@ struct mailbox {
 
   CUB_EXT_DEVICE void clear() {
 #pragma unroll(unroll_words<pair_count>)
-    for (word_pair& pair : pairs) pair = {0, 0};
+    for (word_pair& pair : pairs) store_relaxed(&pair, {0, 0});
   }
 
   CUB_EXT_DEVICE void publish(const T& value, std::uint32_t tag) {
@@ -32,12 +31,12 @@ struct mailbox {
     }
   }
 
-  CUB_EXT_DEVICE maybe<T> peek(std::uint32_t tag) const {
+  CUB_EXT_DEVICE maybe<T> peek(std::uint32_t tag, bool acquires = false) const {
     std::uint32_t pieces[2 * pair_count];
     std::uint64_t mismatch = 0;
 #pragma unroll(unroll_words<pair_count>)
     for (int pair = 0; pair < pair_count; ++pair) {
-      const word_pair words = load_relaxed(pairs + pair);
+      const word_pair words = acquires ? load_acquire(pairs + pair) : load_relaxed(pairs + pair);
       pieces[2 * pair] = static_cast<std::uint32_t>(words.first);
       pieces[2 * pair + 1] = static_cast<std::uint32_t>(words.second);
       mismatch |= (words.first >> 32 ^ tag) | (words.second >> 32 ^ tag);
@@ -46,14 +45,19 @@ struct mailbox {
   }
 };
 
+/// Mailboxes start as garbage. Either they are all cleared beforehand, or the grid `clears_itself`, with no barrier:
+///  - Each mailbox is cleared by its reader, who therefore never sees garbage.
+///  - The scanner may wipe out an early aggregate, so a tile stays until it is answered and publishes again if need be.
+///  - The scanner answers a tile only after seeing that tile's own aggregate. The release in `introduce` pairs with the
+///    acquire in `peek_aggregate`; without them the tile's clearing could land after the answer, and wipe that out.
 template <class Aggregate>
 struct tile_states {
   /// A sector to itself, so that a tile's polls do not meet the writes to its neighbours.
-  struct alignas(TUNE_STRIDE) prefix_mailbox : mailbox<Aggregate> {};
+  struct alignas(32) prefix_mailbox : mailbox<Aggregate> {};
 
-  struct alignas(TUNE_ASTRIDE) aggregate_mailbox : mailbox<Aggregate> {};
-  aggregate_mailbox* aggregates;
+  mailbox<Aggregate>* aggregates;
   prefix_mailbox* prefixes;
+  bool clears_itself;
   int ring_bits;  ///< Tiles whose numbers agree in this many low bits share a slot, and their tags tell them apart.
 
   CUB_EXT_DEVICE unsigned slot(unsigned tile) const { return tile & ((1U << ring_bits) - 1); }
@@ -67,16 +71,26 @@ struct tile_states {
   CUB_EXT_DEVICE void publish_aggregate(unsigned tile, const Aggregate& value) const {
     aggregates[slot(tile)].publish(value, tag(tile));
   }
-  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(unsigned tile) const { return aggregates[slot(tile)].peek(tag(tile)); }
+  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(unsigned tile) const {
+    return aggregates[slot(tile)].peek(tag(tile), clears_itself);
+  }
 
   CUB_EXT_DEVICE void publish_prefix(unsigned tile, const Aggregate& value) const {
     prefixes[slot(tile)].publish(value, tag(tile));
   }
 
-  CUB_EXT_DEVICE maybe<Aggregate> wait_for_prefix(unsigned tile) const {
-    for (;; pause_polling(KNOB(2, 100))) {
+  /// Comes before a tile's first `publish_aggregate` in a grid that clears itself.
+  CUB_EXT_DEVICE void introduce(unsigned tile) const {
+    prefixes[tile].clear();
+    release_fence();
+  }
+
+  template <class Publish>
+  CUB_EXT_DEVICE maybe<Aggregate> wait_for_prefix(unsigned tile, Publish publish_again) const {
+    for (;; pause_polling(100)) {
       const maybe<Aggregate> prefix = prefixes[slot(tile)].peek(tag(tile));
       if (prefix.present) return prefix;
+      if (clears_itself && !aggregates[tile].peek(tag(tile)).present) publish_again();
     }
   }
 };

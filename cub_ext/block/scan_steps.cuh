@@ -113,7 +113,9 @@ class padded_rows {
 
  private:
   CUB_EXT_DEVICE uninitialized<T>& at(unsigned place) { return items_[place + place / Items * (1 - Items % 2)]; }
-  CUB_EXT_DEVICE auto& row(blocked_layout<Items> which) { return reinterpret_cast<T(&)[Items]>(items_[which.thread * (Items | 1)]); }
+  CUB_EXT_DEVICE auto& row(blocked_layout<Items> which) {
+    return reinterpret_cast<T(&)[Items]>(items_[which.thread * (Items | 1)]);
+  }
 
   uninitialized<T> items_[warp_threads * (Items | 1)];
 };

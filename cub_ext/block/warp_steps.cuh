@@ -43,7 +43,8 @@ CUB_EXT_DEVICE T shuffle_xor(const T& value, int flip, unsigned members = all_la
 /// but `op` never sees their values, and their results are unspecified.
 template <int Lanes = warp_threads, class T, class Operator>
 CUB_EXT_DEVICE void warp_scan_in_place(uninitialized<T>& value, Operator&& op, [[maybe_unused]] int lane,
-                                       [[maybe_unused]] int valid = Lanes, [[maybe_unused]] unsigned members = all_lanes) {
+                                       [[maybe_unused]] int valid = Lanes,
+                                       [[maybe_unused]] unsigned members = all_lanes) {
 #pragma unroll(sizeof(T) <= 64 ? 5 : 1)
   for (int distance = 1; distance < Lanes; distance *= 2) {
     if constexpr (Lanes == warp_threads && is_integer_sum<std::decay_t<Operator>, T>) {
@@ -56,7 +57,8 @@ CUB_EXT_DEVICE void warp_scan_in_place(uninitialized<T>& value, Operator&& op, [
 }
 
 template <int Lanes = warp_threads, class T, class Operator>
-CUB_EXT_DEVICE T warp_inclusive_scan(const T& value, Operator&& op, int lane, int valid = Lanes, unsigned members = all_lanes) {
+CUB_EXT_DEVICE T warp_inclusive_scan(const T& value, Operator&& op, int lane, int valid = Lanes,
+                                     unsigned members = all_lanes) {
   uninitialized<T> result;
   result.set(value);
   warp_scan_in_place<Lanes>(result, op, lane, valid, members);

@@ -31,7 +31,8 @@ struct DevicePartition {
   }
 
   /// The same for the items for whose flag `select_op` is true.
-  template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
+  template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, class Predicate,
+            detail::if_size<Size> = 0>
   static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, FlagIt d_flags,
                                OutputIt d_out, CountIt d_num_selected_out, Size num_items, Predicate select_op,
                                cudaStream_t stream = nullptr) {
@@ -42,20 +43,28 @@ struct DevicePartition {
 
   /// `If` in place. The storage holds one copy of the input.
   template <class It, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
-  static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, CountIt d_num_selected_out, Size num_items, Predicate select_op, cudaStream_t stream = nullptr) {
-    return detail::partition_in_place<detail::rejected_order::reversed>(d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_data, d_num_selected_out, num_items, stream);
+  static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, CountIt d_num_selected_out,
+                        Size num_items, Predicate select_op, cudaStream_t stream = nullptr) {
+    return detail::partition_in_place<detail::rejected_order::reversed>(
+        d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_data, d_num_selected_out, num_items, stream);
   }
 
   /// `Flagged` in place. `d_flags` may be `d_data`.
   template <class It, class FlagIt, class CountIt, class Size, detail::if_size<Size> = 0>
-  static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags, CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
-    return FlaggedIf(d_temp_storage, temp_storage_bytes, d_data, d_flags, d_num_selected_out, num_items, detail::to_bool{}, stream);
+  static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags,
+                             CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
+    return FlaggedIf(d_temp_storage, temp_storage_bytes, d_data, d_flags, d_num_selected_out, num_items,
+                     detail::to_bool{}, stream);
   }
 
   /// `FlaggedIf` in place.
   template <class It, class FlagIt, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
-  static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags, CountIt d_num_selected_out, Size num_items, Predicate select_op, cudaStream_t stream = nullptr) {
-    return detail::partition_in_place<detail::rejected_order::reversed>(d_temp_storage, temp_storage_bytes, detail::by_flag(d_flags, select_op), d_data, d_num_selected_out, num_items, stream);
+  static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags,
+                               CountIt d_num_selected_out, Size num_items, Predicate select_op,
+                               cudaStream_t stream = nullptr) {
+    return detail::partition_in_place<detail::rejected_order::reversed>(d_temp_storage, temp_storage_bytes,
+                                                                        detail::by_flag(d_flags, select_op), d_data,
+                                                                        d_num_selected_out, num_items, stream);
   }
 
   /// Three parts, each in input order. The second predicate sees only the items that the first refused.
@@ -108,8 +117,8 @@ struct DevicePartition {
   static cudaError_t StableIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
                               CountIt d_num_selected_out, Size num_items, Predicate select_op,
                               cudaStream_t stream = nullptr) {
-    return detail::partition_in_place<detail::rejected_order::kept>(d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_data,
-                                    d_num_selected_out, num_items, stream);
+    return detail::partition_in_place<detail::rejected_order::kept>(
+        d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_data, d_num_selected_out, num_items, stream);
   }
 
   /// The same for the items whose flag converts to true. `d_flags` may be `d_data`.
@@ -125,8 +134,9 @@ struct DevicePartition {
   static cudaError_t StableFlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags,
                                      CountIt d_num_selected_out, Size num_items, Predicate select_op,
                                      cudaStream_t stream = nullptr) {
-    return detail::partition_in_place<detail::rejected_order::kept>(d_temp_storage, temp_storage_bytes, detail::by_flag(d_flags, select_op), d_data,
-                                    d_num_selected_out, num_items, stream);
+    return detail::partition_in_place<detail::rejected_order::kept>(d_temp_storage, temp_storage_bytes,
+                                                                    detail::by_flag(d_flags, select_op), d_data,
+                                                                    d_num_selected_out, num_items, stream);
   }
 };
 

@@ -177,13 +177,19 @@ struct DeviceReduce {
                                  CountIt d_num_runs_out, Operator reduction_op, Size num_items,
                                  cudaStream_t stream = nullptr) {
     return detail::reduce_by_key(d_temp_storage, temp_storage_bytes, d_keys_in, d_unique_out, d_values_in,
-                                 d_aggregates_out, d_num_runs_out, reduction_op, num_items, detail::equal_as_output<KeyOutputIt>{}, stream);
+                                 d_aggregates_out, d_num_runs_out, reduction_op, num_items,
+                                 detail::equal_as_output<KeyOutputIt>{}, stream);
   }
 
   /// The same for the runs in which `equality_op(previous, current)` holds. It sees keys in the input's type.
-  template <class KeyIt, class KeyOutputIt, class ValueIt, class ValueOutputIt, class CountIt, class Operator, class Size, class Equal, detail::if_not_stream<Equal> = 0>
-  static cudaError_t ReduceByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in, KeyOutputIt d_unique_out, ValueIt d_values_in, ValueOutputIt d_aggregates_out, CountIt d_num_runs_out, Operator reduction_op, Size num_items, Equal equality_op, cudaStream_t stream = nullptr) {
-    return detail::reduce_by_key(d_temp_storage, temp_storage_bytes, d_keys_in, d_unique_out, d_values_in, d_aggregates_out, d_num_runs_out, reduction_op, num_items, equality_op, stream);
+  template <class KeyIt, class KeyOutputIt, class ValueIt, class ValueOutputIt, class CountIt, class Operator,
+            class Size, class Equal, detail::if_not_stream<Equal> = 0>
+  static cudaError_t ReduceByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
+                                 KeyOutputIt d_unique_out, ValueIt d_values_in, ValueOutputIt d_aggregates_out,
+                                 CountIt d_num_runs_out, Operator reduction_op, Size num_items, Equal equality_op,
+                                 cudaStream_t stream = nullptr) {
+    return detail::reduce_by_key(d_temp_storage, temp_storage_bytes, d_keys_in, d_unique_out, d_values_in,
+                                 d_aggregates_out, d_num_runs_out, reduction_op, num_items, equality_op, stream);
   }
 };
 

@@ -15,7 +15,8 @@ class env {
   env(cudaStream_t stream = nullptr) : stream_(stream) {}
 
   /// From a `cuda::stream_ref`.
-  template <class Stream, class = std::enable_if_t<std::is_same_v<decltype(std::declval<Stream>().get()), cudaStream_t>>>
+  template <class Stream,
+            class = std::enable_if_t<std::is_same_v<decltype(std::declval<Stream>().get()), cudaStream_t>>>
   env(const Stream& stream) : stream_(stream.get()) {}
 
   /// `resource` has `allocate(stream, bytes, alignment)` and `deallocate(stream, memory, bytes, alignment)`, as CCCL's
@@ -34,11 +35,13 @@ class env {
   cudaStream_t stream() const { return stream_; }
 
   void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
-    return resource_ != nullptr ? allocate_(resource_, stream, bytes, alignment) : detail::pool_resource::allocate(stream, bytes, alignment);
+    return resource_ != nullptr ? allocate_(resource_, stream, bytes, alignment)
+                                : detail::pool_resource::allocate(stream, bytes, alignment);
   }
 
   void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
-    resource_ != nullptr ? deallocate_(resource_, stream, memory, bytes, alignment) : detail::pool_resource::deallocate(stream, memory, bytes, alignment);
+    resource_ != nullptr ? deallocate_(resource_, stream, memory, bytes, alignment)
+                         : detail::pool_resource::deallocate(stream, memory, bytes, alignment);
   }
 
  private:
@@ -74,7 +77,8 @@ namespace detail {
 template <class T, class = void>
 inline constexpr bool is_range = false;
 template <class T>
-inline constexpr bool is_range<T, std::void_t<decltype(std::declval<T&>().data()), decltype(std::declval<T&>().size())>> = true;
+inline constexpr bool
+    is_range<T, std::void_t<decltype(std::declval<T&>().data()), decltype(std::declval<T&>().size())>> = true;
 
 template <class Range>
 auto size_of(const Range& range) {
@@ -89,11 +93,12 @@ std::int64_t capacity_of(const Range& range) {
 
 /// Where an argument starts. If it is a range, it must have `needed` items.
 template <class Argument>
-auto start_of(Argument& argument, [[maybe_unused]] std::int64_t needed = 0, [[maybe_unused]] const char* function = "", [[maybe_unused]] const char* name = "") {
+auto start_of(Argument& argument, [[maybe_unused]] std::int64_t needed = 0, [[maybe_unused]] const char* function = "",
+              [[maybe_unused]] const char* name = "") {
   if constexpr (is_range<Argument>) {
     if (capacity_of(argument) < needed && needed > 0) {
-      throw std::length_error(std::string("cub_ext::") + function + ": `" + name + "` has " + std::to_string(capacity_of(argument)) +
-                              " items, but needs " + std::to_string(needed));
+      throw std::length_error(std::string("cub_ext::") + function + ": `" + name + "` has " +
+                              std::to_string(capacity_of(argument)) + " items, but needs " + std::to_string(needed));
     }
     return argument.data();
   } else {
@@ -113,7 +118,8 @@ auto sink_of(Output& output) {
 
 template <class Operator>
 const Operator& operator_of(const Operator& op) {
-  static_assert(!std::is_convertible_v<Operator, env>, "the stream is in an operator's place: pass {} for the default operator before it");
+  static_assert(!std::is_convertible_v<Operator, env>,
+                "the stream is in an operator's place: pass {} for the default operator before it");
   return op;
 }
 

@@ -8,7 +8,8 @@ namespace cub_ext::detail {
 
 template <class Aggregate>
 tile_states<Aggregate> reserve_states(scratch& space, std::int64_t slots, int ring_bits = 31) {
-  return {space.take<typename tile_states<Aggregate>::aggregate_mailbox>(slots), space.take<typename tile_states<Aggregate>::prefix_mailbox>(slots), ring_bits};
+  return {space.take<mailbox<Aggregate>>(slots), space.take<typename tile_states<Aggregate>::prefix_mailbox>(slots),
+          false, ring_bits};
 }
 
 /// A tile waits for the scanner, so the device must hold both at once.
@@ -30,26 +31,27 @@ class lookback_launch {
     space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
   }
 
-  /// One launch if all tiles fit on the device at once. Otherwise a small kernel clears the states first.
+  /// A small call has at most two waves of tiles, so its latency counts for more than its traffic.
+  static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
+    kernel_facts facts{};
+    CUB_EXT_TRY(describe_lookback<layout>(lookback_kernel<Problem>, facts));
+    is_small = layout::tiles(capacity) <= std::int64_t{2} * facts.resident_blocks;
+    return cudaSuccess;
+  }
+
+  /// One launch for a small call. Otherwise a kernel that clears the states comes first.
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
     const std::int64_t tiles = layout::tiles(problem.size.capacity);
-    const auto kernel = lookback_kernel<Problem>;
-    const auto start = [&](std::int64_t blocks, launch_order order) {
-      return launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, order}, problem, states_, spill_,
-                    order == launch_order::all_at_once);
-    };
-    if (tiles == 1) return start(1, launch_order::after_previous);
-
-    kernel_facts facts{};
-    CUB_EXT_TRY(describe_lookback<layout>(kernel, facts));
-    if (facts.can_start_all_at_once && tiles < facts.resident_blocks) {
-      const cudaError_t status = start(tiles + 1, launch_order::all_at_once);
-      if (status != cudaErrorCooperativeLaunchTooLarge) return status;
-      cudaGetLastError();  // The process has only a part of the device, as under MPS.
+    tile_states<aggregate> states = states_;
+    CUB_EXT_TRY(find_if_small(problem.size.capacity, states.clears_itself));
+    if (!states.clears_itself) {
+      CUB_EXT_TRY(launch(clear_kernel<aggregate>,
+                         {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states, tiles));
     }
-    CUB_EXT_TRY(launch(clear_kernel<aggregate>,
-                       {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states_, tiles));
-    return start(tiles + 1, facts.can_overlap ? launch_order::beside_previous : launch_order::after_previous);
+    return launch(
+        lookback_kernel<Problem>,
+        {tiles == 1 ? 1 : tiles + 1, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
+        problem, states, spill_);
   }
 
  private:
@@ -75,7 +77,9 @@ class persistent_launch {
     CUB_EXT_TRY(describe_lookback<layout>(kernel, facts));
     if (!facts.can_start_all_at_once) return cudaErrorNotSupported;
     for (int blocks = smaller(facts.resident_blocks, most_blocks);; blocks /= 2) {
-      const cudaError_t status = launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::all_at_once}, problem, states_, spill_);
+      const cudaError_t status =
+          launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::all_at_once}, problem,
+                 states_, spill_);
       if (status != cudaErrorCooperativeLaunchTooLarge || blocks < 4) return status;
       cudaGetLastError();  // The process has only a part of the device, as under MPS.
     }

@@ -34,7 +34,7 @@ inline constexpr int self_searching_tiles = 768;
 
 template <bool Balanced>
 tile_cuts<Balanced> reserve_cuts(scratch& space, std::int64_t tiles) {
-  const std::int64_t searching = KNOB_HOST(0, self_searching_tiles);
+  const std::int64_t searching = self_searching_tiles;
   return {space.take<split<std::int64_t>>(tiles > searching ? tiles + 2 : 0), searching};
 }
 
@@ -58,15 +58,10 @@ cudaError_t merge(void* storage, std::size_t& bytes, const Inputs& inputs, KeysO
   if (!space.ready()) return space.status();
   if (tiles == 0) return cudaSuccess;
 
-  const auto kernel = merge_kernel<Inputs, decltype(unwrap(keys_out)), Values>;
-  launch_shape shape{tiles, memory::threads, shared_bytes_for<memory>, stream};
-  if (tiles > cuts.searching_tiles) {
-    kernel_facts facts{};
-    CUB_EXT_TRY(describe(kernel, memory::threads, shape.shared_bytes, facts));
-    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
-    if (facts.can_overlap) shape.order = launch_order::beside_previous;
-  }
-  return launch(kernel, shape, inputs, unwrap(keys_out), values, cuts, spill);
+  if (tiles > cuts.searching_tiles) CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
+  return launch(merge_kernel<Inputs, decltype(unwrap(keys_out)), Values>,
+                {tiles, memory::threads, shared_bytes_for<memory>, stream, launch_order::beside_previous}, inputs,
+                unwrap(keys_out), values, cuts, spill);
 }
 
 }  // namespace cub_ext::detail

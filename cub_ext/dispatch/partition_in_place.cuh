@@ -41,7 +41,9 @@ struct rejoin {
       warp.store(to, rejected + first, count);
     } else {
       const item* const last = rejected + (sides[1] - first - 1);
-      warp.template copy<item>(count, 0, [&](std::ptrdiff_t slot) -> const item& { return last[-slot]; }, [&](std::ptrdiff_t slot, const item& value) { to[slot] = value; });
+      warp.template copy<item>(
+          count, 0, [&](std::ptrdiff_t slot) -> const item& { return last[-slot]; },
+          [&](std::ptrdiff_t slot, const item& value) { to[slot] = value; });
     }
   }
 };

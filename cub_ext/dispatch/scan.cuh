@@ -36,7 +36,8 @@ cudaError_t scan_by_key(void* storage, std::size_t& bytes, Keys keys, Input in, 
                         const Initial& initial, Size size, Equal equal, cudaStream_t stream) {
   static_assert(!is_carry<Initial>, "a keyed scan restarts in every run, so it has no total to carry");
   auto values = make_strip_scan<Kind>(in, out, op, as_initial(initial));
-  using problem = run_scan_problem<decltype(values), keyed_runs<decltype(unwrap(keys)), Equal>, decltype(as_size(size))>;
+  using problem =
+      run_scan_problem<decltype(values), keyed_runs<decltype(unwrap(keys)), Equal>, decltype(as_size(size))>;
   return run_lookback(storage, bytes, problem{values, {unwrap_input(keys), equal}, as_size(size)}, stream);
 }
 

@@ -16,14 +16,18 @@ bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
   }
 }
 
-template <scan_kind Kind, class Input, class Output, class Begins, class Ends, class OutBegins, class Operator, class Initial>
+template <scan_kind Kind, class Input, class Output, class Begins, class Ends, class OutBegins, class Operator,
+          class Initial>
 cudaError_t segmented_scan(void* storage, std::size_t& bytes, Input in, Output out, Begins begins, Ends ends,
-                           OutBegins out_begins, std::int64_t segments, Operator op, const Initial& initial, cudaStream_t stream) {
-  static_assert(std::is_integral_v<value_of<Begins>> && std::is_integral_v<value_of<Ends>> && std::is_integral_v<value_of<OutBegins>>,
+                           OutBegins out_begins, std::int64_t segments, Operator op, const Initial& initial,
+                           cudaStream_t stream) {
+  static_assert(std::is_integral_v<value_of<Begins>> && std::is_integral_v<value_of<Ends>> &&
+                    std::is_integral_v<value_of<OutBegins>>,
                 "segment offsets must be integers");
   static_assert(!is_carry<Initial>, "a segmented scan restarts in every segment, so it has no total to carry");
   auto values = make_strip_scan<Kind>(in, out, op, as_initial(initial));
-  segment_table<decltype(unwrap(begins)), decltype(unwrap(ends))> table{unwrap(begins), unwrap(ends), segments, nullptr};
+  segment_table<decltype(unwrap(begins)), decltype(unwrap(ends))> table{unwrap(begins), unwrap(ends), segments,
+                                                                        nullptr};
   using runs = segment_runs<decltype(table), decltype(unwrap(out_begins))>;
 
   scratch space(storage, bytes);
@@ -33,7 +37,10 @@ cudaError_t segmented_scan(void* storage, std::size_t& bytes, Input in, Output o
   if (!space.ready()) return space.status();
   if (segments == 0) return cudaSuccess;
   CUB_EXT_TRY(measure({table, {segments}}, stream));
-  return start({values, {table, unwrap(out_begins), shares_offsets(table.begins, table.ends, unwrap(out_begins))}, {INT64_MAX, 0, table.group_starts + table.groups()}}, stream);
+  return start({values,
+                {table, unwrap(out_begins), shares_offsets(table.begins, table.ends, unwrap(out_begins))},
+                {INT64_MAX, 0, table.group_starts + table.groups()}},
+               stream);
 }
 
 }  // namespace cub_ext::detail

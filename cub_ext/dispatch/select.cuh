@@ -50,16 +50,36 @@ cudaError_t select(void* storage, std::size_t& bytes, Marker marker, In in, Coun
                       can_write(size, count, outputs...));
 }
 
-/// A selection by flags into an output apart from the input. Items of a word or more are read only if they are kept.
+template <class In, class Out>
+bool is_same_place(const In& in, const Out& out) {
+  if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
+    return static_cast<const void*>(in) == static_cast<const void*>(out);
+  } else {
+    return false;
+  }
+}
+
+/// A selection by flags. Items of a word or more are read only if they are kept, unless the output is the input,
+/// or the call is so small that a second wait for memory costs more than it can save.
 template <class Marker, class In, class Out, class Count, class Size>
 cudaError_t select_flagged(void* storage, std::size_t& bytes, Marker marker, In in, Out out, Count count, Size size,
                            cudaStream_t stream) {
-  if constexpr (sizeof(value_of<In>) < TUNE_GATHER) {
+  if constexpr (sizeof(value_of<In>) < 4) {
     return select<selected_only>(storage, bytes, marker, in, count, size, stream, out);
   } else {
     const gathering_channel<decltype(unwrap(in)), decltype(as_sink(out))> items{unwrap_input(in), {as_sink(out)}};
-    return run_lookback(storage, bytes, make_select_problem(marker, as_counter(count), as_size(size), items), stream,
-                        can_write(size, count, out));
+    auto gathered = make_select_problem(marker, as_counter(count), as_size(size), items);
+    auto staged = make_select_problem(marker, gathered.counter, gathered.size, make_channel<selected_only>(in, out));
+    const std::int64_t capacity = gathered.size.capacity;
+    scratch space(storage, bytes);
+    space.require(can_write(size, count, out));
+    const lookback_launch<decltype(gathered)> gather(space, capacity);
+    const lookback_launch<decltype(staged)> stream_through(space, capacity);
+    if (!space.ready()) return space.status();
+    bool is_small = false;
+    CUB_EXT_TRY(stream_through.find_if_small(capacity, is_small));
+    const bool gathers = !is_small && !is_same_place(items.in, items.destination.selected.items);
+    return gathers ? gather(gathered, stream) : stream_through(staged, stream);
   }
 }
 

@@ -61,25 +61,31 @@ struct shard_total : fold<T, maybe<T>*, Operator, unchanged, no_initial, no_init
 
 /// Runs `before(storage, bytes, totals)`, which writes this rank's total, gathers all totals, and runs `after`.
 template <class T, class Before, class After>
-rank_status around_gather(void* storage, std::size_t& bytes, ncclComm_t communicator, cudaStream_t stream, Before before, After after) {
+rank_status around_gather(void* storage, std::size_t& bytes, ncclComm_t communicator, cudaStream_t stream,
+                          Before before, After after) {
   rank_totals<T> totals{};
-  if (const ncclResult_t status = ncclCommCount(communicator, &totals.ranks); status != ncclSuccess) return {cudaSuccess, status};
-  if (const ncclResult_t status = ncclCommUserRank(communicator, &totals.rank); status != ncclSuccess) return {cudaSuccess, status};
+  if (const ncclResult_t status = ncclCommCount(communicator, &totals.ranks); status != ncclSuccess)
+    return {cudaSuccess, status};
+  if (const ncclResult_t status = ncclCommUserRank(communicator, &totals.rank); status != ncclSuccess)
+    return {cudaSuccess, status};
   std::size_t before_bytes = 0;
   std::size_t after_bytes = 0;
   scratch space(storage, bytes);
-  space.require(before(nullptr, before_bytes, totals) == cudaSuccess && after(nullptr, after_bytes, totals) == cudaSuccess);
+  space.require(before(nullptr, before_bytes, totals) == cudaSuccess &&
+                after(nullptr, after_bytes, totals) == cudaSuccess);
   totals.of = space.take<maybe<T>>(totals.ranks);
   void* const own = space.take<char>(static_cast<std::int64_t>(larger(before_bytes, after_bytes)));
   if (!space.ready()) return {space.status()};
   if (const cudaError_t status = before(own, before_bytes, totals); status != cudaSuccess) return {status};
-  const ncclResult_t status = ncclAllGather(totals.of + totals.rank, totals.of, sizeof(maybe<T>), ncclChar, communicator, stream);
+  const ncclResult_t status =
+      ncclAllGather(totals.of + totals.rank, totals.of, sizeof(maybe<T>), ncclChar, communicator, stream);
   return {status == ncclSuccess ? after(own, after_bytes, totals) : cudaSuccess, status};
 }
 
 /// Reduces this rank's shard, gathers the totals, and runs `after(storage, bytes, totals)`.
 template <class T, class Input, class Operator, class Size, class After>
-rank_status with_shard_totals(void* storage, std::size_t& bytes, Input in, Operator op, Size size, ncclComm_t communicator, cudaStream_t stream, After after) {
+rank_status with_shard_totals(void* storage, std::size_t& bytes, Input in, Operator op, Size size,
+                              ncclComm_t communicator, cudaStream_t stream, After after) {
   const auto reduce_shard = [&](void* own, std::size_t& own_bytes, const rank_totals<T>& totals) {
     const shard_total<T, Operator> reduction{{own != nullptr ? totals.of + totals.rank : nullptr, op, {}, {}, {}}};
     return run_reduction(own, own_bytes, reduction, input_traits<Input>::items(in), size, stream);
@@ -88,13 +94,18 @@ rank_status with_shard_totals(void* storage, std::size_t& bytes, Input in, Opera
 }
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial, class Size>
-rank_status scan_across(void* storage, std::size_t& bytes, Input in, Output out, Operator op, Initial initial, Size size, ncclComm_t communicator, cudaStream_t stream) {
+rank_status scan_across(void* storage, std::size_t& bytes, Input in, Output out, Operator op, Initial initial,
+                        Size size, ncclComm_t communicator, cudaStream_t stream) {
   using total = accumulator_of<Input, Operator, Initial>;
-  return with_shard_totals<total>(storage, bytes, in, op, size, communicator, stream, [&](void* own, std::size_t& own_bytes, const rank_totals<total>& totals) {
-    auto values = make_strip_scan<Kind>(args::accumulate_as<total>(input_traits<Input>::items(in)), out, op,
-                                        after_ranks<total, Operator, Initial>{{}, totals, totals.rank, op, initial});
-    return run_lookback(own, own_bytes, scan_problem<decltype(values), decltype(as_size(size))>{values, as_size(size)}, stream);
-  });
+  return with_shard_totals<total>(
+      storage, bytes, in, op, size, communicator, stream,
+      [&](void* own, std::size_t& own_bytes, const rank_totals<total>& totals) {
+        auto values =
+            make_strip_scan<Kind>(args::accumulate_as<total>(input_traits<Input>::items(in)), out, op,
+                                  after_ranks<total, Operator, Initial>{{}, totals, totals.rank, op, initial});
+        return run_lookback(own, own_bytes,
+                            scan_problem<decltype(values), decltype(as_size(size))>{values, as_size(size)}, stream);
+      });
 }
 
 /// Writes `*out` once, from a seed such as `after_ranks`.
@@ -132,25 +143,34 @@ struct write_counts {
 /// Collective calls: every rank of `communicator` makes the same one, each with its own shard, in rank order.
 ///
 /// Only one total for each rank travels, and totals are combined in rank order. So operators need not commute, and the
-/// same shards give the same bits on every run. Shards may be unequal or empty. The two phases are `DeviceScan`'s. A rank
-/// that gets an error may not have joined the exchange: abort the communicator, or the other ranks will wait for it.
-/// Do not call inside an NCCL group or with a non-blocking communicator, which would delay the exchange.
+/// same shards give the same bits on every run. Shards may be unequal or empty. The two phases are `DeviceScan`'s. A
+/// rank that gets an error may not have joined the exchange: abort the communicator, or the other ranks will wait for
+/// it. Do not call inside an NCCL group or with a non-blocking communicator, which would delay the exchange.
 struct AcrossRanks {
   /// `DeviceScan::InclusiveScan` of the whole input. The shard is read twice.
   template <class InputIt, class OutputIt, class Operator, class Size>
-  static rank_status InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out, Operator scan_op, Size num_items, ncclComm_t communicator, cudaStream_t stream = nullptr) {
-    return detail::scan_across<detail::scan_kind::inclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op, detail::no_initial{}, num_items, communicator, stream);
+  static rank_status InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
+                                   Operator scan_op, Size num_items, ncclComm_t communicator,
+                                   cudaStream_t stream = nullptr) {
+    return detail::scan_across<detail::scan_kind::inclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op,
+                                                             detail::no_initial{}, num_items, communicator, stream);
   }
 
   /// `DeviceScan::ExclusiveScan` of the whole input. Every rank passes the same `init_value`.
   template <class InputIt, class OutputIt, class Operator, class Initial, class Size>
-  static rank_status ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out, Operator scan_op, Initial init_value, Size num_items, ncclComm_t communicator, cudaStream_t stream = nullptr) {
-    return detail::scan_across<detail::scan_kind::exclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op, detail::as_initial(init_value), num_items, communicator, stream);
+  static rank_status ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
+                                   Operator scan_op, Initial init_value, Size num_items, ncclComm_t communicator,
+                                   cudaStream_t stream = nullptr) {
+    return detail::scan_across<detail::scan_kind::exclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op,
+                                                             detail::as_initial(init_value), num_items, communicator,
+                                                             stream);
   }
 
   /// `DeviceReduce::Reduce` of the whole input. Every rank passes the same `init`, and gets the result.
   template <class InputIt, class OutputIt, class Size, class Operator, class Initial>
-  static rank_status Reduce(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out, Size num_items, Operator reduction_op, Initial init, ncclComm_t communicator, cudaStream_t stream = nullptr) {
+  static rank_status Reduce(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
+                            Size num_items, Operator reduction_op, Initial init, ncclComm_t communicator,
+                            cudaStream_t stream = nullptr) {
     using initial = decltype(detail::as_initial(init));
     using total = detail::accumulator_of<InputIt, Operator, initial>;
     using seed = detail::after_ranks<total, Operator, initial>;
@@ -158,20 +178,28 @@ struct AcrossRanks {
       const seed all{{}, totals, totals.ranks, reduction_op, detail::as_initial(init)};
       return DeviceFor::Bulk(storage, bytes, 1, detail::write_seed<total, seed, OutputIt>{all, d_out}, stream);
     };
-    return detail::with_shard_totals<total>(d_temp_storage, temp_storage_bytes, d_in, reduction_op, num_items, communicator, stream, write);
+    return detail::with_shard_totals<total>(d_temp_storage, temp_storage_bytes, d_in, reduction_op, num_items,
+                                            communicator, stream, write);
   }
 
-  /// `DeviceSelect::If` of this rank's shard into its own `d_out`. Also writes how many items the earlier ranks kept, and
-  /// how many all ranks did.
+  /// `DeviceSelect::If` of this rank's shard into its own `d_out`. Also writes how many items the earlier ranks kept,
+  /// and how many all ranks did.
   template <class InputIt, class OutputIt, class CountIt, class OffsetIt, class TotalIt, class Size, class Predicate>
-  static rank_status SelectIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out, CountIt d_num_selected_out, OffsetIt d_global_offset_out, TotalIt d_global_count_out, Size num_items, Predicate select_op, ncclComm_t communicator, cudaStream_t stream = nullptr) {
+  static rank_status SelectIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
+                              CountIt d_num_selected_out, OffsetIt d_global_offset_out, TotalIt d_global_count_out,
+                              Size num_items, Predicate select_op, ncclComm_t communicator,
+                              cudaStream_t stream = nullptr) {
     using totals_type = detail::rank_totals<std::int64_t>;
     const auto select = [&](void* storage, std::size_t& bytes, const totals_type& totals) {
-      const auto count = thrust::make_tabulate_output_iterator(detail::as_rank_total{storage != nullptr ? totals.of + totals.rank : nullptr});
+      const auto count = thrust::make_tabulate_output_iterator(
+          detail::as_rank_total{storage != nullptr ? totals.of + totals.rank : nullptr});
       return DeviceSelect::If(storage, bytes, d_in, d_out, count, num_items, select_op, stream);
     };
     const auto write = [&](void* storage, std::size_t& bytes, const totals_type& totals) {
-      return DeviceFor::Bulk(storage, bytes, 1, detail::write_counts<CountIt, OffsetIt, TotalIt>{totals, d_num_selected_out, d_global_offset_out, d_global_count_out}, stream);
+      return DeviceFor::Bulk(storage, bytes, 1,
+                             detail::write_counts<CountIt, OffsetIt, TotalIt>{totals, d_num_selected_out,
+                                                                              d_global_offset_out, d_global_count_out},
+                             stream);
     };
     return detail::around_gather<std::int64_t>(d_temp_storage, temp_storage_bytes, communicator, stream, select, write);
   }

@@ -18,7 +18,7 @@ struct tile_budget {
 };
 
 /// Seven of these fit on a Hopper multiprocessor, which keeps enough bytes in flight while tiles wait.
-inline constexpr tile_budget usual_tile{TUNE_WARPS, TUNE_TILE * 1024};
+inline constexpr tile_budget usual_tile{4, 30 * 1024};
 
 /// For tiles that wait for no prefix. Fewer and larger ones mean less work for the scanner and fewer cuts to find.
 inline constexpr tile_budget large_tile{8, 46 * 1024};
@@ -56,8 +56,9 @@ CUB_EXT_DEVICE Memory& block_memory(Memory* spill) {
 constexpr int blocks_to_aim_for(tile_shape shape, int shared_bytes) {
   constexpr int multiprocessor_bytes = 228 * 1024;
   constexpr int reserved_bytes = 1024;
-  return shape.items == 1 ? 1
-                          : smaller(multiprocessor_bytes / (shared_bytes + reserved_bytes), TUNE_RESIDENT(shape.warps));
+  return shape.items == 1
+             ? 1
+             : smaller(multiprocessor_bytes / (shared_bytes + reserved_bytes), shape.warps <= usual_tile.warps ? 7 : 4);
 }
 
 /// One warp's part of a tile. The warp's lanes are its team.
@@ -76,12 +77,12 @@ struct chunk : team<warp_threads, StageIsShared> {
   CUB_EXT_DEVICE int strip_start() const { return lane() * Items; }
   CUB_EXT_DEVICE int strip_count() const { return clamp(count - strip_start(), 0, Items); }
 
-  /// Starts to load this chunk's part of an input.
+  /// Starts to load this chunk's part of an input, and perhaps asks L2 for the part of a chunk about 2 MB further on.
   template <class T, class It>
-  CUB_EXT_DEVICE void fetch(column<T, Items>& stage, It input) const {
+  CUB_EXT_DEVICE void fetch(column<T, Items>& stage, It input, bool prefetches = true) const {
+    constexpr std::int64_t distance = std::int64_t{256} * capacity;
     if (count > 0) this->load(stage.items(), input + offset, count);
-    const std::int64_t ahead = offset + std::int64_t{KNOB(0, 0)} * capacity;
-    if (ahead > offset && ahead + capacity <= size) this->prefetch(input + ahead, capacity);
+    if (prefetches && offset + distance + capacity <= size) this->prefetch(input + offset + distance, capacity);
   }
 
   /// Starts to store this chunk's part of an output, which the lanes have written to the stage.

@@ -67,42 +67,53 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
   }
 };
 
+/// Calls `visit(first, valid)` for each packet of `Width` items that holds some of a strip's first `count`.
+template <int Items, int Width, class Visit>
+CUB_EXT_DEVICE void for_each_packet(int count, Visit visit) {
+  if (count == Items) {
+#pragma unroll
+    for (int first = 0; first < Items; first += Width) visit(first, Width);
+  } else {
+#pragma unroll 1
+    for (int first = 0; first < count; first += Width) visit(first, count - first);
+  }
+}
+
 /// Calls `visit(index, item)` on the first `count` items of a strip, in order.
 template <int Items, class T, class Visit>
 CUB_EXT_DEVICE void walk_strip(const T* strip, int count, Visit visit) {
-  constexpr int width = packet_items<T, Items>;
-  if (Items > 1 && count == Items) {
-#pragma unroll
-    for (int first = 0; first < Items; first += width) {
+  if constexpr (Items == 1) {
+    if (count > 0) visit(0, *strip);
+  } else {
+    constexpr int width = packet_items<T, Items>;
+    for_each_packet<Items, width>(count, [&](int first, int valid) {
       const packet<T, width> items = *reinterpret_cast<const packet<T, width>*>(strip + first);
 #pragma unroll
-      for (int index = 0; index < width; ++index) visit(first + index, items.get(index));
-    }
-  } else {
-#pragma unroll 1
-    for (int index = 0; index < count; ++index) visit(index, strip[index]);
+      for (int index = 0; index < width; ++index) {
+        if (index == 0 || index < valid) visit(first + index, items.get(index));
+      }
+    });
   }
 }
 
 /// The same, and writes what `visit` returns to `results`, which may be the same memory.
 template <int Items, class T, class Result, class Visit>
 CUB_EXT_DEVICE void rewrite_strip(const T* strip, Result* results, int count, Visit visit) {
-  constexpr int width = larger(packet_items<T, Items>, packet_items<Result, Items>);
-  if (Items > 1 && count == Items) {
-#pragma unroll
-    for (int first = 0; first < Items; first += width) {
-      const packet<T, width> items = *reinterpret_cast<const packet<T, width>*>(strip + first);
-      packet<Result, width> written;
-#pragma unroll
-      for (int index = 0; index < width; ++index) written.set(index, visit(first + index, items.get(index)));
-      *reinterpret_cast<packet<Result, width>*>(results + first) = written;
-    }
+  if constexpr (Items == 1) {
+    if (count == 0) return;
+    const Result result = visit(0, *strip);
+    ::new (static_cast<void*>(results)) Result(result);
   } else {
-#pragma unroll 1
-    for (int index = 0; index < count; ++index) {
-      const Result result = visit(index, strip[index]);
-      ::new (static_cast<void*>(results + index)) Result(result);
-    }
+    constexpr int width = larger(packet_items<T, Items>, packet_items<Result, Items>);
+    for_each_packet<Items, width>(count, [&](int first, int valid) {
+      const packet<T, width> items = *reinterpret_cast<const packet<T, width>*>(strip + first);
+      packet<Result, width> written{};
+#pragma unroll
+      for (int index = 0; index < width; ++index) {
+        if (index == 0 || index < valid) written.set(index, visit(first + index, items.get(index)));
+      }
+      *reinterpret_cast<packet<Result, width>*>(results + first) = written;
+    });
   }
 }
 

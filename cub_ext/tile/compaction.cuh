@@ -16,7 +16,7 @@ struct share {
   int count;             ///< How many the chunk has.
 
   /// Up to one item for each row of the chunk is cheaper to write from where it is.
-  CUB_EXT_DEVICE bool is_worth_packing() const { return Items > 1 && count > Items * KNOB(1, 4) / 4; }
+  CUB_EXT_DEVICE bool is_worth_packing() const { return Items > 1 && count > Items; }
 };
 
 /// The share of `marks`, where `count_of` picks their number out of an aggregate.

@@ -31,6 +31,27 @@ struct merge_steps {
 template <class T, int Items>
 using register_strip = uninitialized<T>[Items];
 
+/// Points into a stage. In shared memory it is a bare address, so that to step, compare or read is one instruction.
+template <class T, bool StageIsShared>
+struct stage_cursor {
+  const uninitialized<T>* place;
+
+  CUB_EXT_DEVICE explicit stage_cursor(const uninitialized<T>* item) : place(item) {}
+  CUB_EXT_DEVICE const uninitialized<T>& operator*() const { return *place; }
+  CUB_EXT_DEVICE void advance_if(bool wanted) { place += wanted ? 1 : 0; }
+};
+
+template <class T>
+struct stage_cursor<T, true> {
+  unsigned place;
+
+  CUB_EXT_DEVICE explicit stage_cursor(const uninitialized<T>* item) : place(shared_address(item)) {}
+  CUB_EXT_DEVICE const uninitialized<T>& operator*() const {
+    return *static_cast<const uninitialized<T>*>(at_shared_address(place));
+  }
+  CUB_EXT_DEVICE void advance_if(bool wanted) { add_in_place_if(wanted, place, bytes_of<T>); }
+};
+
 /// Stands in for the operator that combines the values of matched keys.
 struct keep_first {};
 
@@ -55,28 +76,31 @@ union merge_stage {
   }
 
   /// Merges from `begin` towards `end`, without branches. With `Matches`, equal keys leave as a pair.
-  template <bool Matches, class Less>
+  template <bool Matches, bool StageIsShared, class Less>
   CUB_EXT_DEVICE merge_steps<Items> merge(split<int> origin, split<int> begin, split<int> end, Less& less,
                                           register_strip<T, Items>& merged) {
-    const split<int> stop = advance(origin, end);
-    split<int> next = advance(origin, begin);
-    uninitialized<T> first = at(next.first);
-    uninitialized<T> second = at(next.second);
+    using cursor = stage_cursor<T, StageIsShared>;
+    const split<int> last = advance(origin, end);
+    const split<int> start = advance(origin, begin);
+    const split<cursor> stop{cursor(&at(last.first)), cursor(&at(last.second))};
+    split<cursor> next{cursor(&at(start.first)), cursor(&at(start.second))};
+    uninitialized<T> first = *next.first;
+    uninitialized<T> second = *next.second;
     merge_steps<Items> steps{begin, {}, {}};
 #pragma unroll
     for (int step = 0; step < Items; ++step) {
-      const bool has_first = next.first < stop.first;
-      const bool has_second = next.second < stop.second;
+      const bool has_first = next.first.place < stop.first.place;
+      const bool has_second = next.second.place < stop.second.place;
       const bool both = has_first && has_second;
       const bool takes_first = has_first & !(both && less(second.get(), first.get()));
       const bool takes_second = has_second & (Matches ? !(both && less(first.get(), second.get())) : !takes_first);
       merged[step] = takes_first ? first : second;
-      const split<unsigned> taken{takes_first, takes_second};
-      steps.took_first.words[step / 32] += taken.first << step % 32;
-      steps.took_second.words[step / 32] += taken.second << step % 32;
-      next = advance(next, {static_cast<int>(taken.first), static_cast<int>(taken.second)});
-      if (takes_first) first = at(next.first);
-      if (takes_second) second = at(next.second);
+      add_in_place_if(takes_first, steps.took_first.words[step / 32], 1U << step % 32);
+      add_in_place_if(takes_second, steps.took_second.words[step / 32], 1U << step % 32);
+      next.first.advance_if(takes_first);
+      next.second.advance_if(takes_second);
+      if (takes_first) first = *next.first;
+      if (takes_second) second = *next.second;
     }
     return steps;
   }

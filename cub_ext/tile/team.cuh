@@ -6,51 +6,6 @@
 #include <cub_ext/util/iterators.cuh>
 #include <cub_ext/util/seam.cuh>
 
-#ifndef TUNE_SCAN_WARPS
-#define TUNE_SCAN_WARPS 4
-#endif
-#ifndef TUNE_WARPS
-#define TUNE_WARPS 4
-#endif
-#ifndef TUNE_TILE
-#define TUNE_TILE 30
-#endif
-#ifndef TUNE_R4
-#define TUNE_R4 7
-#endif
-#ifndef TUNE_R8
-#define TUNE_R8 4
-#endif
-#define TUNE_RESIDENT(warps) (warps <= 4 ? TUNE_R4 : warps <= 8 ? TUNE_R8 : 3)
-#ifndef TUNE_MERGE_WARPS
-#define TUNE_MERGE_WARPS 4
-#endif
-#ifndef TUNE_MERGE_TILE
-#define TUNE_MERGE_TILE 28
-#endif
-#ifndef TUNE_GATHER
-#define TUNE_GATHER 4
-#endif
-#ifndef TUNE_GROUPS
-#define TUNE_GROUPS 8
-#endif
-#ifndef TUNE_STRIDE
-#define TUNE_STRIDE 32
-#endif
-#ifndef TUNE_ASTRIDE
-#define TUNE_ASTRIDE 16
-#endif
-#ifdef TUNING
-__device__ long long debug[4];
-__constant__ int knobs[8];
-inline int host_knobs[8];
-#define KNOB(i, value) knobs[i]
-#define KNOB_HOST(i, value) host_knobs[i]
-#else
-#define KNOB(i, value) (value)
-#define KNOB_HOST(i, value) (value)
-#endif
-
 namespace cub_ext::detail {
 
 /// Reads aligned words as if they started `shift` bits later.
@@ -118,9 +73,9 @@ class team {
   template <bool AlignedAlike = false, class It, class T>
   CUB_EXT_DEVICE void store(It to, const T* stage, int count) const {
     if constexpr (points_to<It, T>) {
-      copy_bytes<true, AlignedAlike ? vector_bytes : alignof(T)>(to, stage, count * bytes_of<T>, [](void* body, const void* source, int body_bytes) {
-        start_bulk_store(body, source, body_bytes);
-      });
+      copy_bytes<true, AlignedAlike ? vector_bytes : alignof(T)>(
+          to, stage, count * bytes_of<T>,
+          [](void* body, const void* source, int body_bytes) { start_bulk_store(body, source, body_bytes); });
     } else {
 #pragma unroll(sizeof(T) <= 16 ? 4 : 1)
       for (int index = rank; index < count; index += Threads) to[index] = stage[index];
@@ -151,9 +106,11 @@ class team {
       done = Threads - skew;
     }
 #pragma unroll 1
-    for (; done + batch * Threads <= count; done += batch * Threads) copy_rows<T, batch>(done + rank, INT_MAX, read, write);
+    for (; done + batch * Threads <= count; done += batch * Threads)
+      copy_rows<T, batch>(done + rank, INT_MAX, read, write);
 #pragma unroll 1
-    for (; done < count; done += divide_up(batch, 2) * Threads) copy_rows<T, divide_up(batch, 2)>(done + rank, count - done - rank, read, write);
+    for (; done < count; done += divide_up(batch, 2) * Threads)
+      copy_rows<T, divide_up(batch, 2)>(done + rank, count - done - rank, read, write);
   }
 
  private:
@@ -191,7 +148,7 @@ class team {
     int head = 0;
     int body = bytes;
     if (Alignment >= vector_bytes || misalignment(to) == misalignment(from)) {
-      head = smaller(-(int)(std::uintptr_t)to & (Stores ? KNOB(3, 15) : 15), bytes);
+      head = smaller(-misalignment(to) & (vector_bytes - 1), bytes);
       body = (bytes - head) & -vector_bytes;
       if (!uses_bulk_copies()) {
         copy_words<Stores, word_pair>(to + head, reinterpret_cast<const word_pair*>(from + head), body);
@@ -207,8 +164,8 @@ class team {
       const shifted_words words{reinterpret_cast<const std::uint32_t*>(from + head - shift), 8U * shift};
       copy_words<Stores, std::uint32_t>(to + head, words, body);
     }
-    _Pragma("unroll 1") for (int r = rank; r < bytes - body; r += Threads) {
-      const int edge = r < head ? r : r + body;
+    if (rank < bytes - body) {  // There are fewer than a warp's worth of them.
+      const int edge = rank < head ? rank : rank + body;
       to[edge] = from[edge];
     }
   }

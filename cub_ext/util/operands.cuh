@@ -74,8 +74,7 @@ struct held_initial {
 
   template <class T>
   CUB_EXT_DEVICE maybe<T> get() const {
-    Holder copy = holder;
-    const Value value = copy;
+    const Value value = holder;
     return just(static_cast<T>(value));
   }
   template <class T>

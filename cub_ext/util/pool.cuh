@@ -80,6 +80,8 @@ void call_with_scratch(const Resource& resource, cudaStream_t stream, const char
 }  // namespace detail
 
 /// Gives the current device's unused scratch back to the system. Synchronise first to release that of recent calls too.
-inline void release_scratch() { detail::throw_on_error(cudaMemPoolTrimTo(detail::current_pool(), 0), "releasing scratch"); }
+inline void release_scratch() {
+  detail::throw_on_error(cudaMemPoolTrimTo(detail::current_pool(), 0), "releasing scratch");
+}
 
 }  // namespace cub_ext

@@ -28,6 +28,17 @@ CUB_EXT_DEVICE T& static_shared() {
   return storage.get();
 }
 
+CUB_EXT_DEVICE unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+CUB_EXT_DEVICE void* at_shared_address(unsigned address) { return __cvta_shared_to_generic(address); }
+
+/// One predicated instruction, where the compiler would add and then select.
+CUB_EXT_DEVICE void add_in_place_if(bool wanted, unsigned& sum, unsigned amount) {
+  asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, %2;}" : "+r"(sum) : "r"(unsigned{wanted}), "r"(amount));
+}
+
 // ---- Polling.
 
 CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {
@@ -38,6 +49,18 @@ CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {
                : "memory");
   return words;
 }
+
+CUB_EXT_DEVICE word_pair load_acquire(const word_pair* from) {
+  word_pair words;
+  asm volatile("ld.acquire.gpu.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(words.first), "=l"(words.second)
+               : "l"(__cvta_generic_to_global(from))
+               : "memory");
+  return words;
+}
+
+/// Makes this thread's later relaxed stores into releases.
+CUB_EXT_DEVICE void release_fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 
 CUB_EXT_DEVICE void store_relaxed(word_pair* to, word_pair words) {
   asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)), "l"(words.first),
@@ -58,9 +81,8 @@ CUB_EXT_DEVICE void release_next_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.lau
 /// Returns once the previous grid has ended and its writes are visible.
 CUB_EXT_DEVICE void wait_for_previous_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.wait;" :: : "memory"); }
 
-/// The two halves of a barrier over a grid launched `all_at_once`. Whole blocks call them, and may leave in between.
-CUB_EXT_DEVICE unsigned arrive_at_grid_barrier() { return cooperative_groups::this_grid().barrier_arrive(); }
-CUB_EXT_DEVICE void wait_at_grid_barrier(unsigned token) { cooperative_groups::this_grid().barrier_wait(+token); }
+/// A barrier over a grid launched `all_at_once`.
+CUB_EXT_DEVICE void sync_grid() { cooperative_groups::this_grid().sync(); }
 
 // ---- Bulk copies. Addresses and sizes are multiples of `vector_bytes`.
 
@@ -70,10 +92,6 @@ CUB_EXT_DEVICE constexpr bool has_bulk_copies() {
 #else
   return false;
 #endif
-}
-
-CUB_EXT_DEVICE unsigned shared_address(const void* pointer) {
-  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
 /// Orders this thread's earlier accesses to shared memory before bulk copies that start after the next barrier.

@@ -44,10 +44,15 @@ cudaError_t describe(void (*kernel)(Parameters...), int threads, int shared_byte
   return describe_kernel(reinterpret_cast<const void*>(kernel), threads, shared_bytes, facts);
 }
 
-/// @pre `beside_previous` and `all_at_once` are used only where the kernel's facts allow them.
+/// @pre `all_at_once` is used only where the kernel's facts allow it.
 template <class... Parameters, class... Arguments>
-cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
+cudaError_t launch(void (*kernel)(Parameters...), launch_shape shape, const Arguments&... arguments) {
   if (shape.blocks > max_grid_blocks) return cudaErrorInvalidValue;
+  if (shape.order == launch_order::beside_previous) {
+    kernel_facts facts{};
+    CUB_EXT_TRY(describe(kernel, static_cast<int>(shape.threads.x), shape.shared_bytes, facts));
+    if (!facts.can_overlap) shape.order = launch_order::after_previous;
+  }
   CUB_EXT_TRY(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes));
   cudaLaunchAttribute attribute{};
   if (shape.order == launch_order::all_at_once) {

@@ -14,7 +14,9 @@ using index_type = std::int64_t;
 struct formula {
   index_type divisor = 1, scale = 1, shift = 0, modulus = INT64_MAX;
 
-  __host__ __device__ index_type operator()(index_type index) const { return index / divisor % modulus * scale + shift; }
+  __host__ __device__ index_type operator()(index_type index) const {
+    return index / divisor % modulus * scale + shift;
+  }
 };
 
 /// Counts the writes that differ from a formula, and every thousandth write.
@@ -55,17 +57,24 @@ TEST_CASE("Every kernel counts past 2^31 and 2^32", "[large]") {
   const device_buffer<index_type> count(1);
   const index_type half = size / 2;
   require_writes({}, size, [&](auto out) { RUN(DeviceScan::ExclusiveSum, ones, out, size); });
-  require_writes({1, 1, 1, 100}, size, [&](auto out) { RUN(DeviceScan::InclusiveSumByKey, computed({100}), ones, out, size); });
-  require_writes({}, size, [&](auto out) { RUN(DeviceSelect::If, computed({}), out, count.data(), size, is_multiple{1}); });
+  require_writes({1, 1, 1, 100}, size,
+                 [&](auto out) { RUN(DeviceScan::InclusiveSumByKey, computed({100}), ones, out, size); });
+  require_writes({}, size,
+                 [&](auto out) { RUN(DeviceSelect::If, computed({}), out, count.data(), size, is_multiple{1}); });
   REQUIRE(count.front() == size);
-  require_writes({1, 0, size}, 1, [&](auto out) { RUN(DeviceRunLengthEncode::Encode, ones, nowhere, out, count.data(), size); });
-  require_writes({}, 2 * half, [&](auto out) { RUN(DeviceMerge::MergeKeys, computed({1, 2}), half, computed({1, 2, 1}), half, out); });
+  require_writes({1, 0, size}, 1,
+                 [&](auto out) { RUN(DeviceRunLengthEncode::Encode, ones, nowhere, out, count.data(), size); });
+  require_writes({}, 2 * half, [&](auto out) {
+    RUN(DeviceMerge::MergeKeys, computed({1, 2}), half, computed({1, 2, 1}), half, out);
+  });
   require_writes({1, 2, 1}, size - (size + 1) / 2, [&](auto out) {
     RUN(DeviceSetOperations::Difference, computed({}), size, computed({1, 2}), size, out, count.data());
   });
   REQUIRE(count.front() == size - (size + 1) / 2);
   const device_buffer<index_type> offsets(std::vector<index_type>{0, size});
-  require_writes({}, size, [&](auto out) { RUN(DeviceSegmentedScan::ExclusiveSegmentedSum, ones, out, offsets.data(), offsets.data() + 1, 1); });
+  require_writes({}, size, [&](auto out) {
+    RUN(DeviceSegmentedScan::ExclusiveSegmentedSum, ones, out, offsets.data(), offsets.data() + 1, 1);
+  });
   RUN(DeviceReduce::ArgMax, computed({size - 1}), nowhere, count.data(), size);
   REQUIRE(count.front() == size - 1);
   RUN(DeviceReduce::ArgMax, ones, nowhere, count.data(), size);
@@ -93,5 +102,5 @@ TEST_CASE("A keyed scan may overwrite its keys while thousands of tiles run", "[
   const device_buffer<int> keys(std::vector<int>(size, 7));
   RUN(DeviceScan::ExclusiveSumByKey, keys.data(), thrust::make_constant_iterator(1), keys.data(), size);
   const auto sums = keys.to_host();
-  REQUIRE(std::equal(sums.begin(), sums.end(), thrust::counting_iterator<int>(0)));
+  REQUIRE(std::all_of(sums.begin(), sums.end(), [&](const int& sum) { return sum == &sum - sums.data(); }));
 }

@@ -17,9 +17,9 @@ using namespace test;
 namespace args = cub_ext::args;
 using word = std::uint32_t;
 
-/// Holds its block's place until `*release` is set.
+/// Holds its block's place until `*release` is set, or for some seconds.
 __global__ void wait_for(const volatile int* release) {
-  while (*release == 0) __nanosleep(1000);
+  for (int polls = 0; polls < 3000 && *release == 0; ++polls) __nanosleep(1000000);
 }
 
 __global__ void thrust_inside_a_kernel(word* data, word* result) {
@@ -34,7 +34,8 @@ struct own_stream {
   cudaStream_t handle = nullptr;
 };
 
-/// Occupies this many multiprocessors, or if negative all but that many, while it lives. Kernels must be loaded before that.
+/// Occupies this many multiprocessors, or if negative all but that many, while it lives. Kernels must be loaded before
+/// that.
 class occupant {
  public:
   explicit occupant(int multiprocessors) {
@@ -43,7 +44,9 @@ class occupant {
     REQUIRE_CUDA(cudaMallocHost(&release_, sizeof(int)));
     *release_ = 0;
     const int count = multiprocessors > 0 ? multiprocessors : device.multiProcessorCount + multiprocessors;
-    wait_for<<<count * (device.maxThreadsPerMultiProcessor / 512), 512, 0, stream>>>(release_);
+    const auto all_shared = static_cast<int>(device.sharedMemPerBlockOptin);
+    REQUIRE_CUDA(cudaFuncSetAttribute(wait_for, cudaFuncAttributeMaxDynamicSharedMemorySize, all_shared));
+    wait_for<<<count, 1, all_shared, stream>>>(release_);
   }
 
   ~occupant() {
@@ -62,20 +65,22 @@ class occupant {
 TEST_CASE("A chain of calls with sizes on the device replays from a graph on new data", "[streams]") {
   const int capacity = GENERATE(5000, 200000, 12000000);
   const own_stream stream;
-  const device_buffer<word> in(capacity), kept(capacity), sums(capacity), keys(capacity), totals(capacity), out(capacity);
+  const device_buffer<word> in(capacity), kept(capacity), sums(capacity), keys(capacity), totals(capacity),
+      out(capacity);
   const device_buffer<int> counts(4);
   int* const count = counts.data();
-  
+
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
   REQUIRE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  cub_ext::copy_if(args::first(in, count), kept, count + 1, [] __device__(word item) { return item < 8; }, stream.handle);
+  cub_ext::copy_if(
+      args::first(in, count), kept, count + 1, [] __device__(word item) { return item < 8; }, stream.handle);
   cub_ext::inclusive_scan(args::first(kept, count + 1), sums, {}, stream.handle);
   cub_ext::reduce_by_key(args::first(sums, count + 1), kept, keys, totals, count + 2, {}, {}, stream.handle);
-  cub_ext::set_difference(args::first(sums, count + 1), args::first(keys, count + 2), out, count + 3, {}, stream.handle);
+  cub_ext::set_difference(args::first(sums, count + 1), args::first(keys, count + 2), out, count + 3, {},
+                          stream.handle);
   REQUIRE_CUDA(cudaStreamEndCapture(stream, &graph));
   REQUIRE_CUDA(cudaGraphInstantiate(&replay, graph));
-  
 
   draw random(1);
   for (const int size : {capacity, 0, capacity / 100, capacity - 1}) {
@@ -100,9 +105,10 @@ TEST_CASE("A chain of calls with sizes on the device replays from a graph on new
 /// Scans ones in place, and selects from the result. Returns whether the counts are right.
 bool scan_and_count(word* data, int size, cudaStream_t stream) {
   const auto policy = thrust_ext::par_nosync.on(stream);
-  thrust::for_each(policy, data, data + size, [] __device__(word& item) { item = 1; });
+  thrust::for_each(policy, data, data + size, [] __device__(word & item) { item = 1; });
   thrust::exclusive_scan(policy, data, data + size, data);
-  const word* const end = thrust::remove_if(policy, data, data + size, [] __device__(word item) { return item % 2 == 1; });
+  const word* const end =
+      thrust::remove_if(policy, data, data + size, [] __device__(word item) { return item % 2 == 1; });
   const std::int64_t evens = (size + 1) / 2;
   return end - data == evens && thrust::reduce(policy, data, data + evens, std::int64_t{0}) == evens * (evens - 1);
 }
@@ -129,7 +135,8 @@ TEST_CASE("32 host threads keep calls in flight on a stream each", "[streams]") 
   REQUIRE(failures == 0);
 }
 
-TEST_CASE("Calls finish beside a kernel that holds most of the device, and wait only for their own stream", "[streams]") {
+TEST_CASE("Calls finish beside a kernel that holds most of the device, and wait only for their own stream",
+          "[streams]") {
   const int size = GENERATE(1000, 100000, 3000000, 20000000);
   CAPTURE(size);
   const own_stream stream;
@@ -188,7 +195,8 @@ TEST_CASE("Inside a kernel a call runs in its own thread", "[streams]") {
 TEST_CASE("Out of memory throws bad_alloc, leaves the input whole, and the next call works", "[streams]") {
   const device_buffer<word> data(std::vector<word>{1, 2, 3});
   const auto all_the_same = thrust::make_permutation_iterator(data.data(), thrust::make_constant_iterator(0));
-  REQUIRE_THROWS_AS(thrust::stable_partition(thrust_ext::par, all_the_same, all_the_same + (1LL << 40), key_below{5}), std::bad_alloc);
+  REQUIRE_THROWS_AS(thrust::stable_partition(thrust_ext::par, all_the_same, all_the_same + (1LL << 40), key_below{5}),
+                    std::bad_alloc);
   REQUIRE(thrust::reduce(thrust_ext::par, data.data(), data.data() + 3) == 6);
 }
 
@@ -211,6 +219,7 @@ TEST_CASE("CUB's headers and its FutureValue work beside ours", "[streams]") {
   const device_buffer<int> data(std::vector{1, 2, 3});
   const device_buffer<int> initial(std::vector{10});
   RUN(DeviceScan::ExclusiveScan, data.data(), cuda::std::plus<>{}, cub::FutureValue<int>(initial.data()), 3);
-  run_two_phase([&](void* storage, std::size_t& bytes) { return cub::DeviceScan::InclusiveSum(storage, bytes, data.data(), 3); });
+  run_two_phase(
+      [&](void* storage, std::size_t& bytes) { return cub::DeviceScan::InclusiveSum(storage, bytes, data.data(), 3); });
   require_only(data, {10, 21, 34});
 }

@@ -15,11 +15,11 @@
 
 using namespace test;
 
-#define RUN_ACROSS(function, ...)                                                                       \
-  run_two_phase([&](void* storage, std::size_t& bytes) {                                                \
-    const auto status = cub_ext::AcrossRanks::function(storage, bytes, __VA_ARGS__, communicator);      \
-    REQUIRE(status.nccl == ncclSuccess);                                                                \
-    return status.cuda;                                                                                 \
+#define RUN_ACROSS(function, ...)                                                                  \
+  run_two_phase([&](void* storage, std::size_t& bytes) {                                           \
+    const auto status = cub_ext::AcrossRanks::function(storage, bytes, __VA_ARGS__, communicator); \
+    REQUIRE(status.nccl == ncclSuccess);                                                           \
+    return status.cuda;                                                                            \
   })
 
 TEST_CASE("One rank's part", "[.rank]") {
@@ -35,9 +35,12 @@ TEST_CASE("One rank's part", "[.rank]") {
     CAPTURE(rank, pattern);
     draw random(pattern);
     std::vector<std::ptrdiff_t> starts{0};
-    for (int other = 0; other < ranks; ++other) starts.push_back(starts.back() + (pattern >> other & 1) * (1 + static_cast<int>(random.below(50000))));
+    for (int other = 0; other < ranks; ++other)
+      starts.push_back(starts.back() + (pattern >> other & 1) * (1 + static_cast<int>(random.below(50000))));
     const auto whole = random.items<std::uint32_t>(starts.back());
-    const auto shard_of = [&](const auto& items) { return std::vector(items.begin() + starts[rank], items.begin() + starts[rank + 1]); };
+    const auto shard_of = [&](const auto& items) {
+      return std::vector(items.begin() + starts[rank], items.begin() + starts[rank + 1]);
+    };
     const std::uint32_t initial = format<std::uint32_t>::make(5, 3);
     const device_buffer<std::uint32_t> in(shard_of(whole));
     const device_buffer<std::uint32_t> out(in.size());
@@ -57,8 +60,11 @@ TEST_CASE("One rank's part", "[.rank]") {
 
     const device_buffer<std::uint32_t> kept(in.size());
     const device_buffer<std::ptrdiff_t> counts(3);
-    RUN_ACROSS(SelectIf, in.data(), kept.data(), counts.data(), counts.data() + 1, counts.data() + 2, in.size(), key_below{5});
-    const auto before = [&](int other) { return std::count_if(whole.begin(), whole.begin() + starts[other], key_below{5}); };
+    RUN_ACROSS(SelectIf, in.data(), kept.data(), counts.data(), counts.data() + 1, counts.data() + 2, in.size(),
+               key_below{5});
+    const auto before = [&](int other) {
+      return std::count_if(whole.begin(), whole.begin() + starts[other], key_below{5});
+    };
     require_only(counts, {before(rank + 1) - before(rank), before(rank), before(ranks)});
     expected = shard_of(whole);
     expected.erase(std::stable_partition(expected.begin(), expected.end(), key_below{5}), expected.end());

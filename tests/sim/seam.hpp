@@ -7,7 +7,9 @@
 /// For selectors below 8 in each of the four digits.
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {  // NOLINT(bugprone-reserved-identifier)
   const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
-  const auto pick = [&](int place) { return static_cast<unsigned>(bytes >> (selector >> 4 * place & 7) * 8 & 0xff) << 8 * place; };
+  const auto pick = [&](int place) {
+    return static_cast<unsigned>(bytes >> (selector >> 4 * place & 7) * 8 & 0xff) << 8 * place;
+  };
   return pick(0) | pick(1) | pick(2) | pick(3);
 }
 
@@ -21,10 +23,21 @@ T& static_shared() {
   return *static_cast<T*>(simulator::static_shared(&key, sizeof(T)));
 }
 
+inline unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(static_cast<const unsigned char*>(pointer) - dynamic_shared());
+}
+
+inline void* at_shared_address(unsigned address) { return dynamic_shared() + address; }
+
+inline void add_in_place_if(bool wanted, unsigned& sum, unsigned amount) { sum += wanted ? amount : 0; }
+
 inline word_pair load_relaxed(const word_pair* from) {
   simulator::note_poll();
   return *from;
 }
+
+inline word_pair load_acquire(const word_pair* from) { return load_relaxed(from); }
+inline void release_fence() {}
 
 inline void store_relaxed(word_pair* to, word_pair words) {
   *to = words;
@@ -37,12 +50,10 @@ inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_new
 inline void release_next_grid() {}
 inline void wait_for_previous_grid() {}
 
-inline unsigned arrive_at_grid_barrier() {
+inline void sync_grid() {
   simulator::arrive_at_grid();
-  return 0;
+  simulator::wait_for_grid();
 }
-
-inline void wait_at_grid_barrier(unsigned /*token*/) { simulator::wait_for_grid(); }
 
 inline bool has_bulk_copies() { return simulator::current_schedule().bulk_copies; }
 inline void fence_before_bulk_copy() {}
@@ -56,7 +67,7 @@ using simulator::start_bulk_store;
 
 template <class... Parameters>
 cudaError_t describe(void (* /*kernel*/)(Parameters...), int /*threads*/, int /*shared_bytes*/, kernel_facts& facts) {
-  facts = {simulator::current_schedule().resident_blocks, true, has_bulk_copies()};
+  facts = {simulator::current_schedule().resident_blocks, true, false};
   return cudaSuccess;
 }
 

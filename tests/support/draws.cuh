@@ -20,7 +20,8 @@ class draw {
   /// How many items a buffer starts past an aligned address.
   std::size_t shift() { return chance(2) ? 0 : below(17); }
 
-  /// Sizes take turns by seed: none, a few, near the end of a warp's chunk or of a tile, and up to more tiles than are resident.
+  /// Sizes take turns by seed: none, a few, near the end of a warp's chunk or of a tile, and up to more tiles than are
+  /// resident.
   template <class T>
   std::size_t size() {
     const std::size_t tile = std::max<std::size_t>(30 * 1024 / sizeof(T), 32);

@@ -26,7 +26,8 @@ class flags {
     for (std::size_t index = 0; index < bytes_.size(); ++index) {
       if (bytes_[index] == 0) bits[(offset + index) / 8] ^= 1U << (offset + index) % 8;
     }
-    use(cub_ext::args::bitmask(device_buffer<std::uint8_t>(bits, random.shift()).data(), static_cast<std::int64_t>(offset)));
+    use(cub_ext::args::bitmask(device_buffer<std::uint8_t>(bits, random.shift()).data(),
+                               static_cast<std::int64_t>(offset)));
   }
 
   /// The selected items, or the others.

@@ -95,6 +95,12 @@ void run_two_phase(Call call) {
   REQUIRE_CUDA(call(nullptr, bytes));
   REQUIRE(bytes > 0);
   const device_buffer<unsigned char> storage(bytes, /*shift=*/5);
+  std::vector<unsigned char> stale(bytes, garbage);  // Looks like full mailboxes, as after an earlier call.
+  for (std::size_t index = 0; index < bytes; ++index) {
+    const std::size_t place = reinterpret_cast<std::uintptr_t>(storage.data() + index) % 8;
+    if (place >= 4) stale[index] = place == 4 ? 1 : 0;
+  }
+  REQUIRE_CUDA(cudaMemcpy(storage.data(), stale.data(), bytes, cudaMemcpyHostToDevice));
   before_launch()();
   REQUIRE_CUDA(call(storage.data(), bytes));
   REQUIRE_CUDA(cudaDeviceSynchronize());

@@ -1,7 +1,8 @@
 // Items of many sizes, and user code that notices when it is handed something that is no item.
 //
-// Each word of an item is a map x -> scale^2 * x + shift, with the shift in the low half. The scale is odd and the top bit
-// is clear, which neither zeros nor the tests' garbage satisfy. The first shift is the item's key; the rest is a tag.
+// Each word of an item is a map x -> scale^2 * x + shift, with the shift in the low half. The scale is odd and the top
+// bit is clear, which neither zeros nor the tests' garbage satisfy. The first shift is the item's key; the rest is a
+// tag.
 #pragma once
 
 #include <thrust/iterator/tabulate_output_iterator.h>

@@ -82,9 +82,12 @@ void run(const Policy& policy, const char* name, Call call, bool must_wait = fal
 template <class T, class Policy, class Call>
 T run_for(const Policy& policy, const char* name, Call call) {
   const result_pages<cub_ext::detail::round_up(sizeof(T), page_bytes)> result;
-  run(policy, name, [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
-    return call(storage, bytes, stream, static_cast<T*>(result.on_device()));
-  }, /*must_wait=*/true);
+  run(
+      policy, name,
+      [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+        return call(storage, bytes, stream, static_cast<T*>(result.on_device()));
+      },
+      /*must_wait=*/true);
   return cub_ext::detail::from_bytes<T>(result.on_host());
 }
 
@@ -106,23 +109,23 @@ struct equal_to_value {
 }  // namespace thrust_ext::detail
 
 /// Calls `cub_ext::function` under `policy`.
-#define THRUST_EXT_RUN(function, ...)                                                     \
-  run(policy, __func__, [&](void* storage, std::size_t& bytes, cudaStream_t stream) {     \
-    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                        \
+#define THRUST_EXT_RUN(function, ...)                                                 \
+  run(policy, __func__, [&](void* storage, std::size_t& bytes, cudaStream_t stream) { \
+    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                    \
   })
 
 /// The same, for a call that writes a `Result` to the pointer `result`, which is one of its arguments.
-#define THRUST_EXT_RUN_FOR(Result, function, ...)                                                             \
+#define THRUST_EXT_RUN_FOR(Result, function, ...)                                                               \
   run_for<Result>(policy, __func__, [&](void* storage, std::size_t& bytes, cudaStream_t stream, auto* result) { \
-    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                                            \
+    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                                              \
   })
 
 #define THRUST_EXT_COUNT(...) THRUST_EXT_RUN_FOR(std::int64_t, __VA_ARGS__)
 
 #ifdef __CUDA_ARCH__
 // The host's call stays in the source, since only kernels that this pass sees get compiled.
-#define THRUST_EXT_CHOOSE(name)                        \
-  if (false) detail::name(self, arguments...);         \
+#define THRUST_EXT_CHOOSE(name)                \
+  if (false) detail::name(self, arguments...); \
   return thrust::name(thrust::seq, arguments...)
 #else
 #define THRUST_EXT_CHOOSE(name) return detail::name(self, arguments...)
@@ -137,10 +140,10 @@ struct equal_to_value {
 /// Sends every arity of `thrust::name` to `detail::name`, or inside a kernel to the sequential one.
 ///
 /// Thrust finds this by argument-dependent lookup, and it beats the stock overloads by taking the policy's exact type.
-#define THRUST_EXT_ROUTE(name)                                                                       \
-  THRUST_EXT_ANY_SPACE                                                                               \
-  template <class Resource, class... Arguments>                                                      \
-  CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, Arguments... arguments)                      \
-      -> decltype(thrust::name(thrust::seq, arguments...)) {                                         \
-    THRUST_EXT_CHOOSE(name);                                                                         \
+#define THRUST_EXT_ROUTE(name)                                                  \
+  THRUST_EXT_ANY_SPACE                                                          \
+  template <class Resource, class... Arguments>                                 \
+  CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, Arguments... arguments) \
+      -> decltype(thrust::name(thrust::seq, arguments...)) {                    \
+    THRUST_EXT_CHOOSE(name);                                                    \
   }

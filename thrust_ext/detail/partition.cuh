@@ -20,9 +20,11 @@ It stable_partition(const Policy& policy, It first, It last, Predicate keep) {
 }
 
 template <class Policy, class In, class Selected, class Rejected, class Predicate>
-cuda::std::pair<Selected, Rejected> partition_copy(const Policy& policy, In first, In last, Selected selected, Rejected rejected, Predicate keep) {
-  const auto count = THRUST_EXT_COUNT(DevicePartition::IfCopy, first, selected, rejected, result, length(first, last), keep);
-return {selected + count, rejected + (length(first, last) - count)};
+cuda::std::pair<Selected, Rejected> partition_copy(const Policy& policy, In first, In last, Selected selected,
+                                                   Rejected rejected, Predicate keep) {
+  const auto count =
+      THRUST_EXT_COUNT(DevicePartition::IfCopy, first, selected, rejected, result, length(first, last), keep);
+  return {selected + count, rejected + (length(first, last) - count)};
 }
 
 template <class Policy, class It, class Stencil, class Predicate>
@@ -36,9 +38,11 @@ It stable_partition(const Policy& policy, It first, It last, Stencil stencil, Pr
 }
 
 template <class Policy, class In, class Stencil, class Selected, class Rejected, class Predicate>
-cuda::std::pair<Selected, Rejected> partition_copy(const Policy& policy, In first, In last, Stencil stencil, Selected selected, Rejected rejected, Predicate keep) {
-  const auto count = THRUST_EXT_COUNT(DevicePartition::FlaggedIfCopy, first, stencil, selected, rejected, result, length(first, last), keep);
-return {selected + count, rejected + (length(first, last) - count)};
+cuda::std::pair<Selected, Rejected> partition_copy(const Policy& policy, In first, In last, Stencil stencil,
+                                                   Selected selected, Rejected rejected, Predicate keep) {
+  const auto count = THRUST_EXT_COUNT(DevicePartition::FlaggedIfCopy, first, stencil, selected, rejected, result,
+                                      length(first, last), keep);
+  return {selected + count, rejected + (length(first, last) - count)};
 }
 
 template <class Policy, class... Arguments>

@@ -53,7 +53,8 @@ class policy : public thrust::device_execution_policy<policy<Resource>> {
   /// Takes scratch from an allocator, which is held by reference if it is a variable that is not const.
   template <class Allocator, class = typename std::decay_t<Allocator>::value_type>
   auto operator()(Allocator&& allocator) const {
-    using held = std::conditional_t<std::is_const_v<std::remove_reference_t<Allocator>>, std::decay_t<Allocator>, Allocator>;
+    using held =
+        std::conditional_t<std::is_const_v<std::remove_reference_t<Allocator>>, std::decay_t<Allocator>, Allocator>;
     return policy<detail::allocator_resource<held>>(waits_, stream_, {{std::forward<Allocator>(allocator)}});
   }
 
@@ -65,7 +66,9 @@ class policy : public thrust::device_execution_policy<policy<Resource>> {
 
   // Thrust finds these by argument-dependent lookup.
   friend CUB_EXT_HOST_DEVICE cudaStream_t get_stream(const policy& self) { return self.stream_; }
-  friend CUB_EXT_HOST_DEVICE bool must_perform_optional_stream_synchronization(const policy& self) { return self.waits_; }
+  friend CUB_EXT_HOST_DEVICE bool must_perform_optional_stream_synchronization(const policy& self) {
+    return self.waits_;
+  }
   friend const Resource& scratch_resource(const policy& self) { return self.resource_; }
 
  private:
@@ -76,7 +79,8 @@ class policy : public thrust::device_execution_policy<policy<Resource>> {
 
 /// Serves the stock algorithms. Inside a kernel they take from the device's heap, as they do under `thrust::seq`.
 template <class T, class Resource>
-CUB_EXT_HOST_DEVICE cuda::std::pair<T*, std::ptrdiff_t> get_temporary_buffer([[maybe_unused]] policy<Resource>& self, std::ptrdiff_t count) {
+CUB_EXT_HOST_DEVICE cuda::std::pair<T*, std::ptrdiff_t> get_temporary_buffer([[maybe_unused]] policy<Resource>& self,
+                                                                             std::ptrdiff_t count) {
 #ifdef __CUDA_ARCH__
   void* const memory = ::malloc(count * sizeof(T));
 #else
@@ -86,7 +90,8 @@ CUB_EXT_HOST_DEVICE cuda::std::pair<T*, std::ptrdiff_t> get_temporary_buffer([[m
 }
 
 template <class Pointer, class Resource>
-CUB_EXT_HOST_DEVICE void return_temporary_buffer([[maybe_unused]] policy<Resource>& self, Pointer buffer, [[maybe_unused]] std::ptrdiff_t count) {
+CUB_EXT_HOST_DEVICE void return_temporary_buffer([[maybe_unused]] policy<Resource>& self, Pointer buffer,
+                                                 [[maybe_unused]] std::ptrdiff_t count) {
   auto* const memory = thrust::raw_pointer_cast(buffer);
 #ifdef __CUDA_ARCH__
   ::free(memory);

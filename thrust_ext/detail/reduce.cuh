@@ -36,12 +36,14 @@ void reduce_into(const Policy& policy, In first, In last, Out out, T initial = T
 
 template <class Policy, class In, class Transform, class T, class Operator>
 T transform_reduce(const Policy& policy, In first, In last, Transform transform, T initial, Operator op) {
-  return THRUST_EXT_RUN_FOR(T, DeviceReduce::TransformReduce, first, result, length(first, last), op, transform, initial);
+  return THRUST_EXT_RUN_FOR(T, DeviceReduce::TransformReduce, first, result, length(first, last), op, transform,
+                            initial);
 }
 
 template <class Policy, class In, class Predicate>
 std::int64_t count_if(const Policy& policy, In first, In last, Predicate predicate) {
-  return detail::transform_reduce(policy, first, last, one_if<Predicate>{predicate}, std::int64_t{0}, cuda::std::plus<>{});
+  return detail::transform_reduce(policy, first, last, one_if<Predicate>{predicate}, std::int64_t{0},
+                                  cuda::std::plus<>{});
 }
 
 template <class Policy, class In, class T>
@@ -49,34 +51,39 @@ std::int64_t count(const Policy& policy, In first, In last, T value) {
   return detail::count_if(policy, first, last, equal_to_value<T>{value});
 }
 
-template <class Policy, class Keys, class In, class KeysOut, class Out, class Equal = cuda::std::equal_to<>, class Operator = cuda::std::plus<cub_ext::detail::output_value_of<Out, value_of<In>>>>
-cuda::std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Keys last, In values, KeysOut keys_out, Out out, Equal equal = {}, Operator op = {}) {
+template <class Policy, class Keys, class In, class KeysOut, class Out, class Equal = cuda::std::equal_to<>,
+          class Operator = cuda::std::plus<cub_ext::detail::output_value_of<Out, value_of<In>>>>
+cuda::std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Keys last, In values, KeysOut keys_out,
+                                            Out out, Equal equal = {}, Operator op = {}) {
   const auto items = cub_ext::args::accumulate_as<value_of<In>>(values);
-const auto runs = THRUST_EXT_COUNT(DeviceReduce::ReduceByKey, first, keys_out, items, out, result, op, length(first, last), equal);
-return {keys_out + runs, out + runs};
+  const auto runs =
+      THRUST_EXT_COUNT(DeviceReduce::ReduceByKey, first, keys_out, items, out, result, op, length(first, last), equal);
+  return {keys_out + runs, out + runs};
 }
 
 template <class Policy, class It, class Less = cuda::std::less<>>
 It min_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return last;
-return first + THRUST_EXT_COUNT(DeviceReduce::ArgMin, first, thrust::make_discard_iterator(), result, length(first, last), less);
+  return first + THRUST_EXT_COUNT(DeviceReduce::ArgMin, first, thrust::make_discard_iterator(), result,
+                                  length(first, last), less);
 }
 
 template <class Policy, class It, class Less = cuda::std::less<>>
 It max_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return last;
-return first + THRUST_EXT_COUNT(DeviceReduce::ArgMax, first, thrust::make_discard_iterator(), result, length(first, last), less);
+  return first + THRUST_EXT_COUNT(DeviceReduce::ArgMax, first, thrust::make_discard_iterator(), result,
+                                  length(first, last), less);
 }
 
 template <class Policy, class It, class Less = cuda::std::less<>>
 cuda::std::pair<It, It> minmax_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return {last, last};
-using indices = cuda::std::pair<std::int64_t, std::int64_t>;
-const auto nowhere = thrust::make_discard_iterator();
-const indices found = THRUST_EXT_RUN_FOR(indices, DeviceReduce::ArgMinMax, first, nowhere, &result->first, nowhere, &result->second, length(first, last), less);
-return {first + found.first, first + found.second};
+  using indices = cuda::std::pair<std::int64_t, std::int64_t>;
+  const auto nowhere = thrust::make_discard_iterator();
+  const indices found = THRUST_EXT_RUN_FOR(indices, DeviceReduce::ArgMinMax, first, nowhere, &result->first, nowhere,
+                                           &result->second, length(first, last), less);
+  return {first + found.first, first + found.second};
 }
-
 
 }  // namespace detail
 

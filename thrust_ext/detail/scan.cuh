@@ -21,19 +21,19 @@ auto transformed(It items, Transform transform) {
 template <class Policy, class In, class Out, class Operator = cuda::std::plus<>>
 Out inclusive_scan(const Policy& policy, In first, In last, Out out, Operator op = {}) {
   THRUST_EXT_RUN(DeviceScan::InclusiveScan, accumulate_as<value_of<In>>(first), out, op, length(first, last));
-return out + length(first, last);
+  return out + length(first, last);
 }
 
 template <class Policy, class In, class Out, class T, class Operator>
 Out inclusive_scan(const Policy& policy, In first, In last, Out out, T initial, Operator op) {
   THRUST_EXT_RUN(DeviceScan::InclusiveScanInit, first, out, op, initial, length(first, last));
-return out + length(first, last);
+  return out + length(first, last);
 }
 
 template <class Policy, class In, class Out, class T = value_of<In>, class Operator = cuda::std::plus<>>
 Out exclusive_scan(const Policy& policy, In first, In last, Out out, T initial = {}, Operator op = {}) {
   THRUST_EXT_RUN(DeviceScan::ExclusiveScan, accumulate_as<T>(first), out, op, initial, length(first, last));
-return out + length(first, last);
+  return out + length(first, last);
 }
 
 template <class Policy, class In, class Out, class Transform, class... Rest>
@@ -48,18 +48,23 @@ Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, T
   return detail::exclusive_scan(policy, items, items + length(first, last), out, rest...);
 }
 
-template <class Policy, class Keys, class In, class Out, class Equal = cuda::std::equal_to<>, class Operator = cuda::std::plus<>>
-Out inclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, Equal equal = {}, Operator op = {}) {
-  THRUST_EXT_RUN(DeviceScan::InclusiveScanByKey, first, accumulate_as<value_of<In>>(values), out, op, length(first, last), equal);
-return out + length(first, last);
+template <class Policy, class Keys, class In, class Out, class Equal = cuda::std::equal_to<>,
+          class Operator = cuda::std::plus<>>
+Out inclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, Equal equal = {},
+                          Operator op = {}) {
+  THRUST_EXT_RUN(DeviceScan::InclusiveScanByKey, first, accumulate_as<value_of<In>>(values), out, op,
+                 length(first, last), equal);
+  return out + length(first, last);
 }
 
-template <class Policy, class Keys, class In, class Out, class T = value_of<In>, class Equal = cuda::std::equal_to<>, class Operator = cuda::std::plus<>>
-Out exclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, T initial = {}, Equal equal = {}, Operator op = {}) {
-  THRUST_EXT_RUN(DeviceScan::ExclusiveScanByKey, first, accumulate_as<T>(values), out, op, initial, length(first, last), equal);
-return out + length(first, last);
+template <class Policy, class Keys, class In, class Out, class T = value_of<In>, class Equal = cuda::std::equal_to<>,
+          class Operator = cuda::std::plus<>>
+Out exclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, T initial = {},
+                          Equal equal = {}, Operator op = {}) {
+  THRUST_EXT_RUN(DeviceScan::ExclusiveScanByKey, first, accumulate_as<T>(values), out, op, initial, length(first, last),
+                 equal);
+  return out + length(first, last);
 }
-
 
 }  // namespace detail
 

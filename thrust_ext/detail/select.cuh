@@ -54,7 +54,8 @@ It remove_if(const Policy& policy, It first, It last, Predicate drop) {
 
 template <class Policy, class It, class Stencil, class Predicate>
 It remove_if(const Policy& policy, It first, It last, Stencil stencil, Predicate drop) {
-  return first + THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, result, length(first, last), negated<Predicate>{drop});
+  return first + THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, result, length(first, last),
+                                  negated<Predicate>{drop});
 }
 
 template <class Policy, class It, class T>
@@ -74,20 +75,23 @@ It unique(const Policy& policy, It first, It last, Equal equal = {}) {
 
 template <class Policy, class It, class Equal = cuda::std::equal_to<>>
 std::int64_t unique_count(const Policy& policy, It first, It last, Equal equal = {}) {
-  return THRUST_EXT_COUNT(DeviceSelect::Unique, first, thrust::make_discard_iterator(), result, length(first, last), equal);
+  return THRUST_EXT_COUNT(DeviceSelect::Unique, first, thrust::make_discard_iterator(), result, length(first, last),
+                          equal);
 }
 
 template <class Policy, class Keys, class Values, class KeysOut, class ValuesOut, class Equal = cuda::std::equal_to<>>
-cuda::std::pair<KeysOut, ValuesOut> unique_by_key_copy(const Policy& policy, Keys first, Keys last, Values values, KeysOut keys_out, ValuesOut values_out, Equal equal = {}) {
-  const auto count = THRUST_EXT_COUNT(DeviceSelect::UniqueByKey, first, values, keys_out, values_out, result, length(first, last), equal);
-return {keys_out + count, values_out + count};
+cuda::std::pair<KeysOut, ValuesOut> unique_by_key_copy(const Policy& policy, Keys first, Keys last, Values values,
+                                                       KeysOut keys_out, ValuesOut values_out, Equal equal = {}) {
+  const auto count = THRUST_EXT_COUNT(DeviceSelect::UniqueByKey, first, values, keys_out, values_out, result,
+                                      length(first, last), equal);
+  return {keys_out + count, values_out + count};
 }
 
 template <class Policy, class Keys, class Values, class Equal = cuda::std::equal_to<>>
-cuda::std::pair<Keys, Values> unique_by_key(const Policy& policy, Keys first, Keys last, Values values, Equal equal = {}) {
+cuda::std::pair<Keys, Values> unique_by_key(const Policy& policy, Keys first, Keys last, Values values,
+                                            Equal equal = {}) {
   return detail::unique_by_key_copy(policy, first, last, values, first, values, equal);
 }
-
 
 }  // namespace detail
 

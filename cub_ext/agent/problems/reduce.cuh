@@ -11,8 +11,8 @@ template <class Reduction, class In, class Size>
 struct reduce_problem : Reduction, total_only {
   using aggregate = typename Reduction::aggregate;
   /// Large aggregates shorten the strips, to keep the unrolled code small.
-  static constexpr tile_shape shape = shape_of_columns(
-      large_tile, larger(bytes_of<value_of<In>>, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0));
+  static constexpr tile_shape shape =
+      shape_of_columns(large_tile, larger(bytes_of<value_of<In>>, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0));
   using stage = column<value_of<In>, shape.items>[shape.warps];
 
   struct summary {

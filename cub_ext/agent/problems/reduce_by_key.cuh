@@ -62,7 +62,8 @@ struct reduce_by_key_problem {
 
   /// Only a strip's first run can have begun before the strip, and only the chunk's first before the chunk.
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums, LookBack look_back) {
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums,
+                           LookBack look_back) {
     auto& run_keys = staged[chunk.warp].keys;
     auto& results = staged[chunk.warp].values.out;
     const auto runs = share_of(mine.ends, sums, [](const aggregate& sum) { return sum.ends; });

@@ -23,7 +23,7 @@ struct strip_runs {
   template <class Chunk, class Column, class Sink, class Describe>
   CUB_EXT_DEVICE void write(const Chunk& chunk, Column& stage, Sink& sink, Describe describe) const {
     using number = output_value_of<typename Sink::iterator, std::int64_t>;
-    
+
     const auto write_to = [&](auto target, int room) {
       int slot = written.rank;
       std::int64_t start = first_start;
@@ -137,7 +137,8 @@ struct run_length_problem {
   }
 
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums, LookBack look_back) {
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums,
+                           LookBack look_back) {
     const auto written = share_of(mine.written, sums, [](const aggregate& sum) { return sum.written; });
     if constexpr (Report::writes_keys) pack_kept(chunk, staged[chunk.warp], written);
     const prefixes<aggregate> known = look_back();

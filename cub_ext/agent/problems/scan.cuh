@@ -57,7 +57,8 @@ struct strip_scan {
   template <int Items, class Chunk, class Ends>
   CUB_EXT_DEVICE void scan(const Chunk& chunk, column_pair<item, result, Items>& stage, const Ends& ends,
                            const maybe<Accumulator>& restart, maybe<Accumulator> running) {
-    if constexpr (!std::is_base_of_v<no_initial, Initial> || Kind == scan_kind::exclusive) running.present = true;  // It is; now the compiler knows.
+    if constexpr (!std::is_base_of_v<no_initial, Initial> || Kind == scan_kind::exclusive)
+      running.present = true;  // It is; now the compiler knows.
     const auto step = [&](int index, const item& value) {
       if constexpr (Kind == scan_kind::inclusive) running.append(static_cast<Accumulator>(value), op);
       const auto written = static_cast<result>(running.get());
@@ -96,7 +97,8 @@ struct scan_problem {
   }
 
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& /*summary*/, const chunk_sums<aggregate>& /*sums*/, LookBack look_back) {
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& /*summary*/,
+                           const chunk_sums<aggregate>& /*sums*/, LookBack look_back) {
     values.scan(chunk, staged[chunk.warp], no_run_ends{}, {}, look_back().before_strip);
     chunk.deliver(values.out, staged[chunk.warp].out);
   }
@@ -171,7 +173,8 @@ struct run_scan_problem {
   }
 
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const chunk_sums<aggregate>& /*sums*/, LookBack look_back) {
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const chunk_sums<aggregate>& /*sums*/,
+                           LookBack look_back) {
     chunk_stage& mine = staged[chunk.warp];
     values.scan(chunk, mine.values, summed.ends, values.start(), look_back().before_strip.get().open);
     runs.template store<shape.items>(chunk, mine.runs, mine.values.out, values.out);

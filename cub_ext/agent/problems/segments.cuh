@@ -1,6 +1,7 @@
 // Segments given by their offsets. A scan lays them end to end, and cuts that line into tiles of equal length.
 //
-// Only every `segment_group`-th segment's place on the line is stored. A chunk finds its group there and adds up the rest.
+// Only every `segment_group`-th segment's place on the line is stored. A chunk finds its group there and adds up the
+// rest.
 #pragma once
 
 #include <cub_ext/block/warp_steps.cuh>
@@ -26,7 +27,8 @@ struct segment_table {
   /// A segment that ends before it begins is empty.
   CUB_EXT_DEVICE std::int64_t length(std::int64_t segment) const {
     if (segment >= count) return 0;
-    return larger<std::int64_t>(static_cast<std::int64_t>(ends[segment]) - static_cast<std::int64_t>(begins[segment]), 0);
+    return larger<std::int64_t>(static_cast<std::int64_t>(ends[segment]) - static_cast<std::int64_t>(begins[segment]),
+                                0);
   }
 };
 
@@ -36,7 +38,7 @@ struct group_starts_problem {
   using aggregate = std::int64_t;
   static constexpr int groups_per_chunk = 2;
   static constexpr int lanes_per_group = warp_threads / groups_per_chunk;
-  static constexpr tile_shape shape{8, groups_per_chunk* segments_per_lane};
+  static constexpr tile_shape shape{8, groups_per_chunk * segments_per_lane};
   struct stage {};
   struct summary {
     uninitialized<aggregate> total;
@@ -59,14 +61,16 @@ struct group_starts_problem {
     aggregate mine = 0;
 #pragma unroll
     for (int group = 0; group < groups_per_chunk; ++group) {
-      const aggregate sum = shuffle(warp_inclusive_scan(sums[group], cuda::std::plus<>{}, chunk.lane()), warp_threads - 1);
+      const aggregate sum =
+          shuffle(warp_inclusive_scan(sums[group], cuda::std::plus<>{}, chunk.lane()), warp_threads - 1);
       if (chunk.lane() == group * lanes_per_group) mine = sum;
     }
     return {just(mine).value};
   }
 
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& /*staged*/, const summary& /*mine*/, const chunk_sums<aggregate>& /*sums*/, LookBack look_back) const {
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& /*staged*/, const summary& /*mine*/,
+                           const chunk_sums<aggregate>& /*sums*/, LookBack look_back) const {
     const aggregate start = look_back().before_strip.get();
     if (chunk.lane() % lanes_per_group != 0 || chunk.strip_count() == 0) return;
     table.group_starts[(chunk.offset + chunk.strip_start()) / segment_group] = start;
@@ -105,12 +109,15 @@ struct segment_runs {
     if (chunk.count == 0) return {};
     // Segments that lie in memory as they do on the line can load while the chunk looks for their ends.
     const auto line_start = static_cast<std::int64_t>(table.begins[0]);
-    const bool in_line = shares_offsets && static_cast<std::int64_t>(table.ends[table.count - 1]) - line_start == chunk.size;
+    const bool in_line =
+        shares_offsets && static_cast<std::int64_t>(table.ends[table.count - 1]) - line_start == chunk.size;
     if (in_line) chunk.load(values.items(), in + (line_start + chunk.offset), chunk.count);
 
     for (int word = chunk.lane(); word < Items + 2; word += warp_threads) own.end_bits[word] = 0;
     const std::int64_t first_group =
-        search_as_warp(1, table.groups(), chunk.lane(), [&](std::int64_t group) { return table.group_starts[group] <= chunk.offset; }) - 1;
+        search_as_warp(1, table.groups(), chunk.lane(),
+                       [&](std::int64_t group) { return table.group_starts[group] <= chunk.offset; }) -
+        1;
     chunk.sync();
     origin source;
     origin target;
@@ -138,7 +145,8 @@ struct segment_runs {
     if (chunk.count == 0) return;
     chunk.hand_over_stage();
     if (own.out_origin != scattered) return chunk.store(out + own.out_origin, results.items(), chunk.count);
-    for_each_item(chunk, own.first_group, out_begins, [&](int slot, std::int64_t index) { out[index] = results.items()[slot]; });
+    for_each_item(chunk, own.first_group, out_begins,
+                  [&](int slot, std::int64_t index) { out[index] = results.items()[slot]; });
   }
 
  private:
@@ -159,9 +167,12 @@ struct segment_runs {
   };
 
   template <class Chunk, class Column, class In>
-  CUB_EXT_DEVICE void load_pieces(const Chunk& chunk, std::int64_t group, std::int64_t in_origin, Column& values, In in) const {
+  CUB_EXT_DEVICE void load_pieces(const Chunk& chunk, std::int64_t group, std::int64_t in_origin, Column& values,
+                                  In in) const {
     if (in_origin != scattered) return chunk.load(values.items(), in + in_origin, chunk.count);
-    for_each_item(chunk, group, table.begins, [&](int slot, std::int64_t index) { values.slots()[slot].set(static_cast<value_of<In>>(in[index])); });
+    for_each_item(chunk, group, table.begins, [&](int slot, std::int64_t index) {
+      values.slots()[slot].set(static_cast<value_of<In>>(in[index]));
+    });
   }
 
   /// All lanes call `visit` together, each with a segment of the groups that reach into the chunk.
@@ -186,9 +197,10 @@ struct segment_runs {
       reached += shuffle(through, warp_threads - 1);
       if (reached >= chunk.count) return;
       // Skips the groups that have only empty segments.
-      group = gallop<std::int64_t>(group + 2, table.groups(), group + 2, 1, [&](std::int64_t next) {
-                return table.group_starts[next] <= chunk.offset + reached;
-              }) - 1;
+      group =
+          gallop<std::int64_t>(group + 2, table.groups(), group + 2, 1,
+                               [&](std::int64_t next) { return table.group_starts[next] <= chunk.offset + reached; }) -
+          1;
     }
   }
 
@@ -206,7 +218,8 @@ struct segment_runs {
         const std::int64_t its_base = shuffle(base, owner);
         const int its_end = shuffle(end, owner);
 #pragma unroll 1
-        for (int slot = shuffle(piece.first, owner) + chunk.lane(); slot < its_end; slot += warp_threads) move(slot, its_base + slot);
+        for (int slot = shuffle(piece.first, owner) + chunk.lane(); slot < its_end; slot += warp_threads)
+          move(slot, its_base + slot);
       }
     });
   }

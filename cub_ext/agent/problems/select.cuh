@@ -48,7 +48,8 @@ struct front_and_back {
   CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[1], part_counts<1> before) {
     const share<Items> rest = rest_of(chunk, parts);
     write_part(chunk, items, parts[0], 0, both, before.of[0]);
-    write_part<-1>(chunk, items, rest, Chunk::capacity - rest.count, both, chunk.size - (chunk.offset - before.of[0]) - rest.count);
+    write_part<-1>(chunk, items, rest, Chunk::capacity - rest.count, both,
+                   chunk.size - (chunk.offset - before.of[0]) - rest.count);
   }
 };
 
@@ -63,7 +64,8 @@ struct three_parts {
   CUB_EXT_DEVICE void write(const Chunk& chunk, Column& items, const share<Items> (&parts)[2], part_counts<2> before) {
     write_part(chunk, items, parts[0], 0, first, before.of[0]);
     write_part(chunk, items, parts[1], parts[0].count, second, before.of[1]);
-    write_part(chunk, items, rest_of(chunk, parts), parts[0].count + parts[1].count, rest, chunk.offset - before.of[0] - before.of[1]);
+    write_part(chunk, items, rest_of(chunk, parts), parts[0].count + parts[1].count, rest,
+               chunk.offset - before.of[0] - before.of[1]);
   }
 };
 
@@ -80,7 +82,7 @@ struct channel {
 
   template <class Chunk, class Column>
   CUB_EXT_DEVICE void fetch(const Chunk& chunk, Column& items) const {
-    chunk.fetch(items, in);
+    chunk.fetch(items, in, /*prefetches=*/Destination::rest_step != 0);  // It slows sparse selections on an H200.
   }
 
   template <class Chunk, class Column, class Shares>
@@ -119,7 +121,8 @@ struct gathering_channel {
   }
 
   template <class Chunk, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, stage<Items>& positions, const share<Items> (&parts)[1], part_counts<1> before) {
+  CUB_EXT_DEVICE void write(const Chunk& chunk, stage<Items>& positions, const share<Items> (&parts)[1],
+                            part_counts<1> before) {
     using item = value_of<In>;
     In from = in + chunk.offset;
     auto to = destination.selected.items + before.of[0];
@@ -186,7 +189,8 @@ struct select_problem {
   }
 
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums, LookBack look_back) {
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums,
+                           LookBack look_back) {
     share<shape.items> shares[parts];
     for (int part = 0; part < parts; ++part) {
       shares[part] = share_of(mine.marked.of[part], sums, [=](const aggregate& sum) { return sum.of[part]; });

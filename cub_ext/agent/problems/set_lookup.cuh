@@ -59,7 +59,8 @@ struct set_lookup_problem : Call {
   }
 
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& /*chunk*/, stage& /*staged*/, const summary& mine, const chunk_sums<std::int64_t>& /*sums*/, LookBack look_back) {
+  CUB_EXT_DEVICE void emit(Chunk& /*chunk*/, stage& /*staged*/, const summary& mine,
+                           const chunk_sums<std::int64_t>& /*sums*/, LookBack look_back) {
     const std::int64_t slot = look_back().before_strip.get();
     if (mine.total.get() == 0 || slot >= mine.output_end) return;
     if (this->keys_out.room(slot, 1) > 0) this->keys_out.items[slot] = this->inputs.ranges().from_first(mine.at.first);

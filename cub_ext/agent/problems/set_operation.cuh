@@ -28,7 +28,8 @@ using set_intersection = set_rule<false, false, true>;
 using set_difference = set_rule<true, false, false>;
 using set_symmetric_difference = set_rule<true, true, false>;
 
-inline constexpr tile_budget set_tile{TUNE_MERGE_WARPS, TUNE_MERGE_TILE * 1024};
+/// Leaves registers for a strip of merged keys with seven tiles resident.
+inline constexpr tile_budget set_tile{4, 28 * 1024};
 
 /// The arguments of a set operation, and the counting that its two problems share.
 template <class Rule, class Inputs, class KeySink, class Values, class Counter>
@@ -92,8 +93,10 @@ struct set_problem : Call {
     if (chunk.lane() == 0) staged.warp_begins[chunk.warp] = begin;
     block.sync();
     split<int> end = shuffle_down(begin, 1);
-    if (chunk.lane() == warp_threads - 1) end = chunk.warp + 1 < stage::warps ? staged.warp_begins[chunk.warp + 1] : counts;
-    const auto steps = staged.keys.template merge<true>(key_origin, begin, end, inputs.less, mine.keys);
+    if (chunk.lane() == warp_threads - 1)
+      end = chunk.warp + 1 < stage::warps ? staged.warp_begins[chunk.warp + 1] : counts;
+    const auto steps =
+        staged.keys.template merge<true, Chunk::stage_is_shared>(key_origin, begin, end, inputs.less, mine.keys);
     mine.kept = bit_set<items>::from_words(
         [&](int word) { return Call::rule::keeps(steps.took_first.words[word], steps.took_second.words[word]); });
     if constexpr (stage::has_values) staged.values.gather(value_origin, steps, mine.kept, values.combine, mine.values);
@@ -102,7 +105,8 @@ struct set_problem : Call {
   }
 
   template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<std::int64_t>& sums, LookBack look_back) {
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<std::int64_t>& sums,
+                           LookBack look_back) {
     const auto kept = share_of(mine.kept, sums, [](std::int64_t sum) { return sum; });
     pack_strip(staged.keys.packed[chunk.warp], mine.keys, kept);
     if constexpr (stage::has_values) pack_strip(staged.values.packed[chunk.warp], mine.values, kept);
@@ -110,7 +114,8 @@ struct set_problem : Call {
     const auto count = static_cast<int>(clamp<std::int64_t>(mine.output_end - first, 0, kept.count));
     if (count == 0) return;
     write_packed(chunk, staged.keys.packed[chunk.warp].items(), count, this->keys_out, first);
-    if constexpr (stage::has_values) write_packed(chunk, staged.values.packed[chunk.warp].items(), count, this->values.out, first);
+    if constexpr (stage::has_values)
+      write_packed(chunk, staged.values.packed[chunk.warp].items(), count, this->values.out, first);
   }
 };
 
