@@ -23,13 +23,13 @@ TEMPLATE_TEST_CASE("Reduce folds in order, with the initial value on the left", 
   });
 }
 
-TEST_CASE("TransformReduce transforms each item once", "[reduce]") {
+TEMPLATE_TEST_CASE("TransformReduce transforms each item once", "[reduce]", bytes_4, fancy_4) {
   for_each_draw([](draw& random) {
     const auto items = random.items<std::uint32_t>(random.size<std::uint32_t>());
     const device_buffer<std::uint32_t> in(items, random.shift());
     const device_buffer<std::int64_t> out(1);
     const witness user;
-    RUN(DeviceReduce::TransformReduce, in.data(), out.data(), items.size(), cuda::std::plus<>{},
+    RUN(DeviceReduce::TransformReduce, TestType::in(in), out.data(), items.size(), cuda::std::plus<>{},
         key_below{5, user.get()}, 7);
     REQUIRE(out.front() == 7 + std::count_if(items.begin(), items.end(), key_below{5}));
     REQUIRE(user.predicate_calls() == items.size());

@@ -71,7 +71,9 @@ void fill(const buffer<T>& items, Make make) {
 /// Memory that a call writes.
 struct output {
   template <class T>
-  output(const buffer<T>& items) : data(items.data()), bytes(items.size() * sizeof(T)) {}
+  output(T* items, std::size_t count) : data(items), bytes(count * sizeof(T)) {}
+  template <class T>
+  output(const buffer<T>& items) : output(items.data(), items.size()) {}
 
   void* data;
   std::size_t bytes;

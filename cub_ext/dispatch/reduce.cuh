@@ -1,6 +1,8 @@
 // Builds the reduction problems from a call's arguments.
 #pragma once
 
+#include <thrust/iterator/transform_iterator.h>
+
 #include <cuda/std/limits>
 
 #include <cub_ext/agent/problems/extrema.cuh>
@@ -10,31 +12,38 @@
 
 namespace cub_ext::detail {
 
-template <class Reduction, class In, class Size>
+template <int LeastItemBytes = 0, class Reduction, class In, class Size>
 cudaError_t run_reduction(void* storage, std::size_t& bytes, const Reduction& reduction, In in, Size size,
                           cudaStream_t stream) {
-  using problem = reduce_problem<Reduction, In, decltype(as_size(size))>;
+  using problem = reduce_problem<Reduction, In, decltype(as_size(size)), larger(LeastItemBytes, bytes_of<value_of<In>>)>;
   return run_lookback(storage, bytes, problem{reduction, {}, in, as_size(size)}, stream);
 }
 
-template <class Accumulator, class Input, class Out, class Size, class Operator, class Transform, class Initial,
-          class Empty = no_initial>
-cudaError_t reduce_as(void* storage, std::size_t& bytes, Input in, Out out, Size size, Operator op, Transform transform,
-                      const Initial& initial, cudaStream_t stream, const Empty& empty = {}) {
-  using reduction = fold<Accumulator, decltype(unwrap(out)), Operator, Transform, decltype(as_initial(initial)), Empty>;
-  return run_reduction(storage, bytes, reduction{unwrap(out), op, transform, as_initial(initial), empty},
-                       input_traits<Input>::items(in), size, stream);
+template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty = no_initial>
+auto make_fold(Out out, Operator op, Transform transform, Initial initial, Empty empty = {}) {
+  return fold<Accumulator, decltype(unwrap(out)), Operator, Transform, Initial, Empty>{unwrap(out), op, transform, initial, empty};
 }
 
+/// Computed items may be indices through which the transform reads memory. It then runs as they load, where a warp has
+/// consecutive ones. The shape suits both ways, since floating-point bits must not depend on the kind of iterator.
 template <class Input, class Out, class Size, class Operator, class Transform, class Initial>
 cudaError_t reduce(void* storage, std::size_t& bytes, Input in, Out out, Size size, Operator op, Transform transform,
                    const Initial& initial, cudaStream_t stream) {
-  using transformed = result_of<Transform, value_of<decltype(input_traits<Input>::items(in))>&>;
+  auto items = input_traits<Input>::items(in);
+  using item = value_of<decltype(items)>;
+  using transformed = result_of<Transform, item&>;
   using accumulator =
       typename input_traits<Input>::template accumulator<Operator, decltype(as_initial(initial)), transformed>;
   static_assert(std::is_constructible_v<accumulator, transformed>,
                 "a reduction's items must convert to its accumulator, the type that the operator returns");
-  return reduce_as<accumulator>(storage, bytes, in, out, size, op, transform, initial, stream);
+  constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
+  constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
+  if constexpr (may_index && !std::is_pointer_v<decltype(items)>) {
+    return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, unchanged{}, as_initial(initial)),
+                         thrust::make_transform_iterator(items, item_transform<item, Transform>{transform}), size, stream);
+  } else {
+    return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, transform, as_initial(initial)), items, size, stream);
+  }
 }
 
 /// What CUB documents as the extremum of no items. Types without numeric limits have none.
@@ -59,8 +68,8 @@ struct keep_extreme {
 template <extreme Which, class Input, class Out, class Size>
 cudaError_t extreme_value(void* storage, std::size_t& bytes, Input in, Out out, Size size, cudaStream_t stream) {
   using item = typename input_traits<Input>::item;
-  return reduce_as<item>(storage, bytes, in, out, size, keep_extreme<Which>{}, unchanged{}, no_initial{}, stream,
-                         extremum_of_nothing<Which, item>());
+  const auto reduction = make_fold<item>(out, keep_extreme<Which>{}, unchanged{}, no_initial{}, extremum_of_nothing<Which, item>());
+  return run_reduction(storage, bytes, reduction, input_traits<Input>::items(in), size, stream);
 }
 
 template <extreme Which, class Value, class Less, class Target>

@@ -19,8 +19,7 @@ struct one_if {
   Predicate predicate;
 
   template <class Item>
-  CUB_EXT_DEVICE std::int64_t operator()(Item& item) {
-    return predicate(item) ? 1 : 0;
+  CUB_EXT_DEVICE bool operator()(Item& item) { return static_cast<bool>(predicate(item));
   }
 };
 

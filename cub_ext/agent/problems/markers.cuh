@@ -4,6 +4,7 @@
 // starts what loads it needs itself, and waits for them all.
 #pragma once
 
+#include <cub_ext/block/warp_steps.cuh>
 #include <cub_ext/tile/runs.cuh>
 
 namespace cub_ext::detail {
@@ -29,13 +30,49 @@ struct to_bool {
   }
 };
 
-template <int Items, class Chunk, class T, class Predicate>
+/// Turns marks by rows, in which bit r of lane l is for item `32 * r + l` of the chunk, into the marks of strips.
+template <int Items>
+CUB_EXT_DEVICE bit_set<Items> rows_to_strips(const bit_set<Items>& by_rows, int lane) {
+  bit_set<Items> rows;  // Word w of lane l is row 32 * w + l.
+#pragma unroll
+  for (int row = 0; row < Items; ++row) {
+    const unsigned votes = __ballot_sync(all_lanes, by_rows.has(row));
+    if (lane == row % warp_threads) rows.words[row / warp_threads] = votes;
+  }
+  const auto fetch_row = [&](int row) {
+    std::uint32_t found = 0;
+#pragma unroll
+    for (int word = 0; word < bit_set<Items>::word_count; ++word) {
+      const std::uint32_t held = shuffle(rows.words[word], row % warp_threads);
+      if (row / warp_threads == word) found = held;
+    }
+    return found;
+  };
+  const int start = lane * Items;
+  std::uint32_t next = fetch_row(start / 32);
+  const auto strip = bit_set<Items>::from_words([&](int word) {
+    const std::uint32_t low = next;
+    next = fetch_row(start / 32 + word + 1);
+    return __funnelshift_r(low, next, start % 32);
+  });
+  return strip.within(bit_set<Items>::below(Items));
+}
+
+/// Marks the staged items of `In` for which `predicate` holds.
+///
+/// Computed integers may be indices through which the predicate reads memory, so a warp tests consecutive ones together.
+template <class In, int Items, class Chunk, class T, class Predicate>
 CUB_EXT_DEVICE marks<Items> mark_where(Chunk& chunk, column<T, Items>& tested, Predicate& predicate) {
   chunk.finish_loads();
-  marks<Items> found;
-  walk_strip<Items>(tested.strip(chunk.lane()), chunk.strip_count(),
-                    [&](int index, T item) { found.of[0].add_if(static_cast<bool>(predicate(item)), index); });
-  return found;
+  bit_set<Items> found;
+  const auto test = [&](int index, T item) { found.add_if(static_cast<bool>(predicate(item)), index); };
+  if constexpr (!std::is_pointer_v<In> && std::is_integral_v<T> && sizeof(T) >= 4) {
+    for_each_packet<Items, 1>((chunk.count - chunk.lane() + warp_threads - 1) / warp_threads, [&](int row, int /*valid*/) { test(row, tested.items()[row * warp_threads + chunk.lane()]); });
+    return {{rows_to_strips(found, chunk.lane())}};
+  } else {
+    walk_strip<Items>(tested.strip(chunk.lane()), chunk.strip_count(), test);
+    return {{found}};
+  }
 }
 
 template <class Predicate>
@@ -44,7 +81,7 @@ struct item_marker : plain_marker<> {
 
   template <int Items, class Chunk, class Column, class In>
   CUB_EXT_DEVICE marks<Items> mark(Chunk& chunk, stage<Items>& /*own*/, Column& items, In /*in*/) {
-    return mark_where(chunk, items, predicate);
+    return mark_where<In>(chunk, items, predicate);
   }
 };
 
@@ -80,7 +117,7 @@ struct flag_marker {
   template <int Items, class Chunk, class Column, class In>
   CUB_EXT_DEVICE marks<Items> mark(Chunk& chunk, stage<Items>& own, Column& /*items*/, In /*in*/) {
     chunk.fetch(own, flags);
-    return mark_where(chunk, own, predicate);
+    return mark_where<Flags>(chunk, own, predicate);
   }
 };
 

@@ -7,12 +7,14 @@ namespace cub_ext::detail {
 
 /// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does, and `lift(item, position)`, which
 /// makes the aggregate of one item.
-template <class Reduction, class In, class Size>
+///
+/// Tiles are shaped for items of `ItemBytes`.
+template <class Reduction, class In, class Size, int ItemBytes>
 struct reduce_problem : Reduction, total_only {
   using aggregate = typename Reduction::aggregate;
   /// Large aggregates shorten the strips, to keep the unrolled code small.
   static constexpr tile_shape shape =
-      shape_of_columns(large_tile, larger(bytes_of<value_of<In>>, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0));
+      shape_of_columns(large_tile, larger(ItemBytes, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0));
   using stage = column<value_of<In>, shape.items>[shape.warps];
 
   struct summary {
@@ -43,6 +45,15 @@ struct unchanged {
   CUB_EXT_DEVICE T operator()(const T& item) const {
     return item;
   }
+};
+
+/// Makes a transform fit for an iterator.
+template <class Item, class Transform>
+struct item_transform {
+  mutable Transform transform;
+
+  using result_type = result_of<Transform, Item&>;
+  CUB_EXT_DEVICE result_type operator()(Item item) const { return transform(item); }
 };
 
 /// Folds the transformed items into the initial value, if there is one. Writes `empty` if there is neither.

@@ -1,0 +1,133 @@
+// The programs in examples/, beside the same programs written with stock CUB or Thrust.
+//
+// The peers get their storage beforehand or from a pool, and read counts back through pinned memory.
+#include <cub/device/device_for.cuh>
+#include <cub/device/device_merge.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_select.cuh>
+
+#include <thrust_ext/thrust_ext.cuh>
+
+#include "../examples/breadth_first.cuh"
+#include "../examples/datalog.cuh"
+#include "../examples/query.cuh"
+#include "../examples/sparse_add.cuh"
+#include "support/inputs.cuh"
+#include "support/warm_thrust.cuh"
+
+/// Runs `cub::function` in storage that is large enough for any of these calls.
+#define STOCK(function, ...)                                  \
+  do {                                                        \
+    std::size_t bytes = storage.size();                       \
+    check(cub::function(storage.data(), bytes, __VA_ARGS__)); \
+  } while (false)
+
+namespace {
+
+using namespace bench;
+
+constexpr std::int64_t storage_bytes = 64 << 20;
+
+template <class T>
+T* raw(thrust::device_vector<T>& items) { return items.data().get(); }
+
+template <class T>
+output whole(thrust::device_vector<T>& items) { return {raw(items), items.size()}; }
+
+template <class T>
+int read_back(const T* on_device) {
+  static T* pinned = nullptr;
+  if (pinned == nullptr) check(cudaMallocHost(&pinned, sizeof(T)));
+  check(cudaMemcpyAsync(pinned, on_device, sizeof(T), cudaMemcpyDeviceToHost));
+  check(cudaStreamSynchronize(nullptr));
+  return static_cast<int>(*pinned);
+}
+
+void compare(const std::string& name, const call& ours, const call& peer, const std::vector<output>& outputs) {
+  measure({name, ours, peer, outputs, exactly(0), timing::compute});
+}
+
+void dataframe(const std::string& name, int rows) {
+  if (!wanted(name)) return;
+  auto sales = query::upload(query::random_sales(rows, 1));
+  query::result out(rows);
+  const buffer<char> storage(storage_bytes);
+  const auto stock = [&] {
+    STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows, query::filter_of(sales));
+    STOCK(DeviceReduce::ReduceByKey, thrust::make_permutation_iterator(raw(sales.store), raw(out.rows)), raw(out.store),
+          thrust::make_permutation_iterator(raw(sales.cents), raw(out.rows)), raw(out.cents), raw(out.counts) + 1,
+          cuda::std::plus<>{}, read_back(raw(out.counts)));
+  };
+  compare(name, [&] { query::run(sales, out); }, stock, {whole(out.store), whole(out.cents), whole(out.counts)});
+}
+
+void search(const std::string& name, int side) {
+  if (!wanted(name)) return;
+  breadth_first::search ours(example::road_graph(side, false, 1));
+  breadth_first::state& data = ours;
+  const buffer<char> storage(storage_bytes);
+  // An inclusive scan leaves the number of edges in the last slot.
+  const auto stock = [&] {
+    data.start_at(0);
+    data.slots[0] = 0;
+    for (int size = 1; size > 0; size = read_back(raw(data.sizes))) {
+      STOCK(DeviceScan::InclusiveSum, data.degrees(), raw(data.slots) + 1, size);
+      check(cub::DeviceFor::Bulk(size, data.visitor()));
+      STOCK(DeviceSelect::If, raw(data.reached), raw(data.frontier), raw(data.sizes), read_back(raw(data.slots) + size), breadth_first::is_vertex{});
+    }
+  };
+  compare(name, [&] { ours.run(0); }, stock, {whole(data.distances)});
+}
+
+/// To time what is outside the sort, each round's sort is replaced by its result from an earlier run.
+void fixpoint(const std::string& name, int side) {
+  if (!wanted(name + ", whole") && !wanted(name + ", outside the sort")) return;
+  const auto roads = example::road_graph(side, true, 1);
+  const example::graph<thrust::device_vector> edges{roads.offsets, roads.targets};
+  datalog::closure closure;
+  std::vector<thrust::device_vector<datalog::fact>> sorted;
+  closure.solve(warm_thrust(), edges, [&](datalog::fact* first, datalog::fact* last) {
+    thrust::sort(warm_thrust(), first, last);
+    return raw(sorted.emplace_back(thrust::device_pointer_cast(first), thrust::device_pointer_cast(last)));
+  });
+  closure.merged.reset(closure.paths.size());
+  const buffer<datalog::fact> answer(static_cast<std::int64_t>(closure.paths.size()));
+  const auto solve = [&](auto policy, bool sorts) -> call {
+    return [&, policy, sorts] {
+      std::size_t round = 0;
+      closure.solve(policy, edges, [&](datalog::fact* first, datalog::fact* last) {
+        return sorts ? datalog::sort_with(policy)(first, last) : raw(sorted[round++]);
+      });
+      check(cudaMemcpyAsync(answer.data(), closure.paths.begin, answer.size() * sizeof(datalog::fact), cudaMemcpyDeviceToDevice));
+    };
+  };
+  compare(name + ", whole", solve(thrust_ext::par_nosync, true), solve(warm_thrust(), true), {answer});
+  compare(name + ", outside the sort", solve(thrust_ext::par_nosync, false), solve(warm_thrust(), false), {answer});
+}
+
+void sparse_sum(const std::string& name, int rows) {
+  if (!wanted(name)) return;
+  auto a = sparse::upload(sparse::random_matrix(rows, 1));
+  auto b = sparse::upload(sparse::random_matrix(rows, 2));
+  auto merged = sparse::room_for_sum(a, b);
+  auto sum = sparse::room_for_sum(a, b);
+  thrust::device_vector<int> entries(1);
+  const buffer<char> storage(storage_bytes);
+  const auto a_size = static_cast<int>(a.places.size());
+  const auto b_size = static_cast<int>(b.places.size());
+  const auto stock = [&] {
+    STOCK(DeviceMerge::MergePairs, raw(a.places), raw(a.values), a_size, raw(b.places), raw(b.values), b_size, raw(merged.places), raw(merged.values));
+    STOCK(DeviceReduce::ReduceByKey, raw(merged.places), raw(sum.places), raw(merged.values), raw(sum.values), raw(entries), cuda::std::plus<>{}, a_size + b_size);
+  };
+  compare(name, [&] { sparse::add(a, b, sum, entries); }, stock, {whole(sum.places), whole(sum.values), whole(entries)});
+}
+
+}  // namespace
+
+void bench::run_all() {
+  dataframe("workload/dataframe query, 60M rows", 60000000);
+  dataframe("workload/dataframe query, 6M rows", 6000000);
+  search("workload/breadth-first search, 1M vertices", 1000);
+  fixpoint("workload/transitive closure, 16K vertices", 128);
+  sparse_sum("workload/sparse addition, 32M entries each", 1000000);
+}

@@ -1,0 +1,78 @@
+// A dataframe query over a table sorted by store, with the filter of TPC-H's sixth query:
+//
+//   SELECT store, SUM(cents) FROM sales
+//   WHERE day BETWEEN 365 AND 729 AND discount BETWEEN 5 AND 7 AND quantity < 24 GROUP BY store
+#pragma once
+
+#include <thrust/device_vector.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
+
+#include <random>
+#include <vector>
+
+#include <cub_ext/cub_ext.cuh>
+
+namespace query {
+
+template <template <class...> class Column>
+struct table {
+  Column<int> store, day, discount, quantity;
+  Column<std::int64_t> cents;
+};
+
+inline table<std::vector> random_sales(int rows, unsigned seed) {
+  std::mt19937_64 random(seed);
+  table<std::vector> sales;
+  for (int row = 0, store = 0; row < rows; ++row) {
+    store += random() % 1000 == 0 ? 1 : 0;
+    sales.store.push_back(store);
+    sales.day.push_back(static_cast<int>(random() % 2555));
+    sales.discount.push_back(static_cast<int>(random() % 11));
+    sales.quantity.push_back(static_cast<int>(1 + random() % 50));
+    sales.cents.push_back(static_cast<std::int64_t>(random() % 1000000));
+  }
+  return sales;
+}
+
+inline table<thrust::device_vector> upload(const table<std::vector>& sales) {
+  return {sales.store, sales.day, sales.discount, sales.quantity, sales.cents};
+}
+
+struct filter {
+  const int *day, *discount, *quantity;
+
+  /// Reads all three columns before it tests any, so that the reads overlap.
+  __host__ __device__ bool operator()(int row) const {
+    const int its_day = day[row];
+    const int its_discount = discount[row];
+    const int its_quantity = quantity[row];
+    return its_day >= 365 && its_day <= 729 && its_discount >= 5 && its_discount <= 7 && its_quantity < 24;
+  }
+};
+
+inline filter filter_of(const table<thrust::device_vector>& sales) {
+  return {sales.day.data().get(), sales.discount.data().get(), sales.quantity.data().get()};
+}
+
+struct result {
+  explicit result(std::size_t capacity) : rows(capacity), store(capacity), cents(capacity) {}
+
+  thrust::device_vector<int> rows, store;
+  thrust::device_vector<std::int64_t> cents;
+  thrust::device_vector<int> counts = thrust::device_vector<int>(2);  ///< Of the rows that passed, and of the groups.
+};
+
+/// Never waits: the number of rows that passed goes from the first call to the second on the device.
+inline void run(const table<thrust::device_vector>& sales, result& out) {
+  namespace args = cub_ext::args;
+  const auto size = static_cast<std::int64_t>(sales.store.size());
+  cub_ext::copy_if(args::counted(thrust::counting_iterator<int>(0), size), out.rows, out.counts.data(), filter_of(sales));
+  const auto passed = [&](const auto& column) {
+    return args::counted(thrust::make_permutation_iterator(column.data().get(), out.rows.data().get()),
+                         args::deferred(out.counts.data(), args::bounds(0, size)));
+  };
+  cub_ext::reduce_by_key(passed(sales.store), passed(sales.cents), out.store, out.cents, out.counts.data() + 1);
+}
+
+}  // namespace query
