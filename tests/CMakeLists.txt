@@ -21,3 +21,20 @@ foreach(side IN LISTS CUB_EXT_SIDES)
     target_link_libraries(${name}_${side} PRIVATE test_main)
   endforeach()
 endforeach()
+
+if(TARGET cub_ext::nccl AND CUB_EXT_GPU)
+  cub_ext_add_program(across_ranks gpu nccl/across_ranks.cu)
+  target_link_libraries(across_ranks_gpu PRIVATE test_main cub_ext::nccl)
+endif()
+
+if(CUB_EXT_SIMULATOR)
+  add_library(misuse OBJECT EXCLUDE_FROM_ALL misuse/calls.cpp)
+  target_link_libraries(misuse PRIVATE cub_ext_on_simulator)
+  add_test(NAME misuse COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.cmake)
+endif()
+
+add_test(NAME manual COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/manual.cmake)
+
+if(CUB_EXT_GPU)
+  add_test(NAME packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh)
+endif()

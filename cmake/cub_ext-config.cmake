@@ -1,0 +1,11 @@
+include(${CMAKE_CURRENT_LIST_DIR}/cub_ext-targets.cmake)
+
+foreach(cub_ext_component IN LISTS cub_ext_FIND_COMPONENTS)
+  include(${CMAKE_CURRENT_LIST_DIR}/cub_ext-${cub_ext_component}.cmake OPTIONAL)
+  if(TARGET cub_ext::${cub_ext_component})
+    set(cub_ext_${cub_ext_component}_FOUND TRUE)
+  elseif(cub_ext_FIND_REQUIRED_${cub_ext_component})
+    set(cub_ext_FOUND FALSE)
+    set(cub_ext_NOT_FOUND_MESSAGE "No component ${cub_ext_component}. The only one is nccl, which needs NCCL_ROOT.")
+  endif()
+endforeach()

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Builds this folder's project outside the checkout, in each way that a user can get the library.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+cp -r "$root/tests/consumer" consumer
+
+consume() {
+  cmake -S consumer -B "$1" "$2"
+  cmake --build "$1"
+  "$1/app"
+}
+
+mkdir source
+cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,cub_ext,thrust_ext} source
+git -C source init --quiet --initial-branch main
+git -C source add .
+git -C source -c user.name=test -c user.email=test@example.invalid commit --quiet --message "The library"
+consume from_git -DGIT_URL="file://$scratch/source"
+cmake -S consumer -B from_subdirectory -DSOURCE_DIR="$scratch/source"
+
+cmake -S source -B package -DCUB_EXT_SIMULATOR=OFF -DCUB_EXT_GPU=OFF
+cmake --build package --target package
+mkdir installed
+tar -xf package/cub_ext-*.tar.gz -C installed --strip-components 1
+consume from_archive -DCMAKE_PREFIX_PATH="$scratch/installed"
+
+nvcc -std=c++17 -I installed/include -c consumer/older.cu

@@ -1,0 +1,26 @@
+# Requires every C++ and CMake block of the manual to stand, but for spacing, in a file that the tests build.
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+file(GLOB pages ${root}/README.md ${root}/docs/*.md)
+file(GLOB_RECURSE sources ${root}/tests/*.cu ${root}/tests/*.txt ${root}/examples/*.cu ${root}/examples/*.cuh
+  ${root}/cub_ext/*.cuh ${root}/thrust_ext/*.cuh)
+
+set(code "")
+foreach(source IN LISTS sources)
+  file(READ ${source} text)
+  string(APPEND code "${text}")
+endforeach()
+string(REGEX REPLACE "[ \n]+" "" code "${code}")
+
+foreach(page IN LISTS pages)
+  file(READ ${page} rest)
+  while(rest MATCHES "```(cpp|cmake)\n(.*)")
+    set(rest "${CMAKE_MATCH_2}")
+    string(FIND "${rest}" "```" end)
+    string(SUBSTRING "${rest}" 0 ${end} block)
+    string(REGEX REPLACE "[ \n]+" "" dense "${block}")
+    string(FIND "${code}" "${dense}" place)
+    if(place EQUAL -1)
+      message(SEND_ERROR "This block of ${page} is in no source file:\n${block}")
+    endif()
+  endwhile()
+endforeach()
