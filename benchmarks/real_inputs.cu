@@ -22,7 +22,9 @@ struct doubled {
 
 struct first_is_even {
   template <class Tuple>
-  __host__ __device__ bool operator()(const Tuple& item) const { return thrust::get<0>(item) % 2 == 0; }
+  __host__ __device__ bool operator()(const Tuple& item) const {
+    return thrust::get<0>(item) % 2 == 0;
+  }
 };
 
 struct row_is_even {
@@ -47,15 +49,40 @@ void iterators() {
   const auto zipped = thrust::make_zip_iterator(in.data(), other.data());
   const auto zipped_out = thrust::make_zip_iterator(out.data(), more.data());
   const thrust::counting_iterator<int> rows(0);
-  measure({"inputs/scan, transform iterator", OURS_AND_CUB(DeviceScan::ExclusiveSum, twice, out.data(), large), {out}, exactly(8.0 * large)});
-  measure({"inputs/scan, counting iterator", OURS_AND_CUB(DeviceScan::ExclusiveSum, thrust::counting_iterator<unsigned>(0), out.data(), large), {out}, exactly(4.0 * large)});
-  measure({"inputs/select, transform iterator", OURS_AND_CUB(DeviceSelect::If, twice, out.data(), count.data(), large, below<int>{4}), {out, count}, counted(4.0 * large, 4, count)});
-  measure({"inputs/select, zip iterators", OURS_AND_CUB(DeviceSelect::If, zipped, zipped_out, count.data(), large, first_is_even{}), {out, more, count}, counted(8.0 * large, 8, count)});
-  measure({"inputs/select, row numbers", OURS_AND_CUB(DeviceSelect::If, rows, out.data(), count.data(), large, row_is_even{in.data()}), {out, count}, counted(4.0 * large, 4, count)});
-  measure({"inputs/sum, transform iterator", OURS_AND_CUB(DeviceReduce::Sum, twice, out.data(), large), {out}, exactly(4.0 * large)});
-  measure({"inputs/dot product, row numbers", OURS_AND_CUB(DeviceReduce::TransformReduce, rows, out.data(), large, cuda::std::plus<>{}, row_product{in.data(), other.data()}, 0), {out}, exactly(8.0 * large)});
+  measure({"inputs/scan, transform iterator",
+           OURS_AND_CUB(DeviceScan::ExclusiveSum, twice, out.data(), large),
+           {out},
+           exactly(8.0 * large)});
+  measure({"inputs/scan, counting iterator",
+           OURS_AND_CUB(DeviceScan::ExclusiveSum, thrust::counting_iterator<unsigned>(0), out.data(), large),
+           {out},
+           exactly(4.0 * large)});
+  measure({"inputs/select, transform iterator",
+           OURS_AND_CUB(DeviceSelect::If, twice, out.data(), count.data(), large, below<int>{4}),
+           {out, count},
+           counted(4.0 * large, 4, count)});
+  measure({"inputs/select, zip iterators",
+           OURS_AND_CUB(DeviceSelect::If, zipped, zipped_out, count.data(), large, first_is_even{}),
+           {out, more, count},
+           counted(8.0 * large, 8, count)});
+  measure({"inputs/select, row numbers",
+           OURS_AND_CUB(DeviceSelect::If, rows, out.data(), count.data(), large, row_is_even{in.data()}),
+           {out, count},
+           counted(4.0 * large, 4, count)});
+  measure({"inputs/sum, transform iterator",
+           OURS_AND_CUB(DeviceReduce::Sum, twice, out.data(), large),
+           {out},
+           exactly(4.0 * large)});
+  measure({"inputs/dot product, row numbers",
+           OURS_AND_CUB(DeviceReduce::TransformReduce, rows, out.data(), large, cuda::std::plus<>{},
+                        row_product{in.data(), other.data()}, 0),
+           {out},
+           exactly(8.0 * large)});
   fill(in, [] __device__(std::int64_t index) { return uniform<int>{4}(index / 10000); });
-  measure({"inputs/select, clusters of 10000", OURS_AND_CUB(DeviceSelect::If, in.data(), out.data(), count.data(), large, below<int>{2}), {out, count}, counted(4.0 * large, 4, count)});
+  measure({"inputs/select, clusters of 10000",
+           OURS_AND_CUB(DeviceSelect::If, in.data(), out.data(), count.data(), large, below<int>{2}),
+           {out, count},
+           counted(4.0 * large, 4, count)});
 }
 
 template <class Word>
@@ -74,8 +101,14 @@ void structs(const std::string& type) {
   const buffer<std::int64_t> count(1);
   const double input_bytes = 1.0 * in.size() * sizeof(item);
   fill(in, [] __device__(std::int64_t index) { return item{uniform<Word>{4}(index), 1, 2}; });
-  measure({"inputs/scan, " + type, OURS_AND_CUB(DeviceScan::InclusiveSum, in.data(), out.data(), in.size()), {out}, exactly(2 * input_bytes)});
-  measure({"inputs/select, " + type, OURS_AND_CUB(DeviceSelect::If, in.data(), out.data(), count.data(), in.size(), below<item>{{2, 0, 0}}), {out, count}, counted(input_bytes, sizeof(item), count)});
+  measure({"inputs/scan, " + type,
+           OURS_AND_CUB(DeviceScan::InclusiveSum, in.data(), out.data(), in.size()),
+           {out},
+           exactly(2 * input_bytes)});
+  measure({"inputs/select, " + type,
+           OURS_AND_CUB(DeviceSelect::If, in.data(), out.data(), count.data(), in.size(), below<item>{{2, 0, 0}}),
+           {out, count},
+           counted(input_bytes, sizeof(item), count)});
 }
 
 template <class Key>
@@ -87,8 +120,14 @@ void floating_keys(const std::string& type) {
   const buffer<Key> other(half);
   fill_sorted(other, [] __device__(std::int64_t index) { return one_in<Key>{32}(~index); });
   fill_sorted(keys, one_in<Key>{32});
-  measure({"inputs/unique, " + type, OURS_AND_CUB(DeviceSelect::Unique, keys.data(), out.data(), count.data(), large), {out, count}, counted(1.0 * large * sizeof(Key), sizeof(Key), count)});
-  measure({"inputs/merge, " + type, OURS_AND_CUB(DeviceMerge::MergeKeys, keys.data(), half, other.data(), half, out.data()), {out}, exactly(4.0 * half * sizeof(Key))});
+  measure({"inputs/unique, " + type,
+           OURS_AND_CUB(DeviceSelect::Unique, keys.data(), out.data(), count.data(), large),
+           {out, count},
+           counted(1.0 * large * sizeof(Key), sizeof(Key), count)});
+  measure({"inputs/merge, " + type,
+           OURS_AND_CUB(DeviceMerge::MergeKeys, keys.data(), half, other.data(), half, out.data()),
+           {out},
+           exactly(4.0 * half * sizeof(Key))});
 }
 
 void halves() {
@@ -96,9 +135,15 @@ void halves() {
   const buffer<__half> out(large);
   const buffer<std::int64_t> count(1);
   fill(in, one_in<__half>{200000});  // So few ones that sums are exact and can be compared with CUB's.
-  measure({"inputs/scan, f16", OURS_AND_CUB(DeviceScan::InclusiveSum, in.data(), out.data(), large), {out}, exactly(4.0 * large)});
+  measure({"inputs/scan, f16",
+           OURS_AND_CUB(DeviceScan::InclusiveSum, in.data(), out.data(), large),
+           {out},
+           exactly(4.0 * large)});
   fill(in, uniform<__half>{4});
-  measure({"inputs/select, f16", OURS_AND_CUB(DeviceSelect::If, in.data(), out.data(), count.data(), large, below<__half>{2.0F}), {out, count}, counted(2.0 * large, 2, count)});
+  measure({"inputs/select, f16",
+           OURS_AND_CUB(DeviceSelect::If, in.data(), out.data(), count.data(), large, below<__half>{2.0F}),
+           {out, count},
+           counted(2.0 * large, 2, count)});
 }
 
 }  // namespace

@@ -29,10 +29,14 @@ using namespace bench;
 constexpr std::int64_t storage_bytes = 64 << 20;
 
 template <class T>
-T* raw(thrust::device_vector<T>& items) { return items.data().get(); }
+T* raw(thrust::device_vector<T>& items) {
+  return items.data().get();
+}
 
 template <class T>
-output whole(thrust::device_vector<T>& items) { return {raw(items), items.size()}; }
+output whole(thrust::device_vector<T>& items) {
+  return {raw(items), items.size()};
+}
 
 template <class T>
 int read_back(const T* on_device) {
@@ -53,7 +57,8 @@ void dataframe(const std::string& name, int rows) {
   query::result out(rows);
   const buffer<char> storage(storage_bytes);
   const auto stock = [&] {
-    STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows, query::filter_of(sales));
+    STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows,
+          query::filter_of(sales));
     STOCK(DeviceReduce::ReduceByKey, thrust::make_permutation_iterator(raw(sales.store), raw(out.rows)), raw(out.store),
           thrust::make_permutation_iterator(raw(sales.cents), raw(out.rows)), raw(out.cents), raw(out.counts) + 1,
           cuda::std::plus<>{}, read_back(raw(out.counts)));
@@ -73,7 +78,8 @@ void search(const std::string& name, int side) {
     for (int size = 1; size > 0; size = read_back(raw(data.sizes))) {
       STOCK(DeviceScan::InclusiveSum, data.degrees(), raw(data.slots) + 1, size);
       check(cub::DeviceFor::Bulk(size, data.visitor()));
-      STOCK(DeviceSelect::If, raw(data.reached), raw(data.frontier), raw(data.sizes), read_back(raw(data.slots) + size), breadth_first::is_vertex{});
+      STOCK(DeviceSelect::If, raw(data.reached), raw(data.frontier), raw(data.sizes), read_back(raw(data.slots) + size),
+            breadth_first::is_vertex{});
     }
   };
   compare(name, [&] { ours.run(0); }, stock, {whole(data.distances)});
@@ -98,7 +104,8 @@ void fixpoint(const std::string& name, int side) {
       closure.solve(policy, edges, [&](datalog::fact* first, datalog::fact* last) {
         return sorts ? datalog::sort_with(policy)(first, last) : raw(sorted[round++]);
       });
-      check(cudaMemcpyAsync(answer.data(), closure.paths.begin, answer.size() * sizeof(datalog::fact), cudaMemcpyDeviceToDevice));
+      check(cudaMemcpyAsync(answer.data(), closure.paths.begin, answer.size() * sizeof(datalog::fact),
+                            cudaMemcpyDeviceToDevice));
     };
   };
   compare(name + ", whole", solve(thrust_ext::par_nosync, true), solve(warm_thrust(), true), {answer});
@@ -116,10 +123,13 @@ void sparse_sum(const std::string& name, int rows) {
   const auto a_size = static_cast<int>(a.places.size());
   const auto b_size = static_cast<int>(b.places.size());
   const auto stock = [&] {
-    STOCK(DeviceMerge::MergePairs, raw(a.places), raw(a.values), a_size, raw(b.places), raw(b.values), b_size, raw(merged.places), raw(merged.values));
-    STOCK(DeviceReduce::ReduceByKey, raw(merged.places), raw(sum.places), raw(merged.values), raw(sum.values), raw(entries), cuda::std::plus<>{}, a_size + b_size);
+    STOCK(DeviceMerge::MergePairs, raw(a.places), raw(a.values), a_size, raw(b.places), raw(b.values), b_size,
+          raw(merged.places), raw(merged.values));
+    STOCK(DeviceReduce::ReduceByKey, raw(merged.places), raw(sum.places), raw(merged.values), raw(sum.values),
+          raw(entries), cuda::std::plus<>{}, a_size + b_size);
   };
-  compare(name, [&] { sparse::add(a, b, sum, entries); }, stock, {whole(sum.places), whole(sum.values), whole(entries)});
+  compare(name, [&] { sparse::add(a, b, sum, entries); }, stock,
+          {whole(sum.places), whole(sum.values), whole(entries)});
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
 // Everything in cub_ext but the calls across GPUs, which need NCCL.
 #pragma once
 
+#include <cuda/functional>
+#include <cuda/std/functional>
+
 #include <cub_ext/block/block.cuh>
 #include <cub_ext/device/device_for.cuh>
 #include <cub_ext/device/device_merge.cuh>

@@ -10,7 +10,8 @@ int main() {
     breadth_first::search search(roads);
     search.run(/*source=*/0);
     const auto distances = example::to_host(search.distances, roads.vertices());
-    std::printf("The farthest of %d vertices is %d edges away.\n", roads.vertices(), *std::max_element(distances.begin(), distances.end()));
+    std::printf("The farthest of %d vertices is %d edges away.\n", roads.vertices(),
+                *std::max_element(distances.begin(), distances.end()));
     return distances == example::distances_from(roads, 0);
   });
 }

@@ -41,8 +41,11 @@ struct is_vertex {
 
 struct state {
   explicit state(const example::graph<std::vector>& on_host)
-      : roads{on_host.offsets, on_host.targets}, distances(roads.vertices()), frontier(roads.vertices()),
-        slots(roads.vertices() + 1), reached(roads.targets.size()) {}
+      : roads{on_host.offsets, on_host.targets},
+        distances(roads.vertices()),
+        frontier(roads.vertices()),
+        slots(roads.vertices() + 1),
+        reached(roads.targets.size()) {}
 
   void start_at(int source) {
     thrust::fill(distances.begin(), distances.end(), -1);
@@ -51,11 +54,13 @@ struct state {
     sizes[0] = 1;
   }
 
-  auto degrees() { return thrust::make_transform_iterator(frontier.data().get(), degree_of{roads.offsets.data().get()}); }
+  auto degrees() {
+    return thrust::make_transform_iterator(frontier.data().get(), degree_of{roads.offsets.data().get()});
+  }
 
   visit_neighbours visitor() {
-    return {roads.offsets.data().get(), roads.targets.data().get(), frontier.data().get(), slots.data().get(),
-            distances.data().get(), reached.data().get()};
+    return {roads.offsets.data().get(), roads.targets.data().get(), frontier.data().get(),
+            slots.data().get(),         distances.data().get(),     reached.data().get()};
   }
 
   example::graph<thrust::device_vector> roads;
@@ -71,10 +76,12 @@ class search : public state {
     const args::deferred reached_size(sizes.data() + 1, args::bounds(0, static_cast<std::int64_t>(reached.size())));
     cudaStream_t stream = cudaStreamPerThread;
     const auto scan = [&](void* storage, std::size_t& bytes) {
-      check(cub_ext::DeviceScan::SizesToOffsets(storage, bytes, degrees(), slots.data(), sizes.data() + 1, frontier_size, stream));
+      check(cub_ext::DeviceScan::SizesToOffsets(storage, bytes, degrees(), slots.data(), sizes.data() + 1,
+                                                frontier_size, stream));
     };
     const auto compact = [&](void* storage, std::size_t& bytes) {
-      check(cub_ext::DeviceSelect::If(storage, bytes, reached.data(), frontier.data(), sizes.data(), reached_size, is_vertex{}, stream));
+      check(cub_ext::DeviceSelect::If(storage, bytes, reached.data(), frontier.data(), sizes.data(), reached_size,
+                                      is_vertex{}, stream));
     };
     std::size_t scan_bytes = 0;
     std::size_t compact_bytes = 0;

@@ -44,7 +44,9 @@ struct empty_path {
 
 struct degree_of_head {
   const int* offsets;
-  __host__ __device__ fact operator()(fact path) const { return offsets[path % (1ULL << 32) + 1] - offsets[path % (1ULL << 32)]; }
+  __host__ __device__ fact operator()(fact path) const {
+    return offsets[path % (1ULL << 32) + 1] - offsets[path % (1ULL << 32)];
+  }
 };
 
 struct extend_path {
@@ -71,14 +73,17 @@ struct closure {
     fresh.reset(edges.vertices());  // Paths of no length, which the first round extends to the edges.
     thrust::transform(policy, indices, indices + fresh.size(), fresh.begin, empty_path{});
     while (fresh.size() > 0) {
-      thrust::transform_inclusive_scan(policy, fresh.begin, fresh.end, slot_ends.reset(fresh.size()), degree_of_head{offsets}, cuda::std::plus<>{});
+      thrust::transform_inclusive_scan(policy, fresh.begin, fresh.end, slot_ends.reset(fresh.size()),
+                                       degree_of_head{offsets}, cuda::std::plus<>{});
       joined.reset(slot_ends.storage[fresh.size() - 1]);
-      thrust::for_each_n(policy, indices, fresh.size(), extend_path{offsets, edges.targets.data().get(), fresh.begin, slot_ends.begin, joined.begin});
+      thrust::for_each_n(policy, indices, fresh.size(),
+                         extend_path{offsets, edges.targets.data().get(), fresh.begin, slot_ends.begin, joined.begin});
       const fact* const sorted = sort(joined.begin, joined.end);
 
       relation& distinct = slot_ends;
       distinct.end = thrust::unique_copy(policy, sorted, sorted + joined.size(), distinct.reset(joined.size()));
-      fresh.end = thrust::set_difference(policy, distinct.begin, distinct.end, paths.begin, paths.end, fresh.reset(distinct.size()));
+      fresh.end = thrust::set_difference(policy, distinct.begin, distinct.end, paths.begin, paths.end,
+                                         fresh.reset(distinct.size()));
       thrust::merge(policy, paths.begin, paths.end, fresh.begin, fresh.end, merged.reset(paths.size() + fresh.size()));
       std::swap(paths, merged);
     }

@@ -34,9 +34,12 @@ int main() {
     // CUB's calls: the first asks how much storage the second needs.
     thrust::device_vector<int> sums(odd.size());
     std::size_t bytes = 0;
-    if (cub_ext::DeviceScan::InclusiveSum(nullptr, bytes, odd.data(), sums.data(), odd.size()) != cudaSuccess) return false;
+    if (cub_ext::DeviceScan::InclusiveSum(nullptr, bytes, odd.data(), sums.data(), odd.size()) != cudaSuccess)
+      return false;
     thrust::device_vector<char> storage(bytes);
-    if (cub_ext::DeviceScan::InclusiveSum(storage.data().get(), bytes, odd.data(), sums.data(), odd.size()) != cudaSuccess) return false;
+    if (cub_ext::DeviceScan::InclusiveSum(storage.data().get(), bytes, odd.data(), sums.data(), odd.size()) !=
+        cudaSuccess)
+      return false;
 
     // Thrust's calls, under our policy.
     thrust::device_vector<int> merged(2 * sums.size());

@@ -67,7 +67,8 @@ struct result {
 inline void run(const table<thrust::device_vector>& sales, result& out) {
   namespace args = cub_ext::args;
   const auto size = static_cast<std::int64_t>(sales.store.size());
-  cub_ext::copy_if(args::counted(thrust::counting_iterator<int>(0), size), out.rows, out.counts.data(), filter_of(sales));
+  cub_ext::copy_if(args::counted(thrust::counting_iterator<int>(0), size), out.rows, out.counts.data(),
+                   filter_of(sales));
   const auto passed = [&](const auto& column) {
     return args::counted(thrust::make_permutation_iterator(column.data().get(), out.rows.data().get()),
                          args::deferred(out.counts.data(), args::bounds(0, size)));

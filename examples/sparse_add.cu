@@ -18,12 +18,14 @@ int main() {
 
     std::map<std::uint64_t, float> expected;
     for (const auto* term : {&a, &b}) {
-      for (std::size_t entry = 0; entry < term->places.size(); ++entry) expected[term->places[entry]] += term->values[entry];
+      for (std::size_t entry = 0; entry < term->places.size(); ++entry)
+        expected[term->places[entry]] += term->values[entry];
     }
     const auto places = example::to_host(sum.places, entries[0]);
     const auto values = example::to_host(sum.values, entries[0]);
-    return std::equal(places.begin(), places.end(), expected.begin(), expected.end(), [&](const auto& place, const auto& entry) {
-      return place == entry.first && values[&place - places.data()] == entry.second;
-    });
+    return std::equal(places.begin(), places.end(), expected.begin(), expected.end(),
+                      [&](const auto& place, const auto& entry) {
+                        return place == entry.first && values[&place - places.data()] == entry.second;
+                      });
   });
 }

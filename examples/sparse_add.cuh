@@ -40,9 +40,10 @@ inline device_matrix room_for_sum(const device_matrix& a, const device_matrix& b
   return {thrust::device_vector<std::uint64_t>(most), thrust::device_vector<float>(most)};
 }
 
-inline void add(const device_matrix& a, const device_matrix& b, device_matrix& sum, thrust::device_vector<int>& entries) {
-  cub_ext::set_union_by_key(a.places, a.values, b.places, b.values, sum.places, sum.values, entries, cuda::std::less<>{},
-                            cuda::std::plus<>{});
+inline void add(const device_matrix& a, const device_matrix& b, device_matrix& sum,
+                thrust::device_vector<int>& entries) {
+  cub_ext::set_union_by_key(a.places, a.values, b.places, b.values, sum.places, sum.values, entries,
+                            cuda::std::less<>{}, cuda::std::plus<>{});
 }
 
 }  // namespace sparse

@@ -1,4 +1,6 @@
 // What holds for every call: errors before any launch, little storage, one launch, and the same bits everywhere.
+#include <thrust/device_vector.h>
+
 #include <cub_ext/cub_ext.cuh>
 
 #include "support/draws.cuh"
@@ -37,6 +39,16 @@ std::uint64_t digest(const std::vector<T>& items) {
 }
 
 }  // namespace
+
+TEST_CASE("Thrust's contiguous iterators reach the kernels as pointers, and so take the bulk copies", "[guarantees]") {
+  using cub_ext::detail::unwrap;
+  thrust::device_vector<int> items(2);
+  int* const first = items.data().get();
+  REQUIRE(unwrap(items.data()) == first);
+  REQUIRE(unwrap(items.begin()) == first);
+  REQUIRE(unwrap(items.cend()) == first + 2);
+  STATIC_REQUIRE(std::is_same_v<decltype(unwrap(items.rbegin())), decltype(items.rbegin())>);
+}
 
 TEST_CASE("A negative or absurd size, or too little storage, is refused before any launch", "[guarantees]") {
   const device_buffer<std::uint32_t> data(100000);

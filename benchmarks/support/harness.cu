@@ -146,7 +146,8 @@ int main(int argc, char** argv) {
   std::uint64_t keep_everything = UINT64_MAX;
   bench::check(cudaDeviceGetDefaultMemPool(&pool, 0));
   bench::check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything));
-  std::printf("#\t%s\tCCCL %d.%d.%d, compute_%d\n", device.name, CCCL_MAJOR_VERSION, CCCL_MINOR_VERSION, CCCL_PATCH_VERSION, std::max({__CUDA_ARCH_LIST__}) / 10);
+  std::printf("#\t%s\tCCCL %d.%d.%d, compute_%d\n", device.name, CCCL_MAJOR_VERSION, CCCL_MINOR_VERSION,
+              CCCL_PATCH_VERSION, std::max({__CUDA_ARCH_LIST__}) / 10);
   bench::run_all();
   return bench::all_agree ? 0 : 1;
 }

@@ -1,8 +1,7 @@
 // Folds and scans over one thread's items, and the operators that allow short cuts.
 #pragma once
 
-#include <cuda/std/functional>
-
+#include <cub_ext/util/iterators.cuh>
 #include <cub_ext/util/seam_warp.cuh>
 
 namespace cub_ext::detail {

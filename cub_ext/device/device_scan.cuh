@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cuda/std/functional>
-
 #include <cub_ext/dispatch/scan.cuh>
 
 namespace cub_ext {

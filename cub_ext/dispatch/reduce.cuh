@@ -15,13 +15,15 @@ namespace cub_ext::detail {
 template <int LeastItemBytes = 0, class Reduction, class In, class Size>
 cudaError_t run_reduction(void* storage, std::size_t& bytes, const Reduction& reduction, In in, Size size,
                           cudaStream_t stream) {
-  using problem = reduce_problem<Reduction, In, decltype(as_size(size)), larger(LeastItemBytes, bytes_of<value_of<In>>)>;
+  using problem =
+      reduce_problem<Reduction, In, decltype(as_size(size)), larger(LeastItemBytes, bytes_of<value_of<In>>)>;
   return run_lookback(storage, bytes, problem{reduction, {}, in, as_size(size)}, stream);
 }
 
 template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty = no_initial>
 auto make_fold(Out out, Operator op, Transform transform, Initial initial, Empty empty = {}) {
-  return fold<Accumulator, decltype(unwrap(out)), Operator, Transform, Initial, Empty>{unwrap(out), op, transform, initial, empty};
+  return fold<Accumulator, decltype(unwrap(out)), Operator, Transform, Initial, Empty>{unwrap(out), op, transform,
+                                                                                       initial, empty};
 }
 
 /// Computed items may be indices through which the transform reads memory. It then runs as they load, where a warp has
@@ -40,9 +42,11 @@ cudaError_t reduce(void* storage, std::size_t& bytes, Input in, Out out, Size si
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
   if constexpr (may_index && !std::is_pointer_v<decltype(items)>) {
     return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, unchanged{}, as_initial(initial)),
-                         thrust::make_transform_iterator(items, item_transform<item, Transform>{transform}), size, stream);
+                                     thrust::make_transform_iterator(items, item_transform<item, Transform>{transform}),
+                                     size, stream);
   } else {
-    return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, transform, as_initial(initial)), items, size, stream);
+    return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, transform, as_initial(initial)),
+                                     items, size, stream);
   }
 }
 
@@ -68,7 +72,8 @@ struct keep_extreme {
 template <extreme Which, class Input, class Out, class Size>
 cudaError_t extreme_value(void* storage, std::size_t& bytes, Input in, Out out, Size size, cudaStream_t stream) {
   using item = typename input_traits<Input>::item;
-  const auto reduction = make_fold<item>(out, keep_extreme<Which>{}, unchanged{}, no_initial{}, extremum_of_nothing<Which, item>());
+  const auto reduction =
+      make_fold<item>(out, keep_extreme<Which>{}, unchanged{}, no_initial{}, extremum_of_nothing<Which, item>());
   return run_reduction(storage, bytes, reduction, input_traits<Input>::items(in), size, stream);
 }
 

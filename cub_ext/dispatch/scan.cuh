@@ -1,8 +1,6 @@
 // Builds the scan problems from a call's arguments.
 #pragma once
 
-#include <cuda/std/functional>
-
 #include <cub_ext/agent/problems/scan.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
 

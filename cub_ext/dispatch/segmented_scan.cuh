@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/problems/segments.cuh>
+#include <cub_ext/dispatch/persistent.cuh>
 #include <cub_ext/dispatch/scan.cuh>
 
 namespace cub_ext::detail {

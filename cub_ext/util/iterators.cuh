@@ -1,26 +1,60 @@
 // What the library needs to know about iterators and operators.
+//
+// It includes little, since <cuda/std/functional> or any of Thrust's iterator headers would double a call's compile
+// time.
 #pragma once
 
-#include <thrust/type_traits/unwrap_contiguous_iterator.h>
+#include <cuda/std/__functional/operations.h>
+#include <thrust/detail/config.h>
 
-#include <cuda/std/iterator>
 #include <cuda/std/type_traits>
+#include <iterator>
 
 #include <cub_ext/util/basics.cuh>
 
+THRUST_NAMESPACE_BEGIN
+template <class Iterator>
+struct proclaim_contiguous_iterator;
+THRUST_NAMESPACE_END
+
 namespace cub_ext::detail {
 
+template <class It, class = void>
+struct traits_of : std::iterator_traits<It> {};
+
 template <class It>
-using value_of = std::remove_cv_t<typename cuda::std::iterator_traits<It>::value_type>;
+struct traits_of<It, std::void_t<typename It::value_type>> {
+  using value_type = typename It::value_type;
+};
+
+template <class It>
+using value_of = std::remove_cv_t<typename traits_of<std::remove_cv_t<It>>::value_type>;
 
 /// Whether `It` is a plain pointer to `T`, so that its items can move as bytes.
 template <class It, class T>
 inline constexpr bool points_to = std::is_same_v<It, T*> || std::is_same_v<It, const T*>;
 
-/// Turns a contiguous iterator, such as a `device_vector`'s, into a pointer. Others pass through.
+template <class It, class = void>
+inline constexpr bool is_thrust_pointer = false;
+template <class It>
+inline constexpr bool is_thrust_pointer<It, std::void_t<typename It::raw_pointer>> = true;
+
+template <class It, class = void>
+inline constexpr bool is_contiguous = false;
+template <class It>
+inline constexpr bool
+    is_contiguous<It, std::enable_if_t<THRUST_NS_QUALIFIER::proclaim_contiguous_iterator<It>::value>> = true;
+
+/// Turns a `device_ptr`, or an iterator that Thrust knows to be contiguous, into a pointer. Others pass through.
 template <class It>
 auto unwrap(It iterator) {
-  return thrust::try_unwrap_contiguous_iterator(iterator);
+  if constexpr (is_thrust_pointer<It>) {
+    return iterator.get();
+  } else if constexpr (is_contiguous<It>) {
+    return detail::unwrap(&*iterator);
+  } else {
+    return iterator;
+  }
 }
 
 template <class It>

@@ -1,8 +1,6 @@
 // The GPU's side of the seam, inside kernels. Include seam.cuh instead.
 #pragma once
 
-#include <cooperative_groups.h>
-
 #include <cub_ext/util/basics.cuh>
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -73,16 +71,13 @@ CUB_EXT_DEVICE void pause_polling(unsigned nanoseconds) {
   if (nanoseconds > 0) __nanosleep(nanoseconds);
 }
 
-// ---- Order between grids, and between the blocks of one.
+// ---- Order between grids.
 
 /// Lets a grid launched `beside_previous` start.
 CUB_EXT_DEVICE void release_next_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.launch_dependents;"); }
 
 /// Returns once the previous grid has ended and its writes are visible.
 CUB_EXT_DEVICE void wait_for_previous_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.wait;" :: : "memory"); }
-
-/// A barrier over a grid launched `all_at_once`.
-CUB_EXT_DEVICE void sync_grid() { cooperative_groups::this_grid().sync(); }
 
 // ---- Bulk copies. Addresses and sizes are multiples of `vector_bytes`.
 

@@ -55,11 +55,13 @@ at::Tensor masked_select(const at::Tensor& tensor, const at::Tensor& mask) {
   const auto select_as = [&](auto word) {  // Only the size of an item matters.
     if (in.element_size() != sizeof(word)) return false;
     cub_ext::copy_flagged(args::counted(static_cast<const decltype(word)*>(in.const_data_ptr()), in.numel()), flags,
-                          static_cast<decltype(word)*>(out.mutable_data_ptr()), count.mutable_data_ptr<std::int64_t>(), current_env());
+                          static_cast<decltype(word)*>(out.mutable_data_ptr()), count.mutable_data_ptr<std::int64_t>(),
+                          current_env());
     return true;
   };
-  TORCH_CHECK(select_as(std::int8_t{}) || select_as(std::int16_t{}) || select_as(std::int32_t{}) || select_as(std::int64_t{}),
-              "masked_select takes items of 1, 2, 4 or 8 bytes");
+  TORCH_CHECK(
+      select_as(std::int8_t{}) || select_as(std::int16_t{}) || select_as(std::int32_t{}) || select_as(std::int64_t{}),
+      "masked_select takes items of 1, 2, 4 or 8 bytes");
   return out;
 }
 

@@ -13,3 +13,12 @@ target_compile_options(cub_ext_on_simulator
   PUBLIC -Wall -Wextra -Werror -Wno-unknown-pragmas -Wno-maybe-uninitialized -fno-strict-aliasing
   PRIVATE -O2
   INTERFACE -Og)
+
+set(CUB_EXT_SANITIZE "" CACHE STRING "The simulator's sanitizers, as for -fsanitize")
+if(CUB_EXT_SANITIZE)
+  target_compile_options(cub_ext_on_simulator INTERFACE -fsanitize=${CUB_EXT_SANITIZE} -fno-sanitize-recover=all -g1)
+  target_link_options(cub_ext_on_simulator INTERFACE -fsanitize=${CUB_EXT_SANITIZE})
+endif()
+if(CUB_EXT_SANITIZE STREQUAL "thread")
+  target_compile_definitions(cub_ext_on_simulator PUBLIC CUB_EXT_THREAD_SANITIZER)
+endif()

@@ -17,7 +17,7 @@
 inline void __syncthreads() { simulator::meet_block(false); }
 inline int __syncthreads_count(int vote) { return simulator::meet_block(vote != 0); }
 inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0 ? 1 : 0; }
-inline void __syncwarp(unsigned members = ~0U) { simulator::meet_warp(members, 0, 0); }
+inline void __syncwarp(unsigned members = ~0U) { simulator::sync_warp(members); }
 inline void __threadfence() {}
 
 inline unsigned __ballot_sync(unsigned members, int vote) { return simulator::meet_warp(members, vote, 0).votes; }

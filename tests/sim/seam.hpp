@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builtins.hpp"
+#include "ordering.hpp"
 #include "simulator.hpp"
 
 /// For selectors below 8 in each of the four digits.
@@ -31,16 +32,20 @@ inline void* at_shared_address(unsigned address) { return dynamic_shared() + add
 
 inline void add_in_place_if(bool wanted, unsigned& sum, unsigned amount) { sum += wanted ? amount : 0; }
 
+/// Mailboxes order other accesses here, as they do on a GPU: a tile's loads have landed before it publishes.
 inline word_pair load_relaxed(const word_pair* from) {
   simulator::note_poll();
-  return *from;
+  simulator::acquire(from);
+  return {__atomic_load_n(&from->first, __ATOMIC_RELAXED), __atomic_load_n(&from->second, __ATOMIC_RELAXED)};
 }
 
 inline word_pair load_acquire(const word_pair* from) { return load_relaxed(from); }
 inline void release_fence() {}
 
 inline void store_relaxed(word_pair* to, word_pair words) {
-  *to = words;
+  simulator::release(to);
+  __atomic_store_n(&to->first, words.first, __ATOMIC_RELAXED);
+  __atomic_store_n(&to->second, words.second, __ATOMIC_RELAXED);
   simulator::note_publication();
 }
 
@@ -50,10 +55,7 @@ inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_new
 inline void release_next_grid() {}
 inline void wait_for_previous_grid() {}
 
-inline void sync_grid() {
-  simulator::arrive_at_grid();
-  simulator::wait_for_grid();
-}
+using simulator::sync_grid;
 
 inline bool has_bulk_copies() { return simulator::current_schedule().bulk_copies; }
 inline void fence_before_bulk_copy() {}

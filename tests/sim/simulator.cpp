@@ -13,6 +13,8 @@
 #include <random>
 #include <vector>
 
+#include "ordering.hpp"
+
 namespace simulator {
 namespace {
 
@@ -54,6 +56,7 @@ struct bulk_copy {
 
 struct thread_state {
   boost::context::fiber fiber;
+  void* identity = nullptr;
   position place{};
   int rank = 0;
   unsigned members = 0;
@@ -112,9 +115,11 @@ struct grid_state {
   block_state* block = nullptr;
   thread_state* thread = nullptr;
   boost::context::fiber scheduler{};
+  void* host = current_identity();
 };
 
 thread_local grid_state* grid = nullptr;
+thread_local std::vector<void*> spare_identities;
 
 void require(bool holds, const char* fault) {
   if (!holds && grid->fault == nullptr) grid->fault = fault;
@@ -122,7 +127,16 @@ void require(bool holds, const char* fault) {
 
 void suspend() { grid->scheduler = std::move(grid->scheduler).resume(); }
 
+/// The simulator's own bookkeeping runs as the host, so that ThreadSanitizer sees no races in it.
+struct as_host {
+  as_host() { become(grid->host); }
+  as_host(const as_host&) = delete;
+  as_host& operator=(const as_host&) = delete;
+  ~as_host() { become(grid->thread->identity); }
+};
+
 void sleep() {
+  const as_host bookkeeping;
   grid->sleepers.emplace_back(grid->block, grid->thread);
   suspend();
 }
@@ -136,15 +150,23 @@ std::unique_ptr<block_state> start_block(unsigned index, dim3 size, const std::f
   for (unsigned rank = 0; rank < block->threads.size(); ++rank) {
     thread_state& thread = block->threads[rank];
     thread.rank = static_cast<int>(rank);
+    if (spare_identities.empty()) spare_identities.push_back(new_identity());
+    thread.identity = spare_identities.back();
+    spare_identities.pop_back();
     thread.place = {{rank % size.x, rank / size.x % size.y, rank / size.x / size.y}, {index, 0, 0}, size, grid->blocks};
     thread.fiber = boost::context::fiber(std::allocator_arg, stack_pool{}, [&kernel](boost::context::fiber&& caller) {
       grid->scheduler = std::move(caller);
+      become(grid->thread->identity);
+      acquire(&grid->blocks);
       kernel();
+      release(grid->block);
+      become(grid->host);
       return std::move(grid->scheduler);
     });
     block->warps[rank / warp_threads].alive |= 1U << (rank % warp_threads);
     block->wake(thread);
   }
+  release(&grid->blocks);
   return block;
 }
 
@@ -165,6 +187,7 @@ void step(block_state& block) {
     thread.fiber = std::move(thread.fiber).resume();
     if (thread.fiber) continue;
     require(thread.stores.empty(), "a thread ended before its bulk stores");
+    spare_identities.push_back(thread.identity);
     warp.alive &= ~(1U << lane);
     --block.alive;
     block.open_barrier_if_full();
@@ -241,6 +264,7 @@ cudaError_t run_grid(unsigned blocks, dim3 threads, int shared_bytes, bool all_a
     if (block == nullptr) break;
     for (auto steps = 1 + state.random() % 32; steps > 0 && block->runnable > 0; --steps) step(*block);
     if (block->alive > 0) continue;
+    acquire(block);
     check_ended(*block);
     if (block == starved) starved = nullptr;
     resident.erase(std::find_if(resident.begin(), resident.end(), [&](auto& other) { return other.get() == block; }));
@@ -255,6 +279,7 @@ const position& where() { return grid->thread->place; }
 int lane() { return grid->thread->rank % warp_threads; }
 
 warp_result meet_warp(unsigned members, std::uint64_t value, int source) {
+  const as_host bookkeeping;
   thread_state& self = *grid->thread;
   warp_state& warp = grid->block->warps[self.rank / warp_threads];
   thread_state* lanes = &self - lane();
@@ -290,24 +315,37 @@ warp_result meet_warp(unsigned members, std::uint64_t value, int source) {
   return self.result;
 }
 
+void sync_warp(unsigned members) {
+  const warp_state* warp = &grid->block->warps[grid->thread->rank / warp_threads];
+  release(warp);
+  meet_warp(members, 0, 0);
+  acquire(warp);
+}
+
 int meet_block(bool vote) {
   block_state& block = *grid->block;
-  block.votes += vote ? 1 : 0;
-  block.at_barrier.push_back(grid->thread);
-  block.open_barrier_if_full();
-  suspend();
+  release(&block.votes);
+  {
+    const as_host bookkeeping;
+    block.votes += vote ? 1 : 0;
+    block.at_barrier.push_back(grid->thread);
+    block.open_barrier_if_full();
+    suspend();
+  }
+  acquire(&block.votes);
   return block.last_votes;
 }
 
-void arrive_at_grid() {
+void sync_grid() {
   require(grid->all_at_once, "a grid barrier without a cooperative launch");
+  release(&grid->arrived);
   meet_block(false);
-  if (grid->thread->rank == 0 && ++grid->arrived == grid->blocks) note_publication();
-}
-
-void wait_for_grid() {
-  while (grid->thread->rank == 0 && grid->arrived < grid->blocks) sleep();
+  if (grid->thread->rank == 0) {
+    if (++grid->arrived == grid->blocks) note_publication();
+    while (grid->arrived < grid->blocks) sleep();
+  }
   meet_block(false);
+  acquire(&grid->arrived);
 }
 
 void note_poll() {
@@ -327,26 +365,48 @@ void sleep_until_news() {
 unsigned char* dynamic_shared() { return grid->block->shared.front().bytes.data(); }
 
 void* static_shared(const void* key, std::size_t bytes) {
-  std::vector<shared_line>& lines = grid->block->statics[key];
-  if (lines.empty()) lines = garbage_lines(bytes);
+  std::vector<shared_line>& lines = [&]() -> auto& {
+    const as_host bookkeeping;
+    auto& found = grid->block->statics[key];
+    if (found.empty()) found = garbage_lines(bytes);
+    release(key);
+    return found;
+  }();
+  acquire(key);
   return lines.data();
 }
 
 void start_bulk_load(void* to, const void* from, int bytes, const void* barrier) {
   check_bulk_copy(to, from, bytes);
   if (grid->fault == nullptr) std::memset(to, garbage, bytes);
+  const as_host bookkeeping;
   grid->block->loads[barrier].push_back({to, from, bytes});
 }
 
 void finish_bulk_loads(const void* barrier) {
-  if (const auto batch = grid->block->loads.extract(barrier)) land(batch.mapped());
+  if (const auto batch = grid->block->loads.find(barrier); batch != grid->block->loads.end()) {
+    land(batch->second);
+    release(barrier);
+    const as_host bookkeeping;
+    grid->block->loads.erase(batch);
+  }
+  acquire(barrier);
 }
 
 void start_bulk_store(void* to, const void* from, int bytes) {
   check_bulk_copy(from, to, bytes);
+  const as_host bookkeeping;
   grid->thread->stores.push_back({to, from, bytes});
 }
 
-void finish_bulk_stores() { land(std::exchange(grid->thread->stores, {})); }
+void finish_bulk_stores() {
+  land(grid->thread->stores);
+  grid->thread->stores.clear();
+}
 
 }  // namespace simulator
+
+#ifdef CUB_EXT_THREAD_SANITIZER
+/// An in-place `Unique` may read an item while it is overwritten with its own value. See `unique_marker`.
+extern "C" const char* __tsan_default_suppressions() { return "race:load_key_before"; }
+#endif

@@ -53,8 +53,8 @@ warp_result meet_warp(unsigned members, std::uint64_t value, int source);
 
 /// Returns how many threads voted.
 int meet_block(bool vote);
-void arrive_at_grid();
-void wait_for_grid();
+void sync_warp(unsigned members);
+void sync_grid();
 
 /// Polling: `sleep_until_news` returns once something was published since the block's first unanswered poll.
 void note_poll();

@@ -19,7 +19,8 @@ struct one_if {
   Predicate predicate;
 
   template <class Item>
-  CUB_EXT_DEVICE bool operator()(Item& item) { return static_cast<bool>(predicate(item));
+  CUB_EXT_DEVICE bool operator()(Item& item) {
+    return static_cast<bool>(predicate(item));
   }
 };
 

@@ -60,14 +60,17 @@ CUB_EXT_DEVICE bit_set<Items> rows_to_strips(const bit_set<Items>& by_rows, int 
 
 /// Marks the staged items of `In` for which `predicate` holds.
 ///
-/// Computed integers may be indices through which the predicate reads memory, so a warp tests consecutive ones together.
+/// Computed integers may be indices through which the predicate reads memory, so a warp tests consecutive ones
+/// together.
 template <class In, int Items, class Chunk, class T, class Predicate>
 CUB_EXT_DEVICE marks<Items> mark_where(Chunk& chunk, column<T, Items>& tested, Predicate& predicate) {
   chunk.finish_loads();
   bit_set<Items> found;
   const auto test = [&](int index, T item) { found.add_if(static_cast<bool>(predicate(item)), index); };
   if constexpr (!std::is_pointer_v<In> && std::is_integral_v<T> && sizeof(T) >= 4) {
-    for_each_packet<Items, 1>((chunk.count - chunk.lane() + warp_threads - 1) / warp_threads, [&](int row, int /*valid*/) { test(row, tested.items()[row * warp_threads + chunk.lane()]); });
+    for_each_packet<Items, 1>(
+        (chunk.count - chunk.lane() + warp_threads - 1) / warp_threads,
+        [&](int row, int /*valid*/) { test(row, tested.items()[row * warp_threads + chunk.lane()]); });
     return {{rows_to_strips(found, chunk.lane())}};
   } else {
     walk_strip<Items>(tested.strip(chunk.lane()), chunk.strip_count(), test);

@@ -1,8 +1,6 @@
 // Run-length encoding. A run is written where it ends, and its length is the distance from the end before it.
 #pragma once
 
-#include <cuda/std/functional>
-
 #include <cub_ext/block/warp_steps.cuh>
 #include <cub_ext/tile/compaction.cuh>
 #include <cub_ext/tile/runs.cuh>
