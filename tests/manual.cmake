@@ -2,7 +2,7 @@
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 file(GLOB pages ${root}/README.md ${root}/docs/*.md)
 file(GLOB_RECURSE sources ${root}/tests/*.cu ${root}/tests/*.txt ${root}/examples/*.cu ${root}/examples/*.cuh
-  ${root}/cub_ext/*.cuh ${root}/thrust_ext/*.cuh)
+  ${root}/benchmarks/*.cu ${root}/cub_ext/*.cuh)
 
 set(code "")
 foreach(source IN LISTS sources)

@@ -1,0 +1,119 @@
+"""Rewrites the tables of docs/performance.md, and the plots, from benchmarks/results."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from report import Row
+
+ROOT = Path(__file__).resolve().parents[1]
+OURS, PEER = "#1b6ca8", "#b8bcc2"
+HEADLINES = {
+    "scan/u32": "Scan, 4-byte",
+    "scan/u8": "Scan, 1-byte",
+    "scan/16-byte/own operator": "Scan, 16-byte",
+    "scan by key/i32/runs of 4": "Scan by key",
+    "select/i32/50% kept": "Select, 4-byte",
+    "select/u8/50% kept": "Select, 1-byte",
+    "partition/i32": "Partition",
+    "three-way partition/i32": "Three-way partition",
+    "unique/i32/runs of 4": "Unique",
+    "run-length/i32/runs of 4": "Run-length",
+    "reduce by key/i32+f32/runs of 4": "Reduce by key",
+    "merge/i32": "Merge",
+    "union/i32": "Set union",
+    "intersection/i32": "Set intersection",
+}
+Run = dict[str, Row]
+
+
+def load_runs() -> dict[str, Run]:
+    """Each run by its title. The first is the one that the plots show."""
+    runs = {}
+    for path in sorted(ROOT.glob("benchmarks/results/*.json")):
+        record = json.loads(path.read_text())
+        for build, rows in record["runs"].items():
+            runs[f"{record['gpu'].split()[1]}, {build}"] = {row["name"]: Row(**row) for row in rows}
+    return runs
+
+
+def table(header: list[str], lines: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *lines))
+
+
+def cell(row: Row | None) -> str:
+    if row is None:
+        return ""
+    if row.kind == "bandwidth":
+        return "{:.2f} / {:.2f}".format(*row.shares())
+    return f"{row.speedup:.2f} ({row.ours_us / 1000:.3g} ms)"
+
+
+def rows_table(runs: dict[str, Run], pattern: str) -> str:
+    names = [name for name in next(iter(runs.values())) if re.match(pattern, name)]
+    shown = {title: run for title, run in runs.items() if any(name in run for name in names)}
+    return table(["Row", *shown], ([name, *(cell(run.get(name)) for run in shown.values())] for name in names))
+
+
+def sweeps(run: Run, pattern: str) -> dict[str, dict[int, Row]]:
+    calls: dict[str, dict[int, Row]] = {}
+    for name, row in run.items():
+        if re.match(pattern, name):
+            _, call, size = name.split("/")
+            calls.setdefault(call, {})[int(size)] = row
+    return calls
+
+
+def sweep_table(run: Run, pattern: str) -> str:
+    calls = sweeps(run, pattern)
+    first = next(iter(calls.values()))
+    lines = [[call, *(f"{r.ours_us:.1f} / {r.peer_us:.1f}" for r in rows.values())] for call, rows in calls.items()]
+    empty = ["empty launch", *(f"{row.floor_us:.1f}" for row in first.values())]
+    return table(["Items", *(f"{size:,}" for size in first)], [*lines, empty])
+
+
+def plot_shares(title: str, run: Run) -> None:
+    figure, axes = plt.subplots(figsize=(8, 5.6), layout="constrained")
+    for side, (label, colour) in enumerate((("cub_ext", OURS), ("CUB, or Thrust for the set operations", PEER))):
+        places = [index + 0.38 * side - 0.19 for index in range(len(HEADLINES))]
+        bars = axes.barh(places, [run[name].shares()[side] for name in HEADLINES], 0.38, color=colour, label=label)
+        axes.bar_label(bars, fmt="%.2f", padding=-26, fontsize=8, color="white" if side == 0 else "black")
+    axes.axvline(1, color="black", linewidth=0.8, linestyle=":")
+    axes.set_yticks(range(len(HEADLINES)), list(HEADLINES.values()))
+    axes.set(xlabel=f"Share of copy speed ({title})", ylim=(len(HEADLINES) - 0.4, -0.6))
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    figure.savefig(ROOT / "docs/images/share-of-copy.png", dpi=100)
+
+
+def plot_sweep(title: str, run: Run) -> None:
+    calls = sweeps(run, "sweep/(scan|select|merge)/")
+    figure, panels = plt.subplots(1, len(calls), figsize=(9, 3.2), sharey=True, layout="constrained")
+    for axes, (call, rows) in zip(panels, calls.items(), strict=True):
+        axes.loglog(list(rows), [row.ours_us for row in rows.values()], ".-", color=OURS, label="cub_ext")
+        axes.loglog(list(rows), [row.peer_us for row in rows.values()], ".-", color="grey", label="CUB")
+        axes.loglog(list(rows), [row.floor_us for row in rows.values()], ":", color="black", label="Empty launch")
+        axes.set(title=call.capitalize(), xlabel="Items")
+    panels[0].set(ylabel="Microseconds per call")
+    panels[0].legend(frameon=False, title=title, title_fontsize=8)
+    figure.savefig(ROOT / "docs/images/small-inputs.png", dpi=100)
+
+
+def main() -> None:
+    runs = load_runs()
+    title, first = next(iter(runs.items()))
+
+    def fill(match: re.Match[str]) -> str:
+        made = sweep_table(first, match[2]) if match[1] == "sweep" else rows_table(runs, match[2])
+        return f"<!-- {match[1]}: {match[2]} -->\n\n{made}"
+
+    page = ROOT / "docs/performance.md"
+    page.write_text(re.sub(r"<!-- (rows|sweep): (.*) -->\n(?:\n(?:\|.*\n)+)?", fill, page.read_text()))
+    plot_shares(title, first)
+    plot_sweep(title, first)
+
+
+if __name__ == "__main__":
+    main()
