@@ -152,15 +152,13 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
     lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states, typename Layout::memory* spill) {
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
   if (states.clears_itself || tile < 0) wait_for_previous_grid();
+  const std::int64_t size = problem.size.get();
+  if (tile > 0 && tile * Layout::tile_items >= size) return;
   release_next_grid();
   auto& memory = block_memory(spill);
-  const std::int64_t size = problem.size.get();
-  if (tile < 0) {
-    run_scanner<Layout>(problem, states, memory, size);
-  } else if (tile == 0 || tile * Layout::tile_items < size) {
-    auto chunk = Layout::make_chunk(memory, tile, size);
-    run_tile<Layout>(problem, states, memory.tile, chunk);
-  }
+  if (tile < 0) return run_scanner<Layout>(problem, states, memory, size);
+  auto chunk = Layout::make_chunk(memory, tile, size);
+  run_tile<Layout>(problem, states, memory.tile, chunk);
 }
 
 }  // namespace cub_ext::detail

@@ -59,18 +59,18 @@ struct scanner {
       // No thread has the tile before the window. Tile 0 ignores the value of its answer.
       if (lag > 0 && threadIdx.x == 0 && served == window && reached > window)
         states.publish_prefix(window, carry.get());
-      maybe<Aggregate> before[Turns] = {};
-#pragma unroll(sizeof(Aggregate) <= 32 ? groups : 1)
-      for (int group = 0; group < groups; ++group) {
-        if (group % Warps == warp) before[group / Warps] = carry;
-        if (group < whole_groups) carry.append(totals[round][group].get(), combine);
-      }
-#pragma unroll
+      #pragma unroll
       for (int turn = 0; turn < Turns; ++turn) {
+        maybe<Aggregate> before{};
+#pragma unroll(sizeof(Aggregate) <= 32 ? Warps : 1)
+        for (int group = turn * Warps; group < (turn + 1) * Warps; ++group) {
+          if (group % Warps == warp) before = carry;
+          if (group < whole_groups) carry.append(totals[round][group].get(), combine);
+        }
         const unsigned tile = tile_at(turn);
         if (tile + lag < served || tile + lag >= reached || tile + 1 < first_served) continue;
-        before[turn].append(own[turn].get(), combine);
-        states.publish_prefix(tile + 1, before[turn].get());
+        before.append(own[turn].get(), combine);
+        states.publish_prefix(tile + 1, before.get());
       }
       if (reached == served) {
         if (threadIdx.x == 0) pause_polling(0);

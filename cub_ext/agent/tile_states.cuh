@@ -36,7 +36,7 @@ struct mailbox {
     std::uint64_t mismatch = 0;
 #pragma unroll(unroll_words<pair_count>)
     for (int pair = 0; pair < pair_count; ++pair) {
-      const word_pair words = acquires ? load_acquire(pairs + pair) : load_relaxed(pairs + pair);
+      const word_pair words = acquires && pair == pair_count - 1 ? load_acquire(pairs + pair) : load_relaxed(pairs + pair);
       pieces[2 * pair] = static_cast<std::uint32_t>(words.first);
       pieces[2 * pair + 1] = static_cast<std::uint32_t>(words.second);
       mismatch |= (words.first >> 32 ^ tag) | (words.second >> 32 ^ tag);
@@ -89,8 +89,9 @@ struct tile_states {
   CUB_EXT_DEVICE maybe<Aggregate> wait_for_prefix(unsigned tile, Publish publish_again) const {
     for (;; pause_polling(100)) {
       const maybe<Aggregate> prefix = prefixes[slot(tile)].peek(tag(tile));
+      const bool was_wiped = clears_itself && !aggregates[tile].peek(tag(tile)).present;
       if (prefix.present) return prefix;
-      if (clears_itself && !aggregates[tile].peek(tag(tile)).present) publish_again();
+      if (was_wiped) publish_again();
     }
   }
 };

@@ -117,7 +117,7 @@ auto sink_of(Output& output) {
 }
 
 template <class Operator>
-const Operator& operator_of(const Operator& op) {
+Operator operator_of(const Operator& op) {
   static_assert(!std::is_convertible_v<Operator, env>,
                 "the stream is in an operator's place: pass {} for the default operator before it");
   return op;

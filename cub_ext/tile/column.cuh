@@ -42,7 +42,7 @@ template <class T, int Count>
 struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof(T)))) packet {
   using word = unsigned_of<larger(smaller(access_width(Count* bytes_of<T>), 4), smaller(access_width(sizeof(T)), 8))>;
   static constexpr int per_word = sizeof(T) <= 2 ? sizeof(word) / sizeof(T) : 0;
-  word words[Count * sizeof(T) / sizeof(word)];
+  word words[Count * bytes_of<T> / bytes_of<word>];
 
   CUB_EXT_DEVICE T get(int index) const {
     if constexpr (per_word > 1) {
@@ -60,7 +60,9 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
     if constexpr (per_word > 1) {
       const word bits = from_bytes<unsigned_of<sizeof(T)>>(&item);
       word& target = words[index / per_word];
-      target = index % per_word == 0 ? bits : target | bits << index % per_word * 8 * sizeof(T);
+      constexpr unsigned second = sizeof(T) == 1 ? 0x3240 : 0x5410;  // Keeps the lower items, and puts this one above.
+      const int place = index % per_word;
+      target = place == 0 ? bits : __byte_perm(target, bits, place == 1 ? second : place == 2 ? 0x3410 : 0x4210);
     } else {
       memcpy(reinterpret_cast<unsigned char*>(words) + index * sizeof(T), static_cast<const void*>(&item), sizeof(T));
     }

@@ -58,16 +58,21 @@ CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Chunk& chunk, column<Key, Item
 }
 
 /// Sums up a stretch of items: how many runs end in it, and the partial result of the run that is open at its end.
+/// The members are not a `maybe`, whose padding would double the mailbox of a keyed scan.
 template <class T, class Count>
 struct run_state {
+  uninitialized<T> value;
+  bool is_open;
   Count ends;
-  maybe<T> open;
+
+  static CUB_EXT_DEVICE run_state of(Count ends, const maybe<T>& open) { return {open.value, open.present, ends}; }
+  CUB_EXT_DEVICE maybe<T> open() const { return {value, is_open}; }
 
   /// `op` sees two values only if they belong to one run.
   template <class Operator>
   static CUB_EXT_DEVICE run_state combine(const run_state& earlier, const run_state& later, Operator& op) {
-    run_state result{static_cast<Count>(earlier.ends + later.ends), later.open};
-    if (!later.ends && earlier.open.present) result.open.set(static_cast<T>(op(earlier.open.get(), later.open.get())));
+    run_state result{later.value, later.is_open, static_cast<Count>(earlier.ends + later.ends)};
+    if (!later.ends && earlier.is_open) result.value.set(static_cast<T>(op(earlier.value.get(), later.value.get())));
     return result;
   }
 };

@@ -114,7 +114,7 @@ CUB_EXT_DEVICE void close_bulk_loads([[maybe_unused]] std::uint64_t* barrier) {
 /// Waits for batch number `batch`, counted from zero.
 CUB_EXT_DEVICE void wait_for_bulk_loads([[maybe_unused]] std::uint64_t* barrier, [[maybe_unused]] int batch) {
   unsigned landed = 1;
-  do {
+  do {  // NOLINT(bugprone-infinite-loop): the assembly sets `landed`.
     CUB_EXT_HOPPER_PTX(
         "{.reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p;}" : "=r"(
             landed) : "r"(shared_address(barrier)),

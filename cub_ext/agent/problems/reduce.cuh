@@ -5,8 +5,8 @@
 
 namespace cub_ext::detail {
 
-/// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does, and `lift(item, position)`, which
-/// makes the aggregate of one item.
+/// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does. Its `lift(item, index)` makes the
+/// aggregate of one item of a strip, and `place(aggregate, offset)` then tells it where in the input that strip is.
 ///
 /// Tiles are shaped for items of `ItemBytes`.
 template <class Reduction, class In, class Size, int ItemBytes>
@@ -34,8 +34,8 @@ struct reduce_problem : Reduction, total_only {
     maybe<aggregate> running;
     walk_strip<shape.items>(staged[chunk.warp].strip(chunk.lane()), chunk.strip_count(),
                             [&](int index, value_of<In> item) {
-                              running.append(this->lift(item, chunk.offset + chunk.strip_start() + index), combine);
-                            });
+                              running.append(this->lift(item, index), combine); });
+    this->place(running.value.get(), chunk.offset + chunk.strip_start());
     return {running.value};
   }
 };
@@ -68,9 +68,9 @@ struct fold {
   Empty empty;
 
   template <class Item>
-  CUB_EXT_DEVICE aggregate lift(Item& item, std::int64_t /*position*/) {
-    return static_cast<aggregate>(transform(item));
-  }
+  CUB_EXT_DEVICE aggregate lift(Item& item, int /*index*/) { return static_cast<aggregate>(transform(item)); }
+
+  CUB_EXT_DEVICE void place(aggregate& /*strip*/, std::int64_t /*offset*/) const {}
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
     return static_cast<aggregate>(op(earlier, later));

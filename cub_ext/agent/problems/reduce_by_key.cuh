@@ -39,7 +39,7 @@ struct reduce_by_key_problem {
     return aggregate::combine(earlier, later, op);
   }
 
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{counter.start(), {}}); }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate::of(counter.start(), {})); }
 
   /// Replaces each value by the partial result of its run within the strip.
   template <class Chunk>
@@ -57,7 +57,7 @@ struct reduce_by_key_problem {
                                  running.present = !ends.has(index);
                                  return running.get();
                                });
-    return {just(aggregate{ends.count(), running}).value, ends};
+    return {just(aggregate::of(ends.count(), running)).value, ends};
   }
 
   /// Only a strip's first run can have begun before the strip, and only the chunk's first before the chunk.
@@ -69,8 +69,8 @@ struct reduce_by_key_problem {
     const auto runs = share_of(mine.ends, sums, [](const aggregate& sum) { return sum.ends; });
     const int first_end = mine.ends.lowest();
     const auto prepend = [&](const maybe<aggregate>& earlier, int slot) {
-      if (first_end < 0 || !earlier.present || !earlier.get().open.present) return;
-      results.slots()[slot].set(static_cast<Accumulator>(op(earlier.get().open.get(), results.slots()[slot].get())));
+      if (first_end < 0 || !earlier.present || !earlier.get().is_open) return;
+      results.slots()[slot].set(static_cast<Accumulator>(op(earlier.get().value.get(), results.slots()[slot].get())));
     };
     prepend(sums.before_strip, chunk.strip_start() + first_end);
     pack_kept(chunk, run_keys, runs);

@@ -163,20 +163,20 @@ struct run_scan_problem {
     return aggregate::combine(earlier, later, values.op);
   }
 
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{false, values.start()}); }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate::of(false, values.start())); }
 
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
     chunk_stage& mine = staged[chunk.warp];
     const auto ends = runs.template load<shape.items>(chunk, mine.runs, mine.values.in, values.in);
-    return {just(aggregate{ends.count() > 0, values.reduce(chunk, mine.values, ends, values.start())}).value, ends};
+    return {just(aggregate::of(ends.count() > 0, values.reduce(chunk, mine.values, ends, values.start()))).value, ends};
   }
 
   template <class Chunk, class LookBack>
   CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const chunk_sums<aggregate>& /*sums*/,
                            LookBack look_back) {
     chunk_stage& mine = staged[chunk.warp];
-    values.scan(chunk, mine.values, summed.ends, values.start(), look_back().before_strip.get().open);
+    values.scan(chunk, mine.values, summed.ends, values.start(), look_back().before_strip.get().open());
     runs.template store<shape.items>(chunk, mine.runs, mine.values.out, values.out);
   }
 
