@@ -28,10 +28,7 @@ using namespace bench;
 
 constexpr std::int64_t storage_bytes = 64 << 20;
 
-template <class T>
-T* raw(thrust::device_vector<T>& items) {
-  return items.data().get();
-}
+using query::raw;
 
 template <class T>
 output whole(thrust::device_vector<T>& items) {
@@ -52,18 +49,25 @@ void compare(const std::string& name, const call& ours, const call& peer, const 
 }
 
 void dataframe(const std::string& name, int rows) {
-  if (!wanted(name)) return;
+  if (!wanted(name + ", by columns") && !wanted(name + ", by row numbers")) return;
   auto sales = query::upload(query::random_sales(rows, 1));
   query::result out(rows);
   const buffer<char> storage(storage_bytes);
-  const auto stock = [&] {
-    STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows,
+  const auto by_columns = [&] {
+    STOCK(DeviceSelect::Flagged, thrust::make_zip_iterator(raw(sales.store), raw(sales.cents)),
+          thrust::make_transform_iterator(thrust::counting_iterator<int>(0), query::filter_of(sales)),
+          thrust::make_zip_iterator(raw(out.kept_store), raw(out.kept_cents)), raw(out.counts), rows);
+    STOCK(DeviceReduce::ReduceByKey, raw(out.kept_store), raw(out.store), raw(out.kept_cents), raw(out.cents), raw(out.counts) + 1, cuda::std::plus<>{}, read_back(raw(out.counts)));
+  };
+  const auto by_row_numbers = [&] { STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows,
           query::filter_of(sales));
     STOCK(DeviceReduce::ReduceByKey, thrust::make_permutation_iterator(raw(sales.store), raw(out.rows)), raw(out.store),
           thrust::make_permutation_iterator(raw(sales.cents), raw(out.rows)), raw(out.cents), raw(out.counts) + 1,
           cuda::std::plus<>{}, read_back(raw(out.counts)));
   };
-  compare(name, [&] { query::run(sales, out); }, stock, {whole(out.store), whole(out.cents), whole(out.counts)});
+  const std::vector<output> outputs{whole(out.store), whole(out.cents), whole(out.counts)};
+  compare(name + ", by columns", [&] { query::by_columns(sales, out); }, by_columns, outputs);
+  compare(name + ", by row numbers", [&] { query::by_row_numbers(sales, out); }, by_row_numbers, outputs);
 }
 
 void search(const std::string& name, int side) {

@@ -43,6 +43,9 @@ function(cub_ext_add_program name side source)
   target_link_libraries(${name}_${side} PRIVATE cub_ext_on_${side})
   add_test(NAME ${name}_${side} COMMAND ${name}_${side})
   set_tests_properties(${name}_${side} PROPERTIES LABELS ${side} SKIP_RETURN_CODE 77)
+  if(side STREQUAL "gpu")  # The tests of 8 KB items take much of a GPU's memory.
+    set_tests_properties(${name}_${side} PROPERTIES RESOURCE_LOCK gpu)
+  endif()
 endfunction()
 
 if(CUB_EXT_SIMULATOR)

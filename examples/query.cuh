@@ -7,6 +7,8 @@
 #include <thrust/device_vector.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
 
 #include <random>
 #include <vector>
@@ -55,25 +57,36 @@ inline filter filter_of(const table<thrust::device_vector>& sales) {
   return {sales.day.data().get(), sales.discount.data().get(), sales.quantity.data().get()};
 }
 
-struct result {
-  explicit result(std::size_t capacity) : rows(capacity), store(capacity), cents(capacity) {}
+template <class T>
+T* raw(thrust::device_vector<T>& column) { return column.data().get(); }
+template <class T>
+const T* raw(const thrust::device_vector<T>& column) { return column.data().get(); }
 
-  thrust::device_vector<int> rows, store;
-  thrust::device_vector<std::int64_t> cents;
+struct result {
+  explicit result(std::size_t capacity) : rows(capacity), kept_store(capacity), store(capacity), kept_cents(capacity), cents(capacity) {}
+
+  thrust::device_vector<int> rows, kept_store, store;
+  thrust::device_vector<std::int64_t> kept_cents, cents;
   thrust::device_vector<int> counts = thrust::device_vector<int>(2);  ///< Of the rows that passed, and of the groups.
 };
 
-/// Never waits: the number of rows that passed goes from the first call to the second on the device.
-inline void run(const table<thrust::device_vector>& sales, result& out) {
+/// Filters the two columns, and then sums. Never waits: the first call's count reaches the second on the device.
+inline void by_columns(const table<thrust::device_vector>& sales, result& out) {
   namespace args = cub_ext::args;
-  const auto size = static_cast<std::int64_t>(sales.store.size());
-  cub_ext::copy_if(args::counted(thrust::counting_iterator<int>(0), size), out.rows, out.counts.data(),
-                   filter_of(sales));
-  const auto passed = [&](const auto& column) {
-    return args::counted(thrust::make_permutation_iterator(column.data().get(), out.rows.data().get()),
-                         args::deferred(out.counts.data(), args::bounds(0, size)));
+  const args::counted columns(thrust::make_zip_iterator(raw(sales.store), raw(sales.cents)), sales.store.size());
+  const auto passes = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), filter_of(sales));
+  cub_ext::copy_flagged(columns, passes, thrust::make_zip_iterator(raw(out.kept_store), raw(out.kept_cents)), raw(out.counts));
+  cub_ext::reduce_by_key(args::first(out.kept_store, raw(out.counts)), out.kept_cents, out.store, out.cents, raw(out.counts) + 1);
+}
+
+/// The same, but the filter keeps only row numbers, through which the sum reads the columns.
+inline void by_row_numbers(const table<thrust::device_vector>& sales, result& out) {
+  namespace args = cub_ext::args;
+  cub_ext::copy_if(args::counted(thrust::counting_iterator<int>(0), sales.store.size()), out.rows, raw(out.counts), filter_of(sales));
+  const auto kept = [&](const auto& column) {
+    return args::counted(thrust::make_permutation_iterator(raw(column), raw(out.rows)), args::first(out.rows, raw(out.counts)).size());
   };
-  cub_ext::reduce_by_key(passed(sales.store), passed(sales.cents), out.store, out.cents, out.counts.data() + 1);
+  cub_ext::reduce_by_key(kept(sales.store), kept(sales.cents), out.store, out.cents, raw(out.counts) + 1);
 }
 
 }  // namespace query

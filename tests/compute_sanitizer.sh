@@ -1,15 +1,25 @@
 #!/usr/bin/env bash
 # Runs the GPU tests in the given folder under memcheck, racecheck and synccheck.
 #
-# It leaves out the tests that need kernels to overlap, since the tools run them one at a time, and the huge ones.
+# It leaves out the tests that need kernels to overlap, since the tools run them one at a time, and the huge sizes.
 set -euo pipefail
 export CUB_EXT_DRAWS=${CUB_EXT_DRAWS:-6}
-for tool in racecheck memcheck synccheck; do
-  find "$1" -maxdepth 1 -name '*_gpu' ! -name 'streams_*' ! -name 'large_sizes_*' ! -name 'across_ranks_*' -printf "$tool %p\n"
-done | xargs -L 1 -P "$(nproc)" bash -c '
-  if log=$(compute-sanitizer --tool "$0" --error-exitcode 1 "$1" 2>&1); then
-    echo "$0 $1: clean"
+programs=$(find "$1" -maxdepth 1 -name '*_gpu' ! -name 'streams_*' ! -name 'large_sizes_*' ! -name 'across_ranks_*')
+
+# sanitize TOOL FILTER PROGRAM
+sanitize() {
+  if log=$(compute-sanitizer --tool "$1" --error-exitcode 1 "$3" "$2" --allow-running-no-tests 2>&1); then
+    echo "$1 $3 $2: clean"
   else
-    printf "%s %s:\n%s\n" "$0" "$1" "$log"
-    exit 1
-  fi'
+    printf '%s %s %s:\n%s\n' "$1" "$3" "$2" "$log"
+    return 1
+  fi
+}
+export -f sanitize
+
+for tool in racecheck memcheck synccheck; do
+  for program in $programs; do echo "$tool ~*bytes_8192 $program"; done
+done | xargs -L 1 -P "$(nproc)" bash -c 'sanitize "$@"' -
+
+# Kernels over 8 KB items stage nothing in shared memory, and take too much memory to run side by side.
+for program in $(grep -l bytes_8192 $programs); do sanitize memcheck '*bytes_8192' "$program"; done

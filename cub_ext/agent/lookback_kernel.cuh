@@ -16,6 +16,7 @@
 #pragma once
 
 #include <cub_ext/agent/scanner.cuh>
+#include <cub_ext/agent/tile_link.cuh>
 #include <cub_ext/tile/chunk.cuh>
 
 namespace cub_ext::detail {
@@ -37,8 +38,7 @@ struct lookback_layout {
 
   struct tile_memory {
     typename Problem::stage stage;
-    uninitialized<aggregate> through_warp[warps];
-    maybe<aggregate> before_tile;
+    tile_link<aggregate, warps> link;
     std::uint64_t load_barriers[warps];
   };
 
@@ -62,12 +62,6 @@ struct lookback_layout {
     return {{lane, own.tile.load_barriers + warp}, warp, tile, 0, size, 0};
   }
 };
-
-template <class Problem>
-CUB_EXT_DEVICE auto combiner(Problem& problem) {
-  using aggregate = typename Problem::aggregate;
-  return [&problem](const aggregate& earlier, const aggregate& later) { return problem.combine(earlier, later); };
-}
 
 template <class Layout, class Problem>
 CUB_EXT_DEVICE void run_scanner(Problem& problem, const tile_states<typename Problem::aggregate>& states,
@@ -93,55 +87,30 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const tile_states<typename Proble
   const int lanes = (chunk.count + Layout::strip_items - 1) / Layout::strip_items;
   uninitialized<aggregate> through_lane = summary.total;
   warp_scan_in_place(through_lane, combine, lane, lanes);
-  if (lane == lanes - 1) shared.through_warp[chunk.warp] = through_lane;
+  if (lane == lanes - 1) shared.link.through_warp[chunk.warp] = through_lane;
 
   // Invariant: past this barrier the whole tile is staged, and a later tile gets its prefix only through this one's
   // aggregate. A call may therefore overwrite its own input up to the end of the tile that writes.
   __syncthreads();
-  const int warps = (tile_count + Chunk::capacity - 1) / Chunk::capacity;
-  const bool speaks = static_cast<int>(threadIdx.x) == larger(warps - 1, 0);
-  const bool is_last = remaining <= Layout::tile_items;
-  const bool needs_answer = states.clears_itself && (tile > 0 || !is_last);
-  const auto through_tile = [&] {
-    maybe<aggregate> sum = shared.before_tile;
-    if (warps > 0) sum.append(shared.through_warp[warps - 1].get(), combine);
-    return sum;
-  };
-  const auto publish = [&] { states.publish_aggregate(tile, through_tile().get()); };
   if (chunk.warp == 0) {
-    uninitialized<aggregate> sum = lane < warps ? shared.through_warp[lane] : through_lane;
-    warp_scan_in_place<Layout::warps>(sum, combine, lane, warps);
-    if (lane < warps) shared.through_warp[lane] = sum;
-    if (speaks) {
-      wait_for_previous_grid();
-      shared.before_tile = tile == 0 ? problem.seed() : maybe<aggregate>{};
-      if (needs_answer) states.introduce(tile);
-      if (needs_answer || !is_last) publish();
-    }
+    const int warps = (tile_count + Chunk::capacity - 1) / Chunk::capacity;
+    shared.link.send(problem, states, tile, warps, remaining <= Layout::tile_items, lane);
   }
-
-  const auto receive_prefix = [&] {
-    if (tile > 0 || needs_answer) {
-      const maybe<aggregate> prefix = states.wait_for_prefix(tile, publish);
-      if (tile > 0) shared.before_tile = prefix;
-    }
-    if (is_last) problem.finish(through_tile());
-  };
   if constexpr (Layout::emits) {
     const chunk_sums<aggregate> sums{{shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
                                      {shuffle(through_lane, lanes - 1), lanes > 0}};
     problem.emit(chunk, shared.stage, summary, sums, [&] {
-      if (speaks) receive_prefix();
+      if (threadIdx.x == 0) shared.link.receive(problem, states, /*wants_prefix=*/true);
       __syncthreads();
-      maybe<aggregate> before = shared.before_tile;
-      if (chunk.warp > 0 && lanes > 0) before.append(shared.through_warp[chunk.warp - 1].get(), combine);
+      maybe<aggregate> before = shared.link.before_tile;
+      if (chunk.warp > 0 && chunk.count > 0) before.append(shared.link.through_warp[chunk.warp - 1].get(), combine);
       prefixes<aggregate> known{before, before};
       if (sums.before_strip.present) known.before_strip.append(sums.before_strip.get(), combine);
       return known;
     });
     chunk.finish_stores();
-  } else if (speaks && (is_last || needs_answer)) {
-    receive_prefix();
+  } else if (threadIdx.x == 0) {
+    shared.link.receive(problem, states, /*wants_prefix=*/false);
   }
 }
 

@@ -9,6 +9,7 @@ namespace cub_ext::detail {
 template <class First, class Second, class Out, class Combine = keep_first>
 struct paired_values {
   using value = value_of<First>;
+  using combiner = Combine;
   static constexpr int staged_bytes = bytes_of<value>;
 
   First first;
@@ -19,6 +20,7 @@ struct paired_values {
 
 struct no_values {
   using value = char;
+  using combiner = keep_first;
   static constexpr int staged_bytes = 0;
 };
 

@@ -65,7 +65,11 @@ struct tile_cuts {
       return {found[0], counts_between(found[0], found[1]), ranges.sizes};
     }
     wait_for_previous_grid();
-    return {cuts[tile], counts_between(cuts[tile], cuts[tile + 1]), ranges.sizes};
+    return stored_span(tile, ranges.sizes);
+  }
+
+  CUB_EXT_DEVICE tile_span stored_span(std::int64_t tile, split<std::int64_t> sizes) const {
+    return {cuts[tile], counts_between(cuts[tile], cuts[tile + 1]), sizes};
   }
 };
 

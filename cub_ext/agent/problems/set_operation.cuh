@@ -1,5 +1,11 @@
 // Operations on sorted multisets: tiles cut along the balanced path, whose output offsets come from the lookback.
 #pragma once
+#ifndef SETKB
+#define SETKB 28
+#endif
+#ifndef AHEAD
+#define AHEAD 0
+#endif
 
 #include <cub_ext/agent/merge_kernel.cuh>
 #include <cub_ext/block/warp_steps.cuh>
@@ -29,7 +35,7 @@ using set_difference = set_rule<true, false, false>;
 using set_symmetric_difference = set_rule<true, true, false>;
 
 /// Leaves registers for a strip of merged keys with seven tiles resident.
-inline constexpr tile_budget set_tile{4, 28 * 1024};
+inline constexpr tile_budget set_tile{4, SETKB * 1024};
 
 /// The arguments of a set operation, and the counting that its two problems share.
 template <class Rule, class Inputs, class KeySink, class Values, class Counter>
@@ -58,6 +64,7 @@ struct set_problem : Call {
   using value = typename decltype(Call::values)::value;
   static constexpr tile_shape shape = stage::shape;
   static constexpr int items = shape.items;
+  static constexpr bool reads_second_values = Call::rule::keeps_seconds || !std::is_same_v<typename decltype(Call::values)::combiner, keep_first>;
 
   struct summary {
     uninitialized<std::int64_t> total;
@@ -81,8 +88,17 @@ struct set_problem : Call {
     const split<int> key_origin = staged.keys.fetch(block, inputs.first, inputs.second, span);
     [[maybe_unused]] split<int> value_origin{};
     if constexpr (stage::has_values) {
-      if (!Call::rule::keeps_seconds && std::is_same_v<decltype(values.combine), keep_first>) span.counts.second = 0;
+      if (!reads_second_values) span.counts.second = 0;
       value_origin = staged.values.fetch(block, values.first, values.second, span);
+    }
+    if (const std::int64_t later = chunk.tile + AHEAD; AHEAD > 0 && tiles.searching_tiles == 0 && chunk.warp == stage::warps - 1 && later * stage::tile_items < chunk.size) {
+      const tile_span ahead = tiles.stored_span(later, span.sizes);
+      chunk.prefetch(inputs.first + ahead.begin.first, ahead.counts.first);
+      chunk.prefetch(inputs.second + ahead.begin.second, ahead.counts.second);
+      if constexpr (stage::has_values) {
+        chunk.prefetch(values.first + ahead.begin.first, ahead.counts.first);
+        if (reads_second_values) chunk.prefetch(values.second + ahead.begin.second, ahead.counts.second);
+      }
     }
     summary mine;
     mine.output_end = this->output_end();

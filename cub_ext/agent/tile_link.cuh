@@ -1,0 +1,70 @@
+// A tile's side of the exchange with the scanner.
+#pragma once
+
+#include <cub_ext/agent/tile_states.cuh>
+#include <cub_ext/block/warp_steps.cuh>
+
+namespace cub_ext::detail {
+
+template <class Problem>
+CUB_EXT_DEVICE auto combiner(Problem& problem) {
+  using aggregate = typename Problem::aggregate;
+  return [&problem](const aggregate& earlier, const aggregate& later) { return problem.combine(earlier, later); };
+}
+
+/// Lives in the block's memory, because between `send` and `receive` a strip may need nearly every register.
+template <class Aggregate, int Warps>
+struct tile_link {
+  uninitialized<Aggregate> through_warp[Warps];  ///< Each warp's total; after `send`, with those before it.
+  maybe<Aggregate> before_tile;                  ///< The prefix, after `receive`.
+  unsigned tile;
+  int warps;  ///< That have items.
+  bool is_last;
+  bool needs_answer;  ///< Even if it has no use for a prefix. See `tile_states`.
+
+  /// The first warp calls this.
+  template <class Problem>
+  CUB_EXT_DEVICE void send(Problem& problem, const tile_states<Aggregate>& states, unsigned index, int used_warps, bool last, int lane) {
+    uninitialized<Aggregate> sum = through_warp[lane % Warps];
+    warp_scan_in_place<Warps>(sum, combiner(problem), lane, used_warps);
+    __syncwarp();
+    if (lane < used_warps) through_warp[lane] = sum;
+    __syncwarp();
+    if (lane != 0) return;
+    tile = index;
+    warps = used_warps;
+    is_last = last;
+    needs_answer = states.clears_itself && (tile > 0 || !is_last);
+    wait_for_previous_grid();
+    before_tile = index == 0 ? problem.seed() : maybe<Aggregate>{};
+    if (needs_answer) states.introduce(index);
+    if (needs_answer || !last) publish(problem, states);
+  }
+
+  /// The first thread calls this. In the last tile it also finishes the problem.
+  template <class Problem>
+  CUB_EXT_DEVICE void receive(Problem& problem, const tile_states<Aggregate>& states, bool wants_prefix) {
+    if (needs_answer || (tile > 0 && (wants_prefix || is_last))) {
+      const maybe<Aggregate> prefix = states.wait_for_prefix(tile, [&] { publish(problem, states); });
+      if (tile > 0) before_tile = prefix;
+    }
+    if (is_last) problem.finish(through_tile(problem));
+  }
+
+ private:
+  /// Until the prefix has arrived this is the tile's own aggregate, which in tile 0 includes the seed.
+  template <class Problem>
+  CUB_EXT_DEVICE maybe<Aggregate> through_tile(Problem& problem) const {
+    const auto combine = combiner(problem);
+    maybe<Aggregate> sum = before_tile;
+    if (warps > 0) sum.append(through_warp[warps - 1].get(), combine);
+    return sum;
+  }
+
+  template <class Problem>
+  CUB_EXT_DEVICE void publish(Problem& problem, const tile_states<Aggregate>& states) const {
+    states.publish_aggregate(tile, through_tile(problem).get());
+  }
+};
+
+}  // namespace cub_ext::detail
