@@ -57,9 +57,11 @@ void dataframe(const std::string& name, int rows) {
     STOCK(DeviceSelect::Flagged, thrust::make_zip_iterator(raw(sales.store), raw(sales.cents)),
           thrust::make_transform_iterator(thrust::counting_iterator<int>(0), query::filter_of(sales)),
           thrust::make_zip_iterator(raw(out.kept_store), raw(out.kept_cents)), raw(out.counts), rows);
-    STOCK(DeviceReduce::ReduceByKey, raw(out.kept_store), raw(out.store), raw(out.kept_cents), raw(out.cents), raw(out.counts) + 1, cuda::std::plus<>{}, read_back(raw(out.counts)));
+    STOCK(DeviceReduce::ReduceByKey, raw(out.kept_store), raw(out.store), raw(out.kept_cents), raw(out.cents),
+          raw(out.counts) + 1, cuda::std::plus<>{}, read_back(raw(out.counts)));
   };
-  const auto by_row_numbers = [&] { STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows,
+  const auto by_row_numbers = [&] {
+    STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows,
           query::filter_of(sales));
     STOCK(DeviceReduce::ReduceByKey, thrust::make_permutation_iterator(raw(sales.store), raw(out.rows)), raw(out.store),
           thrust::make_permutation_iterator(raw(sales.cents), raw(out.rows)), raw(out.cents), raw(out.counts) + 1,

@@ -58,12 +58,17 @@ inline filter filter_of(const table<thrust::device_vector>& sales) {
 }
 
 template <class T>
-T* raw(thrust::device_vector<T>& column) { return column.data().get(); }
+T* raw(thrust::device_vector<T>& column) {
+  return column.data().get();
+}
 template <class T>
-const T* raw(const thrust::device_vector<T>& column) { return column.data().get(); }
+const T* raw(const thrust::device_vector<T>& column) {
+  return column.data().get();
+}
 
 struct result {
-  explicit result(std::size_t capacity) : rows(capacity), kept_store(capacity), store(capacity), kept_cents(capacity), cents(capacity) {}
+  explicit result(std::size_t capacity)
+      : rows(capacity), kept_store(capacity), store(capacity), kept_cents(capacity), cents(capacity) {}
 
   thrust::device_vector<int> rows, kept_store, store;
   thrust::device_vector<std::int64_t> kept_cents, cents;
@@ -75,16 +80,20 @@ inline void by_columns(const table<thrust::device_vector>& sales, result& out) {
   namespace args = cub_ext::args;
   const args::counted columns(thrust::make_zip_iterator(raw(sales.store), raw(sales.cents)), sales.store.size());
   const auto passes = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), filter_of(sales));
-  cub_ext::copy_flagged(columns, passes, thrust::make_zip_iterator(raw(out.kept_store), raw(out.kept_cents)), raw(out.counts));
-  cub_ext::reduce_by_key(args::first(out.kept_store, raw(out.counts)), out.kept_cents, out.store, out.cents, raw(out.counts) + 1);
+  cub_ext::copy_flagged(columns, passes, thrust::make_zip_iterator(raw(out.kept_store), raw(out.kept_cents)),
+                        raw(out.counts));
+  cub_ext::reduce_by_key(args::first(out.kept_store, raw(out.counts)), out.kept_cents, out.store, out.cents,
+                         raw(out.counts) + 1);
 }
 
 /// The same, but the filter keeps only row numbers, through which the sum reads the columns.
 inline void by_row_numbers(const table<thrust::device_vector>& sales, result& out) {
   namespace args = cub_ext::args;
-  cub_ext::copy_if(args::counted(thrust::counting_iterator<int>(0), sales.store.size()), out.rows, raw(out.counts), filter_of(sales));
+  cub_ext::copy_if(args::counted(thrust::counting_iterator<int>(0), sales.store.size()), out.rows, raw(out.counts),
+                   filter_of(sales));
   const auto kept = [&](const auto& column) {
-    return args::counted(thrust::make_permutation_iterator(raw(column), raw(out.rows)), args::first(out.rows, raw(out.counts)).size());
+    return args::counted(thrust::make_permutation_iterator(raw(column), raw(out.rows)),
+                         args::first(out.rows, raw(out.counts)).size());
   };
   cub_ext::reduce_by_key(kept(sales.store), kept(sales.cents), out.store, out.cents, raw(out.counts) + 1);
 }

@@ -135,12 +135,12 @@ TEST_CASE("Floating-point bits depend on neither schedule, load, alignment, iter
         break;
       case 2:
         RUN(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), size);
-        CHECK(digest(out.to_host()) == 0xb51a8a2c95bb387aU);
+        CHECK(digest(out.to_host()) == 0x3ad6977e8932cff1U);
         break;
       case 3:
         RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), wide_in.data(), wide_out.data(), count.data(),
             cuda::std::plus<>{}, size);
-        CHECK(digest(wide_out.to_host(count.front())) == 0xf449963f02dd7f0fU);
+        CHECK(digest(wide_out.to_host(count.front())) == 0x4e8718655a71696dU);
         break;
       case 4:
         RUN(DeviceReduce::Sum, in.data(), out.data(), size);

@@ -34,7 +34,7 @@ struct lookback_layout {
   static constexpr int tile_items = threads * strip_items;
 
   /// Tiles that wait need the scanner's rounds short. Those that do not can outrun it, unless its rounds are wide.
-  static constexpr int scanner_turns = emits || sizeof(aggregate) > 32 ? 1 : 3;
+  static constexpr int scanner_turns = emits || sizeof(aggregate) > 32 ? 1 : 2;
 
   struct tile_memory {
     typename Problem::stage stage;

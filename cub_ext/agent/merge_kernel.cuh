@@ -5,30 +5,11 @@
 
 namespace cub_ext::detail {
 
-/// The values that travel with the keys of a merge or a set operation. They have the type of the first input's.
-template <class First, class Second, class Out, class Combine = keep_first>
-struct paired_values {
-  using value = value_of<First>;
-  using combiner = Combine;
-  static constexpr int staged_bytes = bytes_of<value>;
-
-  First first;
-  Second second;
-  Out out;
-  Combine combine;
-};
-
-struct no_values {
-  using value = char;
-  using combiner = keep_first;
-  static constexpr int staged_bytes = 0;
-};
-
 /// What a block needs to merge keys and, if there are any, values.
-template <class Key, class Values, const tile_budget& Budget = large_tile>
+template <class Key, class Values>
 struct merge_memory {
   static constexpr bool has_values = Values::staged_bytes > 0;
-  static constexpr tile_shape shape = merge_shape(Budget, bytes_of<Key> + Values::staged_bytes);
+  static constexpr tile_shape shape = merge_shape(large_tile, bytes_of<Key> + Values::staged_bytes);
   static constexpr int warps = shape.warps;
   static constexpr int strip_items = shape.items;
   static constexpr int threads = warps * warp_threads;
@@ -37,7 +18,7 @@ struct merge_memory {
   merge_stage<Key, warps, strip_items> keys;
   std::conditional_t<has_values, merge_stage<typename Values::value, warps, strip_items>, char> values;
   split<std::int64_t> found_cuts[2];
-  split<int> warp_begins[warps];
+
   std::uint64_t load_barrier;
 };
 
@@ -83,7 +64,7 @@ __global__ void __launch_bounds__(Memory::threads, blocks_to_aim_for(Memory::sha
   store_strips(block, memory.keys, keys, keys_out + offset, count);
   if constexpr (Memory::has_values) {
     register_strip<typename Values::value, items> gathered;
-    memory.values.gather(value_origin, steps, bit_set<items>::below(items), values.combine, gathered);
+    memory.values.gather(value_origin, steps, gathered);
     store_strips(block, memory.values, gathered, values.out + offset, count);
   }
   block.finish_stores();

@@ -59,7 +59,7 @@ struct scanner {
       // No thread has the tile before the window. Tile 0 ignores the value of its answer.
       if (lag > 0 && threadIdx.x == 0 && served == window && reached > window)
         states.publish_prefix(window, carry.get());
-      #pragma unroll
+#pragma unroll
       for (int turn = 0; turn < Turns; ++turn) {
         maybe<Aggregate> before{};
 #pragma unroll(sizeof(Aggregate) <= 32 ? Warps : 1)

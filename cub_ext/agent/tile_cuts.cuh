@@ -29,6 +29,23 @@ struct sorted_inputs {
   }
 };
 
+/// The values that travel with the keys of a merge or a set operation. They have the type of the first input's.
+template <class First, class Second, class Out>
+struct paired_values {
+  using value = value_of<First>;
+
+  static constexpr int staged_bytes = bytes_of<value>;
+
+  First first;
+  Second second;
+  Out out;
+};
+
+struct no_values {
+  using value = char;
+  static constexpr int staged_bytes = 0;
+};
+
 /// The counts of `total` items that follow `begin`, as near to `end` as is possible. Unsorted inputs can give cuts
 /// that run backwards; these counts stay inside the inputs all the same.
 CUB_EXT_DEVICE split<int> counts_between(split<std::int64_t> begin, split<std::int64_t> end) {

@@ -24,7 +24,8 @@ struct tile_link {
 
   /// The first warp calls this.
   template <class Problem>
-  CUB_EXT_DEVICE void send(Problem& problem, const tile_states<Aggregate>& states, unsigned index, int used_warps, bool last, int lane) {
+  CUB_EXT_DEVICE void send(Problem& problem, const tile_states<Aggregate>& states, unsigned index, int used_warps,
+                           bool last, int lane) {
     uninitialized<Aggregate> sum = through_warp[lane % Warps];
     warp_scan_in_place<Warps>(sum, combiner(problem), lane, used_warps);
     __syncwarp();

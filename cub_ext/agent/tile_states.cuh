@@ -36,7 +36,8 @@ struct mailbox {
     std::uint64_t mismatch = 0;
 #pragma unroll(unroll_words<pair_count>)
     for (int pair = 0; pair < pair_count; ++pair) {
-      const word_pair words = acquires && pair == pair_count - 1 ? load_acquire(pairs + pair) : load_relaxed(pairs + pair);
+      const word_pair words =
+          acquires && pair == pair_count - 1 ? load_acquire(pairs + pair) : load_relaxed(pairs + pair);
       pieces[2 * pair] = static_cast<std::uint32_t>(words.first);
       pieces[2 * pair + 1] = static_cast<std::uint32_t>(words.second);
       mismatch |= (words.first >> 32 ^ tag) | (words.second >> 32 ^ tag);

@@ -48,8 +48,8 @@ struct DeviceSetOperations {
     return detail::set_operation<detail::set_union>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out), combine_op), d_num_out,
-        stream);
+        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream,
+        combine_op);
   }
 
   /// Writes the first `min(a, b)` copies of the first input. Needs room for the smaller input.
@@ -89,8 +89,8 @@ struct DeviceSetOperations {
     return detail::set_operation<detail::set_intersection>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out), combine_op), d_num_out,
-        stream);
+        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream,
+        combine_op);
   }
 
   /// Writes the last `a - b` copies of the first input. Needs room for the first input.

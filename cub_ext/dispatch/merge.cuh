@@ -21,12 +21,12 @@ auto make_sorted_inputs(First first, FirstSize first_size, Second second, Second
       unwrap_input(first), unwrap_input(second), less, sizes};
 }
 
-template <class First, class Second, class Out, class Combine = keep_first>
-auto make_paired_values(First first, Second second, Out out, Combine combine = {}) {
+template <class First, class Second, class Out>
+auto make_paired_values(First first, Second second, Out out) {
   static_assert(std::is_constructible_v<value_of<First>, value_of<Second>>,
                 "the second input's values must convert to the first's");
-  return paired_values<decltype(unwrap(first)), decltype(unwrap(second)), Out, Combine>{
-      unwrap_input(first), unwrap_input(second), out, combine};
+  return paired_values<decltype(unwrap(first)), decltype(unwrap(second)), Out>{unwrap_input(first),
+                                                                               unwrap_input(second), out};
 }
 
 /// About as many tiles as are resident at once can search for their own cuts in less time than a launch takes.

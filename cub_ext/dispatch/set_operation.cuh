@@ -10,20 +10,20 @@ namespace cub_ext::detail {
 /// A lookup costs about as much as streaming this many bytes of the large input.
 inline constexpr int bytes_per_lookup = 512;
 
-template <class Rule, class Inputs, class KeysOut, class Values, class Count>
+template <class Rule, class Inputs, class KeysOut, class Values, class Count, class Combine = keep_first>
 cudaError_t set_operation(void* storage, std::size_t& bytes, const Inputs& inputs, KeysOut keys_out,
-                          const Values& values, Count count, cudaStream_t stream) {
-  using call_type = set_call<Rule, Inputs, decltype(as_sink(keys_out)), Values, decltype(as_counter(count))>;
-  const call_type call{inputs, as_sink(keys_out), values, as_counter(count)};
+                          const Values& values, Count count, cudaStream_t stream, Combine combine = {}) {
+  using call_type = set_call<Rule, Inputs, decltype(as_sink(keys_out)), Values, decltype(as_counter(count)), Combine>;
+  const call_type call{inputs, as_sink(keys_out), values, as_counter(count), combine};
   const auto& size = inputs.size;
   scratch space(storage, bytes);
   space.require(call.keys_out.valid() && !is_read_from(size.first, call.counter) &&
                 !is_read_from(size.second, call.counter));
-  if constexpr (call_type::memory::has_values) space.require(values.out.valid());
+  if constexpr (call_type::has_values) space.require(values.out.valid());
 
   // Storage is that of the general problem either way, so that it never shrinks as an input grows.
-  using memory = typename call_type::memory;
-  const std::int64_t tiles = divide_up<std::int64_t>(size.capacity, memory::tile_items);
+  constexpr int tile_items = set_problem<call_type>::tile_items;
+  const std::int64_t tiles = divide_up<std::int64_t>(size.capacity, tile_items);
   auto cuts = reserve_cuts<true>(space, tiles);
   const lookback_launch<set_problem<call_type>> start(space, size.capacity);
   if constexpr (!Rule::keeps_seconds) {
@@ -36,7 +36,7 @@ cudaError_t set_operation(void* storage, std::size_t& bytes, const Inputs& input
   if (!space.ready()) return space.status();
   if (tiles > cuts.searching_tiles) {
     cuts.searching_tiles = 0;
-    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
+    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, tile_items, stream));
   }
   return start({call, size, cuts}, stream);
 }

@@ -20,6 +20,12 @@ struct tile_budget {
 /// Seven of these fit on a Hopper multiprocessor, which keeps enough bytes in flight while tiles wait.
 inline constexpr tile_budget usual_tile{4, 30 * 1024};
 
+/// For tiles that pack a strip in registers beside many marks or cursors. The usual size would spill.
+inline constexpr tile_budget tight_tile{4, 26 * 1024};
+
+/// For keys with values, which the usual size would cut into more tiles than the scanner can serve on an H200.
+inline constexpr tile_budget keyed_tile{4, 36 * 1024};
+
 /// For tiles that wait for no prefix. Fewer and larger ones mean less work for the scanner and fewer cuts to find.
 inline constexpr tile_budget large_tile{8, 46 * 1024};
 
@@ -78,6 +84,7 @@ struct chunk : team<warp_threads, StageIsShared> {
   CUB_EXT_DEVICE int strip_count() const { return clamp(count - strip_start(), 0, Items); }
 
   /// Starts to load this chunk's part of an input, and perhaps asks L2 for the part of a chunk about 2 MB further on.
+  /// That gains a few percent where a call writes as much as it reads, and on an H200 loses more where it does not.
   template <class T, class It>
   CUB_EXT_DEVICE void fetch(column<T, Items>& stage, It input, bool prefetches = true) const {
     constexpr std::int64_t distance = std::int64_t{256} * capacity;

@@ -52,15 +52,11 @@ struct stage_cursor<T, true> {
   CUB_EXT_DEVICE void advance_if(bool wanted) { add_in_place_if(wanted, place, bytes_of<T>); }
 };
 
-/// Stands in for the operator that combines the values of matched keys.
-struct keep_first {};
-
 template <class T, int Warps, int Items>
-union merge_stage {
+struct merge_stage {
   /// A balanced tile has one more item, a merge reads one ahead, and each range is aligned as its source is.
   alignas(
       stage_alignment<T>) unsigned char bytes[(Warps * warp_threads * Items + 2) * sizeof(T) + 4 * stage_alignment<T>];
-  column<T, Items> packed[Warps];
 
   /// Starts to load the tile. Returns the byte at which each range begins.
   template <class Team, class First, class Second>
@@ -105,23 +101,15 @@ union merge_stage {
     return steps;
   }
 
-  /// Reads the values that go with the `wanted` steps of a merge of keys.
-  template <class Combine>
-  CUB_EXT_DEVICE void gather(split<int> origin, const merge_steps<Items>& steps, const bit_set<Items>& wanted,
-                             Combine& combine, register_strip<T, Items>& gathered) {
+  /// Reads the values that go with the steps of a merge of keys.
+  CUB_EXT_DEVICE void gather(split<int> origin, const merge_steps<Items>& steps, register_strip<T, Items>& gathered) {
     split<int> next = advance(origin, steps.begin);
 #pragma unroll
     for (int step = 0; step < Items; ++step) {
       const bool took_first = steps.took_first.has(step);
-      const bool took_second = steps.took_second.has(step);
-      gathered[step] = wanted.has(step) ? at(took_first ? next.first : next.second) : uninitialized<T>{};
-      if constexpr (!std::is_same_v<Combine, keep_first>) {
-        if (took_first && took_second) {
-          gathered[step].set(static_cast<T>(combine(gathered[step].get(), at(next.second).get())));
-        }
-      }
+      gathered[step] = at(took_first ? next.first : next.second);
       if (took_first) next.first += bytes_of<T>;
-      if (took_second) next.second += bytes_of<T>;
+      if (steps.took_second.has(step)) next.second += bytes_of<T>;
     }
   }
 

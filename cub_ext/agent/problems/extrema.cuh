@@ -45,9 +45,13 @@ struct extremum {
   Empty empty;
 
   template <class Item>
-  CUB_EXT_DEVICE aggregate lift(const Item& item, int index) const { return {static_cast<Value>(item), index}; }
+  CUB_EXT_DEVICE aggregate lift(const Item& item, int index) const {
+    return {static_cast<Value>(item), index};
+  }
 
-  CUB_EXT_DEVICE void place(aggregate& strip, std::int64_t offset) const { strip.index = offset + static_cast<int>(strip.index); }
+  CUB_EXT_DEVICE void place(aggregate& strip, std::int64_t offset) const {
+    strip.index = offset + static_cast<int>(strip.index);
+  }
 
   CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) {
     const bool replaces = Which == extreme::first_greatest
@@ -77,9 +81,14 @@ struct both_reductions {
   Second second;
 
   template <class Item>
-  CUB_EXT_DEVICE aggregate lift(const Item& item, int index) const { return {first.lift(item, index), second.lift(item, index)}; }
+  CUB_EXT_DEVICE aggregate lift(const Item& item, int index) const {
+    return {first.lift(item, index), second.lift(item, index)};
+  }
 
-  CUB_EXT_DEVICE void place(aggregate& strip, std::int64_t offset) const { first.place(strip.first, offset); second.place(strip.second, offset); }
+  CUB_EXT_DEVICE void place(aggregate& strip, std::int64_t offset) const {
+    first.place(strip.first, offset);
+    second.place(strip.second, offset);
+  }
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
     return {first.combine(earlier.first, later.first), second.combine(earlier.second, later.second)};

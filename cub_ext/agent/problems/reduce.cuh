@@ -26,15 +26,14 @@ struct reduce_problem : Reduction, total_only {
 
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
-    chunk.fetch(staged[chunk.warp], in);
+    chunk.fetch(staged[chunk.warp], in, /*prefetches=*/false);
     chunk.finish_loads();
     const auto combine = [&](const aggregate& earlier, const aggregate& later) {
       return this->combine(earlier, later);
     };
     maybe<aggregate> running;
     walk_strip<shape.items>(staged[chunk.warp].strip(chunk.lane()), chunk.strip_count(),
-                            [&](int index, value_of<In> item) {
-                              running.append(this->lift(item, index), combine); });
+                            [&](int index, value_of<In> item) { running.append(this->lift(item, index), combine); });
     this->place(running.value.get(), chunk.offset + chunk.strip_start());
     return {running.value};
   }
@@ -68,7 +67,9 @@ struct fold {
   Empty empty;
 
   template <class Item>
-  CUB_EXT_DEVICE aggregate lift(Item& item, int /*index*/) { return static_cast<aggregate>(transform(item)); }
+  CUB_EXT_DEVICE aggregate lift(Item& item, int /*index*/) {
+    return static_cast<aggregate>(transform(item));
+  }
 
   CUB_EXT_DEVICE void place(aggregate& /*strip*/, std::int64_t /*offset*/) const {}
 

@@ -12,7 +12,7 @@ struct reduce_by_key_problem {
   using key = value_of<Keys>;
   using item = value_of<Values>;
   using aggregate = run_state<Accumulator, std::int64_t>;
-  static constexpr tile_shape shape = shape_of_columns(usual_tile, bytes_of<key>, bytes_of<item>,
+  static constexpr tile_shape shape = shape_of_columns(keyed_tile, bytes_of<key>, bytes_of<item>,
                                                        sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
 
   struct chunk_stage {
@@ -45,8 +45,8 @@ struct reduce_by_key_problem {
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
     chunk_stage& mine = staged[chunk.warp];
-    chunk.fetch(mine.keys, keys);
-    chunk.fetch(mine.values.in, values);
+    chunk.fetch(mine.keys, keys, /*prefetches=*/false);
+    chunk.fetch(mine.values.in, values, /*prefetches=*/false);
     const auto next = load_key_after(chunk, keys);
     chunk.finish_loads();
     const auto ends = find_run_ends(chunk, mine.keys, next, equal);

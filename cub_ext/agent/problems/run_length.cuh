@@ -122,7 +122,7 @@ struct run_length_problem {
 
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
-    chunk.fetch(staged[chunk.warp], keys);
+    chunk.fetch(staged[chunk.warp], keys, /*prefetches=*/false);
     const auto previous = report.load_previous(chunk, keys);
     const auto next = load_key_after(chunk, keys);
     chunk.finish_loads();

@@ -34,9 +34,9 @@ struct strip_scan {
                          output, Accumulator>;
 
   static constexpr tile_shape shape_with(int key_bytes) {
-    if (!is_exact) return shape_of_columns(usual_tile, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
-    return shape_of_columns(usual_tile, key_bytes, bytes_of<item>,
-                            sizeof(result) == sizeof(item) ? 0 : bytes_of<result>);
+    const tile_budget budget = key_bytes > 0 ? keyed_tile : usual_tile;
+    if (!is_exact) return shape_of_columns(budget, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
+    return shape_of_columns(budget, key_bytes, bytes_of<item>, sizeof(result) == sizeof(item) ? 0 : bytes_of<result>);
   }
 
   CUB_EXT_DEVICE maybe<Accumulator> start() const { return initial.template get<Accumulator>(); }

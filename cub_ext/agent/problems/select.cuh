@@ -82,7 +82,7 @@ struct channel {
 
   template <class Chunk, class Column>
   CUB_EXT_DEVICE void fetch(const Chunk& chunk, Column& items) const {
-    chunk.fetch(items, in, /*prefetches=*/Destination::rest_step != 0);  // It slows sparse selections on an H200.
+    chunk.fetch(items, in, /*prefetches=*/Destination::rest_step != 0);
   }
 
   template <class Chunk, class Column, class Shares>
@@ -151,8 +151,12 @@ template <class Marker, class Counter, class Size, class Items, class Values = n
 struct select_problem {
   static constexpr int parts = Marker::parts;
   using aggregate = part_counts<parts>;
-  static constexpr tile_shape shape =
-      shape_of_columns(usual_tile, Items::staged_bytes, Values::staged_bytes, Marker::staged_bytes);
+  static constexpr bool is_tight =
+      Items::staged_bytes < 4 || (decltype(Items::destination)::rest_step != 0 && Marker::staged_bytes == 0);
+  static constexpr tile_shape shape = shape_of_columns(Values::staged_bytes > 0 ? keyed_tile
+                                                       : is_tight               ? tight_tile
+                                                                                : usual_tile,
+                                                       Items::staged_bytes, Values::staged_bytes, Marker::staged_bytes);
 
   struct stage {
     typename Items::template stage<shape.items> items[shape.warps];

@@ -64,16 +64,16 @@ struct set_lookup_problem : Call {
     const std::int64_t slot = look_back().before_strip.get();
     if (mine.total.get() == 0 || slot >= mine.output_end) return;
     if (this->keys_out.room(slot, 1) > 0) this->keys_out.items[slot] = this->inputs.ranges().from_first(mine.at.first);
-    if constexpr (Call::memory::has_values) {
+    if constexpr (Call::has_values) {
       auto& values = this->values;
       using value = typename decltype(Call::values)::value;
       if (values.out.room(slot, 1) == 0) return;
       auto first = static_cast<value>(values.first[mine.at.first]);
-      if constexpr (std::is_same_v<decltype(values.combine), keep_first>) {
+      if constexpr (!Call::combines) {
         values.out.items[slot] = first;
       } else {
         auto second = static_cast<value>(values.second[mine.at.second]);
-        values.out.items[slot] = static_cast<value>(values.combine(first, second));
+        values.out.items[slot] = static_cast<value>(this->combine_values(first, second));
       }
     }
   }

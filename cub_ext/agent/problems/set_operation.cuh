@@ -1,13 +1,7 @@
 // Operations on sorted multisets: tiles cut along the balanced path, whose output offsets come from the lookback.
 #pragma once
-#ifndef SETKB
-#define SETKB 28
-#endif
-#ifndef AHEAD
-#define AHEAD 0
-#endif
 
-#include <cub_ext/agent/merge_kernel.cuh>
+#include <cub_ext/agent/tile_cuts.cuh>
 #include <cub_ext/block/warp_steps.cuh>
 #include <cub_ext/tile/compaction.cuh>
 
@@ -34,21 +28,23 @@ using set_intersection = set_rule<false, false, true>;
 using set_difference = set_rule<true, false, false>;
 using set_symmetric_difference = set_rule<true, true, false>;
 
-/// Leaves registers for a strip of merged keys with seven tiles resident.
-inline constexpr tile_budget set_tile{4, SETKB * 1024};
+/// Stands in for the operator that combines the values of matched keys.
+struct keep_first {};
 
 /// The arguments of a set operation, and the counting that its two problems share.
-template <class Rule, class Inputs, class KeySink, class Values, class Counter>
+template <class Rule, class Inputs, class KeySink, class Values, class Counter, class Combine>
 struct set_call {
   using rule = Rule;
   using key = typename Inputs::key;
-  using memory = merge_memory<key, Values, set_tile>;
+  static constexpr bool has_values = Values::staged_bytes > 0;
+  static constexpr bool combines = !std::is_same_v<Combine, keep_first>;
   using aggregate = std::int64_t;
 
   Inputs inputs;
   KeySink keys_out;
   Values values;
   Counter counter;
+  Combine combine_values;
 
   CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) const { return earlier + later; }
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(counter.start()); }
@@ -58,20 +54,41 @@ struct set_call {
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(smaller(total.get(), output_end())); }
 };
 
+/// Where in a tile's part of each input a step found its key.
+struct alignas(4) key_source {
+  static constexpr std::uint16_t absent = 0xffff;
+  std::uint16_t first, second;
+};
+
+/// Only keys are staged, which doubles the items of a tile. The values of those that are kept come from L2 at the end.
 template <class Call>
 struct set_problem : Call {
-  using stage = typename Call::memory;
-  using value = typename decltype(Call::values)::value;
-  static constexpr tile_shape shape = stage::shape;
+  using key = typename Call::key;
+
+  /// Leaves registers for a strip of merged keys with seven tiles resident.
+  static constexpr tile_shape shape = merge_shape({4, (Call::has_values ? 24 : 28) * 1024}, bytes_of<key>);
   static constexpr int items = shape.items;
-  static constexpr bool reads_second_values = Call::rule::keeps_seconds || !std::is_same_v<typename decltype(Call::values)::combiner, keep_first>;
+  static constexpr int threads = shape.warps * warp_threads;
+  static constexpr int tile_items = threads * items;
+
+  struct stage {
+    union {
+      merge_stage<key, shape.warps, items> merging;
+      union {
+        column<key, items> keys;
+        column<key_source, Call::has_values ? items : 1> sources;
+      } packed[shape.warps];
+    };
+    split<std::int64_t> found_cuts[2], tile_begin;
+    split<int> warp_begins[shape.warps + 1];
+    std::int64_t output_end;
+    std::uint64_t load_barrier;
+  };
 
   struct summary {
     uninitialized<std::int64_t> total;
-    std::int64_t output_end;
-    bit_set<items> kept;
-    register_strip<typename Call::key, items> keys;
-    register_strip<value, stage::has_values ? items : 1> values;
+    merge_steps<items> steps;
+    register_strip<key, items> keys;
   };
 
   decltype(Call::inputs.size) size;
@@ -80,58 +97,128 @@ struct set_problem : Call {
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
     auto& inputs = this->inputs;
-    [[maybe_unused]] auto& values = this->values;
-    team<stage::threads, Chunk::stage_is_shared> block(static_cast<int>(threadIdx.x), &staged.load_barrier);
-    tile_span span =
-        tiles.template span_of<stage::warps>(chunk.tile, stage::tile_items, inputs.ranges(), staged.found_cuts);
-    const split<int> counts = span.counts;
-    const split<int> key_origin = staged.keys.fetch(block, inputs.first, inputs.second, span);
-    [[maybe_unused]] split<int> value_origin{};
-    if constexpr (stage::has_values) {
-      if (!reads_second_values) span.counts.second = 0;
-      value_origin = staged.values.fetch(block, values.first, values.second, span);
+    team<threads, Chunk::stage_is_shared> block(static_cast<int>(threadIdx.x), &staged.load_barrier);
+    const tile_span span =
+        tiles.template span_of<shape.warps>(chunk.tile, tile_items, inputs.ranges(), staged.found_cuts);
+    const split<int> origin = staged.merging.fetch(block, inputs.first, inputs.second, span);
+    if (chunk.warp == shape.warps - 1) prefetch_keys(chunk);
+    if (block.rank == 0) {
+      staged.tile_begin = span.begin;
+      staged.warp_begins[shape.warps] = span.counts;
+      staged.output_end = this->output_end();
     }
-    if (const std::int64_t later = chunk.tile + AHEAD; AHEAD > 0 && tiles.searching_tiles == 0 && chunk.warp == stage::warps - 1 && later * stage::tile_items < chunk.size) {
-      const tile_span ahead = tiles.stored_span(later, span.sizes);
-      chunk.prefetch(inputs.first + ahead.begin.first, ahead.counts.first);
-      chunk.prefetch(inputs.second + ahead.begin.second, ahead.counts.second);
-      if constexpr (stage::has_values) {
-        chunk.prefetch(values.first + ahead.begin.first, ahead.counts.first);
-        if (reads_second_values) chunk.prefetch(values.second + ahead.begin.second, ahead.counts.second);
-      }
-    }
-    summary mine;
-    mine.output_end = this->output_end();
     block.finish_loads();
 
-    const auto ranges = staged.keys.ranges(key_origin, counts, inputs.less);
-    const split<int> begin = ranges.balance(ranges.cut(smaller(block.rank * items, counts.sum())));
+    const auto ranges = staged.merging.ranges(origin, span.counts, inputs.less);
+    const split<int> begin = ranges.balance(ranges.cut(smaller(block.rank * items, span.counts.sum())));
     if (chunk.lane() == 0) staged.warp_begins[chunk.warp] = begin;
     block.sync();
     split<int> end = shuffle_down(begin, 1);
-    if (chunk.lane() == warp_threads - 1)
-      end = chunk.warp + 1 < stage::warps ? staged.warp_begins[chunk.warp + 1] : counts;
-    const auto steps =
-        staged.keys.template merge<true, Chunk::stage_is_shared>(key_origin, begin, end, inputs.less, mine.keys);
-    mine.kept = bit_set<items>::from_words(
-        [&](int word) { return Call::rule::keeps(steps.took_first.words[word], steps.took_second.words[word]); });
-    if constexpr (stage::has_values) staged.values.gather(value_origin, steps, mine.kept, values.combine, mine.values);
-    mine.total.set(mine.kept.count());
+    if (chunk.lane() == warp_threads - 1) end = staged.warp_begins[chunk.warp + 1];
+    summary mine;
+    mine.steps =
+        staged.merging.template merge<true, Chunk::stage_is_shared>(origin, begin, end, inputs.less, mine.keys);
+    mine.total.set(kept_of(mine.steps).count());
     return mine;
   }
 
   template <class Chunk, class LookBack>
   CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<std::int64_t>& sums,
                            LookBack look_back) {
-    const auto kept = share_of(mine.kept, sums, [](std::int64_t sum) { return sum; });
-    pack_strip(staged.keys.packed[chunk.warp], mine.keys, kept);
-    if constexpr (stage::has_values) pack_strip(staged.values.packed[chunk.warp], mine.values, kept);
+    const auto kept = share_of(kept_of(mine.steps), sums, [](std::int64_t sum) { return sum; });
+    pack_strip(staged.packed[chunk.warp].keys, mine.keys, kept);
+    if constexpr (Call::has_values) {
+      if (kept.is_worth_packing()) prefetch_values(chunk, staged);
+    }
     const std::int64_t first = look_back().before_chunk.get();
-    const auto count = static_cast<int>(clamp<std::int64_t>(mine.output_end - first, 0, kept.count));
+    const auto count = static_cast<int>(clamp<std::int64_t>(staged.output_end - first, 0, kept.count));
     if (count == 0) return;
-    write_packed(chunk, staged.keys.packed[chunk.warp].items(), count, this->keys_out, first);
-    if constexpr (stage::has_values)
-      write_packed(chunk, staged.values.packed[chunk.warp].items(), count, this->values.out, first);
+    write_packed(chunk, staged.packed[chunk.warp].keys.items(), count, this->keys_out, first);
+    if constexpr (Call::has_values) {
+      chunk.finish_stores();
+      chunk.sync();
+      pack_sources(staged.packed[chunk.warp].sources, mine.steps, kept);
+      chunk.sync();
+      write_values(chunk, staged, first, this->values.out.room(first, count));
+    }
+  }
+
+ private:
+  static CUB_EXT_DEVICE bit_set<items> kept_of(const merge_steps<items>& steps) {
+    return bit_set<items>::from_words(
+        [&](int word) { return Call::rule::keeps(steps.took_first.words[word], steps.took_second.words[word]); });
+  }
+
+  /// Asks L2 for the keys of the tile about 5 MB further on.
+  template <class Chunk>
+  CUB_EXT_DEVICE void prefetch_keys(const Chunk& chunk) const {
+    const std::int64_t later = chunk.tile + 192;
+    if (tiles.searching_tiles > 0 || later * tile_items >= chunk.size) return;
+    const tile_span span = tiles.stored_span(later, {});
+    chunk.prefetch(this->inputs.first + span.begin.first, span.counts.first);
+    chunk.prefetch(this->inputs.second + span.begin.second, span.counts.second);
+  }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE void prefetch_values(const Chunk& chunk, const stage& staged) const {
+    const split<int> begin = staged.warp_begins[chunk.warp];
+    const split<int> end = staged.warp_begins[chunk.warp + 1];
+    chunk.prefetch(this->values.first + (staged.tile_begin.first + begin.first), end.first - begin.first);
+    if constexpr (Call::rule::keeps_seconds || Call::combines) {
+      chunk.prefetch(this->values.second + (staged.tile_begin.second + begin.second), end.second - begin.second);
+    }
+  }
+
+  template <class Column>
+  static CUB_EXT_DEVICE void pack_sources(Column& sources, const merge_steps<items>& steps, const share<items>& kept) {
+    key_source* slot = sources.items() + kept.rank;
+    split<int> next = steps.begin;
+#pragma unroll
+    for (int step = 0; step < items; ++step) {
+      const key_source source{
+          static_cast<std::uint16_t>(steps.took_first.has(step) ? next.first++ : key_source::absent),
+          static_cast<std::uint16_t>(steps.took_second.has(step) ? next.second++ : key_source::absent)};
+      if (kept.marks.has(step)) *slot++ = source;
+    }
+  }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE void write_values(const Chunk& chunk, stage& staged, std::int64_t first, int count) {
+    using value = typename decltype(Call::values)::value;
+    const key_source* const sources = staged.packed[chunk.warp].sources.items();
+    auto firsts = this->values.first + staged.tile_begin.first;
+    auto seconds = this->values.second + staged.tile_begin.second;
+    auto out = this->values.out.items + first;
+    const auto read = [&](std::ptrdiff_t index) {
+      const key_source source = sources[index];
+      const bool has_first = !Call::rule::keeps_seconds || source.first != key_source::absent;
+      return has_first ? static_cast<value>(firsts[source.first]) : static_cast<value>(seconds[source.second]);
+    };
+    const auto skew = static_cast<int>(first % warp_threads);
+    if constexpr (Call::combines) {
+      // All of a batch's reads come before the first call of the operator, which would wait for its own.
+      struct both {
+        uninitialized<value> own;
+        maybe<value> match;
+      };
+      chunk.template copy<both>(
+          count, skew,
+          [&](std::ptrdiff_t index) {
+            const key_source source = sources[index];
+            both found{just(read(index)).value, {}};
+            if (source.first != key_source::absent && source.second != key_source::absent)
+              found.match.set(static_cast<value>(seconds[source.second]));
+            return found;
+          },
+          [&](std::ptrdiff_t index, both found) {
+            if (found.match.present)
+              found.own.set(static_cast<value>(this->combine_values(found.own.get(), found.match.value.get())));
+            out[index] = found.own.get();
+          });
+    } else {
+      chunk.template copy<value>(count, skew, read,
+                                 [&](std::ptrdiff_t index, const value& found) { out[index] = found; });
+    }
   }
 };
 

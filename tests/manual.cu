@@ -1,0 +1,125 @@
+// The manual's examples. manual_blocks.cmake checks that each of its code blocks stands here or in another source file.
+#include <cuda_fp16.h>
+#include <thrust/device_vector.h>
+
+#include <cub_ext/cub_ext.cuh>
+#include <thrust_ext/thrust_ext.cuh>
+
+#include "support/harness.cuh"
+
+struct is_odd {
+  __host__ __device__ bool operator()(int item) const { return item % 2 != 0; }
+};
+
+using ints = std::vector<int>;
+namespace args = cub_ext::args;
+
+template <class T>
+ints first(const thrust::device_vector<T>& items, int count) {
+  return ints(items.begin(), items.begin() + count);
+}
+
+TEST_CASE("The three front ends", "[manual]") {
+  thrust::device_vector<int> in{1, 2, 3, 4, 5}, out(5), count(1);
+
+  // Thrust's calls, with another policy.
+  thrust::inclusive_scan(thrust_ext::par, in.begin(), in.end(), in.begin());  // 1 3 6 10 15
+
+  // CUB's calls, in another namespace.
+  std::size_t bytes = 0;
+  cub_ext::DeviceSelect::If(nullptr, bytes, in.data(), out.data(), count.data(), 5, is_odd{});
+  thrust::device_vector<char> storage(bytes);
+  cub_ext::DeviceSelect::If(storage.data().get(), bytes, in.data(), out.data(), count.data(), 5, is_odd{});  // 1 3 15
+
+  // Or one call, whose size here is the count on the device.
+  cub_ext::exclusive_scan(cub_ext::args::first(out, count.data()), out, 0);  // 0 1 4
+  REQUIRE(first(in, 5) == ints{1, 3, 6, 10, 15});
+  REQUIRE(first(out, count[0]) == ints{0, 1, 4});
+}
+
+TEST_CASE("Two phases", "[manual]") {
+  const test::device_buffer<int> items(ints{3, 1, 4});
+  const auto sum_in_place = [](int* d_items, int num_items, cudaStream_t stream) {
+    std::size_t bytes = 0;
+    CUB_EXT_TRY(cub_ext::DeviceScan::InclusiveSum(nullptr, bytes, d_items, num_items, stream));
+    thrust::device_vector<char> storage(bytes);
+    CUB_EXT_TRY(cub_ext::DeviceScan::InclusiveSum(storage.data().get(), bytes, d_items, num_items, stream));
+    return cudaStreamSynchronize(stream);
+  };
+  REQUIRE_CUDA(sum_in_place(items.data(), 3, nullptr));
+  REQUIRE(items.to_host() == ints{3, 4, 8});
+}
+
+TEST_CASE("Policies", "[manual]") {
+  thrust::device_vector<int> items{1, 1, 2, 3, 3};
+  cudaStream_t stream = nullptr;
+  const auto end = thrust::unique(thrust_ext::par.on(stream), items.begin(), items.end());
+  thrust::exclusive_scan(thrust_ext::par_nosync.on(stream), items.begin(), end, items.begin());
+  REQUIRE(first(items, 3) == ints{0, 1, 3});
+}
+
+TEST_CASE("Sizes on the device", "[manual]") {
+  thrust::device_vector<int> items{1, 2, 3, 4, 5}, odd(5), count(1), sum(1);
+  cub_ext::copy_if(items, odd, count, is_odd{});
+  cub_ext::reduce(args::first(odd, count.data()), sum, 0);  // 9
+
+  const args::deferred size(count.data(), args::bounds(0, 5));  // The same for a Device call.
+  std::size_t bytes = 0;
+  cub_ext::DeviceReduce::Sum(nullptr, bytes, odd.data(), sum.data(), size);
+  REQUIRE(sum[0] == 9);
+  REQUIRE(bytes > 0);
+}
+
+TEST_CASE("Bounded outputs", "[manual]") {
+  thrust::device_vector<int> items{1, 2, 3, 4, 5}, odd, count(1);
+  cub_ext::copy_if(items, odd, count, is_odd{});  // No room, so it only counts.
+  odd.resize(count[0]);
+  cub_ext::copy_if(items, odd, count, is_odd{});  // 1 3 5
+  REQUIRE(first(odd, count[0]) == ints{1, 3, 5});
+}
+
+TEST_CASE("Sizes to offsets", "[manual]") {
+  thrust::device_vector<int> sizes{2, 0, 3}, offsets(4);
+  thrust::device_vector<std::int64_t> total(1);
+  cub_ext::sizes_to_offsets(sizes, offsets, total);  // 0 2 2 5, and 5
+  REQUIRE(first(offsets, 4) == ints{0, 2, 2, 5});
+  REQUIRE(total[0] == 5);
+}
+
+TEST_CASE("Accumulators", "[manual]") {
+  thrust::device_vector<__half> halves(4000, __half(1.0F));  // A sum in __half would stall at 2048.
+  thrust::device_vector<float> sums(4000);
+  cub_ext::inclusive_scan(args::counted(args::accumulate_as<float>(halves.data()), 4000), sums);
+  REQUIRE(sums[3998] == 3999.0F);
+}
+
+TEST_CASE("Bit masks", "[manual]") {
+  thrust::device_vector<int> items{10, 20, 30, 40}, kept(4), count(1);
+  thrust::device_vector<std::uint8_t> valid(1, 0b10110);
+  cub_ext::copy_flagged(items, args::bitmask(valid.data().get(), /*offset=*/1), kept, count);  // 10 20 40
+  REQUIRE(first(kept, count[0]) == ints{10, 20, 40});
+}
+
+TEST_CASE("Segments", "[manual]") {
+  thrust::device_vector<int> items{1, 2, 3, 4, 5}, offsets{0, 2, 2, 5};
+  cub_ext::inclusive_segmented_scan(items, items, args::counted(offsets.data(), 3), offsets.data() + 1);  // 1 3 3 7 12
+  REQUIRE(first(items, 5) == ints{1, 3, 3, 7, 12});
+}
+
+TEST_CASE("Carry in, carry out", "[manual]") {
+  thrust::device_vector<int> chunk, odd(6), carry(1, 0), count(1, 0);
+  for (const ints& next : {ints{1, 2, 3}, ints{1, 2, 4}}) {
+    chunk = next;
+    cub_ext::inclusive_scan_init(chunk, chunk, args::carry(carry.data()));  // 1 3 6, then 7 9 13
+    cub_ext::copy_if(chunk, odd, args::append(count.data()), is_odd{});     // 1 3, then 1 3 7 9 13
+  }
+  REQUIRE(first(odd, count[0]) == ints{1, 3, 7, 9, 13});
+  REQUIRE(carry[0] == 13);
+}
+
+TEST_CASE("Sparse vectors", "[manual]") {
+  thrust::device_vector<int> a_keys{1, 4}, a_values{10, 40}, b_keys{4, 7}, b_values{2, 3}, keys(4), sums(4), count(1);
+  cub_ext::set_union_by_key(a_keys, a_values, b_keys, b_values, keys, sums, count, {}, cuda::std::plus<>{});  // 10 42 3
+  REQUIRE(first(keys, count[0]) == ints{1, 4, 7});
+  REQUIRE(first(sums, count[0]) == ints{10, 42, 3});
+}
