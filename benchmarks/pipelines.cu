@@ -42,7 +42,7 @@ void segmented(const std::string& lengths, std::int64_t segments, Length length)
                 segments),
            CUB(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), keys.size()),
            {out},
-           exactly(8.0 * keys.size() + 4.0 * segments)});
+           exactly(8 * keys.size() + 4 * segments)});
 }
 
 /// The peer here is our own call with the count at its capacity.

@@ -39,7 +39,7 @@ void own_operator(const std::string& name) {
   measure({name,
            OURS_AND_CUB(DeviceScan::InclusiveScan, in.data(), out.data(), compose{}, in.size()),
            {out},
-           exactly(2.0 * in.size() * sizeof(affine))});
+           exactly(2 * in.size() * sizeof(affine))});
 }
 
 void by_key(const std::string& name, unsigned mean) {

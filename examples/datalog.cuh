@@ -68,10 +68,10 @@ struct closure {
   template <class Policy, class Sort>
   void solve(const Policy& policy, const example::graph<thrust::device_vector>& edges, Sort sort) {
     const int* const offsets = edges.offsets.data().get();
-    const thrust::counting_iterator<std::size_t> indices(0);
+    const thrust::counting_iterator<int> indices(0);
     paths.reset(0);
     fresh.reset(edges.vertices());  // Paths of no length, which the first round extends to the edges.
-    thrust::transform(policy, indices, indices + fresh.size(), fresh.begin, empty_path{});
+    thrust::transform(policy, indices, indices + edges.vertices(), fresh.begin, empty_path{});
     while (fresh.size() > 0) {
       thrust::transform_inclusive_scan(policy, fresh.begin, fresh.end, slot_ends.reset(fresh.size()),
                                        degree_of_head{offsets}, cuda::std::plus<>{});

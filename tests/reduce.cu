@@ -122,9 +122,9 @@ TEST_CASE("DeviceFor visits each index or item once", "[for]") {
 }
 
 TEST_CASE("ForEachInExtents runs in row-major order, and refuses more points than the index can count", "[for]") {
-  std::vector<unsigned> expected;
-  for (unsigned point = 0; point < 7 * 30 * 11; ++point)
-    expected.push_back(point / 330 * 10000 + point / 11 % 30 * 100 + point % 11);
+  std::vector<unsigned> expected(7 * 30 * 11);
+  for (unsigned point = 0; point < expected.size(); ++point)
+    expected[point] = point / 330 * 10000 + point / 11 % 30 * 100 + point % 11;
   const device_buffer<unsigned> out{std::vector<unsigned>(expected.size())};
   using extents = cuda::std::extents<int, cuda::std::dynamic_extent, 30, 11>;
   RUN(DeviceFor::ForEachInExtents, extents(7), add_at{out.data()});

@@ -57,8 +57,9 @@ inline auto counted(double fixed, double each, const buffer<std::int64_t>& count
   return [=, &count] { return fixed + each * static_cast<double>(count.front()); };
 }
 
-inline auto exactly(double bytes) {
-  return [=] { return bytes; };
+template <class Number>
+auto exactly(Number bytes) {
+  return [=] { return static_cast<double>(bytes); };
 }
 
 }  // namespace bench

@@ -41,7 +41,7 @@ inline constexpr int packet_items = access_width(Items * bytes_of<T>) / access_w
 template <class T, int Count>
 struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof(T)))) packet {
   using word = unsigned_of<larger(smaller(access_width(Count* bytes_of<T>), 4), smaller(access_width(sizeof(T)), 8))>;
-  static constexpr int per_word = sizeof(T) <= 2 ? sizeof(word) / sizeof(T) : 0;
+  static constexpr int per_word = sizeof(T) <= 2 ? bytes_of<word> / bytes_of<T> : 0;
   word words[Count * bytes_of<T> / bytes_of<word>];
 
   CUB_EXT_DEVICE T get(int index) const {
