@@ -23,7 +23,7 @@ struct doubled {
 struct first_is_even {
   template <class Tuple>
   __host__ __device__ bool operator()(const Tuple& item) const {
-    return thrust::get<0>(item) % 2 == 0;
+    return cuda::std::get<0>(item) % 2 == 0;
   }
 };
 

@@ -1,6 +1,5 @@
 // Every name and arity that the policy covers gives stock Thrust's result, from our kernels.
 #include <thrust/device_vector.h>
-#include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/reverse_iterator.h>
@@ -12,6 +11,7 @@
 
 #include "support/draws.cuh"
 #include "support/launches.cuh"
+#include "support/repeated.cuh"
 
 using namespace test;
 using word = std::uint32_t;
@@ -191,11 +191,11 @@ TEST_CASE("Empty inputs return their iterators unmoved", "[thrust]") {
 struct first_is_odd {
   template <class Tuple>
   __host__ __device__ bool operator()(const Tuple& pair) const {
-    return thrust::get<0>(pair) % 2 == 1;
+    return cuda::std::get<0>(pair) % 2 == 1;
   }
 };
 
-TEST_CASE("Zip, counting, permutation, reverse, constant and discard iterators work as inputs and outputs",
+TEST_CASE("Zip, counting, permutation, reverse, transform and discard iterators work as inputs and outputs",
           "[thrust]") {
   std::vector<int> numbers(n);
   std::iota(numbers.begin(), numbers.end(), 0);
@@ -217,8 +217,7 @@ TEST_CASE("Zip, counting, permutation, reverse, constant and discard iterators w
   require_only(merged, numbers);
 
   const device_buffer<int> lengths(n);
-  thrust::reduce_by_key(thrust_ext::par, zero, zero + n, thrust::make_constant_iterator(3),
-                        thrust::make_discard_iterator(), lengths.data());
+  thrust::reduce_by_key(thrust_ext::par, zero, zero + n, repeated(3), thrust::make_discard_iterator(), lengths.data());
   require_only(lengths, std::vector<int>(n, 3));
   REQUIRE(thrust::max_element(thrust_ext::par, pairs, pairs + n) - pairs == n - 1);
 }

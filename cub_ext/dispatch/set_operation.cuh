@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/problems/set_lookup.cuh>
+#include <cub_ext/agent/problems/set_operation.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
 #include <cub_ext/dispatch/merge.cuh>
 

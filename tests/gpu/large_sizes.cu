@@ -1,11 +1,11 @@
 // Sizes at and past the limits of 32-bit indices. Inputs are computed, and outputs are checked as they are written.
-#include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
 
 #include <cub_ext/cub_ext.cuh>
 
 #include "support/draws.cuh"
+#include "support/repeated.cuh"
 
 using namespace test;
 using index_type = std::int64_t;
@@ -52,7 +52,7 @@ void require_writes(formula expected, index_type count, Call call) {
 TEST_CASE("Every kernel counts past 2^31 and 2^32", "[large]") {
   const index_type size = GENERATE((1LL << 31) - 2048, (1LL << 31) - 1, (1LL << 32) + 12346);
   CAPTURE(size);
-  const auto ones = thrust::make_constant_iterator<index_type>(1);
+  const auto ones = repeated<index_type>(1);
   const auto nowhere = thrust::make_discard_iterator();
   const device_buffer<index_type> count(1);
   const index_type half = size / 2;
@@ -100,7 +100,7 @@ TEST_CASE("Bytes in memory are scanned and selected in place past 2^32", "[large
 TEST_CASE("A keyed scan may overwrite its keys while thousands of tiles run", "[large]") {
   constexpr int size = 1 << 26;
   const device_buffer<int> keys(std::vector<int>(size, 7));
-  RUN(DeviceScan::ExclusiveSumByKey, keys.data(), thrust::make_constant_iterator(1), keys.data(), size);
+  RUN(DeviceScan::ExclusiveSumByKey, keys.data(), repeated(1), keys.data(), size);
   const auto sums = keys.to_host();
   REQUIRE(std::all_of(sums.begin(), sums.end(), [&](const int& sum) { return sum == &sum - sums.data(); }));
 }

@@ -1,6 +1,5 @@
 // Graphs, many streams and threads, a crowded device, and the Thrust policy's dealings with the runtime.
 #include <thrust/device_vector.h>
-#include <thrust/iterator/constant_iterator.h>
 #include <thrust/sort.h>
 
 #include <atomic>
@@ -12,6 +11,7 @@
 #include <thrust_ext/thrust_ext.cuh>
 
 #include "support/draws.cuh"
+#include "support/repeated.cuh"
 
 using namespace test;
 namespace args = cub_ext::args;
@@ -194,7 +194,7 @@ TEST_CASE("Inside a kernel a call runs in its own thread", "[streams]") {
 
 TEST_CASE("Out of memory throws bad_alloc, leaves the input whole, and the next call works", "[streams]") {
   const device_buffer<word> data(std::vector<word>{1, 2, 3});
-  const auto all_the_same = thrust::make_permutation_iterator(data.data(), thrust::make_constant_iterator(0));
+  const auto all_the_same = thrust::make_permutation_iterator(data.data(), repeated(0));
   REQUIRE_THROWS_AS(thrust::stable_partition(thrust_ext::par, all_the_same, all_the_same + (1LL << 40), key_below{5}),
                     std::bad_alloc);
   REQUIRE(thrust::reduce(thrust_ext::par, data.data(), data.data() + 3) == 6);

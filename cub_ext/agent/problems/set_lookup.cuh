@@ -1,7 +1,8 @@
 // Intersection and difference of very unequal inputs: each key of the small one looks for its match in the large one.
 #pragma once
 
-#include <cub_ext/agent/problems/set_operation.cuh>
+#include <cub_ext/agent/problems/set_call.cuh>
+#include <cub_ext/tile/chunk.cuh>
 
 namespace cub_ext::detail {
 
