@@ -100,8 +100,14 @@ TEMPLATE_TEST_CASE("Encode and NonTrivialRuns find every run", "[runs]", bytes_1
     const device_buffer<std::size_t> counts(2);
     RUN(DeviceRunLengthEncode::Encode, TestType::in(in), TestType::out(keys_out), lengths_out.data(), counts.data(),
         size);
-    RUN(DeviceRunLengthEncode::NonTrivialRuns, TestType::in(in), offsets_out.data(), fancy_4::out(long_lengths_out),
-        counts.data() + 1, size);
+    const auto find_long_runs = [&](auto where) {
+      RUN(DeviceRunLengthEncode::NonTrivialRuns, TestType::in(in), offsets_out.data(), where, counts.data() + 1, size);
+    };
+    if (random.chance(3)) {
+      find_long_runs(fancy_4::out(long_lengths_out));
+    } else {
+      find_long_runs(long_lengths_out.data());
+    }
     require_only(counts, {lengths.size(), long_lengths.size()});
     require_only(keys_out, last_keys);
     require_only(lengths_out, lengths);

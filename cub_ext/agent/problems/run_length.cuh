@@ -8,6 +8,32 @@
 
 namespace cub_ext::detail {
 
+enum class run_fact : std::uint8_t { offset, length };
+
+/// An output with one number for each reported run.
+template <run_fact Fact, class Sink>
+struct run_numbers {
+  using number = output_value_of<typename Sink::iterator, std::int64_t>;
+  static constexpr bool can_pack = points_to<typename Sink::iterator, number>;
+
+  Sink& sink;
+  number* packed = nullptr;
+
+  static CUB_EXT_DEVICE number of(std::int64_t start, std::int64_t end) {
+    return static_cast<number>(Fact == run_fact::offset ? start : end - start);
+  }
+  static CUB_EXT_DEVICE int packed_bytes(int count) { return round_up(count * bytes_of<number>, vector_bytes); }
+
+  CUB_EXT_DEVICE void take_room(unsigned char*& free, int count) {
+    packed = reinterpret_cast<number*>(free);
+    free += packed_bytes(count);
+  }
+
+  CUB_EXT_DEVICE void put(std::int64_t position, std::int64_t start, std::int64_t end) {
+    if (sink.room(position, 1) > 0) sink.items[position] = of(start, end);
+  }
+};
+
 /// One lane's runs: `ends` are all of them, and `written` those that the call reports.
 template <int Items>
 struct strip_runs {
@@ -17,30 +43,34 @@ struct strip_runs {
   std::int64_t strip_offset;
   std::int64_t first_start;  ///< Of the first run that ends in the strip.
 
-  /// Writes `describe(start, end)` of each reported run, packed in the stage, whose keys it overwrites, if they fit.
-  template <class Chunk, class Column, class Sink, class Describe>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& stage, Sink& sink, Describe describe) const {
-    using number = output_value_of<typename Sink::iterator, std::int64_t>;
-
-    const auto write_to = [&](auto target, int room) {
-      int slot = written.rank;
-      std::int64_t start = first_start;
-      ends.for_each([&](int index) {
-        const std::int64_t end = strip_offset + index + 1;
-        if (written.marks.has(index) && slot < room) target[slot++] = static_cast<number>(describe(start, end));
-        start = end;
-      });
-    };
-    if constexpr (points_to<typename Sink::iterator, number>) {
-      if (written.is_worth_packing() && written.count * bytes_of<number> <= Column::capacity_bytes) {
+  /// Writes each of some `run_numbers`. They are packed in the stage, whose keys they overwrite, if they fit.
+  template <class Chunk, class Column, class... Outputs>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& stage, Outputs... outputs) const {
+    if constexpr ((Outputs::can_pack && ...)) {
+      if (written.is_worth_packing() && (Outputs::packed_bytes(written.count) + ...) <= Column::capacity_bytes) {
         chunk.finish_stores();
         chunk.sync();
-        auto* const packed = reinterpret_cast<number*>(stage.bytes);
-        write_to(packed, written.count);
-        return write_packed(chunk, packed, written.count, sink, first);
+        unsigned char* free = stage.bytes;
+        (outputs.take_room(free, written.count), ...);
+        for_each_written([&](int slot, std::int64_t start, std::int64_t end) {
+          ((outputs.packed[slot] = Outputs::of(start, end)), ...);
+        });
+        return (write_packed(chunk, outputs.packed, written.count, outputs.sink, first), ...);
       }
     }
-    write_to(sink.items + first, sink.room(first, written.count));
+    for_each_written(
+        [&](int slot, std::int64_t start, std::int64_t end) { (outputs.put(first + slot, start, end), ...); });
+  }
+
+  template <class Visit>
+  CUB_EXT_DEVICE void for_each_written(Visit visit) const {
+    int slot = written.rank;
+    std::int64_t start = first_start;
+    ends.for_each([&](int index) {
+      const std::int64_t end = strip_offset + index + 1;
+      if (written.marks.has(index)) visit(slot++, start, end);
+      start = end;
+    });
   }
 };
 
@@ -61,9 +91,10 @@ struct all_runs {
     return ends;
   }
 
-  template <class Chunk, class Column, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& keys, const strip_runs<Items>& runs) {
+  template <class Chunk, class Column, int Items, class Lengths>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& keys, const strip_runs<Items>& runs, Lengths lengths) {
     write_kept(chunk, keys, runs.written, keys_out, runs.first);
+    runs.write(chunk, keys, lengths);
   }
 };
 
@@ -86,9 +117,9 @@ struct nontrivial_runs {
     return ends.without(ends.shifted_up(starts_run));
   }
 
-  template <class Chunk, class Column, int Items>
-  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& keys, const strip_runs<Items>& runs) {
-    runs.write(chunk, keys, offsets_out, [](std::int64_t start, std::int64_t /*end*/) { return start; });
+  template <class Chunk, class Column, int Items, class Lengths>
+  CUB_EXT_DEVICE void write(const Chunk& chunk, Column& keys, const strip_runs<Items>& runs, Lengths lengths) {
+    runs.write(chunk, keys, run_numbers<run_fact::offset, Sink>{offsets_out}, lengths);
   }
 };
 
@@ -142,9 +173,7 @@ struct run_length_problem {
     const prefixes<aggregate> known = look_back();
     const strip_runs<shape.items> runs{mine.ends, written, known.before_chunk.get().written,
                                        chunk.offset + chunk.strip_start(), known.before_strip.get().last_end};
-    report.write(chunk, staged[chunk.warp], runs);
-    runs.write(chunk, staged[chunk.warp], lengths_out,
-               [](std::int64_t start, std::int64_t end) { return end - start; });
+    report.write(chunk, staged[chunk.warp], runs, run_numbers<run_fact::length, LengthSink>{lengths_out});
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(total.get().written); }

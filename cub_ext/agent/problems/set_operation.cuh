@@ -14,7 +14,7 @@ struct alignas(4) key_source {
   std::uint16_t first, second;
 };
 
-/// Only keys are staged, which doubles the items of a tile. The values of those that are kept come from L2 at the end.
+/// Only keys are staged, which doubles the items of a tile. The values of those that are kept are read at the end.
 template <class Call>
 struct set_problem : Call {
   using key = typename Call::key;
@@ -81,9 +81,6 @@ struct set_problem : Call {
                            LookBack look_back) {
     const auto kept = share_of(kept_of(mine.steps), sums, [](std::int64_t sum) { return sum; });
     pack_strip(staged.packed[chunk.warp].keys, mine.keys, kept);
-    if constexpr (Call::has_values) {
-      if (kept.is_worth_packing()) prefetch_values(chunk, staged);
-    }
     const std::int64_t first = look_back().before_chunk.get();
     const auto count = static_cast<int>(clamp<std::int64_t>(staged.output_end - first, 0, kept.count));
     if (count == 0) return;
@@ -111,16 +108,6 @@ struct set_problem : Call {
     const tile_span span = tiles.stored_span(later, {});
     chunk.prefetch(this->inputs.first + span.begin.first, span.counts.first);
     chunk.prefetch(this->inputs.second + span.begin.second, span.counts.second);
-  }
-
-  template <class Chunk>
-  CUB_EXT_DEVICE void prefetch_values(const Chunk& chunk, const stage& staged) const {
-    const split<int> begin = staged.warp_begins[chunk.warp];
-    const split<int> end = staged.warp_begins[chunk.warp + 1];
-    chunk.prefetch(this->values.first + (staged.tile_begin.first + begin.first), end.first - begin.first);
-    if constexpr (Call::rule::keeps_seconds || Call::combines) {
-      chunk.prefetch(this->values.second + (staged.tile_begin.second + begin.second), end.second - begin.second);
-    }
   }
 
   template <class Column>
