@@ -2,7 +2,6 @@
 #pragma once
 
 #include <nccl.h>
-#include <thrust/iterator/tabulate_output_iterator.h>
 
 #include <cuda/std/functional>
 
@@ -117,11 +116,14 @@ struct write_seed {
   CUB_EXT_DEVICE void operator()(int /*index*/) { *out = seed.template get<T>().get(); }
 };
 
-/// Takes a selection's count as this rank's total.
+/// An output that takes a selection's count as this rank's total.
 struct as_rank_total {
   maybe<std::int64_t>* total;
 
-  CUB_EXT_DEVICE void operator()(std::ptrdiff_t /*index*/, std::int64_t count) const { total->set(count); }
+  CUB_EXT_DEVICE std::int64_t& operator[](int /*slot*/) const {
+    total->present = true;
+    return total->value.get();
+  }
 };
 
 template <class Count, class Offset, class Total>
@@ -191,8 +193,7 @@ struct AcrossRanks {
                               cudaStream_t stream = nullptr) {
     using totals_type = detail::rank_totals<std::int64_t>;
     const auto select = [&](void* storage, std::size_t& bytes, const totals_type& totals) {
-      const auto count = thrust::make_tabulate_output_iterator(
-          detail::as_rank_total{storage != nullptr ? totals.of + totals.rank : nullptr});
+      const detail::as_rank_total count{storage != nullptr ? totals.of + totals.rank : nullptr};
       return DeviceSelect::If(storage, bytes, d_in, d_out, count, num_items, select_op, stream);
     };
     const auto write = [&](void* storage, std::size_t& bytes, const totals_type& totals) {

@@ -43,7 +43,7 @@ auto computed(formula rule) { return thrust::make_transform_iterator(thrust::cou
 template <class Call>
 void require_writes(formula expected, index_type count, Call call) {
   const device_buffer<unsigned long long> results{std::vector<unsigned long long>(2)};
-  call(thrust::make_tabulate_output_iterator(compare_write{expected, results.data()}));
+  call(write_only<compare_write>{{expected, results.data()}});
   require_only(results, {0, static_cast<unsigned long long>((count + 999) / 1000)});
 }
 

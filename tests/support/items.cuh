@@ -5,7 +5,6 @@
 // tag.
 #pragma once
 
-#include <thrust/iterator/tabulate_output_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
 #include <cstdint>
@@ -13,6 +12,7 @@
 #include <type_traits>
 
 #include "harness.cuh"
+#include "write_only.cuh"
 
 namespace test {
 
@@ -157,7 +157,7 @@ struct fancy {
   };
 
   static auto in(const device_buffer<T>& items) { return thrust::make_transform_iterator(items.data(), read{}); }
-  static auto out(const device_buffer<T>& items) { return thrust::make_tabulate_output_iterator(write{items.data()}); }
+  static auto out(const device_buffer<T>& items) { return write_only<write>{{items.data()}}; }
 };
 
 using bytes_1 = plain<std::uint8_t>;
