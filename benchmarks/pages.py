@@ -48,7 +48,7 @@ def cell(row: Row | None) -> str:
         return ""
     if row.kind == "bandwidth":
         return "{:.2f} / {:.2f}".format(*row.shares())
-    return f"{row.speedup:.2f} ({row.ours_us / 1000:.3g} ms)"
+    return f"{row.speedup:.2f} ({row.ours_us / 1000:.4g} ms)"
 
 
 def rows_table(runs: dict[str, Run], pattern: str) -> str:
