@@ -28,9 +28,7 @@ struct reduce_problem : Reduction, total_only {
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
     chunk.fetch(staged[chunk.warp], in, /*prefetches=*/false);
     chunk.finish_loads();
-    const auto combine = [&](const aggregate& earlier, const aggregate& later) {
-      return this->combine(earlier, later);
-    };
+    const auto combine = combiner(*this);
     maybe<aggregate> running;
     walk_strip<shape.items>(staged[chunk.warp].strip(chunk.lane()), chunk.strip_count(),
                             [&](int index, value_of<In> item) { running.append(this->lift(item, index), combine); });
