@@ -117,14 +117,15 @@ void compare_with_room_for_all(Call call) {
                                  [[maybe_unused]] const words& more, int* count) { cub_ext::__VA_ARGS__; }); \
   }
 
-TEST_CASE("A bounded output gets the first results, and the count is the true one", "[pipelines]"){
-    SAME_WITH_LESS_ROOM(copy_if(a, out, count, key_below{9}))
-        SAME_WITH_LESS_ROOM(copy_flagged(a, args::bitmask(b.data()), out, count))
-            SAME_WITH_LESS_ROOM(unique_by_key_copy(a, b, out, more, count, same_key{}))
-                SAME_WITH_LESS_ROOM(reduce_by_key(a, b, out, more, count, same_key{}))
-                    SAME_WITH_LESS_ROOM(run_length_encode(a, out, more, count))
-                        SAME_WITH_LESS_ROOM(set_union(a, b, out, count, by_key{}))
-                            SAME_WITH_LESS_ROOM(set_intersection_by_key(a, a, b, b, out, more, count, by_key{}))}
+TEST_CASE("A bounded output gets the first results, and the count is the true one", "[pipelines]") {
+  SAME_WITH_LESS_ROOM(copy_if(a, out, count, key_below{9}));
+  SAME_WITH_LESS_ROOM(copy_flagged(a, args::bitmask(b.data()), out, count));
+  SAME_WITH_LESS_ROOM(unique_by_key_copy(a, b, out, more, count, same_key{}));
+  SAME_WITH_LESS_ROOM(reduce_by_key(a, b, out, more, count, same_key{}));
+  SAME_WITH_LESS_ROOM(run_length_encode(a, out, more, count));
+  SAME_WITH_LESS_ROOM(set_union(a, b, out, count, by_key{}));
+  SAME_WITH_LESS_ROOM(set_intersection_by_key(a, a, b, b, out, more, count, by_key{}));
+}
 
 TEST_CASE("An input streams through in chunks, with a carry and an appending count", "[pipelines]") {
   for_each_draw([](draw& random) {

@@ -83,6 +83,15 @@ inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
   return static_cast<unsigned>((std::uint64_t{high} << 32 | low) >> (shift % 32));
 }
 
+/// For selectors below 8 in each of the four digits.
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
+  const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
+  const auto pick = [&](int place) {
+    return static_cast<unsigned>(bytes >> (selector >> 4 * place & 7) * 8 & 0xff) << 8 * place;
+  };
+  return pick(0) | pick(1) | pick(2) | pick(3);
+}
+
 template <class T>
 T atomicAdd(T* address, T value) {
   return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);

@@ -5,15 +5,6 @@
 #include "ordering.hpp"
 #include "simulator.hpp"
 
-/// For selectors below 8 in each of the four digits.
-inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {  // NOLINT(bugprone-reserved-identifier)
-  const std::uint64_t bytes = std::uint64_t{high} << 32 | low;
-  const auto pick = [&](int place) {
-    return static_cast<unsigned>(bytes >> (selector >> 4 * place & 7) * 8 & 0xff) << 8 * place;
-  };
-  return pick(0) | pick(1) | pick(2) | pick(3);
-}
-
 namespace cub_ext::detail {
 
 inline unsigned char* dynamic_shared() { return simulator::dynamic_shared(); }
