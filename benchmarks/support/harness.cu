@@ -112,14 +112,17 @@ void measure(const row& row) {
   all_agree = all_agree && agree;
   const double traffic = row.traffic();
   const bool latency = row.kind == timing::latency;
-  const auto time = latency ? microseconds_by_clock : microseconds_by_events;
+  const auto time = [&](const call& function) {
+    // A call writes back what the one before it left in L2, which is some 8 us after a copy. So each follows itself.
+    if (row.kind == timing::bandwidth) function();
+    row.restore();
+    return latency ? microseconds_by_clock(function) : microseconds_by_events(function);
+  };
   std::vector<double> ours;
   std::vector<double> peer;
   std::vector<double> floor;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    row.restore();
     ours.push_back(time(row.ours));
-    row.restore();
     peer.push_back(time(row.peer));
     if (row.kind == timing::bandwidth) {
       floor.push_back(time(plain_copy) * traffic / (2.0 * copy_bytes));
