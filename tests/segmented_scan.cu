@@ -85,6 +85,26 @@ TEST_CASE("Results go to the output offsets, and each segment starts from the in
   });
 }
 
+TEMPLATE_TEST_CASE("One array of offsets marks segments that follow each other", "[segmented]", bytes_1, bytes_4) {
+  using item = typename TestType::item;
+  for_each_draw([](draw& random) {
+    auto items = random.items<item>(random.size<item>());
+    const segments cut(random, items.size(), /*scattered=*/false);
+    std::vector<unsigned> bounds(cut.begins.begin(), cut.begins.end());
+    bounds.push_back(items.size());
+    const device_buffer<item> data(items, random.shift());
+    const device_buffer<unsigned> offsets(bounds);
+    const witness user;
+    RUN(DeviceSegmentedScan::InclusiveSegmentedScan, data.data(), data.data(), offsets.data(), offsets.data() + 1,
+        cut.begins.size(), compose{user.get()});
+    for (std::size_t index = 0; index < cut.begins.size(); ++index) {
+      item* const first = items.data() + cut.begins[index];
+      std::inclusive_scan(first, items.data() + cut.ends[index], first, compose{});
+    }
+    require_only(data, items);
+  });
+}
+
 TEST_CASE("Segmented sums take one array of offsets", "[segmented]") {
   const device_buffer<int> in(std::vector{1, 2, 3, 4, 5});
   const device_buffer<int> offsets(std::vector{0, 2, 2, 5});

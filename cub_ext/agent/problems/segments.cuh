@@ -1,83 +1,10 @@
-// Segments given by their offsets. A scan lays them end to end, and cuts that line into tiles of equal length.
-//
-// Only every `segment_group`-th segment's place on the line is stored. A chunk finds its group there and adds up the
-// rest.
+// Loads and stores a chunk of the line that a table's segments form, and finds where in it they end.
 #pragma once
 
-#include <cub_ext/block/warp_steps.cuh>
+#include <cub_ext/agent/problems/segment_table.cuh>
 #include <cub_ext/tile/bit_set.cuh>
-#include <cub_ext/tile/chunk.cuh>
-#include <cub_ext/tile/search.cuh>
-#include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
-
-inline constexpr int segments_per_lane = 8;
-inline constexpr int segment_group = segments_per_lane * warp_threads;
-
-template <class Begins, class Ends>
-struct segment_table {
-  Begins begins;
-  Ends ends;
-  std::int64_t count;
-  std::int64_t* group_starts;  ///< And after the last group's, the length of the line.
-
-  CUB_EXT_HOST_DEVICE std::int64_t groups() const { return divide_up<std::int64_t>(count, segment_group); }
-
-  /// A segment that ends before it begins is empty.
-  CUB_EXT_DEVICE std::int64_t length(std::int64_t segment) const {
-    if (segment >= count) return 0;
-    return larger<std::int64_t>(static_cast<std::int64_t>(ends[segment]) - static_cast<std::int64_t>(begins[segment]),
-                                0);
-  }
-};
-
-/// Fills in a table's `group_starts`.
-template <class Table>
-struct group_starts_problem {
-  using aggregate = std::int64_t;
-  static constexpr int groups_per_chunk = 2;
-  static constexpr int lanes_per_group = warp_threads / groups_per_chunk;
-  static constexpr tile_shape shape{8, groups_per_chunk * segments_per_lane};
-  struct stage {};
-  struct summary {
-    uninitialized<aggregate> total;
-  };
-
-  Table table;
-  host_size size;
-
-  CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) const { return earlier + later; }
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just<aggregate>(0); }
-
-  /// The whole warp reads each group, and the lane whose strip begins it reports its length.
-  template <class Chunk>
-  CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& /*staged*/) const {
-    aggregate sums[groups_per_chunk] = {};
-#pragma unroll
-    for (int row = 0; row < shape.items; ++row) {
-      sums[row / segments_per_lane] += table.length(chunk.offset + row * warp_threads + chunk.lane());
-    }
-    aggregate mine = 0;
-#pragma unroll
-    for (int group = 0; group < groups_per_chunk; ++group) {
-      const aggregate sum =
-          shuffle(warp_inclusive_scan(sums[group], cuda::std::plus<>{}, chunk.lane()), warp_threads - 1);
-      if (chunk.lane() == group * lanes_per_group) mine = sum;
-    }
-    return {just(mine).value};
-  }
-
-  template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& /*staged*/, const summary& /*mine*/,
-                           const chunk_sums<aggregate>& /*sums*/, LookBack look_back) const {
-    const aggregate start = look_back().before_strip.get();
-    if (chunk.lane() % lanes_per_group != 0 || chunk.strip_count() == 0) return;
-    table.group_starts[(chunk.offset + chunk.strip_start()) / segment_group] = start;
-  }
-
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) const { table.group_starts[table.groups()] = total.get(); }
-};
 
 /// The part of a segment that lies in a chunk. Those of other segments have a `count` of zero.
 struct segment_piece {
@@ -98,6 +25,8 @@ struct segment_runs {
     std::uint32_t end_bits[Items + 2];
     std::int64_t first_group;
     std::int64_t out_origin;  ///< Where the chunk's results go if they lie together, or else `scattered`.
+
+    CUB_EXT_DEVICE void mark_end(unsigned last) { atomicOr(end_bits + last / 32, 1U << last % 32); }
   };
 
   Table table;
@@ -119,22 +48,25 @@ struct segment_runs {
                        [&](std::int64_t group) { return table.group_starts[group] <= chunk.offset; }) -
         1;
     chunk.sync();
-    origin source;
-    origin target;
-    for_each_piece(chunk, first_group, [&](const segment_piece& piece) {
-      if (piece.count == 0) return;
-      const int last = piece.first + piece.count - 1;
-      if (piece.ends_here) atomicOr(own.end_bits + last / 32, 1U << last % 32);
-      if (in_line) return;
-      source.note(static_cast<std::int64_t>(table.begins[piece.segment]) - piece.start);
-      target.note(static_cast<std::int64_t>(out_begins[piece.segment]) - piece.start);
-    });
-    const std::int64_t out_origin = in_line ? line_start + chunk.offset : target.of_warp();
+    std::int64_t out_origin = line_start + chunk.offset;
+    if (in_line) {
+      mark_ends_in_line(chunk, own, first_group, out_origin);
+    } else {
+      origin source;
+      origin target;
+      for_each_piece(chunk, first_group, [&](const segment_piece& piece) {
+        if (piece.count == 0) return;
+        if (piece.ends_here) own.mark_end(piece.first + piece.count - 1);
+        source.note(static_cast<std::int64_t>(table.begins[piece.segment]) - piece.start);
+        target.note(static_cast<std::int64_t>(out_begins[piece.segment]) - piece.start);
+      });
+      out_origin = target.of_warp();
+      load_pieces(chunk, first_group, source.of_warp(), values, in);
+    }
     if (chunk.lane() == 0) {
       own.first_group = first_group;
       own.out_origin = out_origin;
     }
-    if (!in_line) load_pieces(chunk, first_group, source.of_warp(), values, in);
     chunk.finish_loads();
     const shifted_words words{own.end_bits + chunk.strip_start() / 32, static_cast<unsigned>(chunk.strip_start() % 32)};
     return bit_set<Items>::from_words([&](int word) { return words[word]; }).within(bit_set<Items>::below(Items));
@@ -166,6 +98,26 @@ struct segment_runs {
     }
   };
 
+  /// In line, an offset is a place on the line, and needs no sum of lengths. `first_item` is the chunk's, in memory.
+  template <class Chunk, class Stage>
+  CUB_EXT_DEVICE void mark_ends_in_line(const Chunk& chunk, Stage& own, std::int64_t group,
+                                        std::int64_t first_item) const {
+    for (;; group = table.next_group(group)) {
+      std::int64_t ends[segments_per_lane];
+#pragma unroll
+      for (int row = 0; row < segments_per_lane; ++row) {
+        const std::int64_t segment = group * segment_group + row * warp_threads + chunk.lane();
+        ends[row] = static_cast<std::int64_t>(table.ends[smaller(segment, table.count - 1)]);
+      }
+#pragma unroll
+      for (const std::int64_t end : ends) {
+        const std::uint64_t last = end - first_item - 1;  // Huge for an end before the chunk.
+        if (last < static_cast<std::uint64_t>(chunk.count)) own.mark_end(last);
+      }
+      if (table.group_starts[group + 1] >= chunk.offset + chunk.count) return;
+    }
+  }
+
   template <class Chunk, class Column, class In>
   CUB_EXT_DEVICE void load_pieces(const Chunk& chunk, std::int64_t group, std::int64_t in_origin, Column& values,
                                   In in) const {
@@ -196,11 +148,7 @@ struct segment_runs {
       }
       reached += shuffle(through, warp_threads - 1);
       if (reached >= chunk.count) return;
-      // Skips the groups that have only empty segments.
-      group =
-          gallop<std::int64_t>(group + 2, table.groups(), group + 2, 1,
-                               [&](std::int64_t next) { return table.group_starts[next] <= chunk.offset + reached; }) -
-          1;
+      group = table.next_group(group);
     }
   }
 
