@@ -20,6 +20,18 @@ struct doubled {
   __host__ __device__ int operator()(int item) const { return 2 * item; }
 };
 
+struct widened {
+  __host__ __device__ std::int64_t operator()(int item) const { return item; }
+};
+
+struct own_sum {
+  __host__ __device__ std::int64_t operator()(std::int64_t a, std::int64_t b) const { return a + b; }
+};
+
+struct hash_is_even {
+  __host__ __device__ bool operator()(int index) const { return random_bits(index) % 2 == 0; }
+};
+
 struct first_is_even {
   template <class Tuple>
   __host__ __device__ bool operator()(const Tuple& item) const {
@@ -73,6 +85,26 @@ void iterators() {
            OURS_AND_CUB(DeviceReduce::Sum, twice, out.data(), large),
            {out},
            exactly(4.0 * large)});
+  const auto wide = thrust::make_transform_iterator(in.data(), widened{});
+  measure({"inputs/sum, widening iterator",
+           OURS_AND_CUB(DeviceReduce::Sum, wide, count.data(), large),
+           {count},
+           exactly(4.0 * large)});
+  measure({"inputs/own operator, widening iterator",
+           OURS_AND_CUB(DeviceReduce::Reduce, wide, count.data(), large, own_sum{}, std::int64_t{0}),
+           {count},
+           exactly(4.0 * large)});
+  measure({"inputs/sum, counting iterator",
+           OURS_AND_CUB(DeviceReduce::Sum, rows, count.data(), large),
+           {count},
+           exactly(0),
+           timing::compute});
+  measure({"inputs/count of hashes, counting iterator",
+           OURS_AND_CUB(DeviceReduce::TransformReduce, rows, count.data(), large, cuda::std::plus<>{}, hash_is_even{},
+                        std::int64_t{0}),
+           {count},
+           exactly(0),
+           timing::compute});
   measure({"inputs/dot product, row numbers",
            OURS_AND_CUB(DeviceReduce::TransformReduce, rows, out.data(), large, cuda::std::plus<>{},
                         row_product{in.data(), other.data()}, 0),

@@ -20,6 +20,7 @@ void reductions(const std::string& type) {
   fill(in, one_in<T>{64});  // Mostly zero, so that sums are exact and can be compared with CUB's.
   measure({"sum/" + type, OURS_AND_CUB(DeviceReduce::Sum, in.data(), out.data(), large), {out}, traffic});
   fill(in, uniform<T>{1000000});
+  measure({"min/" + type, OURS_AND_CUB(DeviceReduce::Min, in.data(), out.data(), large), {out}, traffic});
   measure({"arg-max/" + type,
            OURS_AND_CUB(DeviceReduce::ArgMax, in.data(), out.data(), index.data(), large),
            {out, index},
@@ -34,6 +35,8 @@ struct increment {
 
 void bench::run_all() {
   reductions<std::uint8_t>("u8");
+  reductions<std::int8_t>("i8");
+  reductions<std::int16_t>("i16");
   reductions<int>("i32");
   reductions<float>("f32");
   reductions<double>("f64");

@@ -59,6 +59,7 @@ void by_key(const std::string& name, unsigned mean) {
 
 void bench::run_all() {
   sum<std::uint8_t>("scan/u8");
+  sum<std::int8_t>("scan/i8");
   sum<std::uint16_t>("scan/u16");
   sum<unsigned>("scan/u32");
   sum<float>("scan/f32");

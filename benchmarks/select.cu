@@ -61,6 +61,7 @@ void by_flags(const std::string& type, unsigned percent) {
 
 void bench::run_all() {
   by_predicate<std::uint8_t>("u8", {1, 50, 99});
+  by_predicate<std::int8_t>("i8", {50});
   by_predicate<std::uint16_t>("u16", {1, 50, 99});
   by_predicate<int>("i32", {0, 1, 10, 50, 99, 100});
   by_predicate<std::int64_t>("i64", {1, 50, 99});

@@ -66,6 +66,9 @@ void extreme_inputs() {
   keys(data, "i32/identical");
   fill(data.first, [] __device__(std::int64_t index) { return static_cast<int>(index - large); });
   keys(data, "i32/disjoint");
+  fill_sorted(data.first, one_in<int>{4});
+  fill_sorted(data.second, [] __device__(std::int64_t index) { return one_in<int>{4}(~index); });
+  keys(data, "i32/runs of 4");
   fill(data.first, one_in<int>{0});
   fill(data.second, one_in<int>{0});
   keys(data, "i32/all equal");

@@ -124,7 +124,7 @@ TEST_CASE("Floating-point bits depend on neither schedule, load, alignment, iter
     const device_buffer<double> wide_out(size);
     const device_buffer<std::uint32_t> keys_out(size);
     const device_buffer<int> count(1);
-    switch (random.below(6)) {
+    switch (random.below(7)) {
       case 0:
         RUN(DeviceScan::InclusiveSum, in.data(), out.data(), size);
         CHECK(digest(out.to_host()) == 0x73adacb49f54295aU);
@@ -144,6 +144,10 @@ TEST_CASE("Floating-point bits depend on neither schedule, load, alignment, iter
         break;
       case 4:
         RUN(DeviceReduce::Sum, in.data(), out.data(), size);
+        CHECK(digest(out.to_host(1)) == 0x406d75f2bfab04ecU);
+        break;
+      case 5:
+        RUN(DeviceReduce::Reduce, in.data(), out.data(), size, own_sum{}, 0.0F);
         CHECK(digest(out.to_host(1)) == 0xc3f08a369f620755U);
         break;
       default:

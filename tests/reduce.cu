@@ -1,3 +1,5 @@
+#include <thrust/iterator/reverse_iterator.h>
+
 #include <cfloat>
 #include <cmath>
 #include <numeric>
@@ -27,12 +29,14 @@ TEMPLATE_TEST_CASE("TransformReduce transforms each item once", "[reduce]", byte
   for_each_draw([](draw& random) {
     const auto items = random.items<std::uint32_t>(random.size<std::uint32_t>());
     const device_buffer<std::uint32_t> in(items, random.shift());
-    const device_buffer<std::int64_t> out(1);
+    const device_buffer<std::int64_t> out(2);
     const witness user;
     RUN(DeviceReduce::TransformReduce, TestType::in(in), out.data(), items.size(), cuda::std::plus<>{},
         key_below{5, user.get()}, 7);
-    REQUIRE(out.front() == 7 + std::count_if(items.begin(), items.end(), key_below{5}));
-    REQUIRE(user.predicate_calls() == items.size());
+    RUN(DeviceReduce::TransformReduce, TestType::in(in), out.data() + 1, items.size(), own_sum{},
+        key_below{5, user.get()}, 7);
+    require_only(out, std::vector<std::int64_t>(2, 7 + std::count_if(items.begin(), items.end(), key_below{5})));
+    REQUIRE(user.predicate_calls() == 2 * items.size());
   });
 }
 
@@ -57,6 +61,65 @@ TEMPLATE_TEST_CASE("The arg-extrema break ties as the standard library does", "[
     const auto at = [&](auto found) { return found - items.begin(); };
     require_only(indices, {at(least), at(greatest), at(least), at(greatest), at(least), at(last_greatest)});
   });
+}
+
+TEMPLATE_TEST_CASE("Built-in operators over integers agree with the standard library", "[reduce]", std::int8_t,
+                   std::uint8_t, std::int16_t, std::int64_t) {
+  for_each_draw([](draw& random) {
+    // Often a narrow band, so that extremes are tied, and all items may be on one side of zero.
+    std::vector<TestType> items(1 + random.size<TestType>());
+    const std::size_t lowest = random.below(1 << 16);
+    const std::size_t spread = std::size_t{1} << random.below(17);
+    for (TestType& item : items) item = static_cast<TestType>(static_cast<std::int16_t>(lowest + random.below(spread)));
+    const device_buffer<TestType> in(items, random.shift());
+    const device_buffer<TestType> values(6);
+    const device_buffer<std::int64_t> numbers(5);
+    TestType* const value = values.data();
+    std::int64_t* const number = numbers.data();
+    const auto backwards = std::make_reverse_iterator(items.end());
+    const auto backwards_in = thrust::make_reverse_iterator(in.data() + items.size());
+    RUN(DeviceReduce::Min, in.data(), value, items.size());
+    RUN(DeviceReduce::Max, backwards_in, value + 1, items.size());
+    RUN(DeviceReduce::ArgMinLastMax, in.data(), value + 2, number, value + 3, number + 1, items.size());
+    RUN(DeviceReduce::ArgMax, backwards_in, value + 4, number + 2, items.size());
+    RUN(DeviceReduce::Reduce, in.data(), value + 5, items.size(), cuda::maximum<>{}, TestType{7});
+    RUN(DeviceReduce::Sum, in.data(), number + 3, items.size());
+    RUN(DeviceReduce::Sum, backwards_in, number + 4, items.size());
+    const auto [least, greatest] = std::minmax_element(items.begin(), items.end());
+    const std::int64_t sum = std::accumulate(items.begin(), items.end(), std::int64_t{0});
+    require_only(values, {*least, *greatest, *least, *greatest, *greatest, std::max(*greatest, TestType{7})});
+    require_only(numbers, {least - items.begin(), greatest - items.begin(),
+                           std::max_element(backwards, backwards + items.size()) - backwards, sum, sum});
+  });
+}
+
+struct square {
+  __host__ __device__ float operator()(float item) const { return item * item; }
+};
+
+TEST_CASE("A sum has the same bits whether its items are stored or computed", "[reduce]") {
+  for_each_draw([](draw& random) {
+    auto items = random.fractions<float>(random.size<float>());
+    const device_buffer<float> roots(items, random.shift());
+    std::transform(items.begin(), items.end(), items.begin(), square{});
+    const device_buffer<float> squares(items);
+    const device_buffer<float> sums(3);
+    RUN(DeviceReduce::Sum, squares.data(), sums.data(), items.size());
+    RUN(DeviceReduce::Sum, thrust::make_transform_iterator(roots.data(), square{}), sums.data() + 1, items.size());
+    RUN(DeviceReduce::TransformReduce, roots.data(), sums.data() + 2, items.size(), cuda::std::plus<>{}, square{},
+        0.0F);
+    const double exact = std::accumulate(items.begin(), items.end(), 0.0);
+    REQUIRE(std::abs(sums.front() - exact) <= exact * 1e-5);
+    require_only(sums, std::vector(3, sums.front()));
+  });
+}
+
+TEST_CASE("A sum of negative zeros keeps its sign", "[reduce]") {
+  const int size = GENERATE(1, 100, 30000);
+  const device_buffer<double> in(std::vector(size, -0.0));
+  const device_buffer<double> out(1);
+  RUN(DeviceReduce::Reduce, in.data(), out.data(), size, cuda::std::plus<>{}, -0.0);
+  REQUIRE(std::signbit(out.front()));
 }
 
 TEST_CASE("The answer for an empty input does not compete with infinities", "[reduce]") {

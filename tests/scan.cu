@@ -74,6 +74,21 @@ TEMPLATE_TEST_CASE("Keyed scans restart in each run, also when written over keys
   });
 }
 
+TEMPLATE_TEST_CASE("Narrow integers keep their signs", "[scan]", std::int8_t, std::int16_t) {
+  for_each_draw([](draw& random) {
+    std::vector<TestType> items(random.size<TestType>());
+    for (TestType& item : items) item = static_cast<TestType>(random.below(1 << 16));
+    std::vector<std::int64_t> expected(items.size());
+    std::exclusive_scan(items.begin(), items.end(), expected.begin(), std::int64_t{0});
+    const device_buffer<TestType> in(items, random.shift());
+    const device_buffer<std::int64_t> out(items.size());
+    RUN(DeviceScan::ExclusiveScan, in.data(), out.data(), cuda::std::plus<>{}, std::int64_t{0}, items.size());
+    require_only(out, expected);
+    RUN(DeviceScan::ExclusiveSum, in.data(), items.size());
+    require_only(in, std::vector<TestType>(expected.begin(), expected.end()));
+  });
+}
+
 TEST_CASE("Sums start from zero, with and without keys", "[scan]") {
   const device_buffer<int> keys(std::vector{1, 1, 2, 2, 2});
   const device_buffer<int> data(std::vector{3, 4, 5, 6, 7});

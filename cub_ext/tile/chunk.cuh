@@ -85,10 +85,10 @@ struct chunk : team<warp_threads, StageIsShared> {
 
   /// Starts to load this chunk's part of an input, and perhaps asks L2 for the part of a chunk about 2 MB further on.
   /// That gains a few percent where a call writes as much as it reads, and on an H200 loses more where it does not.
-  template <class T, class It>
+  template <int Batch = usual_batch, class T, class It>
   CUB_EXT_DEVICE void fetch(column<T, Items>& stage, It input, bool prefetches = true) const {
     constexpr std::int64_t distance = std::int64_t{256} * capacity;
-    if (count > 0) this->load(stage.items(), input + offset, count);
+    if (count > 0) this->template load<Batch>(stage.items(), input + offset, count);
     if (prefetches && offset + distance + capacity <= size) this->prefetch(input + offset + distance, capacity);
   }
 

@@ -1,7 +1,7 @@
 // A warp's staged items of one input or output. Each lane owns a strip: `Items` consecutive ones.
 #pragma once
 
-#include <cub_ext/util/seam.cuh>
+#include <cub_ext/util/seam_warp.cuh>
 
 namespace cub_ext::detail {
 
@@ -45,7 +45,13 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
   word words[Count * bytes_of<T> / bytes_of<word>];
 
   CUB_EXT_DEVICE T get(int index) const {
-    if constexpr (per_word > 1) {
+    if constexpr (per_word > 1 && std::is_integral_v<T> && std::is_signed_v<T>) {
+      // The multiplier can shift left, and an addition absorbs the shift back. Sign extension would be two more steps.
+      constexpr int bits = 8 * bytes_of<T>;
+      const auto on_top =
+          opaque<std::uint32_t>(std::uint32_t{words[index / per_word]} << (32 - bits - index % per_word * bits));
+      return static_cast<T>(static_cast<std::int32_t>(on_top) >> (32 - bits));
+    } else if constexpr (per_word > 1) {
       constexpr unsigned lowest = sizeof(T) == 1 ? 0x4440 : 0x4410;  // Picks the lowest item, and zeros above it.
       const unsigned selector = lowest + index % per_word * (sizeof(T) == 1 ? 0x01 : 0x22);
       const auto bits = static_cast<unsigned_of<sizeof(T)>>(__byte_perm(words[index / per_word], 0, selector));
@@ -53,6 +59,12 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
     } else {
       return from_bytes<T>(reinterpret_cast<const unsigned char*>(words) + index * sizeof(T));
     }
+  }
+
+  /// A narrow item in the top bits of a word, whose low 16 bits are `low`.
+  CUB_EXT_DEVICE std::uint32_t get_above(int index, std::uint16_t low) const {
+    constexpr unsigned lowest = sizeof(T) == 1 ? 0x0654 : 0x1054;
+    return __byte_perm(words[index / per_word], low, lowest + index % per_word * (sizeof(T) == 1 ? 0x1000 : 0x2200));
   }
 
   /// @pre Items are set in order.
@@ -69,26 +81,38 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
   }
 };
 
-/// Calls `visit(first, valid)` for each packet of `Width` items that holds some of a strip's first `count`.
-template <int Items, int Width, class Visit>
-CUB_EXT_DEVICE void for_each_packet(int count, Visit visit) {
-  if (count == Items) {
+/// Calls `visit(first, valid)` for each packet of `Width` items that holds some of a lane's first `count`.
+///
+/// A short input waits for its last chunk, so all its lanes take one path, in which whole packets have fixed indices.
+template <int Items, int Width, class Chunk, class Visit>
+CUB_EXT_DEVICE void for_each_packet(const Chunk& chunk, int count, Visit visit) {
+  if (chunk.count == Chunk::capacity) {
 #pragma unroll
     for (int first = 0; first < Items; first += Width) visit(first, Width);
-  } else {
+    return;
+  }
+  if constexpr (Width == 1) {
 #pragma unroll 1
-    for (int first = 0; first < count; first += Width) visit(first, count - first);
+    for (int first = 0; first < count; ++first) visit(first, 1);
+  } else {
+#pragma unroll
+    for (int first = 0; first < Items; first += Width) {
+      if (first + Width > count) break;
+      visit(first, Width);
+    }
+    if (count % Width != 0) visit(count - count % Width, count % Width);
   }
 }
 
-/// Calls `visit(index, item)` on the first `count` items of a strip, in order.
-template <int Items, class T, class Visit>
-CUB_EXT_DEVICE void walk_strip(const T* strip, int count, Visit visit) {
+/// Calls `visit(index, item)` on the items of the lane's strip, in order.
+template <class Chunk, class T, int Items, class Visit>
+CUB_EXT_DEVICE void walk_strip(const Chunk& chunk, column<T, Items>& stage, Visit visit) {
+  const T* const strip = stage.strip(chunk.lane());
   if constexpr (Items == 1) {
-    if (count > 0) visit(0, *strip);
+    if (chunk.strip_count() > 0) visit(0, *strip);
   } else {
     constexpr int width = packet_items<T, Items>;
-    for_each_packet<Items, width>(count, [&](int first, int valid) {
+    for_each_packet<Items, width>(chunk, chunk.strip_count(), [&](int first, int valid) {
       const packet<T, width> items = *reinterpret_cast<const packet<T, width>*>(strip + first);
 #pragma unroll
       for (int index = 0; index < width; ++index) {
@@ -98,16 +122,18 @@ CUB_EXT_DEVICE void walk_strip(const T* strip, int count, Visit visit) {
   }
 }
 
-/// The same, and writes what `visit` returns to `results`, which may be the same memory.
-template <int Items, class T, class Result, class Visit>
-CUB_EXT_DEVICE void rewrite_strip(const T* strip, Result* results, int count, Visit visit) {
+/// The same over `stage.in`, and writes what `visit` returns to `stage.out`.
+template <class Chunk, class T, class Result, int Items, class Visit>
+CUB_EXT_DEVICE void rewrite_strip(const Chunk& chunk, column_pair<T, Result, Items>& stage, Visit visit) {
+  const T* const strip = stage.in.strip(chunk.lane());
+  Result* const results = stage.out.strip(chunk.lane());
   if constexpr (Items == 1) {
-    if (count == 0) return;
+    if (chunk.strip_count() == 0) return;
     const Result result = visit(0, *strip);
     ::new (static_cast<void*>(results)) Result(result);
   } else {
     constexpr int width = larger(packet_items<T, Items>, packet_items<Result, Items>);
-    for_each_packet<Items, width>(count, [&](int first, int valid) {
+    for_each_packet<Items, width>(chunk, chunk.strip_count(), [&](int first, int valid) {
       const packet<T, width> items = *reinterpret_cast<const packet<T, width>*>(strip + first);
       packet<Result, width> written{};
 #pragma unroll

@@ -32,7 +32,7 @@ CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Chunk& chunk, column<Key, It
   const Key* strip = keys.strip(chunk.lane());
   if (chunk.lane() > 0 && chunk.strip_count() > 0) previous.set(strip[-1]);
   bit_set<Items> starts;
-  walk_strip<Items>(strip, chunk.strip_count(), [&](int index, Key key) {
+  walk_strip(chunk, keys, [&](int index, Key key) {
     starts.add_if(!previous.present || !equal(previous.value.get(), key), index);
     previous.set(key);
   });
@@ -49,7 +49,7 @@ CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Chunk& chunk, column<Key, Item
   if (count == 0) return ends;
   if (chunk.strip_start() + Items < chunk.count) next.set(strip[Items]);
   uninitialized<Key> previous;
-  walk_strip<Items>(strip, count, [&](int index, Key key) {
+  walk_strip(chunk, keys, [&](int index, Key key) {
     if (index > 0) ends.add_if(!equal(previous.get(), key), index - 1);
     previous.set(key);
   });

@@ -18,6 +18,9 @@ struct shifted_words {
   }
 };
 
+/// How many registers a thread fills with plain loads before it waits for them.
+inline constexpr int usual_batch = 20;
+
 /// A warp or a whole block that copies together. All its threads make the same calls with the same arguments.
 template <int Threads, bool StageIsShared>
 class team {
@@ -38,26 +41,27 @@ class team {
   }
 
   /// Starts to copy `count` items into the stage. They are there after `finish_loads`.
-  template <class T, class It>
+  template <int Batch = usual_batch, class T, class It>
   CUB_EXT_DEVICE void load(T* stage, It from, int count) const {
     if constexpr (points_to<It, T>) {
-      load_bytes<alignof(T)>(stage, from, count * bytes_of<T>);
+      load_bytes<alignof(T), Batch>(stage, from, count * bytes_of<T>);
     } else {
-      copy<T>(
+      copy<T, Batch>(
           count, 0, [&](std::ptrdiff_t index) { return static_cast<T>(from[index]); },
           [&](std::ptrdiff_t index, const T& item) { ::new (static_cast<void*>(stage + index)) T(item); });
     }
   }
 
-  template <int Alignment>
+  template <int Alignment, int Batch = usual_batch>
   CUB_EXT_DEVICE void load_bytes(void* stage, const void* from, int bytes) const {
-    copy_bytes<false, Alignment>(stage, from, bytes, [&](void* body, const void* source, int body_bytes) {
+    copy_bytes<false, Alignment, Batch>(stage, from, bytes, [&](void* body, const void* source, int body_bytes) {
       start_bulk_load(body, source, body_bytes, barrier_);
     });
   }
 
   CUB_EXT_DEVICE void finish_loads() {
     if (uses_bulk_copies() && rank == 0) close_bulk_loads(barrier_);
+    if (uses_async_loads()) wait_for_async_loads();
     sync();
     if (uses_bulk_copies()) wait_for_bulk_loads(barrier_, batch_++);
   }
@@ -73,7 +77,7 @@ class team {
   template <bool AlignedAlike = false, class It, class T>
   CUB_EXT_DEVICE void store(It to, const T* stage, int count) const {
     if constexpr (points_to<It, T>) {
-      copy_bytes<true, AlignedAlike ? vector_bytes : alignof(T)>(
+      copy_bytes<true, AlignedAlike ? vector_bytes : alignof(T), usual_batch>(
           to, stage, count * bytes_of<T>,
           [](void* body, const void* source, int body_bytes) { start_bulk_store(body, source, body_bytes); });
     } else {
@@ -97,9 +101,10 @@ class team {
   }
 
   /// Copies in batches, so that many reads are in flight. Thread `skew` takes the first item.
-  template <class T, class Read, class Write>
+  template <class T, int Batch = usual_batch, class Read, class Write>
   CUB_EXT_DEVICE void copy(int count, int skew, Read read, Write write) const {
-    constexpr int batch = clamp(80 / bytes_of<T>, 1, 20);
+    constexpr int batch = clamp(4 * Batch / bytes_of<T>, 1, Batch);
+    constexpr int last_batch = divide_up(smaller(batch, usual_batch), 2);
     int done = 0;
     if (skew > 0) {
       if (rank >= skew && rank - skew < count) write(rank - skew, read(rank - skew));
@@ -109,12 +114,13 @@ class team {
     for (; done + batch * Threads <= count; done += batch * Threads)
       copy_rows<T, batch>(done + rank, INT_MAX, read, write);
 #pragma unroll 1
-    for (; done < count; done += divide_up(batch, 2) * Threads)
-      copy_rows<T, divide_up(batch, 2)>(done + rank, count - done - rank, read, write);
+    for (; done < count; done += last_batch * Threads)
+      copy_rows<T, last_batch>(done + rank, count - done - rank, read, write);
   }
 
  private:
   static CUB_EXT_DEVICE bool uses_bulk_copies() { return StageIsShared && has_bulk_copies(); }
+  static CUB_EXT_DEVICE bool uses_async_loads() { return StageIsShared && !has_bulk_copies() && has_async_loads(); }
 
   /// Copies item `first` and those below it in the next rows, of which none is `limit` or more items further on.
   template <class T, int Rows, class Read, class Write>
@@ -131,17 +137,17 @@ class team {
   }
 
   /// The rows of a store start on 128-byte lines.
-  template <bool Stores, class Word, class Source>
+  template <bool Stores, class Word, int Batch, class Source>
   CUB_EXT_DEVICE void copy_words(unsigned char* to, Source from, int bytes) const {
     const auto skew = Stores ? static_cast<int>(reinterpret_cast<std::uintptr_t>(to) % 128 / sizeof(Word)) : 0;
-    copy<Word>(
+    copy<Word, Batch>(
         bytes / bytes_of<Word>, skew, [&](std::ptrdiff_t index) { return from[index]; },
         [&](std::ptrdiff_t index, const Word& word) { reinterpret_cast<Word*>(to)[index] = word; });
   }
 
   /// The body moves in the widest words that the two addresses share, and the few bytes around it one by one.
   /// No access leaves the two ranges.
-  template <bool Stores, int Alignment, class StartBulkCopy>
+  template <bool Stores, int Alignment, int Batch, class StartBulkCopy>
   CUB_EXT_DEVICE void copy_bytes(void* destination, const void* source, int bytes, StartBulkCopy start_bulk) const {
     auto* const to = static_cast<unsigned char*>(destination);
     const auto* const from = static_cast<const unsigned char*>(source);
@@ -150,19 +156,24 @@ class team {
     if (Alignment >= vector_bytes || misalignment(to) == misalignment(from)) {
       head = smaller(-misalignment(to) & (vector_bytes - 1), bytes);
       body = (bytes - head) & -vector_bytes;
-      if (!uses_bulk_copies()) {
-        copy_words<Stores, word_pair>(to + head, reinterpret_cast<const word_pair*>(from + head), body);
-      } else if (rank == 0 && body > 0) {
-        start_bulk(to + head, from + head, body);
+      if (uses_bulk_copies()) {
+        if (rank == 0 && body > 0) start_bulk(to + head, from + head, body);
+      } else if (!Stores && uses_async_loads()) {
+#pragma unroll 4
+        for (int byte = head + rank * vector_bytes; byte < head + body; byte += Threads * vector_bytes)
+          start_async_load(to + byte, from + byte);
+      } else {
+        copy_words<Stores, word_pair, Batch>(to + head, reinterpret_cast<const word_pair*>(from + head), body);
       }
     } else if constexpr (Alignment >= 4) {
-      copy_words<Stores, unsigned_of<Alignment>>(to, reinterpret_cast<const unsigned_of<Alignment>*>(from), bytes);
+      copy_words<Stores, unsigned_of<Alignment>, Batch>(to, reinterpret_cast<const unsigned_of<Alignment>*>(from),
+                                                        bytes);
     } else {
       head = smaller(4 + (-misalignment(to) & 3), bytes);
       body = larger(bytes - head - 4, 0) & -4;
       const int shift = misalignment(from + head) % 4;
       const shifted_words words{reinterpret_cast<const std::uint32_t*>(from + head - shift), 8U * shift};
-      copy_words<Stores, std::uint32_t>(to + head, words, body);
+      copy_words<Stores, std::uint32_t, Batch>(to + head, words, body);
     }
     if (rank < bytes - body) {  // There are fewer than a warp's worth of them.
       const int edge = rank < head ? rank : rank + body;

@@ -9,6 +9,12 @@
 #define CUB_EXT_HOPPER_PTX(...) static_cast<void>(0)
 #endif
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define CUB_EXT_AMPERE_PTX(...) asm volatile(__VA_ARGS__)
+#else
+#define CUB_EXT_AMPERE_PTX(...) static_cast<void>(0)
+#endif
+
 namespace cub_ext::detail {
 
 // ---- Shared memory.
@@ -79,6 +85,24 @@ CUB_EXT_DEVICE void release_next_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.lau
 /// Returns once the previous grid has ended and its writes are visible.
 CUB_EXT_DEVICE void wait_for_previous_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.wait;" :: : "memory"); }
 
+// ---- Asynchronous loads. Each takes one aligned vector to shared memory, and holds no register while it waits.
+
+CUB_EXT_DEVICE constexpr bool has_async_loads() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  return true;
+#else
+  return false;
+#endif
+}
+
+CUB_EXT_DEVICE void start_async_load([[maybe_unused]] void* to, [[maybe_unused]] const void* from) {
+  CUB_EXT_AMPERE_PTX("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(to)),
+                     "l"(__cvta_generic_to_global(from)) : "memory");
+}
+
+/// Returns once this thread's have landed.
+CUB_EXT_DEVICE void wait_for_async_loads() { CUB_EXT_AMPERE_PTX("cp.async.wait_all;" :: : "memory"); }
+
 // ---- Bulk copies. Addresses and sizes are multiples of `vector_bytes`.
 
 CUB_EXT_DEVICE constexpr bool has_bulk_copies() {
@@ -139,4 +163,5 @@ CUB_EXT_DEVICE void prefetch_to_l2([[maybe_unused]] const void* from, [[maybe_un
 
 }  // namespace cub_ext::detail
 
+#undef CUB_EXT_AMPERE_PTX
 #undef CUB_EXT_HOPPER_PTX

@@ -16,12 +16,9 @@
 
 inline void __syncthreads() { simulator::meet_block(false); }
 inline int __syncthreads_count(int vote) { return simulator::meet_block(vote != 0); }
-inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0 ? 1 : 0; }
 inline void __syncwarp(unsigned members = ~0U) { simulator::sync_warp(members); }
-inline void __threadfence() {}
 
 inline unsigned __ballot_sync(unsigned members, int vote) { return simulator::meet_warp(members, vote, 0).votes; }
-inline int __any_sync(unsigned members, int vote) { return __ballot_sync(members, vote) != 0 ? 1 : 0; }
 inline int __all_sync(unsigned members, int vote) { return __ballot_sync(members, vote == 0 ? 1 : 0) == 0 ? 1 : 0; }
 inline unsigned __match_any_sync(unsigned members, std::uint64_t value) {
   return simulator::meet_warp(members, value, simulator::match_all).matches;
@@ -74,6 +71,9 @@ template <class T>
 T __reduce_max_sync(unsigned members, T value) {
   return reduce_lanes(members, value, [](T a, T b) { return a < b ? b : a; });
 }
+
+inline float __fadd_rn(float a, float b) { return a + b; }
+inline double __dadd_rn(double a, double b) { return a + b; }
 
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }

@@ -48,6 +48,10 @@ inline void wait_for_previous_grid() {}
 
 using simulator::sync_grid;
 
+inline bool has_async_loads() { return simulator::current_schedule().async_loads; }
+inline void wait_for_async_loads() { simulator::finish_async_loads(); }
+using simulator::start_async_load;
+
 inline bool has_bulk_copies() { return simulator::current_schedule().bulk_copies; }
 inline void fence_before_bulk_copy() {}
 inline void make_load_barrier(std::uint64_t* /*barrier*/) {}

@@ -63,7 +63,7 @@ struct thread_state {
   std::uint64_t value = 0;
   int source = 0;
   warp_result result{};
-  std::vector<bulk_copy> stores;
+  std::vector<bulk_copy> loads, stores;
 };
 
 struct warp_state {
@@ -186,6 +186,7 @@ void step(block_state& block) {
     grid->thread = &thread;
     thread.fiber = std::move(thread.fiber).resume();
     if (thread.fiber) continue;
+    require(thread.loads.empty(), "a thread ended before its asynchronous loads");
     require(thread.stores.empty(), "a thread ended before its bulk stores");
     spare_identities.push_back(thread.identity);
     warp.alive &= ~(1U << lane);
@@ -218,9 +219,9 @@ block_state* choose(const block_list& resident, const block_state* starved) {
   return ready[ready[pick] == starved ? (pick + 1) % ready.size() : pick];
 }
 
-void check_bulk_copy(const void* shared, const void* global, int bytes) {
+void check_bulk_copy(bool is_supported, const void* shared, const void* global, int bytes) {
   const auto offset = static_cast<const unsigned char*>(shared) - dynamic_shared();
-  require(current_schedule().bulk_copies, "a bulk copy on a device without them");
+  require(is_supported, "a kind of copy that the device does not have");
   require(offset >= 0 && bytes > 0 && offset + bytes <= grid->shared_bytes, "a bulk copy outside shared memory");
   require((offset | reinterpret_cast<std::intptr_t>(global) | bytes) % 16 == 0, "a bulk copy off alignment");
 }
@@ -376,8 +377,21 @@ void* static_shared(const void* key, std::size_t bytes) {
   return lines.data();
 }
 
+void start_async_load(void* to, const void* from) {
+  constexpr int bytes = 16;
+  check_bulk_copy(current_schedule().async_loads, to, from, bytes);
+  if (grid->fault == nullptr) std::memset(to, garbage, bytes);
+  const as_host bookkeeping;
+  grid->thread->loads.push_back({to, from, bytes});
+}
+
+void finish_async_loads() {
+  land(grid->thread->loads);
+  grid->thread->loads.clear();
+}
+
 void start_bulk_load(void* to, const void* from, int bytes, const void* barrier) {
-  check_bulk_copy(to, from, bytes);
+  check_bulk_copy(current_schedule().bulk_copies, to, from, bytes);
   if (grid->fault == nullptr) std::memset(to, garbage, bytes);
   const as_host bookkeeping;
   grid->block->loads[barrier].push_back({to, from, bytes});
@@ -394,7 +408,7 @@ void finish_bulk_loads(const void* barrier) {
 }
 
 void start_bulk_store(void* to, const void* from, int bytes) {
-  check_bulk_copy(from, to, bytes);
+  check_bulk_copy(current_schedule().bulk_copies, from, to, bytes);
   const as_host bookkeeping;
   grid->thread->stores.push_back({to, from, bytes});
 }

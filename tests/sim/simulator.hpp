@@ -23,6 +23,7 @@ struct schedule {
   int resident_blocks = 6;
   bool bulk_copies = true;
   unsigned seed = 1;
+  bool async_loads = true;
 };
 
 schedule& current_schedule();
@@ -65,6 +66,8 @@ unsigned char* dynamic_shared();
 void* static_shared(const void* key, std::size_t bytes);
 
 /// Bulk copies check their alignment, and land only when they are waited for.
+void start_async_load(void* to, const void* from);
+void finish_async_loads();
 void start_bulk_load(void* to, const void* from, int bytes, const void* barrier);
 void finish_bulk_loads(const void* barrier);
 void start_bulk_store(void* to, const void* from, int bytes);

@@ -106,7 +106,7 @@ void run_two_phase(Call call) {
   REQUIRE_CUDA(cudaDeviceSynchronize());
 }
 
-/// Runs `body` under each of the simulator's schedules, with and without bulk copies. A GPU runs it twice.
+/// Runs `body` under each of the simulator's schedules, with each kind of load. A GPU runs it twice.
 template <class Body>
 void for_each_schedule(Body body) {
 #ifdef __CUDACC__
@@ -117,9 +117,9 @@ void for_each_schedule(Body body) {
   const simulator::schedule schedules[] = {{block_order::lowest_first, 2, false, 11},
                                            {block_order::highest_first, 5, true, 12},
                                            {block_order::one_starved, 3, true, 13},
-                                           {block_order::random, 40, false, 14}};
+                                           {block_order::random, 40, false, 14, false}};
   for (const simulator::schedule& schedule : schedules) {
-    CAPTURE(schedule.order, schedule.resident_blocks, schedule.bulk_copies, schedule.seed);
+    CAPTURE(schedule.order, schedule.resident_blocks, schedule.bulk_copies, schedule.seed, schedule.async_loads);
     simulator::current_schedule() = schedule;
     body();
   }

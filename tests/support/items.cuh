@@ -102,6 +102,14 @@ struct compose {
   }
 };
 
+/// A sum that the library cannot know to commute.
+struct own_sum {
+  template <class Earlier, class Later>
+  __host__ __device__ auto operator()(Earlier earlier, Later later) const {
+    return earlier + later;
+  }
+};
+
 /// True for about `sixteenths / 16` of random keys.
 struct key_below {
   unsigned sixteenths;

@@ -1,6 +1,8 @@
 // Reductions that find where the least and the greatest items are.
 #pragma once
 
+#include <cub_ext/agent/tile_link.cuh>
+#include <cub_ext/tile/column.cuh>
 #include <cub_ext/util/arguments.cuh>
 
 namespace cub_ext::detail {
@@ -12,6 +14,29 @@ struct located {
 };
 
 enum class extreme : std::uint8_t { first_least, first_greatest, last_greatest };
+
+/// The extreme of the lane's strip of one- or two-byte integers, and its index there.
+///
+/// One instruction puts an item at the top of a word, above its index, and another chooses both. That is a third of
+/// what it takes to widen, compare and select.
+template <extreme Which, class Chunk, class T, int Items>
+CUB_EXT_DEVICE located<T> find_narrow_extreme(const Chunk& chunk, column<T, Items>& stage) {
+  using word = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;
+  constexpr int width = vector_bytes / bytes_of<T>;
+  constexpr unsigned index_mask = 0xffff;
+  constexpr unsigned flip = Which == extreme::first_greatest ? index_mask : 0;
+  static_assert(Items % width == 0);
+  const auto choose = [](word a, word b) { return Which == extreme::first_least ? smaller(a, b) : larger(a, b); };
+  maybe<word> best{};
+  for_each_packet<Items, width>(chunk, chunk.strip_count(), [&](int first, int valid) {
+    const auto items = *reinterpret_cast<const packet<T, width>*>(stage.strip(chunk.lane()) + first);
+#pragma unroll
+    for (int index = 0; index < width; ++index) {
+      if (index < valid) best.append(static_cast<word>(items.get_above(index, (first + index) ^ flip)), choose);
+    }
+  });
+  return {static_cast<T>(best.get() >> (32 - 8 * sizeof(T))), (best.get() & index_mask) ^ flip};
+}
 
 template <class ValueOut, class IndexOut>
 struct two_outputs {
@@ -44,13 +69,20 @@ struct extremum {
   Target target;
   Empty empty;
 
-  template <class Item>
-  CUB_EXT_DEVICE aggregate lift(const Item& item, int index) const {
-    return {static_cast<Value>(item), index};
-  }
-
-  CUB_EXT_DEVICE void place(aggregate& strip, std::int64_t offset) const {
-    strip.index = offset + static_cast<int>(strip.index);
+  template <class Chunk, class Item, int Items>
+  CUB_EXT_DEVICE uninitialized<aggregate> reduce_strip(const Chunk& chunk, column<Item, Items>& stage) {
+    maybe<aggregate> found;
+    if constexpr (std::is_same_v<Item, Value> && std::is_integral_v<Item> && sizeof(Item) <= 2 &&
+                  is_built_in<cuda::std::less, Less, Value>) {
+      found.set(find_narrow_extreme<Which>(chunk, stage));
+    } else {
+      const auto step = combiner(*this);
+      walk_strip(chunk, stage,
+                 [&](int index, const Item& item) { found.append({static_cast<Value>(item), index}, step); });
+    }
+    std::int64_t& index = found.value.get().index;
+    index = chunk.offset + chunk.strip_start() + static_cast<int>(index);
+    return found.value;
   }
 
   CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) {
@@ -80,14 +112,10 @@ struct both_reductions {
   First first;
   Second second;
 
-  template <class Item>
-  CUB_EXT_DEVICE aggregate lift(const Item& item, int index) const {
-    return {first.lift(item, index), second.lift(item, index)};
-  }
-
-  CUB_EXT_DEVICE void place(aggregate& strip, std::int64_t offset) const {
-    first.place(strip.first, offset);
-    second.place(strip.second, offset);
+  template <class Chunk, class Column>
+  CUB_EXT_DEVICE uninitialized<aggregate> reduce_strip(const Chunk& chunk, Column& stage) {
+    if (chunk.strip_count() == 0) return {};
+    return just(aggregate{first.reduce_strip(chunk, stage).get(), second.reduce_strip(chunk, stage).get()}).value;
   }
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {

@@ -69,11 +69,11 @@ CUB_EXT_DEVICE marks<Items> mark_where(Chunk& chunk, column<T, Items>& tested, P
   const auto test = [&](int index, T item) { found.add_if(static_cast<bool>(predicate(item)), index); };
   if constexpr (!std::is_pointer_v<In> && std::is_integral_v<T> && sizeof(T) >= 4) {
     for_each_packet<Items, 1>(
-        (chunk.count - chunk.lane() + warp_threads - 1) / warp_threads,
+        chunk, (chunk.count - chunk.lane() + warp_threads - 1) / warp_threads,
         [&](int row, int /*valid*/) { test(row, tested.items()[row * warp_threads + chunk.lane()]); });
     return {{rows_to_strips(found, chunk.lane())}};
   } else {
-    walk_strip<Items>(tested.strip(chunk.lane()), chunk.strip_count(), test);
+    walk_strip(chunk, tested, test);
     return {{found}};
   }
 }
@@ -98,7 +98,7 @@ struct three_way_marker : plain_marker<2> {
   CUB_EXT_DEVICE marks<Items, 2> mark(Chunk& chunk, stage<Items>& /*own*/, Column& items, In /*in*/) {
     chunk.finish_loads();
     marks<Items, 2> found;
-    walk_strip<Items>(items.strip(chunk.lane()), chunk.strip_count(), [&](int index, value_of<In> item) {
+    walk_strip(chunk, items, [&](int index, value_of<In> item) {
       const auto is_first = static_cast<bool>(first(item));
       found.of[0].add_if(is_first, index);
       found.of[1].add_if(!is_first && static_cast<bool>(second(item)), index);

@@ -5,8 +5,11 @@
 
 namespace cub_ext::detail {
 
-/// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does. Its `lift(item, index)` makes the
-/// aggregate of one item of a strip, and `place(aggregate, offset)` then tells it where in the input that strip is.
+/// Nothing else in a reduction needs registers, so plain loads bring a whole strip in one trip to memory.
+inline constexpr int whole_strip_batch = shape_of_columns(large_tile, 4).items;
+
+/// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does. Its `reduce_strip(chunk, column)`
+/// gives the aggregate of the lane's staged items, unless there are none.
 ///
 /// Tiles are shaped for items of `ItemBytes`.
 template <class Reduction, class In, class Size, int ItemBytes>
@@ -26,14 +29,9 @@ struct reduce_problem : Reduction, total_only {
 
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& staged) {
-    chunk.fetch(staged[chunk.warp], in, /*prefetches=*/false);
+    chunk.template fetch<whole_strip_batch>(staged[chunk.warp], in, /*prefetches=*/false);
     chunk.finish_loads();
-    const auto combine = combiner(*this);
-    maybe<aggregate> running;
-    walk_strip<shape.items>(staged[chunk.warp].strip(chunk.lane()), chunk.strip_count(),
-                            [&](int index, value_of<In> item) { running.append(this->lift(item, index), combine); });
-    this->place(running.value.get(), chunk.offset + chunk.strip_start());
-    return {running.value};
+    return {this->reduce_strip(chunk, staged[chunk.warp])};
   }
 };
 
@@ -64,12 +62,14 @@ struct fold {
   Initial initial;
   Empty empty;
 
-  template <class Item>
-  CUB_EXT_DEVICE aggregate lift(Item& item, int /*index*/) {
-    return static_cast<aggregate>(transform(item));
+  template <class Chunk, class Item, int Items>
+  CUB_EXT_DEVICE uninitialized<aggregate> reduce_strip(const Chunk& chunk, column<Item, Items>& stage) {
+    const auto step = combiner(*this);
+    maybe<aggregate> running;
+    walk_strip(chunk, stage,
+               [&](int /*index*/, Item item) { running.append(static_cast<aggregate>(transform(item)), step); });
+    return running.value;
   }
-
-  CUB_EXT_DEVICE void place(aggregate& /*strip*/, std::int64_t /*offset*/) const {}
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
     return static_cast<aggregate>(op(earlier, later));

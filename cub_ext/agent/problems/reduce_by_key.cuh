@@ -51,12 +51,11 @@ struct reduce_by_key_problem {
     chunk.finish_loads();
     const auto ends = find_run_ends(chunk, mine.keys, next, equal);
     maybe<Accumulator> running;
-    rewrite_strip<shape.items>(mine.values.in.strip(chunk.lane()), mine.values.out.strip(chunk.lane()),
-                               chunk.strip_count(), [&](int index, const item& value) {
-                                 running.append(static_cast<Accumulator>(value), op);
-                                 running.present = !ends.has(index);
-                                 return running.get();
-                               });
+    rewrite_strip(chunk, mine.values, [&](int index, const item& value) {
+      running.append(static_cast<Accumulator>(value), op);
+      running.present = !ends.has(index);
+      return running.get();
+    });
     return {just(aggregate::of(ends.count(), running)).value, ends};
   }
 

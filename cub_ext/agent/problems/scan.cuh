@@ -46,7 +46,7 @@ struct strip_scan {
   CUB_EXT_DEVICE maybe<Accumulator> reduce(const Chunk& chunk, column_pair<item, result, Items>& stage,
                                            const Ends& ends, const maybe<Accumulator>& restart) {
     maybe<Accumulator> running;
-    walk_strip<Items>(stage.in.strip(chunk.lane()), chunk.strip_count(), [&](int index, const item& value) {
+    walk_strip(chunk, stage.in, [&](int index, const item& value) {
       running.append(static_cast<Accumulator>(value), op);
       if (ends.has(index)) running = restart;
     });
@@ -59,14 +59,13 @@ struct strip_scan {
                            const maybe<Accumulator>& restart, maybe<Accumulator> running) {
     if constexpr (!std::is_base_of_v<no_initial, Initial> || Kind == scan_kind::exclusive)
       running.present = true;  // It is; now the compiler knows.
-    const auto step = [&](int index, const item& value) {
+    rewrite_strip(chunk, stage, [&](int index, const item& value) {
       if constexpr (Kind == scan_kind::inclusive) running.append(static_cast<Accumulator>(value), op);
       const auto written = static_cast<result>(running.get());
       if constexpr (Kind == scan_kind::exclusive) running.append(static_cast<Accumulator>(value), op);
       if (ends.has(index)) running = restart;
       return written;
-    };
-    rewrite_strip<Items>(stage.in.strip(chunk.lane()), stage.out.strip(chunk.lane()), chunk.strip_count(), step);
+    });
   }
 };
 
