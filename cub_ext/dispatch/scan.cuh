@@ -16,12 +16,15 @@ auto make_strip_scan(Input in, Output out, Operator op, Initial initial) {
                                                                                                   op, initial};
 }
 
+template <class Scan, class Size>
+cudaError_t run_scan(void* storage, std::size_t& bytes, const Scan& values, Size size, cudaStream_t stream) {
+  return run_lookback(storage, bytes, scan_problem<Scan, Size>{values, size}, stream);
+}
+
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial, class Size>
 cudaError_t scan(void* storage, std::size_t& bytes, Input in, Output out, Operator op, const Initial& initial,
                  Size size, cudaStream_t stream) {
-  auto values = make_strip_scan<Kind>(in, out, op, as_initial(initial));
-  return run_lookback(storage, bytes, scan_problem<decltype(values), decltype(as_size(size))>{values, as_size(size)},
-                      stream);
+  return run_scan(storage, bytes, make_strip_scan<Kind>(in, out, op, as_initial(initial)), as_size(size), stream);
 }
 
 template <class Initial>
@@ -61,8 +64,7 @@ cudaError_t sizes_to_offsets(void* storage, std::size_t& bytes, Sizes sizes, Off
       {0}, unwrap(offsets), unwrap(total), as_size(size)};
   auto values = make_strip_scan<scan_kind::exclusive>(args::accumulate_as<std::int64_t>(sizes), offsets,
                                                       cuda::std::plus<>{}, closing);
-  return run_lookback(storage, bytes, scan_problem<decltype(values), decltype(closing.size)>{values, closing.size},
-                      stream);
+  return run_scan(storage, bytes, values, closing.size, stream);
 }
 
 }  // namespace cub_ext::detail

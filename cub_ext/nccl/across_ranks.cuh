@@ -96,15 +96,12 @@ template <scan_kind Kind, class Input, class Output, class Operator, class Initi
 rank_status scan_across(void* storage, std::size_t& bytes, Input in, Output out, Operator op, Initial initial,
                         Size size, ncclComm_t communicator, cudaStream_t stream) {
   using total = accumulator_of<Input, Operator, Initial>;
-  return with_shard_totals<total>(
-      storage, bytes, in, op, size, communicator, stream,
-      [&](void* own, std::size_t& own_bytes, const rank_totals<total>& totals) {
-        auto values =
-            make_strip_scan<Kind>(args::accumulate_as<total>(input_traits<Input>::items(in)), out, op,
-                                  after_ranks<total, Operator, Initial>{{}, totals, totals.rank, op, initial});
-        return run_lookback(own, own_bytes,
-                            scan_problem<decltype(values), decltype(as_size(size))>{values, as_size(size)}, stream);
-      });
+  const auto scan_shard = [&](void* own, std::size_t& own_bytes, const rank_totals<total>& totals) {
+    const after_ranks<total, Operator, Initial> seed{{}, totals, totals.rank, op, initial};
+    const auto items = args::accumulate_as<total>(input_traits<Input>::items(in));
+    return run_scan(own, own_bytes, make_strip_scan<Kind>(items, out, op, seed), as_size(size), stream);
+  };
+  return with_shard_totals<total>(storage, bytes, in, op, size, communicator, stream, scan_shard);
 }
 
 /// Writes `*out` once, from a seed such as `after_ranks`.

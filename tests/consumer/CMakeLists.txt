@@ -18,7 +18,7 @@ endif()
 target_link_libraries(app PRIVATE cub_ext::cub_ext)
 
 add_library(older OBJECT older.cu)
-set_target_properties(older PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+set_target_properties(older PROPERTIES CUDA_ARCHITECTURES 80-virtual)
 target_link_libraries(older PRIVATE cub_ext::cub_ext)
 target_link_libraries(app PRIVATE older)
 
