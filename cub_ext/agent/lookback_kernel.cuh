@@ -102,6 +102,9 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const tile_states<typename Proble
     problem.emit(chunk, shared.stage, summary, sums, [&] {
       if (threadIdx.x == 0) shared.link.receive(problem, states, /*wants_prefix=*/true);
       __syncthreads();
+      // Worked out again, since packing needs every register, and each one that spills costs about 1%.
+      chunk.offset = std::int64_t{shared.link.tile} * Layout::tile_items + chunk.warp * Chunk::capacity;
+      chunk.count = static_cast<int>(clamp<std::int64_t>(chunk.size - chunk.offset, 0, Chunk::capacity));
       maybe<aggregate> before = shared.link.before_tile;
       if (chunk.warp > 0 && chunk.count > 0) before.append(shared.link.through_warp[chunk.warp - 1].get(), combine);
       prefixes<aggregate> known{before, before};

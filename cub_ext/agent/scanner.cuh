@@ -15,6 +15,7 @@ template <class Aggregate, int Warps, int Turns>
 struct scanner {
   static constexpr int group_tiles = warp_threads;
   static constexpr int groups = Turns * Warps;
+  static constexpr bool is_small = sizeof(Aggregate) <= 32;
   static_assert(groups < warp_threads);
 
   // Rounds alternate between two sets, which saves a barrier.
@@ -41,14 +42,20 @@ struct scanner {
       maybe<Aggregate> own[Turns];
 #pragma unroll
       for (int turn = 0; turn < Turns; ++turn) own[turn] = states.peek_aggregate(smaller(tile_at(turn), count - 1));
+      int leading[Turns];
+      int any_leading = 0;
 #pragma unroll
       for (int turn = 0; turn < Turns; ++turn) {
         const unsigned missing = __ballot_sync(all_lanes, !own[turn].present || tile_at(turn) >= count);
-        const int leading = missing == 0 ? group_tiles : __ffs(static_cast<int>(missing)) - 1;
-        warp_scan_in_place(own[turn].value, combine, lane, leading);
-        if (lane == warp_threads - 1) {
-          totals[round][turn * Warps + warp] = own[turn].value;
-          ready[round][turn * Warps + warp] = leading;
+        any_leading |= leading[turn] = missing == 0 ? group_tiles : __ffs(static_cast<int>(missing)) - 1;
+        if (lane == 0) ready[round][turn * Warps + warp] = leading[turn];
+      }
+      // Without this branch the compiler may scan one turn before it polls for the next.
+      if (Turns == 1 || any_leading != 0) {
+#pragma unroll
+        for (int turn = 0; turn < Turns; ++turn) {
+          warp_scan_in_place(own[turn].value, combine, lane, leading[turn]);
+          if (lane == warp_threads - 1) totals[round][turn * Warps + warp] = own[turn].value;
         }
       }
       __syncthreads();
@@ -59,18 +66,26 @@ struct scanner {
       // No thread has the tile before the window. Tile 0 ignores the value of its answer.
       if (lag > 0 && threadIdx.x == 0 && served == window && reached > window)
         states.publish_prefix(window, carry.get());
+      const auto answer = [&](int folded_groups) {
 #pragma unroll
-      for (int turn = 0; turn < Turns; ++turn) {
-        maybe<Aggregate> before{};
-#pragma unroll(sizeof(Aggregate) <= 32 ? Warps : 1)
-        for (int group = turn * Warps; group < (turn + 1) * Warps; ++group) {
-          if (group % Warps == warp) before = carry;
-          if (group < whole_groups) carry.append(totals[round][group].get(), combine);
+        for (int turn = 0; turn < Turns; ++turn) {
+          maybe<Aggregate> before{};
+#pragma unroll(is_small ? Warps : 1)
+          for (int group = turn * Warps; group < (turn + 1) * Warps; ++group) {
+            if (group % Warps == warp) before = carry;
+            if (group < folded_groups) carry.append(totals[round][group].get(), combine);
+          }
+          const unsigned tile = tile_at(turn);
+          if (tile + lag < served || tile + lag >= reached || tile + 1 < first_served) continue;
+          before.append(own[turn].get(), combine);
+          states.publish_prefix(tile + 1, before.get());
         }
-        const unsigned tile = tile_at(turn);
-        if (tile + lag < served || tile + lag >= reached || tile + 1 < first_served) continue;
-        before.append(own[turn].get(), combine);
-        states.publish_prefix(tile + 1, before.get());
+      };
+      // A scanner that is behind finds its window full. That case compiles to a fold without branches.
+      if (is_small && whole_groups == groups && carry.present) {
+        answer(groups);
+      } else {
+        answer(whole_groups);
       }
       if (reached == served) {
         if (threadIdx.x == 0) pause_polling(0);

@@ -67,7 +67,7 @@ auto extremum_of_nothing() {
 template <extreme Which>
 struct keep_extreme {
   template <class T>
-  CUB_EXT_DEVICE T operator()(const T& earlier, const T& later) const {
+  CUB_EXT_DEVICE T operator()(T earlier, T later) const {
     return (Which == extreme::first_least ? later < earlier : earlier < later) ? later : earlier;
   }
 };

@@ -80,6 +80,7 @@ struct chunk : team<warp_threads, StageIsShared> {
   int count;            ///< Less than `capacity`, perhaps zero, in the last tile.
 
   CUB_EXT_DEVICE int lane() const { return this->rank; }
+  CUB_EXT_DEVICE bool is_whole() const { return count == capacity; }
   CUB_EXT_DEVICE int strip_start() const { return lane() * Items; }
   CUB_EXT_DEVICE int strip_count() const { return clamp(count - strip_start(), 0, Items); }
 

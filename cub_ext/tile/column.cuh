@@ -83,24 +83,23 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
 
 /// Calls `visit(first, valid)` for each packet of `Width` items that holds some of a lane's first `count`.
 ///
-/// A short input waits for its last chunk, so all its lanes take one path, in which whole packets have fixed indices.
-template <int Items, int Width, class Chunk, class Visit>
-CUB_EXT_DEVICE void for_each_packet(const Chunk& chunk, int count, Visit visit) {
-  if (chunk.count == Chunk::capacity) {
+/// A short input waits for its last chunk, which is not whole. If that path `Unrolls`, its full packets have fixed
+/// indices, which makes marks much cheaper.
+template <int Items, int Width, bool Unrolls = true, class Visit>
+CUB_EXT_DEVICE void for_each_packet(bool is_whole, int count, Visit visit) {
+  if (is_whole) {
 #pragma unroll
     for (int first = 0; first < Items; first += Width) visit(first, Width);
-    return;
-  }
-  if constexpr (Width == 1) {
-#pragma unroll 1
-    for (int first = 0; first < count; ++first) visit(first, 1);
-  } else {
+  } else if constexpr (Unrolls && Width > 1) {
 #pragma unroll
     for (int first = 0; first < Items; first += Width) {
       if (first + Width > count) break;
       visit(first, Width);
     }
     if (count % Width != 0) visit(count - count % Width, count % Width);
+  } else {
+#pragma unroll 1
+    for (int first = 0; first < count; first += Width) visit(first, count - first);
   }
 }
 
@@ -112,7 +111,7 @@ CUB_EXT_DEVICE void walk_strip(const Chunk& chunk, column<T, Items>& stage, Visi
     if (chunk.strip_count() > 0) visit(0, *strip);
   } else {
     constexpr int width = packet_items<T, Items>;
-    for_each_packet<Items, width>(chunk, chunk.strip_count(), [&](int first, int valid) {
+    for_each_packet<Items, width>(chunk.is_whole(), chunk.strip_count(), [&](int first, int valid) {
       const packet<T, width> items = *reinterpret_cast<const packet<T, width>*>(strip + first);
 #pragma unroll
       for (int index = 0; index < width; ++index) {
@@ -133,7 +132,8 @@ CUB_EXT_DEVICE void rewrite_strip(const Chunk& chunk, column_pair<T, Result, Ite
     ::new (static_cast<void*>(results)) Result(result);
   } else {
     constexpr int width = larger(packet_items<T, Items>, packet_items<Result, Items>);
-    for_each_packet<Items, width>(chunk, chunk.strip_count(), [&](int first, int valid) {
+    constexpr bool unrolls = sizeof(T) >= 4;  // A second copy of a longer strip would spill registers.
+    for_each_packet<Items, width, unrolls>(chunk.is_whole(), chunk.strip_count(), [&](int first, int valid) {
       const packet<T, width> items = *reinterpret_cast<const packet<T, width>*>(strip + first);
       packet<Result, width> written{};
 #pragma unroll

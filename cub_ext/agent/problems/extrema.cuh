@@ -28,7 +28,7 @@ CUB_EXT_DEVICE located<T> find_narrow_extreme(const Chunk& chunk, column<T, Item
   static_assert(Items % width == 0);
   const auto choose = [](word a, word b) { return Which == extreme::first_least ? smaller(a, b) : larger(a, b); };
   maybe<word> best{};
-  for_each_packet<Items, width>(chunk, chunk.strip_count(), [&](int first, int valid) {
+  for_each_packet<Items, width>(chunk.is_whole(), chunk.strip_count(), [&](int first, int valid) {
     const auto items = *reinterpret_cast<const packet<T, width>*>(stage.strip(chunk.lane()) + first);
 #pragma unroll
     for (int index = 0; index < width; ++index) {

@@ -68,9 +68,10 @@ CUB_EXT_DEVICE marks<Items> mark_where(Chunk& chunk, column<T, Items>& tested, P
   bit_set<Items> found;
   const auto test = [&](int index, T item) { found.add_if(static_cast<bool>(predicate(item)), index); };
   if constexpr (!std::is_pointer_v<In> && std::is_integral_v<T> && sizeof(T) >= 4) {
-    for_each_packet<Items, 1>(
-        chunk, (chunk.count - chunk.lane() + warp_threads - 1) / warp_threads,
-        [&](int row, int /*valid*/) { test(row, tested.items()[row * warp_threads + chunk.lane()]); });
+    const int rows = (chunk.count - chunk.lane() + warp_threads - 1) / warp_threads;
+    for_each_packet<Items, 1>(rows == Items, rows, [&](int row, int /*valid*/) {
+      test(row, tested.items()[row * warp_threads + chunk.lane()]);
+    });
     return {{rows_to_strips(found, chunk.lane())}};
   } else {
     walk_strip(chunk, tested, test);

@@ -61,7 +61,7 @@ struct reduce_by_rows_problem : Fold, total_only {
       auto value = static_cast<item>(items[index]);
       return static_cast<aggregate>(this->transform(value));
     };
-    if (chunk.count == Chunk::capacity) {
+    if (chunk.is_whole()) {
 #pragma unroll
       for (int row = 0; row < shape.items; ++row)
         total = combine_unfused(total, read(std::ptrdiff_t{chunk.lane()} + row * warp_threads));
