@@ -3,8 +3,7 @@
 
 #include <cuda_runtime.h>
 
-#include <map>
-#include <utility>
+#include <forward_list>
 
 #include <cub_ext/util/basics.cuh>
 
@@ -16,32 +15,38 @@ inline cudaError_t allow_shared_bytes(const void* kernel, int shared_bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
 }
 
+struct known_kernel {
+  const void* kernel;
+  int device;
+  kernel_facts facts;
+};
+
 /// Asks the runtime once per kernel, device and host thread, so a kernel must always come with the same shape.
-inline cudaError_t describe_kernel(const void* kernel, int threads, int shared_bytes, kernel_facts& facts) {
-  thread_local std::map<std::pair<const void*, int>, kernel_facts> known;
+///
+/// Each signature has a list of its own, which is therefore short. A `std::map` would add 5% to the compile time.
+template <class... Parameters>
+cudaError_t describe(void (*function)(Parameters...), int threads, int shared_bytes, kernel_facts& facts) {
+  thread_local std::forward_list<known_kernel> known;
+  const auto* const kernel = reinterpret_cast<const void*>(function);
   int device = 0;
   CUB_EXT_TRY(cudaGetDevice(&device));
-  auto found = known.find({kernel, device});
-  if (found == known.end()) {
-    cudaFuncAttributes attributes{};
-    int multiprocessors = 0;
-    int blocks_each = 0;
-    int cooperative = 0;
-    CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
-    CUB_EXT_TRY(allow_shared_bytes(kernel, shared_bytes));
-    CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, threads, shared_bytes));
-    CUB_EXT_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-    CUB_EXT_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, device));
-    const kernel_facts fresh{multiprocessors * blocks_each, cooperative != 0, attributes.ptxVersion >= 90};
-    found = known.emplace(std::pair{kernel, device}, fresh).first;
+  for (const known_kernel& entry : known) {
+    if (entry.kernel != kernel || entry.device != device) continue;
+    facts = entry.facts;
+    return cudaSuccess;
   }
-  facts = found->second;
+  cudaFuncAttributes attributes{};
+  int multiprocessors = 0;
+  int blocks_each = 0;
+  int cooperative = 0;
+  CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
+  CUB_EXT_TRY(allow_shared_bytes(kernel, shared_bytes));
+  CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, threads, shared_bytes));
+  CUB_EXT_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  CUB_EXT_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, device));
+  facts = {multiprocessors * blocks_each, cooperative != 0, attributes.ptxVersion >= 90};
+  known.push_front({kernel, device, facts});
   return cudaSuccess;
-}
-
-template <class... Parameters>
-cudaError_t describe(void (*kernel)(Parameters...), int threads, int shared_bytes, kernel_facts& facts) {
-  return describe_kernel(reinterpret_cast<const void*>(kernel), threads, shared_bytes, facts);
 }
 
 /// @pre `all_at_once` is used only where the kernel's facts allow it.
