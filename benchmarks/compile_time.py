@@ -34,7 +34,7 @@ def microseconds(library: str) -> float:
 
 
 def main() -> None:
-    times = [(microseconds("cub_ext"), microseconds("cub")) for _ in range(3)]
+    times = [(microseconds("cub_ext"), microseconds("cub")) for _ in range(9)]
     medians = [f"{statistics.median(column):.0f}" for column in zip(*times, strict=True)]
     print("compile time/scan and select", "compute", *medians, 0, 0, "same", sep="\t")
 
