@@ -33,6 +33,7 @@ TEMPLATE_TEST_CASE("TransformReduce transforms each item once", "[reduce]", byte
     const witness user;
     RUN(DeviceReduce::TransformReduce, TestType::in(in), out.data(), items.size(), cuda::std::plus<>{},
         key_below{5, user.get()}, 7);
+    REQUIRE(user.predicate_calls() == items.size());
     RUN(DeviceReduce::TransformReduce, TestType::in(in), out.data() + 1, items.size(), own_sum{},
         key_below{5, user.get()}, 7);
     require_only(out, std::vector<std::int64_t>(2, 7 + std::count_if(items.begin(), items.end(), key_below{5})));
