@@ -23,10 +23,15 @@ CUB_EXT_DEVICE T warp_reduce_until(T value, Operator& op, int lane, int end, uns
   return value;
 }
 
+/// The least of floating-point items depends on their order, where there are NaNs or zeros of both signs.
+template <class Operator, class T>
+inline constexpr bool commutes =
+    is_built_in<cuda::std::plus, Operator, T> ||
+    (std::is_integral_v<T> && (is_built_in<cuda::minimum, Operator, T> || is_built_in<cuda::maximum, Operator, T>));
+
 template <class Operator, class T>
 inline constexpr bool reduces_in_one_instruction =
-    has_warp_reductions && std::is_integral_v<T> && sizeof(T) <= 4 &&
-    (is_integer_sum<Operator, T> || is_built_in<cuda::minimum, Operator, T> || is_built_in<cuda::maximum, Operator, T>);
+    has_warp_reductions && std::is_integral_v<T> && sizeof(T) <= 4 && commutes<Operator, T>;
 
 /// Gives lane 0 the total of the first `valid` lanes, which is the same number in every lane.
 template <int Lanes, class T, class Operator>

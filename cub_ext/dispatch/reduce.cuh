@@ -13,11 +13,12 @@
 
 namespace cub_ext::detail {
 
-template <int LeastItemBytes = 0, bool ByRows = false, class Reduction, class In, class Size>
+template <int LeastItemBytes = 0, class Reduction, class In, class Size>
 cudaError_t run_reduction(void* storage, std::size_t& bytes, const Reduction& reduction, In in, Size size,
                           cudaStream_t stream) {
   constexpr int item_bytes = larger(LeastItemBytes, bytes_of<value_of<In>>);
-  using problem = std::conditional_t<ByRows, reduce_by_rows_problem<Reduction, In, decltype(as_size(size)), item_bytes>,
+  using problem = std::conditional_t<goes_by_rows<Reduction>,
+                                     reduce_by_rows_problem<Reduction, In, decltype(as_size(size)), item_bytes>,
                                      reduce_problem<Reduction, In, decltype(as_size(size)), item_bytes>>;
   return run_lookback(storage, bytes, problem{reduction, {}, in, as_size(size)}, stream);
 }
@@ -42,14 +43,13 @@ cudaError_t reduce(void* storage, std::size_t& bytes, Input in, Out out, Size si
                 "a reduction's items must convert to its accumulator, the type that the operator returns");
   constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
-  constexpr bool by_rows = commutes<Operator, accumulator>;
-  if constexpr (may_index && !by_rows && !std::is_pointer_v<decltype(items)>) {
+  if constexpr (may_index && !commutes<Operator, accumulator> && !std::is_pointer_v<decltype(items)>) {
     return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, unchanged{}, as_initial(initial)),
                                      thrust::make_transform_iterator(items, item_transform<item, Transform>{transform}),
                                      size, stream);
   } else {
-    return run_reduction<item_bytes, by_rows>(
-        storage, bytes, make_fold<accumulator>(out, op, transform, as_initial(initial)), items, size, stream);
+    return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, transform, as_initial(initial)),
+                                     items, size, stream);
   }
 }
 
@@ -76,10 +76,9 @@ template <extreme Which, class Input, class Out, class Size>
 cudaError_t extreme_value(void* storage, std::size_t& bytes, Input in, Out out, Size size, cudaStream_t stream) {
   using item = typename input_traits<Input>::item;
   using built_in = std::conditional_t<Which == extreme::first_least, cuda::minimum<>, cuda::maximum<>>;
-  constexpr bool by_rows = commutes<built_in, item>;
-  using choice = std::conditional_t<by_rows, built_in, keep_extreme<Which>>;
+  using choice = std::conditional_t<commutes<built_in, item>, built_in, keep_extreme<Which>>;
   const auto reduction = make_fold<item>(out, choice{}, unchanged{}, no_initial{}, extremum_of_nothing<Which, item>());
-  return run_reduction<0, by_rows>(storage, bytes, reduction, input_traits<Input>::items(in), size, stream);
+  return run_reduction(storage, bytes, reduction, input_traits<Input>::items(in), size, stream);
 }
 
 template <extreme Which, class Value, class Less, class Target>

@@ -3,18 +3,18 @@
 // Iterators then need no stage, which would hold their items at their widest and so limit the loads in flight.
 #pragma once
 
-#include <cuda/functional>
 #include <cuda/std/limits>
 
 #include <cub_ext/agent/problems/reduce.cuh>
+#include <cub_ext/block/reduce_steps.cuh>
 
 namespace cub_ext::detail {
 
-/// The least of floating-point items depends on their order, where there are NaNs or zeros of both signs.
-template <class Operator, class T>
-inline constexpr bool commutes =
-    is_built_in<cuda::std::plus, Operator, T> ||
-    (std::is_integral_v<T> && (is_built_in<cuda::minimum, Operator, T> || is_built_in<cuda::maximum, Operator, T>));
+template <class Reduction>
+inline constexpr bool goes_by_rows = false;
+template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty>
+inline constexpr bool goes_by_rows<fold<Accumulator, Out, Operator, Transform, Initial, Empty>> =
+    commutes<Operator, Accumulator>;
 
 template <class Operator, class T>
 CUB_EXT_DEVICE constexpr T identity_of() {
@@ -71,7 +71,7 @@ struct reduce_by_rows_problem : Fold, total_only {
         chunk.count, 0, read,
         [&](std::ptrdiff_t /*index*/, aggregate later) { total = combine_unfused(total, later); });
     // The kernel asks only the lanes that would have a strip.
-    total = shuffle(warp_inclusive_scan(total, combiner(*this), chunk.lane()), warp_threads - 1);
+    total = warp_reduce<warp_threads>(total, this->op, chunk.lane(), warp_threads);
     return {just(chunk.lane() == 0 ? total : identity).value};
   }
 
