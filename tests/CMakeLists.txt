@@ -22,6 +22,16 @@ foreach(side IN LISTS CUB_EXT_SIDES)
   endforeach()
 endforeach()
 
+# Programs written against release 0.1. They are never edited.
+foreach(side IN LISTS CUB_EXT_SIDES)
+  foreach(name device_calls one_call policies)
+    cub_ext_add_program(released_${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/released/${name}.cu)
+  endforeach()
+endforeach()
+if(CUB_EXT_GPU)
+  cub_ext_add_program(released_collectives gpu released/collectives.cu)
+endif()
+
 if(TARGET cub_ext::nccl AND CUB_EXT_GPU)
   cub_ext_add_program(across_ranks gpu nccl/across_ranks.cu)
   target_link_libraries(across_ranks_gpu PRIVATE test_main cub_ext::nccl)

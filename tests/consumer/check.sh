@@ -28,3 +28,7 @@ tar -xf package/cub_ext-*.tar.gz -C installed --strip-components 1
 consume from_archive -DCMAKE_PREFIX_PATH="$scratch/installed"
 
 nvcc -std=c++17 -I installed/include -c consumer/older.cu
+
+cmake -S "$root/tests/released" -B released_from_subdirectory -DSOURCE_DIR="$scratch/source"
+cmake -S "$root/tests/released" -B released -DCMAKE_PREFIX_PATH="$scratch/installed"
+cmake --build released
