@@ -97,16 +97,6 @@ TEST_CASE("A million items take one launch on a device that holds their tiles", 
         1, 1, [&] { run_two_phase([&](void* storage, std::size_t& bytes) { return call(storage, bytes, 1000000); }); });
   });
 }
-
-TEST_CASE("A device that holds only one block gives an error, not a hang", "[guarantees]") {
-  const device_buffer<std::uint32_t> data(100000);
-  const device_buffer<char> storage(100000);
-  std::size_t bytes = storage.size();
-  simulator::current_schedule().resident_blocks = 1;
-  REQUIRE(cub_ext::DeviceScan::InclusiveScan(storage.data(), bytes, data.data(), data.data(), compose{}, data.size()) ==
-          cudaErrorLaunchOutOfResources);
-  simulator::current_schedule() = {};
-}
 #endif
 
 // The digests are the simulator's and the GPU's alike. They change only with the shape of a tile or of the scanner.

@@ -16,7 +16,6 @@ inline constexpr int for_each_items = 4;
 template <class Work, class Size>
 __global__ void __launch_bounds__(for_each_threads) for_each_kernel(Work work, Size size) {
   wait_for_previous_grid();
-  release_next_grid();
   const std::int64_t first = std::int64_t{blockIdx.x} * for_each_threads * for_each_items + threadIdx.x;
   const std::int64_t remaining = size.get() - first;
   if (remaining > (for_each_items - 1) * for_each_threads) {

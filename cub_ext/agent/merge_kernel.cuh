@@ -42,7 +42,6 @@ __global__ void __launch_bounds__(Memory::threads, blocks_to_aim_for(Memory::sha
   // After `cut_kernel` the inputs are ready, but even if no tile needs its cuts, this grid must not end before it.
   const bool follows_cuts = gridDim.x > tiles.searching_tiles;
   if (!follows_cuts || blockIdx.x == gridDim.x - 1) wait_for_previous_grid();
-  release_next_grid();
   Memory& memory = block_memory(spill);
   const auto whole = inputs.ranges();
   const std::int64_t offset = std::int64_t{blockIdx.x} * Memory::tile_items;

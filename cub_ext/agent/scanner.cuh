@@ -1,7 +1,7 @@
 // The block that turns the tiles' aggregates into their prefixes.
 #pragma once
 
-#include <cub_ext/agent/tile_states.cuh>
+#include <cub_ext/agent/handover.cuh>
 #include <cub_ext/block/warp_steps.cuh>
 
 namespace cub_ext::detail {
@@ -11,6 +11,9 @@ namespace cub_ext::detail {
 ///
 /// Each round polls a window that starts at the first incomplete group, of which each warp takes one in each of
 /// `Turns`. Tiles wait for whole rounds, so every instruction here shows in the speed of a call.
+///
+/// A scanner that hears nothing for a while may be in the way of the very tile that it waits for. It then leaves, and
+/// the first tile without a prefix takes over. That block is resident, or else no block of the call is left waiting.
 template <class Aggregate, int Warps, int Turns>
 struct scanner {
   static constexpr int group_tiles = warp_threads;
@@ -22,31 +25,42 @@ struct scanner {
   uninitialized<Aggregate> totals[2][groups];
   int ready[2][groups];  ///< How many of each group's tiles, from its first on, have published.
 
-  /// Delivers the prefix of tile `last`, and if it `serves_all` those of the tiles before.
-  template <class Combine>
-  CUB_EXT_DEVICE void run(const tile_states<Aggregate>& states, unsigned last, bool serves_all, Combine combine) {
-    const auto lane = static_cast<int>(threadIdx.x % warp_threads);
-    const auto warp = static_cast<int>(threadIdx.x / warp_threads);
+  /// Delivers the prefix of tile `last`, and if it `serves_all` those of the tiles before, or hands that work over.
+  /// A block that has taken over passes its `own_tile`, which it serves before it leaves. The first scanner passes -1.
+  template <class States, class Combine>
+  CUB_EXT_DEVICE void run(const States& states, unsigned thread, int own_tile, unsigned last, bool serves_all,
+                          Combine combine) {
+    const auto lane = static_cast<int>(thread % warp_threads);
+    const auto warp = static_cast<int>(thread / warp_threads);
     // Tile t + 1 is answered once tile t + lag has published.
     const unsigned lag = states.clears_itself && last > 0 ? 1 : 0;
     const unsigned count = last + lag;
     const unsigned first_served = serves_all || lag > 0 ? 0 : last;
-    if (lag > 0) {
-      for (unsigned tile = threadIdx.x; tile < count; tile += Warps * warp_threads) states.aggregates[tile].clear();
+    unsigned served = 0;
+    maybe<Aggregate> carry{};
+    if (own_tile >= 0) {
+      served = states.handover->served;
+      carry = states.handover->carry;
+    } else if (lag > 0) {
+      for (unsigned tile = thread; tile < count; tile += Warps * warp_threads) states.wipe_aggregate(tile);
       __syncthreads();
     }
-    maybe<Aggregate> carry{};
-    for (unsigned served = 0, round = 0; served < count; round ^= 1) {
+    for (unsigned round = 0, idle_rounds = 0; served < count; round ^= 1) {
       const unsigned window = served - served % group_tiles;
-      const auto tile_at = [&](int turn) { return window + turn * Warps * warp_threads + threadIdx.x; };
+      const auto tile_at = [&](int turn) { return window + turn * Warps * warp_threads + thread; };
       maybe<Aggregate> own[Turns];
+      maybe<unsigned> next_address[Turns];
 #pragma unroll
-      for (int turn = 0; turn < Turns; ++turn) own[turn] = states.peek_aggregate(smaller(tile_at(turn), count - 1));
+      for (int turn = 0; turn < Turns; ++turn) {
+        own[turn] = states.peek_aggregate(smaller(tile_at(turn), count - 1));
+        next_address[turn] = states.peek_address(tile_at(turn) + 1);
+      }
       int leading[Turns];
       int any_leading = 0;
 #pragma unroll
       for (int turn = 0; turn < Turns; ++turn) {
-        const unsigned missing = __ballot_sync(all_lanes, !own[turn].present || tile_at(turn) >= count);
+        const bool is_ready = own[turn].present && next_address[turn].present && tile_at(turn) < count;
+        const unsigned missing = __ballot_sync(all_lanes, !is_ready);
         any_leading |= leading[turn] = missing == 0 ? group_tiles : __ffs(static_cast<int>(missing)) - 1;
         if (lane == 0) ready[round][turn * Warps + warp] = leading[turn];
       }
@@ -64,8 +78,8 @@ struct scanner {
       const int whole_groups = __ffs(static_cast<int>(__ballot_sync(all_lanes, mine < group_tiles))) - 1;
       const unsigned reached = window + whole_groups * group_tiles + shuffle(mine, whole_groups);
       // No thread has the tile before the window. Tile 0 ignores the value of its answer.
-      if (lag > 0 && threadIdx.x == 0 && served == window && reached > window)
-        states.publish_prefix(window, carry.get());
+      if (lag > 0 && thread == 0 && served == window && reached > window)
+        states.publish_prefix(window, window, carry.get());
       const auto answer = [&](int folded_groups) {
 #pragma unroll
         for (int turn = 0; turn < Turns; ++turn) {
@@ -78,7 +92,7 @@ struct scanner {
           const unsigned tile = tile_at(turn);
           if (tile + lag < served || tile + lag >= reached || tile + 1 < first_served) continue;
           before.append(own[turn].get(), combine);
-          states.publish_prefix(tile + 1, before.get());
+          states.publish_prefix(tile + 1, next_address[turn].get(), before.get());
         }
       };
       // A scanner that is behind finds its window full. That case compiles to a fold without branches.
@@ -87,8 +101,14 @@ struct scanner {
       } else {
         answer(whole_groups);
       }
+      idle_rounds = reached == served ? idle_rounds + 1 : 0;
       if (reached == served) {
-        if (threadIdx.x == 0) pause_polling(0);
+        const unsigned successor = larger(served + 1 - lag, first_served);
+        if (idle_rounds >= polls_before_leaving() && static_cast<int>(successor) > own_tile) {
+          if (thread == 0) states.handover->pass_to(successor, served, carry);
+          return;
+        }
+        if (thread == 0) pause_polling(0);
         __syncthreads();
       }
       served = reached;

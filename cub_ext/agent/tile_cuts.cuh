@@ -7,6 +7,7 @@ namespace cub_ext::detail {
 
 template <class FirstSize, class SecondSize>
 struct two_sizes {
+  static constexpr bool is_on_device = FirstSize::is_on_device || SecondSize::is_on_device;
   FirstSize first;
   SecondSize second;
   std::int64_t capacity;

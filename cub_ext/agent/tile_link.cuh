@@ -1,7 +1,7 @@
 // A tile's side of the exchange with the scanner.
 #pragma once
 
-#include <cub_ext/agent/tile_states.cuh>
+#include <cub_ext/agent/handover.cuh>
 #include <cub_ext/block/warp_steps.cuh>
 
 namespace cub_ext::detail {
@@ -17,15 +17,20 @@ template <class Aggregate, int Warps>
 struct tile_link {
   uninitialized<Aggregate> through_warp[Warps];  ///< Each warp's total; after `send`, with those before it.
   maybe<Aggregate> before_tile;                  ///< The prefix, after `receive`.
-  unsigned tile;
+  int tile;
   int warps;  ///< That have items.
   bool is_last;
   bool needs_answer;  ///< Even if it has no use for a prefix. See `tile_states`.
+  bool takes_over;    ///< From the scanner, which left before it served this tile.
+
+  CUB_EXT_DEVICE void start_as_scanner() {
+    tile = -1;
+    takes_over = true;
+  }
 
   /// The first warp calls this.
-  template <class Problem>
-  CUB_EXT_DEVICE void send(Problem& problem, const tile_states<Aggregate>& states, unsigned index, int used_warps,
-                           bool last, int lane) {
+  template <class Problem, class States>
+  CUB_EXT_DEVICE void send(Problem& problem, const States& states, int index, int used_warps, bool last, int lane) {
     uninitialized<Aggregate> sum = through_warp[lane % Warps];
     warp_scan_in_place<Warps>(sum, combiner(problem), lane, used_warps);
     __syncwarp();
@@ -42,17 +47,27 @@ struct tile_link {
     if (needs_answer || !last) publish(problem, states);
   }
 
-  /// The first thread calls this. In the last tile it also finishes the problem.
-  template <class Problem>
-  CUB_EXT_DEVICE void receive(Problem& problem, const tile_states<Aggregate>& states, bool wants_prefix) {
-    if (needs_answer || (tile > 0 && (wants_prefix || is_last))) {
-      const maybe<Aggregate> prefix = states.wait_for_prefix(tile, [&] { publish(problem, states); });
-      if (tile > 0) before_tile = prefix;
+  /// The first thread calls this. It returns with the prefix, unless this tile `takes_over`.
+  template <class Problem, class States>
+  CUB_EXT_DEVICE void receive(Problem& problem, const States& states, bool wants_prefix) {
+    takes_over = false;
+    if (!needs_answer && !(tile > 0 && (wants_prefix || is_last))) return;
+    for (unsigned polls = 1;; ++polls, pause_polling(100)) {
+      const maybe<Aggregate> prefix = states.peek_prefix(tile);
+      const bool was_wiped = states.clears_itself && states.was_wiped(tile);
+      const bool is_named = polls % 4 == 0 && states.handover->names(tile);  // Seldom: all tiles read that one word.
+      if (prefix.present) return keep(prefix);
+      if (is_named) states.handover->accept();
+      if (was_wiped || (is_named && states.clears_itself)) publish(problem, states);
+      if (is_named) break;
     }
-    if (is_last) problem.finish(through_tile(problem));
+    takes_over = true;
   }
 
- private:
+  CUB_EXT_DEVICE void keep(const maybe<Aggregate>& prefix) {
+    if (tile > 0) before_tile = prefix;
+  }
+
   /// Until the prefix has arrived this is the tile's own aggregate, which in tile 0 includes the seed.
   template <class Problem>
   CUB_EXT_DEVICE maybe<Aggregate> through_tile(Problem& problem) const {
@@ -62,8 +77,9 @@ struct tile_link {
     return sum;
   }
 
-  template <class Problem>
-  CUB_EXT_DEVICE void publish(Problem& problem, const tile_states<Aggregate>& states) const {
+ private:
+  template <class Problem, class States>
+  CUB_EXT_DEVICE void publish(Problem& problem, const States& states) const {
     states.publish_aggregate(tile, through_tile(problem).get());
   }
 };

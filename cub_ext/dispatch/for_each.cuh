@@ -13,8 +13,7 @@ cudaError_t for_each(const Work& work, Size num_items, cudaStream_t stream) {
   const auto size = as_size(num_items);
   if (size.capacity <= 0) return size.capacity == 0 ? cudaSuccess : cudaErrorInvalidValue;
   const std::int64_t blocks = divide_up<std::int64_t>(size.capacity, for_each_threads * for_each_items);
-  return launch(for_each_kernel<Work, decltype(as_size(num_items))>,
-                {blocks, for_each_threads, 0, stream, launch_order::beside_previous}, work, size);
+  return launch(for_each_kernel<Work, decltype(as_size(num_items))>, {blocks, for_each_threads, 0, stream}, work, size);
 }
 
 /// The number of points in `extents`, or -1 if their index type cannot hold it.

@@ -6,27 +6,27 @@
 
 namespace cub_ext::detail {
 
-template <class Aggregate>
-tile_states<Aggregate> reserve_states(scratch& space, std::int64_t slots, int ring_bits = 31) {
-  return {space.take<mailbox<Aggregate>>(slots), space.take<typename tile_states<Aggregate>::prefix_mailbox>(slots),
-          false, ring_bits};
-}
-
-/// A tile waits for the scanner, so the device must hold both at once.
-template <class Layout, class Kernel>
-cudaError_t describe_lookback(Kernel kernel, kernel_facts& facts) {
-  CUB_EXT_TRY(describe(kernel, Layout::threads, Layout::shared_bytes, facts));
-  return facts.resident_blocks >= 2 ? cudaSuccess : cudaErrorLaunchOutOfResources;
+template <class Size>
+size_snapshot<Size> reserve_snapshot([[maybe_unused]] scratch& space, [[maybe_unused]] std::int64_t blocks) {
+  if constexpr (Size::is_on_device) {
+    return {space.take<std::int64_t>(1), space.take<keyed_note>(blocks)};
+  } else {
+    return {};
+  }
 }
 
 template <class Problem>
 class lookback_launch {
   using layout = lookback_layout<Problem>;
   using aggregate = typename Problem::aggregate;
+  using size = decltype(Problem::size);
 
  public:
   lookback_launch(scratch& space, std::int64_t capacity)
-      : states_(reserve_states<aggregate>(space, layout::tiles(capacity))),
+      : states_{space.take<mailbox<aggregate>>(layout::tiles(capacity)),
+                space.take<padded_mailbox<aggregate>>(layout::tiles(capacity)),
+                space.take<scanner_handover<aggregate>>(1), false},
+        snapshot_(reserve_snapshot<size>(space, layout::tiles(capacity) + 1)),
         spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::tiles(capacity) + 1)) {
     space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
   }
@@ -34,28 +34,31 @@ class lookback_launch {
   /// A small call has at most two waves of tiles, so its latency counts for more than its traffic.
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
     kernel_facts facts{};
-    CUB_EXT_TRY(describe_lookback<layout>(lookback_kernel<Problem>, facts));
+    CUB_EXT_TRY(describe(lookback_kernel<Problem>, layout::threads, layout::shared_bytes, facts));
     is_small = layout::tiles(capacity) <= std::int64_t{2} * facts.resident_blocks;
     return cudaSuccess;
   }
 
-  /// One launch for a small call. Otherwise a kernel that clears the states comes first.
-  cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
+  /// One launch for a small call, in the given `order`. Otherwise a kernel that clears the states comes first.
+  cudaError_t operator()(const Problem& problem, cudaStream_t stream,
+                         launch_order order = launch_order::after_previous) const {
     const std::int64_t tiles = layout::tiles(problem.size.capacity);
     tile_states<aggregate> states = states_;
     CUB_EXT_TRY(find_if_small(problem.size.capacity, states.clears_itself));
     if (!states.clears_itself) {
-      CUB_EXT_TRY(launch(clear_kernel<aggregate>,
-                         {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states, tiles));
+      CUB_EXT_TRY(launch(clear_kernel<aggregate, size>,
+                         {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states, tiles,
+                         problem.size, snapshot_));
+      order = launch_order::beside_previous;
     }
-    return launch(
-        lookback_kernel<Problem>,
-        {tiles == 1 ? 1 : tiles + 1, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
-        problem, states, spill_);
+    return launch(lookback_kernel<Problem>,
+                  {tiles == 1 ? 1 : tiles + 1, layout::threads, layout::shared_bytes, stream, order}, problem, states,
+                  snapshot_, spill_);
   }
 
  private:
   tile_states<aggregate> states_;
+  size_snapshot<size> snapshot_;
   typename layout::memory* spill_;
 };
 

@@ -58,10 +58,14 @@ cudaError_t merge(void* storage, std::size_t& bytes, const Inputs& inputs, KeysO
   if (!space.ready()) return space.status();
   if (tiles == 0) return cudaSuccess;
 
-  if (tiles > cuts.searching_tiles) CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
+  launch_order order = launch_order::after_previous;
+  if (tiles > cuts.searching_tiles) {
+    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
+    order = launch_order::beside_previous;
+  }
   return launch(merge_kernel<Inputs, decltype(unwrap(keys_out)), Values>,
-                {tiles, memory::threads, shared_bytes_for<memory>, stream, launch_order::beside_previous}, inputs,
-                unwrap(keys_out), values, cuts, spill);
+                {tiles, memory::threads, shared_bytes_for<memory>, stream, order}, inputs, unwrap(keys_out), values,
+                cuts, spill);
 }
 
 }  // namespace cub_ext::detail

@@ -6,16 +6,15 @@
 
 namespace cub_ext::detail {
 
-/// Passes the count on, and leaves in `sides` how many items were selected and how many rejected.
-template <class Counter, class Size>
-struct two_sided_counter : Counter {
-  Size size;
+/// A partition that also leaves in `sides` how many items were selected and how many rejected.
+template <class Partition>
+struct two_sided : Partition {
   std::int64_t* sides;
 
-  CUB_EXT_DEVICE void put(std::int64_t count, int slot) {
-    sides[0] = count;
-    sides[1] = size.get() - count;
-    Counter::put(count, slot);
+  CUB_EXT_DEVICE void finish(const maybe<part_counts<1>>& total, std::int64_t size) {
+    sides[0] = total.get().of[0];
+    sides[1] = size - total.get().of[0];
+    Partition::finish(total, size);
   }
 };
 
@@ -55,11 +54,11 @@ cudaError_t partition_in_place(void* storage, std::size_t& bytes, Marker marker,
   scratch space(storage, bytes);
   auto* const rejected = space.take<value_of<Data>>(size.capacity);
   auto* const sides = space.take<std::int64_t>(2);
-  const two_sided_counter<decltype(as_counter(count)), decltype(size)> counter{as_counter(count), size, sides};
-  auto split = make_select_problem(marker, counter, size, make_channel<selected_and_rejected>(data, data, rejected));
-  const lookback_launch<decltype(split)> start(space, size.capacity);
+  auto split =
+      make_select_problem(marker, as_counter(count), size, make_channel<selected_and_rejected>(data, data, rejected));
+  const lookback_launch<two_sided<decltype(split)>> start(space, size.capacity);
   if (!space.ready()) return space.status();
-  CUB_EXT_TRY(start(split, stream));
+  CUB_EXT_TRY(start({split, sides}, stream));
   using join = rejoin<Order, decltype(unwrap(data))>;
   return for_each(on_indices<std::int64_t, join>{{rejected, unwrap(data), sides}},
                   divide_up<std::int64_t>(size.capacity, join::piece_items) * warp_threads, stream);

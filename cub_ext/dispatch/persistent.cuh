@@ -9,30 +9,30 @@ namespace cub_ext::detail {
 template <class Problem>
 class persistent_launch {
   using layout = lookback_layout<Problem>;
-  static constexpr int ring_bits = sizeof(typename Problem::aggregate) <= 32 ? 10 : 7;
-  static constexpr int most_blocks = (1 << ring_bits) - decltype(layout::memory::scanning)::group_tiles;
+  using aggregate = typename Problem::aggregate;
+  using states = ring_states<aggregate>;
 
  public:
   explicit persistent_launch(scratch& space)
-      : states_(reserve_states<typename Problem::aggregate>(space, 1 << ring_bits, ring_bits)),
-        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : most_blocks)) {}
+      : states_{space.take<typename states::memory>(1), space.take<scanner_handover<aggregate>>(1)},
+        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : states::most_blocks)) {}
 
+  /// What the kernel before this one must zero.
+  word_pair* to_zero() const { return reinterpret_cast<word_pair*>(states_.ring); }
+  static constexpr int pairs_to_zero = sizeof(typename states::memory) / sizeof(word_pair);
+
+  /// The grid fills the device, but one block at a time would do.
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
     const auto kernel = persistent_lookback_kernel<Problem>;
     kernel_facts facts{};
-    CUB_EXT_TRY(describe_lookback<layout>(kernel, facts));
-    if (!facts.can_start_all_at_once) return cudaErrorNotSupported;
-    for (int blocks = smaller(facts.resident_blocks, most_blocks);; blocks /= 2) {
-      const cudaError_t status =
-          launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::all_at_once}, problem,
-                 states_, spill_);
-      if (status != cudaErrorCooperativeLaunchTooLarge || blocks < 4) return status;
-      cudaGetLastError();  // The process has only a part of the device, as under MPS.
-    }
+    CUB_EXT_TRY(describe(kernel, layout::threads, layout::shared_bytes, facts));
+    const int blocks = clamp(facts.resident_blocks, 1, states::most_blocks);
+    return launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
+                  problem, states_, spill_);
   }
 
  private:
-  tile_states<typename Problem::aggregate> states_;
+  states states_;
   typename layout::memory* spill_;
 };
 

@@ -42,29 +42,15 @@ cudaError_t scan_by_key(void* storage, std::size_t& bytes, Keys keys, Input in, 
   return run_lookback(storage, bytes, problem{values, {unwrap_input(keys), equal}, as_size(size)}, stream);
 }
 
-/// Starts the offsets at zero, and writes the total both after the last of them and on its own.
-template <class Offsets, class Total, class Size>
-struct closing_offset : held_initial<std::int64_t, std::int64_t> {
-  Offsets offsets;
-  Total total;
-  Size size;
-
-  CUB_EXT_DEVICE void put(std::int64_t sum) {
-    offsets[size.get()] = sum;
-    *total = sum;
-  }
-};
-
 template <class Sizes, class Offsets, class Total, class Size>
 cudaError_t sizes_to_offsets(void* storage, std::size_t& bytes, Sizes sizes, Offsets offsets, Total total, Size size,
                              cudaStream_t stream) {
   static_assert(std::is_integral_v<value_of<Sizes>>, "sizes must be integers");
   static_assert(sizeof(output_value_of<Total, std::int64_t>) >= 8, "the total must have 64 bits, to show an overflow");
-  const closing_offset<decltype(unwrap(offsets)), decltype(unwrap(total)), decltype(as_size(size))> closing{
-      {0}, unwrap(offsets), unwrap(total), as_size(size)};
   auto values = make_strip_scan<scan_kind::exclusive>(args::accumulate_as<std::int64_t>(sizes), offsets,
-                                                      cuda::std::plus<>{}, closing);
-  return run_scan(storage, bytes, values, closing.size, stream);
+                                                      cuda::std::plus<>{}, as_initial(std::int64_t{0}));
+  using problem = offsets_problem<decltype(values), decltype(as_size(size)), decltype(unwrap(total))>;
+  return run_lookback(storage, bytes, problem{{values, as_size(size)}, unwrap(total)}, stream);
 }
 
 }  // namespace cub_ext::detail

@@ -37,7 +37,7 @@ cudaError_t segmented_scan(void* storage, std::size_t& bytes, Input in, Output o
   const persistent_launch<run_scan_problem<decltype(values), runs, device_size<std::int64_t*>>> start(space);
   if (!space.ready()) return space.status();
   if (segments == 0) return cudaSuccess;
-  CUB_EXT_TRY(measure({table, {segments}}, stream));
+  CUB_EXT_TRY(measure({table, {segments}, start.to_zero(), start.pairs_to_zero}, stream));
   return start({values,
                 {table, unwrap(out_begins), shares_offsets(table.begins, table.ends, unwrap(out_begins))},
                 {INT64_MAX, 0, table.group_starts + table.groups()}},

@@ -35,11 +35,10 @@ cudaError_t set_operation(void* storage, std::size_t& bytes, const Inputs& input
     if (space.ready() && small <= size.capacity / ratio) return start_lookups({call, {size, is_first, small}}, stream);
   }
   if (!space.ready()) return space.status();
-  if (tiles > cuts.searching_tiles) {
-    cuts.searching_tiles = 0;
-    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, tile_items, stream));
-  }
-  return start({call, size, cuts}, stream);
+  if (tiles <= cuts.searching_tiles) return start({call, size, cuts}, stream);
+  cuts.searching_tiles = 0;
+  CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, tile_items, stream));
+  return start({call, size, cuts}, stream, launch_order::beside_previous);
 }
 
 }  // namespace cub_ext::detail

@@ -55,7 +55,7 @@ struct after_ranks : no_initial {
 /// A reduction that writes its total as it is, absent or not.
 template <class T, class Operator>
 struct shard_total : fold<T, maybe<T>*, Operator, unchanged, no_initial, no_initial> {
-  CUB_EXT_DEVICE void finish(const maybe<T>& total) { *this->out = total; }
+  CUB_EXT_DEVICE void finish(const maybe<T>& total, std::int64_t /*size*/) { *this->out = total; }
 };
 
 /// Runs `before(storage, bytes, totals)`, which writes this rank's total, gathers all totals, and runs `after`.

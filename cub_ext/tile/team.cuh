@@ -25,7 +25,7 @@ inline constexpr int usual_batch = 20;
 template <int Threads, bool StageIsShared>
 class team {
  public:
-  const int rank;
+  int rank;
 
   /// `barrier` is a word of shared memory for this team alone.
   CUB_EXT_DEVICE team(int rank, std::uint64_t* barrier) : rank(rank), barrier_(barrier) {

@@ -8,12 +8,14 @@ namespace cub_ext::detail {
 // ---- Sizes. A negative capacity marks an invalid one.
 
 struct host_size {
+  static constexpr bool is_on_device = false;
   std::int64_t capacity;
   CUB_EXT_HOST_DEVICE std::int64_t get() const { return capacity; }
 };
 
 template <class It>
 struct device_size {
+  static constexpr bool is_on_device = true;
   std::int64_t capacity;
   std::int64_t lowest;
   It where;
@@ -208,8 +210,7 @@ auto as_counter(args::append<It> count) {
   return counter<decltype(unwrap(count.count)), true>{unwrap(count.count)};
 }
 
-/// Whether a size is read from where the count is written. Blocks that start late would then see the new value, which
-/// is harmless only if it cannot have grown.
+/// Whether a size is read from where the count is written, which calls that append and set operations refuse.
 template <class Size, class Counter>
 bool is_read_from(const Size& /*size*/, const Counter& /*count*/) {
   return false;

@@ -5,11 +5,19 @@
 
 namespace cub_ext::detail {
 
+/// Passes a status of the runtime on to the caller, who must not find it again in `cudaGetLastError`.
+inline cudaError_t reported(cudaError_t status) {
+  if (status != cudaSuccess) cudaGetLastError();
+  return status;
+}
+
 /// How a grid starts.
+///
+/// Grids overlap only within a call, and only where the earlier one writes nothing but temporary storage. A user's
+/// `__ldg` or texture read could otherwise see old data, and some kernels of others start early but never wait.
 enum class launch_order : std::uint8_t {
   after_previous,   ///< Plain stream order.
   beside_previous,  ///< May overlap the previous grid, until it calls `wait_for_previous_grid()`.
-  all_at_once,      ///< Every block is resident from the start, so the grid barrier works.
 };
 
 struct launch_shape {
@@ -28,8 +36,7 @@ inline constexpr int max_shared_bytes = 64 * 1024;
 /// What the current device offers one kernel.
 struct kernel_facts {
   int resident_blocks;  ///< How many of its blocks fit on the device at once.
-  bool can_start_all_at_once;
-  bool can_overlap;  ///< Its code has a real `wait_for_previous_grid()`; code built for older GPUs has none.
+  bool can_overlap;     ///< Its code has a real `wait_for_previous_grid()`; code built for older GPUs has none.
 };
 
 /// Two words that travel in one access. Each is atomic; the pair is not.

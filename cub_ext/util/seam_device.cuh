@@ -15,6 +15,13 @@
 #define CUB_EXT_AMPERE_PTX(...) static_cast<void>(0)
 #endif
 
+// A bulk load may name the block's own shared memory from CUDA 12.8 on. For sm_120, the cluster's calls the driver.
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define CUB_EXT_OWN_SHARED "shared::cta"
+#else
+#define CUB_EXT_OWN_SHARED "shared::cluster"
+#endif
+
 namespace cub_ext::detail {
 
 // ---- Shared memory.
@@ -43,6 +50,13 @@ CUB_EXT_DEVICE void add_in_place_if(bool wanted, unsigned& sum, unsigned amount)
   asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, %2;}" : "+r"(sum) : "r"(unsigned{wanted}), "r"(amount));
 }
 
+/// `threadIdx.x`, but the compiler keeps no register for what it made of that before.
+CUB_EXT_DEVICE unsigned thread_index_afresh() {
+  unsigned index = 0;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+  return index % 1024;
+}
+
 // ---- Polling.
 
 CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {
@@ -63,8 +77,8 @@ CUB_EXT_DEVICE word_pair load_acquire(const word_pair* from) {
   return words;
 }
 
-/// Makes this thread's later relaxed stores into releases.
-CUB_EXT_DEVICE void release_fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+/// Makes this thread's earlier relaxed loads into acquires, and its later relaxed stores into releases.
+CUB_EXT_DEVICE void memory_fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 
 CUB_EXT_DEVICE void store_relaxed(word_pair* to, word_pair words) {
   asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)), "l"(words.first),
@@ -77,9 +91,13 @@ CUB_EXT_DEVICE void pause_polling(unsigned nanoseconds) {
   if (nanoseconds > 0) __nanosleep(nanoseconds);
 }
 
+/// How many polls in a row may find nothing before a block that can give up its place does so. That is some 50 us,
+/// several times what a full device takes to load its first tiles.
+CUB_EXT_DEVICE constexpr unsigned polls_before_leaving() { return 64; }
+
 // ---- Order between grids.
 
-/// Lets a grid launched `beside_previous` start.
+/// Lets a grid launched `beside_previous` start. Never called by the last kernel of a call.
 CUB_EXT_DEVICE void release_next_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.launch_dependents;"); }
 
 /// Returns once the previous grid has ended and its writes are visible.
@@ -126,8 +144,8 @@ CUB_EXT_DEVICE void start_bulk_load([[maybe_unused]] void* to, [[maybe_unused]] 
                                     [[maybe_unused]] int bytes, [[maybe_unused]] std::uint64_t* barrier) {
   CUB_EXT_HOPPER_PTX(
       "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%3], %2;"
-      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-          shared_address(to)),
+      "cp.async.bulk." CUB_EXT_OWN_SHARED
+      ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(shared_address(to)),
       "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(shared_address(barrier)) : "memory");
 }
 
@@ -165,3 +183,4 @@ CUB_EXT_DEVICE void prefetch_to_l2([[maybe_unused]] const void* from, [[maybe_un
 
 #undef CUB_EXT_AMPERE_PTX
 #undef CUB_EXT_HOPPER_PTX
+#undef CUB_EXT_OWN_SHARED

@@ -1,23 +1,42 @@
-// Stand-ins for the CUDA runtime calls that the library and its tests make. Everything happens at once, in host memory.
+// Stand-ins for the CUDA runtime calls that the library and its tests make. Device memory is host memory, and every
+// call that touches it first runs the grids that wait.
 #include <cuda_runtime_api.h>
 
 #include <cstdlib>
 #include <cstring>
+#include <utility>
+
+#include "simulator.hpp"
+
+namespace {
+
+thread_local cudaError_t last_error = cudaSuccess;
+
+cudaError_t fail(cudaError_t status) { return last_error = status; }
+
+}  // namespace
+
+simulator::runtime_features& simulator::current_features() {
+  thread_local runtime_features current;
+  return current;
+}
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): CUDA's headers name the parameters.
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return posix_memalign(pointer, 256, bytes) == 0 ? cudaSuccess : cudaErrorMemoryAllocation;
+  return posix_memalign(pointer, 256, bytes) == 0 ? cudaSuccess : fail(cudaErrorMemoryAllocation);
 }
 
 cudaError_t cudaFree(void* pointer) {
+  const cudaError_t status = simulator::run_grids();
   std::free(pointer);
-  return cudaSuccess;
+  return status;
 }
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind /*kind*/) {
+  const cudaError_t status = simulator::run_grids();
   if (bytes > 0) std::memcpy(to, from, bytes);
-  return cudaSuccess;
+  return status;
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t /*stream*/) {
@@ -25,8 +44,9 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 }
 
 cudaError_t cudaMemset(void* to, int byte, size_t bytes) {
+  const cudaError_t status = simulator::run_grids();
   if (bytes > 0) std::memset(to, byte, bytes);
-  return cudaSuccess;
+  return status;
 }
 
 cudaError_t cudaMemsetAsync(void* to, int byte, size_t bytes, cudaStream_t /*stream*/) {
@@ -44,11 +64,18 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t /*pool*/, cudaStream_t /*stream*/) {
-  return cudaMalloc(pointer, bytes);
+  if (!simulator::current_features().memory_pools) return fail(cudaErrorNotSupported);
+  return simulator::current_features().pool_can_grow ? cudaMalloc(pointer, bytes) : fail(cudaErrorMemoryAllocation);
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
+  return simulator::current_features().memory_pools ? cudaFree(pointer) : fail(cudaErrorNotSupported);
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* /*properties*/) {
-  *pool = reinterpret_cast<cudaMemPool_t>(pool);
+  if (!simulator::current_features().memory_pools) return fail(cudaErrorNotSupported);
+  static char only_pool = 0;
+  *pool = reinterpret_cast<cudaMemPool_t>(&only_pool);
   return cudaSuccess;
 }
 
@@ -57,9 +84,9 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return cudaSuccess;
 }
 
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* /*pointer*/) {
   attributes->type = cudaMemoryTypeUnregistered;
-  attributes->devicePointer = const_cast<void*>(pointer);
+  attributes->devicePointer = nullptr;
   return cudaSuccess;
 }
 
@@ -68,16 +95,34 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /
   return cudaSuccess;
 }
 
-cudaError_t cudaHostRegister(void* /*pointer*/, size_t /*bytes*/, unsigned /*flags*/) { return cudaSuccess; }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return cudaFree(pointer); }
+cudaError_t cudaHostRegister(void* /*pointer*/, size_t /*bytes*/, unsigned /*flags*/) {
+  return simulator::current_features().host_registration ? cudaSuccess : fail(cudaErrorNotSupported);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned /*flags*/, int priority) {
+  *stream = simulator::make_stream(priority);
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  const cudaError_t status = simulator::run_grids();
+  simulator::destroy_stream(stream);
+  return status;
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return simulator::is_busy(stream) ? cudaErrorNotReady : cudaSuccess;
+}
+
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*name*/, void* /*value*/) {
   return cudaSuccess;
 }
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t /*pool*/) { return cudaSuccess; }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*bytes*/) { return cudaSuccess; }
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* /*mode*/) { return cudaSuccess; }
-cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
-cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return cudaSuccess; }
-cudaError_t cudaGetLastError() { return cudaSuccess; }
+cudaError_t cudaDeviceSynchronize() { return simulator::run_grids(); }
+cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return simulator::run_grids(); }
+cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 const char* cudaGetErrorName(cudaError_t status) { return status == cudaSuccess ? "cudaSuccess" : "cudaError"; }
 const char* cudaGetErrorString(cudaError_t status) { return status == cudaSuccess ? "no error" : "simulated error"; }
 

@@ -23,6 +23,8 @@ inline void* at_shared_address(unsigned address) { return dynamic_shared() + add
 
 inline void add_in_place_if(bool wanted, unsigned& sum, unsigned amount) { sum += wanted ? amount : 0; }
 
+inline unsigned thread_index_afresh() { return threadIdx.x; }
+
 /// Mailboxes order other accesses here, as they do on a GPU: a tile's loads have landed before it publishes.
 inline word_pair load_relaxed(const word_pair* from) {
   simulator::note_poll();
@@ -31,7 +33,7 @@ inline word_pair load_relaxed(const word_pair* from) {
 }
 
 inline word_pair load_acquire(const word_pair* from) { return load_relaxed(from); }
-inline void release_fence() {}
+inline void memory_fence() {}
 
 inline void store_relaxed(word_pair* to, word_pair words) {
   simulator::release(to);
@@ -41,12 +43,11 @@ inline void store_relaxed(word_pair* to, word_pair words) {
 }
 
 inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_news(); }
+inline unsigned polls_before_leaving() { return simulator::current_schedule().polls_before_leaving; }
 
-// Grids run one after another.
+// The grids of a stream run one after another.
 inline void release_next_grid() {}
 inline void wait_for_previous_grid() {}
-
-using simulator::sync_grid;
 
 inline bool has_async_loads() { return simulator::current_schedule().async_loads; }
 inline void wait_for_async_loads() { simulator::finish_async_loads(); }
@@ -64,15 +65,15 @@ using simulator::start_bulk_store;
 
 template <class... Parameters>
 cudaError_t describe(void (* /*kernel*/)(Parameters...), int /*threads*/, int /*shared_bytes*/, kernel_facts& facts) {
-  facts = {simulator::current_schedule().resident_blocks, true, false};
+  facts = {simulator::current_schedule().resident_blocks, false};
   return cudaSuccess;
 }
 
 template <class... Parameters, class... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
   if (shape.blocks > max_grid_blocks || shape.shared_bytes > max_shared_bytes) return cudaErrorInvalidValue;
-  return simulator::run_grid(static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes,
-                             shape.order == launch_order::all_at_once, [&] { kernel(arguments...); });
+  return simulator::launch_grid(static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes, shape.stream,
+                                [=] { kernel(arguments...); });
 }
 
 }  // namespace cub_ext::detail

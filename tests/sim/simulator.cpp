@@ -7,8 +7,11 @@
 #include <boost/context/fiber.hpp>
 #include <cstdio>
 #include <cstring>
+#include <deque>
+#include <list>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <random>
 #include <vector>
@@ -80,7 +83,24 @@ std::vector<shared_line> garbage_lines(std::size_t bytes) {
   return {bytes / sizeof(shared_line) + 2, line};
 }
 
+struct grid_state {
+  unsigned blocks;
+  dim3 threads;
+  int shared_bytes;
+  std::function<void()> kernel;
+  std::vector<unsigned> start_order;
+  unsigned started = 0, ended = 0;
+};
+
+struct stream_state {
+  int priority = 0;
+  std::deque<grid_state> grids{};
+  bool has_started = false;
+};
+
 struct block_state {
+  stream_state* stream = nullptr;
+  int shared_bytes = 0;
   std::vector<warp_state> warps;
   std::vector<shared_line> shared;
   std::map<const void*, std::vector<shared_line>> statics;
@@ -103,13 +123,10 @@ struct block_state {
   }
 };
 
-struct grid_state {
-  unsigned blocks;
-  int shared_bytes;
-  bool all_at_once;
+struct device_state {
   std::minstd_rand random;
   const char* fault = nullptr;
-  unsigned arrived = 0;
+  int silent_wakeups = 0;
   std::uint64_t publications = 0;
   std::vector<std::pair<block_state*, thread_state*>> sleepers{};
   block_state* block = nullptr;
@@ -118,72 +135,85 @@ struct grid_state {
   void* host = current_identity();
 };
 
-thread_local grid_state* grid = nullptr;
+thread_local device_state* device = nullptr;
+thread_local std::list<stream_state> streams(1);  // The first stands for every handle that is not ours.
 thread_local std::vector<void*> spare_identities;
 
 void require(bool holds, const char* fault) {
-  if (!holds && grid->fault == nullptr) grid->fault = fault;
+  if (!holds && device->fault == nullptr) device->fault = fault;
 }
 
-void suspend() { grid->scheduler = std::move(grid->scheduler).resume(); }
+void suspend() { device->scheduler = std::move(device->scheduler).resume(); }
 
 /// The simulator's own bookkeeping runs as the host, so that ThreadSanitizer sees no races in it.
 struct as_host {
-  as_host() { become(grid->host); }
+  as_host() { become(device->host); }
   as_host(const as_host&) = delete;
   as_host& operator=(const as_host&) = delete;
-  ~as_host() { become(grid->thread->identity); }
+  ~as_host() { become(device->thread->identity); }
 };
 
 void sleep() {
   const as_host bookkeeping;
-  grid->sleepers.emplace_back(grid->block, grid->thread);
+  device->sleepers.emplace_back(device->block, device->thread);
   suspend();
 }
 
-std::unique_ptr<block_state> start_block(unsigned index, dim3 size, const std::function<void()>& kernel) {
+void wake_sleepers() {
+  for (const auto& [block, thread] : device->sleepers) block->wake(*thread);
+  device->sleepers.clear();
+}
+
+std::unique_ptr<block_state> start_block(stream_state& stream) {
+  grid_state& grid = stream.grids.front();
+  const unsigned index = grid.start_order[grid.started++];
+  const dim3 size = grid.threads;
+  const std::function<void()>& kernel = grid.kernel;
+  stream.has_started = true;
   auto block = std::make_unique<block_state>();
+  block->stream = &stream;
+  block->shared_bytes = grid.shared_bytes;
   block->alive = static_cast<int>(size.x * size.y * size.z);
   block->threads.resize(block->alive);
   block->warps.resize((block->alive + warp_threads - 1) / warp_threads);
-  block->shared = garbage_lines(grid->shared_bytes);
+  block->shared = garbage_lines(grid.shared_bytes);
   for (unsigned rank = 0; rank < block->threads.size(); ++rank) {
     thread_state& thread = block->threads[rank];
     thread.rank = static_cast<int>(rank);
     if (spare_identities.empty()) spare_identities.push_back(new_identity());
     thread.identity = spare_identities.back();
     spare_identities.pop_back();
-    thread.place = {{rank % size.x, rank / size.x % size.y, rank / size.x / size.y}, {index, 0, 0}, size, grid->blocks};
+    thread.place = {{rank % size.x, rank / size.x % size.y, rank / size.x / size.y}, {index, 0, 0}, size, grid.blocks};
     thread.fiber = boost::context::fiber(std::allocator_arg, stack_pool{}, [&kernel](boost::context::fiber&& caller) {
-      grid->scheduler = std::move(caller);
-      become(grid->thread->identity);
-      acquire(&grid->blocks);
+      device->scheduler = std::move(caller);
+      become(device->thread->identity);
+      acquire(device);
       kernel();
-      release(grid->block);
-      become(grid->host);
-      return std::move(grid->scheduler);
+      release(device->block);
+      become(device->host);
+      return std::move(device->scheduler);
     });
     block->warps[rank / warp_threads].alive |= 1U << (rank % warp_threads);
     block->wake(thread);
   }
-  release(&grid->blocks);
+  release(device);
   return block;
 }
 
 /// Runs each runnable lane of one warp up to its next meeting, upwards or downwards, so a missing sync shows.
 void step(block_state& block) {
-  std::size_t index = grid->random() % block.warps.size();
+  std::size_t index = device->random() % block.warps.size();
   while (block.warps[index].runnable == 0) index = (index + 1) % block.warps.size();
   warp_state& warp = block.warps[index];
-  const bool upwards = grid->random() % 64 < 32;
-  grid->block = &block;
+  const bool upwards = device->random() % 64 < 32;
+  device->block = &block;
   for (unsigned lanes = warp.runnable; lanes != 0;) {
     const int lane = upwards ? __builtin_ctz(lanes) : 31 - __builtin_clz(lanes);
     lanes &= ~(1U << lane);
     warp.runnable &= ~(1U << lane);
     --block.runnable;
     thread_state& thread = block.threads[index * warp_threads + lane];
-    grid->thread = &thread;
+    device->thread = &thread;
     thread.fiber = std::move(thread.fiber).resume();
     if (thread.fiber) continue;
     require(thread.loads.empty(), "a thread ended before its asynchronous loads");
@@ -197,7 +227,7 @@ void step(block_state& block) {
 
 void check_ended(const block_state& block) {
   const unsigned char* shared = block.shared.front().bytes.data();
-  require(std::all_of(shared + grid->shared_bytes, shared + block.shared.size() * sizeof(shared_line),
+  require(std::all_of(shared + block.shared_bytes, shared + block.shared.size() * sizeof(shared_line),
                       [](unsigned char byte) { return byte == garbage; }),
           "a write past the end of shared memory");
   require(block.loads.empty(), "a block ended before its bulk loads");
@@ -215,19 +245,44 @@ block_state* choose(const block_list& resident, const block_state* starved) {
   const block_order order = current_schedule().order;
   if (order == block_order::lowest_first) return ready.front();
   if (order == block_order::highest_first) return ready.back();
-  const std::size_t pick = grid->random() % ready.size();
+  const std::size_t pick = device->random() % ready.size();
   return ready[ready[pick] == starved ? (pick + 1) % ready.size() : pick];
+}
+
+/// The stream whose block gets the next free slot, if any has one waiting.
+stream_state* next_to_start() {
+  stream_state* best = nullptr;
+  for (stream_state& stream : streams) {
+    if (stream.grids.empty()) continue;
+    const bool is_waiting = stream.grids.front().started < stream.grids.front().blocks;
+    if (is_waiting && (best == nullptr || stream.priority < best->priority)) best = &stream;
+    if (!stream.has_started) break;
+  }
+  return best;
+}
+
+stream_state& find_stream(cudaStream_t handle) {
+  const auto found = std::find_if(streams.begin(), streams.end(),
+                                  [&](const stream_state& stream) { return &stream == static_cast<void*>(handle); });
+  return found != streams.end() ? *found : streams.front();
+}
+
+/// When all threads wait, time passes: each polls again. No block is patient enough to outlast this.
+void let_time_pass() {
+  require(++device->silent_wakeups < 100, "deadlock: every resident thread is waiting");
+  wake_sleepers();
 }
 
 void check_bulk_copy(bool is_supported, const void* shared, const void* global, int bytes) {
   const auto offset = static_cast<const unsigned char*>(shared) - dynamic_shared();
   require(is_supported, "a kind of copy that the device does not have");
-  require(offset >= 0 && bytes > 0 && offset + bytes <= grid->shared_bytes, "a bulk copy outside shared memory");
+  require(offset >= 0 && bytes > 0 && offset + bytes <= device->block->shared_bytes,
+          "a bulk copy outside shared memory");
   require((offset | reinterpret_cast<std::intptr_t>(global) | bytes) % 16 == 0, "a bulk copy off alignment");
 }
 
 void land(const std::vector<bulk_copy>& copies) {
-  if (grid->fault != nullptr) return;
+  if (device->fault != nullptr) return;
   for (const bulk_copy& copy : copies) std::memcpy(copy.to, copy.from, copy.bytes);
 }
 
@@ -243,46 +298,73 @@ std::int64_t& launch_count() {
   return count;
 }
 
-cudaError_t run_grid(unsigned blocks, dim3 threads, int shared_bytes, bool all_at_once,
-                     const std::function<void()>& kernel) {
-  const schedule& plan = current_schedule();
+cudaStream_t make_stream(int priority) {
+  return reinterpret_cast<cudaStream_t>(&streams.emplace_back(stream_state{priority}));
+}
+
+void destroy_stream(cudaStream_t stream) {
+  streams.remove_if([&](const stream_state& other) { return &other == static_cast<void*>(stream); });
+}
+
+bool is_busy(cudaStream_t stream) { return !find_stream(stream).grids.empty(); }
+
+cudaError_t launch_grid(unsigned blocks, dim3 threads, int shared_bytes, cudaStream_t stream,
+                        std::function<void()> kernel) {
   if (blocks == 0 || threads.x * threads.y * threads.z > 1024) return cudaErrorInvalidConfiguration;
-  if (all_at_once && static_cast<int>(blocks) > plan.resident_blocks) return cudaErrorCooperativeLaunchTooLarge;
   ++launch_count();
-  grid_state state{blocks, shared_bytes, all_at_once, std::minstd_rand(plan.seed)};
-  grid = &state;
+  std::vector<unsigned> order(blocks);
+  std::iota(order.begin(), order.end(), 0);
+  if (!current_schedule().starts_in_order)
+    std::shuffle(order.begin(), order.end(), std::minstd_rand(current_schedule().seed));
+  stream_state& queue = find_stream(stream);
+  queue.grids.push_back({blocks, threads, shared_bytes, std::move(kernel), std::move(order)});
+  return &queue == &streams.front() ? run_grids() : cudaSuccess;
+}
+
+cudaError_t run_grids() {
+  const schedule& plan = current_schedule();
+  device_state state{std::minstd_rand(plan.seed)};
+  device = &state;
   block_list resident;
   const block_state* starved = nullptr;
-  for (unsigned started = 0; state.fault == nullptr && (started < blocks || !resident.empty());) {
-    while (started < blocks && static_cast<int>(resident.size()) < plan.resident_blocks) {
-      resident.push_back(start_block(started++, threads, kernel));
+  while (state.fault == nullptr) {
+    while (static_cast<int>(resident.size()) < plan.resident_blocks && next_to_start() != nullptr) {
+      resident.push_back(start_block(*next_to_start()));
     }
+    if (resident.empty()) break;
     if (plan.order == block_order::one_starved && starved == nullptr) {
       starved = resident[state.random() % resident.size()].get();
     }
     block_state* block = choose(resident, starved);
-    require(block != nullptr, "deadlock: every resident thread is waiting");
-    if (block == nullptr) break;
+    if (block == nullptr) {
+      let_time_pass();
+      continue;
+    }
     for (auto steps = 1 + state.random() % 32; steps > 0 && block->runnable > 0; --steps) step(*block);
     if (block->alive > 0) continue;
     acquire(block);
     check_ended(*block);
+    state.silent_wakeups = 0;
     if (block == starved) starved = nullptr;
+    std::deque<grid_state>& grids = block->stream->grids;
     resident.erase(std::find_if(resident.begin(), resident.end(), [&](auto& other) { return other.get() == block; }));
+    if (++grids.front().ended == grids.front().blocks) grids.pop_front();
   }
+  resident.clear();
+  for (stream_state& stream : streams) stream = {stream.priority};
   if (state.fault == nullptr) return cudaSuccess;
   std::fprintf(stderr, "simulator: %s\n", state.fault);
   return cudaErrorLaunchFailure;
 }
 
-const position& where() { return grid->thread->place; }
+const position& where() { return device->thread->place; }
 
-int lane() { return grid->thread->rank % warp_threads; }
+int lane() { return device->thread->rank % warp_threads; }
 
 warp_result meet_warp(unsigned members, std::uint64_t value, int source) {
   const as_host bookkeeping;
-  thread_state& self = *grid->thread;
-  warp_state& warp = grid->block->warps[self.rank / warp_threads];
+  thread_state& self = *device->thread;
+  warp_state& warp = device->block->warps[self.rank / warp_threads];
   thread_state* lanes = &self - lane();
   require((members >> lane() & 1U) != 0, "a lane is missing from its own mask");
   self.members = members;
@@ -308,7 +390,7 @@ warp_result meet_warp(unsigned members, std::uint64_t value, int source) {
       } else if ((expected >> member.source & 1U) != 0) {
         member.result.value = lanes[member.source].value;
       }
-      grid->block->wake(member);
+      device->block->wake(member);
     }
     warp.meeting &= ~expected;
   }
@@ -317,19 +399,19 @@ warp_result meet_warp(unsigned members, std::uint64_t value, int source) {
 }
 
 void sync_warp(unsigned members) {
-  const warp_state* warp = &grid->block->warps[grid->thread->rank / warp_threads];
+  const warp_state* warp = &device->block->warps[device->thread->rank / warp_threads];
   release(warp);
   meet_warp(members, 0, 0);
   acquire(warp);
 }
 
 int meet_block(bool vote) {
-  block_state& block = *grid->block;
+  block_state& block = *device->block;
   release(&block.votes);
   {
     const as_host bookkeeping;
     block.votes += vote ? 1 : 0;
-    block.at_barrier.push_back(grid->thread);
+    block.at_barrier.push_back(device->thread);
     block.open_barrier_if_full();
     suspend();
   }
@@ -337,38 +419,26 @@ int meet_block(bool vote) {
   return block.last_votes;
 }
 
-void sync_grid() {
-  require(grid->all_at_once, "a grid barrier without a cooperative launch");
-  release(&grid->arrived);
-  meet_block(false);
-  if (grid->thread->rank == 0) {
-    if (++grid->arrived == grid->blocks) note_publication();
-    while (grid->arrived < grid->blocks) sleep();
-  }
-  meet_block(false);
-  acquire(&grid->arrived);
-}
-
 void note_poll() {
-  if (!grid->block->first_poll) grid->block->first_poll = grid->publications;
+  if (!device->block->first_poll) device->block->first_poll = device->publications;
 }
 
 void note_publication() {
-  ++grid->publications;
-  for (const auto& [block, thread] : grid->sleepers) block->wake(*thread);
-  grid->sleepers.clear();
+  ++device->publications;
+  device->silent_wakeups = 0;
+  wake_sleepers();
 }
 
 void sleep_until_news() {
-  if (std::exchange(grid->block->first_poll, std::nullopt) == grid->publications) sleep();
+  if (std::exchange(device->block->first_poll, std::nullopt) == device->publications) sleep();
 }
 
-unsigned char* dynamic_shared() { return grid->block->shared.front().bytes.data(); }
+unsigned char* dynamic_shared() { return device->block->shared.front().bytes.data(); }
 
 void* static_shared(const void* key, std::size_t bytes) {
   std::vector<shared_line>& lines = [&]() -> auto& {
     const as_host bookkeeping;
-    auto& found = grid->block->statics[key];
+    auto& found = device->block->statics[key];
     if (found.empty()) found = garbage_lines(bytes);
     release(key);
     return found;
@@ -380,29 +450,29 @@ void* static_shared(const void* key, std::size_t bytes) {
 void start_async_load(void* to, const void* from) {
   constexpr int bytes = 16;
   check_bulk_copy(current_schedule().async_loads, to, from, bytes);
-  if (grid->fault == nullptr) std::memset(to, garbage, bytes);
+  if (device->fault == nullptr) std::memset(to, garbage, bytes);
   const as_host bookkeeping;
-  grid->thread->loads.push_back({to, from, bytes});
+  device->thread->loads.push_back({to, from, bytes});
 }
 
 void finish_async_loads() {
-  land(grid->thread->loads);
-  grid->thread->loads.clear();
+  land(device->thread->loads);
+  device->thread->loads.clear();
 }
 
 void start_bulk_load(void* to, const void* from, int bytes, const void* barrier) {
   check_bulk_copy(current_schedule().bulk_copies, to, from, bytes);
-  if (grid->fault == nullptr) std::memset(to, garbage, bytes);
+  if (device->fault == nullptr) std::memset(to, garbage, bytes);
   const as_host bookkeeping;
-  grid->block->loads[barrier].push_back({to, from, bytes});
+  device->block->loads[barrier].push_back({to, from, bytes});
 }
 
 void finish_bulk_loads(const void* barrier) {
-  if (const auto batch = grid->block->loads.find(barrier); batch != grid->block->loads.end()) {
+  if (const auto batch = device->block->loads.find(barrier); batch != device->block->loads.end()) {
     land(batch->second);
     release(barrier);
     const as_host bookkeeping;
-    grid->block->loads.erase(batch);
+    device->block->loads.erase(batch);
   }
   acquire(barrier);
 }
@@ -410,12 +480,12 @@ void finish_bulk_loads(const void* barrier) {
 void start_bulk_store(void* to, const void* from, int bytes) {
   check_bulk_copy(current_schedule().bulk_copies, from, to, bytes);
   const as_host bookkeeping;
-  grid->thread->stores.push_back({to, from, bytes});
+  device->thread->stores.push_back({to, from, bytes});
 }
 
 void finish_bulk_stores() {
-  land(grid->thread->stores);
-  grid->thread->stores.clear();
+  land(device->thread->stores);
+  device->thread->stores.clear();
 }
 
 }  // namespace simulator

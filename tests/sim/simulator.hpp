@@ -17,23 +17,44 @@ enum class block_order : std::uint8_t {
   one_starved,  ///< Random, but one block runs only when no other can.
 };
 
-/// The simulated device, for the launches of one host thread. Blocks always start in index order.
+/// The simulated device, for the launches of one host thread.
 struct schedule {
   block_order order = block_order::random;
-  int resident_blocks = 6;
+  int resident_blocks = 6;  ///< Of all grids together.
   bool bulk_copies = true;
   unsigned seed = 1;
   bool async_loads = true;
+  unsigned polls_before_leaving = 8;
+  bool starts_in_order = true;  ///< If not, the blocks of a grid start in a random order.
 };
 
 schedule& current_schedule();
 
+/// What the simulated runtime can do.
+struct runtime_features {
+  bool memory_pools = true;
+  bool pool_can_grow = true;
+  bool host_registration = true;
+};
+
+runtime_features& current_features();
+
 /// How many grids this host thread has launched.
 std::int64_t& launch_count();
 
-/// Runs a grid to its end. A deadlock or a broken rule is printed and gives `cudaErrorLaunchFailure`.
-cudaError_t run_grid(unsigned blocks, dim3 threads, int shared_bytes, bool all_at_once,
-                     const std::function<void()>& kernel);
+/// Grids on a stream from here wait until the host does. Those on any other handle run at once.
+///
+/// Streams then start in the order in which they were made, each a block after the one before. A free slot goes to the
+/// stream with the highest `priority`, which as in CUDA is the lowest number.
+cudaStream_t make_stream(int priority);
+void destroy_stream(cudaStream_t stream);
+bool is_busy(cudaStream_t stream);
+
+cudaError_t launch_grid(unsigned blocks, dim3 threads, int shared_bytes, cudaStream_t stream,
+                        std::function<void()> kernel);
+
+/// Runs all waiting grids to their end. A deadlock or a broken rule is printed and gives `cudaErrorLaunchFailure`.
+cudaError_t run_grids();
 
 // ---- For the running fiber.
 
@@ -55,9 +76,9 @@ warp_result meet_warp(unsigned members, std::uint64_t value, int source);
 /// Returns how many threads voted.
 int meet_block(bool vote);
 void sync_warp(unsigned members);
-void sync_grid();
 
-/// Polling: `sleep_until_news` returns once something was published since the block's first unanswered poll.
+/// Polling: `sleep_until_news` returns once something was published since the block's first unanswered poll, or
+/// when all other threads wait too.
 void note_poll();
 void note_publication();
 void sleep_until_news();

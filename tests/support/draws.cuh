@@ -109,9 +109,10 @@ inline void disturb(draw& random) {
 }
 #else
 inline void disturb(draw& random) {
-  const auto resident = static_cast<int>(2 + random.below(random.chance(3) ? 40 : 4));
-  simulator::current_schedule() = {static_cast<simulator::block_order>(random.below(4)), resident, random.chance(2),
-                                   static_cast<unsigned>(1 + random.below(1000)), random.chance(2)};
+  const auto resident = static_cast<int>(1 + random.below(random.chance(3) ? 40 : 5));
+  simulator::current_schedule() = {
+      static_cast<simulator::block_order>(random.below(4)), resident,         random.chance(2),
+      static_cast<unsigned>(1 + random.below(1000)),        random.chance(2), random.chance(2) ? 1U : 8U};
 }
 #endif
 

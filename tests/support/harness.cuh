@@ -114,7 +114,7 @@ void for_each_schedule(Body body) {
   body();
 #else
   using simulator::block_order;
-  const simulator::schedule schedules[] = {{block_order::lowest_first, 2, false, 11},
+  const simulator::schedule schedules[] = {{block_order::lowest_first, 1, false, 11},
                                            {block_order::highest_first, 5, true, 12},
                                            {block_order::one_starved, 3, true, 13},
                                            {block_order::random, 40, false, 14, false}};

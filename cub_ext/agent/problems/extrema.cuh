@@ -94,7 +94,7 @@ struct extremum {
 
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return {}; }
 
-  CUB_EXT_DEVICE void finish(maybe<aggregate> total) {
+  CUB_EXT_DEVICE void finish(maybe<aggregate> total, std::int64_t /*size*/) {
     if (const maybe<Value> limit = empty.template get<Value>(); !total.present && limit.present)
       total.set({limit.get(), 1});
     if (total.present) target.put(total.get());
@@ -124,10 +124,10 @@ struct both_reductions {
 
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return {}; }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t size) {
     if (!total.present) return;
-    first.finish(just(total.get().first));
-    second.finish(just(total.get().second));
+    first.finish(just(total.get().first), size);
+    second.finish(just(total.get().second), size);
   }
 };
 

@@ -77,7 +77,7 @@ struct fold {
 
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return initial.template get<aggregate>(); }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) {
     const maybe<aggregate> result = total.present ? total : empty.template get<aggregate>();
     *out = result.get();
     initial.put(result.get());

@@ -26,6 +26,8 @@ struct reduce_by_key_problem {
     bit_set<shape.items> ends;
   };
 
+  using prepared = share<shape.items>;
+
   Keys keys;
   KeySink keys_out;
   Values values;
@@ -60,27 +62,33 @@ struct reduce_by_key_problem {
   }
 
   /// Only a strip's first run can have begun before the strip, and only the chunk's first before the chunk.
-  template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums,
-                           LookBack look_back) {
-    auto& run_keys = staged[chunk.warp].keys;
+  template <class Chunk>
+  CUB_EXT_DEVICE prepared prepare(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums) {
     auto& results = staged[chunk.warp].values.out;
     const auto runs = share_of(mine.ends, sums, [](const aggregate& sum) { return sum.ends; });
-    const int first_end = mine.ends.lowest();
-    const auto prepend = [&](const maybe<aggregate>& earlier, int slot) {
-      if (first_end < 0 || !earlier.present || !earlier.get().is_open) return;
-      results.slots()[slot].set(static_cast<Accumulator>(op(earlier.get().value.get(), results.slots()[slot].get())));
-    };
-    prepend(sums.before_strip, chunk.strip_start() + first_end);
-    pack_kept(chunk, run_keys, runs);
+    if (const int first_end = mine.ends.lowest(); first_end >= 0)
+      prepend(sums.before_strip, results.slots()[chunk.strip_start() + first_end]);
+    pack_kept(chunk, staged[chunk.warp].keys, runs);
     pack_kept(chunk, results, runs);
-    const maybe<aggregate> before = look_back().before_chunk;
-    if (runs.rank == 0) prepend(before, runs.is_worth_packing() ? 0 : chunk.strip_start() + first_end);
-    write_kept(chunk, run_keys, runs, keys_out, before.get().ends);
-    write_kept(chunk, results, runs, values_out, before.get().ends);
+    return runs;
   }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(total.get().ends); }
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const prepared& runs, const prefixes<aggregate>& known) {
+    auto& results = staged[chunk.warp].values.out;
+    if (const int first_end = runs.marks.lowest(); runs.rank == 0 && first_end >= 0)
+      prepend(known.before_chunk, results.slots()[runs.is_worth_packing() ? 0 : chunk.strip_start() + first_end]);
+    write_kept(chunk, staged[chunk.warp].keys, runs, keys_out, known.before_chunk.get().ends);
+    write_kept(chunk, results, runs, values_out, known.before_chunk.get().ends);
+  }
+
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) { counter.put(total.get().ends); }
+
+ private:
+  CUB_EXT_DEVICE void prepend(const maybe<aggregate>& earlier, uninitialized<Accumulator>& result) {
+    if (!earlier.present || !earlier.get().is_open) return;
+    result.set(static_cast<Accumulator>(op(earlier.get().value.get(), result.get())));
+  }
 };
 
 }  // namespace cub_ext::detail

@@ -139,6 +139,11 @@ struct run_length_problem {
     bit_set<shape.items> ends, written;
   };
 
+  struct prepared {
+    bit_set<shape.items> ends;
+    share<shape.items> written;
+  };
+
   Keys keys;
   Report report;
   LengthSink lengths_out;
@@ -165,18 +170,21 @@ struct run_length_problem {
             written};
   }
 
-  template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums,
-                           LookBack look_back) {
+  template <class Chunk>
+  CUB_EXT_DEVICE prepared prepare(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums) {
     const auto written = share_of(mine.written, sums, [](const aggregate& sum) { return sum.written; });
     if constexpr (Report::writes_keys) pack_kept(chunk, staged[chunk.warp], written);
-    const prefixes<aggregate> known = look_back();
-    const strip_runs<shape.items> runs{mine.ends, written, known.before_chunk.get().written,
+    return {mine.ends, written};
+  }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const prepared& mine, const prefixes<aggregate>& known) {
+    const strip_runs<shape.items> runs{mine.ends, mine.written, known.before_chunk.get().written,
                                        chunk.offset + chunk.strip_start(), known.before_strip.get().last_end};
     report.write(chunk, staged[chunk.warp], runs, run_numbers<run_fact::length, LengthSink>{lengths_out});
   }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(total.get().written); }
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) { counter.put(total.get().written); }
 };
 
 }  // namespace cub_ext::detail

@@ -95,15 +95,25 @@ struct scan_problem {
     return {values.reduce(chunk, staged[chunk.warp], no_run_ends{}, {}).value};
   }
 
-  template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& /*summary*/,
-                           const chunk_sums<aggregate>& /*sums*/, LookBack look_back) {
-    values.scan(chunk, staged[chunk.warp], no_run_ends{}, {}, look_back().before_strip);
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& /*summary*/, const prefixes<aggregate>& known) {
+    values.scan(chunk, staged[chunk.warp], no_run_ends{}, {}, known.before_strip);
     chunk.deliver(values.out, staged[chunk.warp].out);
   }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) {
     if (total.present) values.initial.put(total.get());
+  }
+};
+
+/// An exclusive sum that writes its total both after the last offset and on its own.
+template <class Scan, class Size, class Total>
+struct offsets_problem : scan_problem<Scan, Size> {
+  Total total_out;
+
+  CUB_EXT_DEVICE void finish(const maybe<std::int64_t>& total, std::int64_t size) {
+    this->values.out[size] = total.get();
+    *total_out = total.get();
   }
 };
 
@@ -171,15 +181,14 @@ struct run_scan_problem {
     return {just(aggregate::of(ends.count() > 0, values.reduce(chunk, mine.values, ends, values.start()))).value, ends};
   }
 
-  template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const chunk_sums<aggregate>& /*sums*/,
-                           LookBack look_back) {
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& summed, const prefixes<aggregate>& known) {
     chunk_stage& mine = staged[chunk.warp];
-    values.scan(chunk, mine.values, summed.ends, values.start(), look_back().before_strip.get().open());
+    values.scan(chunk, mine.values, summed.ends, values.start(), known.before_strip.get().open());
     runs.template store<shape.items>(chunk, mine.runs, mine.values.out, values.out);
   }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& /*total*/) {}
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& /*total*/, std::int64_t /*size*/) {}
 };
 
 }  // namespace cub_ext::detail

@@ -38,7 +38,7 @@ struct segment_table {
   }
 };
 
-/// Fills in a table's `group_starts`.
+/// Fills in a table's `group_starts`, and saves a launch by zeroing the memory that the scan of the items needs.
 template <class Table>
 struct group_starts_problem {
   using aggregate = std::int64_t;
@@ -52,6 +52,8 @@ struct group_starts_problem {
 
   Table table;
   host_size size;
+  word_pair* to_zero;
+  int pairs_to_zero;
 
   CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) const { return earlier + later; }
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return just<aggregate>(0); }
@@ -59,6 +61,10 @@ struct group_starts_problem {
   /// The whole warp reads each group, and the lane whose strip begins it reports its length.
   template <class Chunk>
   CUB_EXT_DEVICE summary summarize(Chunk& chunk, stage& /*staged*/) const {
+    if (chunk.tile == 0) {
+      for (int pair = static_cast<int>(threadIdx.x); pair < pairs_to_zero; pair += shape.warps * warp_threads)
+        to_zero[pair] = {};
+    }
     aggregate sums[groups_per_chunk] = {};
 #pragma unroll
     for (int row = 0; row < shape.items; ++row) {
@@ -74,15 +80,16 @@ struct group_starts_problem {
     return {just(mine).value};
   }
 
-  template <class Chunk, class LookBack>
+  template <class Chunk>
   CUB_EXT_DEVICE void emit(Chunk& chunk, stage& /*staged*/, const summary& /*mine*/,
-                           const chunk_sums<aggregate>& /*sums*/, LookBack look_back) const {
-    const aggregate start = look_back().before_strip.get();
+                           const prefixes<aggregate>& known) const {
     if (chunk.lane() % lanes_per_group != 0 || chunk.strip_count() == 0) return;
-    table.group_starts[(chunk.offset + chunk.strip_start()) / segment_group] = start;
+    table.group_starts[(chunk.offset + chunk.strip_start()) / segment_group] = known.before_strip.get();
   }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) const { table.group_starts[table.groups()] = total.get(); }
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) const {
+    table.group_starts[table.groups()] = total.get();
+  }
 };
 
 }  // namespace cub_ext::detail

@@ -169,6 +169,10 @@ struct select_problem {
     marks<shape.items, parts> marked;
   };
 
+  struct prepared {
+    share<shape.items> shares[parts];
+  };
+
   Marker marker;
   Counter counter;
   Size size;
@@ -192,22 +196,25 @@ struct select_problem {
     return mine;
   }
 
-  template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums,
-                           LookBack look_back) {
-    share<shape.items> shares[parts];
+  template <class Chunk>
+  CUB_EXT_DEVICE prepared prepare(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<aggregate>& sums) {
+    prepared packed;
     for (int part = 0; part < parts; ++part) {
-      shares[part] = share_of(mine.marked.of[part], sums, [=](const aggregate& sum) { return sum.of[part]; });
+      packed.shares[part] = share_of(mine.marked.of[part], sums, [=](const aggregate& sum) { return sum.of[part]; });
     }
-    items.pack(chunk, staged.items[chunk.warp], shares);
-    values.pack(chunk, staged.values[chunk.warp], shares);
-    const aggregate before = look_back().before_chunk.get();
-    if (chunk.count == 0) return;
-    items.write(chunk, staged.items[chunk.warp], shares, before);
-    values.write(chunk, staged.values[chunk.warp], shares, before);
+    items.pack(chunk, staged.items[chunk.warp], packed.shares);
+    values.pack(chunk, staged.values[chunk.warp], packed.shares);
+    return packed;
   }
 
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const prepared& packed, const prefixes<aggregate>& known) {
+    if (chunk.count == 0) return;
+    items.write(chunk, staged.items[chunk.warp], packed.shares, known.before_chunk.get());
+    values.write(chunk, staged.values[chunk.warp], packed.shares, known.before_chunk.get());
+  }
+
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) {
     for (int part = 0; part < parts; ++part) counter.put(total.get().of[part], part);
   }
 };

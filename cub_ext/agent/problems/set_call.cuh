@@ -49,7 +49,9 @@ struct set_call {
 
   /// Tiles ask before they publish, since the last one changes the count.
   CUB_EXT_DEVICE std::int64_t output_end() const { return counter.start() + Rule::most(inputs.size.each()); }
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) { counter.put(smaller(total.get(), output_end())); }
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) {
+    counter.put(smaller(total.get(), output_end()));
+  }
 };
 
 }  // namespace cub_ext::detail

@@ -22,6 +22,7 @@ CUB_EXT_DEVICE std::int64_t find_match(const Ranges& ranges, std::int64_t index,
 /// The size of the small input.
 template <class Sizes>
 struct small_size {
+  static constexpr bool is_on_device = Sizes::is_on_device;
   Sizes sizes;
   bool is_first;
   std::int64_t capacity;
@@ -59,10 +60,10 @@ struct set_lookup_problem : Call {
     return mine;
   }
 
-  template <class Chunk, class LookBack>
+  template <class Chunk>
   CUB_EXT_DEVICE void emit(Chunk& /*chunk*/, stage& /*staged*/, const summary& mine,
-                           const chunk_sums<std::int64_t>& /*sums*/, LookBack look_back) {
-    const std::int64_t slot = look_back().before_strip.get();
+                           const prefixes<std::int64_t>& known) {
+    const std::int64_t slot = known.before_strip.get();
     if (mine.total.get() == 0 || slot >= mine.output_end) return;
     if (this->keys_out.room(slot, 1) > 0) this->keys_out.items[slot] = this->inputs.ranges().from_first(mine.at.first);
     if constexpr (Call::has_values) {

@@ -45,6 +45,11 @@ struct set_problem : Call {
     register_strip<key, items> keys;
   };
 
+  struct prepared {
+    merge_steps<items> steps;
+    share<items> kept;
+  };
+
   decltype(Call::inputs.size) size;
   tile_cuts<true> tiles;
 
@@ -76,19 +81,24 @@ struct set_problem : Call {
     return mine;
   }
 
-  template <class Chunk, class LookBack>
-  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const summary& mine, const chunk_sums<std::int64_t>& sums,
-                           LookBack look_back) {
+  template <class Chunk>
+  CUB_EXT_DEVICE prepared prepare(Chunk& chunk, stage& staged, const summary& mine,
+                                  const chunk_sums<std::int64_t>& sums) {
     const auto kept = share_of(kept_of(mine.steps), sums, [](std::int64_t sum) { return sum; });
     pack_strip(staged.packed[chunk.warp].keys, mine.keys, kept);
-    const std::int64_t first = look_back().before_chunk.get();
-    const auto count = static_cast<int>(clamp<std::int64_t>(staged.output_end - first, 0, kept.count));
+    return {mine.steps, kept};
+  }
+
+  template <class Chunk>
+  CUB_EXT_DEVICE void emit(Chunk& chunk, stage& staged, const prepared& mine, const prefixes<std::int64_t>& known) {
+    const std::int64_t first = known.before_chunk.get();
+    const auto count = static_cast<int>(clamp<std::int64_t>(staged.output_end - first, 0, mine.kept.count));
     if (count == 0) return;
     write_packed(chunk, staged.packed[chunk.warp].keys.items(), count, this->keys_out, first);
     if constexpr (Call::has_values) {
       chunk.finish_stores();
       chunk.sync();
-      pack_sources(staged.packed[chunk.warp].sources, mine.steps, kept);
+      pack_sources(staged.packed[chunk.warp].sources, mine.steps, mine.kept);
       chunk.sync();
       write_values(chunk, staged, first, this->values.out.room(first, count));
     }
