@@ -17,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 enable_language(CUDA)
 enable_testing()
 find_package(CUDAToolkit REQUIRED)
+list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE toolkit_cccl)
 
 add_library(cub_ext_on_gpu INTERFACE)
 target_link_libraries(cub_ext_on_gpu INTERFACE cub_ext::cub_ext)

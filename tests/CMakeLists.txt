@@ -11,6 +11,10 @@ target_include_directories(test_main INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 
 target_compile_options(test_main INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Og>)
 
+add_library(launch_count OBJECT support/launch_count.cpp)
+target_link_libraries(launch_count PRIVATE CUDA::toolkit)
+target_link_options(launch_count INTERFACE LINKER:--wrap=cudaLaunchKernelExC)
+
 # Tests in gpu/ need real streams, graphs or sizes. All the others run on both sides.
 file(GLOB simulator_sources CONFIGURE_DEPENDS *.cu)
 file(GLOB gpu_sources CONFIGURE_DEPENDS *.cu gpu/*.cu)
@@ -19,8 +23,13 @@ foreach(side IN LISTS CUB_EXT_SIDES)
     cmake_path(GET source STEM name)
     cub_ext_add_program(${name} ${side} ${source})
     target_link_libraries(${name}_${side} PRIVATE test_main)
+    if(side STREQUAL "gpu")
+      target_link_libraries(${name}_gpu PRIVATE launch_count)
+    endif()
   endforeach()
 endforeach()
+
+add_subdirectory(process)
 
 # Programs written against release 0.1. They are never edited.
 foreach(side IN LISTS CUB_EXT_SIDES)

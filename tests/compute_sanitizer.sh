@@ -18,7 +18,7 @@ sanitize() {
 export -f sanitize
 
 for tool in racecheck memcheck synccheck; do
-  for program in $programs; do echo "$tool ~*bytes_8192 $program"; done
+  for program in $programs; do echo "$tool ~*bytes_8192~[overlap] $program"; done
 done | xargs -L 1 -P "$(nproc)" bash -c 'sanitize "$@"' -
 
 # Kernels over 8 KB items stage nothing in shared memory, and take too much memory to run side by side.

@@ -84,20 +84,31 @@ TEMPLATE_TEST_CASE("Storage stays under 1% of the input plus 64 KB", "[guarantee
   });
 }
 
-#ifndef __CUDACC__
+TEMPLATE_TEST_CASE("A segmented scan's storage stays under 1% of its offsets plus 160 KB", "[guarantees]", bytes_4,
+                   bytes_16) {
+  typename TestType::item* const items = nullptr;
+  const int* const offsets = nullptr;
+  const std::int64_t segments = GENERATE(0, 1000000, std::int64_t{1} << 33);
+  std::size_t bytes = 0;
+  REQUIRE_CUDA(cub_ext::DeviceSegmentedScan::InclusiveSegmentedScan(nullptr, bytes, items, items, offsets, offsets,
+                                                                    segments, compose{}));
+  REQUIRE(bytes < segments * sizeof(int) / 100 + 160 * 1024);
+}
+
 TEST_CASE("A million items take one launch on a device that holds their tiles", "[guarantees]") {
   const device_buffer<std::uint32_t> in(draw(1).sorted<std::uint32_t>(1000000, 60000));
   const device_buffer<std::uint32_t> out(in.size());
   const device_buffer<std::uint32_t> more(in.size());
   const device_buffer<std::int64_t> count(1);
+#ifndef __CUDACC__
   simulator::current_schedule() = {simulator::block_order::random, 150, true, 1};
+#endif
   for_each_call(in.data(), out.data(), more.data(), count.data(), [&](const char* name, auto call) {
     CAPTURE(name);
     require_launches(
         1, 1, [&] { run_two_phase([&](void* storage, std::size_t& bytes) { return call(storage, bytes, 1000000); }); });
   });
 }
-#endif
 
 // The digests are the simulator's and the GPU's alike. They change only with the shape of a tile or of the scanner.
 TEST_CASE("Floating-point bits depend on neither schedule, load, alignment, iterator nor machine", "[guarantees]") {

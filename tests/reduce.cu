@@ -171,6 +171,15 @@ struct twice {
   __device__ bool operator()(unsigned& item) const { return (item *= 2) > 0; }
 };
 
+TEST_CASE("ArgMinMax and ArgMinLastMax compare the items as they are", "[reduce]") {
+  const device_buffer<std::int64_t> in(std::vector<std::int64_t>{7, (std::int64_t{1} << 32) + 1, 3});
+  const device_buffer<int> out(8);
+  int* const at = out.data();
+  RUN(DeviceReduce::ArgMinMax, in.data(), at, at + 1, at + 2, at + 3, 3);
+  RUN(DeviceReduce::ArgMinLastMax, in.data(), at + 4, at + 5, at + 6, at + 7, 3);
+  require_only(out, {3, 2, 1, 1, 3, 2, 1, 1});
+}
+
 TEST_CASE("DeviceFor visits each index or item once", "[for]") {
   const std::size_t size = GENERATE(0, 1, 1023, 1024, 5000);
   std::vector<std::size_t> indices(size);

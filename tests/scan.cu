@@ -115,6 +115,12 @@ TEST_CASE("A scan accumulates in the operator's type, not the input's or the out
   require_only(wide, {3, 7, 6});
 }
 
+TEST_CASE("An exclusive scan in place takes 0 for its stream", "[scan]") {
+  const device_buffer<int> data(std::vector{1, 2, 3});
+  RUN(DeviceScan::ExclusiveScan, data.data(), cuda::std::plus<>{}, 5, 3, 0);  // NOLINT(modernize-use-nullptr)
+  require_only(data, {5, 6, 8});
+}
+
 TEST_CASE("A scan never adds a zero of its own", "[scan]") {
   const device_buffer<float> data(std::vector<float>(20000, -0.0F));
   RUN(DeviceScan::InclusiveSum, data.data(), data.size());

@@ -1,9 +1,10 @@
 // The seam's steps behave the same on the simulator and on a GPU.
+#include <deque>
 #include <numeric>
 
 #include <cub_ext/block/warp_steps.cuh>
 
-#include "support/harness.cuh"
+#include "support/streams.cuh"
 
 namespace {
 
@@ -28,3 +29,44 @@ TEST_CASE("Shuffles, barriers and shared memory carry a block scan", "[seam]") {
     REQUIRE(out.to_host() == expected);
   });
 }
+
+#ifndef __CUDACC__
+namespace {
+
+using cub_ext::detail::word_pair;
+
+/// Each block raises its flag, and waits for that of the block `distance` further on.
+__global__ void wait_for_neighbour(word_pair* flags, int distance) {
+  cub_ext::detail::store_relaxed(flags + blockIdx.x, {1, 1});
+  const unsigned other = blockIdx.x + distance;
+  while (other < gridDim.x && cub_ext::detail::load_relaxed(flags + other).first != 1)
+    cub_ext::detail::pause_polling(0);
+}
+
+/// Runs a grid on each of `count` streams of rising priority.
+cudaError_t run_together(int count, int blocks, int distance) {
+  const test::device_buffer<word_pair> flags(count * blocks);
+  std::deque<test::own_stream> streams;
+  for (int index = 0; index < count; ++index) {
+    REQUIRE_CUDA(cub_ext::detail::launch(wait_for_neighbour, {blocks, 1, 0, streams.emplace_back(index)},
+                                         flags.data() + index * blocks, distance));
+  }
+  return cudaDeviceSynchronize();
+}
+
+}  // namespace
+
+TEST_CASE("The simulator shows a kernel that needs two resident blocks, or needs them to start in order", "[seam]") {
+  simulator::schedule& plan = simulator::current_schedule() = {};
+  plan.resident_blocks = 1;
+  CHECK(run_together(1, 2, 1) == cudaErrorLaunchFailure);
+  CHECK(run_together(1, 20, -1) == cudaSuccess);
+  plan.starts_in_order = false;
+  CHECK(run_together(1, 20, -1) == cudaErrorLaunchFailure);
+  plan = {};
+  plan.resident_blocks = 3;
+  CHECK(run_together(2, 2, 1) == cudaSuccess);
+  CHECK(run_together(3, 2, 1) == cudaErrorLaunchFailure);
+  plan = {};
+}
+#endif

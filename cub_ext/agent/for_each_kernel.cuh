@@ -8,6 +8,7 @@
 #include <cub_ext/util/seam.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 inline constexpr int for_each_threads = 256;
 inline constexpr int for_each_items = 4;
@@ -85,4 +86,5 @@ struct with_coordinates {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

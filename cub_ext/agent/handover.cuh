@@ -4,6 +4,7 @@
 #include <cub_ext/agent/mailbox.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// One for each call. Its members are called by the first thread of a block.
 template <class Aggregate>
@@ -29,4 +30,5 @@ struct scanner_handover {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

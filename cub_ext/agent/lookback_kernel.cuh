@@ -23,6 +23,7 @@
 #include <cub_ext/tile/chunk.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// The base of a problem that writes nothing but its total, so that only its last tile waits for a prefix.
 struct total_only {};
@@ -177,6 +178,10 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
                     size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill) {
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
   if (states.clears_itself || tile < 0) wait_for_previous_grid();
+  if (states.clears_itself && tile < 0) {  // First of all, so that few tiles have to publish twice.
+    for (unsigned other = threadIdx.x; other < gridDim.x - 1; other += Layout::threads)
+      states.aggregates[other].clear();
+  }
   auto& memory = block_memory(spill);
   const std::int64_t size = snapshot.get(problem.size, !states.clears_itself, memory.broadcast);
   if (tile > 0 && tile * Layout::tile_items >= size) return;
@@ -185,4 +190,5 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
   if constexpr (Layout::emits) chunk.finish_stores();
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

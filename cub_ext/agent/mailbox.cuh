@@ -4,6 +4,7 @@
 #include <cub_ext/util/seam.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Carries one value from one writer to one reader.
 ///
@@ -69,4 +70,5 @@ struct keyed_note {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -4,6 +4,7 @@
 #include <cub_ext/agent/tile_cuts.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// What a block needs to merge keys and, if there are any, values.
 template <class Key, class Values>
@@ -69,4 +70,5 @@ __global__ void __launch_bounds__(Memory::threads, blocks_to_aim_for(Memory::sha
   block.finish_stores();
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

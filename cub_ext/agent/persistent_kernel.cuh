@@ -5,6 +5,7 @@
 #include <cub_ext/agent/ring_states.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Blocks draw tiles from a counter until none is left, so any number of them may be resident, in any order.
 ///
@@ -30,4 +31,5 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
   }
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -4,6 +4,7 @@
 #include <cub_ext/agent/handover.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Has the members of `tile_states`. All of its memory starts as zeros.
 ///
@@ -54,9 +55,9 @@ struct ring_states {
     return ring->prefixes[blockIdx.x].peek(tag(tile));
   }
 
-  CUB_EXT_DEVICE void wipe_aggregate(unsigned /*tile*/) const {}
   CUB_EXT_DEVICE bool was_wiped(unsigned /*tile*/) const { return false; }
   CUB_EXT_DEVICE void introduce(unsigned /*tile*/) const {}
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -5,6 +5,7 @@
 #include <cub_ext/block/warp_steps.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Tiles form groups of 32. A prefix is the earlier groups' totals, folded from the left, combined with a warp scan
 /// inside the tile's own group. That grouping does not depend on timing, so neither do floating-point results.
@@ -41,9 +42,6 @@ struct scanner {
     if (own_tile >= 0) {
       served = states.handover->served;
       carry = states.handover->carry;
-    } else if (lag > 0) {
-      for (unsigned tile = thread; tile < count; tile += Warps * warp_threads) states.wipe_aggregate(tile);
-      __syncthreads();
     }
     for (unsigned round = 0, idle_rounds = 0; served < count; round ^= 1) {
       const unsigned window = served - served % group_tiles;
@@ -116,4 +114,5 @@ struct scanner {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

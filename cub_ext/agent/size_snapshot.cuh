@@ -4,6 +4,7 @@
 #include <cub_ext/agent/mailbox.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// The size is read in one place, before anything is written: by the kernel that clears the states, or else by block 0.
 template <class Size, bool = Size::is_on_device>
@@ -46,4 +47,5 @@ struct size_snapshot<Size, false> {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -4,6 +4,7 @@
 #include <cub_ext/tile/merge_stage.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class FirstSize, class SecondSize>
 struct two_sizes {
@@ -119,4 +120,5 @@ __global__ void __launch_bounds__(cut_threads) cut_kernel(Inputs inputs, tile_cu
   tiles.cuts[std::int64_t{blockIdx.x} * cut_threads + threadIdx.x] = Balanced ? whole.balance(at) : at;
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

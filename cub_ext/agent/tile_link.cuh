@@ -5,6 +5,7 @@
 #include <cub_ext/block/warp_steps.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Problem>
 CUB_EXT_DEVICE auto combiner(Problem& problem) {
@@ -84,4 +85,5 @@ struct tile_link {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

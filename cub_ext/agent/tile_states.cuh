@@ -4,6 +4,7 @@
 #include <cub_ext/agent/handover.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Mailboxes start as garbage. Either they are all cleared beforehand, or the grid `clears_itself`, with no barrier:
 ///  - Each mailbox is cleared by its reader, who therefore never sees garbage.
@@ -36,7 +37,6 @@ struct tile_states {
 
   // ---- For a grid that clears itself.
 
-  CUB_EXT_DEVICE void wipe_aggregate(unsigned tile) const { aggregates[tile].clear(); }
   CUB_EXT_DEVICE bool was_wiped(unsigned tile) const { return !aggregates[tile].peek(tag).present; }
 
   /// Comes before a tile's first `publish_aggregate`.
@@ -46,4 +46,5 @@ struct tile_states {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -14,9 +14,10 @@ namespace cub_ext {
 struct DeviceMerge {
   /// Writes all keys of both inputs, in order.
   template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class Less = cuda::std::less<>>
-  static cudaError_t MergeKeys(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                               Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                               Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t MergeKeys(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
+                                               Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2,
+                                               KeyOutputIt d_keys_out, Less compare_op = {},
+                                               cudaStream_t stream = nullptr) {
     return detail::merge(d_temp_storage, temp_storage_bytes,
                          detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
                          d_keys_out, detail::no_values{}, stream);
@@ -25,10 +26,11 @@ struct DeviceMerge {
   /// The same, and each value travels with its key.
   template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
             class ValueOutputIt, class Less = cuda::std::less<>>
-  static cudaError_t MergePairs(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-                                Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t MergePairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
+                                                KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
+                                                KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
+                                                Less compare_op = {}, cudaStream_t stream = nullptr) {
     return detail::merge(d_temp_storage, temp_storage_bytes,
                          detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
                          d_keys_out,

@@ -13,18 +13,19 @@ namespace cub_ext {
 struct DeviceRunLengthEncode {
   /// Writes the last item and the length of every run.
   template <class InputIt, class KeyOutputIt, class LengthIt, class CountIt, class Size>
-  static cudaError_t Encode(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                            KeyOutputIt d_unique_out, LengthIt d_counts_out, CountIt d_num_runs_out, Size num_items,
-                            cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Encode(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                            KeyOutputIt d_unique_out, LengthIt d_counts_out, CountIt d_num_runs_out,
+                                            Size num_items, cudaStream_t stream = nullptr) {
     return detail::run_length<detail::all_runs>(d_temp_storage, temp_storage_bytes, d_in, d_unique_out, d_counts_out,
                                                 d_num_runs_out, num_items, stream);
   }
 
   /// Writes the offset and the length of every run of two items or more.
   template <class InputIt, class OffsetIt, class LengthIt, class CountIt, class Size>
-  static cudaError_t NonTrivialRuns(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                    OffsetIt d_offsets_out, LengthIt d_lengths_out, CountIt d_num_runs_out,
-                                    Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t NonTrivialRuns(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                                    OffsetIt d_offsets_out, LengthIt d_lengths_out,
+                                                    CountIt d_num_runs_out, Size num_items,
+                                                    cudaStream_t stream = nullptr) {
     return detail::run_length<detail::nontrivial_runs>(d_temp_storage, temp_storage_bytes, d_in, d_offsets_out,
                                                        d_lengths_out, d_num_runs_out, num_items, stream);
   }

@@ -15,78 +15,83 @@ namespace cub_ext {
 struct DeviceScan {
   /// `d_out[i]` is the sum of the items before `d_in[i]`, starting from zero.
   template <class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0>
-  static cudaError_t ExclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                                  Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                                  OutputIt d_out, Size num_items, cudaStream_t stream = nullptr) {
     return ExclusiveScan(d_temp_storage, temp_storage_bytes, d_in, d_out, cuda::std::plus<>{},
                          typename detail::input_traits<InputIt>::item{}, num_items, stream);
   }
 
   /// The same in place.
   template <class It, class Size, detail::if_size<Size> = 0>
-  static cudaError_t ExclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, Size num_items,
-                                  cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                                  Size num_items, cudaStream_t stream = nullptr) {
     return ExclusiveSum(d_temp_storage, temp_storage_bytes, d_data, d_data, num_items, stream);
   }
 
   /// `d_out[i]` is `init_value` combined with the items before `d_in[i]`. `init_value` may be a `FutureValue`.
-  template <class InputIt, class OutputIt, class Operator, class Initial, class Size, detail::if_size<Size> = 0>
-  static cudaError_t ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                                   Operator scan_op, Initial init_value, Size num_items,
-                                   cudaStream_t stream = nullptr) {
+  template <class InputIt, class OutputIt, class Operator, class Initial, class Size,
+            detail::if_size<Size, Operator> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                                   OutputIt d_out, Operator scan_op, Initial init_value, Size num_items,
+                                                   cudaStream_t stream = nullptr) {
     return detail::scan<detail::scan_kind::exclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op,
                                                       init_value, num_items, stream);
   }
 
   /// The same in place.
   template <class It, class Operator, class Initial, class Size, detail::if_size<Size> = 0>
-  static cudaError_t ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, Operator scan_op,
-                                   Initial init_value, Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                                   Operator scan_op, Initial init_value, Size num_items,
+                                                   cudaStream_t stream = nullptr) {
     return ExclusiveScan(d_temp_storage, temp_storage_bytes, d_data, d_data, scan_op, init_value, num_items, stream);
   }
 
   /// `d_out[i]` is the sum of the items up to and including `d_in[i]`.
   template <class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0>
-  static cudaError_t InclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                                  Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                                  OutputIt d_out, Size num_items, cudaStream_t stream = nullptr) {
     return InclusiveScan(d_temp_storage, temp_storage_bytes, d_in, d_out, cuda::std::plus<>{}, num_items, stream);
   }
 
   /// The same in place.
   template <class It, class Size, detail::if_size<Size> = 0>
-  static cudaError_t InclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, Size num_items,
-                                  cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSum(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                                  Size num_items, cudaStream_t stream = nullptr) {
     return InclusiveSum(d_temp_storage, temp_storage_bytes, d_data, d_data, num_items, stream);
   }
 
   /// `d_out[i]` is the items up to and including `d_in[i]`, combined.
   template <class InputIt, class OutputIt, class Operator, class Size, detail::if_size<Size, Operator> = 0>
-  static cudaError_t InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                                   Operator scan_op, Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                                   OutputIt d_out, Operator scan_op, Size num_items,
+                                                   cudaStream_t stream = nullptr) {
     return InclusiveScanInit(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op, detail::no_initial{}, num_items,
                              stream);
   }
 
   /// The same in place.
   template <class It, class Operator, class Size, detail::if_size<Size> = 0>
-  static cudaError_t InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, Operator scan_op,
-                                   Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                                   Operator scan_op, Size num_items, cudaStream_t stream = nullptr) {
     return InclusiveScan(d_temp_storage, temp_storage_bytes, d_data, d_data, scan_op, num_items, stream);
   }
 
   /// `d_out[i]` is `init_value` combined with the items up to and including `d_in[i]`.
   template <class InputIt, class OutputIt, class Operator, class Initial, class Size>
-  static cudaError_t InclusiveScanInit(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                       OutputIt d_out, Operator scan_op, Initial init_value, Size num_items,
-                                       cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveScanInit(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                       InputIt d_in, OutputIt d_out, Operator scan_op,
+                                                       Initial init_value, Size num_items,
+                                                       cudaStream_t stream = nullptr) {
     return detail::scan<detail::scan_kind::inclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op,
                                                       init_value, num_items, stream);
   }
 
   /// An `ExclusiveSum` of each run of values whose neighbouring keys are equal.
   template <class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>>
-  static cudaError_t ExclusiveSumByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
-                                       ValueIt d_values_in, ValueOutputIt d_values_out, Size num_items,
-                                       Equal equality_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveSumByKey(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                       KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out,
+                                                       Size num_items, Equal equality_op = {},
+                                                       cudaStream_t stream = nullptr) {
     return ExclusiveScanByKey(d_temp_storage, temp_storage_bytes, d_keys_in, d_values_in, d_values_out,
                               cuda::std::plus<>{}, typename detail::input_traits<ValueIt>::item{}, num_items,
                               equality_op, stream);
@@ -95,10 +100,11 @@ struct DeviceScan {
   /// An `ExclusiveScan` of each run. Every run starts from `init_value`, and `scan_op` never mixes two runs.
   template <class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Initial, class Size,
             class Equal = cuda::std::equal_to<>>
-  static cudaError_t ExclusiveScanByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
-                                        ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op,
-                                        Initial init_value, Size num_items, Equal equality_op = {},
-                                        cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveScanByKey(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        KeyIt d_keys_in, ValueIt d_values_in,
+                                                        ValueOutputIt d_values_out, Operator scan_op,
+                                                        Initial init_value, Size num_items, Equal equality_op = {},
+                                                        cudaStream_t stream = nullptr) {
     return detail::scan_by_key<detail::scan_kind::exclusive>(d_temp_storage, temp_storage_bytes, d_keys_in, d_values_in,
                                                              d_values_out, scan_op, init_value, num_items, equality_op,
                                                              stream);
@@ -106,9 +112,10 @@ struct DeviceScan {
 
   /// An `InclusiveSum` of each run.
   template <class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>>
-  static cudaError_t InclusiveSumByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
-                                       ValueIt d_values_in, ValueOutputIt d_values_out, Size num_items,
-                                       Equal equality_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSumByKey(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                       KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out,
+                                                       Size num_items, Equal equality_op = {},
+                                                       cudaStream_t stream = nullptr) {
     return InclusiveScanByKey(d_temp_storage, temp_storage_bytes, d_keys_in, d_values_in, d_values_out,
                               cuda::std::plus<>{}, num_items, equality_op, stream);
   }
@@ -116,9 +123,10 @@ struct DeviceScan {
   /// An `InclusiveScan` of each run.
   template <class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Size,
             class Equal = cuda::std::equal_to<>>
-  static cudaError_t InclusiveScanByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
-                                        ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op,
-                                        Size num_items, Equal equality_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveScanByKey(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        KeyIt d_keys_in, ValueIt d_values_in,
+                                                        ValueOutputIt d_values_out, Operator scan_op, Size num_items,
+                                                        Equal equality_op = {}, cudaStream_t stream = nullptr) {
     return detail::scan_by_key<detail::scan_kind::inclusive>(d_temp_storage, temp_storage_bytes, d_keys_in, d_values_in,
                                                              d_values_out, scan_op, detail::no_initial{}, num_items,
                                                              equality_op, stream);
@@ -128,9 +136,9 @@ struct DeviceScan {
   ///
   /// The sums have 64 bits, and so has `*d_total_out`: where it differs from the last offset, the offsets overflowed.
   template <class InputIt, class OffsetIt, class TotalIt, class Size>
-  static cudaError_t SizesToOffsets(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_sizes,
-                                    OffsetIt d_offsets_out, TotalIt d_total_out, Size num_items,
-                                    cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t SizesToOffsets(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                    InputIt d_sizes, OffsetIt d_offsets_out, TotalIt d_total_out,
+                                                    Size num_items, cudaStream_t stream = nullptr) {
     return detail::sizes_to_offsets(d_temp_storage, temp_storage_bytes, d_sizes, d_offsets_out, d_total_out, num_items,
                                     stream);
   }

@@ -15,9 +15,10 @@ namespace cub_ext {
 struct DeviceSegmentedScan {
   /// An `ExclusiveSum` of each segment.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt>
-  static cudaError_t ExclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                           OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                           std::int64_t num_segments, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                           InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                           EndIt d_in_end_offsets, std::int64_t num_segments,
+                                                           cudaStream_t stream = nullptr) {
     return ExclusiveSegmentedSum(d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets,
                                  d_in_begin_offsets, num_segments, stream);
   }
@@ -25,10 +26,10 @@ struct DeviceSegmentedScan {
   /// The same, with each segment's results at an offset of their own.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class OutputBeginIt,
             detail::if_size<std::int64_t, OutputBeginIt> = 0>
-  static cudaError_t ExclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                           OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                           OutputBeginIt d_out_begin_offsets, std::int64_t num_segments,
-                                           cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                           InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                           EndIt d_in_end_offsets, OutputBeginIt d_out_begin_offsets,
+                                                           std::int64_t num_segments, cudaStream_t stream = nullptr) {
     return detail::segmented_scan<detail::scan_kind::exclusive>(
         d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets, d_out_begin_offsets,
         num_segments, cuda::std::plus<>{}, typename detail::input_traits<InputIt>::item{}, stream);
@@ -36,9 +37,10 @@ struct DeviceSegmentedScan {
 
   /// An `InclusiveSum` of each segment.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt>
-  static cudaError_t InclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                           OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                           std::int64_t num_segments, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                           InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                           EndIt d_in_end_offsets, std::int64_t num_segments,
+                                                           cudaStream_t stream = nullptr) {
     return InclusiveSegmentedSum(d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets,
                                  d_in_begin_offsets, num_segments, stream);
   }
@@ -46,10 +48,10 @@ struct DeviceSegmentedScan {
   /// The same, with each segment's results at an offset of their own.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class OutputBeginIt,
             detail::if_size<std::int64_t, OutputBeginIt> = 0>
-  static cudaError_t InclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                           OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                           OutputBeginIt d_out_begin_offsets, std::int64_t num_segments,
-                                           cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSegmentedSum(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                           InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                           EndIt d_in_end_offsets, OutputBeginIt d_out_begin_offsets,
+                                                           std::int64_t num_segments, cudaStream_t stream = nullptr) {
     return detail::segmented_scan<detail::scan_kind::inclusive>(
         d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets, d_out_begin_offsets,
         num_segments, cuda::std::plus<>{}, detail::no_initial{}, stream);
@@ -57,10 +59,11 @@ struct DeviceSegmentedScan {
 
   /// An `ExclusiveScan` of each segment.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class Operator, class Initial>
-  static cudaError_t ExclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                            OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                            std::int64_t num_segments, Operator scan_op, Initial init_value,
-                                            cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                            InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                            EndIt d_in_end_offsets, std::int64_t num_segments,
+                                                            Operator scan_op, Initial init_value,
+                                                            cudaStream_t stream = nullptr) {
     return ExclusiveSegmentedScan(d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets,
                                   d_in_begin_offsets, num_segments, scan_op, init_value, stream);
   }
@@ -68,10 +71,11 @@ struct DeviceSegmentedScan {
   /// The same, with each segment's results at an offset of their own.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class OutputBeginIt, class Operator,
             class Initial, detail::if_size<std::int64_t, OutputBeginIt> = 0>
-  static cudaError_t ExclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                            OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                            OutputBeginIt d_out_begin_offsets, std::int64_t num_segments,
-                                            Operator scan_op, Initial init_value, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t ExclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                            InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                            EndIt d_in_end_offsets, OutputBeginIt d_out_begin_offsets,
+                                                            std::int64_t num_segments, Operator scan_op,
+                                                            Initial init_value, cudaStream_t stream = nullptr) {
     return detail::segmented_scan<detail::scan_kind::exclusive>(
         d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets, d_out_begin_offsets,
         num_segments, scan_op, init_value, stream);
@@ -79,10 +83,10 @@ struct DeviceSegmentedScan {
 
   /// An `InclusiveScan` of each segment.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class Operator>
-  static cudaError_t InclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                            OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                            std::int64_t num_segments, Operator scan_op,
-                                            cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                            InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                            EndIt d_in_end_offsets, std::int64_t num_segments,
+                                                            Operator scan_op, cudaStream_t stream = nullptr) {
     return InclusiveSegmentedScan(d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets,
                                   d_in_begin_offsets, num_segments, scan_op, stream);
   }
@@ -90,10 +94,11 @@ struct DeviceSegmentedScan {
   /// The same, with each segment's results at an offset of their own.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class OutputBeginIt, class Operator,
             detail::if_size<std::int64_t, OutputBeginIt> = 0>
-  static cudaError_t InclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                            OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                            OutputBeginIt d_out_begin_offsets, std::int64_t num_segments,
-                                            Operator scan_op, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSegmentedScan(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                            InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets,
+                                                            EndIt d_in_end_offsets, OutputBeginIt d_out_begin_offsets,
+                                                            std::int64_t num_segments, Operator scan_op,
+                                                            cudaStream_t stream = nullptr) {
     return detail::segmented_scan<detail::scan_kind::inclusive>(
         d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets, d_out_begin_offsets,
         num_segments, scan_op, detail::no_initial{}, stream);
@@ -101,10 +106,11 @@ struct DeviceSegmentedScan {
 
   /// An `InclusiveScanInit` of each segment.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class Operator, class Initial>
-  static cudaError_t InclusiveSegmentedScanInit(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                                OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                                std::int64_t num_segments, Operator scan_op, Initial init_value,
-                                                cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSegmentedScanInit(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                                InputIt d_in, OutputIt d_out,
+                                                                BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
+                                                                std::int64_t num_segments, Operator scan_op,
+                                                                Initial init_value, cudaStream_t stream = nullptr) {
     return InclusiveSegmentedScanInit(d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets,
                                       d_in_end_offsets, d_in_begin_offsets, num_segments, scan_op, init_value, stream);
   }
@@ -112,10 +118,12 @@ struct DeviceSegmentedScan {
   /// The same, with each segment's results at an offset of their own.
   template <class InputIt, class OutputIt, class BeginIt, class EndIt, class OutputBeginIt, class Operator,
             class Initial, detail::if_size<std::int64_t, OutputBeginIt> = 0>
-  static cudaError_t InclusiveSegmentedScanInit(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
-                                                OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
-                                                OutputBeginIt d_out_begin_offsets, std::int64_t num_segments,
-                                                Operator scan_op, Initial init_value, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t InclusiveSegmentedScanInit(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                                InputIt d_in, OutputIt d_out,
+                                                                BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,
+                                                                OutputBeginIt d_out_begin_offsets,
+                                                                std::int64_t num_segments, Operator scan_op,
+                                                                Initial init_value, cudaStream_t stream = nullptr) {
     return detail::segmented_scan<detail::scan_kind::inclusive>(
         d_temp_storage, temp_storage_bytes, d_in, d_out, d_in_begin_offsets, d_in_end_offsets, d_out_begin_offsets,
         num_segments, scan_op, init_value, stream);

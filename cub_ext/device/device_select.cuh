@@ -14,33 +14,35 @@ namespace cub_ext {
 struct DeviceSelect {
   /// Keeps the items for which `select_op` is true.
   template <class InputIt, class OutputIt, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
-  static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                        CountIt d_num_selected_out, Size num_items, Predicate select_op,
-                        cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                        OutputIt d_out, CountIt d_num_selected_out, Size num_items, Predicate select_op,
+                                        cudaStream_t stream = nullptr) {
     return detail::select<detail::selected_only>(d_temp_storage, temp_storage_bytes, detail::by_item(select_op), d_in,
                                                  d_num_selected_out, num_items, stream, d_out);
   }
 
   /// The same in place.
   template <class It, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
-  static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, CountIt d_num_selected_out,
-                        Size num_items, Predicate select_op, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t If(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                        CountIt d_num_selected_out, Size num_items, Predicate select_op,
+                                        cudaStream_t stream = nullptr) {
     return If(d_temp_storage, temp_storage_bytes, d_data, d_data, d_num_selected_out, num_items, select_op, stream);
   }
 
   /// Keeps the items whose flag converts to true.
   template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, detail::if_size<Size, CountIt> = 0>
-  static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, FlagIt d_flags,
-                             OutputIt d_out, CountIt d_num_selected_out, Size num_items,
-                             cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                             FlagIt d_flags, OutputIt d_out, CountIt d_num_selected_out, Size num_items,
+                                             cudaStream_t stream = nullptr) {
     return FlaggedIf(d_temp_storage, temp_storage_bytes, d_in, d_flags, d_out, d_num_selected_out, num_items,
                      detail::to_bool{}, stream);
   }
 
   /// The same in place. `d_flags` may be `d_data`.
   template <class It, class FlagIt, class CountIt, class Size, detail::if_size<Size> = 0>
-  static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags,
-                             CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Flagged(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                             FlagIt d_flags, CountIt d_num_selected_out, Size num_items,
+                                             cudaStream_t stream = nullptr) {
     return FlaggedIf(d_temp_storage, temp_storage_bytes, d_data, d_flags, d_num_selected_out, num_items,
                      detail::to_bool{}, stream);
   }
@@ -48,18 +50,18 @@ struct DeviceSelect {
   /// Keeps the items for whose flag `select_op` is true.
   template <class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, class Predicate,
             detail::if_size<Size> = 0>
-  static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, FlagIt d_flags,
-                               OutputIt d_out, CountIt d_num_selected_out, Size num_items, Predicate select_op,
-                               cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                               FlagIt d_flags, OutputIt d_out, CountIt d_num_selected_out,
+                                               Size num_items, Predicate select_op, cudaStream_t stream = nullptr) {
     return detail::select_flagged(d_temp_storage, temp_storage_bytes, detail::by_flag(d_flags, select_op), d_in, d_out,
                                   d_num_selected_out, num_items, stream);
   }
 
   /// The same in place. `d_flags` may be `d_data`.
   template <class It, class FlagIt, class CountIt, class Size, class Predicate, detail::if_size<Size> = 0>
-  static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data, FlagIt d_flags,
-                               CountIt d_num_selected_out, Size num_items, Predicate select_op,
-                               cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t FlaggedIf(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                               FlagIt d_flags, CountIt d_num_selected_out, Size num_items,
+                                               Predicate select_op, cudaStream_t stream = nullptr) {
     return detail::select<detail::selected_only>(d_temp_storage, temp_storage_bytes,
                                                  detail::by_flag(d_flags, select_op), d_data, d_num_selected_out,
                                                  num_items, stream, d_data);
@@ -68,17 +70,18 @@ struct DeviceSelect {
   /// Keeps the first item of each run. `equality_op(previous, current)` compares neighbours in the input.
   template <class InputIt, class OutputIt, class CountIt, class Size, class Equal, detail::if_size<Size> = 0,
             detail::if_not_stream<Equal> = 0>
-  static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                            CountIt d_num_selected_out, Size num_items, Equal equality_op,
-                            cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                            OutputIt d_out, CountIt d_num_selected_out, Size num_items,
+                                            Equal equality_op, cudaStream_t stream = nullptr) {
     return detail::select<detail::selected_only>(d_temp_storage, temp_storage_bytes, detail::by_run(equality_op), d_in,
                                                  d_num_selected_out, num_items, stream, d_out);
   }
 
   /// The same, by `==`.
   template <class InputIt, class OutputIt, class CountIt, class Size, detail::if_size<Size, CountIt> = 0>
-  static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                            CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                            OutputIt d_out, CountIt d_num_selected_out, Size num_items,
+                                            cudaStream_t stream = nullptr) {
     return Unique(d_temp_storage, temp_storage_bytes, d_in, d_out, d_num_selected_out, num_items,
                   cuda::std::equal_to<>{}, stream);
   }
@@ -86,36 +89,37 @@ struct DeviceSelect {
   /// The same in place.
   template <class It, class CountIt, class Size, class Equal, detail::if_size<Size> = 0,
             detail::if_not_stream<Equal> = 0>
-  static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
-                            CountIt d_num_selected_out, Size num_items, Equal equality_op,
-                            cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                            CountIt d_num_selected_out, Size num_items, Equal equality_op,
+                                            cudaStream_t stream = nullptr) {
     return Unique(d_temp_storage, temp_storage_bytes, d_data, d_data, d_num_selected_out, num_items, equality_op,
                   stream);
   }
 
   /// The same in place, by `==`.
   template <class It, class CountIt, class Size, detail::if_size<Size> = 0>
-  static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
-                            CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Unique(void* d_temp_storage, std::size_t& temp_storage_bytes, It d_data,
+                                            CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
     return Unique(d_temp_storage, temp_storage_bytes, d_data, d_data, d_num_selected_out, num_items, stream);
   }
 
   /// Keeps the first key of each run, and its value. Either output may be its input.
   template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class CountIt, class Size, class Equal,
             detail::if_not_stream<Equal> = 0>
-  static cudaError_t UniqueByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
-                                 ValueIt d_values_in, KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-                                 CountIt d_num_selected_out, Size num_items, Equal equality_op,
-                                 cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t UniqueByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
+                                                 ValueIt d_values_in, KeyOutputIt d_keys_out,
+                                                 ValueOutputIt d_values_out, CountIt d_num_selected_out, Size num_items,
+                                                 Equal equality_op, cudaStream_t stream = nullptr) {
     return detail::unique_by_key(d_temp_storage, temp_storage_bytes, d_keys_in, d_values_in, d_keys_out, d_values_out,
                                  d_num_selected_out, num_items, equality_op, stream);
   }
 
   /// The same, by `==`.
   template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class CountIt, class Size>
-  static cudaError_t UniqueByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
-                                 ValueIt d_values_in, KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-                                 CountIt d_num_selected_out, Size num_items, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t UniqueByKey(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt d_keys_in,
+                                                 ValueIt d_values_in, KeyOutputIt d_keys_out,
+                                                 ValueOutputIt d_values_out, CountIt d_num_selected_out, Size num_items,
+                                                 cudaStream_t stream = nullptr) {
     return UniqueByKey(d_temp_storage, temp_storage_bytes, d_keys_in, d_values_in, d_keys_out, d_values_out,
                        d_num_selected_out, num_items, cuda::std::equal_to<>{}, stream);
   }

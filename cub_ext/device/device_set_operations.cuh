@@ -16,9 +16,9 @@ struct DeviceSetOperations {
   /// Writes `max(a, b)` copies: the first input's, then the last of the second's. Needs room for both inputs.
   template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
             class Less = cuda::std::less<>>
-  static cudaError_t Union(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1, Size1 num_keys1,
-                           KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out, CountIt d_num_out,
-                           Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Union(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
+                                           Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
+                                           CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_union>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
@@ -28,10 +28,11 @@ struct DeviceSetOperations {
   /// The same, and each value travels with its key.
   template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
             class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  static cudaError_t UnionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                                Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t UnionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
+                                                KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
+                                                KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                                                Less compare_op = {}, cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_union>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
@@ -41,10 +42,11 @@ struct DeviceSetOperations {
   /// The same, but matched keys get the value `combine_op(first, second)`.
   template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
             class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0>
-  static cudaError_t UnionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                                Less compare_op, Combine combine_op, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t UnionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
+                                                KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
+                                                KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                                                Less compare_op, Combine combine_op, cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_union>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
@@ -55,9 +57,10 @@ struct DeviceSetOperations {
   /// Writes the first `min(a, b)` copies of the first input. Needs room for the smaller input.
   template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
             class Less = cuda::std::less<>>
-  static cudaError_t Intersection(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                  Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                                  CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Intersection(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                  KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2,
+                                                  Size2 num_keys2, KeyOutputIt d_keys_out, CountIt d_num_out,
+                                                  Less compare_op = {}, cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_intersection>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
@@ -67,11 +70,12 @@ struct DeviceSetOperations {
   /// The same, and each value travels with its key. `d_values_in2` is not read.
   template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
             class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  static cudaError_t IntersectionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                       ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2,
-                                       ValueIt2 d_values_in2, Size2 num_pairs2, KeyOutputIt d_keys_out,
-                                       ValueOutputIt d_values_out, CountIt d_num_out, Less compare_op = {},
-                                       cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t IntersectionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                       KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
+                                                       KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
+                                                       KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
+                                                       CountIt d_num_out, Less compare_op = {},
+                                                       cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_intersection>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
@@ -81,11 +85,12 @@ struct DeviceSetOperations {
   /// The same, but matched keys get the value `combine_op(first, second)`.
   template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
             class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0>
-  static cudaError_t IntersectionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                       ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2,
-                                       ValueIt2 d_values_in2, Size2 num_pairs2, KeyOutputIt d_keys_out,
-                                       ValueOutputIt d_values_out, CountIt d_num_out, Less compare_op,
-                                       Combine combine_op, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t IntersectionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                       KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
+                                                       KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
+                                                       KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
+                                                       CountIt d_num_out, Less compare_op, Combine combine_op,
+                                                       cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_intersection>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
@@ -96,9 +101,10 @@ struct DeviceSetOperations {
   /// Writes the last `a - b` copies of the first input. Needs room for the first input.
   template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
             class Less = cuda::std::less<>>
-  static cudaError_t Difference(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                                CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t Difference(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2,
+                                                KeyOutputIt d_keys_out, CountIt d_num_out, Less compare_op = {},
+                                                cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_difference>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
@@ -108,10 +114,12 @@ struct DeviceSetOperations {
   /// The same, and each value travels with its key. `d_values_in2` is not read.
   template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
             class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  static cudaError_t DifferencePairs(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                     ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                                     Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-                                     CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t DifferencePairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                     KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
+                                                     KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
+                                                     KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
+                                                     CountIt d_num_out, Less compare_op = {},
+                                                     cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_difference>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
@@ -121,9 +129,10 @@ struct DeviceSetOperations {
   /// Writes the last `abs(a - b)` copies of the input that has more. Needs room for both inputs.
   template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
             class Less = cuda::std::less<>>
-  static cudaError_t SymmetricDifference(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                         Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                                         CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t SymmetricDifference(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2,
+                                                         Size2 num_keys2, KeyOutputIt d_keys_out, CountIt d_num_out,
+                                                         Less compare_op = {}, cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_symmetric_difference>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
@@ -133,11 +142,10 @@ struct DeviceSetOperations {
   /// The same, and each value travels with its key.
   template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
             class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  static cudaError_t SymmetricDifferencePairs(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                              ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2,
-                                              ValueIt2 d_values_in2, Size2 num_pairs2, KeyOutputIt d_keys_out,
-                                              ValueOutputIt d_values_out, CountIt d_num_out, Less compare_op = {},
-                                              cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static cudaError_t SymmetricDifferencePairs(
+      void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
+      KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
+      CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
     return detail::set_operation<detail::set_symmetric_difference>(
         d_temp_storage, temp_storage_bytes,
         detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,

@@ -24,6 +24,7 @@
   })
 
 namespace cub_ext {
+inline namespace CUB_EXT_ABI {
 
 /// `DeviceScan::InclusiveScan`.
 template <class In, class Out, class Operator = cuda::std::plus<>>
@@ -356,6 +357,7 @@ void for_each(Items&& items, Function function, const env& where = {}) {
                          __func__);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext
 
 #undef CUB_EXT_HOLDING

@@ -34,12 +34,12 @@ class env {
 
   cudaStream_t stream() const { return stream_; }
 
-  void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
+  CUB_EXT_ABI_TAG void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
     return resource_ != nullptr ? allocate_(resource_, stream, bytes, alignment)
                                 : detail::pool_resource::allocate(stream, bytes, alignment);
   }
 
-  void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
+  CUB_EXT_ABI_TAG void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
     resource_ != nullptr ? deallocate_(resource_, stream, memory, bytes, alignment)
                          : detail::pool_resource::deallocate(stream, memory, bytes, alignment);
   }
@@ -73,6 +73,7 @@ auto first(Range&& range, It count) {
 }  // namespace args
 
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 template <class T, class = void>
 inline constexpr bool is_range = false;
@@ -123,5 +124,6 @@ Operator operator_of(const Operator& op) {
   return op;
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 }  // namespace cub_ext

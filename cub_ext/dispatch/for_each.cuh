@@ -7,13 +7,15 @@
 #include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Work, class Size>
 cudaError_t for_each(const Work& work, Size num_items, cudaStream_t stream) {
   const auto size = as_size(num_items);
   if (size.capacity <= 0) return size.capacity == 0 ? cudaSuccess : cudaErrorInvalidValue;
   const std::int64_t blocks = divide_up<std::int64_t>(size.capacity, for_each_threads * for_each_items);
-  return launch(for_each_kernel<Work, decltype(as_size(num_items))>, {blocks, for_each_threads, 0, stream}, work, size);
+  return launch(for_each_kernel<Work, decltype(as_size(num_items))>,
+                {blocks, for_each_threads, 0, stream, launch_order::beside_previous}, work, size);
 }
 
 /// The number of points in `extents`, or -1 if their index type cannot hold it.
@@ -38,4 +40,5 @@ cudaError_t without_storage(void* storage, std::size_t& bytes, Call call) {
   return cudaSuccess;
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -5,6 +5,7 @@
 #include <cub_ext/dispatch/scratch.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Size>
 size_snapshot<Size> reserve_snapshot([[maybe_unused]] scratch& space, [[maybe_unused]] std::int64_t blocks) {
@@ -39,9 +40,8 @@ class lookback_launch {
     return cudaSuccess;
   }
 
-  /// One launch for a small call, in the given `order`. Otherwise a kernel that clears the states comes first.
-  cudaError_t operator()(const Problem& problem, cudaStream_t stream,
-                         launch_order order = launch_order::after_previous) const {
+  /// One launch for a small call. Otherwise a kernel that clears the states comes first.
+  cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
     const std::int64_t tiles = layout::tiles(problem.size.capacity);
     tile_states<aggregate> states = states_;
     CUB_EXT_TRY(find_if_small(problem.size.capacity, states.clears_itself));
@@ -49,11 +49,11 @@ class lookback_launch {
       CUB_EXT_TRY(launch(clear_kernel<aggregate, size>,
                          {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states, tiles,
                          problem.size, snapshot_));
-      order = launch_order::beside_previous;
     }
-    return launch(lookback_kernel<Problem>,
-                  {tiles == 1 ? 1 : tiles + 1, layout::threads, layout::shared_bytes, stream, order}, problem, states,
-                  snapshot_, spill_);
+    return launch(
+        lookback_kernel<Problem>,
+        {tiles == 1 ? 1 : tiles + 1, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
+        problem, states, snapshot_, spill_);
   }
 
  private:
@@ -72,4 +72,5 @@ cudaError_t run_lookback(void* storage, std::size_t& bytes, const Problem& probl
   return space.ready() ? start(problem, stream) : space.status();
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -6,6 +6,7 @@
 #include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class First, class FirstSize, class Second, class SecondSize, class Less>
 auto make_sorted_inputs(First first, FirstSize first_size, Second second, SecondSize second_size, Less less) {
@@ -58,14 +59,11 @@ cudaError_t merge(void* storage, std::size_t& bytes, const Inputs& inputs, KeysO
   if (!space.ready()) return space.status();
   if (tiles == 0) return cudaSuccess;
 
-  launch_order order = launch_order::after_previous;
-  if (tiles > cuts.searching_tiles) {
-    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
-    order = launch_order::beside_previous;
-  }
+  if (tiles > cuts.searching_tiles) CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
   return launch(merge_kernel<Inputs, decltype(unwrap(keys_out)), Values>,
-                {tiles, memory::threads, shared_bytes_for<memory>, stream, order}, inputs, unwrap(keys_out), values,
-                cuts, spill);
+                {tiles, memory::threads, shared_bytes_for<memory>, stream, launch_order::beside_previous}, inputs,
+                unwrap(keys_out), values, cuts, spill);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

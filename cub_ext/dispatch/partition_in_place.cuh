@@ -5,6 +5,7 @@
 #include <cub_ext/dispatch/select.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// A partition that also leaves in `sides` how many items were selected and how many rejected.
 template <class Partition>
@@ -64,4 +65,5 @@ cudaError_t partition_in_place(void* storage, std::size_t& bytes, Marker marker,
                   divide_up<std::int64_t>(size.capacity, join::piece_items) * warp_threads, stream);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

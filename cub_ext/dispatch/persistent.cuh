@@ -5,6 +5,7 @@
 #include <cub_ext/dispatch/lookback.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Problem>
 class persistent_launch {
@@ -36,4 +37,5 @@ class persistent_launch {
   typename layout::memory* spill_;
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -12,6 +12,7 @@
 #include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <int LeastItemBytes = 0, class Reduction, class In, class Size>
 cudaError_t run_reduction(void* storage, std::size_t& bytes, const Reduction& reduction, In in, Size size,
@@ -87,11 +88,14 @@ auto make_extremum(Less less, Target target) {
   return extremum<Which, Value, Less, Target, std::decay_t<decltype(empty)>>{less, target, empty};
 }
 
+template <class ValueOut, class IndexOut>
+auto make_two_outputs(ValueOut value_out, IndexOut index_out) {
+  return two_outputs<decltype(unwrap(value_out)), decltype(unwrap(index_out))>{unwrap(value_out), unwrap(index_out)};
+}
+
 template <extreme Which, class In, class ValueOut, class IndexOut, class Less>
 auto extremum_to(ValueOut value_out, IndexOut index_out, Less less) {
-  using target = two_outputs<decltype(unwrap(value_out)), decltype(unwrap(index_out))>;
-  return make_extremum<Which, output_value_of<ValueOut, value_of<In>>>(less,
-                                                                       target{unwrap(value_out), unwrap(index_out)});
+  return make_extremum<Which, output_value_of<ValueOut, value_of<In>>>(less, make_two_outputs(value_out, index_out));
 }
 
 template <extreme Which, class In, class Out, class Less>
@@ -102,9 +106,10 @@ auto extremum_to_pair(Out out, Less less) {
 
 template <extreme Greatest, class In, class MinOut, class MinIndexOut, class MaxOut, class MaxIndexOut, class Less>
 auto both_extrema_to(MinOut min_out, MinIndexOut min_index_out, MaxOut max_out, MaxIndexOut max_index_out, Less less) {
-  auto least = extremum_to<extreme::first_least, In>(min_out, min_index_out, less);
-  auto greatest = extremum_to<Greatest, In>(max_out, max_index_out, less);
+  auto least = make_extremum<extreme::first_least, value_of<In>>(less, make_two_outputs(min_out, min_index_out));
+  auto greatest = make_extremum<Greatest, value_of<In>>(less, make_two_outputs(max_out, max_index_out));
   return both_reductions<decltype(least), decltype(greatest)>{least, greatest};
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -6,6 +6,7 @@
 #include <cub_ext/dispatch/lookback.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Compares keys in the type in which they will be written to `KeysOut`.
 template <class KeysOut>
@@ -49,4 +50,5 @@ cudaError_t run_length(void* storage, std::size_t& bytes, Keys keys, Out out, Le
                       stream, can_write(size, count, out, lengths));
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

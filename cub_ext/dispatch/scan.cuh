@@ -5,6 +5,7 @@
 #include <cub_ext/dispatch/lookback.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
 auto make_strip_scan(Input in, Output out, Operator op, Initial initial) {
@@ -53,4 +54,5 @@ cudaError_t sizes_to_offsets(void* storage, std::size_t& bytes, Sizes sizes, Off
   return run_lookback(storage, bytes, problem{{values, as_size(size)}, unwrap(total)}, stream);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -4,6 +4,7 @@
 #include <cub_ext/util/basics.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Both phases of a call go through the same `take`s, and then stop with `status()` unless the storage is `ready()`.
 class scratch {
@@ -41,4 +42,5 @@ class scratch {
   bool valid_ = true;
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

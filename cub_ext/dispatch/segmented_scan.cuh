@@ -6,6 +6,7 @@
 #include <cub_ext/dispatch/scan.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Begins, class Ends, class OutBegins>
 bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
@@ -44,4 +45,5 @@ cudaError_t segmented_scan(void* storage, std::size_t& bytes, Input in, Output o
                stream);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

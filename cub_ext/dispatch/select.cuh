@@ -6,6 +6,7 @@
 #include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Predicate>
 item_marker<Predicate> by_item(Predicate predicate) {
@@ -92,4 +93,5 @@ cudaError_t unique_by_key(void* storage, std::size_t& bytes, Keys keys, Values v
   return run_lookback(storage, bytes, problem, stream, can_write(size, count, keys_out, values_out));
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

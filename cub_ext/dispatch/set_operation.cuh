@@ -7,6 +7,7 @@
 #include <cub_ext/dispatch/merge.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// A lookup costs about as much as streaming this many bytes of the large input.
 inline constexpr int bytes_per_lookup = 512;
@@ -35,10 +36,12 @@ cudaError_t set_operation(void* storage, std::size_t& bytes, const Inputs& input
     if (space.ready() && small <= size.capacity / ratio) return start_lookups({call, {size, is_first, small}}, stream);
   }
   if (!space.ready()) return space.status();
-  if (tiles <= cuts.searching_tiles) return start({call, size, cuts}, stream);
-  cuts.searching_tiles = 0;
-  CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, tile_items, stream));
-  return start({call, size, cuts}, stream, launch_order::beside_previous);
+  if (tiles > cuts.searching_tiles) {
+    cuts.searching_tiles = 0;
+    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, tile_items, stream));
+  }
+  return start({call, size, cuts}, stream);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

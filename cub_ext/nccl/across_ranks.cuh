@@ -21,6 +21,7 @@ struct [[nodiscard]] rank_status {
 };
 
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 /// Each rank's total, which is absent for an empty shard.
 template <class T>
@@ -137,6 +138,7 @@ struct write_counts {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 /// Collective calls: every rank of `communicator` makes the same one, each with its own shard, in rank order.
@@ -148,18 +150,18 @@ struct write_counts {
 struct AcrossRanks {
   /// `DeviceScan::InclusiveScan` of the whole input. The shard is read twice.
   template <class InputIt, class OutputIt, class Operator, class Size>
-  static rank_status InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                                   Operator scan_op, Size num_items, ncclComm_t communicator,
-                                   cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static rank_status InclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                                   OutputIt d_out, Operator scan_op, Size num_items,
+                                                   ncclComm_t communicator, cudaStream_t stream = nullptr) {
     return detail::scan_across<detail::scan_kind::inclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op,
                                                              detail::no_initial{}, num_items, communicator, stream);
   }
 
   /// `DeviceScan::ExclusiveScan` of the whole input. Every rank passes the same `init_value`.
   template <class InputIt, class OutputIt, class Operator, class Initial, class Size>
-  static rank_status ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                                   Operator scan_op, Initial init_value, Size num_items, ncclComm_t communicator,
-                                   cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static rank_status ExclusiveScan(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                                   OutputIt d_out, Operator scan_op, Initial init_value, Size num_items,
+                                                   ncclComm_t communicator, cudaStream_t stream = nullptr) {
     return detail::scan_across<detail::scan_kind::exclusive>(d_temp_storage, temp_storage_bytes, d_in, d_out, scan_op,
                                                              detail::as_initial(init_value), num_items, communicator,
                                                              stream);
@@ -167,9 +169,9 @@ struct AcrossRanks {
 
   /// `DeviceReduce::Reduce` of the whole input. Every rank passes the same `init`, and gets the result.
   template <class InputIt, class OutputIt, class Size, class Operator, class Initial>
-  static rank_status Reduce(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                            Size num_items, Operator reduction_op, Initial init, ncclComm_t communicator,
-                            cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static rank_status Reduce(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                            OutputIt d_out, Size num_items, Operator reduction_op, Initial init,
+                                            ncclComm_t communicator, cudaStream_t stream = nullptr) {
     using initial = decltype(detail::as_initial(init));
     using total = detail::accumulator_of<InputIt, Operator, initial>;
     using seed = detail::after_ranks<total, Operator, initial>;
@@ -184,10 +186,10 @@ struct AcrossRanks {
   /// `DeviceSelect::If` of this rank's shard into its own `d_out`. Also writes how many items the earlier ranks kept,
   /// and how many all ranks did.
   template <class InputIt, class OutputIt, class CountIt, class OffsetIt, class TotalIt, class Size, class Predicate>
-  static rank_status SelectIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in, OutputIt d_out,
-                              CountIt d_num_selected_out, OffsetIt d_global_offset_out, TotalIt d_global_count_out,
-                              Size num_items, Predicate select_op, ncclComm_t communicator,
-                              cudaStream_t stream = nullptr) {
+  CUB_EXT_ABI_TAG static rank_status SelectIf(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                              OutputIt d_out, CountIt d_num_selected_out, OffsetIt d_global_offset_out,
+                                              TotalIt d_global_count_out, Size num_items, Predicate select_op,
+                                              ncclComm_t communicator, cudaStream_t stream = nullptr) {
     using totals_type = detail::rank_totals<std::int64_t>;
     const auto select = [&](void* storage, std::size_t& bytes, const totals_type& totals) {
       const detail::as_rank_total count{storage != nullptr ? totals.of + totals.rank : nullptr};

@@ -4,6 +4,7 @@
 #include <cub_ext/util/seam.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// No member indexes `words` by a run-time value, which would move them to local memory.
 template <int Bits>
@@ -100,4 +101,5 @@ struct bit_set {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

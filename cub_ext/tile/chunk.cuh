@@ -5,6 +5,7 @@
 #include <cub_ext/tile/team.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 struct tile_shape {
   int warps;
@@ -115,4 +116,5 @@ struct prefixes {
   maybe<Aggregate> before_strip;
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

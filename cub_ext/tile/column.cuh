@@ -4,6 +4,7 @@
 #include <cub_ext/util/seam_warp.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class T>
 inline constexpr int stage_alignment = larger(vector_bytes, static_cast<int>(alignof(T)));
@@ -161,4 +162,5 @@ struct strip_copy {
   CUB_EXT_DEVICE uninitialized<T> operator[](int index) const { return packets[index / width].get(index % width); }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

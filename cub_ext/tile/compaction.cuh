@@ -7,6 +7,7 @@
 #include <cub_ext/tile/chunk.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// The items of a chunk that go to one output.
 template <int Items>
@@ -103,7 +104,11 @@ CUB_EXT_DEVICE void write_unpacked(const T* strip, const share<Items>& part, Sin
   int slot = Step > 0 ? part.rank : part.count - 1 - part.rank;
   const int room = sink.room(first, part.count);
   part.marks.for_each([&](int index) {
-    if (slot < room) sink.items[first + slot] = strip[index];
+    if constexpr (points_to<typename Sink::iterator, T>) {  // As bytes, like packed items: this may be raw memory.
+      if (slot < room) reinterpret_cast<uninitialized<T>*>(sink.items)[first + slot].set(strip[index]);
+    } else {
+      if (slot < room) sink.items[first + slot] = strip[index];
+    }
     slot += Step;
   });
 }
@@ -126,4 +131,5 @@ CUB_EXT_DEVICE void write_part(const Chunk& chunk, column<T, Items>& stage, cons
   }
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -5,6 +5,7 @@
 #include <cub_ext/util/iterators.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// A position in each of two ranges, or the two ranges' sizes.
 template <class Index>
@@ -63,4 +64,5 @@ struct sorted_ranges {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -6,6 +6,7 @@
 #include <cub_ext/tile/merge_path.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// An odd number of items for each thread, so that strips are written without bank conflicts.
 constexpr tile_shape merge_shape(tile_budget budget, int item_bytes) {
@@ -144,4 +145,5 @@ struct merge_stage {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

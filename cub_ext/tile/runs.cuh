@@ -5,6 +5,7 @@
 #include <cub_ext/tile/chunk.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// The key just outside a chunk, in the one lane that needs it. Load it before waiting for the chunk itself.
 template <class Key, class It>
@@ -77,4 +78,5 @@ struct run_state {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

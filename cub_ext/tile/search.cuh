@@ -6,6 +6,7 @@
 #include <cub_ext/util/seam.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Index, class Holds>
 CUB_EXT_DEVICE Index bisect(Index low, Index high, Holds holds) {
@@ -48,4 +49,5 @@ CUB_EXT_DEVICE std::int64_t search_as_warp(std::int64_t low, std::int64_t high, 
   return low;
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

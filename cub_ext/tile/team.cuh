@@ -7,6 +7,7 @@
 #include <cub_ext/util/seam.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Reads aligned words as if they started `shift` bits later.
 struct shifted_words {
@@ -185,4 +186,5 @@ class team {
   int batch_ = 0;
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -9,6 +9,8 @@
 #include <new>
 #include <type_traits>
 
+#include <cub_ext/util/abi.cuh>
+
 #ifdef __CUDACC__
 #define CUB_EXT_DEVICE __device__ __forceinline__
 #define CUB_EXT_HOST_DEVICE __host__ __device__ __forceinline__
@@ -76,40 +78,49 @@ using unsigned_of = std::conditional_t<
 /// The compiler unrolls every copy of a struct. Above this size that takes seconds, so the library copies in loops.
 inline constexpr int huge_bytes = 128;
 
+/// Bytes, which may hold an object of any type. The words only tell the compiler in what pieces to copy them.
 template <class Word, int Count, bool Huge = (sizeof(Word) * Count > huge_bytes)>
-struct word_array {
-  Word at[Count];
+union raw_storage {
+  Word words[Count];
+  unsigned char bytes[sizeof(Word) * Count];
 };
 
 template <class Word, int Count>
-struct word_array<Word, Count, true> {
-  Word at[Count];
+union raw_storage<Word, Count, true> {
+  Word words[Count];
+  unsigned char bytes[sizeof(Word) * Count];
 
-  word_array() = default;
-  CUB_EXT_HOST_DEVICE word_array(const word_array& other) { *this = other; }
+  raw_storage() = default;
+  CUB_EXT_HOST_DEVICE raw_storage(const raw_storage& other) { copy_from(&other); }
 
-  CUB_EXT_HOST_DEVICE word_array& operator=(const word_array& other) {  // NOLINT(*-self-assignment): that is harmless.
+  CUB_EXT_HOST_DEVICE raw_storage& operator=(const raw_storage& other) {  // NOLINT(*-self-assignment): it is harmless.
+    copy_from(&other);
+    return *this;
+  }
+
+  CUB_EXT_HOST_DEVICE void copy_from(const void* source) {
+    using piece = raw_storage<Word, 1>;
 #ifdef __CUDA_ARCH__
 #pragma unroll 4
 #endif
-    for (int index = 0; index < Count; ++index) at[index] = other.at[index];
-    return *this;
+    for (int index = 0; index < Count; ++index)
+      reinterpret_cast<piece*>(bytes)[index] = static_cast<const piece*>(source)[index];
   }
 };
 
 /// Room for a `T` that runs no constructor and is copied as bytes, so `T` needs no default value.
 template <class T>
 struct alignas(T) uninitialized {
-  word_array<unsigned_of<alignof(T)>, sizeof(T) / smaller<std::size_t>(alignof(T), 8)> words;
+  raw_storage<unsigned_of<alignof(T)>, sizeof(T) / smaller<std::size_t>(alignof(T), 8)> storage;
 
-  CUB_EXT_HOST_DEVICE T& get() { return *reinterpret_cast<T*>(this); }
-  CUB_EXT_HOST_DEVICE const T& get() const { return *reinterpret_cast<const T*>(this); }
+  CUB_EXT_HOST_DEVICE T& get() { return *reinterpret_cast<T*>(storage.bytes); }
+  CUB_EXT_HOST_DEVICE const T& get() const { return *reinterpret_cast<const T*>(storage.bytes); }
 
   CUB_EXT_HOST_DEVICE void set(const T& value) {
     if constexpr (sizeof(T) > huge_bytes) {
-      *this = reinterpret_cast<const uninitialized&>(value);
+      storage.copy_from(&value);
     } else {
-      ::new (static_cast<void*>(this)) T(value);
+      ::new (static_cast<void*>(storage.bytes)) T(value);
     }
   }
 };

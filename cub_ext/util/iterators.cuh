@@ -18,6 +18,7 @@ struct proclaim_contiguous_iterator;
 THRUST_NAMESPACE_END
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class It, class = void>
 struct traits_of : std::iterator_traits<It> {};
@@ -81,4 +82,5 @@ using output_value_of = std::conditional_t<is_placeholder<value_of<It>>(), Fallb
 template <class Function, class... Arguments>
 using result_of = std::decay_t<cuda::std::invoke_result_t<Function&, Arguments...>>;
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

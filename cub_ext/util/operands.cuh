@@ -4,6 +4,7 @@
 #include <cub_ext/util/arguments.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 // ---- Sizes. A negative capacity marks an invalid one.
 
@@ -228,4 +229,5 @@ bool can_write(Size size, Count count, Outputs... outputs) {
   return (as_sink(outputs).valid() && ...) && !(target.appends && is_read_from(as_size(size), target));
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -5,18 +5,21 @@
 #include <thrust/system/detail/bad_alloc.h>
 #include <thrust/system_error.h>
 
-#include <map>
-#include <mutex>
+#include <atomic>
 
-#include <cub_ext/util/basics.cuh>
+#include <cub_ext/util/status.cuh>
 
 namespace cub_ext {
 namespace detail {
 
-/// Throws what Thrust throws, and leaves no error behind for the next call.
+/// One pool for each device. Every library in the process shares this array, so its name and its type never change.
+[[gnu::visibility("default")]] inline std::atomic<cudaMemPool_t> scratch_pools[1024] = {};
+
+inline namespace CUB_EXT_ABI {
+
+/// Throws what Thrust throws.
 inline void throw_on_error(cudaError_t status, const char* action) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();
+  if (reported(status) == cudaSuccess) return;
   if (status == cudaErrorMemoryAllocation) throw thrust::system::detail::bad_alloc(cudaGetErrorString(status));
   throw thrust::system_error(status, thrust::cuda_category(), action);
 }
@@ -24,47 +27,55 @@ inline void throw_on_error(cudaError_t status, const char* action) {
 /// The pool keeps at most one part in this many of its device's memory once the streams that used it are synchronised.
 inline constexpr int pool_share = 32;
 
-inline cudaError_t create_pool(int device, cudaMemPool_t& pool) {
+inline cudaError_t create_pool(int device) {
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location = {cudaMemLocationTypeDevice, device};
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
+  cudaMemPool_t pool = nullptr;
   CUB_EXT_TRY(cudaMemGetInfo(&free_bytes, &total_bytes));
   CUB_EXT_TRY(cudaMemPoolCreate(&pool, &properties));
   std::uint64_t kept_bytes = total_bytes / pool_share;
-  return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes);
+  CUB_EXT_TRY(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes));
+  cudaMemPool_t first = nullptr;
+  if (scratch_pools[device].compare_exchange_strong(first, pool)) return cudaSuccess;
+  return cudaMemPoolDestroy(pool);  // Another thread was quicker.
 }
 
-/// The current device's pool. It is ours alone, so that the settings of the device's default pool stay the user's.
+/// The current device's pool, or null if it can have none. It is ours alone, so that the settings of the device's
+/// default pool stay the user's.
 inline cudaMemPool_t current_pool() {
-  static std::mutex mutex;
-  static std::map<int, cudaMemPool_t> pools;
   int device = 0;
   throw_on_error(cudaGetDevice(&device), "finding the current device");
-  const std::lock_guard<std::mutex> lock(mutex);
-  cudaMemPool_t& pool = pools[device];
-  if (pool == nullptr) {
+  if (device >= static_cast<int>(std::extent_v<decltype(scratch_pools)>)) return nullptr;
+  if (scratch_pools[device].load() == nullptr) {
     cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;  // The first call may come during a capture.
     cudaThreadExchangeStreamCaptureMode(&mode);
-    const cudaError_t status = create_pool(device, pool);
+    reported(create_pool(device));
     cudaThreadExchangeStreamCaptureMode(&mode);
-    throw_on_error(status, "creating the scratch pool");
   }
-  return pool;
+  return scratch_pools[device].load();
 }
 
-struct pool_resource {
-  static void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t /*alignment*/) {
-    void* memory = nullptr;
-    throw_on_error(cudaMallocFromPoolAsync(&memory, bytes, current_pool(), stream), "allocating scratch");
-    return memory;
+/// A pool grows by tens of megabytes at a time. Where it cannot, or there is none, `cudaMalloc` may still succeed.
+inline cudaError_t allocate_scratch(void** memory, std::size_t bytes, cudaStream_t stream) {
+  if (cudaMemPool_t pool = current_pool(); pool != nullptr) {
+    const cudaError_t status = reported(cudaMallocFromPoolAsync(memory, bytes, pool, stream));
+    if (status != cudaErrorMemoryAllocation && status != cudaErrorNotSupported) return status;
   }
+  const cudaError_t status = reported(cudaMalloc(memory, bytes));
+  if (status != cudaErrorMemoryAllocation) return status;
+  CUB_EXT_TRY(cudaStreamSynchronize(stream));  // Earlier calls may hold what is left.
+  return cudaMalloc(memory, bytes);
+}
 
-  static void deallocate(cudaStream_t stream, void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) {
-    cudaFreeAsync(memory, stream);
-  }
-};
+inline cudaError_t free_scratch(void* memory, cudaStream_t stream) {
+  const cudaError_t status = reported(cudaFreeAsync(memory, stream));
+  if (status != cudaErrorNotSupported) return status;
+  CUB_EXT_TRY(cudaStreamSynchronize(stream));
+  return cudaFree(memory);
+}
 
 /// Runs `call(storage, bytes)` through both of its phases, with storage from `resource`.
 template <class Resource, class Call>
@@ -77,11 +88,27 @@ void call_with_scratch(const Resource& resource, cudaStream_t stream, const char
   throw_on_error(status, name);
 }
 
+}  // namespace CUB_EXT_ABI
+
+struct pool_resource {
+  CUB_EXT_ABI_TAG static void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t /*alignment*/) {
+    void* memory = nullptr;
+    throw_on_error(allocate_scratch(&memory, bytes, stream), "allocating scratch");
+    return memory;
+  }
+
+  CUB_EXT_ABI_TAG static void deallocate(cudaStream_t stream, void* memory, std::size_t /*bytes*/,
+                                         std::size_t /*alignment*/) {
+    reported(free_scratch(memory, stream));
+  }
+};
+
 }  // namespace detail
 
 /// Gives the current device's unused scratch back to the system. Synchronise first to release that of recent calls too.
-inline void release_scratch() {
-  detail::throw_on_error(cudaMemPoolTrimTo(detail::current_pool(), 0), "releasing scratch");
+CUB_EXT_ABI_TAG inline void release_scratch() {
+  if (cudaMemPool_t pool = detail::current_pool(); pool != nullptr)
+    detail::throw_on_error(cudaMemPoolTrimTo(pool, 0), "releasing scratch");
 }
 
 }  // namespace cub_ext

@@ -1,20 +1,12 @@
 // The seam: all PTX, polling, shared memory and launching. Nothing above it knows what runs the kernels.
 #pragma once
 
-#include <cub_ext/util/basics.cuh>
+#include <cub_ext/util/status.cuh>
 
 namespace cub_ext::detail {
-
-/// Passes a status of the runtime on to the caller, who must not find it again in `cudaGetLastError`.
-inline cudaError_t reported(cudaError_t status) {
-  if (status != cudaSuccess) cudaGetLastError();
-  return status;
-}
+inline namespace CUB_EXT_ABI {
 
 /// How a grid starts.
-///
-/// Grids overlap only within a call, and only where the earlier one writes nothing but temporary storage. A user's
-/// `__ldg` or texture read could otherwise see old data, and some kernels of others start early but never wait.
 enum class launch_order : std::uint8_t {
   after_previous,   ///< Plain stream order.
   beside_previous,  ///< May overlap the previous grid, until it calls `wait_for_previous_grid()`.
@@ -44,6 +36,7 @@ struct alignas(vector_bytes) word_pair {
   std::uint64_t first, second;
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail
 
 #ifdef CUB_EXT_SEAM_HEADER

@@ -23,6 +23,7 @@
 #endif
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 // ---- Shared memory.
 
@@ -97,11 +98,20 @@ CUB_EXT_DEVICE constexpr unsigned polls_before_leaving() { return 64; }
 
 // ---- Order between grids.
 
-/// Lets a grid launched `beside_previous` start. Never called by the last kernel of a call.
+/// Lets a grid launched `beside_previous` start. A call's last kernel never does: others' kernels may start early too,
+/// and some of them never wait.
 CUB_EXT_DEVICE void release_next_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.launch_dependents;"); }
 
 /// Returns once the previous grid has ended and its writes are visible.
-CUB_EXT_DEVICE void wait_for_previous_grid() { CUB_EXT_HOPPER_PTX("griddepcontrol.wait;" :: : "memory"); }
+///
+/// The assembler takes a user's `__ldg` or texture read for a constant, and may move it above a bare wait. It does not
+/// move one above a loop whose end it cannot foresee; this one runs once.
+CUB_EXT_DEVICE void wait_for_previous_grid() {
+  unsigned multiprocessor = 0;
+  do {  // NOLINT(bugprone-infinite-loop): the assembly sets `multiprocessor`.
+    CUB_EXT_HOPPER_PTX("griddepcontrol.wait; mov.u32 %0, %%smid;" : "=r"(multiprocessor) : : "memory");
+  } while (multiprocessor == ~0U);
+}
 
 // ---- Asynchronous loads. Each takes one aligned vector to shared memory, and holds no register while it waits.
 
@@ -179,6 +189,7 @@ CUB_EXT_DEVICE void prefetch_to_l2([[maybe_unused]] const void* from, [[maybe_un
   CUB_EXT_HOPPER_PTX("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(from)), "r"(bytes));
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail
 
 #undef CUB_EXT_AMPERE_PTX

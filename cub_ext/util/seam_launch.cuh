@@ -8,6 +8,7 @@
 #include <cub_ext/util/basics.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 inline cudaError_t allow_shared_bytes(const void* kernel, int shared_bytes) {
   constexpr int allowed_by_default = 48 * 1024;
@@ -74,4 +75,5 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
   return reported(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

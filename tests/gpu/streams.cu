@@ -1,4 +1,5 @@
 // Graphs, many streams and threads, a crowded device, and the Thrust policy's dealings with the runtime.
+#include <cuda.h>
 #include <thrust/device_vector.h>
 #include <thrust/sort.h>
 
@@ -12,54 +13,16 @@
 
 #include "support/draws.cuh"
 #include "support/repeated.cuh"
+#include "support/streams.cuh"
 
 using namespace test;
 namespace args = cub_ext::args;
 using word = std::uint32_t;
 
-/// Holds its block's place until `*release` is set, or for some seconds.
-__global__ void wait_for(const volatile int* release) {
-  for (int polls = 0; polls < 3000 && *release == 0; ++polls) __nanosleep(1000000);
-}
-
 __global__ void thrust_inside_a_kernel(word* data, word* result) {
   thrust::inclusive_scan(thrust_ext::par, data, data + 3, data);
   *result = thrust::reduce(thrust_ext::par, data, data + 3);
 }
-
-struct own_stream {
-  own_stream() { REQUIRE_CUDA(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking)); }
-  ~own_stream() { cudaStreamDestroy(handle); }
-  operator cudaStream_t() const { return handle; }
-  cudaStream_t handle = nullptr;
-};
-
-/// Occupies this many multiprocessors, or if negative all but that many, while it lives. Kernels must be loaded before
-/// that.
-class occupant {
- public:
-  explicit occupant(int multiprocessors) {
-    cudaDeviceProp device{};
-    REQUIRE_CUDA(cudaGetDeviceProperties(&device, 0));
-    REQUIRE_CUDA(cudaMallocHost(&release_, sizeof(int)));
-    *release_ = 0;
-    const int count = multiprocessors > 0 ? multiprocessors : device.multiProcessorCount + multiprocessors;
-    const auto all_shared = static_cast<int>(device.sharedMemPerBlockOptin);
-    REQUIRE_CUDA(cudaFuncSetAttribute(wait_for, cudaFuncAttributeMaxDynamicSharedMemorySize, all_shared));
-    wait_for<<<count, 1, all_shared, stream>>>(release_);
-  }
-
-  ~occupant() {
-    *release_ = 1;
-    cudaStreamSynchronize(stream);
-    cudaFreeHost(release_);
-  }
-
-  own_stream stream;
-
- private:
-  int* release_ = nullptr;
-};
 
 // First, so that the pool is made during the capture.
 TEST_CASE("A chain of calls with sizes on the device replays from a graph on new data", "[streams]") {
@@ -146,6 +109,78 @@ TEST_CASE("Calls finish beside a kernel that holds most of the device, and wait 
   const occupant all_but_one(-1);
   REQUIRE(scan_and_count(data.data(), size, stream));
   REQUIRE(cudaStreamQuery(all_but_one.stream) == cudaErrorNotReady);
+}
+
+/// Through the runtime, so that nothing links against the driver.
+#define DRIVER(function, ...)                                                                           \
+  do {                                                                                                  \
+    void* entry = nullptr;                                                                              \
+    REQUIRE_CUDA(cudaGetDriverEntryPointByVersion(#function, &entry, CUDA_VERSION, cudaEnableDefault)); \
+    REQUIRE(reinterpret_cast<decltype(&function)>(entry)(__VA_ARGS__) == CUDA_SUCCESS);                 \
+  } while (false)
+
+TEST_CASE("A scan and a segmented scan replay on a green context of 16 multiprocessors", "[streams]") {
+  constexpr int size = 15000000;
+  const device_buffer<word> data(std::vector<word>(size, 0));
+  const device_buffer<int> offsets(std::vector{0, 5, size});
+  const device_buffer<char> storage(1000000);
+  CUdevResource all{}, part{};
+  CUdevResourceDesc description = nullptr;
+  CUgreenCtx green = nullptr;
+  CUstream stream = nullptr;
+  unsigned groups = 1;
+  DRIVER(cuDeviceGetDevResource, 0, &all, CU_DEV_RESOURCE_TYPE_SM);
+  DRIVER(cuDevSmResourceSplitByCount, &part, &groups, &all, nullptr, 0, 16);
+  DRIVER(cuDevResourceGenerateDesc, &description, &part, 1);
+  DRIVER(cuGreenCtxCreate, &green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM);
+  DRIVER(cuGreenCtxStreamCreate, &stream, green, CU_STREAM_NON_BLOCKING, 0);
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t replay = nullptr;
+  std::size_t bytes = storage.size();
+  REQUIRE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  REQUIRE_CUDA(cub_ext::DeviceScan::ExclusiveScan(storage.data(), bytes, data.data(), cuda::std::plus<>{}, word{1},
+                                                  size, stream));
+  REQUIRE_CUDA(cub_ext::DeviceSegmentedScan::InclusiveSegmentedSum(storage.data(), bytes, data.data(), data.data(),
+                                                                   offsets.data(), offsets.data() + 1, 2, stream));
+  REQUIRE_CUDA(cudaStreamEndCapture(stream, &graph));
+  REQUIRE_CUDA(cudaGraphInstantiate(&replay, graph));
+  REQUIRE_CUDA(cudaGraphLaunch(replay, stream));
+  REQUIRE_CUDA(cudaStreamSynchronize(stream));
+  REQUIRE(data.to_host().back() == size - 5);
+  cudaGraphExecDestroy(replay);
+  cudaGraphDestroy(graph);
+  DRIVER(cuStreamDestroy, stream);
+  DRIVER(cuGreenCtxDestroy, green);
+}
+
+TEST_CASE("A graph of calls with the caller's scratch can be cloned, nested and instantiated twice", "[streams]") {
+  struct arena {
+    device_buffer<char> memory{1000000};
+    void* allocate(cudaStream_t /*stream*/, std::size_t /*bytes*/, std::size_t /*alignment*/) { return memory.data(); }
+    void deallocate(cudaStream_t /*stream*/, void* /*memory*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {}
+  } scratch;
+  const int size = GENERATE(100000, 15000000);
+  const device_buffer<word> ones(std::vector<word>(size, 1)), out(size), total(std::vector<word>{0});
+  const own_stream stream;
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+  cudaGraph_t graph = nullptr, clone = nullptr, parent = nullptr;
+  cudaGraphNode_t child = nullptr;
+  REQUIRE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  cub_ext::exclusive_scan(ones, out, args::carry(total.data()), {}, {stream.handle, scratch});
+  REQUIRE_CUDA(cudaStreamEndCapture(stream, &graph));
+  REQUIRE_CUDA(cudaGraphClone(&clone, graph));
+  REQUIRE_CUDA(cudaGraphCreate(&parent, 0));
+  REQUIRE_CUDA(cudaGraphAddChildGraphNode(&child, parent, nullptr, 0, graph));
+  std::vector<cudaGraphExec_t> replays;
+  for (cudaGraph_t each : {graph, graph, clone, parent})
+    REQUIRE_CUDA(cudaGraphInstantiate(&replays.emplace_back(), each));
+  for (cudaGraphExec_t replay : replays) REQUIRE_CUDA(cudaGraphLaunch(replay, stream));
+  REQUIRE_CUDA(cudaStreamSynchronize(stream));
+  REQUIRE(total.front() == 4U * size);
+  for (cudaGraphExec_t replay : replays) cudaGraphExecDestroy(replay);
+  for (cudaGraph_t each : {graph, clone, parent}) cudaGraphDestroy(each);
 }
 
 TEST_CASE("par_nosync returns while its stream is still busy", "[streams]") {

@@ -3,7 +3,6 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
 # Linking this turns a CUDA source file into a C++ program whose kernels run on the CPU.
 add_library(cub_ext_on_simulator STATIC simulator.cpp runtime.cpp)
 target_link_libraries(cub_ext_on_simulator PUBLIC cub_ext::cub_ext PRIVATE Boost::context)
-list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE toolkit_cccl)
 target_include_directories(cub_ext_on_simulator SYSTEM PUBLIC
   ${CUB_EXT_CCCL_INCLUDE_DIR} ${toolkit_cccl} ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(cub_ext_on_simulator PUBLIC

@@ -110,6 +110,11 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return status;
 }
 
+cudaError_t cudaDeviceSynchronize() {
+  const cudaError_t status = simulator::run_grids();
+  return simulator::has_released_unknown_grid() ? cudaErrorLaunchFailure : status;
+}
+
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return simulator::is_busy(stream) ? cudaErrorNotReady : cudaSuccess;
 }
@@ -120,7 +125,6 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*na
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t /*pool*/) { return cudaSuccess; }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*bytes*/) { return cudaSuccess; }
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* /*mode*/) { return cudaSuccess; }
-cudaError_t cudaDeviceSynchronize() { return simulator::run_grids(); }
 cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return simulator::run_grids(); }
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 const char* cudaGetErrorName(cudaError_t status) { return status == cudaSuccess ? "cudaSuccess" : "cudaError"; }

@@ -46,7 +46,7 @@ inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_new
 inline unsigned polls_before_leaving() { return simulator::current_schedule().polls_before_leaving; }
 
 // The grids of a stream run one after another.
-inline void release_next_grid() {}
+using simulator::release_next_grid;
 inline void wait_for_previous_grid() {}
 
 inline bool has_async_loads() { return simulator::current_schedule().async_loads; }

@@ -96,6 +96,7 @@ struct stream_state {
   int priority = 0;
   std::deque<grid_state> grids{};
   bool has_started = false;
+  bool released_next = false;
 };
 
 struct block_state {
@@ -166,6 +167,7 @@ void wake_sleepers() {
 
 std::unique_ptr<block_state> start_block(stream_state& stream) {
   grid_state& grid = stream.grids.front();
+  if (grid.started == 0) stream.released_next = false;
   const unsigned index = grid.start_order[grid.started++];
   const dim3 size = grid.threads;
   const std::function<void()>& kernel = grid.kernel;
@@ -351,10 +353,19 @@ cudaError_t run_grids() {
     if (++grids.front().ended == grids.front().blocks) grids.pop_front();
   }
   resident.clear();
-  for (stream_state& stream : streams) stream = {stream.priority};
+  for (stream_state& stream : streams) stream = {stream.priority, {}, false, stream.released_next};
   if (state.fault == nullptr) return cudaSuccess;
   std::fprintf(stderr, "simulator: %s\n", state.fault);
   return cudaErrorLaunchFailure;
+}
+
+bool has_released_unknown_grid() {
+  return std::any_of(streams.begin(), streams.end(), [](const stream_state& stream) { return stream.released_next; });
+}
+
+void release_next_grid() {
+  const as_host bookkeeping;
+  device->block->stream->released_next = true;
 }
 
 const position& where() { return device->thread->place; }

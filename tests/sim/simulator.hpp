@@ -56,6 +56,9 @@ cudaError_t launch_grid(unsigned blocks, dim3 threads, int shared_bytes, cudaStr
 /// Runs all waiting grids to their end. A deadlock or a broken rule is printed and gives `cudaErrorLaunchFailure`.
 cudaError_t run_grids();
 
+/// Whether the last grid of some stream let the next one start early, which the last kernel of a call must not.
+bool has_released_unknown_grid();
+
 // ---- For the running fiber.
 
 struct position {
@@ -82,6 +85,8 @@ void sync_warp(unsigned members);
 void note_poll();
 void note_publication();
 void sleep_until_news();
+
+void release_next_grid();
 
 unsigned char* dynamic_shared();
 void* static_shared(const void* key, std::size_t bytes);

@@ -12,6 +12,16 @@
 
 #include <cub_ext/util/seam.cuh>
 
+// nvcc 13.0 can loop for ever over the diagnostic pragmas that Catch2 puts around each test and assertion.
+#ifdef __NVCC__
+#undef CATCH_INTERNAL_START_WARNINGS_SUPPRESSION
+#undef CATCH_INTERNAL_STOP_WARNINGS_SUPPRESSION
+#undef CATCH_INTERNAL_SUPPRESS_UNUSED_VARIABLE_WARNINGS
+#define CATCH_INTERNAL_START_WARNINGS_SUPPRESSION
+#define CATCH_INTERNAL_STOP_WARNINGS_SUPPRESSION
+#define CATCH_INTERNAL_SUPPRESS_UNUSED_VARIABLE_WARNINGS
+#endif
+
 #define REQUIRE_CUDA(...) REQUIRE((__VA_ARGS__) == cudaSuccess)
 
 namespace test {

@@ -1,21 +1,23 @@
-// Counts the kernels that the library launches. Only the simulator can.
+// Counts the kernels that the library launches.
 #pragma once
 
 #include "harness.cuh"
 
 namespace test {
 
-/// Runs `call`. On the simulator it must launch from `least` to `most` kernels; stock Thrust launches none there.
-template <class Call>
-void require_launches([[maybe_unused]] int least, [[maybe_unused]] int most, Call call) {
 #ifdef __CUDACC__
-  call();
+std::int64_t& launch_count();  // In launch_count.cpp.
 #else
-  const std::int64_t before = simulator::launch_count();
-  call();
-  REQUIRE(simulator::launch_count() - before >= least);
-  REQUIRE(simulator::launch_count() - before <= most);
+using simulator::launch_count;
 #endif
+
+/// Runs `call`, which must launch from `least` to `most` kernels. Those of stock Thrust do not count.
+template <class Call>
+void require_launches(int least, int most, Call call) {
+  const std::int64_t before = launch_count();
+  call();
+  REQUIRE(launch_count() - before >= least);
+  REQUIRE(launch_count() - before <= most);
 }
 
 }  // namespace test

@@ -1,68 +1,15 @@
 // What all our Thrust algorithms do: take scratch, call down, wait, and throw.
 #pragma once
 
-#include <mutex>
-#include <vector>
-
 #include <cub_ext/util/iterators.cuh>
 #include <thrust_ext/detail/policy.cuh>
+#include <thrust_ext/detail/result.cuh>
 
 namespace thrust_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 using cub_ext::detail::throw_on_error;
 using cub_ext::detail::value_of;
-
-inline constexpr std::size_t page_bytes = 4096;
-
-/// Host memory that kernels write to, so that a result needs no copy. Pages are kept for reuse and never freed.
-template <std::size_t Bytes>
-class result_pages {
- public:
-  result_pages() {
-    const std::lock_guard<std::mutex> lock(mutex());
-    if (spare().empty()) spare().push_back(new pages);
-    // Asked each time, since `cudaDeviceReset` drops the registration.
-    cudaPointerAttributes attributes{};
-    throw_on_error(cudaPointerGetAttributes(&attributes, spare().back()), "finding a place for the result");
-    on_device_ = attributes.devicePointer;
-    if (attributes.type == cudaMemoryTypeUnregistered) {
-      throw_on_error(cudaHostRegister(spare().back(), Bytes, cudaHostRegisterPortable | cudaHostRegisterMapped),
-                     "pinning a place for the result");
-      throw_on_error(cudaHostGetDevicePointer(&on_device_, spare().back(), 0), "mapping a place for the result");
-    }
-    on_host_ = spare().back();
-    spare().pop_back();
-  }
-
-  result_pages(const result_pages&) = delete;
-  result_pages& operator=(const result_pages&) = delete;
-
-  ~result_pages() {
-    const std::lock_guard<std::mutex> lock(mutex());
-    spare().push_back(on_host_);
-  }
-
-  void* on_device() const { return on_device_; }
-  const void* on_host() const { return on_host_; }
-
- private:
-  struct alignas(page_bytes) pages {
-    unsigned char bytes[Bytes];
-  };
-
-  static std::mutex& mutex() {
-    static std::mutex one;
-    return one;
-  }
-
-  static std::vector<pages*>& spare() {
-    static auto& list = *new std::vector<pages*>;
-    return list;
-  }
-
-  pages* on_host_ = nullptr;
-  void* on_device_ = nullptr;
-};
 
 template <class Policy>
 void wait_if(bool wanted, const Policy& policy, const char* name) {
@@ -70,25 +17,43 @@ void wait_if(bool wanted, const Policy& policy, const char* name) {
 }
 
 /// Runs `call(storage, bytes, stream)`, and waits if the policy asks for it.
+///
+/// An allocator may hand its memory out again at once, so it gets it back after the wait. The pool gets it before,
+/// because it trims itself during waits.
 template <class Policy, class Call>
 void run(const Policy& policy, const char* name, Call call, bool must_wait = false) {
+  constexpr bool is_pool = std::is_same_v<std::decay_t<decltype(scratch_resource(policy))>, pool_resource>;
+  const bool waits = must_wait || must_perform_optional_stream_synchronization(policy);
   cudaStream_t stream = get_stream(policy);
-  cub_ext::detail::call_with_scratch(scratch_resource(policy), stream, name,
-                                     [&](void* storage, std::size_t& bytes) { return call(storage, bytes, stream); });
-  wait_if(must_wait || must_perform_optional_stream_synchronization(policy), policy, name);
+  cub_ext::detail::call_with_scratch(scratch_resource(policy), stream, name, [&](void* storage, std::size_t& bytes) {
+    const cudaError_t status = call(storage, bytes, stream);
+    const cudaError_t waited = storage != nullptr && waits && !is_pool ? cudaStreamSynchronize(stream) : cudaSuccess;
+    return status != cudaSuccess ? status : waited;
+  });
+  wait_if(waits && is_pool, policy, name);
 }
 
-/// Runs `call(storage, bytes, stream, result)`, waits, and returns the `T` that it wrote to `result`.
+/// Runs `call(storage, bytes, stream, result)`, waits, and returns the `T` that it wrote to the raw memory at `result`.
+/// Where kernels cannot write to the host, that is after the call's own storage, and is copied from there.
 template <class T, class Policy, class Call>
 T run_for(const Policy& policy, const char* name, Call call) {
-  const result_pages<cub_ext::detail::round_up(sizeof(T), page_bytes)> result;
-  run(
-      policy, name,
-      [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
-        return call(storage, bytes, stream, static_cast<T*>(result.on_device()));
-      },
-      /*must_wait=*/true);
-  return cub_ext::detail::from_bytes<T>(result.on_host());
+  using cub_ext::detail::round_up;
+  const result_pages<round_up(sizeof(T), page_bytes)> pages;
+  const std::size_t extra = pages.on_device() != nullptr ? 0 : sizeof(T) + alignof(T);
+  const auto call_with_result = [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+    void* result = pages.on_device();
+    if (storage != nullptr && extra > 0) {
+      const auto end = reinterpret_cast<std::uintptr_t>(storage) + bytes;
+      result = static_cast<char*>(storage) + (bytes - sizeof(T) - end % alignof(T));
+    }
+    std::size_t own_bytes = storage != nullptr ? bytes - extra : 0;
+    CUB_EXT_TRY(call(storage, own_bytes, stream, static_cast<T*>(result)));
+    bytes = own_bytes + extra;
+    if (storage == nullptr || extra == 0) return cudaSuccess;
+    return cudaMemcpyAsync(pages.on_host(), result, sizeof(T), cudaMemcpyDeviceToHost, stream);
+  };
+  run(policy, name, call_with_result, /*must_wait=*/true);
+  return cub_ext::detail::from_bytes<T>(pages.on_host());
 }
 
 template <class It>
@@ -106,6 +71,7 @@ struct equal_to_value {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace thrust_ext::detail
 
 /// Calls `cub_ext::function` under `policy`.
@@ -140,10 +106,10 @@ struct equal_to_value {
 /// Sends every arity of `thrust::name` to `detail::name`, or inside a kernel to the sequential one.
 ///
 /// Thrust finds this by argument-dependent lookup, and it beats the stock overloads by taking the policy's exact type.
-#define THRUST_EXT_ROUTE(name)                                                  \
-  THRUST_EXT_ANY_SPACE                                                          \
-  template <class Resource, class... Arguments>                                 \
-  CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, Arguments... arguments) \
-      -> decltype(thrust::name(thrust::seq, arguments...)) {                    \
-    THRUST_EXT_CHOOSE(name);                                                    \
+#define THRUST_EXT_ROUTE(name)                                                                  \
+  THRUST_EXT_ANY_SPACE                                                                          \
+  template <class Resource, class... Arguments>                                                 \
+  CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, Arguments... arguments) \
+      -> decltype(thrust::name(thrust::seq, arguments...)) {                                    \
+    THRUST_EXT_CHOOSE(name);                                                                    \
   }

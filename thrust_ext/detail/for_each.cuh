@@ -8,6 +8,7 @@
 
 namespace thrust_ext {
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Policy, class It, class Size, class Function>
 It for_each_n(const Policy& policy, It first, Size size, Function function) {
@@ -22,6 +23,7 @@ It for_each(const Policy& policy, It first, It last, Function function) {
   return detail::for_each_n(policy, first, length(first, last), function);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 THRUST_EXT_ROUTE(for_each)

@@ -10,6 +10,7 @@
 
 namespace thrust_ext {
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>
 Out merge(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out, Less less = {}) {
@@ -97,6 +98,7 @@ cuda::std::pair<Out, ValuesOut> set_symmetric_difference_by_key(const Policy& po
   return {out + count, values_out + count};
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 THRUST_EXT_ROUTE(merge)

@@ -8,6 +8,7 @@
 
 namespace thrust_ext {
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Policy, class It, class Predicate>
 It partition(const Policy& policy, It first, It last, Predicate keep) {
@@ -50,6 +51,7 @@ auto stable_partition_copy(const Policy& policy, Arguments... arguments) {
   return detail::partition_copy(policy, arguments...);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 THRUST_EXT_ROUTE(partition)

@@ -45,12 +45,14 @@ struct allocator_resource {
 template <class Resource = detail::pool_resource>
 class policy : public thrust::device_execution_policy<policy<Resource>> {
  public:
-  CUB_EXT_HOST_DEVICE constexpr explicit policy(bool waits, cudaStream_t stream = nullptr, Resource resource = {})
+  CUB_EXT_HOST_DEVICE constexpr explicit policy(bool waits, cudaStream_t stream = nullptr,
+                                                const Resource& resource = {})
       : waits_(waits), stream_(stream), resource_(resource) {}
 
   CUB_EXT_HOST_DEVICE policy on(cudaStream_t stream) const { return policy(waits_, stream, resource_); }
 
-  /// Takes scratch from an allocator, which is held by reference if it is a variable that is not const.
+  /// Takes scratch from an allocator, which is held by reference if it is a variable that is not const. It gets its
+  /// memory back once the stream is done with it, unless the call does not wait: then it must be ordered by the stream.
   template <class Allocator, class = typename std::decay_t<Allocator>::value_type>
   auto operator()(Allocator&& allocator) const {
     using held =

@@ -13,6 +13,7 @@
 
 namespace thrust_ext {
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Predicate>
 struct one_if {
@@ -26,7 +27,8 @@ struct one_if {
 
 template <class Policy, class In, class T = value_of<In>, class Operator = cuda::std::plus<T>>
 T reduce(const Policy& policy, In first, In last, T initial = T(0), Operator op = {}) {
-  return THRUST_EXT_RUN_FOR(T, DeviceReduce::Reduce, first, result, length(first, last), op, initial);
+  return THRUST_EXT_RUN_FOR(T, DeviceReduce::Reduce, first, constructing_output<T>{result}, length(first, last), op,
+                            initial);
 }
 
 template <class Policy, class In, class Out, class T = value_of<In>, class Operator = cuda::std::plus<T>>
@@ -36,8 +38,8 @@ void reduce_into(const Policy& policy, In first, In last, Out out, T initial = T
 
 template <class Policy, class In, class Transform, class T, class Operator>
 T transform_reduce(const Policy& policy, In first, In last, Transform transform, T initial, Operator op) {
-  return THRUST_EXT_RUN_FOR(T, DeviceReduce::TransformReduce, first, result, length(first, last), op, transform,
-                            initial);
+  return THRUST_EXT_RUN_FOR(T, DeviceReduce::TransformReduce, first, constructing_output<T>{result},
+                            length(first, last), op, transform, initial);
 }
 
 template <class Policy, class In, class Predicate>
@@ -85,6 +87,7 @@ cuda::std::pair<It, It> minmax_element(const Policy& policy, It first, It last, 
   return {first + found.first, first + found.second};
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 THRUST_EXT_ROUTE(reduce)

@@ -10,6 +10,7 @@
 
 namespace thrust_ext {
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 using cub_ext::args::accumulate_as;
 
@@ -66,6 +67,7 @@ Out exclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values
   return out + length(first, last);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 THRUST_EXT_ROUTE(inclusive_scan)

@@ -11,6 +11,7 @@
 
 namespace thrust_ext {
 namespace detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Predicate>
 struct negated {
@@ -93,6 +94,7 @@ cuda::std::pair<Keys, Values> unique_by_key(const Policy& policy, Keys first, Ke
   return detail::unique_by_key_copy(policy, first, last, values, first, values, equal);
 }
 
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 THRUST_EXT_ROUTE(copy_if)

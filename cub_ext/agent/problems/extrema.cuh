@@ -6,6 +6,7 @@
 #include <cub_ext/util/arguments.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class T>
 struct located {
@@ -131,4 +132,5 @@ struct both_reductions {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -8,6 +8,7 @@
 #include <cub_ext/tile/runs.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <int Items, int Parts = 1>
 struct marks {
@@ -169,4 +170,5 @@ struct unique_marker : plain_marker<> {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -4,6 +4,7 @@
 #include <cub_ext/agent/lookback_kernel.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Nothing else in a reduction needs registers, so plain loads bring a whole strip in one trip to memory.
 inline constexpr int whole_strip_batch = shape_of_columns(large_tile, 4).items;
@@ -84,4 +85,5 @@ struct fold {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -5,6 +5,7 @@
 #include <cub_ext/tile/runs.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Accumulator, class Keys, class KeySink, class Values, class ValueSink, class Counter, class Operator,
           class Equal, class Size>
@@ -91,4 +92,5 @@ struct reduce_by_key_problem {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

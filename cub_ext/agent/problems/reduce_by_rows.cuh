@@ -9,6 +9,7 @@
 #include <cub_ext/block/reduce_steps.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 template <class Reduction>
 inline constexpr bool goes_by_rows = false;
@@ -87,4 +88,5 @@ struct reduce_by_rows_problem : Fold, total_only {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

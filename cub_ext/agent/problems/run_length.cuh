@@ -7,6 +7,7 @@
 #include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 enum class run_fact : std::uint8_t { offset, length };
 
@@ -187,4 +188,5 @@ struct run_length_problem {
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) { counter.put(total.get().written); }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -5,6 +5,7 @@
 #include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 enum class scan_kind : std::uint8_t { inclusive, exclusive };
 
@@ -191,4 +192,5 @@ struct run_scan_problem {
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& /*total*/, std::int64_t /*size*/) {}
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

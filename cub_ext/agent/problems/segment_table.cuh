@@ -10,6 +10,7 @@
 #include <cub_ext/util/operands.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 inline constexpr int segments_per_lane = 8;
 inline constexpr int segment_group = segments_per_lane * warp_threads;
@@ -92,4 +93,5 @@ struct group_starts_problem {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -5,6 +5,7 @@
 #include <cub_ext/tile/bit_set.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// The part of a segment that lies in a chunk. Those of other segments have a `count` of zero.
 struct segment_piece {
@@ -173,4 +174,5 @@ struct segment_runs {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

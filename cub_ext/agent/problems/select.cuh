@@ -5,6 +5,7 @@
 #include <cub_ext/tile/compaction.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// How many items each of a marker's parts has.
 template <int Parts>
@@ -219,4 +220,5 @@ struct select_problem {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

@@ -4,6 +4,7 @@
 #include <cub_ext/tile/merge_path.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Which keys an operation keeps: the unmatched ones of either input, and one of each matched pair.
 template <bool Firsts, bool Seconds, bool Pairs>
@@ -54,4 +55,5 @@ struct set_call {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

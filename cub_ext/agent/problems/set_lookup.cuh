@@ -5,6 +5,7 @@
 #include <cub_ext/tile/chunk.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Where the match of `small[index]` is in `large`, or -1. The k-th copy of a key matches the k-th copy.
 template <class Ranges, class Small, class Large>
@@ -81,4 +82,5 @@ struct set_lookup_problem : Call {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

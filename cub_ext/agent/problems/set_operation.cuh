@@ -7,6 +7,7 @@
 #include <cub_ext/tile/compaction.cuh>
 
 namespace cub_ext::detail {
+inline namespace CUB_EXT_ABI {
 
 /// Where in a tile's part of each input a step found its key.
 struct alignas(4) key_source {
@@ -173,4 +174,5 @@ struct set_problem : Call {
   }
 };
 
+}  // namespace CUB_EXT_ABI
 }  // namespace cub_ext::detail

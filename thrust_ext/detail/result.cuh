@@ -1,0 +1,89 @@
+// The place through which a kernel returns a value to the host.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include <cub_ext/util/status.cuh>
+
+namespace thrust_ext::detail {
+inline namespace CUB_EXT_ABI {
+
+inline constexpr std::size_t page_bytes = 4096;
+
+/// Host memory that kernels write to, so that a result needs no copy. Pages are kept for reuse, and neither they nor
+/// their list is ever freed, as calls come from destructors.
+template <std::size_t Bytes>
+class result_pages {
+ public:
+  result_pages() {
+    const std::lock_guard<std::mutex> lock(spare().mutex);
+    if (spare().list.empty()) spare().list.push_back(new pages);
+    on_host_ = spare().list.back();
+    spare().list.pop_back();
+    if (cub_ext::detail::reported(map()) != cudaSuccess) on_device_ = nullptr;
+  }
+
+  result_pages(const result_pages&) = delete;
+  result_pages& operator=(const result_pages&) = delete;
+
+  ~result_pages() {
+    const std::lock_guard<std::mutex> lock(spare().mutex);
+    spare().list.push_back(on_host_);
+  }
+
+  /// Null where host memory cannot be registered.
+  void* on_device() const { return on_device_; }
+  void* on_host() const { return on_host_; }
+
+ private:
+  struct alignas(page_bytes) pages {
+    unsigned char bytes[Bytes];
+  };
+
+  struct spare_pages {
+    std::mutex mutex;
+    std::vector<pages*> list;
+  };
+
+  static spare_pages& spare() {
+    static auto& all = *new spare_pages;
+    return all;
+  }
+
+  /// Asks each time, since `cudaDeviceReset` drops the registration.
+  cudaError_t map() {
+    cudaPointerAttributes attributes{};
+    CUB_EXT_TRY(cudaPointerGetAttributes(&attributes, on_host_));
+    on_device_ = attributes.devicePointer;
+    if (attributes.type != cudaMemoryTypeUnregistered) return cudaSuccess;
+    CUB_EXT_TRY(cudaHostRegister(on_host_, Bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
+    return cudaHostGetDevicePointer(&on_device_, on_host_, 0);
+  }
+
+  pages* on_host_ = nullptr;
+  void* on_device_ = nullptr;
+};
+
+/// An output for one `T` in raw memory, where an assignment would have no object to act on.
+template <class T>
+struct constructing_output {
+  using value_type = T;
+
+  struct target {
+    T* place;
+
+    template <class Value>
+    CUB_EXT_DEVICE target& operator=(const Value& value) {
+      ::new (static_cast<void*>(place)) T(static_cast<T>(value));
+      return *this;
+    }
+  };
+
+  T* place;
+
+  CUB_EXT_DEVICE target operator*() const { return {place}; }
+};
+
+}  // namespace CUB_EXT_ABI
+}  // namespace thrust_ext::detail
