@@ -50,18 +50,23 @@ void other_forms() {
                         below<int>{66}),
            {data.out, second, third, data.counts},
            exactly(8.0 * large)});
-  measure({"two-output partition/i32",
-           OURS(DevicePartition::IfCopy, in, out, second.data(), counts, large, data.half),
-           [&] { thrust::partition_copy(warm_thrust(), in, in + large, out, second.data(), data.half); },
-           {data.out, second},
-           exactly(8.0 * large)});
-  measure({"stable partition in place/i32",
-           OURS(DevicePartition::StableIf, out, counts, large, data.half),
-           [&] { thrust::stable_partition(warm_thrust(), out, out + large, data.half); },
-           {data.out},
-           exactly(8.0 * large),
-           timing::bandwidth,
-           [&] { fill(data.out, uniform<int>{100}); }});
+  measure(with_returned_count(
+      {"two-output partition/i32",
+       OURS(DevicePartition::IfCopy, in, out, second.data(), counts, large, data.half),
+       {},
+       {data.out, second},
+       exactly(8.0 * large)},
+      [&] { return thrust::partition_copy(warm_thrust(), in, in + large, out, second.data(), data.half).first - out; },
+      data.counts));
+  measure(with_returned_count(
+      {"stable partition in place/i32",
+       OURS(DevicePartition::StableIf, out, counts, large, data.half),
+       {},
+       {data.out},
+       exactly(8.0 * large),
+       timing::bandwidth,
+       [&] { fill(data.out, uniform<int>{100}); }},
+      [&] { return thrust::stable_partition(warm_thrust(), out, out + large, data.half) - out; }, data.counts));
 }
 
 }  // namespace

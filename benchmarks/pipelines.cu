@@ -45,7 +45,7 @@ void segmented(const std::string& lengths, std::int64_t segments, Length length)
            exactly(8 * keys.size() + 4 * segments)});
 }
 
-/// The peer here is our own call with the count at its capacity.
+/// The peer here is our own call with the count at its capacity. The one with the count on the host checks it.
 void device_sizes() {
   const buffer<int> in(large);
   const buffer<int> out(large);
@@ -56,7 +56,10 @@ void device_sizes() {
     fill(sizes, [=] __device__(std::int64_t index) { return large / divisor / (index == 0 ? 100 : 1); });
     const auto compare = [&](const std::string& name, auto bind) {
       const auto size = [&](int slot) { return args::deferred(sizes.data() + slot, args::bounds(0, large / divisor)); };
-      measure({"count at 1% of capacity/" + name, bind(size(0)), bind(size(1)), {}, exactly(0), timing::compute});
+      row timed{
+          "count at 1% of capacity/" + name, bind(size(0)), bind(size(1)), {out, count}, exactly(0), timing::compute};
+      timed.reference = bind(sizes.front());
+      measure(timed);
     };
 #define COMPARE(name, ...)                                                                           \
   compare(name, [&](auto size) {                                                                     \

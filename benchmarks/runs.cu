@@ -42,11 +42,16 @@ void with_runs(const std::string& runs, unsigned mean) {
        OURS_AND_CUB(DeviceRunLengthEncode::Encode, keys.data(), keys_out.data(), lengths.data(), count.data(), size),
        {keys_out, lengths, count},
        counted(4.0 * large, 8, count)});
-  measure({"non-trivial runs/i32/" + runs,
-           OURS_AND_CUB(DeviceRunLengthEncode::NonTrivialRuns, keys.data(), keys_out.data(), lengths.data(),
-                        count.data(), size),
-           {lengths, count},
-           counted(4.0 * large, 8, count)});
+  row non_trivial{"non-trivial runs/i32/" + runs,
+                  OURS_AND_CUB(DeviceRunLengthEncode::NonTrivialRuns, keys.data(), keys_out.data(), lengths.data(),
+                               count.data(), size),
+                  {keys_out, lengths, count},
+                  counted(4.0 * large, 8, count)};
+  non_trivial.reference = [&] {  // CUB may write one offset too many.
+    non_trivial.peer();
+    check(cudaMemset(keys_out.data() + count.front(), output::unwritten, sizeof(int)));
+  };
+  measure(non_trivial);
 }
 
 }  // namespace

@@ -6,12 +6,17 @@
 #include "support/sorted_pair.cuh"
 #include "support/warm_thrust.cuh"
 
-#define KEYS_ROW(name, Function, function)                                                                \
-  measure({name,                                                                                          \
-           OURS(DeviceSetOperations::Function, a, a_size, b, b_size, data.out.data(), data.count.data()), \
-           [&] { thrust::function(warm_thrust(), a, a + a_size, b, b + b_size, data.out.data()); },       \
-           {data.out},                                                                                    \
-           counted(1.0 * (a_size + b_size) * sizeof(T), sizeof(T), data.count)})
+#define KEYS_ROW(name, Function, function)                                                                       \
+  measure(with_returned_count(                                                                                   \
+      {name,                                                                                                     \
+       OURS(DeviceSetOperations::Function, a, a_size, b, b_size, data.out.data(), data.count.data()),            \
+       {},                                                                                                       \
+       {data.out},                                                                                               \
+       counted(1.0 * (a_size + b_size) * sizeof(T), sizeof(T), data.count)},                                     \
+      [&] {                                                                                                      \
+        return thrust::function(warm_thrust(), a, a + a_size, b, b + b_size, data.out.data()) - data.out.data(); \
+      },                                                                                                         \
+      data.count))
 
 namespace {
 
@@ -39,18 +44,31 @@ void pairs(const sorted_pair<T>& data, const std::string& suffix) {
   T* const out = data.out.data();
   T* const values_out = data.values_out.data();
   const std::int64_t size = data.first.size();
-  measure(
+  measure(with_returned_count(
       {"union/" + suffix,
        OURS(DeviceSetOperations::UnionPairs, a, a_values, size, b, b_values, size, out, values_out, data.count.data()),
-       [&] { thrust::set_union_by_key(warm_thrust(), a, a + size, b, b + size, a_values, b_values, out, values_out); },
+       {},
        {data.out, data.values_out},
-       counted(4.0 * size * sizeof(T), 2 * sizeof(T), data.count)});
-  measure({"intersection/" + suffix,
-           OURS(DeviceSetOperations::IntersectionPairs, a, a_values, size, b, b_values, size, out, values_out,
-                data.count.data()),
-           [&] { thrust::set_intersection_by_key(warm_thrust(), a, a + size, b, b + size, a_values, out, values_out); },
-           {data.out, data.values_out},
-           counted(3.0 * size * sizeof(T), 2 * sizeof(T), data.count)});
+       counted(4.0 * size * sizeof(T), 2 * sizeof(T), data.count)},
+      [&] {
+        return thrust::set_union_by_key(warm_thrust(), a, a + size, b, b + size, a_values, b_values, out, values_out)
+                   .first -
+               out;
+      },
+      data.count));
+  measure(with_returned_count(
+      {"intersection/" + suffix,
+       OURS(DeviceSetOperations::IntersectionPairs, a, a_values, size, b, b_values, size, out, values_out,
+            data.count.data()),
+       {},
+       {data.out, data.values_out},
+       counted(3.0 * size * sizeof(T), 2 * sizeof(T), data.count)},
+      [&] {
+        return thrust::set_intersection_by_key(warm_thrust(), a, a + size, b, b + size, a_values, out, values_out)
+                   .first -
+               out;
+      },
+      data.count));
 }
 
 template <class T>

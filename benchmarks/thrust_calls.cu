@@ -24,14 +24,15 @@ void at_size(std::int64_t size) {
   const thrust::device_ptr<int> out(out_items.data());
   const thrust::device_ptr<int> more(more_items.data());
 
-  // Each call returns how many items it wrote, beside the `read` that it must read.
+  // Each call returns how many items it wrote, beside the `read` that it must read. A reduction returns its sum.
+  std::int64_t* returned = nullptr;
+  check(cudaMallocHost(&returned, sizeof(*returned)));
   const auto both = [&](const std::string& name, std::int64_t read, auto algorithm) {
-    std::int64_t written = 0;
     measure({size == large ? "thrust/" + name : "sweep/thrust " + name + "/" + std::to_string(size),
-             [&] { written = algorithm(thrust_ext::par); },
-             [&] { algorithm(thrust::device); },
-             {out_items, more_items},
-             [&] { return 4.0 * static_cast<double>(read + written); },
+             [&] { *returned = algorithm(thrust_ext::par); },
+             [&] { *returned = algorithm(thrust::device); },
+             {out_items, more_items, {returned, 1}},
+             [&] { return 4.0 * static_cast<double>(read + (name == "reduce" ? 0 : *returned)); },
              size == large ? timing::bandwidth : timing::latency});
   };
   const std::int64_t half = size / 2;
@@ -43,11 +44,12 @@ void at_size(std::int64_t size) {
   both("reduce_by_key", 2 * size, [&](auto policy) {
     return 2 * (thrust::reduce_by_key(policy, sorted, sorted + size, random, out, more).first - out);
   });
-  both("reduce", size, [&](auto policy) { return thrust::reduce(policy, random, random + size) < 0; });
+  both("reduce", size, [&](auto policy) { return thrust::reduce(policy, random, random + size); });
   both("merge", 2 * half,
        [&](auto policy) { return thrust::merge(policy, sorted, sorted + half, other, other + half, out) - out; });
   both("set_union", 2 * half,
        [&](auto policy) { return thrust::set_union(policy, sorted, sorted + half, other, other + half, out) - out; });
+  check(cudaFreeHost(returned));
 }
 
 }  // namespace

@@ -4,7 +4,8 @@
 # It leaves out the tests that need kernels to overlap, since the tools run them one at a time, and the huge sizes.
 set -euo pipefail
 export CUB_EXT_DRAWS=${CUB_EXT_DRAWS:-6}
-programs=$(find "$1" -maxdepth 1 -name '*_gpu' ! -name 'streams_*' ! -name 'large_sizes_*' ! -name 'across_ranks_*')
+programs=$(find "$1" -maxdepth 1 -name '*_gpu' ! -name 'streams_*' ! -name 'large_sizes_*' ! -name 'across_ranks_*' \
+  ! -name 'early_start_*')
 
 # sanitize TOOL FILTER PROGRAM
 sanitize() {

@@ -21,23 +21,25 @@ bool all_agree = true;
 
 __global__ void empty_kernel() {}
 
-__global__ void digest_kernel(const unsigned char* bytes, std::size_t size, unsigned long long* digest) {
+__global__ void digest_kernel(const unsigned char* bytes, std::size_t size, std::uint64_t salt,
+                              unsigned long long* digest) {
   unsigned long long sum = 0;
   const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
   for (std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; index < size; index += stride) {
-    sum += random_bits(index * 256 + bytes[index]);
+    sum += random_bits(salt + index * 256 + bytes[index]);
   }
   atomicAdd(digest, sum);
 }
 
 unsigned long long digest_after(const row& row, const call& function) {
-  for (const output& out : row.outputs) check(cudaMemsetAsync(out.data, 0xee, out.bytes));
+  for (const output& out : row.outputs) check(cudaMemsetAsync(out.data, output::unwritten, out.bytes));
   row.restore();
   function();
   const buffer<unsigned long long> digest(1);
   check(cudaMemsetAsync(digest.data(), 0, sizeof(unsigned long long)));
   for (const output& out : row.outputs) {
-    digest_kernel<<<1024, 256>>>(static_cast<unsigned char*>(out.data), out.bytes, digest.data());
+    digest_kernel<<<1024, 256>>>(static_cast<unsigned char*>(out.data), out.bytes,
+                                 random_bits(&out - row.outputs.data()), digest.data());
   }
   return digest.front();
 }
@@ -108,7 +110,7 @@ call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function) 
 
 void measure(const row& row) {
   if (!wanted(row.name)) return;
-  const bool agree = digest_after(row, row.peer) == digest_after(row, row.ours);
+  const bool agree = !row.outputs.empty() && digest_after(row, row.reference) == digest_after(row, row.ours);
   all_agree = all_agree && agree;
   const double traffic = row.traffic();
   const bool latency = row.kind == timing::latency;

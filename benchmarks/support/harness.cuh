@@ -42,6 +42,8 @@ class buffer {
     return item;
   }
 
+  void set_front(T item) const { check(cudaMemcpy(data_, &item, sizeof(T), cudaMemcpyHostToDevice)); }
+
  private:
   T* data_ = nullptr;
   std::int64_t size_;
@@ -68,8 +70,10 @@ void fill(const buffer<T>& items, Make make) {
   check(cudaGetLastError());
 }
 
-/// Memory that a call writes.
+/// Memory that a call writes. Before the call that is checked, every byte is `unwritten`.
 struct output {
+  static constexpr int unwritten = 0xee;
+
   template <class T>
   output(T* items, std::size_t count) : data(items), bytes(count * sizeof(T)) {}
   template <class T>
@@ -94,14 +98,25 @@ struct row {
   std::string name;
   call ours;
   call peer;
-  /// Both calls must leave the same bytes in these.
+  /// Both calls must leave the same bytes in these. There must be some.
   std::vector<output> outputs;
   /// The least traffic in bytes. It is asked for after a call, so it can read a count.
   std::function<double()> traffic = [] { return 0.0; };
   timing kind = timing::bandwidth;
   /// Runs, untimed, before each call that overwrites its input.
   call restore = [] {};
+  /// Gives the right outputs, untimed, where the peer leaves them in another form or has other work.
+  call reference = peer;
 };
+
+/// For a peer that returns where its output ends, while ours writes a `count`.
+template <class Peer>
+row with_returned_count(row timed, Peer peer, const buffer<std::int64_t>& count) {
+  timed.outputs.emplace_back(count);
+  timed.peer = peer;
+  timed.reference = [peer, &count] { count.set_front(peer()); };
+  return timed;
+}
 
 /// Prints the medians of interleaved runs. The program fails at its end if outputs differed.
 void measure(const row& row);

@@ -35,10 +35,10 @@ def microseconds(call: Callable[[], torch.Tensor]) -> float:
     return float(start.elapsed_time(stop)) * 1000
 
 
-def measure(name: str, call: Callable[[], torch.Tensor], peer: Callable[[], torch.Tensor]) -> None:
+def measure(name: str, call: Callable[[], torch.Tensor], peer: Callable[[], torch.Tensor], agrees: bool) -> None:
     times = [(microseconds(call), microseconds(peer)) for _ in range(15)]
     medians = [f"{statistics.median(column):.2f}" for column in zip(*times, strict=True)]
-    print(f"pytorch/{name}", "compute", *medians, 0, 0, "same", sep="\t")
+    print(f"pytorch/{name}", "compute", *medians, 0, 0, "same" if agrees else "DIFFERENT", sep="\t")
 
 
 def main() -> None:
@@ -58,12 +58,11 @@ def main() -> None:
     for dtype, label in ((torch.float32, "f32"), (torch.bfloat16, "bf16")):
         items = torch.randn(2**27, device="cuda", dtype=dtype)
         mask = items > 0
-        measure(f"cumsum, {label}", partial(ours.cumsum, items), partial(torch.cumsum, items, 0))
-        measure(
-            f"masked_select, {label}",
-            partial(ours.masked_select, items, mask),
-            partial(torch.masked_select, items, mask),
-        )
+        exact = items.double().cumsum(0)
+        is_close = torch.allclose(ours.cumsum(items).double(), exact, rtol=torch.finfo(dtype).eps, atol=1.0)
+        measure(f"cumsum, {label}", partial(ours.cumsum, items), partial(torch.cumsum, items, 0), is_close)
+        select, peer = partial(ours.masked_select, items, mask), partial(torch.masked_select, items, mask)
+        measure(f"masked_select, {label}", select, peer, torch.equal(select(), peer()))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Builds this folder's project outside the checkout, in each way that a user can get the library.
+# Builds this folder's project outside the checkout, in each way that a user can get the library, and leaves its
+# programs in the given folder for other tests to run.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
+programs=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -10,7 +12,7 @@ cp -r "$root/tests/consumer" consumer
 consume() {
   cmake -S consumer -B "$1" "$2"
   cmake --build "$1"
-  "$1/app"
+  cp "$1/app" "$programs/consumer_$1"
 }
 
 mkdir source

@@ -25,7 +25,10 @@ cudaError_t scan_twice(std::vector<int>& items) {
 
 int main() {
   int devices = 0;
-  if (cudaGetDeviceCount(&devices) != cudaSuccess) return std::puts("Built, but not run: there is no GPU.") < 0;
+  if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0) {
+    std::puts("Skipped: there is no GPU.");
+    return 77;
+  }
   for (const int size : {100000, 30000000}) {
     std::vector<int> items(size);
     items[0] = 1;
