@@ -52,7 +52,9 @@ if(CUB_EXT_SIMULATOR)
   add_test(NAME misuse COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.cmake)
 endif()
 
-add_test(NAME manual_blocks COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/manual_blocks.cmake)
+foreach(name layers manual_blocks)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake)
+endforeach()
 
 if(CUB_EXT_GPU)
   add_test(NAME packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh ${CMAKE_CURRENT_BINARY_DIR})

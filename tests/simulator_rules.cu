@@ -2,7 +2,7 @@
 #include <deque>
 #include <numeric>
 
-#include <cub_ext/block/warp_steps.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 #include "support/streams.cuh"
 

@@ -8,3 +8,10 @@
 #include <thrust_ext/detail/reduce.cuh>
 #include <thrust_ext/detail/scan.cuh>
 #include <thrust_ext/detail/select.cuh>
+
+#undef THRUST_EXT_ANY_SPACE
+#undef THRUST_EXT_CHOOSE
+#undef THRUST_EXT_COUNT
+#undef THRUST_EXT_ROUTE
+#undef THRUST_EXT_RUN
+#undef THRUST_EXT_RUN_FOR

@@ -1,8 +1,8 @@
 // BlockReduce: sums and reductions over the threads of a block.
 #pragma once
 
-#include <cub_ext/block/reduce_steps.cuh>
 #include <cub_ext/block/shared_tile.cuh>
+#include <cub_ext/warp/reduce_steps.cuh>
 
 namespace cub_ext {
 

@@ -1,8 +1,8 @@
 // BlockShuffle: each thread of a block reads a value of another.
 #pragma once
 
-#include <cub_ext/block/thread_groups.cuh>
-#include <cub_ext/block/warp_steps.cuh>
+#include <cub_ext/block/block_thread.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 namespace cub_ext {
 

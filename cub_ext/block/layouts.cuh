@@ -2,7 +2,7 @@
 // items.
 #pragma once
 
-#include <cub_ext/block/thread_groups.cuh>
+#include <cub_ext/block/block_thread.cuh>
 
 namespace cub_ext::detail {
 
@@ -54,14 +54,6 @@ template <class Rank, class Has>
 CUB_EXT_DEVICE bool has_place(const scattered_layout<Rank, Has>& layout, int item) {
   return layout.has(item);
 }
-
-/// Room for a thread's items that runs no constructor.
-template <class T, int Items>
-struct item_array {
-  uninitialized<T> room[Items];
-
-  CUB_EXT_DEVICE auto& get() { return reinterpret_cast<T(&)[Items]>(room); }
-};
 
 template <class From, class To, int Items>
 CUB_EXT_DEVICE void assign_items(To (&to)[Items], const From (&from)[Items]) {

@@ -4,7 +4,7 @@
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 
-#include <cub_ext/util/basics.cuh>
+#include <cub_ext/core/maybe.cuh>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): CUDA's names, declared here to spare everyone their headers.
 struct __half;

@@ -5,8 +5,7 @@
 #pragma once
 
 #include <cub_ext/block/shared_tile.cuh>
-#include <cub_ext/block/thread_steps.cuh>
-#include <cub_ext/block/warp_steps.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 namespace cub_ext::detail {
 
@@ -17,19 +16,6 @@ template <class Function>
 struct seed_callback {
   Function& function;
 };
-
-/// Given a lane's `own` value and its `inclusive` scan, folds the values of the earlier lanes into `prefix`.
-template <class T, class Operator>
-CUB_EXT_DEVICE void append_earlier_lanes(maybe<T>& prefix, [[maybe_unused]] const T& own, const T& inclusive,
-                                         Operator& op, [[maybe_unused]] int lane,
-                                         [[maybe_unused]] unsigned members = all_lanes) {
-  if constexpr (is_integer_sum<Operator, T>) {
-    prefix.append(static_cast<T>(inclusive - own), op);
-  } else {
-    const T earlier = shuffle_up(inclusive, 1, members);
-    if (lane > 0) prefix.append(earlier, op);
-  }
-}
 
 /// Each warp scans by shuffles, and only the warps' totals pass through shared memory.
 template <class T, int Threads>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub_ext/block/layouts.cuh>
-#include <cub_ext/block/warp_steps.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 namespace cub_ext::detail {
 

@@ -1,7 +1,7 @@
 // Moves a value or an array between registers and memory, in the widest equal words that divide it.
 #pragma once
 
-#include <cub_ext/util/basics.cuh>
+#include <cub_ext/core/maybe.cuh>
 
 namespace cub_ext::detail {
 

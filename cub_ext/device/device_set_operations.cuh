@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/dispatch/set_operation.cuh>
 
 namespace cub_ext {
@@ -10,147 +11,120 @@ namespace cub_ext {
 /// copies match. The second input is converted to the first's types. Outputs lie apart from the inputs. Unsorted inputs
 /// give an unspecified result, which stays within the room stated for the call.
 ///
-/// With a null `d_temp_storage`, a call only sets `temp_storage_bytes`. Otherwise it enqueues its work on `stream` and
-/// returns without waiting. A negative size or too little storage gives `cudaErrorInvalidValue` before any launch.
+/// Each call takes `d_temp_storage, temp_storage_bytes` before these arguments and a stream after: see call_forms.cuh.
 struct DeviceSetOperations {
   /// Writes `max(a, b)` copies: the first input's, then the last of the second's. Needs room for both inputs.
-  template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-            class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t Union(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1,
-                                           Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                                           CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_union>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
-        detail::no_values{}, d_num_out, stream);
-  }
+  CUB_EXT_CALL(Union,
+               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
+                class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
+                CountIt d_num_out, Less compare_op = {}),
+               detail::set_operation<detail::set_union>(call,
+                                                        detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2,
+                                                                                   num_keys2, compare_op),
+                                                        d_keys_out, detail::keys_only{}, d_num_out))
 
   /// The same, and each value travels with its key.
-  template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-            class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t UnionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
-                                                KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
-                                                KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                                                Less compare_op = {}, cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_union>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream);
-  }
+  CUB_EXT_CALL(UnionPairs,
+               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
+                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
+                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                Less compare_op = {}),
+               detail::set_operation<detail::set_union>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
+                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
+                   d_num_out))
 
   /// The same, but matched keys get the value `combine_op(first, second)`.
-  template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-            class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0>
-  CUB_EXT_ABI_TAG static cudaError_t UnionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
-                                                KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
-                                                KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                                                Less compare_op, Combine combine_op, cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_union>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream,
-        combine_op);
-  }
+  CUB_EXT_CALL(UnionPairs,
+               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
+                class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0),
+               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
+                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                Less compare_op, Combine combine_op),
+               detail::set_operation<detail::set_union>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
+                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
+                   d_num_out, combine_op))
 
   /// Writes the first `min(a, b)` copies of the first input. Needs room for the smaller input.
-  template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-            class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t Intersection(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                  KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2,
-                                                  Size2 num_keys2, KeyOutputIt d_keys_out, CountIt d_num_out,
-                                                  Less compare_op = {}, cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_intersection>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
-        detail::no_values{}, d_num_out, stream);
-  }
+  CUB_EXT_CALL(Intersection,
+               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
+                class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
+                CountIt d_num_out, Less compare_op = {}),
+               detail::set_operation<detail::set_intersection>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
+                   d_keys_out, detail::keys_only{}, d_num_out))
 
   /// The same, and each value travels with its key. `d_values_in2` is not read.
-  template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-            class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t IntersectionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                       KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
-                                                       KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
-                                                       KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-                                                       CountIt d_num_out, Less compare_op = {},
-                                                       cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_intersection>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream);
-  }
+  CUB_EXT_CALL(IntersectionPairs,
+               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
+                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
+                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                Less compare_op = {}),
+               detail::set_operation<detail::set_intersection>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
+                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
+                   d_num_out))
 
   /// The same, but matched keys get the value `combine_op(first, second)`.
-  template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-            class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0>
-  CUB_EXT_ABI_TAG static cudaError_t IntersectionPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                       KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
-                                                       KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
-                                                       KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-                                                       CountIt d_num_out, Less compare_op, Combine combine_op,
-                                                       cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_intersection>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream,
-        combine_op);
-  }
+  CUB_EXT_CALL(IntersectionPairs,
+               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
+                class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0),
+               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
+                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                Less compare_op, Combine combine_op),
+               detail::set_operation<detail::set_intersection>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
+                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
+                   d_num_out, combine_op))
 
   /// Writes the last `a - b` copies of the first input. Needs room for the first input.
-  template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-            class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t Difference(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2,
-                                                KeyOutputIt d_keys_out, CountIt d_num_out, Less compare_op = {},
-                                                cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_difference>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
-        detail::no_values{}, d_num_out, stream);
-  }
+  CUB_EXT_CALL(Difference,
+               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
+                class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
+                CountIt d_num_out, Less compare_op = {}),
+               detail::set_operation<detail::set_difference>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
+                   d_keys_out, detail::keys_only{}, d_num_out))
 
   /// The same, and each value travels with its key. `d_values_in2` is not read.
-  template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-            class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t DifferencePairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                     KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
-                                                     KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2,
-                                                     KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-                                                     CountIt d_num_out, Less compare_op = {},
-                                                     cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_difference>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream);
-  }
+  CUB_EXT_CALL(DifferencePairs,
+               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
+                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
+                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                Less compare_op = {}),
+               detail::set_operation<detail::set_difference>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
+                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
+                   d_num_out))
 
   /// Writes the last `abs(a - b)` copies of the input that has more. Needs room for both inputs.
-  template <class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-            class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t SymmetricDifference(void* d_temp_storage, std::size_t& temp_storage_bytes,
-                                                         KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2,
-                                                         Size2 num_keys2, KeyOutputIt d_keys_out, CountIt d_num_out,
-                                                         Less compare_op = {}, cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_symmetric_difference>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op), d_keys_out,
-        detail::no_values{}, d_num_out, stream);
-  }
+  CUB_EXT_CALL(SymmetricDifference,
+               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
+                class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
+                CountIt d_num_out, Less compare_op = {}),
+               detail::set_operation<detail::set_symmetric_difference>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
+                   d_keys_out, detail::keys_only{}, d_num_out))
 
   /// The same, and each value travels with its key.
-  template <class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-            class ValueOutputIt, class CountIt, class Less = cuda::std::less<>>
-  CUB_EXT_ABI_TAG static cudaError_t SymmetricDifferencePairs(
-      void* d_temp_storage, std::size_t& temp_storage_bytes, KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1,
-      KeyIt2 d_keys_in2, ValueIt2 d_values_in2, Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out,
-      CountIt d_num_out, Less compare_op = {}, cudaStream_t stream = nullptr) {
-    return detail::set_operation<detail::set_symmetric_difference>(
-        d_temp_storage, temp_storage_bytes,
-        detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out,
-        detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, stream);
-  }
+  CUB_EXT_CALL(SymmetricDifferencePairs,
+               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
+                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
+               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
+                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
+                Less compare_op = {}),
+               detail::set_operation<detail::set_symmetric_difference>(
+                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
+                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
+                   d_num_out))
 };
 
 }  // namespace cub_ext

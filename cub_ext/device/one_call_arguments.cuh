@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <string>
 
-#include <cub_ext/util/operands.cuh>
-#include <cub_ext/util/pool.cuh>
+#include <cub_ext/core/sizes.cuh>
+#include <cub_ext/device/scratch.cuh>
 
 namespace cub_ext {
 

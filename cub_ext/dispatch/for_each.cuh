@@ -3,19 +3,31 @@
 
 #include <cuda/std/limits>
 
-#include <cub_ext/agent/for_each_kernel.cuh>
-#include <cub_ext/util/operands.cuh>
+#include <cub_ext/agent/for_each/kernel.cuh>
+#include <cub_ext/agent/for_each/problems/functions.cuh>
+#include <cub_ext/runtime/launch.cuh>
+#include <cub_ext/runtime/storage_layout.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
-template <class Work, class Size>
-cudaError_t for_each(const Work& work, Size num_items, cudaStream_t stream) {
+template <class Problem, class Size>
+cudaError_t for_each(const Problem& problem, Size num_items, cudaStream_t stream) {
+  static_assert(holds<for_each_contract<Problem>>);
   const auto size = as_size(num_items);
   if (size.capacity <= 0) return size.capacity == 0 ? cudaSuccess : cudaErrorInvalidValue;
   const std::int64_t blocks = divide_up<std::int64_t>(size.capacity, for_each_threads * for_each_items);
-  return launch(for_each_kernel<Work, decltype(as_size(num_items))>,
-                {blocks, for_each_threads, 0, stream, launch_order::beside_previous}, work, size);
+  return launch(for_each_kernel<Problem, decltype(as_size(num_items))>,
+                {blocks, for_each_threads, 0, stream, launch_order::beside_previous}, problem, size);
+}
+
+template <template <class, class> class Problem, class It, class Function>
+auto on_items(It items, Function function) {
+  return Problem<decltype(unwrap(items)), Function>{unwrap(items), function};
+}
+
+template <class Extents, class Function>
+auto on_points(const Extents& extents, Function function) {
+  return on_indices<typename Extents::index_type, with_coordinates<Extents, Function>>{{extents, function}};
 }
 
 /// The number of points in `extents`, or -1 if their index type cannot hold it.
@@ -33,12 +45,11 @@ std::int64_t count_points(const Extents& extents) {
 }
 
 /// The two phases of a call that needs no storage.
-template <class Call>
-cudaError_t without_storage(void* storage, std::size_t& bytes, Call call) {
-  if (storage != nullptr) return call();
-  bytes = 1;
+template <class Problem, class Size>
+cudaError_t for_each(call_context call, const Problem& problem, Size num_items) {
+  if (call.storage != nullptr) return for_each(problem, num_items, call.stream);
+  call.bytes = 1;
   return cudaSuccess;
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -1,16 +1,16 @@
 // Reserves storage for the lookback kernel and launches it.
 #pragma once
 
-#include <cub_ext/agent/lookback_kernel.cuh>
-#include <cub_ext/dispatch/scratch.cuh>
+#include <cub_ext/agent/lookback/kernel.cuh>
+#include <cub_ext/runtime/launch.cuh>
+#include <cub_ext/runtime/storage_layout.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <class Size>
-size_snapshot<Size> reserve_snapshot([[maybe_unused]] scratch& space, [[maybe_unused]] std::int64_t blocks) {
+size_snapshot<Size> reserve_snapshot([[maybe_unused]] storage_layout& space, [[maybe_unused]] std::int64_t blocks) {
   if constexpr (Size::is_on_device) {
-    return {space.take<std::int64_t>(1), space.take<keyed_note>(blocks)};
+    return {space.take<std::int64_t>(1), space.take<keyed_mailbox>(blocks)};
   } else {
     return {};
   }
@@ -23,7 +23,7 @@ class lookback_launch {
   using size = decltype(Problem::size);
 
  public:
-  lookback_launch(scratch& space, std::int64_t capacity)
+  lookback_launch(storage_layout& space, std::int64_t capacity)
       : states_{space.take<mailbox<aggregate>>(layout::tiles(capacity)),
                 space.take<padded_mailbox<aggregate>>(layout::tiles(capacity)),
                 space.take<scanner_handover<aggregate>>(1), false},
@@ -32,11 +32,11 @@ class lookback_launch {
     space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
   }
 
-  /// A small call has at most two waves of tiles, so its latency counts for more than its traffic.
+  /// The latency of a small call counts for more than its traffic.
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
-    kernel_facts facts{};
-    CUB_EXT_TRY(describe(lookback_kernel<Problem>, layout::threads, layout::shared_bytes, facts));
-    is_small = layout::tiles(capacity) <= std::int64_t{2} * facts.resident_blocks;
+    kernel_properties properties{};
+    CUB_EXT_TRY(describe(lookback_kernel<Problem>, layout::threads, layout::shared_bytes, properties));
+    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves} * properties.resident_blocks;
     return cudaSuccess;
   }
 
@@ -64,13 +64,11 @@ class lookback_launch {
 
 /// Both phases of a call that is one problem, if its arguments are `valid`.
 template <class Problem>
-cudaError_t run_lookback(void* storage, std::size_t& bytes, const Problem& problem, cudaStream_t stream,
-                         bool valid = true) {
-  scratch space(storage, bytes);
+cudaError_t run_lookback(call_context call, const Problem& problem, bool valid = true) {
+  storage_layout space(call);
   space.require(valid);
   const lookback_launch<Problem> start(space, problem.size.capacity);
-  return space.ready() ? start(problem, stream) : space.status();
+  return space.ready() ? start(problem, call.stream) : space.status();
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -1,12 +1,12 @@
 // Cuts two sorted inputs into tiles, and launches the merge-path kernel or a set operation over them.
 #pragma once
 
-#include <cub_ext/agent/merge_kernel.cuh>
-#include <cub_ext/dispatch/scratch.cuh>
-#include <cub_ext/util/operands.cuh>
+#include <cub_ext/agent/merge_path/kernel.cuh>
+#include <cub_ext/agent/merge_path/problems/merge.cuh>
+#include <cub_ext/runtime/launch.cuh>
+#include <cub_ext/runtime/storage_layout.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <class First, class FirstSize, class Second, class SecondSize, class Less>
 auto make_sorted_inputs(First first, FirstSize first_size, Second second, SecondSize second_size, Less less) {
@@ -30,11 +30,8 @@ auto make_paired_values(First first, Second second, Out out) {
                                                                                unwrap_input(second), out};
 }
 
-/// About as many tiles as are resident at once can search for their own cuts in less time than a launch takes.
-inline constexpr int self_searching_tiles = 768;
-
 template <bool Balanced>
-tile_cuts<Balanced> reserve_cuts(scratch& space, std::int64_t tiles) {
+tile_cuts<Balanced> reserve_cuts(storage_layout& space, std::int64_t tiles) {
   const std::int64_t searching = self_searching_tiles;
   return {space.take<split<std::int64_t>>(tiles > searching ? tiles + 2 : 0), searching};
 }
@@ -47,23 +44,34 @@ cudaError_t find_cuts(const Inputs& inputs, tile_cuts<Balanced> cuts, std::int64
                 tile_items);
 }
 
-template <class Inputs, class KeysOut, class Values>
-cudaError_t merge(void* storage, std::size_t& bytes, const Inputs& inputs, KeysOut keys_out, const Values& values,
-                  cudaStream_t stream) {
-  using memory = merge_memory<typename Inputs::key, Values>;
-  const std::int64_t tiles = divide_up<std::int64_t>(inputs.size.capacity, memory::tile_items);
-  scratch space(storage, bytes);
-  space.require(inputs.size.capacity >= 0 && tiles < max_grid_blocks);
+template <class Problem>
+cudaError_t run_merge_path(call_context call, const Problem& problem) {
+  using memory = merge_path_memory<Problem>;
+  constexpr tile_shape shape = Problem::shape;
+  const std::int64_t tiles = divide_up<std::int64_t>(problem.inputs.size.capacity, shape.tile_items());
+  storage_layout space(call);
+  space.require(problem.inputs.size.capacity >= 0 && tiles < max_grid_blocks);
   const auto cuts = reserve_cuts<false>(space, tiles);
   memory* const spill = space.take<memory>(fits_in_shared<memory> ? 0 : tiles);
   if (!space.ready()) return space.status();
   if (tiles == 0) return cudaSuccess;
 
-  if (tiles > cuts.searching_tiles) CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, memory::tile_items, stream));
-  return launch(merge_kernel<Inputs, decltype(unwrap(keys_out)), Values>,
-                {tiles, memory::threads, shared_bytes_for<memory>, stream, launch_order::beside_previous}, inputs,
-                unwrap(keys_out), values, cuts, spill);
+  if (tiles > cuts.searching_tiles)
+    CUB_EXT_TRY(find_cuts(problem.inputs, cuts, tiles, shape.tile_items(), call.stream));
+  return launch(merge_path_kernel<Problem>,
+                {tiles, shape.threads(), shared_bytes_for<memory>, call.stream, launch_order::beside_previous}, problem,
+                cuts, spill);
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+template <class Inputs, class KeysOut>
+cudaError_t merge(call_context call, const Inputs& inputs, KeysOut keys_out) {
+  return run_merge_path(call, merge_keys_problem<Inputs, decltype(unwrap(keys_out))>{inputs, unwrap(keys_out)});
+}
+
+template <class Inputs, class KeysOut, class Values>
+cudaError_t merge(call_context call, const Inputs& inputs, KeysOut keys_out, const Values& values) {
+  return run_merge_path(
+      call, merge_pairs_problem<Inputs, decltype(unwrap(keys_out)), Values>{{inputs, unwrap(keys_out)}, values});
+}
+
+CUB_EXT_DETAIL_END

@@ -1,11 +1,10 @@
 // Reserves storage for the persistent lookback kernel and launches it.
 #pragma once
 
-#include <cub_ext/agent/persistent_kernel.cuh>
+#include <cub_ext/agent/lookback/persistent_kernel.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <class Problem>
 class persistent_launch {
@@ -14,7 +13,7 @@ class persistent_launch {
   using states = ring_states<aggregate>;
 
  public:
-  explicit persistent_launch(scratch& space)
+  explicit persistent_launch(storage_layout& space)
       : states_{space.take<typename states::memory>(1), space.take<scanner_handover<aggregate>>(1)},
         spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : states::most_blocks)) {}
 
@@ -25,9 +24,9 @@ class persistent_launch {
   /// The grid fills the device, but one block at a time would do.
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
     const auto kernel = persistent_lookback_kernel<Problem>;
-    kernel_facts facts{};
-    CUB_EXT_TRY(describe(kernel, layout::threads, layout::shared_bytes, facts));
-    const int blocks = clamp(facts.resident_blocks, 1, states::most_blocks);
+    kernel_properties properties{};
+    CUB_EXT_TRY(describe(kernel, layout::threads, layout::shared_bytes, properties));
+    const int blocks = clamp(properties.resident_blocks, 1, states::most_blocks);
     return launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
                   problem, states_, spill_);
   }
@@ -37,5 +36,4 @@ class persistent_launch {
   typename layout::memory* spill_;
 };
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -5,23 +5,18 @@
 
 #include <cuda/std/limits>
 
-#include <cub_ext/agent/problems/extrema.cuh>
-#include <cub_ext/agent/problems/reduce.cuh>
-#include <cub_ext/agent/problems/reduce_by_rows.cuh>
+#include <cub_ext/agent/lookback/problems/extrema.cuh>
+#include <cub_ext/agent/lookback/problems/reduce.cuh>
+#include <cub_ext/core/initial_values.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
-#include <cub_ext/util/operands.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <int LeastItemBytes = 0, class Reduction, class In, class Size>
-cudaError_t run_reduction(void* storage, std::size_t& bytes, const Reduction& reduction, In in, Size size,
-                          cudaStream_t stream) {
+cudaError_t run_reduction(call_context call, const Reduction& reduction, In in, Size size) {
   constexpr int item_bytes = larger(LeastItemBytes, bytes_of<value_of<In>>);
-  using problem = std::conditional_t<goes_by_rows<Reduction>,
-                                     reduce_by_rows_problem<Reduction, In, decltype(as_size(size)), item_bytes>,
-                                     reduce_problem<Reduction, In, decltype(as_size(size)), item_bytes>>;
-  return run_lookback(storage, bytes, problem{reduction, {}, in, as_size(size)}, stream);
+  using problem = reduce_problem<Reduction, In, decltype(as_size(size)), item_bytes>;
+  return run_lookback(call, problem{reduction, {}, in, as_size(size)});
 }
 
 template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty = no_initial>
@@ -30,11 +25,11 @@ auto make_fold(Out out, Operator op, Transform transform, Initial initial, Empty
                                                                                        initial, empty};
 }
 
-/// Computed items may be indices through which the transform reads memory. It then runs as they load, where a warp has
-/// consecutive ones. The shape suits both ways, since floating-point bits must not depend on the kind of iterator.
+/// A transform that wants a striped order, in a reduction that needs a blocked one, runs as the items load.
+/// The shape suits both ways, since floating-point bits must not depend on the kind of iterator.
 template <class Input, class Out, class Size, class Operator, class Transform, class Initial>
-cudaError_t reduce(void* storage, std::size_t& bytes, Input in, Out out, Size size, Operator op, Transform transform,
-                   const Initial& initial, cudaStream_t stream) {
+cudaError_t reduce(call_context call, Input in, Out out, Size size, Operator op, Transform transform,
+                   const Initial& initial) {
   auto items = input_traits<Input>::items(in);
   using item = value_of<decltype(items)>;
   using transformed = result_of<Transform, item&>;
@@ -44,13 +39,13 @@ cudaError_t reduce(void* storage, std::size_t& bytes, Input in, Out out, Size si
                 "a reduction's items must convert to its accumulator, the type that the operator returns");
   constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
-  if constexpr (may_index && !commutes<Operator, accumulator> && !std::is_pointer_v<decltype(items)>) {
-    return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, unchanged{}, as_initial(initial)),
+  if constexpr (may_index && !commutes<Operator, accumulator> && call_order<decltype(items)> == arrangement::striped) {
+    return run_reduction<item_bytes>(call, make_fold<accumulator>(out, op, unchanged{}, as_initial(initial)),
                                      thrust::make_transform_iterator(items, item_transform<item, Transform>{transform}),
-                                     size, stream);
+                                     size);
   } else {
-    return run_reduction<item_bytes>(storage, bytes, make_fold<accumulator>(out, op, transform, as_initial(initial)),
-                                     items, size, stream);
+    return run_reduction<item_bytes>(call, make_fold<accumulator>(out, op, transform, as_initial(initial)), items,
+                                     size);
   }
 }
 
@@ -65,21 +60,13 @@ auto extremum_of_nothing() {
   }
 }
 
-template <extreme Which>
-struct keep_extreme {
-  template <class T>
-  CUB_EXT_DEVICE T operator()(T earlier, T later) const {
-    return (Which == extreme::first_least ? later < earlier : earlier < later) ? later : earlier;
-  }
-};
-
 template <extreme Which, class Input, class Out, class Size>
-cudaError_t extreme_value(void* storage, std::size_t& bytes, Input in, Out out, Size size, cudaStream_t stream) {
-  using item = typename input_traits<Input>::item;
+cudaError_t extreme_value(call_context call, Input in, Out out, Size size) {
+  using item = item_of<Input>;
   using built_in = std::conditional_t<Which == extreme::first_least, cuda::minimum<>, cuda::maximum<>>;
   using choice = std::conditional_t<commutes<built_in, item>, built_in, keep_extreme<Which>>;
   const auto reduction = make_fold<item>(out, choice{}, unchanged{}, no_initial{}, extremum_of_nothing<Which, item>());
-  return run_reduction(storage, bytes, reduction, input_traits<Input>::items(in), size, stream);
+  return run_reduction(call, reduction, input_traits<Input>::items(in), size);
 }
 
 template <extreme Which, class Value, class Less, class Target>
@@ -93,23 +80,29 @@ auto make_two_outputs(ValueOut value_out, IndexOut index_out) {
   return two_outputs<decltype(unwrap(value_out)), decltype(unwrap(index_out))>{unwrap(value_out), unwrap(index_out)};
 }
 
-template <extreme Which, class In, class ValueOut, class IndexOut, class Less>
-auto extremum_to(ValueOut value_out, IndexOut index_out, Less less) {
-  return make_extremum<Which, output_value_of<ValueOut, value_of<In>>>(less, make_two_outputs(value_out, index_out));
+template <extreme Which, class In, class ValueOut, class IndexOut, class Size, class Less>
+cudaError_t find_extreme(call_context call, In in, ValueOut value_out, IndexOut index_out, Size size, Less less) {
+  const auto finder =
+      make_extremum<Which, output_value_of<ValueOut, value_of<In>>>(less, make_two_outputs(value_out, index_out));
+  return run_reduction(call, finder, unwrap_input(in), size);
 }
 
-template <extreme Which, class In, class Out, class Less>
-auto extremum_to_pair(Out out, Less less) {
+template <extreme Which, class In, class Out>
+cudaError_t find_extreme_pair(call_context call, In in, Out out, int size) {
   using pair = output_value_of<Out, KeyValuePair<int, value_of<In>>>;
-  return make_extremum<Which, decltype(pair::value)>(less, pair_output<pair, decltype(unwrap(out))>{unwrap(out)});
+  const pair_output<pair, decltype(unwrap(out))> target{unwrap(out)};
+  return run_reduction(call, make_extremum<Which, decltype(pair::value)>(cuda::std::less<>{}, target), unwrap_input(in),
+                       size);
 }
 
-template <extreme Greatest, class In, class MinOut, class MinIndexOut, class MaxOut, class MaxIndexOut, class Less>
-auto both_extrema_to(MinOut min_out, MinIndexOut min_index_out, MaxOut max_out, MaxIndexOut max_index_out, Less less) {
+template <extreme Greatest, class In, class MinOut, class MinIndexOut, class MaxOut, class MaxIndexOut, class Size,
+          class Less>
+cudaError_t find_extremes(call_context call, In in, MinOut min_out, MinIndexOut min_index_out, MaxOut max_out,
+                          MaxIndexOut max_index_out, Size size, Less less) {
   auto least = make_extremum<extreme::first_least, value_of<In>>(less, make_two_outputs(min_out, min_index_out));
   auto greatest = make_extremum<Greatest, value_of<In>>(less, make_two_outputs(max_out, max_index_out));
-  return both_reductions<decltype(least), decltype(greatest)>{least, greatest};
+  return run_reduction(call, both_reductions<decltype(least), decltype(greatest)>{least, greatest}, unwrap_input(in),
+                       size);
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -1,31 +1,29 @@
 // Builds the scan problems from a call's arguments.
 #pragma once
 
-#include <cub_ext/agent/problems/scan.cuh>
+#include <cub_ext/agent/lookback/problems/scan_by_key.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
-auto make_strip_scan(Input in, Output out, Operator op, Initial initial) {
+auto make_lane_scan(Input in, Output out, Operator op, Initial initial) {
   using accumulator = accumulator_of<Input, Operator, Initial>;
   auto items = input_traits<Input>::items(in);
   static_assert(std::is_constructible_v<accumulator, value_of<decltype(items)>>,
                 "a scan's items must convert to its accumulator, the type that the operator returns");
-  return strip_scan<Kind, accumulator, decltype(items), decltype(unwrap(out)), Operator, Initial>{items, unwrap(out),
-                                                                                                  op, initial};
+  return lane_scan<Kind, accumulator, decltype(items), decltype(unwrap(out)), Operator, Initial>{items, unwrap(out), op,
+                                                                                                 initial};
 }
 
 template <class Scan, class Size>
-cudaError_t run_scan(void* storage, std::size_t& bytes, const Scan& values, Size size, cudaStream_t stream) {
-  return run_lookback(storage, bytes, scan_problem<Scan, Size>{values, size}, stream);
+cudaError_t run_scan(call_context call, const Scan& values, Size size) {
+  return run_lookback(call, scan_problem<Scan, Size>{values, size});
 }
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial, class Size>
-cudaError_t scan(void* storage, std::size_t& bytes, Input in, Output out, Operator op, const Initial& initial,
-                 Size size, cudaStream_t stream) {
-  return run_scan(storage, bytes, make_strip_scan<Kind>(in, out, op, as_initial(initial)), as_size(size), stream);
+cudaError_t scan(call_context call, Input in, Output out, Operator op, const Initial& initial, Size size) {
+  return run_scan(call, make_lane_scan<Kind>(in, out, op, as_initial(initial)), as_size(size));
 }
 
 template <class Initial>
@@ -34,25 +32,23 @@ template <class It>
 inline constexpr bool is_carry<args::carry<It>> = true;
 
 template <scan_kind Kind, class Keys, class Input, class Output, class Operator, class Initial, class Size, class Equal>
-cudaError_t scan_by_key(void* storage, std::size_t& bytes, Keys keys, Input in, Output out, Operator op,
-                        const Initial& initial, Size size, Equal equal, cudaStream_t stream) {
+cudaError_t scan_by_key(call_context call, Keys keys, Input in, Output out, Operator op, const Initial& initial,
+                        Size size, Equal equal) {
   static_assert(!is_carry<Initial>, "a keyed scan restarts in every run, so it has no total to carry");
-  auto values = make_strip_scan<Kind>(in, out, op, as_initial(initial));
+  auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
   using problem =
       run_scan_problem<decltype(values), keyed_runs<decltype(unwrap(keys)), Equal>, decltype(as_size(size))>;
-  return run_lookback(storage, bytes, problem{values, {unwrap_input(keys), equal}, as_size(size)}, stream);
+  return run_lookback(call, problem{values, {{}, unwrap_input(keys), equal}, as_size(size)});
 }
 
 template <class Sizes, class Offsets, class Total, class Size>
-cudaError_t sizes_to_offsets(void* storage, std::size_t& bytes, Sizes sizes, Offsets offsets, Total total, Size size,
-                             cudaStream_t stream) {
+cudaError_t sizes_to_offsets(call_context call, Sizes sizes, Offsets offsets, Total total, Size size) {
   static_assert(std::is_integral_v<value_of<Sizes>>, "sizes must be integers");
   static_assert(sizeof(output_value_of<Total, std::int64_t>) >= 8, "the total must have 64 bits, to show an overflow");
-  auto values = make_strip_scan<scan_kind::exclusive>(args::accumulate_as<std::int64_t>(sizes), offsets,
-                                                      cuda::std::plus<>{}, as_initial(std::int64_t{0}));
+  auto values = make_lane_scan<scan_kind::exclusive>(args::accumulate_as<std::int64_t>(sizes), offsets,
+                                                     cuda::std::plus<>{}, as_initial(std::int64_t{0}));
   using problem = offsets_problem<decltype(values), decltype(as_size(size)), decltype(unwrap(total))>;
-  return run_lookback(storage, bytes, problem{{values, as_size(size)}, unwrap(total)}, stream);
+  return run_lookback(call, problem{{values, as_size(size)}, unwrap(total)});
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -1,12 +1,11 @@
 // Launches a segmented scan: one pass over the offsets, then one over the items.
 #pragma once
 
-#include <cub_ext/agent/problems/segments.cuh>
+#include <cub_ext/agent/lookback/problems/segments.cuh>
 #include <cub_ext/dispatch/persistent.cuh>
 #include <cub_ext/dispatch/scan.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <class Begins, class Ends, class OutBegins>
 bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
@@ -20,30 +19,28 @@ bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
 
 template <scan_kind Kind, class Input, class Output, class Begins, class Ends, class OutBegins, class Operator,
           class Initial>
-cudaError_t segmented_scan(void* storage, std::size_t& bytes, Input in, Output out, Begins begins, Ends ends,
-                           OutBegins out_begins, std::int64_t segments, Operator op, const Initial& initial,
-                           cudaStream_t stream) {
+cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begins, Ends ends, OutBegins out_begins,
+                           std::int64_t segments, Operator op, const Initial& initial) {
   static_assert(std::is_integral_v<value_of<Begins>> && std::is_integral_v<value_of<Ends>> &&
                     std::is_integral_v<value_of<OutBegins>>,
                 "segment offsets must be integers");
   static_assert(!is_carry<Initial>, "a segmented scan restarts in every segment, so it has no total to carry");
-  auto values = make_strip_scan<Kind>(in, out, op, as_initial(initial));
+  auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
   segment_table<decltype(unwrap(begins)), decltype(unwrap(ends))> table{unwrap(begins), unwrap(ends), segments,
                                                                         nullptr};
   using runs = segment_runs<decltype(table), decltype(unwrap(out_begins))>;
 
-  scratch space(storage, bytes);
+  storage_layout space(call);
   const lookback_launch<group_starts_problem<decltype(table)>> measure(space, segments);
   table.group_starts = space.take<std::int64_t>(table.groups() + 1);
   const persistent_launch<run_scan_problem<decltype(values), runs, device_size<std::int64_t*>>> start(space);
   if (!space.ready()) return space.status();
   if (segments == 0) return cudaSuccess;
-  CUB_EXT_TRY(measure({table, {segments}, start.to_zero(), start.pairs_to_zero}, stream));
+  CUB_EXT_TRY(measure({table, {segments}, start.to_zero(), start.pairs_to_zero}, call.stream));
   return start({values,
                 {table, unwrap(out_begins), shares_offsets(table.begins, table.ends, unwrap(out_begins))},
                 {INT64_MAX, 0, table.group_starts + table.groups()}},
-               stream);
+               call.stream);
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -1,53 +1,56 @@
 // Builds the selection and partition problems from a call's arguments.
 #pragma once
 
-#include <cub_ext/agent/problems/select.cuh>
+#include <cub_ext/agent/lookback/problems/select.cuh>
+#include <cub_ext/core/outputs.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
-#include <cub_ext/util/operands.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <class Predicate>
-item_marker<Predicate> by_item(Predicate predicate) {
+item_test<Predicate> by_item(Predicate predicate) {
   return {{}, predicate};
+}
+
+template <class First, class Second>
+three_way_test<First, Second> by_items(First first, Second second) {
+  return {{}, first, second};
 }
 
 template <class Flags, class Predicate = to_bool>
 auto by_flag(Flags flags, Predicate predicate = {}) {
-  return flag_marker<decltype(unwrap(flags)), Predicate>{unwrap_input(flags), predicate};
+  return flag_test<decltype(unwrap(flags)), Predicate>{{}, unwrap_input(flags), predicate};
 }
 
 template <class Predicate = to_bool>
-bit_marker by_flag(args::bitmask mask, Predicate /*predicate*/ = {}) {
+bitmask_test by_flag(args::bitmask mask, Predicate /*predicate*/ = {}) {
   static_assert(std::is_same_v<Predicate, to_bool>, "a bit mask takes no predicate: pass it to a Flagged call");
-  return {static_cast<const unsigned char*>(mask.bytes), mask.offset};
+  return {{}, static_cast<const unsigned char*>(mask.bytes), mask.offset};
 }
 
 template <class Equal>
-unique_marker<Equal> by_run(Equal equal) {
+unique_test<Equal> by_run(Equal equal) {
   return {{}, equal};
 }
 
 template <template <class...> class Destination, class In, class... Outputs>
-auto make_channel(In in, Outputs... outputs) {
+auto make_transfer(In in, Outputs... outputs) {
   using destination = Destination<decltype(as_sink(outputs))...>;
-  return channel<decltype(unwrap(in)), destination>{unwrap_input(in), {as_sink(outputs)...}};
+  return staged_transfer<decltype(unwrap(in)), destination>{{}, unwrap_input(in), {{}, as_sink(outputs)...}};
 }
 
-template <class Marker, class Counter, class Size, class Items, class Values = no_channel>
-auto make_select_problem(Marker marker, Counter counter, Size size, Items items, Values values = {}) {
-  static_assert(!Counter::appends || decltype(items.destination)::rest_step == 0,
+template <class Test, class Counter, class Size, class Items, class Values = no_transfer>
+auto make_select_problem(Test test, Counter counter, Size size, Items items, Values values = {}) {
+  static_assert(!Counter::appends || !decltype(items.destination)::writes_rest,
                 "a partition cannot append: it has several outputs and no count for the last");
-  return select_problem<Marker, Counter, Size, Items, Values>{marker, counter, size, items, values};
+  return select_problem<Test, Counter, Size, Items, Values>{test, counter, size, items, values};
 }
 
 /// Sends the items of `in` to `outputs`, as `Destination` arranges them.
-template <template <class...> class Destination, class Marker, class In, class Count, class Size, class... Outputs>
-cudaError_t select(void* storage, std::size_t& bytes, Marker marker, In in, Count count, Size size, cudaStream_t stream,
-                   Outputs... outputs) {
-  const auto items = make_channel<Destination>(in, outputs...);
-  return run_lookback(storage, bytes, make_select_problem(marker, as_counter(count), as_size(size), items), stream,
+template <template <class...> class Destination, class Test, class In, class Count, class Size, class... Outputs>
+cudaError_t select(call_context call, Test test, In in, Count count, Size size, Outputs... outputs) {
+  const auto items = make_transfer<Destination>(in, outputs...);
+  return run_lookback(call, make_select_problem(test, as_counter(count), as_size(size), items),
                       can_write(size, count, outputs...));
 }
 
@@ -62,17 +65,17 @@ bool is_same_place(const In& in, const Out& out) {
 
 /// A selection by flags. Items of a word or more are read only if they are kept, unless the output is the input,
 /// or the call is so small that a second wait for memory costs more than it can save.
-template <class Marker, class In, class Out, class Count, class Size>
-cudaError_t select_flagged(void* storage, std::size_t& bytes, Marker marker, In in, Out out, Count count, Size size,
-                           cudaStream_t stream) {
+template <class Test, class In, class Out, class Count, class Size>
+cudaError_t select_flagged(call_context call, Test test, In in, Out out, Count count, Size size) {
   if constexpr (sizeof(value_of<In>) < 4) {
-    return select<selected_only>(storage, bytes, marker, in, count, size, stream, out);
+    return select<selected_only>(call, test, in, count, size, out);
   } else {
-    const gathering_channel<decltype(unwrap(in)), decltype(as_sink(out))> items{unwrap_input(in), {as_sink(out)}};
-    auto gathered = make_select_problem(marker, as_counter(count), as_size(size), items);
-    auto staged = make_select_problem(marker, gathered.counter, gathered.size, make_channel<selected_only>(in, out));
+    const gathered_transfer<decltype(unwrap(in)), decltype(as_sink(out))> items{
+        {}, unwrap_input(in), {{}, as_sink(out)}};
+    auto gathered = make_select_problem(test, as_counter(count), as_size(size), items);
+    auto staged = make_select_problem(test, gathered.counter, gathered.size, make_transfer<selected_only>(in, out));
     const std::int64_t capacity = gathered.size.capacity;
-    scratch space(storage, bytes);
+    storage_layout space(call);
     space.require(can_write(size, count, out));
     const lookback_launch<decltype(gathered)> gather(space, capacity);
     const lookback_launch<decltype(staged)> stream_through(space, capacity);
@@ -80,18 +83,17 @@ cudaError_t select_flagged(void* storage, std::size_t& bytes, Marker marker, In 
     bool is_small = false;
     CUB_EXT_TRY(stream_through.find_if_small(capacity, is_small));
     const bool gathers = !is_small && !is_same_place(items.in, items.destination.selected.items);
-    return gathers ? gather(gathered, stream) : stream_through(staged, stream);
+    return gathers ? gather(gathered, call.stream) : stream_through(staged, call.stream);
   }
 }
 
 template <class Keys, class Values, class KeysOut, class ValuesOut, class Count, class Size, class Equal>
-cudaError_t unique_by_key(void* storage, std::size_t& bytes, Keys keys, Values values, KeysOut keys_out,
-                          ValuesOut values_out, Count count, Size size, Equal equal, cudaStream_t stream) {
+cudaError_t unique_by_key(call_context call, Keys keys, Values values, KeysOut keys_out, ValuesOut values_out,
+                          Count count, Size size, Equal equal) {
   const auto problem =
-      make_select_problem(by_run(equal), as_counter(count), as_size(size), make_channel<selected_only>(keys, keys_out),
-                          make_channel<selected_only>(values, values_out));
-  return run_lookback(storage, bytes, problem, stream, can_write(size, count, keys_out, values_out));
+      make_select_problem(by_run(equal), as_counter(count), as_size(size), make_transfer<selected_only>(keys, keys_out),
+                          make_transfer<selected_only>(values, values_out));
+  return run_lookback(call, problem, can_write(size, count, keys_out, values_out));
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -70,7 +70,7 @@ rank_status around_gather(void* storage, std::size_t& bytes, ncclComm_t communic
     return {cudaSuccess, status};
   std::size_t before_bytes = 0;
   std::size_t after_bytes = 0;
-  scratch space(storage, bytes);
+  storage_layout space({storage, bytes, stream});
   space.require(before(nullptr, before_bytes, totals) == cudaSuccess &&
                 after(nullptr, after_bytes, totals) == cudaSuccess);
   totals.of = space.take<maybe<T>>(totals.ranks);
@@ -88,7 +88,7 @@ rank_status with_shard_totals(void* storage, std::size_t& bytes, Input in, Opera
                               ncclComm_t communicator, cudaStream_t stream, After after) {
   const auto reduce_shard = [&](void* own, std::size_t& own_bytes, const rank_totals<T>& totals) {
     const shard_total<T, Operator> reduction{{own != nullptr ? totals.of + totals.rank : nullptr, op, {}, {}, {}}};
-    return run_reduction(own, own_bytes, reduction, input_traits<Input>::items(in), size, stream);
+    return run_reduction({own, own_bytes, stream}, reduction, input_traits<Input>::items(in), size);
   };
   return around_gather<T>(storage, bytes, communicator, stream, reduce_shard, after);
 }
@@ -100,7 +100,7 @@ rank_status scan_across(void* storage, std::size_t& bytes, Input in, Output out,
   const auto scan_shard = [&](void* own, std::size_t& own_bytes, const rank_totals<total>& totals) {
     const after_ranks<total, Operator, Initial> seed{{}, totals, totals.rank, op, initial};
     const auto items = args::accumulate_as<total>(input_traits<Input>::items(in));
-    return run_scan(own, own_bytes, make_strip_scan<Kind>(items, out, op, seed), as_size(size), stream);
+    return run_scan({own, own_bytes, stream}, make_lane_scan<Kind>(items, out, op, seed), as_size(size));
   };
   return with_shard_totals<total>(storage, bytes, in, op, size, communicator, stream, scan_shard);
 }

@@ -1,10 +1,9 @@
 // One bit for each of a thread's items, in registers.
 #pragma once
 
-#include <cub_ext/util/seam.cuh>
+#include <cub_ext/platform/platform.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 /// No member indexes `words` by a run-time value, which would move them to local memory.
 template <int Bits>
@@ -101,5 +100,4 @@ struct bit_set {
   }
 };
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

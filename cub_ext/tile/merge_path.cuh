@@ -1,11 +1,10 @@
 // Cuts the merge of two sorted ranges at a diagonal: the point at which that many items have been merged.
 #pragma once
 
+#include <cub_ext/core/iterators.cuh>
 #include <cub_ext/tile/search.cuh>
-#include <cub_ext/util/iterators.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 /// A position in each of two ranges, or the two ranges' sizes.
 template <class Index>
@@ -64,5 +63,4 @@ struct sorted_ranges {
   }
 };
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

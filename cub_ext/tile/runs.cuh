@@ -1,13 +1,11 @@
-// Finds where runs of equal keys start and end in a chunk, and combines values that are cut into runs.
+// Finds where runs of equal keys start and end in a warp tile, and combines values that are cut into runs.
 #pragma once
 
-#include <cub_ext/tile/bit_set.cuh>
-#include <cub_ext/tile/chunk.cuh>
+#include <cub_ext/tile/arrangement.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
-/// The key just outside a chunk, in the one lane that needs it. Load it before waiting for the chunk itself.
+/// The key just outside a warp tile, in the one lane that needs it. Load it before waiting for the warp tile itself.
 template <class Key, class It>
 CUB_EXT_DEVICE maybe<Key> load_neighbour(It keys, std::int64_t position, bool wanted) {
   maybe<Key> key;
@@ -15,42 +13,42 @@ CUB_EXT_DEVICE maybe<Key> load_neighbour(It keys, std::int64_t position, bool wa
   return key;
 }
 
-template <class Chunk, class It>
-CUB_EXT_DEVICE maybe<value_of<It>> load_key_before(const Chunk& chunk, It keys) {
-  return load_neighbour<value_of<It>>(keys, chunk.offset - 1, chunk.lane() == 0 && chunk.offset > 0 && chunk.count > 0);
+template <class Warp, class It>
+CUB_EXT_DEVICE maybe<value_of<It>> load_key_before(const Warp& warp, It keys) {
+  return load_neighbour<value_of<It>>(keys, warp.offset - 1, warp.lane() == 0 && warp.offset > 0 && warp.count > 0);
 }
 
-template <class Chunk, class It>
-CUB_EXT_DEVICE maybe<value_of<It>> load_key_after(const Chunk& chunk, It keys) {
-  const std::int64_t end = chunk.offset + Chunk::capacity;
-  return load_neighbour<value_of<It>>(keys, end, chunk.lane() == warp_threads - 1 && end < chunk.size);
+template <class Warp, class It>
+CUB_EXT_DEVICE maybe<value_of<It>> load_key_after(const Warp& warp, It keys) {
+  const std::int64_t end = warp.offset + Warp::capacity;
+  return load_neighbour<value_of<It>>(keys, end, warp.lane() == warp_threads - 1 && end < warp.size);
 }
 
-/// The items of the lane's strip that start a run. The input's first does because of its place.
-template <class Chunk, class Key, int Items, class Equal>
-CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Chunk& chunk, column<Key, Items>& keys, maybe<Key> previous,
+/// The lane's items that start a run. The input's first does because of its place.
+template <class Warp, class Key, int Items, class Equal>
+CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> previous,
                                               Equal& equal) {
-  const Key* strip = keys.strip(chunk.lane());
-  if (chunk.lane() > 0 && chunk.strip_count() > 0) previous.set(strip[-1]);
+  const Key* own = keys.of_thread(warp.lane());
+  if (warp.lane() > 0 && warp.lane_items() > 0) previous.set(own[-1]);
   bit_set<Items> starts;
-  walk_strip(chunk, keys, [&](int index, Key key) {
+  visit_items<arrangement::blocked>(warp, keys, [&](int index, Key key) {
     starts.add_if(!previous.present || !equal(previous.value.get(), key), index);
     previous.set(key);
   });
   return starts;
 }
 
-/// The items of the lane's strip that end a run. The input's last does because of its place.
-template <class Chunk, class Key, int Items, class Equal>
-CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Chunk& chunk, column<Key, Items>& keys, maybe<Key> next,
+/// The lane's items that end a run. The input's last does because of its place.
+template <class Warp, class Key, int Items, class Equal>
+CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> next,
                                             Equal& equal) {
-  const Key* strip = keys.strip(chunk.lane());
-  const int count = chunk.strip_count();
+  const Key* own = keys.of_thread(warp.lane());
+  const int count = warp.lane_items();
   bit_set<Items> ends;
   if (count == 0) return ends;
-  if (chunk.strip_start() + Items < chunk.count) next.set(strip[Items]);
+  if (warp.lane_offset() + Items < warp.count) next.set(own[Items]);
   uninitialized<Key> previous;
-  walk_strip(chunk, keys, [&](int index, Key key) {
+  visit_items<arrangement::blocked>(warp, keys, [&](int index, Key key) {
     if (index > 0) ends.add_if(!equal(previous.get(), key), index - 1);
     previous.set(key);
   });
@@ -78,5 +76,4 @@ struct run_state {
   }
 };
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -3,10 +3,9 @@
 // They ask only about indices inside the range and end within it, also when `holds` is not monotonic.
 #pragma once
 
-#include <cub_ext/util/seam.cuh>
+#include <cub_ext/platform/platform.cuh>
 
-namespace cub_ext::detail {
-inline namespace CUB_EXT_ABI {
+CUB_EXT_DETAIL_BEGIN
 
 template <class Index, class Holds>
 CUB_EXT_DEVICE Index bisect(Index low, Index high, Holds holds) {
@@ -49,5 +48,4 @@ CUB_EXT_DEVICE std::int64_t search_as_warp(std::int64_t low, std::int64_t high, 
   return low;
 }
 
-}  // namespace CUB_EXT_ABI
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

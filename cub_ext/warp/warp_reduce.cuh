@@ -1,8 +1,8 @@
 // WarpReduce: sums and reductions over the lanes of a warp, by shuffles.
 #pragma once
 
-#include <cub_ext/block/reduce_steps.cuh>
-#include <cub_ext/block/thread_groups.cuh>
+#include <cub_ext/warp/logical_warp.cuh>
+#include <cub_ext/warp/reduce_steps.cuh>
 
 namespace cub_ext {
 

@@ -1,7 +1,8 @@
 // WarpScan: prefix sums and scans over the lanes of a warp, by shuffles.
 #pragma once
 
-#include <cub_ext/block/scan_steps.cuh>
+#include <cub_ext/warp/logical_warp.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 namespace cub_ext {
 

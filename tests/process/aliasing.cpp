@@ -1,5 +1,5 @@
 // Built with optimisation and strict aliasing: a value in raw storage survives copies of that storage.
-#include <cub_ext/util/basics.cuh>
+#include <cub_ext/core/maybe.cuh>
 
 using cub_ext::detail::uninitialized;
 

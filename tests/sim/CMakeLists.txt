@@ -6,7 +6,7 @@ target_link_libraries(cub_ext_on_simulator PUBLIC cub_ext::cub_ext PRIVATE Boost
 target_include_directories(cub_ext_on_simulator SYSTEM PUBLIC
   ${CUB_EXT_CCCL_INCLUDE_DIR} ${toolkit_cccl} ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(cub_ext_on_simulator PUBLIC
-  CUB_EXT_SEAM_HEADER=<tests/sim/seam.hpp> THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+  CUB_EXT_SIMULATOR THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 # Kernels copy absent values as bytes on purpose, and reuse shared memory for several types.
 target_compile_options(cub_ext_on_simulator
   PUBLIC -Wall -Wextra -Werror -Wno-unknown-pragmas -Wno-maybe-uninitialized -fno-strict-aliasing

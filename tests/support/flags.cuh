@@ -1,7 +1,7 @@
 // One random choice of items, both as byte flags and as a bitmap.
 #pragma once
 
-#include <cub_ext/util/arguments.cuh>
+#include <cub_ext/core/arguments.cuh>
 
 #include "draws.cuh"
 

@@ -10,7 +10,7 @@
 #include <functional>
 #include <vector>
 
-#include <cub_ext/util/seam.cuh>
+#include <cub_ext/runtime/launch.cuh>
 
 // nvcc 13.0 can loop for ever over the diagnostic pragmas that Catch2 puts around each test and assertion.
 #ifdef __NVCC__

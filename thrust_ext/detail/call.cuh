@@ -1,7 +1,7 @@
 // What all our Thrust algorithms do: take scratch, call down, wait, and throw.
 #pragma once
 
-#include <cub_ext/util/iterators.cuh>
+#include <cub_ext/core/iterators.cuh>
 #include <thrust_ext/detail/policy.cuh>
 #include <thrust_ext/detail/result.cuh>
 

@@ -7,7 +7,7 @@
 
 #include <cuda/std/utility>
 
-#include <cub_ext/util/pool.cuh>
+#include <cub_ext/device/scratch.cuh>
 
 namespace thrust_ext {
 

@@ -4,7 +4,8 @@
 #include <mutex>
 #include <vector>
 
-#include <cub_ext/util/status.cuh>
+#include <cub_ext/core/uninitialized.cuh>
+#include <cub_ext/runtime/status.cuh>
 
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {

@@ -1,0 +1,41 @@
+// The kernel for work that has no order, and what a problem must have to run on it.
+#pragma once
+
+#include <cub_ext/agent/for_each/tuning.cuh>
+#include <cub_ext/core/sizes.cuh>
+#include <cub_ext/platform/platform.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Problem>
+struct for_each_contract {
+  static const std::int64_t index;
+
+  /// Comes first for all of a thread's indices, so that its loads are in flight together.
+  CUB_EXT_REQUIRE_MEMBER(Problem, void, read(index));
+
+  static decltype(std::declval<Problem&>().read(index)) item;
+  CUB_EXT_REQUIRE_MEMBER(Problem, void, visit(item));
+};
+
+template <class Problem, class Size>
+__global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem problem, Size size) {
+  wait_for_previous_grid();
+  const std::int64_t first = std::int64_t{blockIdx.x} * for_each_threads * for_each_items + threadIdx.x;
+  const std::int64_t remaining = size.get() - first;
+  if (remaining > (for_each_items - 1) * for_each_threads) {
+    uninitialized<decltype(problem.read(first))> items[for_each_items];
+#pragma unroll
+    for (int step = 0; step < for_each_items; ++step) items[step].set(problem.read(first + step * for_each_threads));
+#pragma unroll
+    for (auto& item : items) problem.visit(item.get());
+  } else {
+#pragma unroll 1
+    for (int step = 0; step < remaining; step += for_each_threads) {
+      auto item = problem.read(first + step);
+      problem.visit(item);
+    }
+  }
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,71 @@
+// Calls a user's function on indices, references, copies or coordinates.
+#pragma once
+
+#include <cuda/std/utility>
+
+#include <cub_ext/core/iterators.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Index, class Function>
+struct on_indices {
+  Function function;
+
+  CUB_EXT_DEVICE Index read(std::int64_t index) const { return static_cast<Index>(index); }
+  CUB_EXT_DEVICE void visit(Index index) { static_cast<void>(function(index)); }
+};
+
+/// Turns Thrust's wrapped references into plain ones. Lookup by argument finds its function, whose header is heavy.
+template <class Reference>
+CUB_EXT_DEVICE auto raw_reference(Reference&& item, int /*preferred*/) -> decltype(raw_reference_cast(item)) {
+  return raw_reference_cast(item);
+}
+
+template <class Reference>
+CUB_EXT_DEVICE Reference&& raw_reference(Reference&& item, long /*fallback*/) {
+  return static_cast<Reference&&>(item);
+}
+
+template <class It, class Function>
+struct on_references {
+  It items;
+  Function function;
+
+  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
+  CUB_EXT_DEVICE void visit(std::int64_t index) { static_cast<void>(function(raw_reference(items[index], 0))); }
+};
+
+template <class It, class Function>
+struct on_copies {
+  It items;
+  Function function;
+
+  CUB_EXT_DEVICE value_of<It> read(std::int64_t index) { return static_cast<value_of<It>>(items[index]); }
+  CUB_EXT_DEVICE void visit(value_of<It>& item) { static_cast<void>(function(item)); }
+};
+
+/// Calls `function(index, coordinates...)`, in row-major order.
+template <class Extents, class Function>
+struct with_coordinates {
+  using index_type = typename Extents::index_type;
+
+  Extents extents;
+  Function function;
+
+  CUB_EXT_DEVICE void operator()(index_type index) { call(index, cuda::std::make_index_sequence<Extents::rank()>{}); }
+
+  template <std::size_t... Axes>
+  CUB_EXT_DEVICE void call(index_type index, cuda::std::index_sequence<Axes...> /*axes*/) {
+    using natural = std::make_unsigned_t<index_type>;
+    [[maybe_unused]] natural coordinates[sizeof...(Axes) + 1] = {static_cast<natural>(index)};
+#pragma unroll
+    for (int axis = static_cast<int>(sizeof...(Axes)) - 1; axis > 0; --axis) {
+      const auto extent = static_cast<natural>(extents.extent(axis));
+      coordinates[axis] = coordinates[0] % extent;
+      coordinates[0] /= extent;
+    }
+    static_cast<void>(function(index, static_cast<index_type>(coordinates[Axes])...));
+  }
+};
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,157 @@
+// The one kernel behind every scan, selection, partition, keyed call and set operation. See docs/design-lookback.md.
+#pragma once
+
+#include <cub_ext/agent/lookback/contract.cuh>
+#include <cub_ext/agent/lookback/scanner.cuh>
+#include <cub_ext/agent/lookback/scanner_client.cuh>
+#include <cub_ext/agent/lookback/size_snapshot.cuh>
+#include <cub_ext/agent/lookback/tile_states.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Problem>
+struct lookback_layout {
+  static_assert(holds<lookback_contract<Problem>>);
+  static constexpr bool emits = !std::is_base_of_v<total_only, Problem>;
+  static_assert(holds<std::conditional_t<emits, emission_contract<Problem>, total_only>>);
+
+  using aggregate = typename Problem::aggregate;
+  static constexpr int warps = Problem::shape.warps;
+  static constexpr int items_per_lane = Problem::shape.items;
+  static constexpr int threads = Problem::shape.threads();
+  static constexpr int tile_items = Problem::shape.tile_items();
+
+  struct memory {
+    typename Problem::stage stage;
+    scanner_client<aggregate, warps> client;
+    std::uint64_t load_barriers[warps];
+    std::int64_t broadcast;
+    scanner<aggregate, warps, scanner_groups_per_warp(emits, bytes_of<aggregate>)> scanning;
+  };
+
+  static constexpr bool in_shared = fits_in_shared<memory>;
+  static constexpr int shared_bytes = shared_bytes_for<memory>;
+  static constexpr int resident_blocks =
+      blocks_to_aim_for(Problem::shape, shared_bytes, most_lookback_blocks(Problem::shape));
+
+  /// An empty input has one tile too, which writes the count.
+  static CUB_EXT_HOST_DEVICE std::int64_t tiles(std::int64_t size) {
+    return larger<std::int64_t>(divide_up<std::int64_t>(size, tile_items), 1);
+  }
+
+  static CUB_EXT_DEVICE warp_tile<items_per_lane, in_shared> make_warp_tile(memory& own, std::int64_t tile,
+                                                                            std::int64_t size) {
+    const auto lane = static_cast<int>(threadIdx.x % warp_threads);
+    const auto warp = static_cast<int>(threadIdx.x / warp_threads);
+    return {{lane, own.load_barriers + warp}, warp, tile, 0, size, 0};
+  }
+};
+
+/// The whole block takes `warp`'s tile from its load to the start of its stores. Tile -1 only scans.
+///
+/// The scanner's code stands here once, between a tile's two halves, for whichever block has that work.
+template <class Layout, class Problem, class States, class Warp>
+CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename Layout::memory& shared, Warp& warp) {
+  using aggregate = typename Problem::aggregate;
+  const auto combine = combiner(problem);
+  auto& client = shared.client;
+  typename preparation_contract<Problem>::prepared prepared{};
+  maybe<aggregate> before_lane{};
+
+  if (warp.tile < 0) {
+    if (threadIdx.x == 0) client.start_as_scanner();
+  } else {
+    const int lane = warp.lane();
+    const std::int64_t remaining = warp.size - warp.tile * Layout::tile_items;
+    const int tile_count = static_cast<int>(smaller<std::int64_t>(remaining, Layout::tile_items));
+    warp.offset = warp.tile * Layout::tile_items + warp.index * Warp::capacity;
+    warp.count = clamp(tile_count - warp.index * Warp::capacity, 0, int{Warp::capacity});
+    auto summary = problem.summarize(warp, shared.stage);
+
+    const int lanes = (warp.count + Layout::items_per_lane - 1) / Layout::items_per_lane;
+    uninitialized<aggregate> through_lane = summary.total;
+    warp_scan_in_place(through_lane, combine, lane, lanes);
+    if (lane == lanes - 1) client.through_warp[warp.index] = through_lane;
+
+    // Invariant: past this barrier the whole tile is staged, and a later tile gets its prefix only through this one's
+    // aggregate. A call may therefore overwrite its own input up to the end of the tile that writes.
+    __syncthreads();
+    if (warp.index == 0) {
+      const int warps = (tile_count + Warp::capacity - 1) / Warp::capacity;
+      client.send(problem, states, warp.tile, warps, remaining <= Layout::tile_items, lane);
+    }
+    if constexpr (Layout::emits) {
+      const warp_sums<aggregate> sums{{shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
+                                      {shuffle(through_lane, lanes - 1), lanes > 0}};
+      if constexpr (prepares<Problem>) {
+        prepared = problem.prepare(warp, shared.stage, summary, sums);
+      } else {
+        prepared = summary;
+      }
+      before_lane = sums.before_lane;
+    }
+    if (threadIdx.x == 0) client.receive(problem, states, Layout::emits);
+  }
+  __syncthreads();
+
+  // Worked out again, since packing needs every register, and each one that spills costs about 1%.
+  const unsigned thread = thread_index_afresh();
+  warp.rank = static_cast<int>(thread % warp_threads);
+  warp.index = static_cast<int>(thread / warp_threads);
+
+  if (client.takes_over) {
+    const auto last_tile = static_cast<unsigned>(Layout::tiles(warp.size) - 1);
+    shared.scanning.run(states, thread, client.tile, last_tile, Layout::emits, combine);
+    __syncthreads();
+    if (client.tile < 0) return;
+    if (threadIdx.x == 0) client.keep(states.peek_prefix(client.tile));
+    __syncthreads();
+  }
+
+  if (threadIdx.x == 0 && client.is_last) problem.finish(client.through_tile(problem), warp.size);
+  if constexpr (Layout::emits) {
+    warp.offset = std::int64_t{client.tile} * Layout::tile_items + warp.index * Warp::capacity;
+    warp.count = static_cast<int>(clamp<std::int64_t>(warp.size - warp.offset, 0, Warp::capacity));
+    maybe<aggregate> before = client.before_tile;
+    if (warp.index > 0 && warp.count > 0) before.append(client.through_warp[warp.index - 1].get(), combine);
+    prefixes<aggregate> known{before, before};
+    if (before_lane.present) known.before_lane.append(before_lane.get(), combine);
+    problem.emit(warp, shared.stage, prepared, known);
+  }
+}
+
+/// Comes before a `lookback_kernel` that does not clear its states itself, and lets it start at once.
+template <class Aggregate, class Size>
+__global__ void __launch_bounds__(clear_threads)
+    clear_kernel(tile_states<Aggregate> states, std::int64_t tiles, Size size, size_snapshot<Size> snapshot) {
+  release_next_grid();
+  const std::int64_t tile = std::int64_t{blockIdx.x} * clear_threads + threadIdx.x;
+  if (tile >= tiles) return;
+  states.aggregates[tile].clear();
+  states.prefixes[tile].clear();
+  if (tile > 0) return;
+  states.handover->successor.erase();
+  snapshot.take(size);
+}
+
+/// A grid of one block is a single tile. In any other, block 0 is the first scanner and block b has tile b - 1.
+/// Unless the grid clears its states itself, the previous grid does, and tiles load while it runs.
+template <class Problem, class Layout = lookback_layout<Problem>>
+__global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
+    lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states,
+                    size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill) {
+  const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
+  if (states.clears_itself || tile < 0) wait_for_previous_grid();
+  if (states.clears_itself && tile < 0) {  // First of all, so that few tiles have to publish twice.
+    for (unsigned other = threadIdx.x; other < gridDim.x - 1; other += Layout::threads)
+      states.aggregates[other].clear();
+  }
+  auto& memory = block_memory(spill);
+  const std::int64_t size = snapshot.get(problem.size, !states.clears_itself, memory.broadcast);
+  if (tile > 0 && tile * Layout::tile_items >= size) return;
+  auto warp = Layout::make_warp_tile(memory, tile, size);
+  run_tile<Layout>(problem, states, memory, warp);
+  if constexpr (Layout::emits) warp.finish_stores();
+}
+
+CUB_EXT_DETAIL_END

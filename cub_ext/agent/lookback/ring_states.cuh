@@ -1,0 +1,61 @@
+// The words through which tiles and the scanner pass aggregates and prefixes, where blocks draw tile after tile.
+#pragma once
+
+#include <cub_ext/agent/lookback/handover.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Has the members of `tile_states`. All of its memory starts as zeros.
+///
+/// Tiles whose numbers agree in their low bits share a slot, and their tags tell them apart. Prefixes go to a mailbox
+/// for each block, so that however slow a block is, no later tile's prefix overwrites its own.
+///
+/// Invariant: each tile that is drawn and has no prefix holds a block, and the scanner rereads less than a group of
+/// those that have one. So with a group more slots than blocks, a slot is free by the time that it comes round.
+template <class Aggregate>
+struct ring_states {
+  static constexpr unsigned slots = sizeof(Aggregate) <= 32 ? 1024 : 128;
+  static constexpr int most_blocks = slots - warp_threads;
+  static constexpr bool clears_itself = false;
+
+  struct memory {
+    padded_mailbox<Aggregate> prefixes[most_blocks];
+    mailbox<Aggregate> aggregates[slots];
+    mailbox<unsigned> blocks[slots];
+    alignas(32) unsigned drawn;
+  };
+
+  memory* ring;
+  scanner_handover<Aggregate>* handover;
+
+  static CUB_EXT_DEVICE std::uint32_t tag(unsigned tile) { return tile + 1; }
+
+  /// The first to draw gets -1, and is the scanner.
+  CUB_EXT_DEVICE int draw_tile() const { return static_cast<int>(atomicAdd(&ring->drawn, 1U) - 1); }
+  CUB_EXT_DEVICE void claim(unsigned tile) const {
+    ring->blocks[tile % slots].publish(unsigned{blockIdx.x}, tag(tile));
+  }
+
+  CUB_EXT_DEVICE void publish_aggregate(unsigned tile, const Aggregate& value) const {
+    ring->aggregates[tile % slots].publish(value, tag(tile));
+  }
+  CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(unsigned tile) const {
+    return ring->aggregates[tile % slots].peek(tag(tile));
+  }
+
+  CUB_EXT_DEVICE maybe<unsigned> peek_address(unsigned tile) const {
+    return ring->blocks[tile % slots].peek(tag(tile));
+  }
+
+  CUB_EXT_DEVICE void publish_prefix(unsigned tile, unsigned address, const Aggregate& value) const {
+    ring->prefixes[address].publish(value, tag(tile));
+  }
+  CUB_EXT_DEVICE maybe<Aggregate> peek_prefix(unsigned tile) const {
+    return ring->prefixes[blockIdx.x].peek(tag(tile));
+  }
+
+  CUB_EXT_DEVICE bool was_wiped(unsigned /*tile*/) const { return false; }
+  CUB_EXT_DEVICE void introduce(unsigned /*tile*/) const {}
+};
+
+CUB_EXT_DETAIL_END

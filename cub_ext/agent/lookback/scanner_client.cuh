@@ -1,0 +1,87 @@
+// A tile's side of the exchange with the scanner.
+#pragma once
+
+#include <cub_ext/agent/lookback/handover.cuh>
+#include <cub_ext/agent/lookback/tuning.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Problem>
+CUB_EXT_DEVICE auto combiner(Problem& problem) {
+  using aggregate = typename Problem::aggregate;
+  return [&problem](const aggregate& earlier, const aggregate& later) { return problem.combine(earlier, later); };
+}
+
+/// Lives in the block's memory, because between `send` and `receive` a lane's items may need nearly every register.
+template <class Aggregate, int Warps>
+struct scanner_client {
+  uninitialized<Aggregate> through_warp[Warps];  ///< Each warp's total; after `send`, with those before it.
+  maybe<Aggregate> before_tile;                  ///< The prefix, after `receive`.
+  int tile;
+  int warps;  ///< That have items.
+  bool is_last;
+  bool needs_answer;  ///< Even if it has no use for a prefix. See `tile_states`.
+  bool takes_over;    ///< From the scanner, which left before it served this tile.
+
+  CUB_EXT_DEVICE void start_as_scanner() {
+    tile = -1;
+    takes_over = true;
+  }
+
+  /// The first warp calls this.
+  template <class Problem, class States>
+  CUB_EXT_DEVICE void send(Problem& problem, const States& states, int index, int used_warps, bool last, int lane) {
+    uninitialized<Aggregate> sum = through_warp[lane % Warps];
+    warp_scan_in_place<Warps>(sum, combiner(problem), lane, used_warps);
+    __syncwarp();
+    if (lane < used_warps) through_warp[lane] = sum;
+    __syncwarp();
+    if (lane != 0) return;
+    tile = index;
+    warps = used_warps;
+    is_last = last;
+    needs_answer = states.clears_itself && (tile > 0 || !is_last);
+    wait_for_previous_grid();
+    before_tile = index == 0 ? problem.seed() : maybe<Aggregate>{};
+    if (needs_answer) states.introduce(index);
+    if (needs_answer || !last) publish(problem, states);
+  }
+
+  /// The first thread calls this. It returns with the prefix, unless this tile `takes_over`.
+  template <class Problem, class States>
+  CUB_EXT_DEVICE void receive(Problem& problem, const States& states, bool wants_prefix) {
+    takes_over = false;
+    if (!needs_answer && !(tile > 0 && (wants_prefix || is_last))) return;
+    for (unsigned polls = 1;; ++polls, pause_polling(poll_nanoseconds)) {
+      const maybe<Aggregate> prefix = states.peek_prefix(tile);
+      const bool was_wiped = states.clears_itself && states.was_wiped(tile);
+      const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile);
+      if (prefix.present) return keep(prefix);
+      if (is_named) states.handover->accept();
+      if (was_wiped || (is_named && states.clears_itself)) publish(problem, states);
+      if (is_named) break;
+    }
+    takes_over = true;
+  }
+
+  CUB_EXT_DEVICE void keep(const maybe<Aggregate>& prefix) {
+    if (tile > 0) before_tile = prefix;
+  }
+
+  /// Until the prefix has arrived this is the tile's own aggregate, which in tile 0 includes the seed.
+  template <class Problem>
+  CUB_EXT_DEVICE maybe<Aggregate> through_tile(Problem& problem) const {
+    const auto combine = combiner(problem);
+    maybe<Aggregate> sum = before_tile;
+    if (warps > 0) sum.append(through_warp[warps - 1].get(), combine);
+    return sum;
+  }
+
+ private:
+  template <class Problem, class States>
+  CUB_EXT_DEVICE void publish(Problem& problem, const States& states) const {
+    states.publish_aggregate(tile, through_tile(problem).get());
+  }
+};
+
+CUB_EXT_DETAIL_END

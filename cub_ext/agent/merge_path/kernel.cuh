@@ -1,0 +1,37 @@
+// The merge-path kernel: each block has one tile of the merge of two inputs. See docs/design-merge.md.
+#pragma once
+
+#include <cub_ext/agent/merge_path/contract.cuh>
+#include <cub_ext/agent/merge_path/cuts.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Problem>
+struct merge_path_memory {
+  static_assert(holds<merge_path_contract<Problem>>);
+
+  typename Problem::stage stage;
+  split<std::int64_t> found_cuts[2];
+  std::uint64_t load_barrier;
+};
+
+template <class Problem, class Memory = merge_path_memory<Problem>>
+__global__ void __launch_bounds__(Problem::shape.threads(), blocks_to_aim_for(Problem::shape, bytes_of<Memory>,
+                                                                              most_merge_blocks(Problem::shape)))
+    merge_path_kernel(Problem problem, tile_cuts<false> tiles, Memory* spill) {
+  constexpr tile_shape shape = Problem::shape;
+  // After `cut_kernel` the inputs are ready, but even if no tile needs its cuts, this grid must not end before it.
+  const bool follows_cuts = gridDim.x > tiles.searching_tiles;
+  if (!follows_cuts || blockIdx.x == gridDim.x - 1) wait_for_previous_grid();
+  Memory& memory = block_memory(spill);
+  const auto whole = problem.inputs.ranges();
+  const std::int64_t offset = std::int64_t{blockIdx.x} * shape.tile_items();
+  if (offset >= whole.sizes.sum()) return;
+
+  copy_group<shape.threads(), fits_in_shared<Memory>> block(static_cast<int>(threadIdx.x), &memory.load_barrier);
+  problem.process(block, memory.stage,
+                  tiles.span_of<shape.warps>(blockIdx.x, shape.tile_items(), whole, memory.found_cuts), offset);
+  block.finish_stores();
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,20 @@
+// Every number that the merge-path kernels are tuned by. TUNING_METHOD
+#pragma once
+
+#include <cub_ext/tile/shape.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Merges wait for no prefix. Fewer and larger tiles mean fewer cuts to find. MEASURED_merge_tile
+inline constexpr tile_budget merge_tile{8, 46 * 1024};
+
+/// How many blocks of a multiprocessor get registers. MEASURED_merge_blocks
+constexpr int most_merge_blocks(tile_shape shape) { return shape.warps <= 4 ? 7 : 4; }
+
+/// About as many tiles as are resident can search for their own cuts in less time than a launch takes. MEASURED_self
+inline constexpr int self_searching_tiles = 768;
+
+/// How many cuts a block of `cut_kernel` finds. MEASURED_cut
+inline constexpr int cut_threads = 256;
+
+CUB_EXT_DETAIL_END

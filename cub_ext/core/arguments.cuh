@@ -1,0 +1,98 @@
+// Wrappers that a caller may pass in place of a plain size, initial value, input, output or count.
+#pragma once
+
+#include <cub_ext/core/iterators.cuh>
+
+namespace cub_ext {
+
+/// An initial value that is read on the device when the call runs.
+template <class T, class It = T*>
+struct FutureValue {
+  using value_type = T;
+  using iterator_type = It;
+
+  CUB_EXT_HOST_DEVICE explicit FutureValue(It where) : where_(where) {}
+  CUB_EXT_HOST_DEVICE operator T() const { return static_cast<T>(*where_); }
+
+ private:
+  It where_;
+};
+
+template <class It>
+FutureValue(It) -> FutureValue<detail::value_of<It>, It>;
+
+/// An item and its index, as the one-output forms of `ArgMin` and `ArgMax` write them. CUB's own type works there too.
+template <class KeyType, class ValueType>
+struct KeyValuePair {
+  using Key = KeyType;
+  using Value = ValueType;
+
+  Key key;
+  Value value;
+};
+
+/// As the operator of a set operation on pairs: matched keys get the first input's value, and the second's is not read.
+struct keep_first {};
+
+namespace args {
+
+struct no_bounds {};
+
+/// The least and the greatest value that a deferred size may take.
+struct bounds {
+  constexpr bounds(std::int64_t lowest, std::int64_t highest) : lowest(lowest), highest(highest) {}
+  std::int64_t lowest, highest;
+};
+
+/// A value that is read on the device when the call runs.
+///
+/// As a size it needs bounds, and is clamped to them; the upper one is the capacity that storage is sized for.
+template <class It, class Bounds = no_bounds>
+struct deferred {
+  explicit deferred(It where, Bounds limits = {}) : where(where), limits(limits) {}
+  It where;
+  Bounds limits;
+};
+
+/// As the initial value of a scan: starts from `*where`, and leaves the total there for the next call.
+template <class It>
+struct carry {
+  explicit carry(It where) : where(where) {}
+  It where;
+};
+
+/// As the count of a call: writes after the `*count` items that the output holds already, and adds to `*count`.
+template <class It>
+struct append {
+  explicit append(It count) : count(count) {}
+  It count;
+};
+
+/// As an output: nothing is written from position `capacity` on. The count still says how many items there were.
+template <class It>
+struct bounded {
+  bounded(It items, std::int64_t capacity) : items(items), capacity(capacity) {}
+  It items;
+  std::int64_t capacity;
+};
+
+/// As flags: item i's flag is bit `offset + i`, counted from the lowest bit of the first byte, as in Apache Arrow.
+struct bitmask {
+  explicit bitmask(const void* bytes, std::int64_t offset = 0) : bytes(bytes), offset(offset) {}
+  const void* bytes;
+  std::int64_t offset;
+};
+
+template <class Accumulator, class It>
+struct accumulated_input {
+  It items;
+};
+
+/// As the input of a scan or a reduction: items are converted to `Accumulator`, and partial results are kept in it.
+template <class Accumulator, class It>
+accumulated_input<Accumulator, It> accumulate_as(It items) {
+  return {items};
+}
+
+}  // namespace args
+}  // namespace cub_ext

@@ -1,0 +1,53 @@
+// Function qualifiers, and what keeps apart the host code and kernels of builds that meet in one process.
+//
+// Each shared library has its own kernels, and often its own CUDA runtime, so none may use another's launchers. Within
+// a library, files of different releases, architectures or default streams may not either. Public types are not marked,
+// so that they still pass between such files.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cub_ext/version.cuh>
+
+#ifdef __CUDACC__
+#define CUB_EXT_DEVICE __device__ __forceinline__
+#define CUB_EXT_HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define CUB_EXT_DEVICE inline
+#define CUB_EXT_HOST_DEVICE inline
+#endif
+
+#define CUB_EXT_PASTE_(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, ...) \
+  a##b##c##d##e##f##g##h##i##j##k##l##m##n##o##p##q##r##s##t##u##v##w##x##y##z
+#define CUB_EXT_PASTE(...) CUB_EXT_PASTE_(__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , )
+#define CUB_EXT_QUOTE_(name) #name
+#define CUB_EXT_QUOTE(name) CUB_EXT_QUOTE_(name)
+
+#ifdef __CUDA_ARCH_LIST__
+#define CUB_EXT_ABI_ARCHITECTURES _sm, __CUDA_ARCH_LIST__
+#else
+#define CUB_EXT_ABI_ARCHITECTURES
+#endif
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define CUB_EXT_ABI_STREAM _per_thread
+#else
+#define CUB_EXT_ABI_STREAM
+#endif
+
+/// As in `v0_1_0_sm800900`.
+#define CUB_EXT_ABI_NAME                                                                                          \
+  CUB_EXT_PASTE(v, CUB_EXT_MAJOR_VERSION, _, CUB_EXT_MINOR_VERSION, _, CUB_EXT_PATCH_VERSION, CUB_EXT_ABI_STREAM, \
+                CUB_EXT_ABI_ARCHITECTURES)
+
+/// Follows `inline namespace`, around everything but public types and what they are made of.
+#define CUB_EXT_ABI [[gnu::visibility("hidden")]] CUB_EXT_ABI_NAME
+
+// clang-format off
+#define CUB_EXT_DETAIL_BEGIN namespace cub_ext::detail { inline namespace CUB_EXT_ABI {
+#define CUB_EXT_DETAIL_END }}
+// clang-format on
+
+/// Does the same for one inline function, such as a member of a public type, by leaving no copy of it to share.
+/// For a visibility attribute here, nvcc would warn about every functor from an unnamed namespace.
+#define CUB_EXT_ABI_TAG __attribute__((always_inline, abi_tag(CUB_EXT_QUOTE(CUB_EXT_ABI_NAME))))

@@ -1,0 +1,28 @@
+// What the library needs to know about operators.
+#pragma once
+
+#include <cuda/std/numeric>  // Brings `plus`, `less` and `equal_to`. <cuda/std/functional> compiles far slower.
+#include <cuda/std/type_traits>
+
+#include <cub_ext/core/maybe.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Function, class... Arguments>
+using result_of = std::decay_t<cuda::std::invoke_result_t<Function&, Arguments...>>;
+
+/// Keeps a stream out of an optional operator's place.
+template <class Operator>
+using if_not_stream =
+    std::enable_if_t<!std::is_convertible_v<Operator, cudaStream_t> && !std::is_integral_v<Operator>, int>;
+
+/// Whether `Operator` is `Standard<>` or `Standard<T>` over a built-in type, so that no user code sees how it is used.
+template <template <class> class Standard, class Operator, class T>
+inline constexpr bool is_built_in = std::is_arithmetic_v<T> && sizeof(T) <= 8 && !std::is_same_v<T, bool> &&
+                                    (std::is_same_v<Operator, Standard<void>> || std::is_same_v<Operator, Standard<T>>);
+
+/// Such sums have an exact identity and an exact inverse.
+template <class Operator, class T>
+inline constexpr bool is_integer_sum = std::is_integral_v<T> && is_built_in<cuda::std::plus, Operator, T>;
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,87 @@
+// Selections and partitions as one call. Include one_call.cuh instead.
+#pragma once
+
+#include <cub_ext/device/device_partition.cuh>
+#include <cub_ext/device/device_select.cuh>
+#include <cub_ext/device/one_call/macros.cuh>
+
+namespace cub_ext {
+inline namespace CUB_EXT_ABI {
+
+/// `DeviceSelect::If`.
+template <class In, class Out, class Count, class Predicate>
+void copy_if(In&& in, Out&& out, Count&& count, Predicate keep, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceSelect::If, detail::start_of(in), detail::sink_of(out), CUB_EXT_HOLDING(count, 1),
+                   detail::size_of(in), keep);
+}
+
+/// `DeviceSelect::Flagged`.
+template <class In, class Flags, class Out, class Count>
+void copy_flagged(In&& in, Flags&& flags, Out&& out, Count&& count, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceSelect::Flagged, detail::start_of(in), CUB_EXT_AS_LONG_AS(flags, in), detail::sink_of(out),
+                   CUB_EXT_HOLDING(count, 1), detail::size_of(in));
+}
+
+/// `DeviceSelect::If` in place.
+template <class Data, class Count, class Predicate>
+void keep_if(Data&& data, Count&& count, Predicate keep, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceSelect::If, detail::start_of(data), CUB_EXT_HOLDING(count, 1), detail::size_of(data), keep);
+}
+
+/// `DeviceSelect::Unique`. `out` may be `in`.
+template <class In, class Out, class Count, class Equal = cuda::std::equal_to<>>
+void unique_copy(In&& in, Out&& out, Count&& count, Equal equal = {}, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceSelect::Unique, detail::start_of(in), detail::sink_of(out), CUB_EXT_HOLDING(count, 1),
+                   detail::size_of(in), detail::operator_of(equal));
+}
+
+/// `DeviceSelect::UniqueByKey`. The outputs may be the inputs.
+template <class Keys, class Values, class KeysOut, class ValuesOut, class Count, class Equal = cuda::std::equal_to<>>
+void unique_by_key_copy(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, Count&& count,
+                        Equal equal = {}, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceSelect::UniqueByKey, detail::start_of(keys), CUB_EXT_AS_LONG_AS(values, keys),
+                   detail::sink_of(keys_out), detail::sink_of(values_out), CUB_EXT_HOLDING(count, 1),
+                   detail::size_of(keys), detail::operator_of(equal));
+}
+
+/// `DevicePartition::If`.
+template <class In, class Out, class Count, class Predicate>
+void partition(In&& in, Out&& out, Count&& count, Predicate keep, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DevicePartition::If, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in), CUB_EXT_HOLDING(count, 1),
+                   detail::size_of(in), keep);
+}
+
+/// `DevicePartition::IfCopy`.
+template <class In, class Selected, class Rejected, class Count, class Predicate>
+void partition_copy(In&& in, Selected&& selected, Rejected&& rejected, Count&& count, Predicate keep,
+                    const env& where = {}) {
+  CUB_EXT_ONE_CALL(DevicePartition::IfCopy, detail::start_of(in), detail::sink_of(selected), detail::sink_of(rejected),
+                   CUB_EXT_HOLDING(count, 1), detail::size_of(in), keep);
+}
+
+/// `DevicePartition::FlaggedCopy`.
+template <class In, class Flags, class Selected, class Rejected, class Count>
+void partition_copy_flagged(In&& in, Flags&& flags, Selected&& selected, Rejected&& rejected, Count&& count,
+                            const env& where = {}) {
+  CUB_EXT_ONE_CALL(DevicePartition::FlaggedCopy, detail::start_of(in), CUB_EXT_AS_LONG_AS(flags, in),
+                   detail::sink_of(selected), detail::sink_of(rejected), CUB_EXT_HOLDING(count, 1),
+                   detail::size_of(in));
+}
+
+/// The three-way `DevicePartition::If`.
+template <class In, class First, class Second, class Rest, class Counts, class IsFirst, class IsSecond>
+void three_way_partition(In&& in, First&& first, Second&& second, Rest&& rest, Counts&& counts, IsFirst is_first,
+                         IsSecond is_second, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DevicePartition::If, detail::start_of(in), detail::sink_of(first), detail::sink_of(second),
+                   detail::sink_of(rest), CUB_EXT_HOLDING(counts, 2), detail::size_of(in), is_first, is_second);
+}
+
+/// `DevicePartition::StableIf`.
+template <class Data, class Count, class Predicate>
+void stable_partition(Data&& data, Count&& count, Predicate keep, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DevicePartition::StableIf, detail::start_of(data), CUB_EXT_HOLDING(count, 1), detail::size_of(data),
+                   keep);
+}
+
+}  // namespace CUB_EXT_ABI
+}  // namespace cub_ext

@@ -1,0 +1,55 @@
+// What the front ends that bring their own scratch have in common: they allocate, and they throw.
+#pragma once
+
+#include <thrust/system/cuda/error.h>
+#include <thrust/system/detail/bad_alloc.h>  // Programs written for Thrust catch it by this name.
+#include <thrust/system_error.h>
+
+#include <cub_ext/runtime/pool.cuh>
+
+namespace cub_ext {
+namespace detail {
+inline namespace CUB_EXT_ABI {
+
+/// Throws what Thrust throws.
+inline void throw_on_error(cudaError_t status, const char* action) {
+  if (reported(status) == cudaSuccess) return;
+  if (status == cudaErrorMemoryAllocation) throw thrust::system::detail::bad_alloc(cudaGetErrorString(status));
+  throw thrust::system_error(status, thrust::cuda_category(), action);
+}
+
+/// Runs `call(storage, bytes)` through both of its phases, with storage from `resource`.
+template <class Resource, class Call>
+void call_with_scratch(const Resource& resource, cudaStream_t stream, const char* name, Call call) {
+  std::size_t bytes = 0;
+  throw_on_error(call(nullptr, bytes), name);
+  void* const storage = resource.allocate(stream, bytes, alignof(std::max_align_t));
+  const cudaError_t status = call(storage, bytes);
+  resource.deallocate(stream, storage, bytes, alignof(std::max_align_t));
+  throw_on_error(status, name);
+}
+
+}  // namespace CUB_EXT_ABI
+
+struct pool_resource {
+  CUB_EXT_ABI_TAG static void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t /*alignment*/) {
+    void* memory = nullptr;
+    throw_on_error(allocate_scratch(&memory, bytes, stream), "allocating scratch");
+    return memory;
+  }
+
+  CUB_EXT_ABI_TAG static void deallocate(cudaStream_t stream, void* memory, std::size_t /*bytes*/,
+                                         std::size_t /*alignment*/) {
+    reported(free_scratch(memory, stream));
+  }
+};
+
+}  // namespace detail
+
+/// Gives the current device's unused scratch back to the system. Synchronise first to release that of recent calls too.
+CUB_EXT_ABI_TAG inline void release_scratch() {
+  if (cudaMemPool_t pool = detail::current_pool(); pool != nullptr)
+    detail::throw_on_error(cudaMemPoolTrimTo(pool, 0), "releasing scratch");
+}
+
+}  // namespace cub_ext

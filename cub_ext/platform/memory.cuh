@@ -1,0 +1,66 @@
+// Shared memory, and the accesses by which blocks signal each other. Include platform.cuh instead.
+#pragma once
+
+#include <cub_ext/core/uninitialized.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+// ---- Shared memory.
+
+/// The block's dynamic shared memory, aligned to 128 bytes.
+CUB_EXT_DEVICE unsigned char* dynamic_shared() {
+  extern __shared__ __align__(128) unsigned char cub_ext_dynamic_shared[];
+  return cub_ext_dynamic_shared;
+}
+
+/// One uninitialised `T` per block, for each pair of `T` and `Owner`.
+template <class T, class Owner = void>
+CUB_EXT_DEVICE T& static_shared() {
+  __shared__ uninitialized<T> storage;
+  return storage.get();
+}
+
+CUB_EXT_DEVICE unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+CUB_EXT_DEVICE void* at_shared_address(unsigned address) { return __cvta_shared_to_generic(address); }
+
+// ---- Polling.
+
+CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {
+  word_pair words;
+  asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(words.first), "=l"(words.second)
+               : "l"(__cvta_generic_to_global(from))
+               : "memory");
+  return words;
+}
+
+CUB_EXT_DEVICE word_pair load_acquire(const word_pair* from) {
+  word_pair words;
+  asm volatile("ld.acquire.gpu.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(words.first), "=l"(words.second)
+               : "l"(__cvta_generic_to_global(from))
+               : "memory");
+  return words;
+}
+
+/// Makes this thread's earlier relaxed loads into acquires, and its later relaxed stores into releases.
+CUB_EXT_DEVICE void memory_fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+
+CUB_EXT_DEVICE void store_relaxed(word_pair* to, word_pair words) {
+  asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)), "l"(words.first),
+               "l"(words.second)
+               : "memory");
+}
+
+/// Called by one thread of a block whose polls found nothing new.
+CUB_EXT_DEVICE void pause_polling(unsigned nanoseconds) {
+  if (nanoseconds > 0) __nanosleep(nanoseconds);
+}
+
+/// A number of polls after which to give up. The simulator picks its own.
+CUB_EXT_DEVICE constexpr unsigned poll_limit(unsigned polls) { return polls; }
+
+CUB_EXT_DETAIL_END

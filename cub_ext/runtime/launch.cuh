@@ -1,0 +1,106 @@
+// Launches kernels, and remembers what the device offers each. The tests' simulator has its own `describe` and
+// `launch`.
+#pragma once
+
+#include <atomic>
+
+#include <cub_ext/platform/platform.cuh>
+#include <cub_ext/runtime/status.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// How a grid starts.
+enum class launch_order : std::uint8_t {
+  after_previous,   ///< Plain stream order.
+  beside_previous,  ///< May overlap the previous grid, until it calls `wait_for_previous_grid()`.
+};
+
+struct launch_shape {
+  std::int64_t blocks;
+  dim3 threads;
+  int shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  launch_order order = launch_order::after_previous;
+};
+
+inline constexpr std::int64_t max_grid_blocks = 0x7fffffff;
+
+/// What the current device offers one kernel.
+struct kernel_properties {
+  int resident_blocks;  ///< How many of its blocks fit on the device at once.
+  bool can_overlap;     ///< Its code has a real `wait_for_previous_grid()`; code built for older GPUs has none.
+};
+
+#ifdef CUB_EXT_SIMULATOR
+#include <tests/sim/launch.hpp>
+#else
+
+inline cudaError_t allow_shared_bytes(const void* kernel, int shared_bytes) {
+  constexpr int allowed_by_default = 48 * 1024;
+  if (shared_bytes <= allowed_by_default) return cudaSuccess;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+}
+
+inline cudaError_t ask_runtime(const void* kernel, int device, int threads, int shared_bytes,
+                               kernel_properties& properties) {
+  cudaFuncAttributes attributes{};
+  int multiprocessors = 0;
+  int blocks_each = 0;
+  CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
+  CUB_EXT_TRY(allow_shared_bytes(kernel, shared_bytes));
+  CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, threads, shared_bytes));
+  CUB_EXT_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  properties = {multiprocessors * blocks_each, attributes.ptxVersion >= 90};
+  return cudaSuccess;
+}
+
+struct known_kernel {
+  const void* kernel;
+  int device;
+  kernel_properties properties;
+  const known_kernel* next;
+};
+
+/// Asks the runtime once per kernel and device, so a kernel must always come with the same shape.
+///
+/// Each signature has a list of its own, which is therefore short. It is never freed, as calls come from destructors.
+template <class... Parameters>
+cudaError_t describe(void (*function)(Parameters...), int threads, int shared_bytes, kernel_properties& properties) {
+  static std::atomic<const known_kernel*> known{nullptr};
+  const auto* const kernel = reinterpret_cast<const void*>(function);
+  int device = 0;
+  CUB_EXT_TRY(reported(cudaGetDevice(&device)));
+  for (const known_kernel* entry = known.load(); entry != nullptr; entry = entry->next) {
+    if (entry->kernel != kernel || entry->device != device) continue;
+    properties = entry->properties;
+    return cudaSuccess;
+  }
+  CUB_EXT_TRY(reported(ask_runtime(kernel, device, threads, shared_bytes, properties)));
+  auto* const entry = new known_kernel{kernel, device, properties, known.load()};
+  while (!known.compare_exchange_weak(entry->next, entry)) {
+  }
+  return cudaSuccess;
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
+  if (shape.blocks > max_grid_blocks) return cudaErrorInvalidValue;
+  kernel_properties properties{};
+  if (shape.order == launch_order::beside_previous)
+    CUB_EXT_TRY(describe(kernel, static_cast<int>(shape.threads.x), shape.shared_bytes, properties));
+  CUB_EXT_TRY(reported(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes)));
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
+                                  shape.threads,
+                                  static_cast<std::size_t>(shape.shared_bytes),
+                                  shape.stream,
+                                  &overlap,
+                                  properties.can_overlap ? 1U : 0U};
+  return reported(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
+#endif
+
+CUB_EXT_DETAIL_END

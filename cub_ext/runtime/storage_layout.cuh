@@ -1,0 +1,51 @@
+// Lays out a call's temporary storage, and holds the checks that come before any launch.
+#pragma once
+
+#include <cub_ext/core/integers.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// What every call takes beside its own arguments. With null `storage`, it only sets `bytes`.
+struct call_context {
+  void* storage;
+  std::size_t& bytes;
+  cudaStream_t stream;
+};
+
+/// Both phases of a call go through the same `take`s, and then stop with `status()` unless the storage is `ready()`.
+class storage_layout {
+ public:
+  explicit storage_layout(call_context call) : storage_(call.storage), bytes_(call.bytes) {}
+
+  void require(bool condition) { valid_ = valid_ && condition; }
+
+  template <class T>
+  T* take(std::int64_t count) {
+    constexpr std::uint64_t beyond_any_device = std::uint64_t{1} << 56;
+    require(count >= 0 && static_cast<std::uint64_t>(count) < beyond_any_device / sizeof(T));
+    if (!valid_) return nullptr;
+    const std::uintptr_t address = round_up(reinterpret_cast<std::uintptr_t>(storage_), alignment) + used_;
+    used_ += round_up<std::size_t>(count * sizeof(T), alignment);
+    return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr): there is no storage in a size query.
+  }
+
+  bool ready() const { return valid_ && storage_ != nullptr && bytes_ >= needed(); }
+
+  cudaError_t status() const {
+    if (!valid_ || storage_ != nullptr) return cudaErrorInvalidValue;
+    bytes_ = needed();
+    return cudaSuccess;
+  }
+
+ private:
+  static constexpr std::uintptr_t alignment = 256;
+
+  std::size_t needed() const { return used_ + alignment - 1; }
+
+  void* storage_;
+  std::size_t& bytes_;
+  std::size_t used_ = 0;
+  bool valid_ = true;
+};
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,32 @@
+// Where a thread stands in its logical warp, and what all collectives ask of their items.
+#pragma once
+
+#include <cub_ext/platform/platform.cuh>
+
+namespace cub_ext::detail {
+
+/// The storage of a collective that needs none.
+struct no_storage {};
+
+/// Asks for less than a trivial copy, which `__half2` and `cuda::std::tuple` lack only in name.
+template <class T>
+CUB_EXT_HOST_DEVICE constexpr bool check_item() {
+  static_assert(std::is_trivially_destructible_v<T>,
+                "items move between threads as bytes, so they can have no destructor");
+  return true;
+}
+
+/// A mask of the first `count` lanes, from 1 to 32.
+CUB_EXT_HOST_DEVICE constexpr unsigned first_lanes(int count) { return all_lanes >> (warp_threads - count); }
+
+/// The group of `Lanes` adjacent lanes that holds the calling thread.
+template <int Lanes>
+struct logical_warp {
+  static_assert(Lanes > 0 && Lanes <= warp_threads, "a logical warp has 1 to 32 threads");
+
+  int lane = lane_id() % Lanes;
+  int first = Lanes == warp_threads ? 0 : lane_id() - lane;  ///< Where the group starts in its physical warp.
+  unsigned members = first_lanes(Lanes) << first;
+};
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,55 @@
+// Reductions over the lanes of a warp, which WarpReduce and BlockReduce share.
+#pragma once
+
+#include <cuda/functional>
+
+#include <cub_ext/warp/warp_steps.cuh>
+
+namespace cub_ext::detail {
+
+/// Combines, in order, the values from this lane up to lane `end`, in a group of `Lanes` adjacent lanes.
+///
+/// The lanes in that range must have the same `end`. Lanes from their `end` on take part in the shuffles, but `op`
+/// never sees their values.
+template <int Lanes, class T, class Operator>
+CUB_EXT_DEVICE T warp_reduce_until(T value, Operator& op, int lane, int end, unsigned members) {
+#pragma unroll(sizeof(T) <= 64 ? 5 : 1)
+  for (int distance = 1; distance < Lanes; distance *= 2) {
+    const T later = shuffle_down(value, distance, members);
+    if (lane + distance < end) value = static_cast<T>(op(value, later));
+  }
+  return value;
+}
+
+/// The least of floating-point items depends on their order, where there are NaNs or zeros of both signs.
+template <class Operator, class T>
+inline constexpr bool commutes =
+    is_built_in<cuda::std::plus, Operator, T> ||
+    (std::is_integral_v<T> && (is_built_in<cuda::minimum, Operator, T> || is_built_in<cuda::maximum, Operator, T>));
+
+template <class Operator, class T>
+inline constexpr bool reduces_in_one_instruction =
+    has_warp_reductions && std::is_integral_v<T> && sizeof(T) <= 4 && commutes<Operator, T>;
+
+/// Gives lane 0 the total of the first `valid` lanes, which is the same number in every lane.
+template <int Lanes, class T, class Operator>
+CUB_EXT_DEVICE T warp_reduce(T value, Operator& op, int lane, int valid, unsigned members = all_lanes) {
+  if constexpr (Lanes == warp_threads && reduces_in_one_instruction<Operator, T>) {
+    if (valid >= Lanes) {
+      if constexpr (is_integer_sum<Operator, T>) return static_cast<T>(__reduce_add_sync(members, +value));
+      if constexpr (is_built_in<cuda::minimum, Operator, T>) return static_cast<T>(__reduce_min_sync(members, +value));
+      if constexpr (is_built_in<cuda::maximum, Operator, T>) return static_cast<T>(__reduce_max_sync(members, +value));
+    }
+  } else if constexpr (Lanes == warp_threads && is_built_in<cuda::std::plus, Operator, T>) {
+    // Sums commute, so partners can swap values and no lane has to sit out. Lane 0's grouping stays the same.
+    if (valid >= Lanes) {
+#pragma unroll
+      for (int distance = 1; distance < Lanes; distance *= 2)
+        value = opaque(static_cast<T>(value + shuffle_xor(value, distance, members)));
+      return value;
+    }
+  }
+  return warp_reduce_until<Lanes>(value, op, lane, smaller(valid, Lanes), members);
+}
+
+}  // namespace cub_ext::detail

@@ -1,0 +1,16 @@
+// The simulator's side of cub_ext/runtime/launch.cuh, which includes this file inside its namespace.
+#pragma once
+
+template <class... Parameters>
+cudaError_t describe(void (* /*kernel*/)(Parameters...), int /*threads*/, int /*shared_bytes*/,
+                     kernel_properties& properties) {
+  properties = {simulator::current_schedule().resident_blocks, false};
+  return cudaSuccess;
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
+  if (shape.blocks > max_grid_blocks || shape.shared_bytes > max_shared_bytes) return cudaErrorInvalidValue;
+  return simulator::launch_grid(static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes, shape.stream,
+                                [=] { kernel(arguments...); });
+}
