@@ -13,6 +13,10 @@
 #include "support/launches.cuh"
 #include "support/repeated.cuh"
 
+#if defined(THRUST_EXT_ROUTE) || defined(THRUST_EXT_RUN) || defined(THRUST_EXT_COUNT)
+#error "thrust_ext's macros leak"
+#endif
+
 using namespace test;
 using word = std::uint32_t;
 

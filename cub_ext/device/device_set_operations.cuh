@@ -3,6 +3,39 @@
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/dispatch/set_operation.cuh>
 
+#define CUB_EXT_SET_OF_KEYS(Name, rule)                                                                         \
+  CUB_EXT_CALL(Name,                                                                                            \
+               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,         \
+                class Less = cuda::std::less<>),                                                                \
+               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out, \
+                CountIt d_num_out, Less compare_op = {}),                                                       \
+               detail::set_operation<detail::rule>(                                                             \
+                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),  \
+                   d_keys_out, detail::keys_only{}, d_num_out))
+
+/// Each value travels with its key. `types` and `operators` end the two lists of parameters.
+#define CUB_EXT_SET_OF_PAIRS(Name, rule, types, operators, combine)                                                 \
+  CUB_EXT_CALL(                                                                                                     \
+      Name,                                                                                                         \
+      (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,     \
+       class ValueOutputIt, class CountIt, CUB_EXT_UNPACK types),                                                   \
+      (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,        \
+       Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,                     \
+       CUB_EXT_UNPACK operators),                                                                                   \
+      detail::set_operation<detail::rule>(                                                                          \
+          call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out, \
+          detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, combine))
+
+/// `Name` on keys, and `NamePairs`, in which matched keys get the first input's value.
+#define CUB_EXT_SET_OPERATION(Name, rule) \
+  CUB_EXT_SET_OF_KEYS(Name, rule)         \
+  CUB_EXT_SET_OF_PAIRS(Name##Pairs, rule, (class Less = cuda::std::less<>), (Less compare_op = {}), keep_first{})
+
+/// `NamePairs`, in which matched keys get the value `combine_op(first, second)`.
+#define CUB_EXT_COMBINING_SET_OPERATION(Name, rule)                                                        \
+  CUB_EXT_SET_OF_PAIRS(Name##Pairs, rule, (class Less, class Combine, detail::if_not_stream<Combine> = 0), \
+                       (Less compare_op, Combine combine_op), combine_op)
+
 namespace cub_ext {
 
 /// The `std::set_*` algorithms in one pass. Each call writes its output's length to `*d_num_out`, on the device.
@@ -14,117 +47,24 @@ namespace cub_ext {
 /// Each call takes `d_temp_storage, temp_storage_bytes` before these arguments and a stream after: see call_forms.cuh.
 struct DeviceSetOperations {
   /// Writes `max(a, b)` copies: the first input's, then the last of the second's. Needs room for both inputs.
-  CUB_EXT_CALL(Union,
-               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-                class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                CountIt d_num_out, Less compare_op = {}),
-               detail::set_operation<detail::set_union>(call,
-                                                        detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2,
-                                                                                   num_keys2, compare_op),
-                                                        d_keys_out, detail::keys_only{}, d_num_out))
+  CUB_EXT_SET_OPERATION(Union, set_union)
+  CUB_EXT_COMBINING_SET_OPERATION(Union, set_union)
 
-  /// The same, and each value travels with its key.
-  CUB_EXT_CALL(UnionPairs,
-               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                Less compare_op = {}),
-               detail::set_operation<detail::set_union>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
-                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
-                   d_num_out))
+  /// Writes the first `min(a, b)` copies of the first input. Needs room for the smaller input. `d_values_in2` is read
+  /// only for a `combine_op`.
+  CUB_EXT_SET_OPERATION(Intersection, set_intersection)
+  CUB_EXT_COMBINING_SET_OPERATION(Intersection, set_intersection)
 
-  /// The same, but matched keys get the value `combine_op(first, second)`.
-  CUB_EXT_CALL(UnionPairs,
-               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-                class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0),
-               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                Less compare_op, Combine combine_op),
-               detail::set_operation<detail::set_union>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
-                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
-                   d_num_out, combine_op))
-
-  /// Writes the first `min(a, b)` copies of the first input. Needs room for the smaller input.
-  CUB_EXT_CALL(Intersection,
-               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-                class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                CountIt d_num_out, Less compare_op = {}),
-               detail::set_operation<detail::set_intersection>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
-                   d_keys_out, detail::keys_only{}, d_num_out))
-
-  /// The same, and each value travels with its key. `d_values_in2` is not read.
-  CUB_EXT_CALL(IntersectionPairs,
-               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                Less compare_op = {}),
-               detail::set_operation<detail::set_intersection>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
-                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
-                   d_num_out))
-
-  /// The same, but matched keys get the value `combine_op(first, second)`.
-  CUB_EXT_CALL(IntersectionPairs,
-               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-                class ValueOutputIt, class CountIt, class Less, class Combine, detail::if_not_stream<Combine> = 0),
-               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                Less compare_op, Combine combine_op),
-               detail::set_operation<detail::set_intersection>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
-                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
-                   d_num_out, combine_op))
-
-  /// Writes the last `a - b` copies of the first input. Needs room for the first input.
-  CUB_EXT_CALL(Difference,
-               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-                class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                CountIt d_num_out, Less compare_op = {}),
-               detail::set_operation<detail::set_difference>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
-                   d_keys_out, detail::keys_only{}, d_num_out))
-
-  /// The same, and each value travels with its key. `d_values_in2` is not read.
-  CUB_EXT_CALL(DifferencePairs,
-               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                Less compare_op = {}),
-               detail::set_operation<detail::set_difference>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
-                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
-                   d_num_out))
+  /// Writes the last `a - b` copies of the first input. Needs room for the first input. `d_values_in2` is not read.
+  CUB_EXT_SET_OPERATION(Difference, set_difference)
 
   /// Writes the last `abs(a - b)` copies of the input that has more. Needs room for both inputs.
-  CUB_EXT_CALL(SymmetricDifference,
-               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,
-                class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
-                CountIt d_num_out, Less compare_op = {}),
-               detail::set_operation<detail::set_symmetric_difference>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
-                   d_keys_out, detail::keys_only{}, d_num_out))
-
-  /// The same, and each value travels with its key.
-  CUB_EXT_CALL(SymmetricDifferencePairs,
-               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-                class ValueOutputIt, class CountIt, class Less = cuda::std::less<>),
-               (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
-                Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,
-                Less compare_op = {}),
-               detail::set_operation<detail::set_symmetric_difference>(
-                   call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
-                   d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),
-                   d_num_out))
+  CUB_EXT_SET_OPERATION(SymmetricDifference, set_symmetric_difference)
 };
 
 }  // namespace cub_ext
+
+#undef CUB_EXT_COMBINING_SET_OPERATION
+#undef CUB_EXT_SET_OF_KEYS
+#undef CUB_EXT_SET_OF_PAIRS
+#undef CUB_EXT_SET_OPERATION

@@ -1,7 +1,7 @@
-// Reserves storage for the lookback kernel and launches it.
+// Reserves storage for the lookback kernels and launches them.
 #pragma once
 
-#include <cub_ext/agent/lookback/kernel.cuh>
+#include <cub_ext/agent/lookback/persistent_kernel.cuh>
 #include <cub_ext/runtime/launch.cuh>
 #include <cub_ext/runtime/storage_layout.cuh>
 
@@ -59,6 +59,36 @@ class lookback_launch {
  private:
   tile_states<aggregate> states_;
   size_snapshot<size> snapshot_;
+  typename layout::memory* spill_;
+};
+
+template <class Problem>
+class persistent_launch {
+  using layout = lookback_layout<Problem>;
+  using aggregate = typename Problem::aggregate;
+  using states = ring_states<aggregate>;
+
+ public:
+  explicit persistent_launch(storage_layout& space)
+      : states_{space.take<typename states::memory>(1), space.take<scanner_handover<aggregate>>(1)},
+        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : states::most_blocks)) {}
+
+  /// What the kernel before this one must zero.
+  word_pair* to_zero() const { return reinterpret_cast<word_pair*>(states_.ring); }
+  static constexpr int pairs_to_zero = sizeof(typename states::memory) / sizeof(word_pair);
+
+  /// The grid fills the device, but one block at a time would do.
+  cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
+    const auto kernel = persistent_lookback_kernel<Problem>;
+    kernel_properties properties{};
+    CUB_EXT_TRY(describe(kernel, layout::threads, layout::shared_bytes, properties));
+    const int blocks = clamp(properties.resident_blocks, 1, states::most_blocks);
+    return launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
+                  problem, states_, spill_);
+  }
+
+ private:
+  states states_;
   typename layout::memory* spill_;
 };
 

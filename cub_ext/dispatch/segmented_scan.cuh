@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cub_ext/agent/lookback/problems/segments.cuh>
-#include <cub_ext/dispatch/persistent.cuh>
 #include <cub_ext/dispatch/scan.cuh>
 
 CUB_EXT_DETAIL_BEGIN

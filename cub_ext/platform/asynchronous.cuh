@@ -15,13 +15,6 @@
 #define CUB_EXT_AMPERE_PTX(...) static_cast<void>(0)
 #endif
 
-// A bulk load may name the block's own shared memory from CUDA 12.8 on. For sm_120, the cluster's calls the driver.
-#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
-#define CUB_EXT_OWN_SHARED "shared::cta"
-#else
-#define CUB_EXT_OWN_SHARED "shared::cluster"
-#endif
-
 CUB_EXT_DETAIL_BEGIN
 
 // ---- Order between grids.
@@ -78,12 +71,12 @@ CUB_EXT_DEVICE void make_load_barrier([[maybe_unused]] std::uint64_t* barrier) {
   fence_before_bulk_copy();
 }
 
+/// It names the block's own shared memory: for sm_120, a copy to the cluster's is a call into the driver.
 CUB_EXT_DEVICE void start_bulk_load([[maybe_unused]] void* to, [[maybe_unused]] const void* from,
                                     [[maybe_unused]] int bytes, [[maybe_unused]] std::uint64_t* barrier) {
   CUB_EXT_HOPPER_PTX(
       "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%3], %2;"
-      "cp.async.bulk." CUB_EXT_OWN_SHARED
-      ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(shared_address(to)),
+      "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(shared_address(to)),
       "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(shared_address(barrier)) : "memory");
 }
 
@@ -121,4 +114,3 @@ CUB_EXT_DETAIL_END
 
 #undef CUB_EXT_AMPERE_PTX
 #undef CUB_EXT_HOPPER_PTX
-#undef CUB_EXT_OWN_SHARED

@@ -8,6 +8,35 @@ struct opaque {
   int word;
 };
 
+struct sized_without_capacity {
+  static constexpr bool is_on_device = false;
+  std::int64_t get() const;
+};
+
+struct test_without_apply : cub_ext::detail::test_base<> {};
+
+struct problem_without_seed : cub_ext::detail::total_only {
+  using aggregate = int;
+  static constexpr cub_ext::detail::tile_shape shape{1, 1};
+  struct stage {};
+  struct summary {};
+  sized_without_capacity size;
+};
+
+void break_contracts(cub_ext::detail::call_context call, int* items) {
+  using namespace cub_ext::detail;
+  // Stops with: Problem` needs the member `maybe<aggregate> seed
+  // Stops with: summary` needs the member `uninitialized<aggregate> total
+  // Stops with: Size` needs the member `std::int64_t capacity
+  static_assert(holds<lookback_contract<problem_without_seed>>);
+  // Stops with: Test` needs the member `flags template apply
+  select<selected_only>(call, test_without_apply{}, items, items, 1, items);
+  // Stops with: Part` needs the type `template stage
+  static_assert(holds<staging_contract<opaque>>);
+  // Stops with: Problem` needs the member `void read
+  for_each(opaque{}, 1, nullptr);
+}
+
 void misuse(void* storage, std::size_t& bytes, int* items, opaque* others, float* real, std::vector<int>& range) {
   namespace args = cub_ext::args;
   const auto any = [](auto... /*arguments*/) { return true; };

@@ -20,7 +20,7 @@ class draw {
   /// How many items a buffer starts past an aligned address.
   std::size_t shift() { return chance(2) ? 0 : below(17); }
 
-  /// Sizes take turns by seed: none, a few, near the end of a warp's chunk or of a tile, and up to more tiles than are
+  /// Sizes rotate by seed: none, a few, near the end of a warp's items or of a tile, and up to more tiles than are
   /// resident.
   template <class T>
   std::size_t size() {
@@ -32,7 +32,7 @@ class draw {
         return below(100);
       case 2:
         return below(tile);
-      case 3:  // Chunks are 32 strips, and a strip is a small odd number of vectors or items.
+      case 3:  // A warp has 32 lanes, and a lane a small odd number of vectors or items.
         return 128 * (2 * below(16) + 1) * (std::size_t{1} << below(5)) / (sizeof(T) > 16 ? 64 : 1) + below(3) - 1;
       case 4:
         return tile * (1 + below(4)) + below(3) - 1;

@@ -29,28 +29,34 @@ cuda::std::pair<Out, ValuesOut> merge_by_key(const Policy& policy, First first1,
   return {out + count, values_out + count};
 }
 
-template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>
-Out set_union(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out, Less less = {}) {
-  return out + THRUST_EXT_COUNT(DeviceSetOperations::Union, first1, length(first1, last1), first2,
-                                length(first2, last2), out, result, less);
-}
+#define THRUST_EXT_SET_OF_KEYS(name, Name)                                                                          \
+  template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>                     \
+  Out name(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out, Less less = {}) { \
+    return out + THRUST_EXT_COUNT(DeviceSetOperations::Name, first1, length(first1, last1), first2,                 \
+                                  length(first2, last2), out, result, less);                                        \
+  }
 
-template <class Policy, class First, class Second, class Values1, class Values2, class Out, class ValuesOut,
-          class Less = cuda::std::less<>>
-cuda::std::pair<Out, ValuesOut> set_union_by_key(const Policy& policy, First first1, First last1, Second first2,
-                                                 Second last2, Values1 values1, Values2 values2, Out out,
-                                                 ValuesOut values_out, Less less = {}) {
-  const auto count = THRUST_EXT_COUNT(DeviceSetOperations::UnionPairs, first1, values1, length(first1, last1), first2,
-                                      values2, length(first2, last2), out, values_out, result, less);
-  return {out + count, values_out + count};
-}
+#define THRUST_EXT_SET_OF_PAIRS(name, Name)                                                                          \
+  template <class Policy, class First, class Second, class Values1, class Values2, class Out, class ValuesOut,       \
+            class Less = cuda::std::less<>>                                                                          \
+  cuda::std::pair<Out, ValuesOut> name(const Policy& policy, First first1, First last1, Second first2, Second last2, \
+                                       Values1 values1, Values2 values2, Out out, ValuesOut values_out,              \
+                                       Less less = {}) {                                                             \
+    const auto count = THRUST_EXT_COUNT(DeviceSetOperations::Name, first1, values1, length(first1, last1), first2,   \
+                                        values2, length(first2, last2), out, values_out, result, less);              \
+    return {out + count, values_out + count};                                                                        \
+  }
 
-template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>
-Out set_intersection(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out,
-                     Less less = {}) {
-  return out + THRUST_EXT_COUNT(DeviceSetOperations::Intersection, first1, length(first1, last1), first2,
-                                length(first2, last2), out, result, less);
-}
+THRUST_EXT_SET_OF_KEYS(set_union, Union)
+THRUST_EXT_SET_OF_KEYS(set_intersection, Intersection)
+THRUST_EXT_SET_OF_KEYS(set_difference, Difference)
+THRUST_EXT_SET_OF_KEYS(set_symmetric_difference, SymmetricDifference)
+THRUST_EXT_SET_OF_PAIRS(set_union_by_key, UnionPairs)
+THRUST_EXT_SET_OF_PAIRS(set_difference_by_key, DifferencePairs)
+THRUST_EXT_SET_OF_PAIRS(set_symmetric_difference_by_key, SymmetricDifferencePairs)
+
+#undef THRUST_EXT_SET_OF_KEYS
+#undef THRUST_EXT_SET_OF_PAIRS
 
 template <class Policy, class First, class Second, class Values1, class Out, class ValuesOut,
           class Less = cuda::std::less<>>
@@ -59,42 +65,6 @@ cuda::std::pair<Out, ValuesOut> set_intersection_by_key(const Policy& policy, Fi
                                                         Less less = {}) {
   const auto count = THRUST_EXT_COUNT(DeviceSetOperations::IntersectionPairs, first1, values1, length(first1, last1),
                                       first2, values1, length(first2, last2), out, values_out, result, less);
-  return {out + count, values_out + count};
-}
-
-template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>
-Out set_difference(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out,
-                   Less less = {}) {
-  return out + THRUST_EXT_COUNT(DeviceSetOperations::Difference, first1, length(first1, last1), first2,
-                                length(first2, last2), out, result, less);
-}
-
-template <class Policy, class First, class Second, class Values1, class Values2, class Out, class ValuesOut,
-          class Less = cuda::std::less<>>
-cuda::std::pair<Out, ValuesOut> set_difference_by_key(const Policy& policy, First first1, First last1, Second first2,
-                                                      Second last2, Values1 values1, Values2 values2, Out out,
-                                                      ValuesOut values_out, Less less = {}) {
-  const auto count = THRUST_EXT_COUNT(DeviceSetOperations::DifferencePairs, first1, values1, length(first1, last1),
-                                      first2, values2, length(first2, last2), out, values_out, result, less);
-  return {out + count, values_out + count};
-}
-
-template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>
-Out set_symmetric_difference(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out,
-                             Less less = {}) {
-  return out + THRUST_EXT_COUNT(DeviceSetOperations::SymmetricDifference, first1, length(first1, last1), first2,
-                                length(first2, last2), out, result, less);
-}
-
-template <class Policy, class First, class Second, class Values1, class Values2, class Out, class ValuesOut,
-          class Less = cuda::std::less<>>
-cuda::std::pair<Out, ValuesOut> set_symmetric_difference_by_key(const Policy& policy, First first1, First last1,
-                                                                Second first2, Second last2, Values1 values1,
-                                                                Values2 values2, Out out, ValuesOut values_out,
-                                                                Less less = {}) {
-  const auto count =
-      THRUST_EXT_COUNT(DeviceSetOperations::SymmetricDifferencePairs, first1, values1, length(first1, last1), first2,
-                       values2, length(first2, last2), out, values_out, result, less);
   return {out + count, values_out + count};
 }
 

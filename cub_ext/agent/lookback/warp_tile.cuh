@@ -38,6 +38,12 @@ struct warp_tile : copy_group<warp_threads, StageIsShared> {
   }
 };
 
+/// The `summary` of a problem whose lanes need to remember nothing else.
+template <class Aggregate>
+struct lane_total {
+  uninitialized<Aggregate> total;
+};
+
 /// What a warp knows without its tile's prefix.
 template <class Aggregate>
 struct warp_sums {

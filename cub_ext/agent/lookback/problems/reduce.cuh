@@ -27,10 +27,7 @@ struct reduce_problem : Reduction, total_only {
                                           : larger(ItemBytes, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0);
   static constexpr tile_shape shape = shape_for(reduction_tile, shaped_bytes);
   using stage = std::conditional_t<is_staged, staged_items<value_of<In>, shape.items>, char>[shape.warps];
-
-  struct summary {
-    uninitialized<aggregate> total;
-  };
+  using summary = lane_total<aggregate>;
 
   In in;
   Size size;

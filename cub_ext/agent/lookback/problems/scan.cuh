@@ -74,10 +74,7 @@ struct scan_problem {
   using aggregate = typename Scan::accumulator;
   static constexpr tile_shape shape = Scan::shape_with(usual_tile, 0);
   using stage = staged_pair<typename Scan::item, typename Scan::result, shape.items>[shape.warps];
-
-  struct summary {
-    uninitialized<aggregate> total;
-  };
+  using summary = lane_total<aggregate>;
 
   Scan values;
   Size size;

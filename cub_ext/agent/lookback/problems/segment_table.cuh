@@ -44,9 +44,7 @@ struct group_starts_problem {
   static constexpr int lanes_per_group = warp_threads / groups_per_warp;
   static constexpr tile_shape shape{8, groups_per_warp * segments_per_lane};
   struct stage {};
-  struct summary {
-    uninitialized<aggregate> total;
-  };
+  using summary = lane_total<aggregate>;
 
   Table table;
   host_size size;
