@@ -15,9 +15,10 @@ cudaError_t for_each(const Problem& problem, Size num_items, cudaStream_t stream
   static_assert(holds<for_each_contract<Problem>>);
   const auto size = as_size(num_items);
   if (size.capacity <= 0) return size.capacity == 0 ? cudaSuccess : cudaErrorInvalidValue;
-  const std::int64_t blocks = divide_up<std::int64_t>(size.capacity, for_each_threads * for_each_items);
+  const int block_items = for_each_threads * (size.capacity <= for_each_small_size ? 1 : for_each_items);
+  const std::int64_t blocks = divide_up<std::int64_t>(size.capacity, block_items);
   return launch(for_each_kernel<Problem, decltype(as_size(num_items))>,
-                {blocks, for_each_threads, 0, stream, launch_order::beside_previous}, problem, size);
+                {blocks, for_each_threads, 0, stream, launch_order::beside_previous}, problem, size, block_items);
 }
 
 template <template <class, class> class Problem, class It, class Function>

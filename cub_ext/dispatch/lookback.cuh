@@ -7,6 +7,16 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+template <class Problem, class Layout = lookback_layout<Problem>>
+launch_shape lookback_grid(std::int64_t blocks = 0, cudaStream_t stream = nullptr) {
+  return {blocks,
+          Layout::threads,
+          Layout::shared_bytes,
+          stream,
+          launch_order::beside_previous,
+          Problem::shape.resident.shared_percent()};
+}
+
 template <class Size>
 size_snapshot<Size> reserve_snapshot([[maybe_unused]] storage_layout& space, [[maybe_unused]] std::int64_t blocks) {
   if constexpr (Size::is_on_device) {
@@ -35,8 +45,8 @@ class lookback_launch {
   /// The latency of a small call counts for more than its traffic.
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
     kernel_properties properties{};
-    CUB_EXT_TRY(describe(lookback_kernel<Problem>, layout::threads, layout::shared_bytes, properties));
-    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves} * properties.resident_blocks;
+    CUB_EXT_TRY(describe(lookback_kernel<Problem>, lookback_grid<Problem>(), properties));
+    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves(layout::emits)} * properties.resident_blocks;
     return cudaSuccess;
   }
 
@@ -50,10 +60,8 @@ class lookback_launch {
                          {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states, tiles,
                          problem.size, snapshot_));
     }
-    return launch(
-        lookback_kernel<Problem>,
-        {tiles == 1 ? 1 : tiles + 1, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
-        problem, states, snapshot_, spill_);
+    return launch(lookback_kernel<Problem>, lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream), problem, states,
+                  snapshot_, spill_);
   }
 
  private:
@@ -81,10 +89,9 @@ class persistent_launch {
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
     const auto kernel = persistent_lookback_kernel<Problem>;
     kernel_properties properties{};
-    CUB_EXT_TRY(describe(kernel, layout::threads, layout::shared_bytes, properties));
+    CUB_EXT_TRY(describe(kernel, lookback_grid<Problem>(), properties));
     const int blocks = clamp(properties.resident_blocks, 1, states::most_blocks);
-    return launch(kernel, {blocks, layout::threads, layout::shared_bytes, stream, launch_order::beside_previous},
-                  problem, states_, spill_);
+    return launch(kernel, lookback_grid<Problem>(blocks, stream), problem, states_, spill_);
   }
 
  private:

@@ -39,7 +39,8 @@ cudaError_t reduce(call_context call, Input in, Out out, Size size, Operator op,
                 "a reduction's items must convert to its accumulator, the type that the operator returns");
   constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
-  if constexpr (may_index && !commutes<Operator, accumulator> && call_order<decltype(items)> == arrangement::striped) {
+  if constexpr (may_index && !commutes<Operator, accumulator> &&
+                unary_call_order<decltype(items), Transform> == arrangement::striped) {
     return run_reduction<item_bytes>(call, make_fold<accumulator>(out, op, unchanged{}, as_initial(initial)),
                                      thrust::make_transform_iterator(items, item_transform<item, Transform>{transform}),
                                      size);

@@ -25,21 +25,21 @@ cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begin
                 "segment offsets must be integers");
   static_assert(!is_carry<Initial>, "a segmented scan restarts in every segment, so it has no total to carry");
   auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
-  segment_table<decltype(unwrap(begins)), decltype(unwrap(ends))> table{unwrap(begins), unwrap(ends), segments,
-                                                                        nullptr};
-  using runs = segment_runs<decltype(table), decltype(unwrap(out_begins))>;
+  segment_table<decltype(unwrap(begins)), decltype(unwrap(ends)), decltype(unwrap(out_begins))> table{
+      unwrap(begins), unwrap(ends), unwrap(out_begins), segments, false, nullptr, nullptr};
+  table.shares_offsets = shares_offsets(table.begins, table.ends, table.out_begins);
+  using problem = run_scan_problem<decltype(values), segment_runs<decltype(table)>, device_size<std::int64_t*>>;
+  constexpr int least_places = divide_up(problem::shape.items * warp_threads, most_segment_groups);
 
   storage_layout space(call);
   const lookback_launch<group_starts_problem<decltype(table)>> measure(space, segments);
-  table.group_starts = space.take<std::int64_t>(table.groups() + 1);
-  const persistent_launch<run_scan_problem<decltype(values), runs, device_size<std::int64_t*>>> start(space);
+  table.group_starts = space.take<line_position>(table.groups() + 1);
+  table.is_contiguous = space.take<bool>(1);
+  const persistent_launch<problem> start(space);
   if (!space.ready()) return space.status();
   if (segments == 0) return cudaSuccess;
-  CUB_EXT_TRY(measure({table, {segments}, start.to_zero(), start.pairs_to_zero}, call.stream));
-  return start({values,
-                {table, unwrap(out_begins), shares_offsets(table.begins, table.ends, unwrap(out_begins))},
-                {INT64_MAX, 0, table.group_starts + table.groups()}},
-               call.stream);
+  CUB_EXT_TRY(measure({table, {segments}, least_places, start.to_zero(), start.pairs_to_zero}, call.stream));
+  return start({values, {table}, {INT64_MAX, 0, &table.group_starts[table.groups()].places}}, call.stream);
 }
 
 CUB_EXT_DETAIL_END

@@ -34,7 +34,7 @@ CUB_EXT_DEVICE void wait_for_previous_grid() {
   } while (multiprocessor == ~0U);
 }
 
-// ---- Asynchronous loads. Each takes one aligned vector to shared memory, and holds no register while it waits.
+// ---- Asynchronous loads. Each takes 4, 8 or 16 aligned bytes to shared memory, and holds no register while it waits.
 
 CUB_EXT_DEVICE constexpr bool has_async_loads() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -44,9 +44,15 @@ CUB_EXT_DEVICE constexpr bool has_async_loads() {
 #endif
 }
 
+template <int Bytes>
 CUB_EXT_DEVICE void start_async_load([[maybe_unused]] void* to, [[maybe_unused]] const void* from) {
-  CUB_EXT_AMPERE_PTX("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(to)),
-                     "l"(__cvta_generic_to_global(from)) : "memory");
+  if constexpr (Bytes == vector_bytes) {  // NOLINT(bugprone-branch-clone): only vectors can go past L1.
+    CUB_EXT_AMPERE_PTX("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(to)),
+                       "l"(__cvta_generic_to_global(from)) : "memory");
+  } else {
+    CUB_EXT_AMPERE_PTX("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared_address(to)),
+                       "l"(__cvta_generic_to_global(from)), "n"(Bytes) : "memory");
+  }
 }
 
 /// Returns once this thread's have landed.

@@ -21,6 +21,7 @@ struct launch_shape {
   int shared_bytes = 0;
   cudaStream_t stream = nullptr;
   launch_order order = launch_order::after_previous;
+  int shared_percent = 100;  ///< Below 100, the kernel asks that no more of a multiprocessor's most be shared memory.
 };
 
 inline constexpr std::int64_t max_grid_blocks = 0x7fffffff;
@@ -41,14 +42,17 @@ inline cudaError_t allow_shared_bytes(const void* kernel, int shared_bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
 }
 
-inline cudaError_t ask_runtime(const void* kernel, int device, int threads, int shared_bytes,
+inline cudaError_t ask_runtime(const void* kernel, int device, const launch_shape& shape,
                                kernel_properties& properties) {
   cudaFuncAttributes attributes{};
   int multiprocessors = 0;
   int blocks_each = 0;
   CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
-  CUB_EXT_TRY(allow_shared_bytes(kernel, shared_bytes));
-  CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, threads, shared_bytes));
+  CUB_EXT_TRY(allow_shared_bytes(kernel, shape.shared_bytes));
+  if (shape.shared_percent < 100)
+    CUB_EXT_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, shape.shared_percent));
+  CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, static_cast<int>(shape.threads.x),
+                                                            shape.shared_bytes));
   CUB_EXT_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
   properties = {multiprocessors * blocks_each, attributes.ptxVersion >= 90};
   return cudaSuccess;
@@ -65,7 +69,7 @@ struct known_kernel {
 ///
 /// Each signature has a list of its own, which is therefore short. It is never freed, as calls come from destructors.
 template <class... Parameters>
-cudaError_t describe(void (*function)(Parameters...), int threads, int shared_bytes, kernel_properties& properties) {
+cudaError_t describe(void (*function)(Parameters...), const launch_shape& shape, kernel_properties& properties) {
   static std::atomic<const known_kernel*> known{nullptr};
   const auto* const kernel = reinterpret_cast<const void*>(function);
   int device = 0;
@@ -75,7 +79,7 @@ cudaError_t describe(void (*function)(Parameters...), int threads, int shared_by
     properties = entry->properties;
     return cudaSuccess;
   }
-  CUB_EXT_TRY(reported(ask_runtime(kernel, device, threads, shared_bytes, properties)));
+  CUB_EXT_TRY(reported(ask_runtime(kernel, device, shape, properties)));
   auto* const entry = new known_kernel{kernel, device, properties, known.load()};
   while (!known.compare_exchange_weak(entry->next, entry)) {
   }
@@ -86,8 +90,7 @@ template <class... Parameters, class... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
   if (shape.blocks > max_grid_blocks) return cudaErrorInvalidValue;
   kernel_properties properties{};
-  if (shape.order == launch_order::beside_previous)
-    CUB_EXT_TRY(describe(kernel, static_cast<int>(shape.threads.x), shape.shared_bytes, properties));
+  if (shape.order == launch_order::beside_previous) CUB_EXT_TRY(describe(kernel, shape, properties));
   CUB_EXT_TRY(reported(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes)));
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;

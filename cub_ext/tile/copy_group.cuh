@@ -60,6 +60,19 @@ class copy_group {
     });
   }
 
+  /// One thread starts to copy `from[index]` into the stage. It is there after `finish_item_loads` and `finish_loads`.
+  template <class T, class It>
+  static CUB_EXT_DEVICE void load_item(uninitialized<T>& place, It from, std::int64_t index) {
+    if constexpr (StageIsShared && points_to<It, T> && alignof(T) == sizeof(T) && sizeof(T) >= 4 && sizeof(T) <= 16) {
+      if (has_async_loads()) return start_async_load<sizeof(T)>(&place, from + index);
+    }
+    place.set(static_cast<T>(from[index]));
+  }
+
+  static CUB_EXT_DEVICE void finish_item_loads() {
+    if (has_async_loads()) wait_for_async_loads();
+  }
+
   CUB_EXT_DEVICE void finish_loads() {
     if (uses_bulk_copies() && rank == 0) close_bulk_loads(barrier_);
     if (uses_async_loads()) wait_for_async_loads();
@@ -162,7 +175,7 @@ class copy_group {
       } else if (!Stores && uses_async_loads()) {
 #pragma unroll 4
         for (int byte = head + rank * vector_bytes; byte < head + body; byte += Threads * vector_bytes)
-          start_async_load(to + byte, from + byte);
+          start_async_load<vector_bytes>(to + byte, from + byte);
       } else {
         copy_words<Stores, word_pair, Batch>(to + head, reinterpret_cast<const word_pair*>(from + head), body);
       }

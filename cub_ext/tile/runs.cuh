@@ -24,36 +24,58 @@ CUB_EXT_DEVICE maybe<value_of<It>> load_key_after(const Warp& warp, It keys) {
   return load_neighbour<value_of<It>>(keys, end, warp.lane() == warp_threads - 1 && end < warp.size);
 }
 
-/// The lane's items that start a run. The input's first does because of its place.
-template <class Warp, class Key, int Items, class Equal>
-CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> previous,
-                                              Equal& equal) {
-  const Key* own = keys.of_thread(warp.lane());
-  if (warp.lane() > 0 && warp.lane_items() > 0) previous.set(own[-1]);
-  bit_set<Items> starts;
-  visit_items<arrangement::blocked>(warp, keys, [&](int index, Key key) {
-    starts.add_if(!previous.present || !equal(previous.value.get(), key), index);
-    previous.set(key);
+/// Which of the lane's blocked items differ from their neighbour on `Side`, -1 or 1, or have none. It compares in
+/// striped order. `outside` is the neighbour of the warp's first or last item.
+template <int Side, class Warp, class Key, int Items, class Equal>
+CUB_EXT_DEVICE bit_set<Items> compare_striped(const Warp& warp, staged_items<Key, Items>& keys,
+                                              const maybe<Key>& outside, Equal& equal) {
+  bit_set<Items> differing;
+  visit_items<arrangement::striped>(warp, keys, [&](int row, Key key) {
+    const int place = row * warp_threads + warp.lane() + Side;
+    maybe<Key> other = outside;
+    if (place >= 0 && place < warp.count) other.set(keys.items()[place]);
+    differing.add_if(!other.present || !(Side < 0 ? equal(other.value.get(), key) : equal(key, other.value.get())),
+                     row);
   });
-  return starts;
+  return to_blocked<arrangement::striped>(differing, warp.lane());
 }
 
-/// The lane's items that end a run. The input's last does because of its place.
-template <class Warp, class Key, int Items, class Equal>
+/// Which of the lane's blocked items start a run. The input's first does because of its place.
+template <arrangement Order, class Warp, class Key, int Items, class Equal>
+CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> previous,
+                                              Equal& equal) {
+  if constexpr (Order == arrangement::striped) {
+    return compare_striped<-1>(warp, keys, previous, equal);
+  } else {
+    if (warp.lane() > 0 && warp.lane_items() > 0) previous.set(keys.of_thread(warp.lane())[-1]);
+    bit_set<Items> starts;
+    visit_items<Order>(warp, keys, [&](int index, Key key) {
+      starts.add_if(!previous.present || !equal(previous.value.get(), key), index);
+      previous.set(key);
+    });
+    return starts;
+  }
+}
+
+/// Which of the lane's blocked items end a run. The input's last does because of its place.
+template <arrangement Order, class Warp, class Key, int Items, class Equal>
 CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> next,
                                             Equal& equal) {
-  const Key* own = keys.of_thread(warp.lane());
-  const int count = warp.lane_items();
-  bit_set<Items> ends;
-  if (count == 0) return ends;
-  if (warp.lane_offset() + Items < warp.count) next.set(own[Items]);
-  uninitialized<Key> previous;
-  visit_items<arrangement::blocked>(warp, keys, [&](int index, Key key) {
-    if (index > 0) ends.add_if(!equal(previous.get(), key), index - 1);
-    previous.set(key);
-  });
-  ends.add_if(!next.present || !equal(previous.get(), next.value.get()), count - 1);
-  return ends;
+  if constexpr (Order == arrangement::striped) {
+    return compare_striped<1>(warp, keys, next, equal);
+  } else {
+    const int count = warp.lane_items();
+    bit_set<Items> ends;
+    if (count == 0) return ends;
+    if (warp.lane_offset() + Items < warp.count) next.set(keys.of_thread(warp.lane())[Items]);
+    uninitialized<Key> previous;
+    visit_items<Order>(warp, keys, [&](int index, Key key) {
+      if (index > 0) ends.add_if(!equal(previous.get(), key), index - 1);
+      previous.set(key);
+    });
+    ends.add_if(!next.present || !equal(previous.get(), next.value.get()), count - 1);
+    return ends;
+  }
 }
 
 /// Sums up a stretch of items: how many runs end in it, and the partial result of the run that is open at its end.
@@ -67,9 +89,10 @@ struct run_state {
   static CUB_EXT_DEVICE run_state of(Count ends, const maybe<T>& open) { return {open.value, open.present, ends}; }
   CUB_EXT_DEVICE maybe<T> open() const { return {value, is_open}; }
 
-  /// `op` sees two values only if they belong to one run.
-  template <class Operator>
+  /// `op` sees two values only if they belong to one run. A stretch that `MayBeEmpty` has no ends and no open run.
+  template <bool MayBeEmpty = false, class Operator>
   static CUB_EXT_DEVICE run_state combine(const run_state& earlier, const run_state& later, Operator& op) {
+    if (MayBeEmpty && !later.ends && !later.is_open) return earlier;
     run_state result{later.value, later.is_open, static_cast<Count>(earlier.ends + later.ends)};
     if (!later.ends && earlier.is_open) result.value.set(static_cast<T>(op(earlier.value.get(), later.value.get())));
     return result;

@@ -48,4 +48,14 @@ CUB_EXT_DEVICE std::int64_t search_as_warp(std::int64_t low, std::int64_t high, 
   return low;
 }
 
+/// The same, but quick when the answer is within half a warp of `guess`.
+template <class Holds>
+CUB_EXT_DEVICE std::int64_t search_as_warp_near(std::int64_t guess, std::int64_t low, std::int64_t high, int lane,
+                                                Holds holds) {
+  const std::int64_t first = larger(smaller(guess - warp_threads / 2, high - warp_threads), low);
+  const int passed = __popc(__ballot_sync(all_lanes, first + lane < high && holds(first + lane)));
+  return search_as_warp(passed == 0 ? low : first + passed, passed == warp_threads ? high : first + passed, lane,
+                        holds);
+}
+
 CUB_EXT_DETAIL_END

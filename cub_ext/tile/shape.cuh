@@ -5,9 +5,26 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// What a Hopper multiprocessor can make shared memory of. The rest of its 256 KB is L1.
+inline constexpr int most_shared_kilobytes = 228;
+
+/// How much of a multiprocessor a kernel's tiles may take together. No result depends on it.
+struct residency {
+  int blocks = 1;  ///< The compiler leaves registers for this many. Left alone it hoists all of a lane's loads.
+  int shared_kilobytes = most_shared_kilobytes;
+
+  /// `blocks`, or as many as fit if each has `shared_bytes`.
+  constexpr int blocks_of(int shared_bytes) const {
+    constexpr int reserved_bytes = 1024;
+    return smaller(shared_kilobytes * 1024 / (shared_bytes + reserved_bytes), blocks);
+  }
+  constexpr int shared_percent() const { return 100 * shared_kilobytes / most_shared_kilobytes; }
+};
+
 struct tile_shape {
   int warps;
   int items;  ///< For each lane.
+  residency resident = {};
 
   CUB_EXT_HOST_DEVICE constexpr int threads() const { return warps * warp_threads; }
   CUB_EXT_HOST_DEVICE constexpr int tile_items() const { return threads() * items; }
@@ -17,6 +34,7 @@ struct tile_shape {
 struct tile_budget {
   int warps;
   int bytes;
+  residency resident;
 };
 
 /// The shape for lanes that read items of these sizes in vectors. A size of zero is an input that is not there.
@@ -32,14 +50,15 @@ constexpr tile_shape shape_for(tile_budget budget, Sizes... sizes) {
   const int items = step * ((larger(lane_bytes / (step * item_bytes), 1) - 1) | 1);
   int warps = budget.warps;
   while (warps > 1 && warps * warp_threads * items * item_bytes > budget.bytes) warps /= 2;
-  return {warps, items};
+  return {warps, items, items == 1 ? residency{} : budget.resident};
 }
 
 /// The shape for lanes that read and write item by item. An odd number of them avoids bank conflicts.
 constexpr tile_shape shape_for_merging(tile_budget budget, int item_bytes) {
   int warps = budget.warps;
   while (warps > 1 && warps * warp_threads * item_bytes > budget.bytes) warps /= 2;
-  return {warps, (larger(budget.bytes / (warps * warp_threads * larger(item_bytes, 4)), 1) - 1) | 1};
+  const int items = (larger(budget.bytes / (warps * warp_threads * larger(item_bytes, 4)), 1) - 1) | 1;
+  return {warps, items, items == 1 ? residency{} : budget.resident};
 }
 
 /// Whether a block can keep its `Memory` in shared memory. If not, each block has one in temporary storage.
@@ -52,13 +71,6 @@ inline constexpr int shared_bytes_for = fits_in_shared<Memory> ? bytes_of<Memory
 template <class Memory>
 CUB_EXT_DEVICE Memory& block_memory(Memory* spill) {
   return fits_in_shared<Memory> ? *reinterpret_cast<Memory*>(dynamic_shared()) : spill[blockIdx.x];
-}
-
-/// How many blocks, up to `most`, the compiler should leave registers for. Left alone it hoists all of a lane's loads.
-constexpr int blocks_to_aim_for(tile_shape shape, int shared_bytes, int most) {
-  constexpr int multiprocessor_bytes = 228 * 1024;
-  constexpr int reserved_bytes = 1024;
-  return shape.items == 1 ? 1 : smaller(multiprocessor_bytes / (shared_bytes + reserved_bytes), most);
 }
 
 CUB_EXT_DETAIL_END

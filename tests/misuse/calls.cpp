@@ -13,7 +13,7 @@ struct sized_without_capacity {
   std::int64_t get() const;
 };
 
-struct test_without_apply : cub_ext::detail::test_base<> {};
+struct test_without_apply : cub_ext::detail::test_base<void, 1> {};
 
 struct problem_without_seed : cub_ext::detail::total_only {
   using aggregate = int;

@@ -2,8 +2,7 @@
 #pragma once
 
 template <class... Parameters>
-cudaError_t describe(void (* /*kernel*/)(Parameters...), int /*threads*/, int /*shared_bytes*/,
-                     kernel_properties& properties) {
+cudaError_t describe(void (* /*kernel*/)(Parameters...), const launch_shape& /*shape*/, kernel_properties& properties) {
   properties = {simulator::current_schedule().resident_blocks, false};
   return cudaSuccess;
 }

@@ -51,7 +51,11 @@ inline void wait_for_previous_grid() {}
 
 inline bool has_async_loads() { return simulator::current_schedule().async_loads; }
 inline void wait_for_async_loads() { simulator::finish_async_loads(); }
-using simulator::start_async_load;
+
+template <int Bytes>
+void start_async_load(void* to, const void* from) {
+  simulator::start_async_load(to, from, Bytes);
+}
 
 inline bool has_bulk_copies() { return simulator::current_schedule().bulk_copies; }
 inline void fence_before_bulk_copy() {}

@@ -275,12 +275,12 @@ void let_time_pass() {
   wake_sleepers();
 }
 
-void check_bulk_copy(bool is_supported, const void* shared, const void* global, int bytes) {
+void check_bulk_copy(bool is_supported, const void* shared, const void* global, int bytes, int alignment = 16) {
   const auto offset = static_cast<const unsigned char*>(shared) - dynamic_shared();
   require(is_supported, "a kind of copy that the device does not have");
   require(offset >= 0 && bytes > 0 && offset + bytes <= device->block->shared_bytes,
           "a bulk copy outside shared memory");
-  require((offset | reinterpret_cast<std::intptr_t>(global) | bytes) % 16 == 0, "a bulk copy off alignment");
+  require((offset | reinterpret_cast<std::intptr_t>(global) | bytes) % alignment == 0, "a bulk copy off alignment");
 }
 
 void land(const std::vector<bulk_copy>& copies) {
@@ -458,9 +458,8 @@ void* static_shared(const void* key, std::size_t bytes) {
   return lines.data();
 }
 
-void start_async_load(void* to, const void* from) {
-  constexpr int bytes = 16;
-  check_bulk_copy(current_schedule().async_loads, to, from, bytes);
+void start_async_load(void* to, const void* from, int bytes) {
+  check_bulk_copy(current_schedule().async_loads, to, from, bytes, bytes);
   if (device->fault == nullptr) std::memset(to, garbage, bytes);
   const as_host bookkeeping;
   device->thread->loads.push_back({to, from, bytes});

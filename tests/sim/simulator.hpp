@@ -92,7 +92,7 @@ unsigned char* dynamic_shared();
 void* static_shared(const void* key, std::size_t bytes);
 
 /// Bulk copies check their alignment, and land only when they are waited for.
-void start_async_load(void* to, const void* from);
+void start_async_load(void* to, const void* from, int bytes);
 void finish_async_loads();
 void start_bulk_load(void* to, const void* from, int bytes, const void* barrier);
 void finish_bulk_loads(const void* barrier);

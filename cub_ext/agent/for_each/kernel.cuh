@@ -19,10 +19,10 @@ struct for_each_contract {
 };
 
 template <class Problem, class Size>
-__global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem problem, Size size) {
+__global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem problem, Size size, int block_items) {
   wait_for_previous_grid();
-  const std::int64_t first = std::int64_t{blockIdx.x} * for_each_threads * for_each_items + threadIdx.x;
-  const std::int64_t remaining = size.get() - first;
+  const std::int64_t first = std::int64_t{blockIdx.x} * block_items + threadIdx.x;
+  const std::int64_t remaining = smaller<std::int64_t>(size.get() - first, block_items);
   if (remaining > (for_each_items - 1) * for_each_threads) {
     uninitialized<decltype(problem.read(first))> items[for_each_items];
 #pragma unroll

@@ -31,8 +31,7 @@ struct lookback_layout {
 
   static constexpr bool in_shared = fits_in_shared<memory>;
   static constexpr int shared_bytes = shared_bytes_for<memory>;
-  static constexpr int resident_blocks =
-      blocks_to_aim_for(Problem::shape, shared_bytes, most_lookback_blocks(Problem::shape));
+  static constexpr int resident_blocks = Problem::shape.resident.blocks_of(shared_bytes);
 
   /// An empty input has one tile too, which writes the count.
   static CUB_EXT_HOST_DEVICE std::int64_t tiles(std::int64_t size) {

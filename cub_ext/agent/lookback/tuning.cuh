@@ -1,6 +1,7 @@
 // Every number and choice that the lookback kernel is tuned by. TUNING_METHOD
 #pragma once
 
+#include <cub_ext/core/operators.cuh>
 #include <cub_ext/tile/arrangement.cuh>
 #include <cub_ext/tile/shape.cuh>
 
@@ -9,20 +10,20 @@ CUB_EXT_DETAIL_BEGIN
 // ---- Tiles. Their shapes decide how floating-point items are grouped, so a change here may change the tests' digests.
 
 /// Seven of these fit on a Hopper multiprocessor, which keeps enough bytes in flight while tiles wait. MEASURED_usual
-inline constexpr tile_budget usual_tile{4, 30 * 1024};
+inline constexpr tile_budget usual_tile{4, 30 * 1024, {7}};
 
 /// For lanes that pack their items in registers beside many flags or cursors. MEASURED_tight
-inline constexpr tile_budget tight_tile{4, 26 * 1024};
+inline constexpr tile_budget tight_tile{4, 26 * 1024, {7}};
 
 /// For keys with values, which the usual size cuts into more tiles than the scanner can serve on an H200.
 /// MEASURED_keyed
-inline constexpr tile_budget keyed_tile{4, 36 * 1024};
+inline constexpr tile_budget keyed_tile{4, 36 * 1024, {7}};
 
 /// Reductions wait for no prefix, and fewer tiles mean less work for the scanner. MEASURED_reduction
-inline constexpr tile_budget reduction_tile{8, 46 * 1024};
+inline constexpr tile_budget reduction_tile{8, 46 * 1024, {4}};
 
 /// Set operations keep their merged keys in registers. MEASURED_set
-inline constexpr tile_budget set_keys_tile{4, 28 * 1024}, set_pairs_tile{4, 24 * 1024};
+inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};
 
 /// Narrow items have many flags, and a partition has cursors unless its own flags shorten the lanes.
 constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_bytes, bool writes_rest) {
@@ -30,16 +31,37 @@ constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_b
   return item_bytes < 4 || (writes_rest && flag_bytes == 0) ? tight_tile : usual_tile;
 }
 
-/// How many blocks of a multiprocessor get registers. MEASURED_blocks
-constexpr int most_lookback_blocks(tile_shape shape) { return shape.warps <= usual_tile.warps ? 7 : 4; }
+/// Reductions of wide items give a lane several, since the warp's scan costs far more than a lane's step. MEASURED_wide
+constexpr tile_budget reduction_tile_for(int item_bytes) {
+  return {item_bytes > 32 ? 4 : reduction_tile.warps, reduction_tile.bytes, reduction_tile.resident};
+}
 
-// ---- The order in which lanes call a user's predicate or transform on the items of `In`. No result depends on it.
+// ---- Calls whose functions or iterators `may_read_memory`. Their look-ups need L1, and warps to hide their latency.
 
-/// Computed integers are often row numbers, through which the function reads memory. MEASURED_order
-template <class In>
+/// MEASURED_lookup_tile
+inline constexpr tile_budget lookup_tile{8, 30 * 1024, {5, 164}};
+
+/// MEASURED_set_lookup
+inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
+
+/// For tiles whose shape must stay as it is, since it groups floating-point items. MEASURED_cache
+constexpr tile_budget leaving_cache(tile_budget budget, bool looks_up) {
+  return looks_up ? tile_budget{budget.warps, budget.bytes, {budget.resident.blocks, 164}} : budget;
+}
+
+/// The order in which lanes call a predicate, an equality or a transform on items of type `T`. No result depends on it.
+///
+/// Items are often row numbers, and neighbours then look up neighbouring rows. MEASURED_order
+template <class T, class... Functions>
 inline constexpr arrangement call_order =
-    !std::is_pointer_v<In> && std::is_integral_v<value_of<In>> && sizeof(value_of<In>) >= 4 ? arrangement::striped
-                                                                                            : arrangement::blocked;
+    sizeof(T) >= 4 && may_read_memory<T, Functions...> ? arrangement::striped : arrangement::blocked;
+
+/// Computed integers are often row numbers even for a predicate or a transform that has no state.
+template <class In, class... Functions>
+inline constexpr arrangement unary_call_order =
+    !std::is_pointer_v<In> && std::is_integral_v<value_of<In>> && sizeof(value_of<In>) >= 4
+        ? arrangement::striped
+        : call_order<value_of<In>, Functions...>;
 
 // ---- Loads.
 
@@ -73,7 +95,7 @@ inline constexpr unsigned polls_per_handover_check = 4;
 // ---- Launches.
 
 /// Up to this many waves of tiles, a call clears its own states and saves a launch. MEASURED_waves
-inline constexpr int small_call_waves = 2;
+constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
 
 /// MEASURED_clear
 inline constexpr int clear_threads = 256;
@@ -83,5 +105,11 @@ inline constexpr int bytes_per_lookup = 512;
 
 /// A segmented scan stores where every `32 * segments_per_lane`-th segment starts. MEASURED_segments
 inline constexpr int segments_per_lane = 8;
+
+/// How many of those groups a warp measures. MEASURED_groups
+inline constexpr int segment_groups_per_warp = 4;
+
+/// Groups with few items are padded, so that a warp of the scan reads about this many at most. MEASURED_pad
+inline constexpr int most_segment_groups = 16;
 
 CUB_EXT_DETAIL_END

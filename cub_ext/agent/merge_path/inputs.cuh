@@ -1,6 +1,7 @@
 // The two sorted inputs of a merge or a set operation, and the values that travel with their keys.
 #pragma once
 
+#include <cub_ext/core/operators.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/merge_path.cuh>
 
@@ -20,6 +21,7 @@ struct two_sizes {
 template <class First, class Second, class Less, class Sizes>
 struct sorted_inputs {
   using key = value_of<First>;
+  static constexpr bool looks_up = may_read_memory<First, Second, key, Less>;
 
   First first;
   Second second;

@@ -6,10 +6,10 @@
 CUB_EXT_DETAIL_BEGIN
 
 /// Merges wait for no prefix. Fewer and larger tiles mean fewer cuts to find. MEASURED_merge_tile
-inline constexpr tile_budget merge_tile{8, 46 * 1024};
+inline constexpr tile_budget merge_tile{8, 46 * 1024, {4}};
 
-/// How many blocks of a multiprocessor get registers. MEASURED_merge_blocks
-constexpr int most_merge_blocks(tile_shape shape) { return shape.warps <= 4 ? 7 : 4; }
+/// MEASURED_merge_lookup
+inline constexpr tile_budget merge_lookup_tile{8, 16 * 1024, {6, 132}};
 
 /// About as many tiles as are resident can search for their own cuts in less time than a launch takes. MEASURED_self
 inline constexpr int self_searching_tiles = 768;

@@ -25,7 +25,7 @@ struct reduce_problem : Reduction, total_only {
   static constexpr int shaped_bytes = !is_staged && ItemBytes == 8 && std::is_integral_v<aggregate>
                                           ? 4
                                           : larger(ItemBytes, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0);
-  static constexpr tile_shape shape = shape_for(reduction_tile, shaped_bytes);
+  static constexpr tile_shape shape = shape_for(reduction_tile_for(shaped_bytes), shaped_bytes);
   using stage = std::conditional_t<is_staged, staged_items<value_of<In>, shape.items>, char>[shape.warps];
   using summary = lane_total<aggregate>;
 

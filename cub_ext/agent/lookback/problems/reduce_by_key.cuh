@@ -30,8 +30,9 @@ struct reduce_by_key_problem {
   using key = value_of<Keys>;
   using item = value_of<Values>;
   using aggregate = run_state<Accumulator, std::int64_t>;
-  static constexpr tile_shape shape = shape_for(keyed_tile, bytes_of<key>, bytes_of<item>,
-                                                sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
+  static constexpr tile_shape shape =
+      shape_for(leaving_cache(keyed_tile, may_read_memory<Keys, Values, Operator, Equal>), bytes_of<key>,
+                bytes_of<item>, sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
 
   struct warp_stage {
     staged_items<key, shape.items> keys;
@@ -69,7 +70,7 @@ struct reduce_by_key_problem {
     warp.fetch(mine.values.in, values, /*prefetches=*/false);
     const auto next = load_key_after(warp, keys);
     warp.finish_loads();
-    const auto ends = find_run_ends(warp, mine.keys, next, equal);
+    const auto ends = find_run_ends<call_order<key, Equal>>(warp, mine.keys, next, equal);
     maybe<Accumulator> running;
     transform_items(warp, mine.values, [&](int index, const item& value) {
       running.append(static_cast<Accumulator>(value), op);

@@ -131,7 +131,8 @@ struct run_totals {
 template <class Keys, class Report, class LengthSink, class Counter, class Size>
 struct run_length_problem {
   using aggregate = run_totals;
-  static constexpr tile_shape shape = shape_for(usual_tile, bytes_of<value_of<Keys>>);
+  static constexpr tile_shape shape =
+      shape_for(leaving_cache(usual_tile, may_read_memory<Keys, value_of<Keys>>), bytes_of<value_of<Keys>>);
   using stage = staged_items<value_of<Keys>, shape.items>[shape.warps];
 
   struct summary {
@@ -163,7 +164,7 @@ struct run_length_problem {
     const auto next = load_key_after(warp, keys);
     warp.finish_loads();
     cuda::std::equal_to<> equal;
-    const auto ends = find_run_ends(warp, staged[warp.index], next, equal);
+    const auto ends = find_run_ends<call_order<value_of<Keys>>>(warp, staged[warp.index], next, equal);
     const auto written = report.choose(warp, staged[warp.index], ends, previous);
     const int last = ends.highest();
     return {just(aggregate{written.count(), last < 0 ? 0 : warp.offset + warp.lane_offset() + last + 1}).value, ends,

@@ -34,7 +34,8 @@ struct lane_scan {
                              (sizeof(output) == sizeof(item) || (is_exact && std::is_arithmetic_v<output>)),
                          output, Accumulator>;
 
-  static constexpr tile_shape shape_with(tile_budget budget, int key_bytes) {
+  static constexpr tile_shape shape_with(tile_budget plain, int key_bytes) {
+    const tile_budget budget = leaving_cache(plain, may_read_memory<In, Operator>);
     if (!is_exact) return shape_for(budget, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
     return shape_for(budget, key_bytes, bytes_of<item>, sizeof(result) == sizeof(item) ? 0 : bytes_of<result>);
   }

@@ -12,7 +12,8 @@ CUB_EXT_DETAIL_BEGIN
 /// one has published, which is what lets the output be the keys.
 template <class Keys, class Equal>
 struct keyed_runs : stages<value_of<Keys>> {
-  static constexpr tile_budget budget = keyed_tile;
+  static constexpr tile_budget budget = leaving_cache(keyed_tile, may_read_memory<Keys, Equal>);
+  static constexpr bool leaves_gaps = false;
 
   Keys keys;
   Equal equal;
@@ -23,7 +24,7 @@ struct keyed_runs : stages<value_of<Keys>> {
     warp.fetch(values, in);
     const auto next = load_key_after(warp, keys);
     warp.finish_loads();
-    return find_run_ends(warp, own, next, equal);
+    return find_run_ends<call_order<value_of<Keys>, Equal>>(warp, own, next, equal);
   }
 
   template <class Warp, class Own, class Staged, class Out>
@@ -36,6 +37,8 @@ struct keyed_runs : stages<value_of<Keys>> {
 template <class Runs, class Scan>
 struct runs_contract : staging_contract<Runs> {
   CUB_EXT_REQUIRE_MEMBER(Runs, tile_budget, budget);
+  /// Whether `load` may lower `warp.count`, because some of the places that the kernel counted hold no item.
+  CUB_EXT_REQUIRE_MEMBER(Runs, bool, leaves_gaps);
 
   static warp_tile<1, true> warp;
   static typename Runs::template stage<1> own;
@@ -64,6 +67,7 @@ struct run_scan_problem {
   struct summary {
     uninitialized<aggregate> total;
     bit_set<shape.items> ends;
+    int count;
   };
 
   Scan values;
@@ -71,7 +75,7 @@ struct run_scan_problem {
   Size size;
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
-    return aggregate::combine(earlier, later, values.op);
+    return aggregate::template combine<Runs::leaves_gaps>(earlier, later, values.op);
   }
 
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate::of(false, values.start())); }
@@ -79,13 +83,19 @@ struct run_scan_problem {
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     warp_stage& mine = staged[warp.index];
+    const int places = warp.count;
     const auto ends = runs.load(warp, mine.runs, mine.values.in, values.in);
-    return {just(aggregate::of(ends.count() > 0, values.reduce(warp, mine.values, ends, values.start()))).value, ends};
+    const summary summed{
+        just(aggregate::of(ends.count() > 0, values.reduce(warp, mine.values, ends, values.start()))).value, ends,
+        warp.count};
+    warp.count = places;
+    return summed;
   }
 
   template <class Warp>
   CUB_EXT_DEVICE void emit(Warp& warp, stage& staged, const summary& summed, const prefixes<aggregate>& known) {
     warp_stage& mine = staged[warp.index];
+    if constexpr (Runs::leaves_gaps) warp.count = summed.count;
     values.scan(warp, mine.values, summed.ends, values.start(), known.before_lane.get().open());
     runs.store(warp, mine.runs, mine.values.out, values.out);
   }

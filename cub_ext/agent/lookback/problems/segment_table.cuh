@@ -1,7 +1,7 @@
-// Segments given by their offsets. A scan lays them end to end, and cuts that line into tiles of equal length.
+// Segments given by their offsets. A scan lays their items end to end, and cuts that line into tiles of equal length.
 //
-// Only every `segment_group`-th segment's place on the line is stored. A warp tile finds its group there and adds up
-// the rest.
+// Segments form groups, and only where each group starts is stored. A group with few items is padded with gaps, so that
+// the work of reading offsets is shared out too.
 #pragma once
 
 #include <cub_ext/agent/lookback/warp_tile.cuh>
@@ -12,66 +12,113 @@ CUB_EXT_DETAIL_BEGIN
 
 inline constexpr int segment_group = segments_per_lane * warp_threads;
 
-template <class Begins, class Ends>
+/// How much of the line lies before a group.
+struct line_position {
+  std::int64_t places;  ///< Items and gaps.
+  std::int64_t items;
+};
+
+/// The part of the line that a warp has.
+struct line_span {
+  std::int64_t first_group, first_item;
+  int groups, items;
+};
+
+template <class Begins, class Ends, class OutBegins>
 struct segment_table {
   Begins begins;
   Ends ends;
+  OutBegins out_begins;
   std::int64_t count;
-  std::int64_t* group_starts;  ///< And after the last group's, the length of the line.
+  bool shares_offsets;          ///< One array holds all three kinds of offset.
+  line_position* group_starts;  ///< And after the last group's, the end of the line.
+  bool* is_contiguous;          ///< Each segment begins where the last one ends, in the input and in the output.
 
   CUB_EXT_HOST_DEVICE std::int64_t groups() const { return divide_up<std::int64_t>(count, segment_group); }
-
-  /// Skips the groups that have only empty segments. @pre A later one has items.
-  CUB_EXT_DEVICE std::int64_t next_group(std::int64_t group) const {
-    const std::int64_t reached = group_starts[group + 1];
-    const auto is_reached = [&](std::int64_t next) { return group_starts[next] <= reached; };
-    return gallop<std::int64_t>(group + 2, groups(), group + 2, 1, is_reached) - 1;
+  CUB_EXT_DEVICE std::int64_t begin(std::int64_t segment) const { return static_cast<std::int64_t>(begins[segment]); }
+  CUB_EXT_DEVICE std::int64_t end(std::int64_t segment) const { return static_cast<std::int64_t>(ends[segment]); }
+  CUB_EXT_DEVICE std::int64_t out_begin(std::int64_t segment) const {
+    return static_cast<std::int64_t>(out_begins[segment]);
   }
 
-  /// A segment that ends before it begins is empty.
-  CUB_EXT_DEVICE std::int64_t length(std::int64_t segment) const {
-    if (segment >= count) return 0;
-    return larger<std::int64_t>(static_cast<std::int64_t>(ends[segment]) - static_cast<std::int64_t>(begins[segment]),
-                                0);
+  /// Negative for a segment that ends before it begins, which is empty.
+  CUB_EXT_DEVICE std::int64_t extent(std::int64_t segment) const {
+    return segment < count ? end(segment) - begin(segment) : 0;
+  }
+
+  /// @pre The warp has some places, which reach into fewer groups than it has lanes.
+  template <class Warp>
+  CUB_EXT_DEVICE line_span locate(const Warp& warp) const {
+    const auto even = static_cast<std::int64_t>(static_cast<float>(warp.offset) / static_cast<float>(warp.size) *
+                                                static_cast<float>(groups()));
+    const std::int64_t first =
+        search_as_warp_near(even, 1, groups(), warp.lane(),
+                            [&](std::int64_t group) { return group_starts[group].places <= warp.offset; }) -
+        1;
+    const line_position start = group_starts[smaller(first + warp.lane(), groups())];
+    const std::int64_t next_items = shuffle_down(start.items, 1);
+    const auto items_before = [&](std::int64_t place, int lane) {
+      return shuffle(smaller(start.items + place - start.places, next_items), lane);
+    };
+    const int reached = __popc(__ballot_sync(all_lanes, start.places < warp.offset + warp.count));
+    const std::int64_t first_item = items_before(warp.offset, 0);
+    return {first, first_item, reached,
+            static_cast<int>(items_before(warp.offset + warp.count, reached - 1) - first_item)};
+  }
+
+  /// Asks L2 for the offsets of some segments.
+  template <class Warp>
+  CUB_EXT_DEVICE void prefetch(const Warp& warp, std::int64_t first, int segments) const {
+    if (first >= count) return;
+    segments = static_cast<int>(smaller<std::int64_t>(segments, count - first));
+    warp.prefetch(ends + first, segments);
+    if (!shares_offsets) warp.prefetch(begins + first, segments);
   }
 };
 
-/// Fills in a table's `group_starts`, and saves a launch by zeroing the memory that the scan of the items needs.
+/// Fills in a table, and saves a launch by zeroing the memory that the scan of the items needs.
 template <class Table>
 struct group_starts_problem {
-  using aggregate = std::int64_t;
-  static constexpr int groups_per_warp = 2;
-  static constexpr int lanes_per_group = warp_threads / groups_per_warp;
-  static constexpr tile_shape shape{8, groups_per_warp * segments_per_lane};
+  struct aggregate {
+    line_position length;
+    bool is_broken;  ///< Not contiguous.
+  };
+
+  static constexpr int lanes_per_group = warp_threads / segment_groups_per_warp;
+  static constexpr tile_shape shape{8, segment_groups_per_warp * segments_per_lane, {4}};
   struct stage {};
   using summary = lane_total<aggregate>;
 
   Table table;
   host_size size;
+  int least_places;  ///< Of any group but the last.
   word_pair* to_zero;
   int pairs_to_zero;
 
-  CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) const { return earlier + later; }
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just<aggregate>(0); }
+  CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) const {
+    return {{earlier.length.places + later.length.places, earlier.length.items + later.length.items},
+            earlier.is_broken || later.is_broken};
+  }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{}); }
 
   /// The whole warp reads each group, and the lane whose items begin it reports its length.
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& /*staged*/) const {
     if (warp.tile == 0) {
-      for (int pair = static_cast<int>(threadIdx.x); pair < pairs_to_zero; pair += shape.warps * warp_threads)
-        to_zero[pair] = {};
+      for (int pair = static_cast<int>(threadIdx.x); pair < pairs_to_zero; pair += shape.threads()) to_zero[pair] = {};
     }
-    aggregate sums[groups_per_warp] = {};
-#pragma unroll
-    for (int row = 0; row < shape.items; ++row) {
-      sums[row / segments_per_lane] += table.length(warp.offset + row * warp_threads + warp.lane());
-    }
-    aggregate mine = 0;
-#pragma unroll
-    for (int group = 0; group < groups_per_warp; ++group) {
-      const aggregate sum =
-          shuffle(warp_inclusive_scan(sums[group], cuda::std::plus<>{}, warp.lane()), warp_threads - 1);
-      if (warp.lane() == group * lanes_per_group) mine = sum;
+    table.prefetch(warp, warp.offset, Warp::capacity);
+    aggregate mine{};
+#pragma unroll 1
+    for (int group = 0; group * segment_group < warp.count; ++group) {
+      const std::int64_t first = warp.offset + group * segment_group;
+      bool is_broken = false;
+      const std::int64_t items = table.shares_offsets ? count_items<true>(first + warp.lane(), is_broken)
+                                                      : count_items<false>(first + warp.lane(), is_broken);
+      const std::int64_t sum = shuffle(warp_inclusive_scan(items, cuda::std::plus<>{}, warp.lane()), warp_threads - 1);
+      is_broken = __ballot_sync(all_lanes, is_broken) != 0;
+      if (warp.lane() == group * lanes_per_group)
+        mine = {{larger<std::int64_t>(sum, first + segment_group < table.count ? least_places : 0), sum}, is_broken};
     }
     return {just(mine).value};
   }
@@ -80,11 +127,33 @@ struct group_starts_problem {
   CUB_EXT_DEVICE void emit(Warp& warp, stage& /*staged*/, const summary& /*mine*/,
                            const prefixes<aggregate>& known) const {
     if (warp.lane() % lanes_per_group != 0 || warp.lane_items() == 0) return;
-    table.group_starts[(warp.offset + warp.lane_offset()) / segment_group] = known.before_lane.get();
+    table.group_starts[(warp.offset + warp.lane_offset()) / segment_group] = known.before_lane.get().length;
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) const {
-    table.group_starts[table.groups()] = total.get();
+    table.group_starts[table.groups()] = total.get().length;
+    *table.is_contiguous = !total.get().is_broken;
+  }
+
+ private:
+  /// Adds up a lane's striped segments of one group.
+  template <bool SharesOffsets>
+  CUB_EXT_DEVICE std::int64_t count_items(std::int64_t first, bool& is_broken) const {
+    std::int64_t items = 0;
+#pragma unroll
+    for (int row = 0; row < segments_per_lane; ++row) {
+      const std::int64_t segment = smaller(first + row * warp_threads, table.count - 1);
+      const std::int64_t extent = table.end(segment) - table.begin(segment);
+      if (first + row * warp_threads < table.count) items += larger<std::int64_t>(extent, 0);
+      is_broken |= extent < 0;
+      if constexpr (!SharesOffsets) {
+        const std::int64_t next = smaller(segment + 1, table.count - 1);
+        const bool joins =
+            (table.begin(next) == table.end(segment)) & (table.out_begin(next) == table.out_begin(segment) + extent);
+        is_broken |= next > segment && !joins;
+      }
+    }
+    return items;
   }
 };
 

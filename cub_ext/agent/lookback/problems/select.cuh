@@ -12,8 +12,11 @@ struct select_problem {
   static_assert(holds<test_contract<Test, decltype(Items::in), typename Items::template stage<1>>>);
   static constexpr int parts = Test::parts;
   using aggregate = part_counts<parts>;
-  static constexpr tile_budget budget = selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
-                                                       decltype(Items::destination)::writes_rest);
+  static constexpr bool looks_up = Test::looks_up || Items::looks_up || Values::looks_up;
+  static constexpr tile_budget budget =
+      looks_up ? lookup_tile
+               : selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
+                                decltype(Items::destination)::writes_rest);
   static constexpr tile_shape shape = shape_for(budget, Items::staged_bytes, Values::staged_bytes, Test::staged_bytes);
 
   struct stage {

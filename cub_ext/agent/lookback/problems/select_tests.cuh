@@ -17,6 +17,8 @@ template <class Test, class In, class Staged>
 struct test_contract : staging_contract<Test> {
   /// How many parts it sorts items into, beside the rest.
   CUB_EXT_REQUIRE_MEMBER(Test, int, parts);
+  /// Whether the functions and iterators that it holds `may_read_memory`.
+  CUB_EXT_REQUIRE_MEMBER(Test, bool, looks_up);
 
   static warp_tile<1, true> warp;
   static typename Test::template stage<1> own;
@@ -29,10 +31,11 @@ struct test_contract : staging_contract<Test> {
   CUB_EXT_REQUIRE_MEMBER(Test, flags, template apply<1>(warp, own, items, in));
 };
 
-/// The base of a test that stages a `T` for each item, or nothing.
-template <class T = void, int Parts = 1>
+/// The base of a test that stages a `T` for each item, or with `void` nothing, and holds the user's `Functions`.
+template <class T, int Parts, class... Functions>
 struct test_base : stages<T> {
   static constexpr int parts = Parts;
+  static constexpr bool looks_up = may_read_memory<Functions...>;
 };
 
 struct to_bool {
@@ -46,8 +49,9 @@ struct to_bool {
 template <class In, class Warp, class T, int Items, class... Predicates>
 CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predicates&... predicates) {
   warp.finish_loads();
+  constexpr arrangement order = unary_call_order<In, Predicates...>;
   item_flags<Items, sizeof...(Predicates)> found;
-  visit_items<call_order<In>>(warp, tested, [&](int index, T item) {
+  visit_items<order>(warp, tested, [&](int index, T item) {
     bit_set<Items>* part = found.of;
     bool is_placed = false;
     const auto test = [&](auto& predicate) {
@@ -58,33 +62,33 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
     (test(predicates), ...);
   });
 #pragma unroll
-  for (bit_set<Items>& part : found.of) part = to_blocked<call_order<In>>(part, warp.lane());
+  for (bit_set<Items>& part : found.of) part = to_blocked<order>(part, warp.lane());
   return found;
 }
 
 template <class Predicate>
-struct item_test : test_base<> {
+struct item_test : test_base<void, 1, Predicate> {
   Predicate predicate;
 
-  template <int Items, class Warp, class Staged, class In>
-  CUB_EXT_DEVICE item_flags<Items> apply(Warp& warp, stage<Items>& /*own*/, Staged& items, In /*in*/) {
+  template <int Items, class Warp, class Own, class Staged, class In>
+  CUB_EXT_DEVICE item_flags<Items> apply(Warp& warp, Own& /*own*/, Staged& items, In /*in*/) {
     return flag_where<In>(warp, items, predicate);
   }
 };
 
 template <class First, class Second>
-struct three_way_test : test_base<void, 2> {
+struct three_way_test : test_base<void, 2, First, Second> {
   First first;
   Second second;
 
-  template <int Items, class Warp, class Staged, class In>
-  CUB_EXT_DEVICE item_flags<Items, 2> apply(Warp& warp, stage<Items>& /*own*/, Staged& items, In /*in*/) {
+  template <int Items, class Warp, class Own, class Staged, class In>
+  CUB_EXT_DEVICE item_flags<Items, 2> apply(Warp& warp, Own& /*own*/, Staged& items, In /*in*/) {
     return flag_where<In>(warp, items, first, second);
   }
 };
 
 template <class Flags, class Predicate>
-struct flag_test : test_base<value_of<Flags>> {
+struct flag_test : test_base<value_of<Flags>, 1, Flags, Predicate> {
   Flags flags;
   Predicate predicate;
 
@@ -96,7 +100,7 @@ struct flag_test : test_base<value_of<Flags>> {
 };
 
 /// Reads a bitmap, and of it only the bytes that hold the warp's bits.
-struct bitmask_test : test_base<> {
+struct bitmask_test : test_base<void, 1> {
   template <int Items>
   struct alignas(vector_bytes) stage {
     std::uint32_t words[Items + 8];  ///< With room for any alignment, and for reading a word ahead.
@@ -126,14 +130,14 @@ struct bitmask_test : test_base<> {
 /// In place, the item before a warp's may be written while it is read here, but only with its own value: an earlier
 /// tile reaches that position only if nothing was dropped so far.
 template <class Equal>
-struct unique_test : test_base<> {
+struct unique_test : test_base<void, 1, Equal> {
   Equal equal;
 
-  template <int Items, class Warp, class Staged, class In>
-  CUB_EXT_DEVICE item_flags<Items> apply(Warp& warp, stage<Items>& /*own*/, Staged& items, In in) {
+  template <int Items, class Warp, class Own, class Staged, class In>
+  CUB_EXT_DEVICE item_flags<Items> apply(Warp& warp, Own& /*own*/, Staged& items, In in) {
     const auto previous = load_key_before(warp, in);
     warp.finish_loads();
-    return {{find_run_starts(warp, items, previous, equal)}};
+    return {{find_run_starts<call_order<value_of<In>, Equal>>(warp, items, previous, equal)}};
   }
 };
 

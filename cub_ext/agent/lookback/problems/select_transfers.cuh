@@ -92,6 +92,8 @@ struct three_parts : writes_every_item<false> {
 
 template <class In, class Destination>
 struct staged_transfer : stages<value_of<In>> {
+  static constexpr bool looks_up = may_read_memory<In, value_of<In>>;
+
   In in;
   Destination destination;
 
@@ -115,6 +117,8 @@ struct staged_transfer : stages<value_of<In>> {
 /// the output cannot be the input.
 template <class In, class Sink>
 struct gathered_transfer : stages<std::uint16_t> {
+  static constexpr bool looks_up = may_read_memory<In>;
+
   In in;
   selected_only<Sink> destination;
 
@@ -141,6 +145,8 @@ struct gathered_transfer : stages<std::uint16_t> {
 };
 
 struct no_transfer : stages<void> {
+  static constexpr bool looks_up = false;
+
   template <class... Anything>
   CUB_EXT_DEVICE void fetch(const Anything&... /*anything*/) const {}
   template <class... Anything>

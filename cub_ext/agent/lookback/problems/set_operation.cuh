@@ -19,8 +19,10 @@ template <class Call>
 struct set_problem : Call {
   using key = typename Call::key;
 
-  static constexpr tile_shape shape =
-      shape_for_merging(Call::has_values ? set_pairs_tile : set_keys_tile, bytes_of<key>);
+  static constexpr tile_shape shape = shape_for_merging(decltype(Call::inputs)::looks_up ? set_lookup_tile
+                                                        : Call::has_values               ? set_pairs_tile
+                                                                                         : set_keys_tile,
+                                                        bytes_of<key>);
   static constexpr int items = shape.items;
   static constexpr int threads = shape.threads();
   static constexpr int tile_items = shape.tile_items();
