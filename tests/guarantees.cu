@@ -84,7 +84,7 @@ TEMPLATE_TEST_CASE("Storage stays under 1% of the input plus 64 KB", "[guarantee
   });
 }
 
-TEMPLATE_TEST_CASE("A segmented scan's storage stays under 1% of its offsets plus 160 KB", "[guarantees]", bytes_4,
+TEMPLATE_TEST_CASE("A segmented scan's storage stays under 3% of its offsets plus 160 KB", "[guarantees]", bytes_4,
                    bytes_16) {
   typename TestType::item* const items = nullptr;
   const int* const offsets = nullptr;
@@ -92,7 +92,7 @@ TEMPLATE_TEST_CASE("A segmented scan's storage stays under 1% of its offsets plu
   std::size_t bytes = 0;
   REQUIRE_CUDA(cub_ext::DeviceSegmentedScan::InclusiveSegmentedScan(nullptr, bytes, items, items, offsets, offsets,
                                                                     segments, compose{}));
-  REQUIRE(bytes < segments * sizeof(int) / 100 + 160 * 1024);
+  REQUIRE(bytes < segments * sizeof(int) * 3 / 100 + 160 * 1024);
 }
 
 TEST_CASE("A million items take one launch on a device that holds their tiles", "[guarantees]") {

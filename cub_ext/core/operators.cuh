@@ -52,9 +52,19 @@ constexpr bool is_all_numbers() {
   }
 }
 
+template <class T, class = void>
+inline constexpr bool is_transform_iterator = false;
+template <class T>
+inline constexpr bool
+    is_transform_iterator<T, std::void_t<decltype(std::declval<T>().base()), decltype(std::declval<T>().functor())>> =
+        true;
+
 template <class T>
 constexpr bool may_hold_pointer() {
-  if constexpr (std::is_class_v<T> && alignof(T) >= alignof(void*)) {
+  if constexpr (is_transform_iterator<T>) {
+    return may_hold_pointer<std::decay_t<decltype(std::declval<T>().base())>>() ||
+           may_hold_pointer<std::decay_t<decltype(std::declval<T>().functor())>>();
+  } else if constexpr (std::is_class_v<T> && alignof(T) >= alignof(void*)) {
     return !is_all_numbers<T>();
   } else {
     return false;
@@ -62,7 +72,7 @@ constexpr bool may_hold_pointer() {
 }
 
 /// Whether any of these functions, iterators or items may lead to other memory. It is a guess, which affects only
-/// speed. Plain pointers do not count: the library loads from them past L1.
+/// speed. Plain pointers do not count: the library streams through them.
 template <class... Types>
 inline constexpr bool may_read_memory = (may_hold_pointer<Types>() || ...);
 

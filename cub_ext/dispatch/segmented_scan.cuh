@@ -26,7 +26,7 @@ cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begin
   static_assert(!is_carry<Initial>, "a segmented scan restarts in every segment, so it has no total to carry");
   auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
   segment_table<decltype(unwrap(begins)), decltype(unwrap(ends)), decltype(unwrap(out_begins))> table{
-      unwrap(begins), unwrap(ends), unwrap(out_begins), segments, false, nullptr, nullptr};
+      unwrap(begins), unwrap(ends), unwrap(out_begins), segments, false, nullptr};
   table.shares_offsets = shares_offsets(table.begins, table.ends, table.out_begins);
   using problem = run_scan_problem<decltype(values), segment_runs<decltype(table)>, device_size<std::int64_t*>>;
   constexpr int least_places = divide_up(problem::shape.items * warp_threads, most_segment_groups);
@@ -34,7 +34,6 @@ cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begin
   storage_layout space(call);
   const lookback_launch<group_starts_problem<decltype(table)>> measure(space, segments);
   table.group_starts = space.take<line_position>(table.groups() + 1);
-  table.is_contiguous = space.take<bool>(1);
   const persistent_launch<problem> start(space);
   if (!space.ready()) return space.status();
   if (segments == 0) return cudaSuccess;

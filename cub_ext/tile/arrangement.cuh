@@ -13,39 +13,28 @@ enum class arrangement : std::uint8_t {
   striped,  ///< Lane l has items l, l + 32 and so on. What a user's function reads through neighbours then coalesces.
 };
 
-/// How many rows a striped visit overlaps. MEASURED_unroll
-inline constexpr int striped_unroll = 32;
-
-/// Calls `visit(first, Width)` for each full vector among a lane's first `count` items.
+/// Calls `visit(first, valid)` for each vector of `Width` items that holds some of a lane's first `count`.
 ///
-/// The compiler, which alone knows what a user's function costs, decides whether to unroll. Unrolled, a costly one
-/// would overflow the instruction cache. Narrow items are too many for it to consider.
-template <int Items, int Width, class Visit>
-CUB_EXT_DEVICE void for_each_full_vector(int count, Visit& visit) {
-  if constexpr (Items > 64) {  // NOLINT(bugprone-branch-clone): the pragma differs.
+/// If the loop over a whole lane `MayRoll`, the compiler decides, which alone knows what a user's function costs:
+/// unrolled, a costly one overflows the instruction cache. Narrow items are too many for it to consider.
+///
+/// A short input waits for its last warp, which is not whole. If that path `UnrollsRest`, its full vectors have fixed
+/// indices, which makes flags much cheaper.
+template <int Items, int Width, bool MayRoll = false, bool UnrollsRest = true, class Visit>
+CUB_EXT_DEVICE void for_each_vector(bool is_whole, int count, Visit visit) {
+  if (is_whole) {
+    if constexpr (MayRoll && Items <= 64) {  // NOLINT(bugprone-branch-clone): the pragma differs.
+      for (int first = 0; first < Items; first += Width) visit(first, Width);
+    } else {
+#pragma unroll
+      for (int first = 0; first < Items; first += Width) visit(first, Width);
+    }
+  } else if constexpr (UnrollsRest && Width > 1) {
 #pragma unroll
     for (int first = 0; first < Items; first += Width) {
       if (first + Width > count) break;
       visit(first, Width);
     }
-  } else {
-    for (int first = 0; first < Items; first += Width) {
-      if (first + Width > count) break;
-      visit(first, Width);
-    }
-  }
-}
-
-/// Calls `visit(first, valid)` for each vector of `Width` items that holds some of a lane's first `count`.
-///
-/// A short input waits for its last warp, which is not whole. If that path `Unrolls`, its full vectors have fixed
-/// indices, which makes flags much cheaper.
-template <int Items, int Width, bool Unrolls = true, class Visit>
-CUB_EXT_DEVICE void for_each_vector(bool is_whole, int count, Visit visit) {
-  if (is_whole) {
-    for_each_full_vector<Items, Width>(Items, visit);
-  } else if constexpr (Unrolls && Width > 1) {
-    for_each_full_vector<Items, Width>(count, visit);
     if (count % Width != 0) visit(count - count % Width, count % Width);
   } else {
 #pragma unroll 1
@@ -54,24 +43,19 @@ CUB_EXT_DEVICE void for_each_vector(bool is_whole, int count, Visit visit) {
 }
 
 /// Calls `visit(index, item)` on the lane's items, in order. `index` counts them from zero.
-template <arrangement Order, class Warp, class T, int Items, class Visit>
+template <arrangement Order, bool MayRoll = false, class Warp, class T, int Items, class Visit>
 CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage, Visit visit) {
   if constexpr (Order == arrangement::striped) {
     const int rows = (warp.count - warp.lane() + warp_threads - 1) / warp_threads;
-    const auto visit_row = [&](int row) { visit(row, stage.items()[row * warp_threads + warp.lane()]); };
-    if (warp.is_whole()) {
-#pragma unroll(striped_unroll)
-      for (int row = 0; row < Items; ++row) visit_row(row);
-    } else {
-#pragma unroll 1
-      for (int row = 0; row < rows; ++row) visit_row(row);
-    }
+    for_each_vector<Items, 1>(warp.is_whole(), rows, [&](int row, int /*valid*/) {
+      visit(row, stage.items()[row * warp_threads + warp.lane()]);
+    });
   } else if constexpr (Items == 1) {
     if (warp.lane_items() > 0) visit(0, *stage.of_thread(warp.lane()));
   } else {
     const T* const own = stage.of_thread(warp.lane());
     constexpr int width = vector_items<T, Items>;
-    for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
+    for_each_vector<Items, width, MayRoll>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
       const item_vector<T, width> items = *reinterpret_cast<const item_vector<T, width>*>(own + first);
 #pragma unroll
       for (int index = 0; index < width; ++index) {
@@ -93,7 +77,7 @@ CUB_EXT_DEVICE void transform_items(const Warp& warp, staged_pair<T, Result, Ite
   } else {
     constexpr int width = larger(vector_items<T, Items>, vector_items<Result, Items>);
     constexpr bool unrolls = sizeof(T) >= 4;  // A second copy of a longer loop would spill registers.
-    for_each_vector<Items, width, unrolls>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
+    for_each_vector<Items, width, false, unrolls>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
       const item_vector<T, width> items = *reinterpret_cast<const item_vector<T, width>*>(own + first);
       item_vector<Result, width> written{};
 #pragma unroll

@@ -32,8 +32,10 @@ CUB_EXT_DEVICE bit_set<Items> compare_striped(const Warp& warp, staged_items<Key
   bit_set<Items> differing;
   visit_items<arrangement::striped>(warp, keys, [&](int row, Key key) {
     const int place = row * warp_threads + warp.lane() + Side;
+    const bool is_inside =
+        Side < 0 ? row > 0 || place >= 0 : (warp.is_whole() && row < Items - 1) || place < warp.count;
     maybe<Key> other = outside;
-    if (place >= 0 && place < warp.count) other.set(keys.items()[place]);
+    if (is_inside) other.set(keys.items()[place]);
     differing.add_if(!other.present || !(Side < 0 ? equal(other.value.get(), key) : equal(key, other.value.get())),
                      row);
   });
@@ -78,22 +80,33 @@ CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Warp& warp, staged_items<Key, 
   }
 }
 
-/// Sums up a stretch of items: how many runs end in it, and the partial result of the run that is open at its end.
 /// The members are not a `maybe`, whose padding would double the mailbox of a keyed scan.
-template <class T, class Count>
-struct run_state {
+template <class T, class Count, bool = sizeof(Count) == 8 && sizeof(T) % 8 == 0>
+struct run_members {
   uninitialized<T> value;
   bool is_open;
   Count ends;
+};
 
-  static CUB_EXT_DEVICE run_state of(Count ends, const maybe<T>& open) { return {open.value, open.present, ends}; }
-  CUB_EXT_DEVICE maybe<T> open() const { return {value, is_open}; }
+/// After a value that fills its last word, the flag shares a word with the count. That shortens the scanner's rounds.
+template <class T, class Count>
+struct run_members<T, Count, true> {
+  uninitialized<T> value;
+  bool is_open : 1;
+  Count ends : 63;
+};
+
+/// Sums up a stretch of items: how many runs end in it, and the partial result of the run that is open at its end.
+template <class T, class Count>
+struct run_state : run_members<T, Count> {
+  static CUB_EXT_DEVICE run_state of(Count ends, const maybe<T>& open) { return {{open.value, open.present, ends}}; }
+  CUB_EXT_DEVICE maybe<T> open() const { return {this->value, this->is_open}; }
 
   /// `op` sees two values only if they belong to one run. A stretch that `MayBeEmpty` has no ends and no open run.
   template <bool MayBeEmpty = false, class Operator>
   static CUB_EXT_DEVICE run_state combine(const run_state& earlier, const run_state& later, Operator& op) {
     if (MayBeEmpty && !later.ends && !later.is_open) return earlier;
-    run_state result{later.value, later.is_open, static_cast<Count>(earlier.ends + later.ends)};
+    run_state result{{later.value, later.is_open, static_cast<Count>(earlier.ends + later.ends)}};
     if (!later.ends && earlier.is_open) result.value.set(static_cast<T>(op(earlier.value.get(), later.value.get())));
     return result;
   }

@@ -145,6 +145,7 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
     for (unsigned other = threadIdx.x; other < gridDim.x - 1; other += Layout::threads)
       states.aggregates[other].clear();
   }
+  if (states.clears_itself && tile >= 0 && gridDim.x > 1 && threadIdx.x == 0) states.clear_prefix(tile);
   auto& memory = block_memory(spill);
   const std::int64_t size = snapshot.get(problem.size, !states.clears_itself, memory.broadcast);
   if (tile > 0 && tile * Layout::tile_items >= size) return;

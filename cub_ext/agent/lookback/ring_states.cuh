@@ -55,7 +55,6 @@ struct ring_states {
   }
 
   CUB_EXT_DEVICE bool was_wiped(unsigned /*tile*/) const { return false; }
-  CUB_EXT_DEVICE void introduce(unsigned /*tile*/) const {}
 };
 
 CUB_EXT_DETAIL_END

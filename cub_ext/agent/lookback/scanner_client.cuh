@@ -43,7 +43,7 @@ struct scanner_client {
     needs_answer = states.clears_itself && (tile > 0 || !is_last);
     wait_for_previous_grid();
     before_tile = index == 0 ? problem.seed() : maybe<Aggregate>{};
-    if (needs_answer) states.introduce(index);
+    if (needs_answer) memory_fence();
     if (needs_answer || !last) publish(problem, states);
   }
 
@@ -52,7 +52,7 @@ struct scanner_client {
   CUB_EXT_DEVICE void receive(Problem& problem, const States& states, bool wants_prefix) {
     takes_over = false;
     if (!needs_answer && !(tile > 0 && (wants_prefix || is_last))) return;
-    for (unsigned polls = 1;; ++polls, pause_polling(poll_nanoseconds)) {
+    for (unsigned polls = 1;; ++polls, pause_polling(states.clears_itself ? 0 : poll_nanoseconds)) {
       const maybe<Aggregate> prefix = states.peek_prefix(tile);
       const bool was_wiped = states.clears_itself && states.was_wiped(tile);
       const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile);

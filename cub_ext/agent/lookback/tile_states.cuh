@@ -8,7 +8,7 @@ CUB_EXT_DETAIL_BEGIN
 /// Mailboxes start as garbage. Either they are all cleared beforehand, or the grid `clears_itself`, with no barrier:
 ///  - Each mailbox is cleared by its reader, who therefore never sees garbage.
 ///  - The scanner may wipe out an early aggregate, so a tile stays until it is answered and publishes again if need be.
-///  - The scanner answers a tile only after seeing that tile's own aggregate. The release in `introduce` pairs with the
+///  - The scanner answers a tile only after seeing that tile's own aggregate. The tile's fence pairs with the
 ///    acquire in `peek_aggregate`; without them the tile's clearing could land after the answer, and wipe that out.
 template <class Aggregate>
 struct tile_states {
@@ -38,11 +38,8 @@ struct tile_states {
 
   CUB_EXT_DEVICE bool was_wiped(unsigned tile) const { return !aggregates[tile].peek(tag).present; }
 
-  /// Comes before a tile's first `publish_aggregate`.
-  CUB_EXT_DEVICE void introduce(unsigned tile) const {
-    prefixes[tile].clear();
-    memory_fence();
-  }
+  /// The first thread calls this, and later a `memory_fence` before the tile's first `publish_aggregate`.
+  CUB_EXT_DEVICE void clear_prefix(unsigned tile) const { prefixes[tile].clear(); }
 };
 
 CUB_EXT_DETAIL_END

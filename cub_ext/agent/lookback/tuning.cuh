@@ -31,15 +31,26 @@ constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_b
   return item_bytes < 4 || (writes_rest && flag_bytes == 0) ? tight_tile : usual_tile;
 }
 
-/// Reductions of wide items give a lane several, since the warp's scan costs far more than a lane's step. MEASURED_wide
+/// For items over 8 bytes, whose aggregates slow the scanner. Over 32 bytes, fewer warps give a lane several items.
+/// MEASURED_wide
 constexpr tile_budget reduction_tile_for(int item_bytes) {
-  return {item_bytes > 32 ? 4 : reduction_tile.warps, reduction_tile.bytes, reduction_tile.resident};
+  return item_bytes <= 8 ? reduction_tile : tile_budget{item_bytes > 32 ? 4 : 8, 62 * 1024, {3}};
 }
+
+/// The same for keys with values over 8 bytes. MEASURED_wide_keyed
+inline constexpr tile_budget wide_keyed_tile{4, 55 * 1024, {4}};
+
+/// A user's operator may be slow, and a lane calls it twice for each item in turn. So lanes have fewer.
+/// MEASURED_operator
+inline constexpr tile_budget operator_tile{8, 36 * 1024, {6}};
 
 // ---- Calls whose functions or iterators `may_read_memory`. Their look-ups need L1, and warps to hide their latency.
 
 /// MEASURED_lookup_tile
-inline constexpr tile_budget lookup_tile{8, 30 * 1024, {5, 164}};
+inline constexpr tile_budget lookup_tile{8, 20 * 1024, {6, 132}};
+
+/// The same for keys with values, or items with flags. MEASURED_keyed_lookup
+inline constexpr tile_budget keyed_lookup_tile{8, 30 * 1024, {5, 164}};
 
 /// MEASURED_set_lookup
 inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
@@ -101,7 +112,7 @@ constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
 inline constexpr int clear_threads = 256;
 
 /// A set operation's look-up of one key costs about as much as streaming this many bytes. MEASURED_lookup
-inline constexpr int bytes_per_lookup = 512;
+inline constexpr int bytes_per_lookup = 384;
 
 /// A segmented scan stores where every `32 * segments_per_lane`-th segment starts. MEASURED_segments
 inline constexpr int segments_per_lane = 8;

@@ -9,7 +9,7 @@ CUB_EXT_DETAIL_BEGIN
 inline constexpr tile_budget merge_tile{8, 46 * 1024, {4}};
 
 /// MEASURED_merge_lookup
-inline constexpr tile_budget merge_lookup_tile{8, 16 * 1024, {6, 132}};
+inline constexpr tile_budget merge_lookup_tile{8, 24 * 1024, {5, 132}};
 
 /// About as many tiles as are resident can search for their own cuts in less time than a launch takes. MEASURED_self
 inline constexpr int self_searching_tiles = 768;

@@ -30,9 +30,12 @@ struct reduce_by_key_problem {
   using key = value_of<Keys>;
   using item = value_of<Values>;
   using aggregate = run_state<Accumulator, std::int64_t>;
+  static constexpr tile_budget budget = sizeof(Accumulator) > 8  ? wide_keyed_tile
+                                        : may_read_memory<Equal> ? keyed_lookup_tile
+                                                                 : keyed_tile;
   static constexpr tile_shape shape =
-      shape_for(leaving_cache(keyed_tile, may_read_memory<Keys, Values, Operator, Equal>), bytes_of<key>,
-                bytes_of<item>, sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
+      shape_for(leaving_cache(budget, may_read_memory<Keys, Values, Operator>), bytes_of<key>, bytes_of<item>,
+                sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
 
   struct warp_stage {
     staged_items<key, shape.items> keys;

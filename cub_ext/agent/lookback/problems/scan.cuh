@@ -34,6 +34,10 @@ struct lane_scan {
                              (sizeof(output) == sizeof(item) || (is_exact && std::is_arithmetic_v<output>)),
                          output, Accumulator>;
 
+  static constexpr bool has_costly_lanes = sizeof(Accumulator) == 4 && sizeof(item) == 4 &&
+                                           !std::is_same_v<Operator, cuda::std::plus<>> &&
+                                           !is_built_in<cuda::std::plus, Operator, Accumulator>;
+
   static constexpr tile_shape shape_with(tile_budget plain, int key_bytes) {
     const tile_budget budget = leaving_cache(plain, may_read_memory<In, Operator>);
     if (!is_exact) return shape_for(budget, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
@@ -73,7 +77,7 @@ struct lane_scan {
 template <class Scan, class Size>
 struct scan_problem {
   using aggregate = typename Scan::accumulator;
-  static constexpr tile_shape shape = Scan::shape_with(usual_tile, 0);
+  static constexpr tile_shape shape = Scan::shape_with(Scan::has_costly_lanes ? operator_tile : usual_tile, 0);
   using stage = staged_pair<typename Scan::item, typename Scan::result, shape.items>[shape.warps];
   using summary = lane_total<aggregate>;
 

@@ -12,7 +12,8 @@ CUB_EXT_DETAIL_BEGIN
 /// one has published, which is what lets the output be the keys.
 template <class Keys, class Equal>
 struct keyed_runs : stages<value_of<Keys>> {
-  static constexpr tile_budget budget = leaving_cache(keyed_tile, may_read_memory<Keys, Equal>);
+  static constexpr tile_budget budget =
+      may_read_memory<Equal> ? keyed_lookup_tile : leaving_cache(keyed_tile, may_read_memory<Keys>);
   static constexpr bool leaves_gaps = false;
 
   Keys keys;

@@ -16,12 +16,16 @@ inline constexpr int segment_group = segments_per_lane * warp_threads;
 struct line_position {
   std::int64_t places;  ///< Items and gaps.
   std::int64_t items;
+  std::int64_t
+      breaks;  ///< Groups in which some segment does not begin where the last one ends, in the input or the output.
 };
 
 /// The part of the line that a warp has.
 struct line_span {
-  std::int64_t first_group, first_item;
+  std::int64_t first_group;
+  std::int64_t skipped;  ///< Items of that group that earlier warps have.
   int groups, items;
+  bool is_contiguous;
 };
 
 template <class Begins, class Ends, class OutBegins>
@@ -32,7 +36,6 @@ struct segment_table {
   std::int64_t count;
   bool shares_offsets;          ///< One array holds all three kinds of offset.
   line_position* group_starts;  ///< And after the last group's, the end of the line.
-  bool* is_contiguous;          ///< Each segment begins where the last one ends, in the input and in the output.
 
   CUB_EXT_HOST_DEVICE std::int64_t groups() const { return divide_up<std::int64_t>(count, segment_group); }
   CUB_EXT_DEVICE std::int64_t begin(std::int64_t segment) const { return static_cast<std::int64_t>(begins[segment]); }
@@ -62,8 +65,9 @@ struct segment_table {
     };
     const int reached = __popc(__ballot_sync(all_lanes, start.places < warp.offset + warp.count));
     const std::int64_t first_item = items_before(warp.offset, 0);
-    return {first, first_item, reached,
-            static_cast<int>(items_before(warp.offset + warp.count, reached - 1) - first_item)};
+    return {first, first_item - shuffle(start.items, 0), reached,
+            static_cast<int>(items_before(warp.offset + warp.count, reached - 1) - first_item),
+            shuffle(start.breaks, 0) == shuffle(start.breaks, reached)};
   }
 
   /// Asks L2 for the offsets of some segments.
@@ -79,11 +83,7 @@ struct segment_table {
 /// Fills in a table, and saves a launch by zeroing the memory that the scan of the items needs.
 template <class Table>
 struct group_starts_problem {
-  struct aggregate {
-    line_position length;
-    bool is_broken;  ///< Not contiguous.
-  };
-
+  using aggregate = line_position;
   static constexpr int lanes_per_group = warp_threads / segment_groups_per_warp;
   static constexpr tile_shape shape{8, segment_groups_per_warp * segments_per_lane, {4}};
   struct stage {};
@@ -96,8 +96,7 @@ struct group_starts_problem {
   int pairs_to_zero;
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) const {
-    return {{earlier.length.places + later.length.places, earlier.length.items + later.length.items},
-            earlier.is_broken || later.is_broken};
+    return {earlier.places + later.places, earlier.items + later.items, earlier.breaks + later.breaks};
   }
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{}); }
 
@@ -112,13 +111,14 @@ struct group_starts_problem {
 #pragma unroll 1
     for (int group = 0; group * segment_group < warp.count; ++group) {
       const std::int64_t first = warp.offset + group * segment_group;
+      const bool is_last = first + segment_group >= table.count;
       bool is_broken = false;
-      const std::int64_t items = table.shares_offsets ? count_items<true>(first + warp.lane(), is_broken)
-                                                      : count_items<false>(first + warp.lane(), is_broken);
+      const std::int64_t items = is_last || !table.shares_offsets ? count_items<false>(first + warp.lane(), is_broken)
+                                                                  : count_items<true>(first + warp.lane(), is_broken);
       const std::int64_t sum = shuffle(warp_inclusive_scan(items, cuda::std::plus<>{}, warp.lane()), warp_threads - 1);
-      is_broken = __ballot_sync(all_lanes, is_broken) != 0;
+      const int breaks = __ballot_sync(all_lanes, is_broken) != 0 ? 1 : 0;
       if (warp.lane() == group * lanes_per_group)
-        mine = {{larger<std::int64_t>(sum, first + segment_group < table.count ? least_places : 0), sum}, is_broken};
+        mine = {larger<std::int64_t>(sum, is_last ? 0 : least_places), sum, breaks};
     }
     return {just(mine).value};
   }
@@ -127,30 +127,30 @@ struct group_starts_problem {
   CUB_EXT_DEVICE void emit(Warp& warp, stage& /*staged*/, const summary& /*mine*/,
                            const prefixes<aggregate>& known) const {
     if (warp.lane() % lanes_per_group != 0 || warp.lane_items() == 0) return;
-    table.group_starts[(warp.offset + warp.lane_offset()) / segment_group] = known.before_lane.get().length;
+    table.group_starts[(warp.offset + warp.lane_offset()) / segment_group] = known.before_lane.get();
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) const {
-    table.group_starts[table.groups()] = total.get().length;
-    *table.is_contiguous = !total.get().is_broken;
+    table.group_starts[table.groups()] = total.get();
   }
 
  private:
-  /// Adds up a lane's striped segments of one group.
-  template <bool SharesOffsets>
+  /// Adds up a lane's striped segments of one group. If it `IsPlain`, the table shares offsets and goes on after it.
+  template <bool IsPlain>
   CUB_EXT_DEVICE std::int64_t count_items(std::int64_t first, bool& is_broken) const {
+    const auto last = static_cast<int>(smaller<std::int64_t>(table.count - 1 - first, segment_group));
     std::int64_t items = 0;
 #pragma unroll
-    for (int row = 0; row < segments_per_lane; ++row) {
-      const std::int64_t segment = smaller(first + row * warp_threads, table.count - 1);
+    for (int step = 0; step < segment_group; step += warp_threads) {
+      const std::int64_t segment = first + (IsPlain ? step : smaller(step, last));
       const std::int64_t extent = table.end(segment) - table.begin(segment);
-      if (first + row * warp_threads < table.count) items += larger<std::int64_t>(extent, 0);
+      if (extent > 0 && (IsPlain || step <= last)) items += extent;
       is_broken |= extent < 0;
-      if constexpr (!SharesOffsets) {
-        const std::int64_t next = smaller(segment + 1, table.count - 1);
+      if constexpr (!IsPlain) {
+        const std::int64_t next = first + smaller(step + 1, last);
         const bool joins =
             (table.begin(next) == table.end(segment)) & (table.out_begin(next) == table.out_begin(segment) + extent);
-        is_broken |= next > segment && !joins;
+        is_broken |= step < last && !joins;
       }
     }
     return items;

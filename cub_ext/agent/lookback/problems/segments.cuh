@@ -16,8 +16,11 @@ struct segment_runs {
   template <int Items>
   struct stage {
     std::uint32_t end_bits[Items + 2];
-    std::int64_t first_group, first_item;
-    std::int64_t out_origin;  ///< Where the warp's results go if they lie together, or else `scattered`.
+    std::int64_t first_segment;  ///< Of a row of 32 that is no later than the warp's first item.
+    std::int64_t skipped;        ///< Items from that segment on that earlier warps have.
+    std::int64_t out_origin;     ///< Where the warp's results go if they lie together, or else `scattered`.
+
+    CUB_EXT_DEVICE void flag_end(unsigned item) { atomicOr(end_bits + item / 32, 1U << item % 32); }
 
     /// The 32 bits from item `first` on.
     CUB_EXT_DEVICE shifted_words ends_from(int first) const {
@@ -31,30 +34,33 @@ struct segment_runs {
   CUB_EXT_DEVICE bit_set<Items> load(Warp& warp, stage<Items>& own, Staged& values, In in) {
     if (warp.count == 0) return {};
     // Items that lie in memory as they do on the line can load while the warp looks for their segments.
-    const bool is_contiguous = *table.is_contiguous;
-    const std::int64_t origin = table.begin(0);
-    const bool loads_early = is_contiguous && table.group_starts[table.groups()].items == warp.size;
-    if (loads_early) values.load(warp, in + (origin + warp.offset), warp.count);
+    const line_position end = table.group_starts[table.groups()];
+    const std::int64_t line_origin = table.begin(0);
+    const bool loads_early = end.breaks == 0 && end.items == end.places;
+    if (loads_early) values.load(warp, in + (line_origin + warp.offset), warp.count);
 
     for (int word = warp.lane(); word < Items + 2; word += warp_threads) own.end_bits[word] = 0;
     const line_span span = table.locate(warp);
-    warp.count = span.items;
-    if (span.groups > 1)
-      table.prefetch(warp, (span.first_group + 1) * segment_group, (span.groups - 1) * segment_group);
+    const std::int64_t first = span.first_group * segment_group;
+    if (span.groups > 1) table.prefetch(warp, first + segment_group, (span.groups - 1) * segment_group);
+    const std::int64_t origin = loads_early ? line_origin + warp.offset : table.begin(first) + span.skipped;
     if (warp.lane() == 0) {
-      own.first_group = span.first_group;
-      own.first_item = span.first_item;
-      own.out_origin = is_contiguous ? table.out_begin(0) + span.first_item : scattered;
+      own.first_segment = first;
+      own.skipped = span.skipped;
+      own.out_origin = !span.is_contiguous    ? scattered
+                       : table.shares_offsets ? origin
+                                              : table.out_begin(first) + span.skipped;
     }
+    warp.count = span.items;
     warp.sync();
-    const auto load_all = [&](std::int64_t first) { values.load(warp, in + first, warp.count); };
-    if (!is_contiguous) {
+    const auto load_all = [&](std::int64_t from) { values.load(warp, in + from, warp.count); };
+    if (!span.is_contiguous) {
       move_items<true>(warp, own, table.begins, load_all,
                        [&](int place, std::int64_t index) { warp.load_item(values.places()[place], in, index); });
       warp.finish_item_loads();
     } else if (warp.count > 0) {
-      if (!loads_early) load_all(origin + span.first_item);
-      flag_contiguous_ends(warp, own, span, origin + span.first_item);
+      if (!loads_early) load_all(origin);
+      flag_contiguous_ends(warp, own, first, span.groups, origin);
     }
     warp.finish_loads();
     const shifted_words words = own.ends_from(warp.lane_offset());
@@ -72,65 +78,75 @@ struct segment_runs {
   }
 
  private:
-  /// An offset is then a place among the items, and needs no sum of lengths. A lane takes consecutive segments, so that
-  /// short ones cost one atomic for each word and not for each segment. `first` is the warp's first item in memory.
+  /// An offset is then a place among the items, counted from `origin`, and needs no sum of lengths. A lane takes
+  /// consecutive segments, so that the atomics of short ones seldom meet in a word.
   template <class Warp, class Stage>
-  CUB_EXT_DEVICE void flag_contiguous_ends(const Warp& warp, Stage& own, const line_span& span,
-                                           std::int64_t first) const {
-#pragma unroll 1
-    for (int group = 0; group < span.groups; ++group) {
-      const std::int64_t segment = (span.first_group + group) * segment_group + warp.lane() * segments_per_lane;
-      std::int64_t ends[segments_per_lane];
+  CUB_EXT_DEVICE void flag_contiguous_ends(const Warp& warp, Stage& own, std::int64_t first, int groups,
+                                           std::int64_t origin) const {
+    using offset = unsigned_of<larger<std::size_t>(sizeof(value_of<decltype(table.ends)>), 4)>;
+    const auto last = static_cast<int>(smaller<std::int64_t>(table.count - 1 - first, groups * segment_group));
+    const auto ends = table.ends + first;
+#pragma unroll 2
+    for (int segment = warp.lane() * segments_per_lane; segment < groups * segment_group; segment += segment_group) {
+      offset items[segments_per_lane];  // Huge for an end before the warp's items.
 #pragma unroll
       for (int step = 0; step < segments_per_lane; ++step)
-        ends[step] = table.end(smaller(segment + step, table.count - 1));
-      unsigned word = 0;
-      std::uint32_t bits = 0;
+        items[step] = static_cast<offset>(ends[smaller(segment + step, last)]) - static_cast<offset>(origin + 1);
 #pragma unroll
-      for (const std::int64_t end : ends) {
-        const std::uint64_t last = end - first - 1;  // Huge for an end before the warp's items.
-        if (last >= static_cast<std::uint64_t>(warp.count)) continue;
-        if (last / 32 != word && bits != 0) atomicOr(own.end_bits + word, bits);
-        bits = (last / 32 == word ? bits : 0) | 1U << last % 32;
-        word = static_cast<unsigned>(last / 32);
+      for (int step = 0; step < segments_per_lane; ++step) {
+        if (items[step] < static_cast<offset>(warp.count) && (step == 0 || items[step] != items[step - 1]))
+          own.flag_end(items[step]);
       }
-      if (bits != 0) atomicOr(own.end_bits + word, bits);
     }
   }
 
   /// Calls `move(place, index)` for each of the warp's items, where segments start at `begins`. If they all lie in one,
-  /// it calls `move_all(first)` instead. It takes a row of 32 segments at a time, and the first call `FlagsEnds`.
+  /// it calls `move_all(first)` instead. It takes a row of 32 segments at a time.
+  ///
+  /// The first call `FlagsEnds`, and notes the row at which the next may start.
   template <bool FlagsEnds, class Warp, class Stage, class Begins, class MoveAll, class Move>
   CUB_EXT_DEVICE void move_items(const Warp& warp, Stage& own, Begins begins, MoveAll move_all, Move move) const {
-    std::int64_t reached = table.group_starts[own.first_group].items - own.first_item;
-    for (std::int64_t first = own.first_group * segment_group; reached < warp.count && first < table.count;
-         first += segment_group) {
-      unsigned filled_rows = 0;  // Finding these also brings the whole group to L1 at once.
+    std::int64_t reached = -own.skipped;
+    for (std::int64_t first = own.first_segment; reached < warp.count && first < table.count; first += segment_group) {
+      unsigned filled_rows = 0;  // Finding these also brings their offsets to L1 at once.
 #pragma unroll
-      for (int row = 0; row < segments_per_lane; ++row)
-        filled_rows |= unsigned{table.extent(first + row * warp_threads + warp.lane()) > 0} << row;
+      for (int row = 0; row < segments_per_lane; ++row) {
+        const bool is_filled = table.extent(first + row * warp_threads + warp.lane()) > 0;
+        filled_rows |= unsigned{__ballot_sync(all_lanes, is_filled) != 0} << row;
+      }
 #pragma unroll 1
-      for (int row = 0; row < segments_per_lane && reached < warp.count; ++row) {
-        if (__ballot_sync(all_lanes, (filled_rows >> row & 1) != 0) == 0) continue;
-        const std::int64_t segment = first + row * warp_threads + warp.lane();
+      for (; filled_rows != 0 && reached < warp.count; filled_rows &= filled_rows - 1) {
+        const std::int64_t segment = first + (__ffs(static_cast<int>(filled_rows)) - 1) * warp_threads + warp.lane();
         const auto length = larger<std::int64_t>(table.extent(segment), 0);
-        const std::int64_t end = reached + warp_inclusive_scan(length, cuda::std::plus<>{}, warp.lane());
+        const std::int64_t begin = length > 0 ? static_cast<std::int64_t>(begins[segment]) : 0;
+        const std::int64_t before = reached;
+        const std::int64_t end = before + scan_lengths(length, warp.lane());
         reached = shuffle(end, warp_threads - 1);
+        if (reached <= 0) continue;
         const auto from = static_cast<int>(clamp<std::int64_t>(end - length, 0, warp.count));
         const auto to = static_cast<int>(clamp<std::int64_t>(end, 0, warp.count));
-        const unsigned pieces = __ballot_sync(all_lanes, to > from);
-        if (pieces == 0) continue;
         if constexpr (FlagsEnds) {
           warp.sync();
-          if (to > from && to == end) atomicOr(own.end_bits + (to - 1) / 32, 1U << (to - 1) % 32);
+          if (before <= 0 && warp.lane() == 0) {
+            own.first_segment = segment;
+            own.skipped = -before;
+          }
+          if (to > from && to == end) own.flag_end(to - 1);
           warp.sync();
         }
-        const std::int64_t shift = shuffle(to > from ? static_cast<std::int64_t>(begins[segment]) - (end - length) : 0,
-                                           nth_lane(pieces, warp.lane()));
-        if (__ballot_sync(all_lanes, to - from == warp.count) != 0) return move_all(shuffle(shift, 0));
-        move_pieces(warp.lane(), own, shuffle(from, 0), shuffle(to, warp_threads - 1), shift, move);
+        const unsigned pieces = __ballot_sync(all_lanes, to > from);
+        const std::int64_t shift = shuffle(begin - (end - length), nth_lane(pieces, warp.lane()));
+        if (__popc(pieces) == 1 && before <= 0 && reached >= warp.count) return move_all(shuffle(shift, 0));
+        move_pieces(warp.lane(), own, static_cast<int>(larger<std::int64_t>(before, 0)),
+                    static_cast<int>(smaller<std::int64_t>(reached, warp.count)), shift, move);
       }
     }
+  }
+
+  static CUB_EXT_DEVICE std::int64_t scan_lengths(std::int64_t length, int lane) {
+    if (__ballot_sync(all_lanes, length >= INT_MAX / warp_threads) != 0)
+      return warp_inclusive_scan(length, cuda::std::plus<>{}, lane);
+    return warp_inclusive_scan(static_cast<int>(length), cuda::std::plus<>{}, lane);
   }
 
   /// Lane k's `shift` takes the k-th piece from the stage to memory. An item's piece is the number of ends before it.
@@ -148,6 +164,7 @@ struct segment_runs {
 
   /// The one of some `lanes` that has `rank` of them below it.
   static CUB_EXT_DEVICE int nth_lane(unsigned lanes, int rank) {
+    if (lanes == all_lanes) return rank;
     int lane = 0;
 #pragma unroll
     for (int step = warp_threads / 2; step > 0; step /= 2)

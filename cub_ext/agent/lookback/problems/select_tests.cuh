@@ -51,16 +51,29 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
   warp.finish_loads();
   constexpr arrangement order = unary_call_order<In, Predicates...>;
   item_flags<Items, sizeof...(Predicates)> found;
-  visit_items<order>(warp, tested, [&](int index, T item) {
-    bit_set<Items>* part = found.of;
-    bool is_placed = false;
-    const auto test = [&](auto& predicate) {
-      const bool is_here = !is_placed && static_cast<bool>(predicate(item));
-      part++->add_if(is_here, index);
-      is_placed |= is_here;
+  bit_set<Items>* next = found.of;
+  if constexpr (order == arrangement::striped) {  // One predicate after the other, so that its look-ups overlap.
+    bit_set<Items> placed;
+    const auto test_all = [&](auto& predicate) {
+      visit_items<order>(warp, tested, [&](int row, T item) {
+        next->add_if(!placed.has(row) && static_cast<bool>(predicate(item)), row);
+      });
+      placed = *next++;
     };
-    (test(predicates), ...);
-  });
+    static_assert(sizeof...(Predicates) <= 2);
+    (test_all(predicates), ...);
+  } else {
+    visit_items<order, /*MayRoll=*/true>(warp, tested, [&](int index, T item) {
+      bit_set<Items>* part = next;
+      bool is_placed = false;
+      const auto test = [&](auto& predicate) {
+        const bool is_here = !is_placed && static_cast<bool>(predicate(item));
+        part++->add_if(is_here, index);
+        is_placed |= is_here;
+      };
+      (test(predicates), ...);
+    });
+  }
 #pragma unroll
   for (bit_set<Items>& part : found.of) part = to_blocked<order>(part, warp.lane());
   return found;

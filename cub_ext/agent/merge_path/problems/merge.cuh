@@ -11,8 +11,8 @@ CUB_EXT_DETAIL_BEGIN
 template <class Inputs, class KeysOut, int ValueBytes = 0>
 struct merge_keys_problem {
   using key = typename Inputs::key;
-  static constexpr tile_shape shape = shape_for_merging(
-      Inputs::looks_up || may_read_memory<KeysOut> ? merge_lookup_tile : merge_tile, bytes_of<key> + ValueBytes);
+  static constexpr tile_shape shape =
+      shape_for_merging(Inputs::looks_up ? merge_lookup_tile : merge_tile, bytes_of<key> + ValueBytes);
   using stage = staged_ranges<key, shape.items, shape.threads()>;
 
   Inputs inputs;
