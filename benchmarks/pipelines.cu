@@ -1,4 +1,4 @@
-// Segmented scans, sizes on the device, bounded outputs and explicit accumulators.
+// Sizes on the device, bounded outputs and explicit accumulators.
 #include <cuda_fp16.h>
 #include <thrust/iterator/transform_iterator.h>
 
@@ -12,38 +12,6 @@ namespace {
 
 using namespace bench;
 namespace args = cub_ext::args;
-
-/// Lengths from 1 to about a million, of which those above x have a share of 1 / x.
-struct power_law {
-  __device__ int operator()(std::int64_t index) const {
-    return (1 << 20) / (1 + static_cast<int>(random_bits(index) % (1 << 20)));
-  }
-};
-
-/// CUB 3.0 has no segmented scan, so the peer is its scan by key, with a key made beforehand for each item.
-template <class Length>
-void segmented(const std::string& lengths, std::int64_t segments, Length length) {
-  const std::string name = "segmented scan/i32/" + lengths;
-  if (!wanted(name)) return;
-  const buffer<int> offsets(segments + 1);
-  const buffer<std::int64_t> total(1);
-  fill(offsets, length);
-  cub_ext::sizes_to_offsets(args::counted(offsets.data(), segments), offsets, total);
-  const buffer<int> keys(total.front());
-  const buffer<int> in(keys.size());
-  const buffer<int> out(keys.size());
-  fill(in, uniform<int>{4});
-  fill(keys, [starts = offsets.data(), segments] __device__(std::int64_t index) {
-    return static_cast<int>(
-        cub_ext::detail::bisect<std::int64_t>(0, segments, [&](std::int64_t at) { return starts[at] <= index; }));
-  });
-  measure({name,
-           OURS(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1,
-                segments),
-           CUB(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), keys.size()),
-           {out},
-           exactly(8 * keys.size() + 4 * segments)});
-}
 
 /// The peer here is our own call with the count at its capacity. The one with the count on the host checks it.
 void device_sizes() {
@@ -120,10 +88,6 @@ void options() {
 }  // namespace
 
 void bench::run_all() {
-  segmented("mean 16", large / 16, uniform<int>{33});
-  segmented("mean 1000", large / 1000, uniform<int>{2001});
-  segmented("one segment", 1, [] __device__(std::int64_t) { return static_cast<int>(large); });
-  segmented("power law", large / 15, power_law{});
   device_sizes();
   options();
 }

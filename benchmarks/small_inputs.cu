@@ -25,8 +25,12 @@ void at_size(int size) {
   fill_sorted(sorted, one_in<int>{4});
   fill_sorted(other_sorted, [] __device__(std::int64_t index) { return one_in<int>{4}(~index); });
   const auto sweep = [&](const std::string& name, const call& ours, const call& peer) {
-    measure(
-        {"sweep/" + name + "/" + std::to_string(size), ours, peer, {out, more, count}, exactly(0), timing::latency});
+    measure({"sweep/" + name + "/" + std::to_string(size),
+             ours,
+             peer,
+             {out, more, count},
+             exactly(0),
+             timing::back_to_back});
   };
   sweep("scan", OURS_AND_CUB(DeviceScan::ExclusiveSum, random.data(), out.data(), size));
   sweep("select", OURS_AND_CUB(DeviceSelect::If, random.data(), out.data(), count.data(), size, below<int>{2}));

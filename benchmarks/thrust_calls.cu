@@ -1,9 +1,10 @@
-// Thrust calls under our policy, beside the same calls under the stock one.
+// Thrust calls under our policy, beside the same calls under the stock one: as it comes, and with pooled scratch.
 #include <thrust/device_ptr.h>
 
 #include <thrust_ext/thrust_ext.cuh>
 
 #include "support/inputs.cuh"
+#include "support/warm_thrust.cuh"
 
 namespace {
 
@@ -28,12 +29,16 @@ void at_size(std::int64_t size) {
   std::int64_t* returned = nullptr;
   check(cudaMallocHost(&returned, sizeof(*returned)));
   const auto both = [&](const std::string& name, std::int64_t read, auto algorithm) {
-    measure({size == large ? "thrust/" + name : "sweep/thrust " + name + "/" + std::to_string(size),
-             [&] { *returned = algorithm(thrust_ext::par); },
-             [&] { *returned = algorithm(thrust::device); },
-             {out_items, more_items, {returned, 1}},
-             [&] { return 4.0 * static_cast<double>(read + (name == "reduce" ? 0 : *returned)); },
-             size == large ? timing::bandwidth : timing::latency});
+    const auto against = [&](const std::string& row_name, auto stock) {
+      measure({size == large ? "thrust/" + row_name : "sweep/thrust " + row_name + "/" + std::to_string(size),
+               [&] { *returned = algorithm(thrust_ext::par); },
+               [&] { *returned = algorithm(stock); },
+               {out_items, more_items, {returned, 1}},
+               [&] { return 4.0 * static_cast<double>(read + (name == "reduce" ? 0 : *returned)); },
+               size == large ? timing::bandwidth : timing::back_to_back});
+    };
+    against(name + ", pooled peer", thrust::cuda::par(pool_allocator{}));
+    if (size != large) against(name + ", plain peer", thrust::device);
   };
   const std::int64_t half = size / 2;
   both("exclusive_scan", size,

@@ -48,8 +48,9 @@ void compare(const std::string& name, const call& ours, const call& peer, const 
   measure({name, ours, peer, outputs, exactly(0), timing::compute});
 }
 
+/// Each library takes whichever of the two ways is faster for it.
 void dataframe(const std::string& name, int rows) {
-  if (!wanted(name + ", by columns") && !wanted(name + ", by row numbers")) return;
+  if (!wanted(name)) return;
   auto sales = query::upload(query::random_sales(rows, 1));
   query::result out(rows);
   const buffer<char> storage(storage_bytes);
@@ -67,28 +68,43 @@ void dataframe(const std::string& name, int rows) {
           thrust::make_permutation_iterator(raw(sales.cents), raw(out.rows)), raw(out.cents), raw(out.counts) + 1,
           cuda::std::plus<>{}, read_back(raw(out.counts)));
   };
-  const std::vector<output> outputs{whole(out.store), whole(out.cents), whole(out.counts)};
-  compare(name + ", by columns", [&] { query::by_columns(sales, out); }, by_columns, outputs);
-  compare(name + ", by row numbers", [&] { query::by_row_numbers(sales, out); }, by_row_numbers, outputs);
+  compare(name, faster([&] { query::by_columns(sales, out); }, [&] { query::by_row_numbers(sales, out); }),
+          faster(by_columns, by_row_numbers), {whole(out.store), whole(out.cents), whole(out.counts)});
 }
 
+/// Item i of a list whose length is on the device, or -1 past its end.
+struct listed_or_none {
+  const int *list, *length;
+  __device__ int operator()(int index) const { return index < *length ? list[index] : -1; }
+};
+
+/// CUB needs each level's size on the host. A bound from the largest degree saves a second trip, for the edges. The
+/// first row runs that loop on our kernels, and the second adds what a graph with sizes on the device gains.
 void search(const std::string& name, int side) {
-  if (!wanted(name)) return;
+  if (!wanted(name + ", same loop") && !wanted(name + ", as a graph")) return;
+  constexpr int largest_degree = 4;
   breadth_first::search ours(example::road_graph(side, false, 1));
   breadth_first::state& data = ours;
   const buffer<char> storage(storage_bytes);
-  // An inclusive scan leaves the number of edges in the last slot.
-  const auto stock = [&] {
-    data.start_at(0);
-    data.slots[0] = 0;
-    for (int size = 1; size > 0; size = read_back(raw(data.sizes))) {
-      STOCK(DeviceScan::InclusiveSum, data.degrees(), raw(data.slots) + 1, size);
-      check(cub::DeviceFor::Bulk(size, data.visitor()));
-      STOCK(DeviceSelect::If, raw(data.reached), raw(data.frontier), raw(data.sizes), read_back(raw(data.slots) + size),
-            breadth_first::is_vertex{});
-    }
+  const auto loop = [&](auto scan, auto for_each, auto select) -> call {
+    return [&] {
+      data.start_at(0);
+      data.slots[0] = 0;
+      std::size_t bytes = storage.size();
+      for (int size = 1; size > 0; size = read_back(raw(data.sizes))) {
+        const auto reached = thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
+                                                             listed_or_none{raw(data.reached), raw(data.slots) + size});
+        check(decltype(scan)::InclusiveSum(storage.data(), bytes, data.degrees(), raw(data.slots) + 1, size));
+        check(decltype(for_each)::Bulk(size, data.visitor()));
+        check(decltype(select)::If(storage.data(), bytes, reached, raw(data.frontier), raw(data.sizes),
+                                   largest_degree * size, breadth_first::is_vertex{}));
+      }
+    };
   };
-  compare(name, [&] { ours.run(0); }, stock, {whole(data.distances)});
+  const call stock = loop(cub::DeviceScan{}, cub::DeviceFor{}, cub::DeviceSelect{});
+  compare(name + ", same loop", loop(cub_ext::DeviceScan{}, cub_ext::DeviceFor{}, cub_ext::DeviceSelect{}), stock,
+          {whole(data.distances)});
+  compare(name + ", as a graph", [&] { ours.run(0); }, stock, {whole(data.distances)});
 }
 
 /// To time what is outside the sort, each round's sort is replaced by its result from an earlier run.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cuda/std/version>
@@ -13,6 +14,7 @@ namespace bench {
 namespace {
 
 constexpr int repeats = 9;
+constexpr double slow_microseconds = 250000;  // A peer that takes longer is timed once.
 constexpr int calls_in_a_row = 50;
 constexpr std::int64_t copy_bytes = std::int64_t{1} << 30;
 
@@ -31,17 +33,33 @@ __global__ void digest_kernel(const unsigned char* bytes, std::size_t size, std:
   atomicAdd(digest, sum);
 }
 
-unsigned long long digest_after(const row& row, const call& function) {
+struct outcome {
+  unsigned long long digest = 0;
+  std::vector<double> numbers;
+
+  bool agrees_with(const outcome& other) const {
+    const auto is_close = [](double a, double b) { return std::abs(a - b) <= 1e-3 * std::abs(a); };
+    return digest == other.digest && std::equal(numbers.begin(), numbers.end(), other.numbers.begin(), is_close);
+  }
+};
+
+outcome outcome_of(const row& row, const call& function) {
   for (const output& out : row.outputs) check(cudaMemsetAsync(out.data, output::unwritten, out.bytes));
   row.restore();
   function();
+  outcome found;
   const buffer<unsigned long long> digest(1);
-  check(cudaMemsetAsync(digest.data(), 0, sizeof(unsigned long long)));
+  digest.set_front(0);
   for (const output& out : row.outputs) {
-    digest_kernel<<<1024, 256>>>(static_cast<unsigned char*>(out.data), out.bytes,
-                                 random_bits(&out - row.outputs.data()), digest.data());
+    if (out.numbers) {
+      for (const double number : out.numbers()) found.numbers.push_back(number);
+    } else {
+      digest_kernel<<<1024, 256>>>(static_cast<unsigned char*>(out.data), out.bytes,
+                                   random_bits(&out - row.outputs.data()), digest.data());
+    }
   }
-  return digest.front();
+  found.digest = digest.front();
+  return found;
 }
 
 /// Keeps the GPU busy while the host enqueues the timed work, so that the events do not time the host.
@@ -108,31 +126,39 @@ call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function) 
   return [=]() mutable { check(function(storage->data(), bytes)); };
 }
 
+call faster(const call& first, const call& second) {
+  const auto time = [](const call& function) {
+    function();
+    return microseconds_by_clock(function);
+  };
+  return time(first) <= time(second) ? first : second;
+}
+
 void measure(const row& row) {
   if (!wanted(row.name)) return;
-  const bool agree = !row.outputs.empty() && digest_after(row, row.reference) == digest_after(row, row.ours);
+  const bool agree = !row.outputs.empty() && outcome_of(row, row.reference).agrees_with(outcome_of(row, row.ours));
   all_agree = all_agree && agree;
   const double traffic = row.traffic();
-  const bool latency = row.kind == timing::latency;
+  const bool by_clock = row.kind == timing::back_to_back;
   const auto time = [&](const call& function) {
     // A call writes back what the one before it left in L2, which is some 8 us after a copy. So each follows itself.
     if (row.kind == timing::bandwidth) function();
     row.restore();
-    return latency ? microseconds_by_clock(function) : microseconds_by_events(function);
+    return by_clock ? microseconds_by_clock(function) : microseconds_by_events(function);
   };
   std::vector<double> ours;
   std::vector<double> peer;
   std::vector<double> floor;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     ours.push_back(time(row.ours));
-    peer.push_back(time(row.peer));
+    if (peer.empty() || peer[0] < slow_microseconds) peer.push_back(time(row.peer));
     if (row.kind == timing::bandwidth) {
       floor.push_back(time(plain_copy) * traffic / (2.0 * copy_bytes));
     } else {
-      floor.push_back(latency ? time([] { empty_kernel<<<1, 1>>>(); }) : 0.0);
+      floor.push_back(by_clock ? time([] { empty_kernel<<<1, 1>>>(); }) : 0.0);
     }
   }
-  const char* const kinds[] = {"bandwidth", "latency", "compute"};
+  const char* const kinds[] = {"bandwidth", "back to back", "compute"};
   std::printf("%s\t%s\t%.2f\t%.2f\t%.2f\t%.0f\t%s\n", row.name.c_str(), kinds[static_cast<int>(row.kind)], median(ours),
               median(peer), median(floor), traffic, agree ? "same" : "DIFFERENT");
   std::fflush(stdout);

@@ -29,6 +29,10 @@ template <class T>
 class buffer {
  public:
   explicit buffer(std::int64_t size) : size_(size) { check(cudaMallocAsync(&data_, (size + 1) * sizeof(T), nullptr)); }
+  template <class Make>
+  buffer(std::int64_t size, Make make) : buffer(size) {
+    fill(*this, make);
+  }
   buffer(const buffer&) = delete;
   buffer& operator=(const buffer&) = delete;
   ~buffer() { cudaFreeAsync(data_, nullptr); }
@@ -81,17 +85,33 @@ struct output {
 
   void* data;
   std::size_t bytes;
+  /// Set for numbers that depend on the grouping, and need only agree to a part in a thousand.
+  std::function<std::vector<double>()> numbers{};
 };
+
+template <class T>
+output rounded(const buffer<T>& items) {
+  output loose(items);
+  loose.numbers = [&items] {
+    std::vector<T> copy(items.size());
+    check(cudaMemcpy(copy.data(), items.data(), copy.size() * sizeof(T), cudaMemcpyDeviceToHost));
+    return std::vector<double>(copy.begin(), copy.end());
+  };
+  return loose;
+}
 
 using call = std::function<void()>;
 
 /// Binds a call of the form `(storage, bytes)` to storage of its own.
 call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function);
 
+/// Whichever of two ways to do one job takes less time.
+call faster(const call& first, const call& second);
+
 enum class timing : std::uint8_t {
-  bandwidth,  ///< One call between two events; the row's floor is a copy of its traffic.
-  latency,    ///< The mean of many calls in a row, by the host's clock; the floor is an empty launch.
-  compute,    ///< One call between two events; no floor.
+  bandwidth,     ///< One call between two events; the row's floor is a copy of its traffic.
+  back_to_back,  ///< The mean of many calls in a row, by the host's clock; the floor is an empty launch.
+  compute,       ///< One call between two events; no floor.
 };
 
 struct row {
