@@ -11,7 +11,14 @@ add_library(cub_ext INTERFACE)
 add_library(cub_ext::cub_ext ALIAS cub_ext)
 target_include_directories(cub_ext INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(cub_ext INTERFACE cxx_std_17 cuda_std_17)
+# CMake refuses a feature of a language that the user's folder has not enabled.
+target_compile_features(cub_ext INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17> cuda_std_17)
+
+add_library(cub_ext_everywhere INTERFACE)
+add_library(cub_ext::everywhere ALIAS cub_ext_everywhere)
+set_target_properties(cub_ext_everywhere PROPERTIES EXPORT_NAME everywhere)
+target_link_libraries(cub_ext_everywhere INTERFACE cub_ext)
+target_compile_options(cub_ext_everywhere INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include thrust_ext/everywhere.cuh>")
 
 option(CUB_EXT_NCCL "Provide cub_ext::nccl, for the calls across GPUs" OFF)
 if(CUB_EXT_NCCL)

@@ -9,7 +9,34 @@
 #include <thrust_ext/detail/scan.cuh>
 #include <thrust_ext/detail/select.cuh>
 
-#undef THRUST_EXT_ANY_SPACE
+#if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
+#include <thrust_ext/detail/adopt.cuh>
+#endif
+
+#ifdef __CUDA_ARCH__
+// The host's call stays in the source, since only kernels that this pass sees get compiled.
+#define THRUST_EXT_CHOOSE(name)                \
+  if (false) detail::name(self, arguments...); \
+  return THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, arguments...)
+#else
+#define THRUST_EXT_CHOOSE(name) return detail::name(self, arguments...)
+#endif
+
+/// Sends every arity of `thrust::name` to `detail::name`, or inside a kernel to the sequential one.
+///
+/// Thrust finds this by argument-dependent lookup, and it beats the stock overloads by taking the policy's exact type.
+#define THRUST_EXT_ROUTE(name)                                                                  \
+  CUB_EXT_ANY_SPACE                                                                             \
+  template <class Resource, class... Arguments>                                                 \
+  CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, Arguments... arguments) \
+      -> decltype(THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, arguments...)) {          \
+    THRUST_EXT_CHOOSE(name);                                                                    \
+  }
+
+namespace thrust_ext {
+#include <thrust_ext/detail/algorithms.inc>
+}  // namespace thrust_ext
+
 #undef THRUST_EXT_CHOOSE
 #undef THRUST_EXT_COUNT
 #undef THRUST_EXT_ROUTE

@@ -46,7 +46,8 @@ struct bounds {
 
 /// A value that is read on the device when the call runs.
 ///
-/// As a size it needs bounds, and is clamped to them; the upper one is the capacity that storage is sized for.
+/// As a size it is clamped to its bounds, and the upper one is the capacity that storage is sized for. Only the
+/// reductions to one value take a size without bounds.
 template <class It, class Bounds = no_bounds>
 struct deferred {
   explicit deferred(It where, Bounds limits = {}) : where(where), limits(limits) {}

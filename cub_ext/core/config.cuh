@@ -9,12 +9,23 @@
 
 #include <cub_ext/version.cuh>
 
+#if CUDART_VERSION < 12090
+#error "cub_ext needs the CUDA toolkit 12.9 or later"
+#endif
+
 #ifdef __CUDACC__
 #define CUB_EXT_DEVICE __device__ __forceinline__
 #define CUB_EXT_HOST_DEVICE __host__ __device__ __forceinline__
 #else
 #define CUB_EXT_DEVICE inline
 #define CUB_EXT_HOST_DEVICE inline
+#endif
+
+/// Comes before a host and device function that may call a user's code for the host alone.
+#ifdef __NVCC__
+#define CUB_EXT_ANY_SPACE _Pragma("nv_exec_check_disable")
+#else
+#define CUB_EXT_ANY_SPACE
 #endif
 
 #define CUB_EXT_PASTE_(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, ...) \

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cub_ext/core/arguments.cuh>
+#include <cub_ext/core/cccl_arguments.cuh>
+#include <cub_ext/core/contract.cuh>
 #include <cub_ext/core/operators.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -27,7 +29,8 @@ struct held_initial {
 
   template <class T>
   CUB_EXT_DEVICE maybe<T> get() const {
-    const Value value = holder;
+    Holder own = holder;  // CCCL 2.8's `FutureValue` converts only if it is not const.
+    const Value value = own;
     return just(static_cast<T>(value));
   }
   template <class T>
@@ -47,8 +50,15 @@ struct carried_initial : held_initial<value_of<It>, FutureValue<value_of<It>, It
 inline no_initial as_initial(no_initial none) { return none; }
 
 template <class T>
-held_initial<T, T> as_initial(const T& value) {
-  return {value};
+auto as_initial(const T& value) {
+  if constexpr (is_cccl_deferred<T>) {
+    const FutureValue future(unwrap(held_by(value)));
+    return held_initial<typename decltype(future)::value_type, std::decay_t<decltype(future)>>{future};
+  } else if constexpr (is_cccl_argument<T>) {
+    return held_initial<typename T::__element_type, typename T::__element_type>{held_by(value)};
+  } else {
+    return held_initial<T, T>{value};
+  }
 }
 
 /// Our `FutureValue`, or CUB's.
@@ -79,12 +89,25 @@ struct initial_value<no_initial, Item> {
   using type = Item;
 };
 
-/// CUB's rule: partial results have the type that the operator returns for the initial value and an item.
+/// CUB's rule: partial results have the type that the operator returns for the initial value and an item. Where it
+/// takes no such pair, as for a `float` and a `__half`, the item is converted first. It is `void` if that fails too.
+template <class Operator, class Initial, class Item>
+auto find_accumulator() {
+  if constexpr (is_callable<Operator, Initial, Item>) {
+    return yielding<result_of<Operator, Initial, Item>>{};
+  } else if constexpr (std::is_constructible_v<Initial, Item> && is_callable<Operator, Initial, Initial>) {
+    return yielding<result_of<Operator, Initial, Initial>>{};
+  } else {
+    return yielding<void>{};
+  }
+}
+
 template <class It>
 struct input_traits {
   using item = value_of<It>;
   template <class Operator, class Initial, class Item = item>
-  using accumulator = result_of<Operator, typename initial_value<Initial, Item>::type, Item>;
+  using accumulator =
+      typename decltype(find_accumulator<Operator, typename initial_value<Initial, Item>::type, Item>())::type;
   static auto items(It input) { return unwrap_input(input); }
 };
 
@@ -92,7 +115,7 @@ template <class Accumulator, class It>
 struct input_traits<args::accumulated_input<Accumulator, It>> {
   using item = Accumulator;
   template <class Operator, class Initial, class Item = item>
-  using accumulator = Accumulator;
+  using accumulator = std::conditional_t<is_callable<Operator, const item&, const item&>, item, void>;
   static auto items(args::accumulated_input<Accumulator, It> input) { return unwrap_input(input.items); }
 };
 
@@ -101,5 +124,13 @@ using item_of = typename input_traits<Input>::item;
 
 template <class Input, class Operator, class Initial = no_initial>
 using accumulator_of = typename input_traits<Input>::template accumulator<Operator, Initial>;
+
+/// A call goes on only `if constexpr (is_found<Accumulator>())`, so that this is its only error.
+template <class Accumulator>
+constexpr bool is_found() {
+  static_assert(!std::is_void_v<Accumulator>,
+                "the operator does not take the initial value and an item: are the arguments in the right order?");
+  return !std::is_void_v<Accumulator>;
+}
 
 CUB_EXT_DETAIL_END

@@ -4,17 +4,15 @@
 #include <cuda/std/numeric>  // Brings `plus`, `less` and `equal_to`. <cuda/std/functional> compiles far slower.
 #include <cuda/std/type_traits>
 
-#include <cub_ext/core/maybe.cuh>
+#include <cub_ext/core/iterators.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 template <class Function, class... Arguments>
 using result_of = std::decay_t<cuda::std::invoke_result_t<Function&, Arguments...>>;
 
-/// Keeps a stream out of an optional operator's place.
-template <class Operator>
-using if_not_stream =
-    std::enable_if_t<!std::is_convertible_v<Operator, cudaStream_t> && !std::is_integral_v<Operator>, int>;
+template <class Function, class... Arguments>
+inline constexpr bool is_callable = cuda::std::is_invocable_v<Function&, Arguments...>;
 
 /// Whether `Operator` is `Standard<>` or `Standard<T>` over a built-in type, so that no user code sees how it is used.
 template <template <class> class Standard, class Operator, class T>
@@ -51,13 +49,6 @@ constexpr bool is_all_numbers() {
     return !takes_members<T, void, Numbers..., any_member>;
   }
 }
-
-template <class T, class = void>
-inline constexpr bool is_transform_iterator = false;
-template <class T>
-inline constexpr bool
-    is_transform_iterator<T, std::void_t<decltype(std::declval<T>().base()), decltype(std::declval<T>().functor())>> =
-        true;
 
 template <class T>
 constexpr bool may_hold_pointer() {

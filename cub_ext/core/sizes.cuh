@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/core/arguments.cuh>
+#include <cub_ext/core/cccl_arguments.cuh>
 #include <cub_ext/core/contract.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -36,24 +37,64 @@ struct device_size {
   }
 };
 
-template <class Size>
-host_size as_size(Size size) {
-  return {static_cast<std::int64_t>(size)};
-}
-
-template <class It, class Bounds>
-auto as_size(args::deferred<It, Bounds> size) {
-  static_assert(std::is_same_v<Bounds, args::bounds>,
-                "a size on the device needs a capacity: args::deferred{count, args::bounds(0, capacity)}");
+template <class It>
+auto make_device_size(It count, std::int64_t lowest, std::int64_t highest) {
   static_assert(std::is_integral_v<value_of<It>>, "a size on the device must be an integer");
-  const auto [lowest, highest] = size.limits;
-  const auto where = unwrap(size.where);
+  const auto where = unwrap(count);
   return device_size<std::decay_t<decltype(where)>>{lowest <= highest ? highest : -1, larger<std::int64_t>(lowest, 0),
                                                     where};
 }
 
+/// The capacity of a size for which the caller gave no upper bound.
+inline constexpr std::int64_t no_capacity = INT64_MAX;
+
+/// Whether the type of a size leaves open that it has `no_capacity`.
 template <class Size>
-inline constexpr bool is_size = std::is_convertible_v<Size, std::int64_t>;
+inline constexpr bool may_be_unbounded = is_cccl_deferred<Size>;
+template <class It>
+inline constexpr bool may_be_unbounded<args::deferred<It>> = true;
+
+/// For a call that can do without a capacity.
+template <class Size>
+auto as_any_size(Size size) {
+  if constexpr (is_cccl_deferred<Size>) {
+    using count = typename Size::__element_type;
+    const auto widen = [](count bound) {
+      return bound > 0 && bound + 0ULL > INT64_MAX ? INT64_MAX : static_cast<std::int64_t>(bound);
+    };
+    constexpr auto most = static_cast<count>(~0ULL >> (64 - 8 * sizeof(count) + (std::is_signed_v<count> ? 1 : 0)));
+    const bool is_open = sizeof(count) >= 4 && __highest_(size) == most;
+    return make_device_size(held_by(size), widen(__lowest_(size)), is_open ? no_capacity : widen(__highest_(size)));
+  } else if constexpr (is_cccl_argument<Size>) {
+    return host_size{static_cast<std::int64_t>(held_by(size))};
+  } else {
+    return host_size{static_cast<std::int64_t>(size)};
+  }
+}
+
+template <class It, class Bounds>
+auto as_any_size(args::deferred<It, Bounds> size) {
+  if constexpr (std::is_same_v<Bounds, args::bounds>) {
+    return make_device_size(size.where, size.limits.lowest, size.limits.highest);
+  } else {
+    return make_device_size(size.where, 0, no_capacity);
+  }
+}
+
+/// A `cuda::args::deferred` has one type with and without bounds at run time. Without, it is an invalid size here.
+template <class Size>
+auto as_size(Size size) {
+  static_assert(is_cccl_deferred<Size> || !may_be_unbounded<Size>,
+                "a size on the device needs a capacity: args::deferred{count, args::bounds(0, capacity)}");
+  auto known = as_any_size(size);
+  if (is_cccl_deferred<Size> && known.capacity == no_capacity) known.capacity = -1;
+  return known;
+}
+
+template <class Size, class = void>
+inline constexpr bool is_size = is_cccl_argument<Size>;
+template <class Size>
+inline constexpr bool is_size<Size, std::void_t<decltype(static_cast<std::int64_t>(std::declval<Size&>()))>> = true;
 template <class It, class Bounds>
 inline constexpr bool is_size<args::deferred<It, Bounds>> = true;
 

@@ -1,22 +1,16 @@
 #pragma once
 
-#include <cuda/std/mdspan>
-
 #include <cub_ext/device/call_forms.cuh>
-#include <cub_ext/dispatch/for_each.cuh>
+#include <cub_ext/dispatch/extents.cuh>
 
-#define CUB_EXT_FOR_CALL(Name, types, parameters, ...)                                                \
-  CUB_EXT_CALL(Name, types, parameters, detail::for_each(call, __VA_ARGS__))                          \
-  template <CUB_EXT_UNPACK types>                                                                     \
-  CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) { \
-    return detail::for_each(__VA_ARGS__, stream);                                                     \
-  }
+#define CUB_EXT_FOR_CALL(Name, types, parameters, ...) \
+  CUB_EXT_CALL_(without_scratch, Name, types, parameters, detail::for_each(call, __VA_ARGS__))
 
 namespace cub_ext {
 
 /// Calls a function once for each index or item, in no particular order, and ignores what it returns.
 ///
-/// Each call has the forms in call_forms.cuh, where it asks for one byte, and one without the two storage arguments.
+/// Each call has the forms in call_forms.cuh, but needs no storage: it asks for one byte, and allocates none.
 struct DeviceFor {
   /// Calls `op(i)` for each `i` below `shape`.
   CUB_EXT_FOR_CALL(Bulk, (class Shape, class Operator), (Shape shape, Operator op),
@@ -42,8 +36,14 @@ struct DeviceFor {
   /// Calls `op(index, coordinates...)` for each point; the last coordinate runs fastest. Fails if `Index` cannot count
   /// them.
   CUB_EXT_FOR_CALL(ForEachInExtents, (class Index, std::size_t... Extents, class Operator),
-                   (const cuda::std::extents<Index, Extents...>& extents, Operator op), detail::on_points(extents, op),
-                   detail::count_points(extents))
+                   (const cuda::std::extents<Index, Extents...>& extents, Operator op),
+                   detail::on_points<cuda::std::layout_right>(extents, op), detail::count_points(extents))
+
+  /// The same in the order of a mapping of `layout_right`, or of `layout_left`, where the first coordinate runs
+  /// fastest.
+  CUB_EXT_FOR_CALL(ForEachInLayout, (class Mapping, class Operator), (const Mapping& layout_mapping, Operator op),
+                   detail::on_points<typename Mapping::layout_type>(layout_mapping.extents(), op),
+                   detail::count_points(layout_mapping.extents()))
 };
 
 }  // namespace cub_ext

@@ -11,7 +11,7 @@ namespace cub_ext {
 /// Floating-point results have the same bits on every run. An output may be its input exactly, or in the keyed forms
 /// the keys.
 ///
-/// Each call takes `d_temp_storage, temp_storage_bytes` before these arguments and a stream after: see call_forms.cuh.
+/// Each call may take temporary storage before these arguments, and a stream or environment after: see call_forms.cuh.
 struct DeviceScan {
   /// `d_out[i]` is the sum of the items before `d_in[i]`, starting from zero.
   CUB_EXT_CALL(ExclusiveSum, (class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0),
@@ -27,12 +27,13 @@ struct DeviceScan {
   /// `d_out[i]` is `init_value` combined with the items before `d_in[i]`. `init_value` may be a `FutureValue`.
   CUB_EXT_CALL(ExclusiveScan,
                (class InputIt, class OutputIt, class Operator, class Initial, class Size,
-                detail::if_size<Size, Operator> = 0),
+                detail::if_size<Size, Operator, OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, Operator scan_op, Initial init_value, Size num_items),
                detail::scan<detail::scan_kind::exclusive>(call, d_in, d_out, scan_op, init_value, num_items))
 
   /// The same in place.
-  CUB_EXT_CALL(ExclusiveScan, (class It, class Operator, class Initial, class Size, detail::if_size<Size> = 0),
+  CUB_EXT_CALL(ExclusiveScan,
+               (class It, class Operator, class Initial, class Size, detail::if_size<Size, Operator> = 0),
                (It d_data, Operator scan_op, Initial init_value, Size num_items),
                detail::scan<detail::scan_kind::exclusive>(call, d_data, d_data, scan_op, init_value, num_items))
 
@@ -49,24 +50,28 @@ struct DeviceScan {
 
   /// `d_out[i]` is the items up to and including `d_in[i]`, combined.
   CUB_EXT_CALL(InclusiveScan,
-               (class InputIt, class OutputIt, class Operator, class Size, detail::if_size<Size, Operator> = 0),
+               (class InputIt, class OutputIt, class Operator, class Size,
+                detail::if_size<Size, Operator, OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, Operator scan_op, Size num_items),
                detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, scan_op, detail::no_initial{}, num_items))
 
   /// The same in place.
-  CUB_EXT_CALL(InclusiveScan, (class It, class Operator, class Size, detail::if_size<Size> = 0),
+  CUB_EXT_CALL(InclusiveScan, (class It, class Operator, class Size, detail::if_size<Size, Operator> = 0),
                (It d_data, Operator scan_op, Size num_items),
                detail::scan<detail::scan_kind::inclusive>(call, d_data, d_data, scan_op, detail::no_initial{},
                                                           num_items))
 
   /// `d_out[i]` is `init_value` combined with the items up to and including `d_in[i]`.
-  CUB_EXT_CALL(InclusiveScanInit, (class InputIt, class OutputIt, class Operator, class Initial, class Size),
+  CUB_EXT_CALL(InclusiveScanInit,
+               (class InputIt, class OutputIt, class Operator, class Initial, class Size,
+                detail::if_size<Size, OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, Operator scan_op, Initial init_value, Size num_items),
                detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, scan_op, init_value, num_items))
 
   /// An `ExclusiveSum` of each run of values whose neighbouring keys are equal.
   CUB_EXT_CALL(ExclusiveSumByKey,
-               (class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>),
+               (class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>,
+                detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Size num_items,
                 Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out,
@@ -76,7 +81,7 @@ struct DeviceScan {
   /// An `ExclusiveScan` of each run. Every run starts from `init_value`, and `scan_op` never mixes two runs.
   CUB_EXT_CALL(ExclusiveScanByKey,
                (class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Initial, class Size,
-                class Equal = cuda::std::equal_to<>),
+                class Equal = cuda::std::equal_to<>, detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op, Initial init_value,
                 Size num_items, Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
@@ -84,7 +89,8 @@ struct DeviceScan {
 
   /// An `InclusiveSum` of each run.
   CUB_EXT_CALL(InclusiveSumByKey,
-               (class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>),
+               (class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>,
+                detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Size num_items,
                 Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out,
@@ -94,7 +100,7 @@ struct DeviceScan {
   /// An `InclusiveScan` of each run.
   CUB_EXT_CALL(InclusiveScanByKey,
                (class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Size,
-                class Equal = cuda::std::equal_to<>),
+                class Equal = cuda::std::equal_to<>, detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op, Size num_items,
                 Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
@@ -103,7 +109,8 @@ struct DeviceScan {
   /// Turns `num_items` sizes into `num_items + 1` offsets, from zero to their total. The output may be the input.
   ///
   /// The sums have 64 bits, and so has `*d_total_out`: where it differs from the last offset, the offsets overflowed.
-  CUB_EXT_CALL(SizesToOffsets, (class InputIt, class OffsetIt, class TotalIt, class Size),
+  CUB_EXT_CALL(SizesToOffsets,
+               (class InputIt, class OffsetIt, class TotalIt, class Size, detail::if_size<Size, OffsetIt> = 0),
                (InputIt d_sizes, OffsetIt d_offsets_out, TotalIt d_total_out, Size num_items),
                detail::sizes_to_offsets(call, d_sizes, d_offsets_out, d_total_out, num_items))
 };

@@ -7,14 +7,16 @@
 /// parameters.
 #define CUB_EXT_SEGMENTED_SCAN(Name, kind, types, last, ...)                                                   \
   CUB_EXT_CALL(                                                                                                \
-      Name, (class InputIt, class OutputIt, class BeginIt, class EndIt, CUB_EXT_UNPACK types int = 0),         \
+      Name,                                                                                                    \
+      (class InputIt, class OutputIt, class BeginIt, class EndIt,                                              \
+       CUB_EXT_UNPACK types detail::if_size<std::int64_t, OutputIt> = 0),                                      \
       (InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets, CUB_EXT_UNPACK last), \
       detail::segmented_scan<detail::scan_kind::kind>(call, d_in, d_out, d_in_begin_offsets, d_in_end_offsets, \
                                                       d_in_begin_offsets, num_segments, __VA_ARGS__))          \
   CUB_EXT_CALL(                                                                                                \
       Name,                                                                                                    \
       (class InputIt, class OutputIt, class BeginIt, class EndIt, class OutputBeginIt,                         \
-       CUB_EXT_UNPACK types detail::if_size<std::int64_t, OutputBeginIt> = 0),                                 \
+       CUB_EXT_UNPACK types detail::if_size<std::int64_t, OutputIt, OutputBeginIt> = 0),                       \
       (InputIt d_in, OutputIt d_out, BeginIt d_in_begin_offsets, EndIt d_in_end_offsets,                       \
        OutputBeginIt d_out_begin_offsets, CUB_EXT_UNPACK last),                                                \
       detail::segmented_scan<detail::scan_kind::kind>(call, d_in, d_out, d_in_begin_offsets, d_in_end_offsets, \
@@ -28,7 +30,7 @@ namespace cub_ext {
 /// any order; they are fastest when each begins where the one before it ends. Their outputs must not overlap. The
 /// output may be the input if it has the same offsets.
 ///
-/// Each call takes `d_temp_storage, temp_storage_bytes` before these arguments and a stream after: see call_forms.cuh.
+/// Each call may take temporary storage before these arguments, and a stream or environment after: see call_forms.cuh.
 struct DeviceSegmentedScan {
   /// An `ExclusiveSum` of each segment.
   CUB_EXT_SEGMENTED_SCAN(ExclusiveSegmentedSum, exclusive, (), (std::int64_t num_segments), cuda::std::plus<>{},

@@ -6,7 +6,7 @@
 #define CUB_EXT_SET_OF_KEYS(Name, rule)                                                                         \
   CUB_EXT_CALL(Name,                                                                                            \
                (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,         \
-                class Less = cuda::std::less<>),                                                                \
+                class Less = cuda::std::less<>, detail::if_size<Size2, KeyOutputIt> = 0),                       \
                (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out, \
                 CountIt d_num_out, Less compare_op = {}),                                                       \
                detail::set_operation<detail::rule>(                                                             \
@@ -18,7 +18,7 @@
   CUB_EXT_CALL(                                                                                                     \
       Name,                                                                                                         \
       (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,     \
-       class ValueOutputIt, class CountIt, CUB_EXT_UNPACK types),                                                   \
+       class ValueOutputIt, class CountIt, CUB_EXT_UNPACK types, detail::if_size<Size2, ValueIt1> = 0),             \
       (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,        \
        Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,                     \
        CUB_EXT_UNPACK operators),                                                                                   \
@@ -32,8 +32,8 @@
   CUB_EXT_SET_OF_PAIRS(Name##Pairs, rule, (class Less = cuda::std::less<>), (Less compare_op = {}), keep_first{})
 
 /// `NamePairs`, in which matched keys get the value `combine_op(first, second)`.
-#define CUB_EXT_COMBINING_SET_OPERATION(Name, rule)                                                        \
-  CUB_EXT_SET_OF_PAIRS(Name##Pairs, rule, (class Less, class Combine, detail::if_not_stream<Combine> = 0), \
+#define CUB_EXT_COMBINING_SET_OPERATION(Name, rule)                                                             \
+  CUB_EXT_SET_OF_PAIRS(Name##Pairs, rule, (class Less, class Combine, detail::if_not_environment<Combine> = 0), \
                        (Less compare_op, Combine combine_op), combine_op)
 
 namespace cub_ext {
@@ -44,7 +44,7 @@ namespace cub_ext {
 /// copies match. The second input is converted to the first's types. Outputs lie apart from the inputs. Unsorted inputs
 /// give an unspecified result, which stays within the room stated for the call.
 ///
-/// Each call takes `d_temp_storage, temp_storage_bytes` before these arguments and a stream after: see call_forms.cuh.
+/// Each call may take temporary storage before these arguments, and a stream or environment after: see call_forms.cuh.
 struct DeviceSetOperations {
   /// Writes `max(a, b)` copies: the first input's, then the last of the second's. Needs room for both inputs.
   CUB_EXT_SET_OPERATION(Union, set_union)

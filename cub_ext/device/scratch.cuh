@@ -14,8 +14,9 @@ inline namespace CUB_EXT_ABI {
 /// Throws what Thrust throws.
 inline void throw_on_error(cudaError_t status, const char* action) {
   if (reported(status) == cudaSuccess) return;
-  if (status == cudaErrorMemoryAllocation) throw thrust::system::detail::bad_alloc(cudaGetErrorString(status));
-  throw thrust::system_error(status, thrust::cuda_category(), action);
+  if (status == cudaErrorMemoryAllocation)
+    throw THRUST_NS_QUALIFIER::system::detail::bad_alloc(cudaGetErrorString(status));
+  throw THRUST_NS_QUALIFIER::system_error(status, THRUST_NS_QUALIFIER::cuda_category(), action);
 }
 
 /// Runs `call(storage, bytes)` through both of its phases, with storage from `resource`.

@@ -1,8 +1,6 @@
 // Launches the for-each kernel.
 #pragma once
 
-#include <cuda/std/limits>
-
 #include <cub_ext/agent/for_each/kernel.cuh>
 #include <cub_ext/agent/for_each/problems/functions.cuh>
 #include <cub_ext/runtime/launch.cuh>
@@ -24,25 +22,6 @@ cudaError_t for_each(const Problem& problem, Size num_items, cudaStream_t stream
 template <template <class, class> class Problem, class It, class Function>
 auto on_items(It items, Function function) {
   return Problem<decltype(unwrap(items)), Function>{unwrap(items), function};
-}
-
-template <class Extents, class Function>
-auto on_points(const Extents& extents, Function function) {
-  return on_indices<typename Extents::index_type, with_coordinates<Extents, Function>>{{extents, function}};
-}
-
-/// The number of points in `extents`, or -1 if their index type cannot hold it.
-template <class Extents>
-std::int64_t count_points(const Extents& extents) {
-  constexpr auto most =
-      smaller<std::uint64_t>(cuda::std::numeric_limits<typename Extents::index_type>::max(), INT64_MAX);
-  std::uint64_t points = 1;
-  for (std::size_t axis = 0; axis != Extents::rank(); ++axis) {
-    const auto extent = static_cast<std::uint64_t>(extents.extent(axis));
-    if (extent == 0) return 0;
-    points = points > most / extent ? most + 1 : points * extent;
-  }
-  return points > most ? -1 : static_cast<std::int64_t>(points);
 }
 
 /// The two phases of a call that needs no storage.

@@ -46,7 +46,7 @@ class lookback_launch {
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
     kernel_properties properties{};
     CUB_EXT_TRY(describe(lookback_kernel<Problem>, lookback_grid<Problem>(), properties));
-    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves(layout::emits)} * properties.resident_blocks;
+    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves(layout::writes)} * properties.resident_blocks;
     return cudaSuccess;
   }
 

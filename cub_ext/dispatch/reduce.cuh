@@ -8,15 +8,39 @@
 #include <cub_ext/agent/lookback/problems/extrema.cuh>
 #include <cub_ext/agent/lookback/problems/reduce.cuh>
 #include <cub_ext/core/initial_values.cuh>
+#include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-template <int LeastItemBytes = 0, class Reduction, class In, class Size>
+template <int LeastItemBytes, class Reduction, class In, class Size>
+auto make_reduce_problem(const Reduction& reduction, In in, Size size) {
+  return reduce_problem<Reduction, In, Size, larger(LeastItemBytes, bytes_of<value_of<In>>)>{reduction, {}, in, size};
+}
+
+template <class Reduction, class In, class Size>
 cudaError_t run_reduction(call_context call, const Reduction& reduction, In in, Size size) {
-  constexpr int item_bytes = larger(LeastItemBytes, bytes_of<value_of<In>>);
-  using problem = reduce_problem<Reduction, In, decltype(as_size(size)), item_bytes>;
-  return run_lookback(call, problem{reduction, {}, in, as_size(size)});
+  return run_lookback(call, make_reduce_problem<0>(reduction, in, as_size(size)));
+}
+
+/// The same for a size that may have no bound, of which the persistent kernel gets a copy.
+template <int LeastItemBytes = 0, class Fold, class In, class Size>
+cudaError_t run_fold(call_context call, const Fold& reduction, In in, Size size) {
+  if constexpr (may_be_unbounded<Size>) {
+    const auto given = as_any_size(size);
+    storage_layout space(call);
+    space.require(given.capacity >= 0);
+    auto* const copy = space.take<std::int64_t>(1);
+    const auto problem =
+        make_reduce_problem<LeastItemBytes>(reduction, in, device_size<std::int64_t*>{no_capacity, 0, copy});
+    const persistent_launch<std::decay_t<decltype(problem)>> start(space);
+    if (!space.ready()) return space.status();
+    const ring_preparation<std::decay_t<decltype(given)>> preparation{start.to_zero(), given, copy};
+    CUB_EXT_TRY(for_each(preparation, start.pairs_to_zero, call.stream));
+    return start(problem, call.stream);
+  } else {
+    return run_lookback(call, make_reduce_problem<LeastItemBytes>(reduction, in, as_size(size)));
+  }
 }
 
 template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty = no_initial>
@@ -27,27 +51,39 @@ auto make_fold(Out out, Operator op, Transform transform, Initial initial, Empty
 
 /// A transform that wants a striped order, in a reduction that needs a blocked one, runs as the items load.
 /// The shape suits both ways, since floating-point bits must not depend on the kind of iterator.
+template <class Accumulator, class In, class Out, class Size, class Operator, class Transform, class Initial>
+cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator op, Transform transform,
+                      Initial initial) {
+  using item = value_of<In>;
+  using transformed = result_of<Transform, item&>;
+  static_assert(std::is_constructible_v<Accumulator, transformed>,
+                "a reduction's items must convert to its accumulator, the type that the operator returns");
+  constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
+  constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
+  if constexpr (may_index && !commutes<Operator, Accumulator> &&
+                unary_call_order<In, Transform> == arrangement::striped) {
+    return run_fold<item_bytes>(
+        call, make_fold<Accumulator>(out, op, unchanged{}, initial),
+        THRUST_NS_QUALIFIER::make_transform_iterator(items, item_transform<item, Transform>{transform}), size);
+  } else {
+    return run_fold<item_bytes>(call, make_fold<Accumulator>(out, op, transform, initial), items, size);
+  }
+}
+
 template <class Input, class Out, class Size, class Operator, class Transform, class Initial>
 cudaError_t reduce(call_context call, Input in, Out out, Size size, Operator op, Transform transform,
                    const Initial& initial) {
   auto items = input_traits<Input>::items(in);
   using item = value_of<decltype(items)>;
-  using transformed = result_of<Transform, item&>;
-  using accumulator =
-      typename input_traits<Input>::template accumulator<Operator, decltype(as_initial(initial)), transformed>;
-  static_assert(std::is_constructible_v<accumulator, transformed>,
-                "a reduction's items must convert to its accumulator, the type that the operator returns");
-  constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
-  constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
-  if constexpr (may_index && !commutes<Operator, accumulator> &&
-                unary_call_order<decltype(items), Transform> == arrangement::striped) {
-    return run_reduction<item_bytes>(call, make_fold<accumulator>(out, op, unchanged{}, as_initial(initial)),
-                                     thrust::make_transform_iterator(items, item_transform<item, Transform>{transform}),
-                                     size);
-  } else {
-    return run_reduction<item_bytes>(call, make_fold<accumulator>(out, op, transform, as_initial(initial)), items,
-                                     size);
+  static_assert(is_callable<Transform, item&>,
+                "the transform does not take an item: are the arguments in the right order?");
+  if constexpr (is_callable<Transform, item&>) {
+    using accumulator = typename input_traits<Input>::template accumulator<Operator, decltype(as_initial(initial)),
+                                                                           result_of<Transform, item&>>;
+    if constexpr (is_found<accumulator>())
+      return reduce_as<accumulator>(call, items, out, size, op, transform, as_initial(initial));
   }
+  return cudaErrorInvalidValue;
 }
 
 /// What CUB documents as the extremum of no items. Types without numeric limits have none.
@@ -55,7 +91,7 @@ template <extreme Which, class T>
 auto extremum_of_nothing() {
   using limits = cuda::std::numeric_limits<T>;
   if constexpr (limits::is_specialized) {
-    return as_initial(Which == extreme::first_least ? limits::max() : limits::lowest());
+    return as_initial(Which == extreme::first_least ? (limits::max)() : limits::lowest());
   } else {
     return no_initial{};
   }
@@ -67,7 +103,7 @@ cudaError_t extreme_value(call_context call, Input in, Out out, Size size) {
   using built_in = std::conditional_t<Which == extreme::first_least, cuda::minimum<>, cuda::maximum<>>;
   using choice = std::conditional_t<commutes<built_in, item>, built_in, keep_extreme<Which>>;
   const auto reduction = make_fold<item>(out, choice{}, unchanged{}, no_initial{}, extremum_of_nothing<Which, item>());
-  return run_reduction(call, reduction, input_traits<Input>::items(in), size);
+  return run_fold(call, reduction, input_traits<Input>::items(in), size);
 }
 
 template <extreme Which, class Value, class Less, class Target>

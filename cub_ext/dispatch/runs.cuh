@@ -12,15 +12,19 @@ template <class Keys, class KeysOut, class Values, class ValuesOut, class Count,
           class Equal>
 cudaError_t reduce_by_key(call_context call, Keys keys, KeysOut keys_out, Values values, ValuesOut values_out,
                           Count count, Operator op, Size size, Equal equal) {
-  auto key_sink = as_sink(keys_out);
-  auto value_sink = as_sink(values_out);
-  auto items = input_traits<Values>::items(values);
-  using problem = reduce_by_key_problem<accumulator_of<Values, Operator>, decltype(unwrap(keys)), decltype(key_sink),
-                                        decltype(items), decltype(value_sink), decltype(as_counter(count)), Operator,
-                                        Equal, decltype(as_size(size))>;
-  return run_lookback(
-      call, problem{unwrap_input(keys), key_sink, items, value_sink, as_counter(count), op, equal, as_size(size)},
-      can_write(size, count, keys_out, values_out));
+  if constexpr (is_found<accumulator_of<Values, Operator>>()) {
+    auto key_sink = as_sink(keys_out);
+    auto value_sink = as_sink(values_out);
+    auto items = input_traits<Values>::items(values);
+    using problem = reduce_by_key_problem<accumulator_of<Values, Operator>, decltype(unwrap(keys)), decltype(key_sink),
+                                          decltype(items), decltype(value_sink), decltype(as_counter(count)), Operator,
+                                          Equal, decltype(as_size(size))>;
+    return run_lookback(
+        call, problem{unwrap_input(keys), key_sink, items, value_sink, as_counter(count), op, equal, as_size(size)},
+        can_write(size, count, keys_out, values_out));
+  } else {
+    return cudaErrorInvalidValue;
+  }
 }
 
 template <template <class> class Report, class Keys, class Out, class Lengths, class Count, class Size>

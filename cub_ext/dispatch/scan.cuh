@@ -23,7 +23,11 @@ cudaError_t run_scan(call_context call, const Scan& values, Size size) {
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial, class Size>
 cudaError_t scan(call_context call, Input in, Output out, Operator op, const Initial& initial, Size size) {
-  return run_scan(call, make_lane_scan<Kind>(in, out, op, as_initial(initial)), as_size(size));
+  if constexpr (is_found<accumulator_of<Input, Operator, decltype(as_initial(initial))>>()) {
+    return run_scan(call, make_lane_scan<Kind>(in, out, op, as_initial(initial)), as_size(size));
+  } else {
+    return cudaErrorInvalidValue;
+  }
 }
 
 template <class Initial>
@@ -35,10 +39,14 @@ template <scan_kind Kind, class Keys, class Input, class Output, class Operator,
 cudaError_t scan_by_key(call_context call, Keys keys, Input in, Output out, Operator op, const Initial& initial,
                         Size size, Equal equal) {
   static_assert(!is_carry<Initial>, "a keyed scan restarts in every run, so it has no total to carry");
-  auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
-  using problem =
-      run_scan_problem<decltype(values), keyed_runs<decltype(unwrap(keys)), Equal>, decltype(as_size(size))>;
-  return run_lookback(call, problem{values, {{}, unwrap_input(keys), equal}, as_size(size)});
+  if constexpr (is_found<accumulator_of<Input, Operator, decltype(as_initial(initial))>>()) {
+    auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
+    using problem =
+        run_scan_problem<decltype(values), keyed_runs<decltype(unwrap(keys)), Equal>, decltype(as_size(size))>;
+    return run_lookback(call, problem{values, {{}, unwrap_input(keys), equal}, as_size(size)});
+  } else {
+    return cudaErrorInvalidValue;
+  }
 }
 
 template <class Sizes, class Offsets, class Total, class Size>

@@ -16,19 +16,12 @@ bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
   }
 }
 
-template <scan_kind Kind, class Input, class Output, class Begins, class Ends, class OutBegins, class Operator,
-          class Initial>
-cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begins, Ends ends, OutBegins out_begins,
-                           std::int64_t segments, Operator op, const Initial& initial) {
-  static_assert(std::is_integral_v<value_of<Begins>> && std::is_integral_v<value_of<Ends>> &&
-                    std::is_integral_v<value_of<OutBegins>>,
-                "segment offsets must be integers");
-  static_assert(!is_carry<Initial>, "a segmented scan restarts in every segment, so it has no total to carry");
-  auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
-  segment_table<decltype(unwrap(begins)), decltype(unwrap(ends)), decltype(unwrap(out_begins))> table{
-      unwrap(begins), unwrap(ends), unwrap(out_begins), segments, false, nullptr};
-  table.shares_offsets = shares_offsets(table.begins, table.ends, table.out_begins);
-  using problem = run_scan_problem<decltype(values), segment_runs<decltype(table)>, device_size<std::int64_t*>>;
+template <class Scan, class Begins, class Ends, class OutBegins>
+cudaError_t run_segmented_scan(call_context call, const Scan& values, Begins begins, Ends ends, OutBegins out_begins,
+                               std::int64_t segments) {
+  const bool is_one_array = shares_offsets(begins, ends, out_begins);
+  segment_table<Begins, Ends, OutBegins> table{begins, ends, out_begins, segments, is_one_array, nullptr};
+  using problem = run_scan_problem<Scan, segment_runs<decltype(table)>, device_size<std::int64_t*>>;
   constexpr int least_places = divide_up(problem::shape.items * warp_threads, most_segment_groups);
 
   storage_layout space(call);
@@ -39,6 +32,22 @@ cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begin
   if (segments == 0) return cudaSuccess;
   CUB_EXT_TRY(measure({table, {segments}, least_places, start.to_zero(), start.pairs_to_zero}, call.stream));
   return start({values, {table}, {INT64_MAX, 0, &table.group_starts[table.groups()].places}}, call.stream);
+}
+
+template <scan_kind Kind, class Input, class Output, class Begins, class Ends, class OutBegins, class Operator,
+          class Initial>
+cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begins, Ends ends, OutBegins out_begins,
+                           std::int64_t segments, Operator op, const Initial& initial) {
+  static_assert(std::is_integral_v<value_of<Begins>> && std::is_integral_v<value_of<Ends>> &&
+                    std::is_integral_v<value_of<OutBegins>>,
+                "segment offsets must be integers");
+  static_assert(!is_carry<Initial>, "a segmented scan restarts in every segment, so it has no total to carry");
+  if constexpr (is_found<accumulator_of<Input, Operator, decltype(as_initial(initial))>>()) {
+    return run_segmented_scan(call, make_lane_scan<Kind>(in, out, op, as_initial(initial)), unwrap(begins),
+                              unwrap(ends), unwrap(out_begins), segments);
+  } else {
+    return cudaErrorInvalidValue;
+  }
 }
 
 CUB_EXT_DETAIL_END

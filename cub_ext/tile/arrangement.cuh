@@ -15,20 +15,13 @@ enum class arrangement : std::uint8_t {
 
 /// Calls `visit(first, valid)` for each vector of `Width` items that holds some of a lane's first `count`.
 ///
-/// If the loop over a whole lane `MayRoll`, the compiler decides, which alone knows what a user's function costs:
-/// unrolled, a costly one overflows the instruction cache. Narrow items are too many for it to consider.
-///
 /// A short input waits for its last warp, which is not whole. If that path `UnrollsRest`, its full vectors have fixed
 /// indices, which makes flags much cheaper.
-template <int Items, int Width, bool MayRoll = false, bool UnrollsRest = true, class Visit>
+template <int Items, int Width, bool UnrollsRest = true, class Visit>
 CUB_EXT_DEVICE void for_each_vector(bool is_whole, int count, Visit visit) {
   if (is_whole) {
-    if constexpr (MayRoll && Items <= 64) {  // NOLINT(bugprone-branch-clone): the pragma differs.
-      for (int first = 0; first < Items; first += Width) visit(first, Width);
-    } else {
 #pragma unroll
-      for (int first = 0; first < Items; first += Width) visit(first, Width);
-    }
+    for (int first = 0; first < Items; first += Width) visit(first, Width);
   } else if constexpr (UnrollsRest && Width > 1) {
 #pragma unroll
     for (int first = 0; first < Items; first += Width) {
@@ -43,7 +36,7 @@ CUB_EXT_DEVICE void for_each_vector(bool is_whole, int count, Visit visit) {
 }
 
 /// Calls `visit(index, item)` on the lane's items, in order. `index` counts them from zero.
-template <arrangement Order, bool MayRoll = false, class Warp, class T, int Items, class Visit>
+template <arrangement Order, class Warp, class T, int Items, class Visit>
 CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage, Visit visit) {
   if constexpr (Order == arrangement::striped) {
     const int rows = (warp.count - warp.lane() + warp_threads - 1) / warp_threads;
@@ -55,7 +48,7 @@ CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage,
   } else {
     const T* const own = stage.of_thread(warp.lane());
     constexpr int width = vector_items<T, Items>;
-    for_each_vector<Items, width, MayRoll>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
+    for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
       const item_vector<T, width> items = *reinterpret_cast<const item_vector<T, width>*>(own + first);
 #pragma unroll
       for (int index = 0; index < width; ++index) {
@@ -63,6 +56,43 @@ CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage,
       }
     });
   }
+}
+
+/// Whether `test_blocked` can test lanes of this many items.
+template <int Items>
+inline constexpr bool fits_one_mask = Items > 1 && Items <= 64;
+
+/// Which of the lane's blocked items `test` holds for.
+///
+/// The loop is small, so that the compiler unrolls it for a cheap test and not for a costly one, which would overflow
+/// the instruction cache. Only the compiler knows which it is.
+template <class Warp, class T, int Items, class Test>
+CUB_EXT_DEVICE bit_set<Items> test_blocked(const Warp& warp, staged_items<T, Items>& stage, Test& test) {
+  constexpr int width = vector_items<T, Items>;
+  const int whole_lanes = warp.count / Items;
+  std::uint64_t mask = 0;
+  if (warp.lane() < whole_lanes) {
+    const auto* const own = reinterpret_cast<const item_vector<T, width>*>(stage.of_thread(warp.lane()));
+    for (int vector = 0; vector < Items / width; ++vector) {
+      const item_vector<T, width> items = own[vector];
+      unsigned bits = 0;
+#pragma unroll
+      for (int index = 0; index < width; ++index) {
+        T item = items.get(index);
+        if (static_cast<bool>(test(item))) bits |= 1U << index;
+      }
+      mask |= std::uint64_t{bits} << vector * width;
+    }
+  }
+  // The whole warp tests the items of a lane that is not full.
+#pragma unroll 1
+  for (int first = 0; whole_lanes * Items + first < warp.count; first += warp_threads) {
+    const int place = whole_lanes * Items + first + warp.lane();
+    const auto holds_for = [&](T item) { return static_cast<bool>(test(item)); };
+    const std::uint64_t bits = __ballot_sync(all_lanes, place < warp.count && holds_for(stage.items()[place]));
+    if (warp.lane() == whole_lanes) mask |= bits << first;
+  }
+  return bit_set<Items>::from_words([&](int word) { return static_cast<std::uint32_t>(mask >> 32 * word); });
 }
 
 /// Visits `stage.in` in blocked order, and writes what `visit` returns to `stage.out`.
@@ -77,7 +107,7 @@ CUB_EXT_DEVICE void transform_items(const Warp& warp, staged_pair<T, Result, Ite
   } else {
     constexpr int width = larger(vector_items<T, Items>, vector_items<Result, Items>);
     constexpr bool unrolls = sizeof(T) >= 4;  // A second copy of a longer loop would spill registers.
-    for_each_vector<Items, width, false, unrolls>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
+    for_each_vector<Items, width, unrolls>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
       const item_vector<T, width> items = *reinterpret_cast<const item_vector<T, width>*>(own + first);
       item_vector<Result, width> written{};
 #pragma unroll

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <climits>
+#include <cuda/std/tuple>
 
 #include <cub_ext/core/iterators.cuh>
 #include <cub_ext/platform/platform.cuh>
@@ -111,6 +112,10 @@ class copy_group {
       const int skipped = (vector_bytes - misalignment(from)) % vector_bytes;
       const int bytes = (count * bytes_of<value_of<It>> - skipped) & -vector_bytes;
       if (rank == 0 && bytes > 0) prefetch_to_l2(reinterpret_cast<const char*>(from) + skipped, bytes);
+    } else if constexpr (is_transform_iterator<It>) {
+      prefetch(from.base(), count);
+    } else if constexpr (is_zip_iterator<It>) {
+      cuda::std::apply([&](const auto&... each) { (prefetch(each, count), ...); }, from.get_iterator_tuple());
     }
   }
 

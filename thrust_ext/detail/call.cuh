@@ -87,29 +87,3 @@ struct equal_to_value {
   })
 
 #define THRUST_EXT_COUNT(...) THRUST_EXT_RUN_FOR(std::int64_t, __VA_ARGS__)
-
-#ifdef __CUDA_ARCH__
-// The host's call stays in the source, since only kernels that this pass sees get compiled.
-#define THRUST_EXT_CHOOSE(name)                \
-  if (false) detail::name(self, arguments...); \
-  return thrust::name(thrust::seq, arguments...)
-#else
-#define THRUST_EXT_CHOOSE(name) return detail::name(self, arguments...)
-#endif
-
-#ifdef __NVCC__
-#define THRUST_EXT_ANY_SPACE _Pragma("nv_exec_check_disable")
-#else
-#define THRUST_EXT_ANY_SPACE
-#endif
-
-/// Sends every arity of `thrust::name` to `detail::name`, or inside a kernel to the sequential one.
-///
-/// Thrust finds this by argument-dependent lookup, and it beats the stock overloads by taking the policy's exact type.
-#define THRUST_EXT_ROUTE(name)                                                                  \
-  THRUST_EXT_ANY_SPACE                                                                          \
-  template <class Resource, class... Arguments>                                                 \
-  CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, Arguments... arguments) \
-      -> decltype(thrust::name(thrust::seq, arguments...)) {                                    \
-    THRUST_EXT_CHOOSE(name);                                                                    \
-  }

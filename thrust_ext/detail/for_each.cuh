@@ -6,8 +6,7 @@
 #include <cub_ext/device/device_for.cuh>
 #include <thrust_ext/detail/call.cuh>
 
-namespace thrust_ext {
-namespace detail {
+namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
 template <class Policy, class It, class Size, class Function>
@@ -24,9 +23,4 @@ It for_each(const Policy& policy, It first, It last, Function function) {
 }
 
 }  // namespace CUB_EXT_ABI
-}  // namespace detail
-
-THRUST_EXT_ROUTE(for_each)
-THRUST_EXT_ROUTE(for_each_n)
-
-}  // namespace thrust_ext
+}  // namespace thrust_ext::detail

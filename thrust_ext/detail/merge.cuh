@@ -8,8 +8,7 @@
 #include <cub_ext/device/device_set_operations.cuh>
 #include <thrust_ext/detail/call.cuh>
 
-namespace thrust_ext {
-namespace detail {
+namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
 template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>
@@ -69,17 +68,4 @@ cuda::std::pair<Out, ValuesOut> set_intersection_by_key(const Policy& policy, Fi
 }
 
 }  // namespace CUB_EXT_ABI
-}  // namespace detail
-
-THRUST_EXT_ROUTE(merge)
-THRUST_EXT_ROUTE(merge_by_key)
-THRUST_EXT_ROUTE(set_union)
-THRUST_EXT_ROUTE(set_union_by_key)
-THRUST_EXT_ROUTE(set_intersection)
-THRUST_EXT_ROUTE(set_intersection_by_key)
-THRUST_EXT_ROUTE(set_difference)
-THRUST_EXT_ROUTE(set_difference_by_key)
-THRUST_EXT_ROUTE(set_symmetric_difference)
-THRUST_EXT_ROUTE(set_symmetric_difference_by_key)
-
-}  // namespace thrust_ext
+}  // namespace thrust_ext::detail

@@ -6,8 +6,7 @@
 #include <cub_ext/device/device_partition.cuh>
 #include <thrust_ext/detail/call.cuh>
 
-namespace thrust_ext {
-namespace detail {
+namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
 template <class Policy, class It, class Predicate>
@@ -52,11 +51,4 @@ auto stable_partition_copy(const Policy& policy, Arguments... arguments) {
 }
 
 }  // namespace CUB_EXT_ABI
-}  // namespace detail
-
-THRUST_EXT_ROUTE(partition)
-THRUST_EXT_ROUTE(stable_partition)
-THRUST_EXT_ROUTE(partition_copy)
-THRUST_EXT_ROUTE(stable_partition_copy)
-
-}  // namespace thrust_ext
+}  // namespace thrust_ext::detail

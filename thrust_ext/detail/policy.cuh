@@ -7,6 +7,7 @@
 
 #include <cuda/std/utility>
 
+#include <cub_ext/device/environment.cuh>
 #include <cub_ext/device/scratch.cuh>
 
 namespace thrust_ext {
@@ -30,7 +31,7 @@ struct allocator_resource {
   static std::size_t units(std::size_t bytes) { return cub_ext::detail::divide_up(bytes, sizeof(unit)); }
 
   void* allocate(cudaStream_t /*stream*/, std::size_t bytes, std::size_t /*alignment*/) const {
-    return thrust::raw_pointer_cast(held.allocator.allocate(units(bytes)));
+    return THRUST_NS_QUALIFIER::raw_pointer_cast(held.allocator.allocate(units(bytes)));
   }
 
   void deallocate(cudaStream_t /*stream*/, void* memory, std::size_t bytes, std::size_t /*alignment*/) const {
@@ -39,31 +40,72 @@ struct allocator_resource {
   }
 };
 
+/// Draws scratch from a `cuda::mr` resource, or from a reference to one. `Resource` may be a reference itself.
+template <class Resource>
+struct stream_ordered_resource {
+  struct holder {
+    Resource resource;
+  };
+  mutable holder held;
+
+  void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
+    return held.resource.allocate(stream, bytes, alignment);
+  }
+
+  void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
+    held.resource.deallocate(stream, memory, bytes, alignment);
+  }
+};
+
+template <class T>
+using allocator_member = typename T::value_type;
+
+template <class T>
+inline constexpr bool is_stream_ordered =
+    cub_ext::detail::has<cub_ext::detail::stream_ordered_memory, T> && !cub_ext::detail::has<allocator_member, T>;
+
+/// A variable that is not const is held by reference, and anything else as a copy.
+template <class Argument>
+using held_as =
+    std::conditional_t<std::is_const_v<std::remove_reference_t<Argument>>, std::decay_t<Argument>, Argument>;
+
 }  // namespace detail
 
 /// A stream, a source of scratch, and whether calls wait. Algorithms that we do not cover use the same three.
 template <class Resource = detail::pool_resource>
-class policy : public thrust::device_execution_policy<policy<Resource>> {
+class policy : public THRUST_NS_QUALIFIER::device_execution_policy<policy<Resource>> {
  public:
+  CUB_EXT_ANY_SPACE
   CUB_EXT_HOST_DEVICE constexpr explicit policy(bool waits, cudaStream_t stream = nullptr,
                                                 const Resource& resource = {})
       : waits_(waits), stream_(stream), resource_(resource) {}
 
+  CUB_EXT_ANY_SPACE
   CUB_EXT_HOST_DEVICE policy on(cudaStream_t stream) const { return policy(waits_, stream, resource_); }
 
   /// Takes scratch from an allocator, which is held by reference if it is a variable that is not const. It gets its
   /// memory back once the stream is done with it, unless the call does not wait: then it must be ordered by the stream.
   template <class Allocator, class = typename std::decay_t<Allocator>::value_type>
   auto operator()(Allocator&& allocator) const {
-    using held =
-        std::conditional_t<std::is_const_v<std::remove_reference_t<Allocator>>, std::decay_t<Allocator>, Allocator>;
-    return policy<detail::allocator_resource<held>>(waits_, stream_, {{std::forward<Allocator>(allocator)}});
+    return policy<detail::allocator_resource<detail::held_as<Allocator>>>(waits_, stream_,
+                                                                          {{std::forward<Allocator>(allocator)}});
   }
 
-  /// Takes scratch from a `thrust::mr` memory resource.
-  template <class MemoryResource>
-  auto operator()(MemoryResource* resource) const {
-    return (*this)(thrust::mr::allocator<std::max_align_t, MemoryResource>(resource));
+  /// Takes scratch from a `cuda::mr` resource or a reference to one, which is held in the same way.
+  template <class Memory, std::enable_if_t<detail::is_stream_ordered<std::decay_t<Memory>>, int> = 0>
+  auto operator()(Memory&& resource) const {
+    return policy<detail::stream_ordered_resource<detail::held_as<Memory>>>(waits_, stream_,
+                                                                            {{std::forward<Memory>(resource)}});
+  }
+
+  /// Takes scratch from a `thrust::mr` or a `cuda::mr` resource.
+  template <class Memory>
+  auto operator()(Memory* resource) const {
+    if constexpr (detail::is_stream_ordered<Memory>) {
+      return (*this)(*resource);
+    } else {
+      return (*this)(THRUST_NS_QUALIFIER::mr::allocator<std::max_align_t, Memory>(resource));
+    }
   }
 
   // Thrust finds these by argument-dependent lookup.
@@ -94,7 +136,7 @@ CUB_EXT_HOST_DEVICE cuda::std::pair<T*, std::ptrdiff_t> get_temporary_buffer([[m
 template <class Pointer, class Resource>
 CUB_EXT_HOST_DEVICE void return_temporary_buffer([[maybe_unused]] policy<Resource>& self, Pointer buffer,
                                                  [[maybe_unused]] std::ptrdiff_t count) {
-  auto* const memory = thrust::raw_pointer_cast(buffer);
+  auto* const memory = THRUST_NS_QUALIFIER::raw_pointer_cast(buffer);
 #ifdef __CUDA_ARCH__
   ::free(memory);
 #else

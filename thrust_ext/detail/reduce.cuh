@@ -11,8 +11,7 @@
 #include <cub_ext/device/device_reduce.cuh>
 #include <thrust_ext/detail/call.cuh>
 
-namespace thrust_ext {
-namespace detail {
+namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
 template <class Predicate>
@@ -66,14 +65,14 @@ cuda::std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Ke
 template <class Policy, class It, class Less = cuda::std::less<>>
 It min_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return last;
-  return first + THRUST_EXT_COUNT(DeviceReduce::ArgMin, first, thrust::make_discard_iterator(), result,
+  return first + THRUST_EXT_COUNT(DeviceReduce::ArgMin, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
                                   length(first, last), less);
 }
 
 template <class Policy, class It, class Less = cuda::std::less<>>
 It max_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return last;
-  return first + THRUST_EXT_COUNT(DeviceReduce::ArgMax, first, thrust::make_discard_iterator(), result,
+  return first + THRUST_EXT_COUNT(DeviceReduce::ArgMax, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
                                   length(first, last), less);
 }
 
@@ -81,25 +80,11 @@ template <class Policy, class It, class Less = cuda::std::less<>>
 cuda::std::pair<It, It> minmax_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return {last, last};
   using indices = cuda::std::pair<std::int64_t, std::int64_t>;
-  const auto nowhere = thrust::make_discard_iterator();
+  const auto nowhere = THRUST_NS_QUALIFIER::make_discard_iterator();
   const indices found = THRUST_EXT_RUN_FOR(indices, DeviceReduce::ArgMinMax, first, nowhere, &result->first, nowhere,
                                            &result->second, length(first, last), less);
   return {first + found.first, first + found.second};
 }
 
 }  // namespace CUB_EXT_ABI
-}  // namespace detail
-
-THRUST_EXT_ROUTE(reduce)
-THRUST_EXT_ROUTE(transform_reduce)
-THRUST_EXT_ROUTE(count)
-THRUST_EXT_ROUTE(count_if)
-THRUST_EXT_ROUTE(reduce_by_key)
-THRUST_EXT_ROUTE(min_element)
-THRUST_EXT_ROUTE(max_element)
-THRUST_EXT_ROUTE(minmax_element)
-#if THRUST_VERSION >= 300100
-THRUST_EXT_ROUTE(reduce_into)
-#endif
-
-}  // namespace thrust_ext
+}  // namespace thrust_ext::detail

@@ -8,15 +8,14 @@
 #include <cub_ext/device/device_scan.cuh>
 #include <thrust_ext/detail/call.cuh>
 
-namespace thrust_ext {
-namespace detail {
+namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
 using cub_ext::args::accumulate_as;
 
 template <class It, class Transform>
 auto transformed(It items, Transform transform) {
-  return thrust::make_transform_iterator(cub_ext::detail::unwrap(items), transform);
+  return THRUST_NS_QUALIFIER::make_transform_iterator(cub_ext::detail::unwrap(items), transform);
 }
 
 template <class Policy, class In, class Out, class Operator = cuda::std::plus<>>
@@ -68,13 +67,4 @@ Out exclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values
 }
 
 }  // namespace CUB_EXT_ABI
-}  // namespace detail
-
-THRUST_EXT_ROUTE(inclusive_scan)
-THRUST_EXT_ROUTE(exclusive_scan)
-THRUST_EXT_ROUTE(transform_inclusive_scan)
-THRUST_EXT_ROUTE(transform_exclusive_scan)
-THRUST_EXT_ROUTE(inclusive_scan_by_key)
-THRUST_EXT_ROUTE(exclusive_scan_by_key)
-
-}  // namespace thrust_ext
+}  // namespace thrust_ext::detail

@@ -9,8 +9,7 @@
 #include <cub_ext/device/device_select.cuh>
 #include <thrust_ext/detail/call.cuh>
 
-namespace thrust_ext {
-namespace detail {
+namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
 template <class Predicate>
@@ -76,8 +75,8 @@ It unique(const Policy& policy, It first, It last, Equal equal = {}) {
 
 template <class Policy, class It, class Equal = cuda::std::equal_to<>>
 std::int64_t unique_count(const Policy& policy, It first, It last, Equal equal = {}) {
-  return THRUST_EXT_COUNT(DeviceSelect::Unique, first, thrust::make_discard_iterator(), result, length(first, last),
-                          equal);
+  return THRUST_EXT_COUNT(DeviceSelect::Unique, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
+                          length(first, last), equal);
 }
 
 template <class Policy, class Keys, class Values, class KeysOut, class ValuesOut, class Equal = cuda::std::equal_to<>>
@@ -95,17 +94,4 @@ cuda::std::pair<Keys, Values> unique_by_key(const Policy& policy, Keys first, Ke
 }
 
 }  // namespace CUB_EXT_ABI
-}  // namespace detail
-
-THRUST_EXT_ROUTE(copy_if)
-THRUST_EXT_ROUTE(remove)
-THRUST_EXT_ROUTE(remove_if)
-THRUST_EXT_ROUTE(remove_copy)
-THRUST_EXT_ROUTE(remove_copy_if)
-THRUST_EXT_ROUTE(unique)
-THRUST_EXT_ROUTE(unique_copy)
-THRUST_EXT_ROUTE(unique_count)
-THRUST_EXT_ROUTE(unique_by_key)
-THRUST_EXT_ROUTE(unique_by_key_copy)
-
-}  // namespace thrust_ext
+}  // namespace thrust_ext::detail

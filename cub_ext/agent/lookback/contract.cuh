@@ -1,7 +1,7 @@
 // What a problem must have to run on the lookback kernel. docs/contributing.md walks through one.
 //
-// Each thread has its own copy of the problem. Every thread of a tile calls `summarize`, `prepare` and `emit`, in that
-// order, also if its warp has no items. A block barrier lies before `prepare` and before `emit`.
+// Each thread has its own copy of the problem. Every thread of a tile calls `summarize`, `prepare` and `write`, in that
+// order, also if its warp has no items. A block barrier lies before `prepare` and before `write`.
 #pragma once
 
 #include <cub_ext/agent/lookback/warp_tile.cuh>
@@ -9,7 +9,7 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// The base of a problem that writes nothing but its total. It has no `emit`, and only its last tile waits.
+/// The base of a problem that writes nothing but its total. It has no `write`, and only its last tile waits.
 struct total_only {};
 
 /// A problem that names a type `prepared` has a `prepare` step, whose result replaces the summary.
@@ -53,7 +53,7 @@ struct lookback_contract {
   CUB_EXT_REQUIRE_MEMBER(Problem, summary, summarize(warp, staged));
   /// The aggregate of the lane's items, if it has any.
   CUB_EXT_REQUIRE_MEMBER(summary, uninitialized<aggregate>, total);
-  /// One thread of the last tile calls this before `emit`, with the seed and all items combined. An empty input has a
+  /// One thread of the last tile calls this before `write`, with the seed and all items combined. An empty input has a
   /// tile too.
   CUB_EXT_REQUIRE_MEMBER(Problem, void, finish(total, size));
 };
@@ -71,14 +71,14 @@ struct preparation_contract<Problem, true> {
 };
 
 template <class Problem>
-struct emission_contract {
+struct writing_contract {
   static warp_tile<Problem::shape.items, true> warp;
   static typename Problem::stage staged;
   static const typename preparation_contract<Problem>::prepared summary_or_prepared;
   static const prefixes<typename Problem::aggregate> known;
 
   /// Starts to store the warp's results. They may overwrite the input up to the end of this tile.
-  CUB_EXT_REQUIRE_MEMBER(Problem, void, emit(warp, staged, summary_or_prepared, known));
+  CUB_EXT_REQUIRE_MEMBER(Problem, void, write(warp, staged, summary_or_prepared, known));
 };
 
 CUB_EXT_DETAIL_END

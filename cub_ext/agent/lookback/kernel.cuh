@@ -12,8 +12,8 @@ CUB_EXT_DETAIL_BEGIN
 template <class Problem>
 struct lookback_layout {
   static_assert(holds<lookback_contract<Problem>>);
-  static constexpr bool emits = !std::is_base_of_v<total_only, Problem>;
-  static_assert(holds<std::conditional_t<emits, emission_contract<Problem>, total_only>>);
+  static constexpr bool writes = !std::is_base_of_v<total_only, Problem>;
+  static_assert(holds<std::conditional_t<writes, writing_contract<Problem>, total_only>>);
 
   using aggregate = typename Problem::aggregate;
   static constexpr int warps = Problem::shape.warps;
@@ -26,7 +26,7 @@ struct lookback_layout {
     scanner_client<aggregate, warps> client;
     std::uint64_t load_barriers[warps];
     std::int64_t broadcast;
-    scanner<aggregate, warps, scanner_groups_per_warp(emits, bytes_of<aggregate>)> scanning;
+    scanner<aggregate, warps, scanner_groups_per_warp(writes, bytes_of<aggregate>)> scanning;
   };
 
   static constexpr bool in_shared = fits_in_shared<memory>;
@@ -52,6 +52,7 @@ struct lookback_layout {
 template <class Layout, class Problem, class States, class Warp>
 CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename Layout::memory& shared, Warp& warp) {
   using aggregate = typename Problem::aggregate;
+  constexpr bool waits = Layout::writes || States::needs_every_tile_to_wait;
   const auto combine = combiner(problem);
   auto& client = shared.client;
   typename preparation_contract<Problem>::prepared prepared{};
@@ -79,7 +80,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
       const int warps = (tile_count + Warp::capacity - 1) / Warp::capacity;
       client.send(problem, states, warp.tile, warps, remaining <= Layout::tile_items, lane);
     }
-    if constexpr (Layout::emits) {
+    if constexpr (Layout::writes) {
       const warp_sums<aggregate> sums{{shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
                                       {shuffle(through_lane, lanes - 1), lanes > 0}};
       if constexpr (prepares<Problem>) {
@@ -89,7 +90,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
       }
       before_lane = sums.before_lane;
     }
-    if (threadIdx.x == 0) client.receive(problem, states, Layout::emits);
+    if (threadIdx.x == 0) client.receive(problem, states, waits);
   }
   __syncthreads();
 
@@ -100,7 +101,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
 
   if (client.takes_over) {
     const auto last_tile = static_cast<unsigned>(Layout::tiles(warp.size) - 1);
-    shared.scanning.run(states, thread, client.tile, last_tile, Layout::emits, combine);
+    shared.scanning.run(states, thread, client.tile, last_tile, waits, combine);
     __syncthreads();
     if (client.tile < 0) return;
     if (threadIdx.x == 0) client.keep(states.peek_prefix(client.tile));
@@ -108,14 +109,14 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
   }
 
   if (threadIdx.x == 0 && client.is_last) problem.finish(client.through_tile(problem), warp.size);
-  if constexpr (Layout::emits) {
+  if constexpr (Layout::writes) {
     warp.offset = std::int64_t{client.tile} * Layout::tile_items + warp.index * Warp::capacity;
     warp.count = static_cast<int>(clamp<std::int64_t>(warp.size - warp.offset, 0, Warp::capacity));
     maybe<aggregate> before = client.before_tile;
     if (warp.index > 0 && warp.count > 0) before.append(client.through_warp[warp.index - 1].get(), combine);
     prefixes<aggregate> known{before, before};
     if (before_lane.present) known.before_lane.append(before_lane.get(), combine);
-    problem.emit(warp, shared.stage, prepared, known);
+    problem.write(warp, shared.stage, prepared, known);
   }
 }
 
@@ -151,7 +152,7 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
   if (tile > 0 && tile * Layout::tile_items >= size) return;
   auto warp = Layout::make_warp_tile(memory, tile, size);
   run_tile<Layout>(problem, states, memory, warp);
-  if constexpr (Layout::emits) warp.finish_stores();
+  if constexpr (Layout::writes) warp.finish_stores();
 }
 
 CUB_EXT_DETAIL_END

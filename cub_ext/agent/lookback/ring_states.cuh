@@ -14,14 +14,15 @@ CUB_EXT_DETAIL_BEGIN
 /// those that have one. So with a group more slots than blocks, a slot is free by the time that it comes round.
 template <class Aggregate>
 struct ring_states {
-  static constexpr unsigned slots = sizeof(Aggregate) <= 32 ? 1024 : 128;
-  static constexpr int most_blocks = slots - warp_threads;
+  static constexpr unsigned slot_count = sizeof(Aggregate) <= 32 ? 1024 : 128;
+  static constexpr int most_blocks = slot_count - warp_threads;
   static constexpr bool clears_itself = false;
+  static constexpr bool needs_every_tile_to_wait = true;
 
   struct memory {
     padded_mailbox<Aggregate> prefixes[most_blocks];
-    mailbox<Aggregate> aggregates[slots];
-    mailbox<unsigned> blocks[slots];
+    mailbox<Aggregate> aggregates[slot_count];
+    mailbox<unsigned> blocks[slot_count];
     alignas(32) unsigned drawn;
   };
 
@@ -33,18 +34,18 @@ struct ring_states {
   /// The first to draw gets -1, and is the scanner.
   CUB_EXT_DEVICE int draw_tile() const { return static_cast<int>(atomicAdd(&ring->drawn, 1U) - 1); }
   CUB_EXT_DEVICE void claim(unsigned tile) const {
-    ring->blocks[tile % slots].publish(unsigned{blockIdx.x}, tag(tile));
+    ring->blocks[tile % slot_count].publish(unsigned{blockIdx.x}, tag(tile));
   }
 
   CUB_EXT_DEVICE void publish_aggregate(unsigned tile, const Aggregate& value) const {
-    ring->aggregates[tile % slots].publish(value, tag(tile));
+    ring->aggregates[tile % slot_count].publish(value, tag(tile));
   }
   CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(unsigned tile) const {
-    return ring->aggregates[tile % slots].peek(tag(tile));
+    return ring->aggregates[tile % slot_count].peek(tag(tile));
   }
 
   CUB_EXT_DEVICE maybe<unsigned> peek_address(unsigned tile) const {
-    return ring->blocks[tile % slots].peek(tag(tile));
+    return ring->blocks[tile % slot_count].peek(tag(tile));
   }
 
   CUB_EXT_DEVICE void publish_prefix(unsigned tile, unsigned address, const Aggregate& value) const {

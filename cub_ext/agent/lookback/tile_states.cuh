@@ -12,6 +12,8 @@ CUB_EXT_DETAIL_BEGIN
 ///    acquire in `peek_aggregate`; without them the tile's clearing could land after the answer, and wipe that out.
 template <class Aggregate>
 struct tile_states {
+  static constexpr bool needs_every_tile_to_wait = false;
+
   static constexpr std::uint32_t tag = 1;
 
   mailbox<Aggregate>* aggregates;

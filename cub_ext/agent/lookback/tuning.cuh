@@ -84,7 +84,10 @@ inline constexpr int prefetch_warp_tiles = 256;
 inline constexpr int set_prefetch_tiles = 192;
 
 /// Nothing else in a reduction needs registers, so plain loads bring all of a lane's items in one trip. MEASURED_rbatch
-inline constexpr int reduction_load_batch = shape_for(reduction_tile, 4).items;
+CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return clamp(lane_bytes / 4, 1, 62); }
+
+/// MEASURED_rprefetch
+inline constexpr int reduction_prefetch_warp_tiles = 1024;
 
 // ---- The scanner.
 

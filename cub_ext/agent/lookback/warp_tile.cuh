@@ -22,12 +22,13 @@ struct warp_tile : copy_group<warp_threads, StageIsShared> {
   CUB_EXT_DEVICE int lane_offset() const { return lane() * Items; }
   CUB_EXT_DEVICE int lane_items() const { return clamp(count - lane_offset(), 0, Items); }
 
-  /// Starts to load this warp's part of an input, which is there after `finish_loads`. It may ask L2 for a later part.
+  /// Starts to load this warp's part of an input, which is there after `finish_loads`. It asks L2 for the part
+  /// that lies `ahead` warp tiles later, unless that is zero.
   template <int Batch = load_batch, class T, class It>
-  CUB_EXT_DEVICE void fetch(staged_items<T, Items>& stage, It input, bool prefetches = true) const {
-    constexpr std::int64_t distance = std::int64_t{prefetch_warp_tiles} * capacity;
+  CUB_EXT_DEVICE void fetch(staged_items<T, Items>& stage, It input, int ahead = prefetch_warp_tiles) const {
+    const std::int64_t distance = std::int64_t{ahead} * capacity;
     if (count > 0) stage.template load<Batch>(*this, input + offset, count);
-    if (prefetches && offset + distance + capacity <= size) this->prefetch(input + offset + distance, capacity);
+    if (ahead > 0 && offset + distance + capacity <= size) this->prefetch(input + offset + distance, capacity);
   }
 
   /// Starts to store this warp's part of an output, which the lanes have written to the stage.

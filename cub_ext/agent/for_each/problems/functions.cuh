@@ -44,8 +44,8 @@ struct on_copies {
   CUB_EXT_DEVICE void visit(value_of<It>& item) { static_cast<void>(function(item)); }
 };
 
-/// Calls `function(index, coordinates...)`, in row-major order.
-template <class Extents, class Function>
+/// Calls `function(index, coordinates...)`, in row-major or in column-major order.
+template <bool IsRowMajor, class Extents, class Function>
 struct with_coordinates {
   using index_type = typename Extents::index_type;
 
@@ -57,12 +57,16 @@ struct with_coordinates {
   template <std::size_t... Axes>
   CUB_EXT_DEVICE void call(index_type index, cuda::std::index_sequence<Axes...> /*axes*/) {
     using natural = std::make_unsigned_t<index_type>;
-    [[maybe_unused]] natural coordinates[sizeof...(Axes) + 1] = {static_cast<natural>(index)};
+    constexpr int rank = sizeof...(Axes);
+    constexpr int slowest = IsRowMajor || rank == 0 ? 0 : rank - 1;
+    [[maybe_unused]] natural coordinates[rank + 1] = {};
+    coordinates[slowest] = static_cast<natural>(index);
 #pragma unroll
-    for (int axis = static_cast<int>(sizeof...(Axes)) - 1; axis > 0; --axis) {
+    for (int step = 1; step < rank; ++step) {
+      const int axis = IsRowMajor ? rank - step : step - 1;
       const auto extent = static_cast<natural>(extents.extent(axis));
-      coordinates[axis] = coordinates[0] % extent;
-      coordinates[0] /= extent;
+      coordinates[axis] = coordinates[slowest] % extent;
+      coordinates[slowest] /= extent;
     }
     static_cast<void>(function(index, static_cast<index_type>(coordinates[Axes])...));
   }

@@ -35,7 +35,8 @@ struct reduce_problem : Reduction, total_only {
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     if constexpr (is_staged) {
-      warp.template fetch<reduction_load_batch>(staged[warp.index], in, /*prefetches=*/false);
+      constexpr int batch = reduction_load_batch(shape.items * bytes_of<value_of<In>>);
+      warp.template fetch<batch>(staged[warp.index], in, std::is_pointer_v<In> ? 0 : reduction_prefetch_warp_tiles);
       warp.finish_loads();
     }
     if constexpr (is_blocked) {
@@ -50,7 +51,7 @@ struct reduce_problem : Reduction, total_only {
 
 template <class Operator, class T>
 CUB_EXT_DEVICE constexpr T identity_of() {
-  if (is_built_in<cuda::minimum, Operator, T>) return cuda::std::numeric_limits<T>::max();
+  if (is_built_in<cuda::minimum, Operator, T>) return (cuda::std::numeric_limits<T>::max)();
   if (is_built_in<cuda::maximum, Operator, T>) return cuda::std::numeric_limits<T>::lowest();
   return static_cast<T>(-0.0);  // Adding 0.0 would lose the sign of -0.0.
 }

@@ -69,8 +69,8 @@ struct reduce_by_key_problem {
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     warp_stage& mine = staged[warp.index];
-    warp.fetch(mine.keys, keys, /*prefetches=*/false);
-    warp.fetch(mine.values.in, values, /*prefetches=*/false);
+    warp.fetch(mine.keys, keys, /*ahead=*/0);
+    warp.fetch(mine.values.in, values, /*ahead=*/0);
     const auto next = load_key_after(warp, keys);
     warp.finish_loads();
     const auto ends = find_run_ends<call_order<key, Equal>>(warp, mine.keys, next, equal);
@@ -96,7 +96,7 @@ struct reduce_by_key_problem {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& warp, stage& staged, const prepared& runs, const prefixes<aggregate>& known) {
+  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, const prepared& runs, const prefixes<aggregate>& known) {
     auto& results = staged[warp.index].values.out;
     if (const int first_end = runs.flags.lowest(); runs.rank == 0 && first_end >= 0)
       prepend(known.before_warp, results.places()[runs.is_worth_packing() ? 0 : warp.lane_offset() + first_end]);

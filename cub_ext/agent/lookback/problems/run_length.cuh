@@ -159,7 +159,7 @@ struct run_length_problem {
 
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
-    warp.fetch(staged[warp.index], keys, /*prefetches=*/false);
+    warp.fetch(staged[warp.index], keys, /*ahead=*/0);
     const auto previous = report.load_previous(warp, keys);
     const auto next = load_key_after(warp, keys);
     warp.finish_loads();
@@ -179,7 +179,7 @@ struct run_length_problem {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& warp, stage& staged, const prepared& mine, const prefixes<aggregate>& known) {
+  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, const prepared& mine, const prefixes<aggregate>& known) {
     const lane_runs<shape.items> runs{mine.ends, mine.written, known.before_warp.get().written,
                                       warp.offset + warp.lane_offset(), known.before_lane.get().last_end};
     report.write(warp, staged[warp.index], runs, run_numbers<run_field::length, LengthSink>{lengths_out});

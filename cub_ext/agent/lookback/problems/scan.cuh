@@ -98,7 +98,7 @@ struct scan_problem {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& warp, stage& staged, const summary& /*summary*/, const prefixes<aggregate>& known) {
+  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, const summary& /*summary*/, const prefixes<aggregate>& known) {
     values.scan(warp, staged[warp.index], no_run_ends{}, {}, known.before_lane);
     warp.deliver(values.out, staged[warp.index].out);
   }

@@ -94,7 +94,7 @@ struct run_scan_problem {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& warp, stage& staged, const summary& summed, const prefixes<aggregate>& known) {
+  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, const summary& summed, const prefixes<aggregate>& known) {
     warp_stage& mine = staged[warp.index];
     if constexpr (Runs::leaves_gaps) warp.count = summed.count;
     values.scan(warp, mine.values, summed.ends, values.start(), known.before_lane.get().open());

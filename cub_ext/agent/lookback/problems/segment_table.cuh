@@ -124,8 +124,8 @@ struct group_starts_problem {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& warp, stage& /*staged*/, const summary& /*mine*/,
-                           const prefixes<aggregate>& known) const {
+  CUB_EXT_DEVICE void write(Warp& warp, stage& /*staged*/, const summary& /*mine*/,
+                            const prefixes<aggregate>& known) const {
     if (warp.lane() % lanes_per_group != 0 || warp.lane_items() == 0) return;
     table.group_starts[(warp.offset + warp.lane_offset()) / segment_group] = known.before_lane.get();
   }

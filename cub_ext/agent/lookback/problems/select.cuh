@@ -70,7 +70,7 @@ struct select_problem {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& warp, stage& staged, const prepared& packed, const prefixes<aggregate>& known) {
+  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, const prepared& packed, const prefixes<aggregate>& known) {
     if (warp.count == 0) return;
     items.write(warp, staged.items[warp.index], packed.selections, known.before_warp.get());
     values.write(warp, staged.values[warp.index], packed.selections, known.before_warp.get());

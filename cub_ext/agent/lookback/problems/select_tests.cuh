@@ -62,8 +62,10 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
     };
     static_assert(sizeof...(Predicates) <= 2);
     (test_all(predicates), ...);
+  } else if constexpr (sizeof...(Predicates) == 1 && fits_one_mask<Items>) {
+    *next = test_blocked(warp, tested, predicates...);
   } else {
-    visit_items<order, /*MayRoll=*/true>(warp, tested, [&](int index, T item) {
+    visit_items<order>(warp, tested, [&](int index, T item) {
       bit_set<Items>* part = next;
       bool is_placed = false;
       const auto test = [&](auto& predicate) {

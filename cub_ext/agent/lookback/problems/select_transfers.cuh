@@ -99,7 +99,7 @@ struct staged_transfer : stages<value_of<In>> {
 
   template <class Warp, class Staged>
   CUB_EXT_DEVICE void fetch(const Warp& warp, Staged& items) const {
-    warp.fetch(items, in, /*prefetches=*/Destination::writes_rest);
+    warp.fetch(items, in, Destination::writes_rest ? prefetch_warp_tiles : 0);
   }
 
   template <class Warp, class Staged, class Selections>

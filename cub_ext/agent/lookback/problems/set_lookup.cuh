@@ -61,8 +61,8 @@ struct set_lookup_problem : Call {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& /*warp*/, stage& /*staged*/, const summary& mine,
-                           const prefixes<std::int64_t>& known) {
+  CUB_EXT_DEVICE void write(Warp& /*warp*/, stage& /*staged*/, const summary& mine,
+                            const prefixes<std::int64_t>& known) {
     const std::int64_t slot = known.before_lane.get();
     if (mine.total.get() == 0 || slot >= mine.output_end) return;
     if (this->keys_out.room(slot, 1) > 0) this->keys_out.items[slot] = this->inputs.ranges().from_first(mine.at.first);

@@ -90,7 +90,7 @@ struct set_problem : Call {
   }
 
   template <class Warp>
-  CUB_EXT_DEVICE void emit(Warp& warp, stage& staged, const prepared& mine, const prefixes<std::int64_t>& known) {
+  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, const prepared& mine, const prefixes<std::int64_t>& known) {
     const std::int64_t first = known.before_warp.get();
     const auto count = static_cast<int>(clamp<std::int64_t>(staged.output_end - first, 0, mine.kept.count));
     if (count == 0) return;

@@ -1,0 +1,178 @@
+// How a call finds its stream, its memory resource and its requirements in its last argument.
+#pragma once
+
+#if __has_include(<cuda/__execution/require.h>)  // From CCCL 3.1 on. The public headers compile far slower.
+#include <cuda/__execution/determinism.h>
+#include <cuda/__execution/require.h>
+#include <cuda/__memory_resource/get_memory_resource.h>
+#include <cuda/__stream/get_stream.h>
+#define CUB_EXT_HAS_EXECUTION_ENV
+#endif
+
+#include <cub_ext/runtime/pool.cuh>
+#include <cub_ext/runtime/storage_layout.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <template <class> class Expression, class T, class = void>
+inline constexpr bool has = false;
+template <template <class> class Expression, class T>
+inline constexpr bool has<Expression, T, std::void_t<Expression<T>>> = true;
+
+/// As `cuda::stream_ref` has.
+template <class T>
+using stream_handle = std::enable_if_t<std::is_same_v<decltype(std::declval<T&>().get()), cudaStream_t>>;
+
+template <class T>
+using stream_member = std::enable_if_t<std::is_convertible_v<decltype(std::declval<T&>().stream()), cudaStream_t>>;
+
+/// As a `cuda::mr` resource has, or a reference to one.
+template <class T>
+using stream_ordered_memory = decltype(std::declval<std::remove_const_t<T>&>().deallocate(
+    cudaStream_t{}, std::declval<std::remove_const_t<T>&>().allocate(cudaStream_t{}, 1, 1), 1, 1));
+
+#ifdef CUB_EXT_HAS_EXECUTION_ENV
+template <class T>
+using stream_query = decltype(cuda::get_stream(std::declval<T&>()));
+template <class T>
+using resource_query = decltype(cuda::mr::__get_memory_resource(std::declval<T&>()));
+template <class T>
+using determinism_query =
+    decltype(cuda::execution::determinism::__get_determinism(cuda::execution::__get_requirements(std::declval<T&>())));
+
+template <class T>
+inline constexpr bool is_execution_env = has<stream_query, T> || has<resource_query, T> || has<determinism_query, T>;
+template <class... Parts>
+inline constexpr bool is_execution_env<cuda::std::execution::env<Parts...>> = true;
+template <class Query, class Value>
+inline constexpr bool is_execution_env<cuda::std::execution::prop<Query, Value>> = true;
+#else
+template <class T>
+inline constexpr bool is_execution_env = false;
+#endif
+
+struct no_members {};
+struct callable {
+  void operator()();
+};
+template <class T>
+struct beside_callable : T, callable {};
+template <class T>
+using only_call_operator = decltype(&beside_callable<T>::operator());
+
+template <class T>
+constexpr bool is_environment() {
+  if constexpr (std::is_convertible_v<T&, cudaStream_t>) {
+    return true;
+  } else if constexpr (has<stream_handle, T> || has<stream_member, T> || has<stream_ordered_memory, T> ||
+                       is_execution_env<std::remove_const_t<T>>) {
+    using base = std::conditional_t<std::is_final_v<T>, no_members, std::remove_const_t<T>>;
+    return has<only_call_operator, base>;  // A function object may have a stream too.
+  } else {
+    return false;
+  }
+}
+
+/// Keeps an environment out of an optional operator's place.
+template <class Operator>
+using if_not_environment = std::enable_if_t<!is_environment<Operator>() && !std::is_integral_v<Operator>, int>;
+
+/// The last parameter of every call. It refers to its argument, and so must not outlive the call.
+class environment {
+ public:
+  environment(cudaStream_t stream = nullptr) : stream_(stream) {}
+
+  template <class Argument, class Env = std::remove_reference_t<Argument>,
+            std::enable_if_t<!std::is_same_v<std::remove_const_t<Env>, environment>, int> = 0,
+            std::enable_if_t<is_environment<Env>(), int> = 0>
+  environment(Argument&& env) {
+    if constexpr (std::is_convertible_v<Env&, cudaStream_t>) {
+      stream_ = env;
+    } else if constexpr (has<stream_handle, Env>) {
+      stream_ = env.get();
+    } else if constexpr (has<stream_member, Env>) {
+      stream_ = env.stream();
+#ifdef CUB_EXT_HAS_EXECUTION_ENV
+    } else if constexpr (has<stream_query, Env>) {
+      stream_ = cuda::get_stream(env).get();
+#endif
+    }
+    if constexpr (has<stream_ordered_memory, Env>) {
+      draw_from<itself>(env);
+#ifdef CUB_EXT_HAS_EXECUTION_ENV
+    } else if constexpr (has<resource_query, Env>) {
+      draw_from<cuda::mr::__get_memory_resource_t>(env);
+    }
+    if constexpr (has<determinism_query, Env>) {
+      using namespace cuda::execution::determinism;
+      using wanted = determinism_query<Env>;
+      static_assert(std::is_same_v<wanted, not_guaranteed_t> || std::is_same_v<wanted, run_to_run_t> ||
+                        std::is_same_v<wanted, gpu_to_gpu_t>,
+                    "the determinisms that cub_ext gives are not_guaranteed, run_to_run and gpu_to_gpu");
+#endif
+    }
+  }
+
+  cudaStream_t stream() const { return stream_; }
+
+  /// Runs `body(call_context)` through both of its phases, with storage from the resource or else from our pool.
+  template <class Body>
+  cudaError_t with_scratch(Body body) const {
+    std::size_t bytes = 0;
+    void* storage = nullptr;
+    CUB_EXT_TRY(body(call_context{storage, bytes, stream_}));
+    CUB_EXT_TRY(exchange(storage, bytes));
+    const cudaError_t status = body(call_context{storage, bytes, stream_});
+    const cudaError_t returned = exchange(storage, bytes);
+    return status != cudaSuccess ? status : returned;
+  }
+
+  /// The same for a body that never touches its storage.
+  template <class Body>
+  cudaError_t without_scratch(Body body) const {
+    std::size_t bytes = 1;
+    return body(call_context{&bytes, bytes, stream_});
+  }
+
+ private:
+  struct itself {
+    template <class T>
+    T& operator()(T& resource) const {
+      return resource;
+    }
+  };
+
+  template <class Query, class Env>
+  void draw_from(Env& env) {
+    argument_ = const_cast<std::remove_const_t<Env>*>(&env);
+    exchange_ = [](void* argument, cudaStream_t stream, void* memory, std::size_t bytes) -> void* {
+      auto&& found = Query{}(*static_cast<Env*>(argument));
+      auto& resource = const_cast<std::decay_t<decltype(found)>&>(found);
+      if (memory == nullptr) return resource.allocate(stream, bytes, alignof(std::max_align_t));
+      resource.deallocate(stream, memory, bytes, alignof(std::max_align_t));
+      return memory;
+    };
+  }
+
+  /// Allocates if `memory` is null, and otherwise gives it back. As in CUB, a resource's exception becomes an error.
+  cudaError_t exchange(void*& memory, std::size_t bytes) const {
+    if (argument_ == nullptr)
+      return reported(memory == nullptr ? allocate_scratch(&memory, bytes, stream_) : free_scratch(memory, stream_));
+#ifdef __cpp_exceptions
+    try {
+#endif
+      memory = exchange_(argument_, stream_, memory, bytes);
+#ifdef __cpp_exceptions
+    } catch (...) {
+      memory = nullptr;
+    }
+#endif
+    return memory != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
+  }
+
+  cudaStream_t stream_ = nullptr;
+  void* argument_ = nullptr;
+  void* (*exchange_)(void*, cudaStream_t, void*, std::size_t) = nullptr;
+};
+
+CUB_EXT_DETAIL_END
