@@ -24,7 +24,7 @@ CUB_EXT_DEVICE auto ordered_bits(const T& key) {
                 "a radix key, or each field that its decomposer gives, must be an integer or floating-point number");
   using bits_type = std::conditional_t<sizeof(T) == 16, __uint128_t, unsigned_of<sizeof(T)>>;
   constexpr auto sign = static_cast<bits_type>(bits_type{1} << (8 * sizeof(T) - 1));
-  const auto bits = from_bytes<bits_type>(&key);
+  const auto bits = detail::from_bytes<bits_type>(&key);
   if constexpr (is_float_key<T>) {
     return static_cast<bits_type>(bits > sign ? ~bits : bits | sign);
   } else {
@@ -53,7 +53,7 @@ struct key_fields<cuda::std::tuple<Fields...>> {
   /// The 32 bits from `first` on, which is below `bits`.
   template <std::size_t Index = 0, int End = bits>
   CUB_EXT_DEVICE static unsigned word_at(const cuda::std::tuple<Fields...>& fields, int first) {
-    const auto field = ordered_bits(cuda::std::get<Index>(fields));
+    const auto field = detail::ordered_bits(cuda::std::get<Index>(fields));
     constexpr int begin = End - 8 * bytes_of<decltype(field)>;
     unsigned word = 0;
     if (begin == 0 || first >= begin) {

@@ -24,7 +24,8 @@ class radix_ranker {
     const unsigned lanes = __ballot_sync(all_lanes, 1);
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
-      ranks[item] = count(counters[digits[item]], matching_lanes<digit_bits>(digits[item], lanes), thread.lane());
+      ranks[item] =
+          count(counters[digits[item]], detail::matching_lanes<digit_bits>(digits[item], lanes), thread.lane());
     }
     __syncthreads();
     if (thread.warp() == 0) counts_to_offsets(thread.lane());
@@ -77,7 +78,8 @@ class radix_ranker {
       for (int pair = 0; pair < 4; ++pair) starts[pair] = (totals.pairs[pair] & 0xffff) + (totals.pairs[pair] >> 16);
       unsigned this_turn = 0;
       cuda::std::plus<> plus;
-      scan_in_warp<false, scanners>(lane, starts, plus, earlier_turns, scanners < vectors ? &this_turn : nullptr);
+      detail::scan_in_warp<false, scanners>(lane, starts, plus, earlier_turns,
+                                            scanners < vectors ? &this_turn : nullptr);
       earlier_turns += this_turn;
 
       counter_vector offsets;

@@ -26,8 +26,8 @@ class scan_by_warps {
   template <bool Inclusive, int Items, class Operator, class Seed>
   CUB_EXT_DEVICE void scan(block_thread<Threads> thread, T (&items)[Items], Operator& op, const Seed& seed,
                            T* aggregate) {
-    const T own = thread_reduce(items, op);
-    const T inclusive = warp_inclusive_scan<smaller(Threads, warp_threads)>(own, op, thread.lane());
+    const T own = detail::thread_reduce(items, op);
+    const T inclusive = detail::warp_inclusive_scan<smaller(Threads, warp_threads)>(own, op, thread.lane());
     uninitialized<T> total;
     uninitialized<T> earlier_warps;
     if constexpr (warps > 1) {
@@ -41,7 +41,7 @@ class scan_by_warps {
         total.set(static_cast<T>(op(total.get(), totals_[warp].get())));
       }
     } else if (aggregate != nullptr || !(std::is_same_v<Seed, T> || std::is_same_v<Seed, no_seed>)) {
-      total.set(shuffle(inclusive, Threads - 1));
+      total.set(detail::shuffle(inclusive, Threads - 1));
     }
 
     maybe<T> prefix = start(seed, thread, total);
@@ -49,9 +49,9 @@ class scan_by_warps {
     if constexpr (Inclusive && Items == 1) {
       items[0] = inclusive;
     } else {
-      append_earlier_lanes(prefix, own, inclusive, op, thread.lane());
+      detail::append_earlier_lanes(prefix, own, inclusive, op, thread.lane());
     }
-    thread_scan<Inclusive>(items, op, prefix);
+    detail::thread_scan<Inclusive>(items, op, prefix);
     if (aggregate != nullptr) *aggregate = total.get();
   }
 
@@ -60,21 +60,21 @@ class scan_by_warps {
     return {};
   }
   CUB_EXT_DEVICE maybe<T> start(const T& seed, block_thread<Threads> /*thread*/, const uninitialized<T>& /*total*/) {
-    return just(seed);
+    return detail::just(seed);
   }
 
   template <class Function>
   CUB_EXT_DEVICE maybe<T> start(seed_callback<Function> callback, [[maybe_unused]] block_thread<Threads> thread,
                                 uninitialized<T> total) {
     if constexpr (warps == 1) {
-      return just(shuffle(static_cast<T>(callback.function(total.get())), 0));
+      return detail::just(detail::shuffle(static_cast<T>(callback.function(total.get())), 0));
     } else {
       if (thread.warp() == 0) {
         const auto seed = static_cast<T>(callback.function(total.get()));
         if (thread.lane() == 0) seed_.set(seed);
       }
       __syncthreads();
-      return just(seed_.get());
+      return detail::just(seed_.get());
     }
   }
 
@@ -94,8 +94,8 @@ class padded_rows {
  public:
   CUB_EXT_DEVICE void put(int place, const T& item) { at(place).set(item); }
   CUB_EXT_DEVICE T get(int place) { return at(place).get(); }
-  CUB_EXT_DEVICE void write(blocked_layout<Items> to, const T (&items)[Items]) { assign_items(row(to), items); }
-  CUB_EXT_DEVICE void read(blocked_layout<Items> from, T (&items)[Items]) { assign_items(items, row(from)); }
+  CUB_EXT_DEVICE void write(blocked_layout<Items> to, const T (&items)[Items]) { detail::assign_items(row(to), items); }
+  CUB_EXT_DEVICE void read(blocked_layout<Items> from, T (&items)[Items]) { detail::assign_items(items, row(from)); }
 
  private:
   CUB_EXT_DEVICE uninitialized<T>& at(unsigned place) { return items_[place + place / Items * (1 - Items % 2)]; }
@@ -117,15 +117,15 @@ class scan_by_raking {
                            T* aggregate) {
     constexpr bool rakes_results = Inclusive && Items == 1;
     auto& totals = totals_for<Items>();
-    totals.put(thread.rank, thread_reduce(items, op));
+    totals.put(thread.rank, detail::thread_reduce(items, op));
     __syncthreads();
     if (thread.warp() == 0) {
       const blocked_layout<warps> mine{thread.rank};
       item_array<T, warps> row;
       uninitialized<T> total;
       totals.read(mine, row.get());
-      scan_in_warp<rakes_results, warp_threads>(thread.rank, row.get(), op, seed,
-                                                aggregate != nullptr ? &total.get() : nullptr);
+      detail::scan_in_warp<rakes_results, warp_threads>(thread.rank, row.get(), op, seed,
+                                                        aggregate != nullptr ? &total.get() : nullptr);
       totals.write(mine, row.get());
       if (aggregate != nullptr && thread.rank == 0) aggregate_ = total;
     }
@@ -133,9 +133,9 @@ class scan_by_raking {
     if constexpr (rakes_results) {
       items[0] = totals.get(thread.rank);
     } else {
-      maybe<T> prefix = just(totals.get(thread.rank));
+      maybe<T> prefix = detail::just(totals.get(thread.rank));
       prefix.present = thread.rank > 0 || !std::is_same_v<Seed, no_seed> || is_integer_sum<Operator, T>;
-      thread_scan<Inclusive>(items, op, prefix);
+      detail::thread_scan<Inclusive>(items, op, prefix);
     }
     if (aggregate != nullptr) *aggregate = aggregate_.get();
   }

@@ -13,7 +13,7 @@ namespace cub_ext::detail {
 /// a stripe still meets each bank once.
 template <class T, int Rows, int Items = 1>
 class alignas(vector_bytes) shared_tile {
-  static_assert(check_item<T>());
+  static_assert(detail::check_item<T>());
   static_assert(Items > 0, "a thread holds at least one item");
 
  public:
@@ -78,12 +78,12 @@ class alignas(vector_bytes) shared_tile {
 
   template <class Value>
   CUB_EXT_DEVICE void write_at(int start, int skipped, const Value& value) {
-    write_wide(value, [&](int offset) { return address<Value>(start, skipped, offset); });
+    detail::write_wide(value, [&](int offset) { return address<Value>(start, skipped, offset); });
   }
 
   template <class Value>
   CUB_EXT_DEVICE void read_at(int start, int skipped, Value& value) {
-    read_wide(value, [&](int offset) { return address<Value>(start, skipped, offset); });
+    detail::read_wide(value, [&](int offset) { return address<Value>(start, skipped, offset); });
   }
 
   unsigned char bytes_[Rows * row_bytes];

@@ -21,7 +21,8 @@ class warp_transpose {
     rotate<Items>(sources.get(), lane % Items, /*forwards=*/true);
     item_array<T, Items> rounds;
 #pragma unroll
-    for (int round = 0; round < Items; ++round) rounds.get()[round] = shuffle(items[round], sources.get()[round]);
+    for (int round = 0; round < Items; ++round)
+      rounds.get()[round] = detail::shuffle(items[round], sources.get()[round]);
     rotate<Items>(rounds.get(), lane % Items, /*forwards=*/false);
 #pragma unroll
     for (int item = 0; item < Items; ++item) items[item] = rounds.get()[slot(item)];
@@ -36,7 +37,8 @@ class warp_transpose {
     const unsigned turn = lane * common / warp_threads;
 #pragma unroll
     for (int round = 0; round < Items; ++round) {
-      items[round] = shuffle(rounds.get()[round], static_cast<int>(lane * Items + (round + Items - turn) % Items));
+      items[round] =
+          detail::shuffle(rounds.get()[round], static_cast<int>(lane * Items + (round + Items - turn) % Items));
     }
     rotate<common>(items, turn, /*forwards=*/false);
   }
@@ -53,7 +55,7 @@ class warp_transpose {
   CUB_EXT_DEVICE static void rotate(Item (&items)[Items], unsigned distance, bool forwards) {
     if constexpr (Step < Limit) {
       item_array<Item, Items> old;
-      assign_items(old.get(), items);
+      detail::assign_items(old.get(), items);
 #pragma unroll
       for (int item = 0; item < Items; ++item) {
         if ((distance & Step) != 0) items[item] = old.get()[(item + (forwards ? Items - Step : Step)) % Items];

@@ -30,6 +30,6 @@ template <class T, class = void>
 inline constexpr bool is_cccl_deferred = false;
 template <class T>
 inline constexpr bool is_cccl_deferred<T, std::enable_if_t<is_cccl_argument<T>>> =
-    !std::is_same_v<decltype(held_by(std::declval<T>())), typename T::__element_type>;
+    !std::is_same_v<decltype(detail::held_by(std::declval<T>())), typename T::__element_type>;
 
 CUB_EXT_DETAIL_END

@@ -31,7 +31,7 @@ struct held_initial {
   CUB_EXT_DEVICE maybe<T> get() const {
     Holder own = holder;  // CCCL 2.8's `FutureValue` converts only if it is not const.
     const Value value = own;
-    return just(static_cast<T>(value));
+    return detail::just(static_cast<T>(value));
   }
   template <class T>
   CUB_EXT_DEVICE void put(const T& /*total*/) const {}
@@ -52,10 +52,10 @@ inline no_initial as_initial(no_initial none) { return none; }
 template <class T>
 auto as_initial(const T& value) {
   if constexpr (is_cccl_deferred<T>) {
-    const FutureValue future(unwrap(held_by(value)));
+    const FutureValue future(detail::unwrap(detail::held_by(value)));
     return held_initial<typename decltype(future)::value_type, std::decay_t<decltype(future)>>{future};
   } else if constexpr (is_cccl_argument<T>) {
-    return held_initial<typename T::__element_type, typename T::__element_type>{held_by(value)};
+    return held_initial<typename T::__element_type, typename T::__element_type>{detail::held_by(value)};
   } else {
     return held_initial<T, T>{value};
   }
@@ -69,12 +69,12 @@ held_initial<T, Future<T, It>> as_initial(const Future<T, It>& value) {
 
 template <class It, class Bounds>
 auto as_initial(const args::deferred<It, Bounds>& value) {
-  return as_initial(FutureValue(unwrap(value.where)));
+  return detail::as_initial(FutureValue(detail::unwrap(value.where)));
 }
 
 template <class It>
 auto as_initial(const args::carry<It>& value) {
-  const auto where = unwrap(value.where);
+  const auto where = detail::unwrap(value.where);
   return carried_initial<std::decay_t<decltype(where)>>{{FutureValue(where)}, where};
 }
 
@@ -107,8 +107,8 @@ struct input_traits {
   using item = value_of<It>;
   template <class Operator, class Initial, class Item = item>
   using accumulator =
-      typename decltype(find_accumulator<Operator, typename initial_value<Initial, Item>::type, Item>())::type;
-  static auto items(It input) { return unwrap_input(input); }
+      typename decltype(detail::find_accumulator<Operator, typename initial_value<Initial, Item>::type, Item>())::type;
+  static auto items(It input) { return detail::unwrap_input(input); }
 };
 
 template <class Accumulator, class It>
@@ -116,7 +116,7 @@ struct input_traits<args::accumulated_input<Accumulator, It>> {
   using item = Accumulator;
   template <class Operator, class Initial, class Item = item>
   using accumulator = std::conditional_t<is_callable<Operator, const item&, const item&>, item, void>;
-  static auto items(args::accumulated_input<Accumulator, It> input) { return unwrap_input(input.items); }
+  static auto items(args::accumulated_input<Accumulator, It> input) { return detail::unwrap_input(input.items); }
 };
 
 template <class Input>

@@ -67,7 +67,7 @@ auto unwrap(It iterator) {
 template <class It>
 auto unwrap_input(It iterator) {
   static_assert(!std::is_void_v<value_of<It>>, "an input must be a readable iterator, but its value type is void");
-  return unwrap(iterator);
+  return detail::unwrap(iterator);
 }
 
 /// Thrust's discard iterator has a value type that is empty, and can be made from anything.
@@ -83,6 +83,6 @@ constexpr bool is_placeholder() {
 
 /// The value type of an output iterator, or `Fallback` if it has no real one.
 template <class It, class Fallback>
-using output_value_of = std::conditional_t<is_placeholder<value_of<It>>(), Fallback, value_of<It>>;
+using output_value_of = std::conditional_t<detail::is_placeholder<value_of<It>>(), Fallback, value_of<It>>;
 
 CUB_EXT_DETAIL_END

@@ -44,7 +44,7 @@ constexpr bool is_all_numbers() {
   if constexpr (!std::is_aggregate_v<T> || sizeof...(Numbers) > 8) {
     return false;
   } else if constexpr (takes_members<T, void, Numbers..., any_number>) {
-    return is_all_numbers<T, Numbers..., any_number>();
+    return detail::is_all_numbers<T, Numbers..., any_number>();
   } else {
     return !takes_members<T, void, Numbers..., any_member>;
   }
@@ -53,10 +53,10 @@ constexpr bool is_all_numbers() {
 template <class T>
 constexpr bool may_hold_pointer() {
   if constexpr (is_transform_iterator<T>) {
-    return may_hold_pointer<std::decay_t<decltype(std::declval<T>().base())>>() ||
-           may_hold_pointer<std::decay_t<decltype(std::declval<T>().functor())>>();
+    return detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().base())>>() ||
+           detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().functor())>>();
   } else if constexpr (std::is_class_v<T> && alignof(T) >= alignof(void*)) {
-    return !is_all_numbers<T>();
+    return !detail::is_all_numbers<T>();
   } else {
     return false;
   }
@@ -65,6 +65,6 @@ constexpr bool may_hold_pointer() {
 /// Whether any of these functions, iterators or items may lead to other memory. It is a guess, which affects only
 /// speed. Plain pointers do not count: the library streams through them.
 template <class... Types>
-inline constexpr bool may_read_memory = (may_hold_pointer<Types>() || ...);
+inline constexpr bool may_read_memory = (detail::may_hold_pointer<Types>() || ...);
 
 CUB_EXT_DETAIL_END

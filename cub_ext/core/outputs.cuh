@@ -30,12 +30,12 @@ struct bounded_sink {
 
 template <class It>
 auto as_sink(It items) {
-  return open_sink<decltype(unwrap(items))>{unwrap(items)};
+  return open_sink<decltype(detail::unwrap(items))>{detail::unwrap(items)};
 }
 
 template <class It>
 auto as_sink(args::bounded<It> output) {
-  return bounded_sink<decltype(unwrap(output.items))>{unwrap(output.items), output.capacity};
+  return bounded_sink<decltype(detail::unwrap(output.items))>{detail::unwrap(output.items), output.capacity};
 }
 
 // ---- Counts. `start` is the position of the first output item; `put` takes the position after the last.
@@ -59,12 +59,12 @@ struct counter {
 
 template <class It>
 auto as_counter(It count) {
-  return counter<decltype(unwrap(count)), false>{unwrap(count)};
+  return counter<decltype(detail::unwrap(count)), false>{detail::unwrap(count)};
 }
 
 template <class It>
 auto as_counter(args::append<It> count) {
-  return counter<decltype(unwrap(count.count)), true>{unwrap(count.count)};
+  return counter<decltype(detail::unwrap(count.count)), true>{detail::unwrap(count.count)};
 }
 
 /// Whether a size is read from where the count is written, which calls that append and set operations refuse.
@@ -81,8 +81,9 @@ bool is_read_from(const device_size<Size*>& size, const counter<Count*, Appends>
 /// The checks on the arguments of a call that writes at most one item for each that it reads.
 template <class Size, class Count, class... Outputs>
 bool can_write(Size size, Count count, Outputs... outputs) {
-  const auto target = as_counter(count);
-  return (as_sink(outputs).valid() && ...) && !(target.appends && is_read_from(as_size(size), target));
+  const auto target = detail::as_counter(count);
+  return (detail::as_sink(outputs).valid() && ...) &&
+         !(target.appends && detail::is_read_from(detail::as_size(size), target));
 }
 
 CUB_EXT_DETAIL_END

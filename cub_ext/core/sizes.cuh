@@ -40,7 +40,7 @@ struct device_size {
 template <class It>
 auto make_device_size(It count, std::int64_t lowest, std::int64_t highest) {
   static_assert(std::is_integral_v<value_of<It>>, "a size on the device must be an integer");
-  const auto where = unwrap(count);
+  const auto where = detail::unwrap(count);
   return device_size<std::decay_t<decltype(where)>>{lowest <= highest ? highest : -1, larger<std::int64_t>(lowest, 0),
                                                     where};
 }
@@ -64,9 +64,10 @@ auto as_any_size(Size size) {
     };
     constexpr auto most = static_cast<count>(~0ULL >> (64 - 8 * sizeof(count) + (std::is_signed_v<count> ? 1 : 0)));
     const bool is_open = sizeof(count) >= 4 && __highest_(size) == most;
-    return make_device_size(held_by(size), widen(__lowest_(size)), is_open ? no_capacity : widen(__highest_(size)));
+    return detail::make_device_size(detail::held_by(size), widen(__lowest_(size)),
+                                    is_open ? no_capacity : widen(__highest_(size)));
   } else if constexpr (is_cccl_argument<Size>) {
-    return host_size{static_cast<std::int64_t>(held_by(size))};
+    return host_size{static_cast<std::int64_t>(detail::held_by(size))};
   } else {
     return host_size{static_cast<std::int64_t>(size)};
   }
@@ -75,9 +76,9 @@ auto as_any_size(Size size) {
 template <class It, class Bounds>
 auto as_any_size(args::deferred<It, Bounds> size) {
   if constexpr (std::is_same_v<Bounds, args::bounds>) {
-    return make_device_size(size.where, size.limits.lowest, size.limits.highest);
+    return detail::make_device_size(size.where, size.limits.lowest, size.limits.highest);
   } else {
-    return make_device_size(size.where, 0, no_capacity);
+    return detail::make_device_size(size.where, 0, no_capacity);
   }
 }
 
@@ -86,7 +87,7 @@ template <class Size>
 auto as_size(Size size) {
   static_assert(is_cccl_deferred<Size> || !may_be_unbounded<Size>,
                 "a size on the device needs a capacity: args::deferred{count, args::bounds(0, capacity)}");
-  auto known = as_any_size(size);
+  auto known = detail::as_any_size(size);
   if (is_cccl_deferred<Size> && known.capacity == no_capacity) known.capacity = -1;
   return known;
 }

@@ -75,7 +75,7 @@ constexpr bool is_environment() {
 
 /// Keeps an environment out of an optional operator's place.
 template <class Operator>
-using if_not_environment = std::enable_if_t<!is_environment<Operator>() && !std::is_integral_v<Operator>, int>;
+using if_not_environment = std::enable_if_t<!detail::is_environment<Operator>() && !std::is_integral_v<Operator>, int>;
 
 /// The last parameter of every call. It refers to its argument, and so must not outlive the call.
 class environment {
@@ -84,7 +84,7 @@ class environment {
 
   template <class Argument, class Env = std::remove_reference_t<Argument>,
             std::enable_if_t<!std::is_same_v<std::remove_const_t<Env>, environment>, int> = 0,
-            std::enable_if_t<is_environment<Env>(), int> = 0>
+            std::enable_if_t<detail::is_environment<Env>(), int> = 0>
   environment(Argument&& env) {
     if constexpr (std::is_convertible_v<Env&, cudaStream_t>) {
       stream_ = env;

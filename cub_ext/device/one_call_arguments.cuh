@@ -89,7 +89,7 @@ auto size_of(const Range& range) {
 
 template <class Range>
 std::int64_t capacity_of(const Range& range) {
-  return as_size(size_of(range)).capacity;
+  return detail::as_size(detail::size_of(range)).capacity;
 }
 
 /// Where an argument starts. If it is a range, it must have `needed` items.
@@ -97,9 +97,10 @@ template <class Argument>
 auto start_of(Argument& argument, [[maybe_unused]] std::int64_t needed = 0, [[maybe_unused]] const char* function = "",
               [[maybe_unused]] const char* name = "") {
   if constexpr (is_range<Argument>) {
-    if (capacity_of(argument) < needed && needed > 0) {
+    if (detail::capacity_of(argument) < needed && needed > 0) {
       throw std::length_error(std::string("cub_ext::") + function + ": `" + name + "` has " +
-                              std::to_string(capacity_of(argument)) + " items, but needs " + std::to_string(needed));
+                              std::to_string(detail::capacity_of(argument)) + " items, but needs " +
+                              std::to_string(needed));
     }
     return argument.data();
   } else {
@@ -111,7 +112,7 @@ auto start_of(Argument& argument, [[maybe_unused]] std::int64_t needed = 0, [[ma
 template <class Output>
 auto sink_of(Output& output) {
   if constexpr (is_range<Output>) {
-    return args::bounded(output.data(), capacity_of(output));
+    return args::bounded(output.data(), detail::capacity_of(output));
   } else {
     return output;
   }

@@ -23,7 +23,7 @@ inline void throw_on_error(cudaError_t status, const char* action) {
 template <class Resource, class Call>
 void call_with_scratch(const Resource& resource, cudaStream_t stream, const char* name, Call call) {
   std::size_t bytes = 0;
-  throw_on_error(call(nullptr, bytes), name);
+  detail::throw_on_error(call(nullptr, bytes), name);
   void* const storage = resource.allocate(stream, bytes, alignof(std::max_align_t));
   const cudaError_t status = call(storage, bytes);
   resource.deallocate(stream, storage, bytes, alignof(std::max_align_t));

@@ -37,7 +37,7 @@ class lookback_launch {
       : states_{space.take<mailbox<aggregate>>(layout::tiles(capacity)),
                 space.take<padded_mailbox<aggregate>>(layout::tiles(capacity)),
                 space.take<scanner_handover<aggregate>>(1), false},
-        snapshot_(reserve_snapshot<size>(space, layout::tiles(capacity) + 1)),
+        snapshot_(detail::reserve_snapshot<size>(space, layout::tiles(capacity) + 1)),
         spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::tiles(capacity) + 1)) {
     space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
   }
@@ -45,8 +45,9 @@ class lookback_launch {
   /// The latency of a small call counts for more than its traffic.
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
     kernel_properties properties{};
-    CUB_EXT_TRY(describe(lookback_kernel<Problem>, lookback_grid<Problem>(), properties));
-    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves(layout::writes)} * properties.resident_blocks;
+    CUB_EXT_TRY(detail::describe(lookback_kernel<Problem>, detail::lookback_grid<Problem>(), properties));
+    is_small =
+        layout::tiles(capacity) <= std::int64_t{detail::small_call_waves(layout::writes)} * properties.resident_blocks;
     return cudaSuccess;
   }
 
@@ -56,12 +57,12 @@ class lookback_launch {
     tile_states<aggregate> states = states_;
     CUB_EXT_TRY(find_if_small(problem.size.capacity, states.clears_itself));
     if (!states.clears_itself) {
-      CUB_EXT_TRY(launch(clear_kernel<aggregate, size>,
-                         {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states, tiles,
-                         problem.size, snapshot_));
+      CUB_EXT_TRY(detail::launch(clear_kernel<aggregate, size>,
+                                 {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states,
+                                 tiles, problem.size, snapshot_));
     }
-    return launch(lookback_kernel<Problem>, lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream), problem, states,
-                  snapshot_, spill_);
+    return detail::launch(lookback_kernel<Problem>, detail::lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream),
+                          problem, states, snapshot_, spill_);
   }
 
  private:
@@ -89,9 +90,9 @@ class persistent_launch {
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
     const auto kernel = persistent_lookback_kernel<Problem>;
     kernel_properties properties{};
-    CUB_EXT_TRY(describe(kernel, lookback_grid<Problem>(), properties));
+    CUB_EXT_TRY(detail::describe(kernel, detail::lookback_grid<Problem>(), properties));
     const int blocks = clamp(properties.resident_blocks, 1, states::most_blocks);
-    return launch(kernel, lookback_grid<Problem>(blocks, stream), problem, states_, spill_);
+    return detail::launch(kernel, detail::lookback_grid<Problem>(blocks, stream), problem, states_, spill_);
   }
 
  private:

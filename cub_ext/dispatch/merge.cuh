@@ -12,22 +12,22 @@ template <class First, class FirstSize, class Second, class SecondSize, class Le
 auto make_sorted_inputs(First first, FirstSize first_size, Second second, SecondSize second_size, Less less) {
   static_assert(std::is_constructible_v<value_of<First>, value_of<Second>>,
                 "the second input's keys must convert to the first's");
-  two_sizes<decltype(as_size(first_size)), decltype(as_size(second_size))> sizes{as_size(first_size),
-                                                                                 as_size(second_size), -1};
+  two_sizes<decltype(detail::as_size(first_size)), decltype(detail::as_size(second_size))> sizes{
+      detail::as_size(first_size), detail::as_size(second_size), -1};
   if (sizes.first.capacity >= 0 && sizes.second.capacity >= 0 &&
       sizes.first.capacity <= INT64_MAX - sizes.second.capacity) {
     sizes.capacity = sizes.first.capacity + sizes.second.capacity;
   }
-  return sorted_inputs<decltype(unwrap(first)), decltype(unwrap(second)), Less, decltype(sizes)>{
-      unwrap_input(first), unwrap_input(second), less, sizes};
+  return sorted_inputs<decltype(detail::unwrap(first)), decltype(detail::unwrap(second)), Less, decltype(sizes)>{
+      detail::unwrap_input(first), detail::unwrap_input(second), less, sizes};
 }
 
 template <class First, class Second, class Out>
 auto make_paired_values(First first, Second second, Out out) {
   static_assert(std::is_constructible_v<value_of<First>, value_of<Second>>,
                 "the second input's values must convert to the first's");
-  return paired_values<decltype(unwrap(first)), decltype(unwrap(second)), Out>{unwrap_input(first),
-                                                                               unwrap_input(second), out};
+  return paired_values<decltype(detail::unwrap(first)), decltype(detail::unwrap(second)), Out>{
+      detail::unwrap_input(first), detail::unwrap_input(second), out};
 }
 
 template <bool Balanced>
@@ -39,9 +39,9 @@ tile_cuts<Balanced> reserve_cuts(storage_layout& space, std::int64_t tiles) {
 template <bool Balanced, class Inputs>
 cudaError_t find_cuts(const Inputs& inputs, tile_cuts<Balanced> cuts, std::int64_t tiles, int tile_items,
                       cudaStream_t stream) {
-  return launch(cut_kernel<Balanced, Inputs>,
-                {(tiles + 1) / cut_threads + 1, cut_threads, bytes_of<split<std::int64_t>[2]>, stream}, inputs, cuts,
-                tile_items);
+  return detail::launch(cut_kernel<Balanced, Inputs>,
+                        {(tiles + 1) / cut_threads + 1, cut_threads, bytes_of<split<std::int64_t>[2]>, stream}, inputs,
+                        cuts, tile_items);
 }
 
 template <class Problem>
@@ -57,22 +57,23 @@ cudaError_t run_merge_path(call_context call, const Problem& problem) {
   if (tiles == 0) return cudaSuccess;
 
   if (tiles > cuts.searching_tiles)
-    CUB_EXT_TRY(find_cuts(problem.inputs, cuts, tiles, shape.tile_items(), call.stream));
-  return launch(merge_path_kernel<Problem>,
-                {tiles, shape.threads(), shared_bytes_for<memory>, call.stream, launch_order::beside_previous,
-                 shape.resident.shared_percent()},
-                problem, cuts, spill);
+    CUB_EXT_TRY(detail::find_cuts(problem.inputs, cuts, tiles, shape.tile_items(), call.stream));
+  return detail::launch(merge_path_kernel<Problem>,
+                        {tiles, shape.threads(), shared_bytes_for<memory>, call.stream, launch_order::beside_previous,
+                         shape.resident.shared_percent()},
+                        problem, cuts, spill);
 }
 
 template <class Inputs, class KeysOut>
 cudaError_t merge(call_context call, const Inputs& inputs, KeysOut keys_out) {
-  return run_merge_path(call, merge_keys_problem<Inputs, decltype(unwrap(keys_out))>{inputs, unwrap(keys_out)});
+  return detail::run_merge_path(
+      call, merge_keys_problem<Inputs, decltype(detail::unwrap(keys_out))>{inputs, detail::unwrap(keys_out)});
 }
 
 template <class Inputs, class KeysOut, class Values>
 cudaError_t merge(call_context call, const Inputs& inputs, KeysOut keys_out, const Values& values) {
-  return run_merge_path(
-      call, merge_pairs_problem<Inputs, decltype(unwrap(keys_out)), Values>{{inputs, unwrap(keys_out)}, values});
+  return detail::run_merge_path(call, merge_pairs_problem<Inputs, decltype(detail::unwrap(keys_out)), Values>{
+                                          {inputs, detail::unwrap(keys_out)}, values});
 }
 
 CUB_EXT_DETAIL_END

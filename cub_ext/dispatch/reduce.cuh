@@ -20,33 +20,34 @@ auto make_reduce_problem(const Reduction& reduction, In in, Size size) {
 
 template <class Reduction, class In, class Size>
 cudaError_t run_reduction(call_context call, const Reduction& reduction, In in, Size size) {
-  return run_lookback(call, make_reduce_problem<0>(reduction, in, as_size(size)));
+  return detail::run_lookback(call, detail::make_reduce_problem<0>(reduction, in, detail::as_size(size)));
 }
 
 /// The same for a size that may have no bound, of which the persistent kernel gets a copy.
 template <int LeastItemBytes = 0, class Fold, class In, class Size>
 cudaError_t run_fold(call_context call, const Fold& reduction, In in, Size size) {
   if constexpr (may_be_unbounded<Size>) {
-    const auto given = as_any_size(size);
+    const auto given = detail::as_any_size(size);
     storage_layout space(call);
     space.require(given.capacity >= 0);
     auto* const copy = space.take<std::int64_t>(1);
     const auto problem =
-        make_reduce_problem<LeastItemBytes>(reduction, in, device_size<std::int64_t*>{no_capacity, 0, copy});
+        detail::make_reduce_problem<LeastItemBytes>(reduction, in, device_size<std::int64_t*>{no_capacity, 0, copy});
     const persistent_launch<std::decay_t<decltype(problem)>> start(space);
     if (!space.ready()) return space.status();
     const ring_preparation<std::decay_t<decltype(given)>> preparation{start.to_zero(), given, copy};
-    CUB_EXT_TRY(for_each(preparation, start.pairs_to_zero, call.stream));
+    CUB_EXT_TRY(detail::for_each(preparation, start.pairs_to_zero, call.stream));
     return start(problem, call.stream);
   } else {
-    return run_lookback(call, make_reduce_problem<LeastItemBytes>(reduction, in, as_size(size)));
+    return detail::run_lookback(call,
+                                detail::make_reduce_problem<LeastItemBytes>(reduction, in, detail::as_size(size)));
   }
 }
 
 template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty = no_initial>
 auto make_fold(Out out, Operator op, Transform transform, Initial initial, Empty empty = {}) {
-  return fold<Accumulator, decltype(unwrap(out)), Operator, Transform, Initial, Empty>{unwrap(out), op, transform,
-                                                                                       initial, empty};
+  return fold<Accumulator, decltype(detail::unwrap(out)), Operator, Transform, Initial, Empty>{
+      detail::unwrap(out), op, transform, initial, empty};
 }
 
 /// A transform that wants a striped order, in a reduction that needs a blocked one, runs as the items load.
@@ -62,11 +63,11 @@ cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator 
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
   if constexpr (may_index && !commutes<Operator, Accumulator> &&
                 unary_call_order<In, Transform> == arrangement::striped) {
-    return run_fold<item_bytes>(
-        call, make_fold<Accumulator>(out, op, unchanged{}, initial),
+    return detail::run_fold<item_bytes>(
+        call, detail::make_fold<Accumulator>(out, op, unchanged{}, initial),
         THRUST_NS_QUALIFIER::make_transform_iterator(items, item_transform<item, Transform>{transform}), size);
   } else {
-    return run_fold<item_bytes>(call, make_fold<Accumulator>(out, op, transform, initial), items, size);
+    return detail::run_fold<item_bytes>(call, detail::make_fold<Accumulator>(out, op, transform, initial), items, size);
   }
 }
 
@@ -78,10 +79,11 @@ cudaError_t reduce(call_context call, Input in, Out out, Size size, Operator op,
   static_assert(is_callable<Transform, item&>,
                 "the transform does not take an item: are the arguments in the right order?");
   if constexpr (is_callable<Transform, item&>) {
-    using accumulator = typename input_traits<Input>::template accumulator<Operator, decltype(as_initial(initial)),
-                                                                           result_of<Transform, item&>>;
-    if constexpr (is_found<accumulator>())
-      return reduce_as<accumulator>(call, items, out, size, op, transform, as_initial(initial));
+    using accumulator =
+        typename input_traits<Input>::template accumulator<Operator, decltype(detail::as_initial(initial)),
+                                                           result_of<Transform, item&>>;
+    if constexpr (detail::is_found<accumulator>())
+      return detail::reduce_as<accumulator>(call, items, out, size, op, transform, detail::as_initial(initial));
   }
   return cudaErrorInvalidValue;
 }
@@ -91,7 +93,7 @@ template <extreme Which, class T>
 auto extremum_of_nothing() {
   using limits = cuda::std::numeric_limits<T>;
   if constexpr (limits::is_specialized) {
-    return as_initial(Which == extreme::first_least ? (limits::max)() : limits::lowest());
+    return detail::as_initial(Which == extreme::first_least ? (limits::max)() : limits::lowest());
   } else {
     return no_initial{};
   }
@@ -102,44 +104,47 @@ cudaError_t extreme_value(call_context call, Input in, Out out, Size size) {
   using item = item_of<Input>;
   using built_in = std::conditional_t<Which == extreme::first_least, cuda::minimum<>, cuda::maximum<>>;
   using choice = std::conditional_t<commutes<built_in, item>, built_in, keep_extreme<Which>>;
-  const auto reduction = make_fold<item>(out, choice{}, unchanged{}, no_initial{}, extremum_of_nothing<Which, item>());
-  return run_fold(call, reduction, input_traits<Input>::items(in), size);
+  const auto reduction =
+      detail::make_fold<item>(out, choice{}, unchanged{}, no_initial{}, detail::extremum_of_nothing<Which, item>());
+  return detail::run_fold(call, reduction, input_traits<Input>::items(in), size);
 }
 
 template <extreme Which, class Value, class Less, class Target>
 auto make_extremum(Less less, Target target) {
-  const auto empty = extremum_of_nothing<Which, Value>();
+  const auto empty = detail::extremum_of_nothing<Which, Value>();
   return extremum<Which, Value, Less, Target, std::decay_t<decltype(empty)>>{less, target, empty};
 }
 
 template <class ValueOut, class IndexOut>
 auto make_two_outputs(ValueOut value_out, IndexOut index_out) {
-  return two_outputs<decltype(unwrap(value_out)), decltype(unwrap(index_out))>{unwrap(value_out), unwrap(index_out)};
+  return two_outputs<decltype(detail::unwrap(value_out)), decltype(detail::unwrap(index_out))>{
+      detail::unwrap(value_out), detail::unwrap(index_out)};
 }
 
 template <extreme Which, class In, class ValueOut, class IndexOut, class Size, class Less>
 cudaError_t find_extreme(call_context call, In in, ValueOut value_out, IndexOut index_out, Size size, Less less) {
-  const auto finder =
-      make_extremum<Which, output_value_of<ValueOut, value_of<In>>>(less, make_two_outputs(value_out, index_out));
-  return run_reduction(call, finder, unwrap_input(in), size);
+  const auto finder = detail::make_extremum<Which, output_value_of<ValueOut, value_of<In>>>(
+      less, detail::make_two_outputs(value_out, index_out));
+  return detail::run_reduction(call, finder, detail::unwrap_input(in), size);
 }
 
 template <extreme Which, class In, class Out>
 cudaError_t find_extreme_pair(call_context call, In in, Out out, int size) {
   using pair = output_value_of<Out, KeyValuePair<int, value_of<In>>>;
-  const pair_output<pair, decltype(unwrap(out))> target{unwrap(out)};
-  return run_reduction(call, make_extremum<Which, decltype(pair::value)>(cuda::std::less<>{}, target), unwrap_input(in),
-                       size);
+  const pair_output<pair, decltype(detail::unwrap(out))> target{detail::unwrap(out)};
+  return detail::run_reduction(call, detail::make_extremum<Which, decltype(pair::value)>(cuda::std::less<>{}, target),
+                               detail::unwrap_input(in), size);
 }
 
 template <extreme Greatest, class In, class MinOut, class MinIndexOut, class MaxOut, class MaxIndexOut, class Size,
           class Less>
 cudaError_t find_extremes(call_context call, In in, MinOut min_out, MinIndexOut min_index_out, MaxOut max_out,
                           MaxIndexOut max_index_out, Size size, Less less) {
-  auto least = make_extremum<extreme::first_least, value_of<In>>(less, make_two_outputs(min_out, min_index_out));
-  auto greatest = make_extremum<Greatest, value_of<In>>(less, make_two_outputs(max_out, max_index_out));
-  return run_reduction(call, both_reductions<decltype(least), decltype(greatest)>{least, greatest}, unwrap_input(in),
-                       size);
+  auto least =
+      detail::make_extremum<extreme::first_least, value_of<In>>(less, detail::make_two_outputs(min_out, min_index_out));
+  auto greatest = detail::make_extremum<Greatest, value_of<In>>(less, detail::make_two_outputs(max_out, max_index_out));
+  return detail::run_reduction(call, both_reductions<decltype(least), decltype(greatest)>{least, greatest},
+                               detail::unwrap_input(in), size);
 }
 
 CUB_EXT_DETAIL_END

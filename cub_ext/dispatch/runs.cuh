@@ -12,16 +12,18 @@ template <class Keys, class KeysOut, class Values, class ValuesOut, class Count,
           class Equal>
 cudaError_t reduce_by_key(call_context call, Keys keys, KeysOut keys_out, Values values, ValuesOut values_out,
                           Count count, Operator op, Size size, Equal equal) {
-  if constexpr (is_found<accumulator_of<Values, Operator>>()) {
-    auto key_sink = as_sink(keys_out);
-    auto value_sink = as_sink(values_out);
+  if constexpr (detail::is_found<accumulator_of<Values, Operator>>()) {
+    auto key_sink = detail::as_sink(keys_out);
+    auto value_sink = detail::as_sink(values_out);
     auto items = input_traits<Values>::items(values);
-    using problem = reduce_by_key_problem<accumulator_of<Values, Operator>, decltype(unwrap(keys)), decltype(key_sink),
-                                          decltype(items), decltype(value_sink), decltype(as_counter(count)), Operator,
-                                          Equal, decltype(as_size(size))>;
-    return run_lookback(
-        call, problem{unwrap_input(keys), key_sink, items, value_sink, as_counter(count), op, equal, as_size(size)},
-        can_write(size, count, keys_out, values_out));
+    using problem =
+        reduce_by_key_problem<accumulator_of<Values, Operator>, decltype(detail::unwrap(keys)), decltype(key_sink),
+                              decltype(items), decltype(value_sink), decltype(detail::as_counter(count)), Operator,
+                              Equal, decltype(detail::as_size(size))>;
+    return detail::run_lookback(call,
+                                problem{detail::unwrap_input(keys), key_sink, items, value_sink,
+                                        detail::as_counter(count), op, equal, detail::as_size(size)},
+                                detail::can_write(size, count, keys_out, values_out));
   } else {
     return cudaErrorInvalidValue;
   }
@@ -29,11 +31,16 @@ cudaError_t reduce_by_key(call_context call, Keys keys, KeysOut keys_out, Values
 
 template <template <class> class Report, class Keys, class Out, class Lengths, class Count, class Size>
 cudaError_t run_length(call_context call, Keys keys, Out out, Lengths lengths, Count count, Size size) {
-  using problem = run_length_problem<decltype(unwrap(keys)), Report<decltype(as_sink(out))>, decltype(as_sink(lengths)),
-                                     decltype(as_counter(count)), decltype(as_size(size))>;
-  return run_lookback(call,
-                      problem{unwrap_input(keys), {as_sink(out)}, as_sink(lengths), as_counter(count), as_size(size)},
-                      can_write(size, count, out, lengths));
+  using problem = run_length_problem<decltype(detail::unwrap(keys)), Report<decltype(detail::as_sink(out))>,
+                                     decltype(detail::as_sink(lengths)), decltype(detail::as_counter(count)),
+                                     decltype(detail::as_size(size))>;
+  return detail::run_lookback(call,
+                              problem{detail::unwrap_input(keys),
+                                      {detail::as_sink(out)},
+                                      detail::as_sink(lengths),
+                                      detail::as_counter(count),
+                                      detail::as_size(size)},
+                              detail::can_write(size, count, out, lengths));
 }
 
 CUB_EXT_DETAIL_END

@@ -12,19 +12,20 @@ auto make_lane_scan(Input in, Output out, Operator op, Initial initial) {
   auto items = input_traits<Input>::items(in);
   static_assert(std::is_constructible_v<accumulator, value_of<decltype(items)>>,
                 "a scan's items must convert to its accumulator, the type that the operator returns");
-  return lane_scan<Kind, accumulator, decltype(items), decltype(unwrap(out)), Operator, Initial>{items, unwrap(out), op,
-                                                                                                 initial};
+  return lane_scan<Kind, accumulator, decltype(items), decltype(detail::unwrap(out)), Operator, Initial>{
+      items, detail::unwrap(out), op, initial};
 }
 
 template <class Scan, class Size>
 cudaError_t run_scan(call_context call, const Scan& values, Size size) {
-  return run_lookback(call, scan_problem<Scan, Size>{values, size});
+  return detail::run_lookback(call, scan_problem<Scan, Size>{values, size});
 }
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial, class Size>
 cudaError_t scan(call_context call, Input in, Output out, Operator op, const Initial& initial, Size size) {
-  if constexpr (is_found<accumulator_of<Input, Operator, decltype(as_initial(initial))>>()) {
-    return run_scan(call, make_lane_scan<Kind>(in, out, op, as_initial(initial)), as_size(size));
+  if constexpr (detail::is_found<accumulator_of<Input, Operator, decltype(detail::as_initial(initial))>>()) {
+    return detail::run_scan(call, detail::make_lane_scan<Kind>(in, out, op, detail::as_initial(initial)),
+                            detail::as_size(size));
   } else {
     return cudaErrorInvalidValue;
   }
@@ -39,11 +40,11 @@ template <scan_kind Kind, class Keys, class Input, class Output, class Operator,
 cudaError_t scan_by_key(call_context call, Keys keys, Input in, Output out, Operator op, const Initial& initial,
                         Size size, Equal equal) {
   static_assert(!is_carry<Initial>, "a keyed scan restarts in every run, so it has no total to carry");
-  if constexpr (is_found<accumulator_of<Input, Operator, decltype(as_initial(initial))>>()) {
-    auto values = make_lane_scan<Kind>(in, out, op, as_initial(initial));
-    using problem =
-        run_scan_problem<decltype(values), keyed_runs<decltype(unwrap(keys)), Equal>, decltype(as_size(size))>;
-    return run_lookback(call, problem{values, {{}, unwrap_input(keys), equal}, as_size(size)});
+  if constexpr (detail::is_found<accumulator_of<Input, Operator, decltype(detail::as_initial(initial))>>()) {
+    auto values = detail::make_lane_scan<Kind>(in, out, op, detail::as_initial(initial));
+    using problem = run_scan_problem<decltype(values), keyed_runs<decltype(detail::unwrap(keys)), Equal>,
+                                     decltype(detail::as_size(size))>;
+    return detail::run_lookback(call, problem{values, {{}, detail::unwrap_input(keys), equal}, detail::as_size(size)});
   } else {
     return cudaErrorInvalidValue;
   }
@@ -53,10 +54,10 @@ template <class Sizes, class Offsets, class Total, class Size>
 cudaError_t sizes_to_offsets(call_context call, Sizes sizes, Offsets offsets, Total total, Size size) {
   static_assert(std::is_integral_v<value_of<Sizes>>, "sizes must be integers");
   static_assert(sizeof(output_value_of<Total, std::int64_t>) >= 8, "the total must have 64 bits, to show an overflow");
-  auto values = make_lane_scan<scan_kind::exclusive>(args::accumulate_as<std::int64_t>(sizes), offsets,
-                                                     cuda::std::plus<>{}, as_initial(std::int64_t{0}));
-  using problem = offsets_problem<decltype(values), decltype(as_size(size)), decltype(unwrap(total))>;
-  return run_lookback(call, problem{{values, as_size(size)}, unwrap(total)});
+  auto values = detail::make_lane_scan<scan_kind::exclusive>(args::accumulate_as<std::int64_t>(sizes), offsets,
+                                                             cuda::std::plus<>{}, as_initial(std::int64_t{0}));
+  using problem = offsets_problem<decltype(values), decltype(detail::as_size(size)), decltype(detail::unwrap(total))>;
+  return detail::run_lookback(call, problem{{values, detail::as_size(size)}, detail::unwrap(total)});
 }
 
 CUB_EXT_DETAIL_END

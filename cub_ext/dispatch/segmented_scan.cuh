@@ -19,7 +19,7 @@ bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
 template <class Scan, class Begins, class Ends, class OutBegins>
 cudaError_t run_segmented_scan(call_context call, const Scan& values, Begins begins, Ends ends, OutBegins out_begins,
                                std::int64_t segments) {
-  const bool is_one_array = shares_offsets(begins, ends, out_begins);
+  const bool is_one_array = detail::shares_offsets(begins, ends, out_begins);
   segment_table<Begins, Ends, OutBegins> table{begins, ends, out_begins, segments, is_one_array, nullptr};
   using problem = run_scan_problem<Scan, segment_runs<decltype(table)>, device_size<std::int64_t*>>;
   constexpr int least_places = divide_up(problem::shape.items * warp_threads, most_segment_groups);
@@ -42,9 +42,10 @@ cudaError_t segmented_scan(call_context call, Input in, Output out, Begins begin
                     std::is_integral_v<value_of<OutBegins>>,
                 "segment offsets must be integers");
   static_assert(!is_carry<Initial>, "a segmented scan restarts in every segment, so it has no total to carry");
-  if constexpr (is_found<accumulator_of<Input, Operator, decltype(as_initial(initial))>>()) {
-    return run_segmented_scan(call, make_lane_scan<Kind>(in, out, op, as_initial(initial)), unwrap(begins),
-                              unwrap(ends), unwrap(out_begins), segments);
+  if constexpr (detail::is_found<accumulator_of<Input, Operator, decltype(detail::as_initial(initial))>>()) {
+    return detail::run_segmented_scan(call, detail::make_lane_scan<Kind>(in, out, op, detail::as_initial(initial)),
+                                      detail::unwrap(begins), detail::unwrap(ends), detail::unwrap(out_begins),
+                                      segments);
   } else {
     return cudaErrorInvalidValue;
   }

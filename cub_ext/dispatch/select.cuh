@@ -19,7 +19,7 @@ three_way_test<First, Second> by_items(First first, Second second) {
 
 template <class Flags, class Predicate = to_bool>
 auto by_flag(Flags flags, Predicate predicate = {}) {
-  return flag_test<decltype(unwrap(flags)), Predicate>{{}, unwrap_input(flags), predicate};
+  return flag_test<decltype(detail::unwrap(flags)), Predicate>{{}, detail::unwrap_input(flags), predicate};
 }
 
 template <class Predicate = to_bool>
@@ -35,8 +35,9 @@ unique_test<Equal> by_run(Equal equal) {
 
 template <template <class...> class Destination, class In, class... Outputs>
 auto make_transfer(In in, Outputs... outputs) {
-  using destination = Destination<decltype(as_sink(outputs))...>;
-  return staged_transfer<decltype(unwrap(in)), destination>{{}, unwrap_input(in), {{}, as_sink(outputs)...}};
+  using destination = Destination<decltype(detail::as_sink(outputs))...>;
+  return staged_transfer<decltype(detail::unwrap(in)), destination>{
+      {}, detail::unwrap_input(in), {{}, detail::as_sink(outputs)...}};
 }
 
 template <class Test, class Counter, class Size, class Items, class Values = no_transfer>
@@ -49,9 +50,10 @@ auto make_select_problem(Test test, Counter counter, Size size, Items items, Val
 /// Sends the items of `in` to `outputs`, as `Destination` arranges them.
 template <template <class...> class Destination, class Test, class In, class Count, class Size, class... Outputs>
 cudaError_t select(call_context call, Test test, In in, Count count, Size size, Outputs... outputs) {
-  const auto items = make_transfer<Destination>(in, outputs...);
-  return run_lookback(call, make_select_problem(test, as_counter(count), as_size(size), items),
-                      can_write(size, count, outputs...));
+  const auto items = detail::make_transfer<Destination>(in, outputs...);
+  return detail::run_lookback(
+      call, detail::make_select_problem(test, detail::as_counter(count), detail::as_size(size), items),
+      detail::can_write(size, count, outputs...));
 }
 
 template <class In, class Out>
@@ -68,21 +70,22 @@ bool is_same_place(const In& in, const Out& out) {
 template <class Test, class In, class Out, class Count, class Size>
 cudaError_t select_flagged(call_context call, Test test, In in, Out out, Count count, Size size) {
   if constexpr (sizeof(value_of<In>) < 4) {
-    return select<selected_only>(call, test, in, count, size, out);
+    return detail::select<selected_only>(call, test, in, count, size, out);
   } else {
-    const gathered_transfer<decltype(unwrap(in)), decltype(as_sink(out))> items{
-        {}, unwrap_input(in), {{}, as_sink(out)}};
-    auto gathered = make_select_problem(test, as_counter(count), as_size(size), items);
-    auto staged = make_select_problem(test, gathered.counter, gathered.size, make_transfer<selected_only>(in, out));
+    const gathered_transfer<decltype(detail::unwrap(in)), decltype(detail::as_sink(out))> items{
+        {}, detail::unwrap_input(in), {{}, detail::as_sink(out)}};
+    auto gathered = detail::make_select_problem(test, detail::as_counter(count), detail::as_size(size), items);
+    auto staged = detail::make_select_problem(test, gathered.counter, gathered.size,
+                                              detail::make_transfer<selected_only>(in, out));
     const std::int64_t capacity = gathered.size.capacity;
     storage_layout space(call);
-    space.require(can_write(size, count, out));
+    space.require(detail::can_write(size, count, out));
     const lookback_launch<decltype(gathered)> gather(space, capacity);
     const lookback_launch<decltype(staged)> stream_through(space, capacity);
     if (!space.ready()) return space.status();
     bool is_small = false;
     CUB_EXT_TRY(stream_through.find_if_small(capacity, is_small));
-    const bool gathers = !is_small && !is_same_place(items.in, items.destination.selected.items);
+    const bool gathers = !is_small && !detail::is_same_place(items.in, items.destination.selected.items);
     return gathers ? gather(gathered, call.stream) : stream_through(staged, call.stream);
   }
 }
@@ -90,10 +93,10 @@ cudaError_t select_flagged(call_context call, Test test, In in, Out out, Count c
 template <class Keys, class Values, class KeysOut, class ValuesOut, class Count, class Size, class Equal>
 cudaError_t unique_by_key(call_context call, Keys keys, Values values, KeysOut keys_out, ValuesOut values_out,
                           Count count, Size size, Equal equal) {
-  const auto problem =
-      make_select_problem(by_run(equal), as_counter(count), as_size(size), make_transfer<selected_only>(keys, keys_out),
-                          make_transfer<selected_only>(values, values_out));
-  return run_lookback(call, problem, can_write(size, count, keys_out, values_out));
+  const auto problem = detail::make_select_problem(
+      detail::by_run(equal), detail::as_counter(count), detail::as_size(size),
+      detail::make_transfer<selected_only>(keys, keys_out), detail::make_transfer<selected_only>(values, values_out));
+  return detail::run_lookback(call, problem, detail::can_write(size, count, keys_out, values_out));
 }
 
 CUB_EXT_DETAIL_END

@@ -13,12 +13,12 @@ template <class Rule, class Inputs, class KeysOut, class Values, class Count, cl
 cudaError_t set_operation(call_context call, const Inputs& inputs, KeysOut keys_out, const Values& values, Count count,
                           Combine combine = {}) {
   using operation_type =
-      set_call<Rule, Inputs, decltype(as_sink(keys_out)), Values, decltype(as_counter(count)), Combine>;
-  const operation_type operation{inputs, as_sink(keys_out), values, as_counter(count), combine};
+      set_call<Rule, Inputs, decltype(detail::as_sink(keys_out)), Values, decltype(detail::as_counter(count)), Combine>;
+  const operation_type operation{inputs, detail::as_sink(keys_out), values, detail::as_counter(count), combine};
   const auto& size = inputs.size;
   storage_layout space(call);
-  space.require(operation.keys_out.valid() && !is_read_from(size.first, operation.counter) &&
-                !is_read_from(size.second, operation.counter));
+  space.require(operation.keys_out.valid() && !detail::is_read_from(size.first, operation.counter) &&
+                !detail::is_read_from(size.second, operation.counter));
   if constexpr (operation_type::has_values) space.require(values.out.valid());
 
   // Storage is that of the general problem either way, so that it never shrinks as an input grows.
@@ -37,7 +37,7 @@ cudaError_t set_operation(call_context call, const Inputs& inputs, KeysOut keys_
   if (!space.ready()) return space.status();
   if (tiles > cuts.searching_tiles) {
     cuts.searching_tiles = 0;
-    CUB_EXT_TRY(find_cuts(inputs, cuts, tiles, tile_items, call.stream));
+    CUB_EXT_TRY(detail::find_cuts(inputs, cuts, tiles, tile_items, call.stream));
   }
   return start({operation, size, cuts}, call.stream);
 }

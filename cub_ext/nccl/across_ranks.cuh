@@ -88,9 +88,9 @@ rank_status with_shard_totals(void* storage, std::size_t& bytes, Input in, Opera
                               ncclComm_t communicator, cudaStream_t stream, After after) {
   const auto reduce_shard = [&](void* own, std::size_t& own_bytes, const rank_totals<T>& totals) {
     const shard_total<T, Operator> reduction{{own != nullptr ? totals.of + totals.rank : nullptr, op, {}, {}, {}}};
-    return run_reduction({own, own_bytes, stream}, reduction, input_traits<Input>::items(in), size);
+    return detail::run_reduction({own, own_bytes, stream}, reduction, input_traits<Input>::items(in), size);
   };
-  return around_gather<T>(storage, bytes, communicator, stream, reduce_shard, after);
+  return detail::around_gather<T>(storage, bytes, communicator, stream, reduce_shard, after);
 }
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial, class Size>
@@ -100,9 +100,10 @@ rank_status scan_across(void* storage, std::size_t& bytes, Input in, Output out,
   const auto scan_shard = [&](void* own, std::size_t& own_bytes, const rank_totals<total>& totals) {
     const after_ranks<total, Operator, Initial> seed{{}, totals, totals.rank, op, initial};
     const auto items = args::accumulate_as<total>(input_traits<Input>::items(in));
-    return run_scan({own, own_bytes, stream}, make_lane_scan<Kind>(items, out, op, seed), as_size(size));
+    return detail::run_scan({own, own_bytes, stream}, detail::make_lane_scan<Kind>(items, out, op, seed),
+                            detail::as_size(size));
   };
-  return with_shard_totals<total>(storage, bytes, in, op, size, communicator, stream, scan_shard);
+  return detail::with_shard_totals<total>(storage, bytes, in, op, size, communicator, stream, scan_shard);
 }
 
 /// Writes `*out` once, from a seed such as `after_ranks`.

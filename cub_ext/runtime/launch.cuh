@@ -90,7 +90,7 @@ template <class... Parameters, class... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
   if (shape.blocks > max_grid_blocks) return cudaErrorInvalidValue;
   kernel_properties properties{};
-  if (shape.order == launch_order::beside_previous) CUB_EXT_TRY(describe(kernel, shape, properties));
+  if (shape.order == launch_order::beside_previous) CUB_EXT_TRY(detail::describe(kernel, shape, properties));
   CUB_EXT_TRY(reported(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes)));
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -101,7 +101,7 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
                                   shape.stream,
                                   &overlap,
                                   properties.can_overlap ? 1U : 0U};
-  return reported(cudaLaunchKernelEx(&config, kernel, arguments...));
+  return detail::reported(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
 #endif

@@ -40,7 +40,7 @@ template <arrangement Order, class Warp, class T, int Items, class Visit>
 CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage, Visit visit) {
   if constexpr (Order == arrangement::striped) {
     const int rows = (warp.count - warp.lane() + warp_threads - 1) / warp_threads;
-    for_each_vector<Items, 1>(warp.is_whole(), rows, [&](int row, int /*valid*/) {
+    detail::for_each_vector<Items, 1>(warp.is_whole(), rows, [&](int row, int /*valid*/) {
       visit(row, stage.items()[row * warp_threads + warp.lane()]);
     });
   } else if constexpr (Items == 1) {
@@ -48,7 +48,7 @@ CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage,
   } else {
     const T* const own = stage.of_thread(warp.lane());
     constexpr int width = vector_items<T, Items>;
-    for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
+    detail::for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
       const item_vector<T, width> items = *reinterpret_cast<const item_vector<T, width>*>(own + first);
 #pragma unroll
       for (int index = 0; index < width; ++index) {
@@ -107,7 +107,7 @@ CUB_EXT_DEVICE void transform_items(const Warp& warp, staged_pair<T, Result, Ite
   } else {
     constexpr int width = larger(vector_items<T, Items>, vector_items<Result, Items>);
     constexpr bool unrolls = sizeof(T) >= 4;  // A second copy of a longer loop would spill registers.
-    for_each_vector<Items, width, unrolls>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
+    detail::for_each_vector<Items, width, unrolls>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
       const item_vector<T, width> items = *reinterpret_cast<const item_vector<T, width>*>(own + first);
       item_vector<Result, width> written{};
 #pragma unroll
@@ -133,7 +133,7 @@ CUB_EXT_DEVICE bit_set<Items> to_blocked(const bit_set<Items>& flags, int lane) 
     std::uint32_t found = 0;
 #pragma unroll
     for (int word = 0; word < bit_set<Items>::word_count; ++word) {
-      const std::uint32_t held = shuffle(rows.words[word], row % warp_threads);
+      const std::uint32_t held = detail::shuffle(rows.words[word], row % warp_threads);
       if (row / warp_threads == word) found = held;
     }
     return found;

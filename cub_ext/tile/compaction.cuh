@@ -55,7 +55,7 @@ CUB_EXT_DEVICE void pack_kept(const Warp& warp, staged_items<T, Items>& stage, c
     if (!kept.is_worth_packing()) return;
     const lane_copy<T, Items> items(stage.of_thread(warp.lane()));
     warp.sync();
-    pack_lane(stage, items, kept);
+    detail::pack_lane(stage, items, kept);
   }
 }
 
@@ -76,7 +76,8 @@ CUB_EXT_DEVICE void pack_parts(const Warp& warp, staged_items<T, Items>& stage,
       next[part] = (start + parts[part].rank) * bytes_of<T>;
       start += parts[part].count;
     }
-    int rest = ((Reverse ? Warp::capacity - 1 : start) + rest_direction * rest_of(warp, parts).rank) * bytes_of<T>;
+    int rest =
+        ((Reverse ? Warp::capacity - 1 : start) + rest_direction * detail::rest_of(warp, parts).rank) * bytes_of<T>;
 #pragma unroll
     for (int index = 0; index < Items; ++index) {
       int byte = rest;
@@ -118,8 +119,8 @@ CUB_EXT_DEVICE void write_unpacked(const T* own, const selection<Items>& part, S
 template <class Warp, class T, int Items, class Sink>
 CUB_EXT_DEVICE void write_kept(const Warp& warp, staged_items<T, Items>& stage, const selection<Items>& kept,
                                Sink& sink, std::int64_t first) {
-  if (kept.is_worth_packing()) return write_packed(warp, stage.items(), kept.count, sink, first);
-  write_unpacked<1>(stage.of_thread(warp.lane()), kept, sink, first);
+  if (kept.is_worth_packing()) return detail::write_packed(warp, stage.items(), kept.count, sink, first);
+  detail::write_unpacked<1>(stage.of_thread(warp.lane()), kept, sink, first);
 }
 
 /// Writes the part that `pack_parts` laid out from `start` on.
@@ -127,9 +128,9 @@ template <int Step = 1, class Warp, class T, int Items, class Sink>
 CUB_EXT_DEVICE void write_part(const Warp& warp, staged_items<T, Items>& stage, const selection<Items>& part, int start,
                                Sink& sink, std::int64_t first) {
   if constexpr (Items > 1) {
-    write_packed(warp, stage.items() + start, part.count, sink, first);
+    detail::write_packed(warp, stage.items() + start, part.count, sink, first);
   } else {
-    write_unpacked<Step>(stage.of_thread(warp.lane()), part, sink, first);
+    detail::write_unpacked<Step>(stage.of_thread(warp.lane()), part, sink, first);
   }
 }
 

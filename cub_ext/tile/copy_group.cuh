@@ -65,7 +65,7 @@ class copy_group {
   template <class T, class It>
   static CUB_EXT_DEVICE void load_item(uninitialized<T>& place, It from, std::int64_t index) {
     if constexpr (StageIsShared && points_to<It, T> && alignof(T) == sizeof(T) && sizeof(T) >= 4 && sizeof(T) <= 16) {
-      if (has_async_loads()) return start_async_load<sizeof(T)>(&place, from + index);
+      if (has_async_loads()) return detail::start_async_load<sizeof(T)>(&place, from + index);
     }
     place.set(static_cast<T>(from[index]));
   }
@@ -109,7 +109,7 @@ class copy_group {
   template <class It>
   CUB_EXT_DEVICE void prefetch(It from, int count) const {
     if constexpr (points_to<It, value_of<It>>) {
-      const int skipped = (vector_bytes - misalignment(from)) % vector_bytes;
+      const int skipped = (vector_bytes - detail::misalignment(from)) % vector_bytes;
       const int bytes = (count * bytes_of<value_of<It>> - skipped) & -vector_bytes;
       if (rank == 0 && bytes > 0) prefetch_to_l2(reinterpret_cast<const char*>(from) + skipped, bytes);
     } else if constexpr (is_transform_iterator<It>) {

@@ -27,9 +27,9 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
       constexpr unsigned lowest = sizeof(T) == 1 ? 0x4440 : 0x4410;  // Picks the lowest item, and zeros above it.
       const unsigned selector = lowest + index % per_word * (sizeof(T) == 1 ? 0x01 : 0x22);
       const auto bits = static_cast<unsigned_of<sizeof(T)>>(__byte_perm(words[index / per_word], 0, selector));
-      return from_bytes<T>(&bits);
+      return detail::from_bytes<T>(&bits);
     } else {
-      return from_bytes<T>(reinterpret_cast<const unsigned char*>(words) + index * sizeof(T));
+      return detail::from_bytes<T>(reinterpret_cast<const unsigned char*>(words) + index * sizeof(T));
     }
   }
 
@@ -42,7 +42,7 @@ struct alignas(larger(access_width(Count* bytes_of<T>), static_cast<int>(alignof
   /// @pre Items are set in order.
   CUB_EXT_DEVICE void set(int index, const T& item) {
     if constexpr (per_word > 1) {
-      const word bits = from_bytes<unsigned_of<sizeof(T)>>(&item);
+      const word bits = detail::from_bytes<unsigned_of<sizeof(T)>>(&item);
       word& target = words[index / per_word];
       constexpr unsigned second = sizeof(T) == 1 ? 0x3240 : 0x5410;  // Keeps the lower items, and puts this one above.
       const int place = index % per_word;

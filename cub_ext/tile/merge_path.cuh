@@ -38,7 +38,7 @@ struct sorted_ranges {
   }
 
   CUB_EXT_DEVICE split<Index> cut(Index diagonal) const {
-    return cut(diagonal, [](Index low, Index high, auto holds) { return bisect(low, high, holds); });
+    return cut(diagonal, [](Index low, Index high, auto holds) { return detail::bisect(low, high, holds); });
   }
 
   /// Moves a cut onto the balanced path, which never parts the k-th copy of a key in one range from the k-th in the
@@ -48,14 +48,15 @@ struct sorted_ranges {
     const key tied = from_second(at.second);
     if (is_less(from_first(at.first - 1), tied)) return at;
 
-    const split<Index> run{
-        gallop<Index>(0, at.first - 1, at.first - 2, 1, [&](Index index) { return is_less(from_first(index), tied); }),
-        gallop<Index>(0, at.second, at.second - 1, 1, [&](Index index) { return is_less(from_second(index), tied); })};
+    const split<Index> run{detail::gallop<Index>(0, at.first - 1, at.first - 2, 1,
+                                                 [&](Index index) { return is_less(from_first(index), tied); }),
+                           detail::gallop<Index>(0, at.second, at.second - 1, 1,
+                                                 [&](Index index) { return is_less(from_second(index), tied); })};
     const Index merged = at.sum() - run.sum();
     const Index wanted = larger<Index>(merged / 2, at.second - run.second);
     const Index limit = smaller<Index>(run.second + wanted + 1, sizes.second);
-    const Index copies = gallop<Index>(at.second + 1, limit, limit - 1, sizes.second,
-                                       [&](Index index) { return !is_less(tied, from_second(index)); }) -
+    const Index copies = detail::gallop<Index>(at.second + 1, limit, limit - 1, sizes.second,
+                                               [&](Index index) { return !is_less(tied, from_second(index)); }) -
                          run.second;
     const Index seconds = smaller(wanted, copies);
     const Index firsts = merged - seconds;

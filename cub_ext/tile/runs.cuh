@@ -15,13 +15,14 @@ CUB_EXT_DEVICE maybe<Key> load_neighbour(It keys, std::int64_t position, bool wa
 
 template <class Warp, class It>
 CUB_EXT_DEVICE maybe<value_of<It>> load_key_before(const Warp& warp, It keys) {
-  return load_neighbour<value_of<It>>(keys, warp.offset - 1, warp.lane() == 0 && warp.offset > 0 && warp.count > 0);
+  return detail::load_neighbour<value_of<It>>(keys, warp.offset - 1,
+                                              warp.lane() == 0 && warp.offset > 0 && warp.count > 0);
 }
 
 template <class Warp, class It>
 CUB_EXT_DEVICE maybe<value_of<It>> load_key_after(const Warp& warp, It keys) {
   const std::int64_t end = warp.offset + Warp::capacity;
-  return load_neighbour<value_of<It>>(keys, end, warp.lane() == warp_threads - 1 && end < warp.size);
+  return detail::load_neighbour<value_of<It>>(keys, end, warp.lane() == warp_threads - 1 && end < warp.size);
 }
 
 /// Which of the lane's blocked items differ from their neighbour on `Side`, -1 or 1, or have none. It compares in
@@ -30,7 +31,7 @@ template <int Side, class Warp, class Key, int Items, class Equal>
 CUB_EXT_DEVICE bit_set<Items> compare_striped(const Warp& warp, staged_items<Key, Items>& keys,
                                               const maybe<Key>& outside, Equal& equal) {
   bit_set<Items> differing;
-  visit_items<arrangement::striped>(warp, keys, [&](int row, Key key) {
+  detail::visit_items<arrangement::striped>(warp, keys, [&](int row, Key key) {
     const int place = row * warp_threads + warp.lane() + Side;
     const bool is_inside =
         Side < 0 ? row > 0 || place >= 0 : (warp.is_whole() && row < Items - 1) || place < warp.count;
@@ -39,7 +40,7 @@ CUB_EXT_DEVICE bit_set<Items> compare_striped(const Warp& warp, staged_items<Key
     differing.add_if(!other.present || !(Side < 0 ? equal(other.value.get(), key) : equal(key, other.value.get())),
                      row);
   });
-  return to_blocked<arrangement::striped>(differing, warp.lane());
+  return detail::to_blocked<arrangement::striped>(differing, warp.lane());
 }
 
 /// Which of the lane's blocked items start a run. The input's first does because of its place.
@@ -47,11 +48,11 @@ template <arrangement Order, class Warp, class Key, int Items, class Equal>
 CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> previous,
                                               Equal& equal) {
   if constexpr (Order == arrangement::striped) {
-    return compare_striped<-1>(warp, keys, previous, equal);
+    return detail::compare_striped<-1>(warp, keys, previous, equal);
   } else {
     if (warp.lane() > 0 && warp.lane_items() > 0) previous.set(keys.of_thread(warp.lane())[-1]);
     bit_set<Items> starts;
-    visit_items<Order>(warp, keys, [&](int index, Key key) {
+    detail::visit_items<Order>(warp, keys, [&](int index, Key key) {
       starts.add_if(!previous.present || !equal(previous.value.get(), key), index);
       previous.set(key);
     });
@@ -64,14 +65,14 @@ template <arrangement Order, class Warp, class Key, int Items, class Equal>
 CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> next,
                                             Equal& equal) {
   if constexpr (Order == arrangement::striped) {
-    return compare_striped<1>(warp, keys, next, equal);
+    return detail::compare_striped<1>(warp, keys, next, equal);
   } else {
     const int count = warp.lane_items();
     bit_set<Items> ends;
     if (count == 0) return ends;
     if (warp.lane_offset() + Items < warp.count) next.set(keys.of_thread(warp.lane())[Items]);
     uninitialized<Key> previous;
-    visit_items<Order>(warp, keys, [&](int index, Key key) {
+    detail::visit_items<Order>(warp, keys, [&](int index, Key key) {
       if (index > 0) ends.add_if(!equal(previous.get(), key), index - 1);
       previous.set(key);
     });

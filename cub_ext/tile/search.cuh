@@ -32,7 +32,7 @@ CUB_EXT_DEVICE Index gallop(Index low, Index high, Index guess, Index stride, Ho
       probe -= stride;
     }
   }
-  return bisect(low, high, holds);
+  return detail::bisect(low, high, holds);
 }
 
 /// A whole warp calls this with the same range, and gains five bits for each wait on memory.
@@ -54,8 +54,8 @@ CUB_EXT_DEVICE std::int64_t search_as_warp_near(std::int64_t guess, std::int64_t
                                                 Holds holds) {
   const std::int64_t first = larger(smaller(guess - warp_threads / 2, high - warp_threads), low);
   const int passed = __popc(__ballot_sync(all_lanes, first + lane < high && holds(first + lane)));
-  return search_as_warp(passed == 0 ? low : first + passed, passed == warp_threads ? high : first + passed, lane,
-                        holds);
+  return detail::search_as_warp(passed == 0 ? low : first + passed, passed == warp_threads ? high : first + passed,
+                                lane, holds);
 }
 
 CUB_EXT_DETAIL_END

@@ -35,11 +35,11 @@ template <class T>
 struct stage_cursor<T, true> {
   unsigned place;
 
-  CUB_EXT_DEVICE explicit stage_cursor(const uninitialized<T>* item) : place(shared_address(item)) {}
+  CUB_EXT_DEVICE explicit stage_cursor(const uninitialized<T>* item) : place(detail::shared_address(item)) {}
   CUB_EXT_DEVICE const uninitialized<T>& operator*() const {
     return *static_cast<const uninitialized<T>*>(at_shared_address(place));
   }
-  CUB_EXT_DEVICE void advance_if(bool wanted) { add_in_place_if(wanted, place, bytes_of<T>); }
+  CUB_EXT_DEVICE void advance_if(bool wanted) { detail::add_in_place_if(wanted, place, bytes_of<T>); }
 };
 
 /// A balanced tile has one more item, a merge reads one ahead, and each of two ranges is aligned as its source is.
@@ -72,8 +72,8 @@ template <bool Matches, bool StageIsShared, class Staged, class Less, class T, i
 CUB_EXT_DEVICE merge_steps<Items> serial_merge(Staged& stage, split<int> origin, split<int> begin, split<int> end,
                                                Less& less, uninitialized<T> (&merged)[Items]) {
   using cursor = stage_cursor<T, StageIsShared>;
-  const split<int> last = advance<T>(origin, end);
-  const split<int> start = advance<T>(origin, begin);
+  const split<int> last = detail::advance<T>(origin, end);
+  const split<int> start = detail::advance<T>(origin, begin);
   const split<cursor> stop{cursor(&stage.at(last.first)), cursor(&stage.at(last.second))};
   split<cursor> next{cursor(&stage.at(start.first)), cursor(&stage.at(start.second))};
   uninitialized<T> first = *next.first;
@@ -87,8 +87,8 @@ CUB_EXT_DEVICE merge_steps<Items> serial_merge(Staged& stage, split<int> origin,
     const bool takes_first = has_first & !(both && less(second.get(), first.get()));
     const bool takes_second = has_second & (Matches ? !(both && less(first.get(), second.get())) : !takes_first);
     merged[step] = takes_first ? first : second;
-    add_in_place_if(takes_first, steps.took_first.words[step / 32], 1U << step % 32);
-    add_in_place_if(takes_second, steps.took_second.words[step / 32], 1U << step % 32);
+    detail::add_in_place_if(takes_first, steps.took_first.words[step / 32], 1U << step % 32);
+    detail::add_in_place_if(takes_second, steps.took_second.words[step / 32], 1U << step % 32);
     next.first.advance_if(takes_first);
     next.second.advance_if(takes_second);
     if (takes_first) first = *next.first;
@@ -101,7 +101,7 @@ CUB_EXT_DEVICE merge_steps<Items> serial_merge(Staged& stage, split<int> origin,
 template <class Staged, class T, int Items>
 CUB_EXT_DEVICE void gather_merged(Staged& stage, split<int> origin, const merge_steps<Items>& steps,
                                   uninitialized<T> (&gathered)[Items]) {
-  split<int> next = advance<T>(origin, steps.begin);
+  split<int> next = detail::advance<T>(origin, steps.begin);
 #pragma unroll
   for (int step = 0; step < Items; ++step) {
     const bool took_first = steps.took_first.has(step);

@@ -35,7 +35,7 @@ struct alignas(stage_alignment<T>) staged_items {
     int start = free;
     const int length = count * bytes_of<T>;
     if constexpr (points_to<It, T>) {
-      const int lead = misalignment(input + begin);
+      const int lead = detail::misalignment(input + begin);
       start += lead;
       const auto before = static_cast<int>(smaller<std::int64_t>(lead, begin * bytes_of<T>));
       const auto after = static_cast<int>(
@@ -57,7 +57,7 @@ struct alignas(stage_alignment<T>) staged_items {
   CUB_EXT_DEVICE void store(const Group& group, const uninitialized<T> (&own)[Items], Out out, int count) {
     static_assert(SpareBytes >= vector_bytes);
     uninitialized<T>* tile = &at(0);
-    if constexpr (points_to<Out, T>) tile = &at(misalignment(out));
+    if constexpr (points_to<Out, T>) tile = &at(detail::misalignment(out));
     group.sync();
 #pragma unroll
     for (int index = 0; index < Items; ++index) tile[group.rank * Items + index] = own[index];

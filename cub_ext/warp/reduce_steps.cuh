@@ -15,7 +15,7 @@ template <int Lanes, class T, class Operator>
 CUB_EXT_DEVICE T warp_reduce_until(T value, Operator& op, int lane, int end, unsigned members) {
 #pragma unroll(sizeof(T) <= 64 ? 5 : 1)
   for (int distance = 1; distance < Lanes; distance *= 2) {
-    const T later = shuffle_down(value, distance, members);
+    const T later = detail::shuffle_down(value, distance, members);
     if (lane + distance < end) value = static_cast<T>(op(value, later));
   }
   return value;
@@ -45,11 +45,11 @@ CUB_EXT_DEVICE T warp_reduce(T value, Operator& op, int lane, int valid, unsigne
     if (valid >= Lanes) {
 #pragma unroll
       for (int distance = 1; distance < Lanes; distance *= 2)
-        value = opaque(static_cast<T>(value + shuffle_xor(value, distance, members)));
+        value = detail::opaque(static_cast<T>(value + detail::shuffle_xor(value, distance, members)));
       return value;
     }
   }
-  return warp_reduce_until<Lanes>(value, op, lane, smaller(valid, Lanes), members);
+  return detail::warp_reduce_until<Lanes>(value, op, lane, smaller(valid, Lanes), members);
 }
 
 }  // namespace cub_ext::detail

@@ -14,7 +14,7 @@ CUB_EXT_DEVICE T thread_reduce(const T (&items)[Items], Operator& op, int valid 
   for (int item = 1; item < Items; ++item) {
     if (item < valid) total = static_cast<T>(op(total, items[item]));
   }
-  return opaque(total);
+  return detail::opaque(total);
 }
 
 /// Scans in place, after `prefix`. Without a prefix, an exclusive scan's first item is unspecified.
@@ -25,7 +25,7 @@ CUB_EXT_DEVICE void thread_scan(T (&items)[Items], Operator& op, maybe<T> prefix
     const T input = items[item];
     if (!Inclusive && prefix.present) items[item] = prefix.get();
     if (Inclusive || item + 1 < Items) prefix.append(input, op);
-    prefix.value.set(opaque(prefix.get()));
+    prefix.value.set(detail::opaque(prefix.get()));
     if (Inclusive) items[item] = prefix.get();
   }
 }

@@ -14,27 +14,28 @@ CUB_EXT_DEVICE T move_words(const T& value, Move move) {
   memcpy(words, static_cast<const void*>(&value), sizeof(T));
 #pragma unroll(unroll_words<count>)
   for (int word = 0; word < count; ++word) words[word] = move(words[word]);
-  return from_bytes<T>(words);
+  return detail::from_bytes<T>(words);
 }
 
 template <class T>
 CUB_EXT_DEVICE T shuffle(const T& value, int source, unsigned members = all_lanes, int width = warp_threads) {
-  return move_words(value, [=](std::uint32_t word) { return __shfl_sync(members, word, source, width); });
+  return detail::move_words(value, [=](std::uint32_t word) { return __shfl_sync(members, word, source, width); });
 }
 
 template <class T>
 CUB_EXT_DEVICE T shuffle_up(const T& value, int distance, unsigned members = all_lanes, int width = warp_threads) {
-  return move_words(value, [=](std::uint32_t word) { return __shfl_up_sync(members, word, distance, width); });
+  return detail::move_words(value, [=](std::uint32_t word) { return __shfl_up_sync(members, word, distance, width); });
 }
 
 template <class T>
 CUB_EXT_DEVICE T shuffle_down(const T& value, int distance, unsigned members = all_lanes, int width = warp_threads) {
-  return move_words(value, [=](std::uint32_t word) { return __shfl_down_sync(members, word, distance, width); });
+  return detail::move_words(value,
+                            [=](std::uint32_t word) { return __shfl_down_sync(members, word, distance, width); });
 }
 
 template <class T>
 CUB_EXT_DEVICE T shuffle_xor(const T& value, int flip, unsigned members = all_lanes) {
-  return move_words(value, [=](std::uint32_t word) { return __shfl_xor_sync(members, word, flip); });
+  return detail::move_words(value, [=](std::uint32_t word) { return __shfl_xor_sync(members, word, flip); });
 }
 
 /// Inclusive scan over a group of `Lanes` adjacent lanes, of which this is number `lane`.
@@ -48,9 +49,9 @@ CUB_EXT_DEVICE void warp_scan_in_place(uninitialized<T>& value, Operator&& op, [
 #pragma unroll(sizeof(T) <= 64 ? 5 : 1)
   for (int distance = 1; distance < Lanes; distance *= 2) {
     if constexpr (Lanes == warp_threads && is_integer_sum<std::decay_t<Operator>, T>) {
-      value.set(add_lane_below(value.get(), distance));
+      value.set(detail::add_lane_below(value.get(), distance));
     } else {
-      const uninitialized<T> earlier = shuffle_up(value, distance, members);
+      const uninitialized<T> earlier = detail::shuffle_up(value, distance, members);
       if (lane >= distance && lane < valid) value.set(static_cast<T>(op(earlier.get(), value.get())));
     }
   }
@@ -61,7 +62,7 @@ CUB_EXT_DEVICE T warp_inclusive_scan(const T& value, Operator&& op, int lane, in
                                      unsigned members = all_lanes) {
   uninitialized<T> result;
   result.set(value);
-  warp_scan_in_place<Lanes>(result, op, lane, valid, members);
+  detail::warp_scan_in_place<Lanes>(result, op, lane, valid, members);
   return result.get();
 }
 
@@ -73,7 +74,7 @@ CUB_EXT_DEVICE void append_earlier_lanes(maybe<T>& prefix, [[maybe_unused]] cons
   if constexpr (is_integer_sum<Operator, T>) {
     prefix.append(static_cast<T>(inclusive - own), op);
   } else {
-    const T earlier = shuffle_up(inclusive, 1, members);
+    const T earlier = detail::shuffle_up(inclusive, 1, members);
     if (lane > 0) prefix.append(earlier, op);
   }
 }

@@ -13,7 +13,7 @@ using cub_ext::detail::value_of;
 
 template <class Policy>
 void wait_if(bool wanted, const Policy& policy, const char* name) {
-  if (wanted) throw_on_error(cudaStreamSynchronize(get_stream(policy)), name);
+  if (wanted) detail::throw_on_error(cudaStreamSynchronize(get_stream(policy)), name);
 }
 
 /// Runs `call(storage, bytes, stream)`, and waits if the policy asks for it.
@@ -30,7 +30,7 @@ void run(const Policy& policy, const char* name, Call call, bool must_wait = fal
     const cudaError_t waited = storage != nullptr && waits && !is_pool ? cudaStreamSynchronize(stream) : cudaSuccess;
     return status != cudaSuccess ? status : waited;
   });
-  wait_if(waits && is_pool, policy, name);
+  detail::wait_if(waits && is_pool, policy, name);
 }
 
 /// Runs `call(storage, bytes, stream, result)`, waits, and returns the `T` that it wrote to the raw memory at `result`.
@@ -52,7 +52,7 @@ T run_for(const Policy& policy, const char* name, Call call) {
     if (storage == nullptr || extra == 0) return cudaSuccess;
     return cudaMemcpyAsync(pages.on_host(), result, sizeof(T), cudaMemcpyDeviceToHost, stream);
   };
-  run(policy, name, call_with_result, /*must_wait=*/true);
+  detail::run(policy, name, call_with_result, /*must_wait=*/true);
   return cub_ext::detail::from_bytes<T>(pages.on_host());
 }
 
@@ -75,15 +75,16 @@ struct equal_to_value {
 }  // namespace thrust_ext::detail
 
 /// Calls `cub_ext::function` under `policy`.
-#define THRUST_EXT_RUN(function, ...)                                                 \
-  run(policy, __func__, [&](void* storage, std::size_t& bytes, cudaStream_t stream) { \
-    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                    \
+#define THRUST_EXT_RUN(function, ...)                                                         \
+  detail::run(policy, __func__, [&](void* storage, std::size_t& bytes, cudaStream_t stream) { \
+    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                            \
   })
 
 /// The same, for a call that writes a `Result` to the pointer `result`, which is one of its arguments.
-#define THRUST_EXT_RUN_FOR(Result, function, ...)                                                               \
-  run_for<Result>(policy, __func__, [&](void* storage, std::size_t& bytes, cudaStream_t stream, auto* result) { \
-    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                                              \
-  })
+#define THRUST_EXT_RUN_FOR(Result, function, ...)                                                     \
+  detail::run_for<Result>(policy, __func__,                                                           \
+                          [&](void* storage, std::size_t& bytes, cudaStream_t stream, auto* result) { \
+                            return cub_ext::function(storage, bytes, __VA_ARGS__, stream);            \
+                          })
 
 #define THRUST_EXT_COUNT(...) THRUST_EXT_RUN_FOR(std::int64_t, __VA_ARGS__)

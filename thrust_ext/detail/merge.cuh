@@ -13,8 +13,9 @@ inline namespace CUB_EXT_ABI {
 
 template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>
 Out merge(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out, Less less = {}) {
-  THRUST_EXT_RUN(DeviceMerge::MergeKeys, first1, length(first1, last1), first2, length(first2, last2), out, less);
-  return out + (length(first1, last1) + length(first2, last2));
+  THRUST_EXT_RUN(DeviceMerge::MergeKeys, first1, detail::length(first1, last1), first2, detail::length(first2, last2),
+                 out, less);
+  return out + (detail::length(first1, last1) + detail::length(first2, last2));
 }
 
 template <class Policy, class First, class Second, class Values1, class Values2, class Out, class ValuesOut,
@@ -22,17 +23,17 @@ template <class Policy, class First, class Second, class Values1, class Values2,
 cuda::std::pair<Out, ValuesOut> merge_by_key(const Policy& policy, First first1, First last1, Second first2,
                                              Second last2, Values1 values1, Values2 values2, Out out,
                                              ValuesOut values_out, Less less = {}) {
-  THRUST_EXT_RUN(DeviceMerge::MergePairs, first1, values1, length(first1, last1), first2, values2,
-                 length(first2, last2), out, values_out, less);
-  const auto count = length(first1, last1) + length(first2, last2);
+  THRUST_EXT_RUN(DeviceMerge::MergePairs, first1, values1, detail::length(first1, last1), first2, values2,
+                 detail::length(first2, last2), out, values_out, less);
+  const auto count = detail::length(first1, last1) + detail::length(first2, last2);
   return {out + count, values_out + count};
 }
 
 #define THRUST_EXT_SET_OF_KEYS(name, Name)                                                                          \
   template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>                     \
   Out name(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out, Less less = {}) { \
-    return out + THRUST_EXT_COUNT(DeviceSetOperations::Name, first1, length(first1, last1), first2,                 \
-                                  length(first2, last2), out, result, less);                                        \
+    return out + THRUST_EXT_COUNT(DeviceSetOperations::Name, first1, detail::length(first1, last1), first2,         \
+                                  detail::length(first2, last2), out, result, less);                                \
   }
 
 #define THRUST_EXT_SET_OF_PAIRS(name, Name)                                                                          \
@@ -41,8 +42,9 @@ cuda::std::pair<Out, ValuesOut> merge_by_key(const Policy& policy, First first1,
   cuda::std::pair<Out, ValuesOut> name(const Policy& policy, First first1, First last1, Second first2, Second last2, \
                                        Values1 values1, Values2 values2, Out out, ValuesOut values_out,              \
                                        Less less = {}) {                                                             \
-    const auto count = THRUST_EXT_COUNT(DeviceSetOperations::Name, first1, values1, length(first1, last1), first2,   \
-                                        values2, length(first2, last2), out, values_out, result, less);              \
+    const auto count =                                                                                               \
+        THRUST_EXT_COUNT(DeviceSetOperations::Name, first1, values1, detail::length(first1, last1), first2, values2, \
+                         detail::length(first2, last2), out, values_out, result, less);                              \
     return {out + count, values_out + count};                                                                        \
   }
 
@@ -62,8 +64,9 @@ template <class Policy, class First, class Second, class Values1, class Out, cla
 cuda::std::pair<Out, ValuesOut> set_intersection_by_key(const Policy& policy, First first1, First last1, Second first2,
                                                         Second last2, Values1 values1, Out out, ValuesOut values_out,
                                                         Less less = {}) {
-  const auto count = THRUST_EXT_COUNT(DeviceSetOperations::IntersectionPairs, first1, values1, length(first1, last1),
-                                      first2, values1, length(first2, last2), out, values_out, result, less);
+  const auto count =
+      THRUST_EXT_COUNT(DeviceSetOperations::IntersectionPairs, first1, values1, detail::length(first1, last1), first2,
+                       values1, detail::length(first2, last2), out, values_out, result, less);
   return {out + count, values_out + count};
 }
 

@@ -26,19 +26,19 @@ struct one_if {
 
 template <class Policy, class In, class T = value_of<In>, class Operator = cuda::std::plus<T>>
 T reduce(const Policy& policy, In first, In last, T initial = T(0), Operator op = {}) {
-  return THRUST_EXT_RUN_FOR(T, DeviceReduce::Reduce, first, constructing_output<T>{result}, length(first, last), op,
-                            initial);
+  return THRUST_EXT_RUN_FOR(T, DeviceReduce::Reduce, first, constructing_output<T>{result}, detail::length(first, last),
+                            op, initial);
 }
 
 template <class Policy, class In, class Out, class T = value_of<In>, class Operator = cuda::std::plus<T>>
 void reduce_into(const Policy& policy, In first, In last, Out out, T initial = T(0), Operator op = {}) {
-  THRUST_EXT_RUN(DeviceReduce::Reduce, first, out, length(first, last), op, initial);
+  THRUST_EXT_RUN(DeviceReduce::Reduce, first, out, detail::length(first, last), op, initial);
 }
 
 template <class Policy, class In, class Transform, class T, class Operator>
 T transform_reduce(const Policy& policy, In first, In last, Transform transform, T initial, Operator op) {
   return THRUST_EXT_RUN_FOR(T, DeviceReduce::TransformReduce, first, constructing_output<T>{result},
-                            length(first, last), op, transform, initial);
+                            detail::length(first, last), op, transform, initial);
 }
 
 template <class Policy, class In, class Predicate>
@@ -57,8 +57,8 @@ template <class Policy, class Keys, class In, class KeysOut, class Out, class Eq
 cuda::std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Keys last, In values, KeysOut keys_out,
                                             Out out, Equal equal = {}, Operator op = {}) {
   const auto items = cub_ext::args::accumulate_as<value_of<In>>(values);
-  const auto runs =
-      THRUST_EXT_COUNT(DeviceReduce::ReduceByKey, first, keys_out, items, out, result, op, length(first, last), equal);
+  const auto runs = THRUST_EXT_COUNT(DeviceReduce::ReduceByKey, first, keys_out, items, out, result, op,
+                                     detail::length(first, last), equal);
   return {keys_out + runs, out + runs};
 }
 
@@ -66,14 +66,14 @@ template <class Policy, class It, class Less = cuda::std::less<>>
 It min_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return last;
   return first + THRUST_EXT_COUNT(DeviceReduce::ArgMin, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
-                                  length(first, last), less);
+                                  detail::length(first, last), less);
 }
 
 template <class Policy, class It, class Less = cuda::std::less<>>
 It max_element(const Policy& policy, It first, It last, Less less = {}) {
   if (first == last) return last;
   return first + THRUST_EXT_COUNT(DeviceReduce::ArgMax, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
-                                  length(first, last), less);
+                                  detail::length(first, last), less);
 }
 
 template <class Policy, class It, class Less = cuda::std::less<>>
@@ -82,7 +82,7 @@ cuda::std::pair<It, It> minmax_element(const Policy& policy, It first, It last, 
   using indices = cuda::std::pair<std::int64_t, std::int64_t>;
   const auto nowhere = THRUST_NS_QUALIFIER::make_discard_iterator();
   const indices found = THRUST_EXT_RUN_FOR(indices, DeviceReduce::ArgMinMax, first, nowhere, &result->first, nowhere,
-                                           &result->second, length(first, last), less);
+                                           &result->second, detail::length(first, last), less);
   return {first + found.first, first + found.second};
 }
 

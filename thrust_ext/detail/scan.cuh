@@ -20,50 +20,52 @@ auto transformed(It items, Transform transform) {
 
 template <class Policy, class In, class Out, class Operator = cuda::std::plus<>>
 Out inclusive_scan(const Policy& policy, In first, In last, Out out, Operator op = {}) {
-  THRUST_EXT_RUN(DeviceScan::InclusiveScan, accumulate_as<value_of<In>>(first), out, op, length(first, last));
-  return out + length(first, last);
+  THRUST_EXT_RUN(DeviceScan::InclusiveScan, detail::accumulate_as<value_of<In>>(first), out, op,
+                 detail::length(first, last));
+  return out + detail::length(first, last);
 }
 
 template <class Policy, class In, class Out, class T, class Operator>
 Out inclusive_scan(const Policy& policy, In first, In last, Out out, T initial, Operator op) {
-  THRUST_EXT_RUN(DeviceScan::InclusiveScanInit, first, out, op, initial, length(first, last));
-  return out + length(first, last);
+  THRUST_EXT_RUN(DeviceScan::InclusiveScanInit, first, out, op, initial, detail::length(first, last));
+  return out + detail::length(first, last);
 }
 
 template <class Policy, class In, class Out, class T = value_of<In>, class Operator = cuda::std::plus<>>
 Out exclusive_scan(const Policy& policy, In first, In last, Out out, T initial = {}, Operator op = {}) {
-  THRUST_EXT_RUN(DeviceScan::ExclusiveScan, accumulate_as<T>(first), out, op, initial, length(first, last));
-  return out + length(first, last);
+  THRUST_EXT_RUN(DeviceScan::ExclusiveScan, detail::accumulate_as<T>(first), out, op, initial,
+                 detail::length(first, last));
+  return out + detail::length(first, last);
 }
 
 template <class Policy, class In, class Out, class Transform, class... Rest>
 Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Transform transform, Rest... rest) {
-  const auto items = transformed(first, transform);
-  return detail::inclusive_scan(policy, items, items + length(first, last), out, rest...);
+  const auto items = detail::transformed(first, transform);
+  return detail::inclusive_scan(policy, items, items + detail::length(first, last), out, rest...);
 }
 
 template <class Policy, class In, class Out, class Transform, class... Rest>
 Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Transform transform, Rest... rest) {
-  const auto items = transformed(first, transform);
-  return detail::exclusive_scan(policy, items, items + length(first, last), out, rest...);
+  const auto items = detail::transformed(first, transform);
+  return detail::exclusive_scan(policy, items, items + detail::length(first, last), out, rest...);
 }
 
 template <class Policy, class Keys, class In, class Out, class Equal = cuda::std::equal_to<>,
           class Operator = cuda::std::plus<>>
 Out inclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, Equal equal = {},
                           Operator op = {}) {
-  THRUST_EXT_RUN(DeviceScan::InclusiveScanByKey, first, accumulate_as<value_of<In>>(values), out, op,
-                 length(first, last), equal);
-  return out + length(first, last);
+  THRUST_EXT_RUN(DeviceScan::InclusiveScanByKey, first, detail::accumulate_as<value_of<In>>(values), out, op,
+                 detail::length(first, last), equal);
+  return out + detail::length(first, last);
 }
 
 template <class Policy, class Keys, class In, class Out, class T = value_of<In>, class Equal = cuda::std::equal_to<>,
           class Operator = cuda::std::plus<>>
 Out exclusive_scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, T initial = {},
                           Equal equal = {}, Operator op = {}) {
-  THRUST_EXT_RUN(DeviceScan::ExclusiveScanByKey, first, accumulate_as<T>(values), out, op, initial, length(first, last),
-                 equal);
-  return out + length(first, last);
+  THRUST_EXT_RUN(DeviceScan::ExclusiveScanByKey, first, detail::accumulate_as<T>(values), out, op, initial,
+                 detail::length(first, last), equal);
+  return out + detail::length(first, last);
 }
 
 }  // namespace CUB_EXT_ABI

@@ -24,12 +24,13 @@ struct negated {
 
 template <class Policy, class In, class Out, class Predicate>
 Out copy_if(const Policy& policy, In first, In last, Out out, Predicate keep) {
-  return out + THRUST_EXT_COUNT(DeviceSelect::If, first, out, result, length(first, last), keep);
+  return out + THRUST_EXT_COUNT(DeviceSelect::If, first, out, result, detail::length(first, last), keep);
 }
 
 template <class Policy, class In, class Stencil, class Out, class Predicate>
 Out copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Predicate keep) {
-  return out + THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, out, result, length(first, last), keep);
+  return out +
+         THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, out, result, detail::length(first, last), keep);
 }
 
 template <class Policy, class In, class Out, class Predicate>
@@ -49,12 +50,13 @@ Out remove_copy(const Policy& policy, In first, In last, Out out, T value) {
 
 template <class Policy, class It, class Predicate>
 It remove_if(const Policy& policy, It first, It last, Predicate drop) {
-  return first + THRUST_EXT_COUNT(DeviceSelect::If, first, result, length(first, last), negated<Predicate>{drop});
+  return first +
+         THRUST_EXT_COUNT(DeviceSelect::If, first, result, detail::length(first, last), negated<Predicate>{drop});
 }
 
 template <class Policy, class It, class Stencil, class Predicate>
 It remove_if(const Policy& policy, It first, It last, Stencil stencil, Predicate drop) {
-  return first + THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, result, length(first, last),
+  return first + THRUST_EXT_COUNT(DeviceSelect::FlaggedIf, first, stencil, result, detail::length(first, last),
                                   negated<Predicate>{drop});
 }
 
@@ -65,25 +67,25 @@ It remove(const Policy& policy, It first, It last, T value) {
 
 template <class Policy, class In, class Out, class Equal = cuda::std::equal_to<>>
 Out unique_copy(const Policy& policy, In first, In last, Out out, Equal equal = {}) {
-  return out + THRUST_EXT_COUNT(DeviceSelect::Unique, first, out, result, length(first, last), equal);
+  return out + THRUST_EXT_COUNT(DeviceSelect::Unique, first, out, result, detail::length(first, last), equal);
 }
 
 template <class Policy, class It, class Equal = cuda::std::equal_to<>>
 It unique(const Policy& policy, It first, It last, Equal equal = {}) {
-  return first + THRUST_EXT_COUNT(DeviceSelect::Unique, first, result, length(first, last), equal);
+  return first + THRUST_EXT_COUNT(DeviceSelect::Unique, first, result, detail::length(first, last), equal);
 }
 
 template <class Policy, class It, class Equal = cuda::std::equal_to<>>
 std::int64_t unique_count(const Policy& policy, It first, It last, Equal equal = {}) {
   return THRUST_EXT_COUNT(DeviceSelect::Unique, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
-                          length(first, last), equal);
+                          detail::length(first, last), equal);
 }
 
 template <class Policy, class Keys, class Values, class KeysOut, class ValuesOut, class Equal = cuda::std::equal_to<>>
 cuda::std::pair<KeysOut, ValuesOut> unique_by_key_copy(const Policy& policy, Keys first, Keys last, Values values,
                                                        KeysOut keys_out, ValuesOut values_out, Equal equal = {}) {
   const auto count = THRUST_EXT_COUNT(DeviceSelect::UniqueByKey, first, values, keys_out, values_out, result,
-                                      length(first, last), equal);
+                                      detail::length(first, last), equal);
   return {keys_out + count, values_out + count};
 }
 

@@ -26,7 +26,7 @@ struct lookback_layout {
     scanner_client<aggregate, warps> client;
     std::uint64_t load_barriers[warps];
     std::int64_t broadcast;
-    scanner<aggregate, warps, scanner_groups_per_warp(writes, bytes_of<aggregate>)> scanning;
+    scanner<aggregate, warps, detail::scanner_groups_per_warp(writes, bytes_of<aggregate>)> scanning;
   };
 
   static constexpr bool in_shared = fits_in_shared<memory>;
@@ -53,7 +53,7 @@ template <class Layout, class Problem, class States, class Warp>
 CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename Layout::memory& shared, Warp& warp) {
   using aggregate = typename Problem::aggregate;
   constexpr bool waits = Layout::writes || States::needs_every_tile_to_wait;
-  const auto combine = combiner(problem);
+  const auto combine = detail::combiner(problem);
   auto& client = shared.client;
   typename preparation_contract<Problem>::prepared prepared{};
   maybe<aggregate> before_lane{};
@@ -70,7 +70,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
 
     const int lanes = (warp.count + Layout::items_per_lane - 1) / Layout::items_per_lane;
     uninitialized<aggregate> through_lane = summary.total;
-    warp_scan_in_place(through_lane, combine, lane, lanes);
+    detail::warp_scan_in_place(through_lane, combine, lane, lanes);
     if (lane == lanes - 1) client.through_warp[warp.index] = through_lane;
 
     // Invariant: past this barrier the whole tile is staged, and a later tile gets its prefix only through this one's
@@ -81,8 +81,8 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
       client.send(problem, states, warp.tile, warps, remaining <= Layout::tile_items, lane);
     }
     if constexpr (Layout::writes) {
-      const warp_sums<aggregate> sums{{shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
-                                      {shuffle(through_lane, lanes - 1), lanes > 0}};
+      const warp_sums<aggregate> sums{{detail::shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
+                                      {detail::shuffle(through_lane, lanes - 1), lanes > 0}};
       if constexpr (prepares<Problem>) {
         prepared = problem.prepare(warp, shared.stage, summary, sums);
       } else {
@@ -147,11 +147,11 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
       states.aggregates[other].clear();
   }
   if (states.clears_itself && tile >= 0 && gridDim.x > 1 && threadIdx.x == 0) states.clear_prefix(tile);
-  auto& memory = block_memory(spill);
+  auto& memory = detail::block_memory(spill);
   const std::int64_t size = snapshot.get(problem.size, !states.clears_itself, memory.broadcast);
   if (tile > 0 && tile * Layout::tile_items >= size) return;
   auto warp = Layout::make_warp_tile(memory, tile, size);
-  run_tile<Layout>(problem, states, memory, warp);
+  detail::run_tile<Layout>(problem, states, memory, warp);
   if constexpr (Layout::writes) warp.finish_stores();
 }
 

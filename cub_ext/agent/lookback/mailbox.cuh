@@ -27,7 +27,7 @@ struct mailbox {
     const std::uint64_t high = std::uint64_t{tag} << 32;
 #pragma unroll(unroll_words<pair_count>)
     for (int pair = 0; pair < pair_count; ++pair) {
-      store_relaxed(pairs + pair, {high | pieces[2 * pair], high | pieces[2 * pair + 1]});
+      detail::store_relaxed(pairs + pair, {high | pieces[2 * pair], high | pieces[2 * pair + 1]});
     }
   }
 
@@ -37,12 +37,12 @@ struct mailbox {
 #pragma unroll(unroll_words<pair_count>)
     for (int pair = 0; pair < pair_count; ++pair) {
       const word_pair words =
-          acquires && pair == pair_count - 1 ? load_acquire(pairs + pair) : load_relaxed(pairs + pair);
+          acquires && pair == pair_count - 1 ? detail::load_acquire(pairs + pair) : detail::load_relaxed(pairs + pair);
       pieces[2 * pair] = static_cast<std::uint32_t>(words.first);
       pieces[2 * pair + 1] = static_cast<std::uint32_t>(words.second);
       mismatch |= (words.first >> 32 ^ tag) | (words.second >> 32 ^ tag);
     }
-    return {from_bytes<uninitialized<T>>(pieces), mismatch == 0};
+    return {detail::from_bytes<uninitialized<T>>(pieces), mismatch == 0};
   }
 };
 

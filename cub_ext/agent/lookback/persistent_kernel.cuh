@@ -16,7 +16,7 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
   wait_for_previous_grid();
   const std::int64_t size = problem.size.get();
   if (blockIdx.x > Layout::tiles(size)) return;
-  auto& memory = block_memory(spill);
+  auto& memory = detail::block_memory(spill);
   for (auto warp = Layout::make_warp_tile(memory, 0, size);;) {
     const int drawn = threadIdx.x == 0 ? states.draw_tile() : 0;
     warp.finish_stores();
@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
     warp.tile = memory.broadcast;
     if (warp.tile >= Layout::tiles(size)) return;
     if (threadIdx.x == 0 && drawn > 0) states.claim(drawn);
-    run_tile<Layout>(problem, states, memory, warp);
+    detail::run_tile<Layout>(problem, states, memory, warp);
   }
 }
 

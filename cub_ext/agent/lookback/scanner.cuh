@@ -65,7 +65,7 @@ struct scanner {
       if (GroupsPerWarp == 1 || any_leading != 0) {
 #pragma unroll
         for (int pass = 0; pass < GroupsPerWarp; ++pass) {
-          warp_scan_in_place(own[pass].value, combine, lane, leading[pass]);
+          detail::warp_scan_in_place(own[pass].value, combine, lane, leading[pass]);
           if (lane == warp_threads - 1) totals[round][pass * Warps + warp] = own[pass].value;
         }
       }

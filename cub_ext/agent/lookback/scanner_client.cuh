@@ -32,7 +32,7 @@ struct scanner_client {
   template <class Problem, class States>
   CUB_EXT_DEVICE void send(Problem& problem, const States& states, int index, int used_warps, bool last, int lane) {
     uninitialized<Aggregate> sum = through_warp[lane % Warps];
-    warp_scan_in_place<Warps>(sum, combiner(problem), lane, used_warps);
+    detail::warp_scan_in_place<Warps>(sum, detail::combiner(problem), lane, used_warps);
     __syncwarp();
     if (lane < used_warps) through_warp[lane] = sum;
     __syncwarp();
@@ -52,7 +52,7 @@ struct scanner_client {
   CUB_EXT_DEVICE void receive(Problem& problem, const States& states, bool wants_prefix) {
     takes_over = false;
     if (!needs_answer && !(tile > 0 && (wants_prefix || is_last))) return;
-    for (unsigned polls = 1;; ++polls, pause_polling(states.clears_itself ? 0 : poll_nanoseconds)) {
+    for (unsigned polls = 1;; ++polls, detail::pause_polling(states.clears_itself ? 0 : poll_nanoseconds)) {
       const maybe<Aggregate> prefix = states.peek_prefix(tile);
       const bool was_wiped = states.clears_itself && states.was_wiped(tile);
       const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile);
@@ -71,7 +71,7 @@ struct scanner_client {
   /// Until the prefix has arrived this is the tile's own aggregate, which in tile 0 includes the seed.
   template <class Problem>
   CUB_EXT_DEVICE maybe<Aggregate> through_tile(Problem& problem) const {
-    const auto combine = combiner(problem);
+    const auto combine = detail::combiner(problem);
     maybe<Aggregate> sum = before_tile;
     if (warps > 0) sum.append(through_warp[warps - 1].get(), combine);
     return sum;

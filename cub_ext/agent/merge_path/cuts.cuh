@@ -22,8 +22,9 @@ CUB_EXT_DEVICE void search_both_ends(const Ranges& ranges, std::int64_t begin, s
   const int lane = static_cast<int>(threadIdx.x) % warp_threads;
 #pragma unroll 1
   for (int side = static_cast<int>(threadIdx.x) / warp_threads; side < 2; side += Warps) {
-    const auto at = ranges.cut(smaller(side == 0 ? begin : end, ranges.sizes.sum()),
-                               [&](auto low, auto high, auto holds) { return search_as_warp(low, high, lane, holds); });
+    const auto at =
+        ranges.cut(smaller(side == 0 ? begin : end, ranges.sizes.sum()),
+                   [&](auto low, auto high, auto holds) { return detail::search_as_warp(low, high, lane, holds); });
     if (lane == 0) found[side] = Balanced ? ranges.balance(at) : at;
   }
   __syncthreads();
@@ -39,7 +40,7 @@ struct tile_cuts {
   CUB_EXT_DEVICE tile_span span_of(std::int64_t tile, int tile_items, const Ranges& ranges,
                                    split<std::int64_t> (&found)[2]) const {
     if (tile < searching_tiles) {
-      search_both_ends<Warps, Balanced>(ranges, tile * tile_items, (tile + 1) * tile_items, found);
+      detail::search_both_ends<Warps, Balanced>(ranges, tile * tile_items, (tile + 1) * tile_items, found);
       return {found[0], counts_between(found[0], found[1]), ranges.sizes};
     }
     wait_for_previous_grid();
@@ -59,7 +60,7 @@ __global__ void __launch_bounds__(cut_threads) cut_kernel(Inputs inputs, tile_cu
   const std::int64_t base = std::int64_t{blockIdx.x} * cut_threads * tile_items;
   if (base - tile_items > whole.sizes.sum()) return;
   auto& bases = *reinterpret_cast<split<std::int64_t>(*)[2]>(dynamic_shared());
-  search_both_ends<cut_threads / warp_threads, false>(whole, base, base + cut_threads * tile_items, bases);
+  detail::search_both_ends<cut_threads / warp_threads, false>(whole, base, base + cut_threads * tile_items, bases);
 
   const int offset = static_cast<int>(threadIdx.x) * tile_items;
   if (base + offset - tile_items > whole.sizes.sum()) return;
@@ -71,7 +72,7 @@ __global__ void __launch_bounds__(cut_threads) cut_kernel(Inputs inputs, tile_cu
   // of about the square root of the range: how far a random interleaving strays from there.
   const auto even = static_cast<int>(std::int64_t{diagonal} * part.sizes.first / larger(part.sizes.sum(), 1));
   const split<int> local = part.cut(diagonal, [&](int low, int high, auto holds) {
-    return gallop(low, high, smaller(even, high - 1), 1 << (31 - __clz(high - low + 1)) / 2, holds);
+    return detail::gallop(low, high, smaller(even, high - 1), 1 << (31 - __clz(high - low + 1)) / 2, holds);
   });
   const split<std::int64_t> at{bases[0].first + local.first, bases[0].second + local.second};
   tiles.cuts[std::int64_t{blockIdx.x} * cut_threads + threadIdx.x] = Balanced ? whole.balance(at) : at;

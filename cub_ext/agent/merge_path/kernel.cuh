@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resid
   // After `cut_kernel` the inputs are ready, but even if no tile needs its cuts, this grid must not end before it.
   const bool follows_cuts = gridDim.x > tiles.searching_tiles;
   if (!follows_cuts || blockIdx.x == gridDim.x - 1) wait_for_previous_grid();
-  Memory& memory = block_memory(spill);
+  Memory& memory = detail::block_memory(spill);
   const auto whole = problem.inputs.ranges();
   const std::int64_t offset = std::int64_t{blockIdx.x} * shape.tile_items();
   if (offset >= whole.sizes.sum()) return;

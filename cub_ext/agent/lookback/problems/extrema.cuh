@@ -35,7 +35,7 @@ CUB_EXT_DEVICE located<T> find_narrow_extreme(const Warp& warp, staged_items<T, 
   static_assert(Items % width == 0);
   const auto choose = [](word a, word b) { return Which == extreme::first_least ? smaller(a, b) : larger(a, b); };
   maybe<word> best{};
-  for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
+  detail::for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
     const auto items = *reinterpret_cast<const item_vector<T, width>*>(stage.of_thread(warp.lane()) + first);
 #pragma unroll
     for (int index = 0; index < width; ++index) {
@@ -82,10 +82,10 @@ struct extremum {
     maybe<aggregate> found;
     if constexpr (std::is_same_v<Item, Value> && std::is_integral_v<Item> && sizeof(Item) <= 2 &&
                   is_built_in<cuda::std::less, Less, Value>) {
-      found.set(find_narrow_extreme<Which>(warp, stage));
+      found.set(detail::find_narrow_extreme<Which>(warp, stage));
     } else {
-      const auto step = combiner(*this);
-      visit_items<arrangement::blocked>(
+      const auto step = detail::combiner(*this);
+      detail::visit_items<arrangement::blocked>(
           warp, stage, [&](int index, const Item& item) { found.append({static_cast<Value>(item), index}, step); });
     }
     std::int64_t& index = found.value.get().index;
@@ -124,7 +124,7 @@ struct both_reductions {
   template <class Warp, class Staged>
   CUB_EXT_DEVICE uninitialized<aggregate> reduce_lane(const Warp& warp, Staged& stage) {
     if (warp.lane_items() == 0) return {};
-    return just(aggregate{first.reduce_lane(warp, stage).get(), second.reduce_lane(warp, stage).get()}).value;
+    return detail::just(aggregate{first.reduce_lane(warp, stage).get(), second.reduce_lane(warp, stage).get()}).value;
   }
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
@@ -135,8 +135,8 @@ struct both_reductions {
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t size) {
     if (!total.present) return;
-    first.finish(just(total.get().first), size);
-    second.finish(just(total.get().second), size);
+    first.finish(detail::just(total.get().first), size);
+    second.finish(detail::just(total.get().second), size);
   }
 };
 

@@ -35,7 +35,7 @@ struct reduce_problem : Reduction, total_only {
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     if constexpr (is_staged) {
-      constexpr int batch = reduction_load_batch(shape.items * bytes_of<value_of<In>>);
+      constexpr int batch = detail::reduction_load_batch(shape.items * bytes_of<value_of<In>>);
       warp.template fetch<batch>(staged[warp.index], in, std::is_pointer_v<In> ? 0 : reduction_prefetch_warp_tiles);
       warp.finish_loads();
     }
@@ -86,16 +86,16 @@ struct fold {
 
   template <class Warp, class Item, int Items>
   CUB_EXT_DEVICE uninitialized<aggregate> reduce_lane(const Warp& warp, staged_items<Item, Items>& stage) {
-    const auto step = combiner(*this);
+    const auto step = detail::combiner(*this);
     maybe<aggregate> running;
-    visit_items<arrangement::blocked>(
+    detail::visit_items<arrangement::blocked>(
         warp, stage, [&](int /*index*/, Item item) { running.append(static_cast<aggregate>(transform(item)), step); });
     return running.value;
   }
 
   template <int Items, class Warp, class It>
   CUB_EXT_DEVICE uninitialized<aggregate> reduce_rows(const Warp& warp, It items) {
-    constexpr aggregate identity = identity_of<Operator, aggregate>();
+    constexpr aggregate identity = detail::identity_of<Operator, aggregate>();
     aggregate total = identity;
     const auto read = [&](std::ptrdiff_t index) {
       auto value = static_cast<value_of<It>>(items[index]);
@@ -105,13 +105,13 @@ struct fold {
 #pragma unroll
       for (int row = 0; row < Items; ++row)
         total = combine_unfused(total, read(std::ptrdiff_t{warp.lane()} + row * warp_threads));
-      return just(total).value;
+      return detail::just(total).value;
     }
     warp.template copy<aggregate, smaller(load_batch, Items)>(
         warp.count, 0, read, [&](std::ptrdiff_t /*index*/, aggregate later) { total = combine_unfused(total, later); });
     // The kernel asks only the lanes that would have blocked items.
-    total = warp_reduce<warp_threads>(total, op, warp.lane(), warp_threads);
-    return just(warp.lane() == 0 ? total : identity).value;
+    total = detail::warp_reduce<warp_threads>(total, op, warp.lane(), warp_threads);
+    return detail::just(warp.lane() == 0 ? total : identity).value;
   }
 
   /// A sum must not fuse with an iterator's multiplication, or its bits would differ from those of stored products.

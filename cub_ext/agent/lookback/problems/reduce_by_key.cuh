@@ -11,7 +11,7 @@ CUB_EXT_DETAIL_BEGIN
 /// Compares keys in the type in which they will be written to `KeysOut`.
 template <class KeysOut>
 struct equal_as_output {
-  using output = typename decltype(as_sink(std::declval<KeysOut>()))::iterator;
+  using output = typename decltype(detail::as_sink(std::declval<KeysOut>()))::iterator;
 
   template <class T>
   CUB_EXT_DEVICE bool operator()(T& a, T& b) const {
@@ -34,8 +34,8 @@ struct reduce_by_key_problem {
                                         : may_read_memory<Equal> ? keyed_lookup_tile
                                                                  : keyed_tile;
   static constexpr tile_shape shape =
-      shape_for(leaving_cache(budget, may_read_memory<Keys, Values, Operator>), bytes_of<key>, bytes_of<item>,
-                sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
+      detail::shape_for(detail::leaving_cache(budget, may_read_memory<Keys, Values, Operator>), bytes_of<key>,
+                        bytes_of<item>, sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
 
   struct warp_stage {
     staged_items<key, shape.items> keys;
@@ -63,7 +63,7 @@ struct reduce_by_key_problem {
     return aggregate::combine(earlier, later, op);
   }
 
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate::of(counter.start(), {})); }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return detail::just(aggregate::of(counter.start(), {})); }
 
   /// Replaces each value by the partial result of its run within the lane's items.
   template <class Warp>
@@ -71,27 +71,27 @@ struct reduce_by_key_problem {
     warp_stage& mine = staged[warp.index];
     warp.fetch(mine.keys, keys, /*ahead=*/0);
     warp.fetch(mine.values.in, values, /*ahead=*/0);
-    const auto next = load_key_after(warp, keys);
+    const auto next = detail::load_key_after(warp, keys);
     warp.finish_loads();
-    const auto ends = find_run_ends<call_order<key, Equal>>(warp, mine.keys, next, equal);
+    const auto ends = detail::find_run_ends<call_order<key, Equal>>(warp, mine.keys, next, equal);
     maybe<Accumulator> running;
-    transform_items(warp, mine.values, [&](int index, const item& value) {
+    detail::transform_items(warp, mine.values, [&](int index, const item& value) {
       running.append(static_cast<Accumulator>(value), op);
       running.present = !ends.has(index);
       return running.get();
     });
-    return {just(aggregate::of(ends.count(), running)).value, ends};
+    return {detail::just(aggregate::of(ends.count(), running)).value, ends};
   }
 
   /// Only a lane's first run can have begun in an earlier lane, and only the warp's first in an earlier warp.
   template <class Warp>
   CUB_EXT_DEVICE prepared prepare(Warp& warp, stage& staged, const summary& mine, const warp_sums<aggregate>& sums) {
     auto& results = staged[warp.index].values.out;
-    const auto runs = selection_of(mine.ends, sums, [](const aggregate& sum) { return sum.ends; });
+    const auto runs = detail::selection_of(mine.ends, sums, [](const aggregate& sum) { return sum.ends; });
     if (const int first_end = mine.ends.lowest(); first_end >= 0)
       prepend(sums.before_lane, results.places()[warp.lane_offset() + first_end]);
-    pack_kept(warp, staged[warp.index].keys, runs);
-    pack_kept(warp, results, runs);
+    detail::pack_kept(warp, staged[warp.index].keys, runs);
+    detail::pack_kept(warp, results, runs);
     return runs;
   }
 
@@ -100,8 +100,8 @@ struct reduce_by_key_problem {
     auto& results = staged[warp.index].values.out;
     if (const int first_end = runs.flags.lowest(); runs.rank == 0 && first_end >= 0)
       prepend(known.before_warp, results.places()[runs.is_worth_packing() ? 0 : warp.lane_offset() + first_end]);
-    write_kept(warp, staged[warp.index].keys, runs, keys_out, known.before_warp.get().ends);
-    write_kept(warp, results, runs, values_out, known.before_warp.get().ends);
+    detail::write_kept(warp, staged[warp.index].keys, runs, keys_out, known.before_warp.get().ends);
+    detail::write_kept(warp, results, runs, values_out, known.before_warp.get().ends);
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) { counter.put(total.get().ends); }

@@ -55,7 +55,7 @@ struct lane_runs {
         for_each_written([&](int slot, std::int64_t start, std::int64_t end) {
           ((outputs.packed[slot] = Outputs::of(start, end)), ...);
         });
-        return (write_packed(warp, outputs.packed, written.count, outputs.sink, first), ...);
+        return (detail::write_packed(warp, outputs.packed, written.count, outputs.sink, first), ...);
       }
     }
     for_each_written(
@@ -93,7 +93,7 @@ struct all_runs {
 
   template <class Warp, class Staged, int Items, class Lengths>
   CUB_EXT_DEVICE void write(const Warp& warp, Staged& keys, const lane_runs<Items>& runs, Lengths lengths) {
-    write_kept(warp, keys, runs.written, keys_out, runs.first);
+    detail::write_kept(warp, keys, runs.written, keys_out, runs.first);
     runs.write(warp, keys, lengths);
   }
 };
@@ -106,13 +106,13 @@ struct nontrivial_runs {
 
   template <class Warp, class Keys>
   CUB_EXT_DEVICE auto load_previous(const Warp& warp, Keys keys) const {
-    return load_key_before(warp, keys);
+    return detail::load_key_before(warp, keys);
   }
 
   template <class Warp, class Staged, int Items, class Key>
   CUB_EXT_DEVICE bit_set<Items> choose(const Warp& warp, Staged& keys, const bit_set<Items>& ends,
                                        const maybe<Key>& previous) const {
-    bool starts_run = shuffle_up(ends.has(Items - 1), 1);
+    bool starts_run = detail::shuffle_up(ends.has(Items - 1), 1);
     if (warp.lane() == 0) starts_run = !previous.present || !(previous.get() == *keys.items());
     return ends.without(ends.shifted_up(starts_run));
   }
@@ -131,8 +131,8 @@ struct run_totals {
 template <class Keys, class Report, class LengthSink, class Counter, class Size>
 struct run_length_problem {
   using aggregate = run_totals;
-  static constexpr tile_shape shape =
-      shape_for(leaving_cache(usual_tile, may_read_memory<Keys, value_of<Keys>>), bytes_of<value_of<Keys>>);
+  static constexpr tile_shape shape = detail::shape_for(
+      detail::leaving_cache(usual_tile, may_read_memory<Keys, value_of<Keys>>), bytes_of<value_of<Keys>>);
   using stage = staged_items<value_of<Keys>, shape.items>[shape.warps];
 
   struct summary {
@@ -161,10 +161,10 @@ struct run_length_problem {
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     warp.fetch(staged[warp.index], keys, /*ahead=*/0);
     const auto previous = report.load_previous(warp, keys);
-    const auto next = load_key_after(warp, keys);
+    const auto next = detail::load_key_after(warp, keys);
     warp.finish_loads();
     cuda::std::equal_to<> equal;
-    const auto ends = find_run_ends<call_order<value_of<Keys>>>(warp, staged[warp.index], next, equal);
+    const auto ends = detail::find_run_ends<call_order<value_of<Keys>>>(warp, staged[warp.index], next, equal);
     const auto written = report.choose(warp, staged[warp.index], ends, previous);
     const int last = ends.highest();
     return {just(aggregate{written.count(), last < 0 ? 0 : warp.offset + warp.lane_offset() + last + 1}).value, ends,
@@ -173,8 +173,8 @@ struct run_length_problem {
 
   template <class Warp>
   CUB_EXT_DEVICE prepared prepare(Warp& warp, stage& staged, const summary& mine, const warp_sums<aggregate>& sums) {
-    const auto written = selection_of(mine.written, sums, [](const aggregate& sum) { return sum.written; });
-    if constexpr (Report::writes_keys) pack_kept(warp, staged[warp.index], written);
+    const auto written = detail::selection_of(mine.written, sums, [](const aggregate& sum) { return sum.written; });
+    if constexpr (Report::writes_keys) detail::pack_kept(warp, staged[warp.index], written);
     return {mine.ends, written};
   }
 

@@ -39,9 +39,9 @@ struct lane_scan {
                                            !is_built_in<cuda::std::plus, Operator, Accumulator>;
 
   static constexpr tile_shape shape_with(tile_budget plain, int key_bytes) {
-    const tile_budget budget = leaving_cache(plain, may_read_memory<In, Operator>);
-    if (!is_exact) return shape_for(budget, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
-    return shape_for(budget, key_bytes, bytes_of<item>, sizeof(result) == sizeof(item) ? 0 : bytes_of<result>);
+    const tile_budget budget = detail::leaving_cache(plain, may_read_memory<In, Operator>);
+    if (!is_exact) return detail::shape_for(budget, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
+    return detail::shape_for(budget, key_bytes, bytes_of<item>, sizeof(result) == sizeof(item) ? 0 : bytes_of<result>);
   }
 
   CUB_EXT_DEVICE maybe<Accumulator> start() const { return initial.template get<Accumulator>(); }
@@ -51,7 +51,7 @@ struct lane_scan {
   CUB_EXT_DEVICE maybe<Accumulator> reduce(const Warp& warp, staged_pair<item, result, Items>& stage, const Ends& ends,
                                            const maybe<Accumulator>& restart) {
     maybe<Accumulator> running;
-    visit_items<arrangement::blocked>(warp, stage.in, [&](int index, const item& value) {
+    detail::visit_items<arrangement::blocked>(warp, stage.in, [&](int index, const item& value) {
       running.append(static_cast<Accumulator>(value), op);
       if (ends.has(index)) running = restart;
     });
@@ -64,7 +64,7 @@ struct lane_scan {
                            const maybe<Accumulator>& restart, maybe<Accumulator> running) {
     if constexpr (!Initial::may_be_absent || Kind == scan_kind::exclusive)
       running.present = true;  // It is; now the compiler knows.
-    transform_items(warp, stage, [&](int index, const item& value) {
+    detail::transform_items(warp, stage, [&](int index, const item& value) {
       if constexpr (Kind == scan_kind::inclusive) running.append(static_cast<Accumulator>(value), op);
       const auto written = static_cast<result>(running.get());
       if constexpr (Kind == scan_kind::exclusive) running.append(static_cast<Accumulator>(value), op);

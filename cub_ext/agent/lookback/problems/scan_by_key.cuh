@@ -13,7 +13,7 @@ CUB_EXT_DETAIL_BEGIN
 template <class Keys, class Equal>
 struct keyed_runs : stages<value_of<Keys>> {
   static constexpr tile_budget budget =
-      may_read_memory<Equal> ? keyed_lookup_tile : leaving_cache(keyed_tile, may_read_memory<Keys>);
+      may_read_memory<Equal> ? keyed_lookup_tile : detail::leaving_cache(keyed_tile, may_read_memory<Keys>);
   static constexpr bool leaves_gaps = false;
 
   Keys keys;
@@ -23,9 +23,9 @@ struct keyed_runs : stages<value_of<Keys>> {
   CUB_EXT_DEVICE bit_set<Items> load(Warp& warp, Own& own, staged_items<T, Items>& values, In in) {
     warp.fetch(own, keys);
     warp.fetch(values, in);
-    const auto next = load_key_after(warp, keys);
+    const auto next = detail::load_key_after(warp, keys);
     warp.finish_loads();
-    return find_run_ends<call_order<value_of<Keys>, Equal>>(warp, own, next, equal);
+    return detail::find_run_ends<call_order<value_of<Keys>, Equal>>(warp, own, next, equal);
   }
 
   template <class Warp, class Own, class Staged, class Out>
@@ -79,7 +79,7 @@ struct run_scan_problem {
     return aggregate::template combine<Runs::leaves_gaps>(earlier, later, values.op);
   }
 
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate::of(false, values.start())); }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return detail::just(aggregate::of(false, values.start())); }
 
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
@@ -87,8 +87,8 @@ struct run_scan_problem {
     const int places = warp.count;
     const auto ends = runs.load(warp, mine.runs, mine.values.in, values.in);
     const summary summed{
-        just(aggregate::of(ends.count() > 0, values.reduce(warp, mine.values, ends, values.start()))).value, ends,
-        warp.count};
+        detail::just(aggregate::of(ends.count() > 0, values.reduce(warp, mine.values, ends, values.start()))).value,
+        ends, warp.count};
     warp.count = places;
     return summed;
   }

@@ -55,8 +55,8 @@ struct segment_table {
     const auto even = static_cast<std::int64_t>(static_cast<float>(warp.offset) / static_cast<float>(warp.size) *
                                                 static_cast<float>(groups()));
     const std::int64_t first =
-        search_as_warp_near(even, 1, groups(), warp.lane(),
-                            [&](std::int64_t group) { return group_starts[group].places <= warp.offset; }) -
+        detail::search_as_warp_near(even, 1, groups(), warp.lane(),
+                                    [&](std::int64_t group) { return group_starts[group].places <= warp.offset; }) -
         1;
     const line_position start = group_starts[smaller(first + warp.lane(), groups())];
     const std::int64_t next_items = shuffle_down(start.items, 1);
@@ -115,7 +115,8 @@ struct group_starts_problem {
       bool is_broken = false;
       const std::int64_t items = is_last || !table.shares_offsets ? count_items<false>(first + warp.lane(), is_broken)
                                                                   : count_items<true>(first + warp.lane(), is_broken);
-      const std::int64_t sum = shuffle(warp_inclusive_scan(items, cuda::std::plus<>{}, warp.lane()), warp_threads - 1);
+      const std::int64_t sum =
+          detail::shuffle(detail::warp_inclusive_scan(items, cuda::std::plus<>{}, warp.lane()), warp_threads - 1);
       const int breaks = __ballot_sync(all_lanes, is_broken) != 0 ? 1 : 0;
       if (warp.lane() == group * lanes_per_group)
         mine = {larger<std::int64_t>(sum, is_last ? 0 : least_places), sum, breaks};

@@ -135,7 +135,7 @@ struct segment_runs {
           warp.sync();
         }
         const unsigned pieces = __ballot_sync(all_lanes, to > from);
-        const std::int64_t shift = shuffle(begin - (end - length), nth_lane(pieces, warp.lane()));
+        const std::int64_t shift = detail::shuffle(begin - (end - length), nth_lane(pieces, warp.lane()));
         if (__popc(pieces) == 1 && before <= 0 && reached >= warp.count) return move_all(shuffle(shift, 0));
         move_pieces(warp.lane(), own, static_cast<int>(larger<std::int64_t>(before, 0)),
                     static_cast<int>(smaller<std::int64_t>(reached, warp.count)), shift, move);

@@ -15,9 +15,10 @@ struct select_problem {
   static constexpr bool looks_up = Test::looks_up || Items::looks_up || Values::looks_up;
   static constexpr tile_budget budget =
       looks_up ? (Values::staged_bytes + Test::staged_bytes >= 4 ? keyed_lookup_tile : lookup_tile)
-               : selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
-                                decltype(Items::destination)::writes_rest);
-  static constexpr tile_shape shape = shape_for(budget, Items::staged_bytes, Values::staged_bytes, Test::staged_bytes);
+               : detail::selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
+                                        decltype(Items::destination)::writes_rest);
+  static constexpr tile_shape shape =
+      detail::shape_for(budget, Items::staged_bytes, Values::staged_bytes, Test::staged_bytes);
 
   struct stage {
     typename Items::template stage<shape.items> items[shape.warps];
@@ -45,7 +46,7 @@ struct select_problem {
     return earlier;
   }
 
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(aggregate{{counter.start()}}); }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return detail::just(aggregate{{counter.start()}}); }
 
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
@@ -62,7 +63,7 @@ struct select_problem {
     prepared packed;
     for (int part = 0; part < parts; ++part) {
       packed.selections[part] =
-          selection_of(mine.flags.of[part], sums, [=](const aggregate& sum) { return sum.of[part]; });
+          detail::selection_of(mine.flags.of[part], sums, [=](const aggregate& sum) { return sum.of[part]; });
     }
     items.pack(warp, staged.items[warp.index], packed.selections);
     values.pack(warp, staged.values[warp.index], packed.selections);

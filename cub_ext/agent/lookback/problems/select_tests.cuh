@@ -55,7 +55,7 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
   if constexpr (order == arrangement::striped) {  // One predicate after the other, so that its look-ups overlap.
     bit_set<Items> placed;
     const auto test_all = [&](auto& predicate) {
-      visit_items<order>(warp, tested, [&](int row, T item) {
+      detail::visit_items<order>(warp, tested, [&](int row, T item) {
         next->add_if(!placed.has(row) && static_cast<bool>(predicate(item)), row);
       });
       placed = *next++;
@@ -63,9 +63,9 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
     static_assert(sizeof...(Predicates) <= 2);
     (test_all(predicates), ...);
   } else if constexpr (sizeof...(Predicates) == 1 && fits_one_mask<Items>) {
-    *next = test_blocked(warp, tested, predicates...);
+    *next = detail::test_blocked(warp, tested, predicates...);
   } else {
-    visit_items<order>(warp, tested, [&](int index, T item) {
+    detail::visit_items<order>(warp, tested, [&](int index, T item) {
       bit_set<Items>* part = next;
       bool is_placed = false;
       const auto test = [&](auto& predicate) {
@@ -77,7 +77,7 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
     });
   }
 #pragma unroll
-  for (bit_set<Items>& part : found.of) part = to_blocked<order>(part, warp.lane());
+  for (bit_set<Items>& part : found.of) part = detail::to_blocked<order>(part, warp.lane());
   return found;
 }
 
@@ -87,7 +87,7 @@ struct item_test : test_base<void, 1, Predicate> {
 
   template <int Items, class Warp, class Own, class Staged, class In>
   CUB_EXT_DEVICE item_flags<Items> apply(Warp& warp, Own& /*own*/, Staged& items, In /*in*/) {
-    return flag_where<In>(warp, items, predicate);
+    return detail::flag_where<In>(warp, items, predicate);
   }
 };
 
@@ -98,7 +98,7 @@ struct three_way_test : test_base<void, 2, First, Second> {
 
   template <int Items, class Warp, class Own, class Staged, class In>
   CUB_EXT_DEVICE item_flags<Items, 2> apply(Warp& warp, Own& /*own*/, Staged& items, In /*in*/) {
-    return flag_where<In>(warp, items, first, second);
+    return detail::flag_where<In>(warp, items, first, second);
   }
 };
 
@@ -110,7 +110,7 @@ struct flag_test : test_base<value_of<Flags>, 1, Flags, Predicate> {
   template <int Items, class Warp, class Own, class Staged, class In>
   CUB_EXT_DEVICE item_flags<Items> apply(Warp& warp, Own& own, Staged& /*items*/, In /*in*/) {
     warp.fetch(own, flags);
-    return flag_where<Flags>(warp, own, predicate);
+    return detail::flag_where<Flags>(warp, own, predicate);
   }
 };
 
@@ -150,9 +150,9 @@ struct unique_test : test_base<void, 1, Equal> {
 
   template <int Items, class Warp, class Own, class Staged, class In>
   CUB_EXT_DEVICE item_flags<Items> apply(Warp& warp, Own& /*own*/, Staged& items, In in) {
-    const auto previous = load_key_before(warp, in);
+    const auto previous = detail::load_key_before(warp, in);
     warp.finish_loads();
-    return {{find_run_starts<call_order<value_of<In>, Equal>>(warp, items, previous, equal)}};
+    return {{detail::find_run_starts<call_order<value_of<In>, Equal>>(warp, items, previous, equal)}};
   }
 };
 

@@ -19,7 +19,7 @@ struct writes_first_part {
 
   template <class Warp, class Staged, int Items>
   static CUB_EXT_DEVICE void pack(const Warp& warp, Staged& items, const selection<Items> (&parts)[1]) {
-    pack_kept(warp, items, parts[0]);
+    detail::pack_kept(warp, items, parts[0]);
   }
 };
 
@@ -29,7 +29,7 @@ struct writes_every_item {
 
   template <class Warp, class Staged, class Selections>
   static CUB_EXT_DEVICE void pack(const Warp& warp, Staged& items, const Selections& parts) {
-    pack_parts<Reverse>(warp, items, parts);
+    detail::pack_parts<Reverse>(warp, items, parts);
   }
 };
 
@@ -40,7 +40,7 @@ struct selected_only : writes_first_part {
   template <class Warp, class Staged, int Items>
   CUB_EXT_DEVICE void write(const Warp& warp, Staged& items, const selection<Items> (&parts)[1],
                             part_counts<1> before) {
-    write_kept(warp, items, parts[0], selected, before.of[0]);
+    detail::write_kept(warp, items, parts[0], selected, before.of[0]);
   }
 };
 
@@ -52,8 +52,8 @@ struct selected_and_rejected : writes_every_item<false> {
   template <class Warp, class Staged, int Items>
   CUB_EXT_DEVICE void write(const Warp& warp, Staged& items, const selection<Items> (&parts)[1],
                             part_counts<1> before) {
-    write_part(warp, items, parts[0], 0, selected, before.of[0]);
-    write_part(warp, items, rest_of(warp, parts), parts[0].count, rejected, warp.offset - before.of[0]);
+    detail::write_part(warp, items, parts[0], 0, selected, before.of[0]);
+    detail::write_part(warp, items, detail::rest_of(warp, parts), parts[0].count, rejected, warp.offset - before.of[0]);
   }
 };
 
@@ -65,10 +65,10 @@ struct front_and_back : writes_every_item<true> {
   template <class Warp, class Staged, int Items>
   CUB_EXT_DEVICE void write(const Warp& warp, Staged& items, const selection<Items> (&parts)[1],
                             part_counts<1> before) {
-    const selection<Items> rest = rest_of(warp, parts);
-    write_part(warp, items, parts[0], 0, both, before.of[0]);
-    write_part<-1>(warp, items, rest, Warp::capacity - rest.count, both,
-                   warp.size - (warp.offset - before.of[0]) - rest.count);
+    const selection<Items> rest = detail::rest_of(warp, parts);
+    detail::write_part(warp, items, parts[0], 0, both, before.of[0]);
+    detail::write_part<-1>(warp, items, rest, Warp::capacity - rest.count, both,
+                           warp.size - (warp.offset - before.of[0]) - rest.count);
   }
 };
 
@@ -81,10 +81,10 @@ struct three_parts : writes_every_item<false> {
   template <class Warp, class Staged, int Items>
   CUB_EXT_DEVICE void write(const Warp& warp, Staged& items, const selection<Items> (&parts)[2],
                             part_counts<2> before) {
-    write_part(warp, items, parts[0], 0, first, before.of[0]);
-    write_part(warp, items, parts[1], parts[0].count, second, before.of[1]);
-    write_part(warp, items, rest_of(warp, parts), parts[0].count + parts[1].count, rest,
-               warp.offset - before.of[0] - before.of[1]);
+    detail::write_part(warp, items, parts[0], 0, first, before.of[0]);
+    detail::write_part(warp, items, parts[1], parts[0].count, second, before.of[1]);
+    detail::write_part(warp, items, detail::rest_of(warp, parts), parts[0].count + parts[1].count, rest,
+                       warp.offset - before.of[0] - before.of[1]);
   }
 };
 

@@ -42,7 +42,7 @@ struct set_call {
   Combine combine_values;
 
   CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) const { return earlier + later; }
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return just(counter.start()); }
+  CUB_EXT_DEVICE maybe<aggregate> seed() const { return detail::just(counter.start()); }
 
   /// Tiles ask before they publish, since the last one changes the count.
   CUB_EXT_DEVICE std::int64_t output_end() const { return counter.start() + Rule::most(inputs.size.each()); }

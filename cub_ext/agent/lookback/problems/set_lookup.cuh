@@ -11,11 +11,11 @@ template <class Ranges, class Small, class Large>
 CUB_EXT_DEVICE std::int64_t find_match(const Ranges& ranges, std::int64_t index, Small small, Large large,
                                        std::int64_t large_size) {
   const auto key = small(index);
-  const std::int64_t first_copy =
-      gallop<std::int64_t>(0, index, index - 1, 1, [&](std::int64_t at) { return ranges.is_less(small(at), key); });
+  const std::int64_t first_copy = detail::gallop<std::int64_t>(
+      0, index, index - 1, 1, [&](std::int64_t at) { return ranges.is_less(small(at), key); });
   const std::int64_t match =
-      bisect<std::int64_t>(0, large_size, [&](std::int64_t at) { return ranges.is_less(large(at), key); }) + index -
-      first_copy;
+      detail::bisect<std::int64_t>(0, large_size, [&](std::int64_t at) { return ranges.is_less(large(at), key); }) +
+      index - first_copy;
   return match < large_size && !ranges.is_less(key, large(match)) ? match : -1;
 }
 
@@ -52,9 +52,9 @@ struct set_lookup_problem : Call {
     summary mine{just<std::int64_t>(0).value, this->output_end(), {index, index}};
     if (warp.lane_items() == 0) return mine;
     if (Call::rule::keeps_firsts || size.is_first) {
-      mine.at.second = find_match(ranges, index, first, second, ranges.sizes.second);
+      mine.at.second = detail::find_match(ranges, index, first, second, ranges.sizes.second);
     } else {
-      mine.at.first = find_match(ranges, index, second, first, ranges.sizes.first);
+      mine.at.first = detail::find_match(ranges, index, second, first, ranges.sizes.first);
     }
     mine.total.set(Call::rule::keeps(mine.at.first >= 0, mine.at.second >= 0));
     return mine;

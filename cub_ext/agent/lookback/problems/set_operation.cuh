@@ -19,10 +19,10 @@ template <class Call>
 struct set_problem : Call {
   using key = typename Call::key;
 
-  static constexpr tile_shape shape = shape_for_merging(decltype(Call::inputs)::looks_up ? set_lookup_tile
-                                                        : Call::has_values               ? set_pairs_tile
-                                                                                         : set_keys_tile,
-                                                        bytes_of<key>);
+  static constexpr tile_shape shape = detail::shape_for_merging(decltype(Call::inputs)::looks_up ? set_lookup_tile
+                                                                : Call::has_values               ? set_pairs_tile
+                                                                                                 : set_keys_tile,
+                                                                bytes_of<key>);
   static constexpr int items = shape.items;
   static constexpr int threads = shape.threads();
   static constexpr int tile_items = shape.tile_items();
@@ -61,7 +61,7 @@ struct set_problem : Call {
     copy_group<threads, Warp::stage_is_shared> block(static_cast<int>(threadIdx.x), &staged.load_barrier);
     const tile_span span =
         tiles.template span_of<shape.warps>(warp.tile, tile_items, inputs.ranges(), staged.found_cuts);
-    const split<int> origin = fetch_ranges(block, staged.merging, inputs.first, inputs.second, span);
+    const split<int> origin = detail::fetch_ranges(block, staged.merging, inputs.first, inputs.second, span);
     if (warp.index == shape.warps - 1) prefetch_keys(warp);
     if (block.rank == 0) {
       staged.tile_begin = span.begin;
@@ -70,22 +70,23 @@ struct set_problem : Call {
     }
     block.finish_loads();
 
-    const auto ranges = ranges_in(staged.merging, origin, span.counts, inputs.less);
+    const auto ranges = detail::ranges_in(staged.merging, origin, span.counts, inputs.less);
     const split<int> begin = ranges.balance(ranges.cut(smaller(block.rank * items, span.counts.sum())));
     if (warp.lane() == 0) staged.warp_begins[warp.index] = begin;
     block.sync();
     split<int> end = shuffle_down(begin, 1);
     if (warp.lane() == warp_threads - 1) end = staged.warp_begins[warp.index + 1];
     summary mine;
-    mine.steps = serial_merge<true, Warp::stage_is_shared>(staged.merging, origin, begin, end, inputs.less, mine.keys);
+    mine.steps =
+        detail::serial_merge<true, Warp::stage_is_shared>(staged.merging, origin, begin, end, inputs.less, mine.keys);
     mine.total.set(kept_of(mine.steps).count());
     return mine;
   }
 
   template <class Warp>
   CUB_EXT_DEVICE prepared prepare(Warp& warp, stage& staged, const summary& mine, const warp_sums<std::int64_t>& sums) {
-    const auto kept = selection_of(kept_of(mine.steps), sums, [](std::int64_t sum) { return sum; });
-    pack_lane(staged.packed[warp.index].keys, mine.keys, kept);
+    const auto kept = detail::selection_of(kept_of(mine.steps), sums, [](std::int64_t sum) { return sum; });
+    detail::pack_lane(staged.packed[warp.index].keys, mine.keys, kept);
     return {mine.steps, kept};
   }
 
@@ -94,7 +95,7 @@ struct set_problem : Call {
     const std::int64_t first = known.before_warp.get();
     const auto count = static_cast<int>(clamp<std::int64_t>(staged.output_end - first, 0, mine.kept.count));
     if (count == 0) return;
-    write_packed(warp, staged.packed[warp.index].keys.items(), count, this->keys_out, first);
+    detail::write_packed(warp, staged.packed[warp.index].keys.items(), count, this->keys_out, first);
     if constexpr (Call::has_values) {
       warp.finish_stores();
       warp.sync();
@@ -157,7 +158,7 @@ struct set_problem : Call {
           count, skew,
           [&](std::ptrdiff_t index) {
             const key_source source = sources[index];
-            both found{just(read(index)).value, {}};
+            both found{detail::just(read(index)).value, {}};
             if (source.first != key_source::absent && source.second != key_source::absent)
               found.match.set(static_cast<value>(seconds[source.second]));
             return found;

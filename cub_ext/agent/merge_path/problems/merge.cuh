@@ -12,7 +12,7 @@ template <class Inputs, class KeysOut, int ValueBytes = 0>
 struct merge_keys_problem {
   using key = typename Inputs::key;
   static constexpr tile_shape shape =
-      shape_for_merging(Inputs::looks_up ? merge_lookup_tile : merge_tile, bytes_of<key> + ValueBytes);
+      detail::shape_for_merging(Inputs::looks_up ? merge_lookup_tile : merge_tile, bytes_of<key> + ValueBytes);
   using stage = staged_ranges<key, shape.items, shape.threads()>;
 
   Inputs inputs;
@@ -20,7 +20,7 @@ struct merge_keys_problem {
 
   template <class Block>
   CUB_EXT_DEVICE void process(Block& block, stage& keys, const tile_span& span, std::int64_t offset) {
-    merge_keys(block, keys, fetch_ranges(block, keys, inputs.first, inputs.second, span), span.counts, offset);
+    merge_keys(block, keys, detail::fetch_ranges(block, keys, inputs.first, inputs.second, span), span.counts, offset);
   }
 
   template <class Block>
@@ -28,9 +28,10 @@ struct merge_keys_problem {
                                                      std::int64_t offset) {
     block.finish_loads();
     const split<int> begin =
-        ranges_in(keys, origin, counts, inputs.less).cut(smaller(block.rank * shape.items, counts.sum()));
+        detail::ranges_in(keys, origin, counts, inputs.less).cut(smaller(block.rank * shape.items, counts.sum()));
     uninitialized<key> merged[shape.items];
-    const auto steps = serial_merge<false, Block::stage_is_shared>(keys, origin, begin, counts, inputs.less, merged);
+    const auto steps =
+        detail::serial_merge<false, Block::stage_is_shared>(keys, origin, begin, counts, inputs.less, merged);
     keys.store(block, merged, keys_out + offset, counts.sum());
     return steps;
   }
@@ -48,11 +49,12 @@ struct merge_pairs_problem : Keys {
 
   template <class Block>
   CUB_EXT_DEVICE void process(Block& block, stage& staged, const tile_span& span, std::int64_t offset) {
-    const split<int> key_origin = fetch_ranges(block, staged.keys, this->inputs.first, this->inputs.second, span);
-    const split<int> value_origin = fetch_ranges(block, staged.values, values.first, values.second, span);
+    const split<int> key_origin =
+        detail::fetch_ranges(block, staged.keys, this->inputs.first, this->inputs.second, span);
+    const split<int> value_origin = detail::fetch_ranges(block, staged.values, values.first, values.second, span);
     const auto steps = this->merge_keys(block, staged.keys, key_origin, span.counts, offset);
     uninitialized<typename Values::value> gathered[Keys::shape.items];
-    gather_merged(staged.values, value_origin, steps, gathered);
+    detail::gather_merged(staged.values, value_origin, steps, gathered);
     staged.values.store(block, gathered, values.out + offset, span.counts.sum());
   }
 };
