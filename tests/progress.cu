@@ -65,7 +65,8 @@ struct positive {
 
 /// One call of each kernel, and of each way in which tiles wait.
 struct every_kind {
-  explicit every_kind(int size)
+  template <class Equal = same_key, class Less = by_key>
+  explicit every_kind(int size, Equal equal = {}, Less less = {})
       : items(draw(1).fractions<float>(size)),
         keys(draw(2).sorted<std::uint32_t>(size, 500)),
         offsets(std::vector{0, size / 7, size / 2, size}),
@@ -82,9 +83,9 @@ struct every_kind {
     JOB(DeviceSelect::If, in, out, count, deferred, positive{true});
     JOB(DeviceReduce::Sum, in, out, size);
     JOB(DeviceSegmentedScan::InclusiveSegmentedSum, in, out, offsets, offsets + 1, 3);
-    JOB(DeviceScan::InclusiveSumByKey, keys, in, out, size, same_key{});
+    JOB(DeviceScan::InclusiveSumByKey, keys, in, out, size, equal);
     JOB(DeviceSetOperations::Union, keys, size / 2, keys + 9, size / 2 - 9, reinterpret_cast<std::uint32_t*>(out),
-        count, by_key{});
+        count, less);
 #undef JOB
   }
 
@@ -132,6 +133,18 @@ TEST_CASE("Calls on many streams at once give the bits that each gives alone", "
 }
 
 #ifdef __CUDACC__
+TEST_CASE("Calls that leave L1 different sizes take turns on one multiprocessor", "[progress][overlap]") {
+  every_kind calls(small_size, looking_up<same_key>{}, looking_up<by_key>{});
+  std::deque<own_stream> streams;
+  for (std::size_t index = 0; index < calls.jobs.size(); ++index) streams.emplace_back(static_cast<int>(index));
+  {
+    const occupant all_but_one(-1);
+    for (std::size_t index = 0; index < streams.size(); ++index) calls.jobs[index].start(streams[index]);
+    for (const own_stream& stream : streams) REQUIRE_CUDA(cudaStreamSynchronize(stream));
+  }
+  for (job& each : calls.jobs) each.check();
+}
+
 TEST_CASE("A graph replays on one slot, so no handover is left behind for the next launch", "[progress][overlap]") {
   every_kind calls(small_size);
   const own_stream stream;

@@ -105,6 +105,34 @@ TEMPLATE_TEST_CASE("One array of offsets marks segments that follow each other",
   });
 }
 
+TEST_CASE("Few items among many empty segments are scanned, with or without padding", "[segmented]") {
+  using item = std::uint32_t;
+  for_each_draw([](draw& random) {
+    const std::size_t one_in = std::size_t{1} << random.below(13);
+    const auto padding = static_cast<int>(random.below(2));
+    std::vector<int> begins(random.below(on_gpu ? 600000 : 60000));
+    std::vector<int> ends;
+    int size = 0;
+    for (int& begin : begins) {
+      begin = size;
+      const int length = random.chance(one_in) ? static_cast<int>(1 + random.below(random.chance(900) ? 3000 : 3)) : 0;
+      ends.push_back(size + length);
+      size += length > 0 ? length + padding : 0;
+    }
+    auto items = random.items<item>(size);
+    const device_buffer<item> data(items, random.shift());
+    const device_buffer<int> begins_in(begins);
+    const device_buffer<int> ends_in(ends);
+    const witness user;
+    RUN(DeviceSegmentedScan::InclusiveSegmentedScan, data.data(), data.data(), begins_in.data(), ends_in.data(),
+        begins.size(), compose{user.get()});
+    for (std::size_t index = 0; index < begins.size(); ++index)
+      std::inclusive_scan(items.data() + begins[index], items.data() + ends[index], items.data() + begins[index],
+                          compose{});
+    require_only(data, items);
+  });
+}
+
 TEST_CASE("Segmented sums take one array of offsets", "[segmented]") {
   const device_buffer<int> in(std::vector{1, 2, 3, 4, 5});
   const device_buffer<int> offsets(std::vector{0, 2, 2, 5});

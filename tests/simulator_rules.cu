@@ -20,7 +20,7 @@ __global__ void count_up(int* out) {
 
 }  // namespace
 
-TEST_CASE("Shuffles, barriers and shared memory carry a block scan", "[seam]") {
+TEST_CASE("Shuffles, barriers and shared memory carry a block scan", "[simulator]") {
   std::vector<int> expected(640);
   std::iota(expected.begin(), expected.end(), 1);
   test::for_each_schedule([&] {
@@ -56,7 +56,8 @@ cudaError_t run_together(int count, int blocks, int distance) {
 
 }  // namespace
 
-TEST_CASE("The simulator shows a kernel that needs two resident blocks, or needs them to start in order", "[seam]") {
+TEST_CASE("The simulator shows a kernel that needs two resident blocks, or needs them to start in order",
+          "[simulator]") {
   simulator::schedule& plan = simulator::current_schedule() = {};
   plan.resident_blocks = 1;
   CHECK(run_together(1, 2, 1) == cudaErrorLaunchFailure);

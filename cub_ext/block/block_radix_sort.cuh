@@ -88,6 +88,8 @@ class BlockRadixSort {
   }
 
  private:
+  enum class move : std::uint8_t { to_warp_striped, between_passes, to_striped, to_blocked };
+
   template <class Decomposer>
   struct key_order {
     Decomposer decomposer;
@@ -111,34 +113,41 @@ class BlockRadixSort {
   /// `values` is one array or none.
   template <bool Descending, bool ToStriped, class Decomposer, class... Values>
   CUB_EXT_DEVICE void sort(Key (&keys)[Items], key_order<Decomposer> order, Values&... values) {
-    // Runs `step` on the keys and then on the values, which take turns in the storage.
-    const auto move_all = [&](auto step) {
-      step(keys, storage_.keys);
-      ((__syncthreads(), step(values, storage_.values)), ...);
-    };
     int ranks[Items];
 
     // Votes order the lanes of one item, so between passes the tile is warp-striped.
-    move_all([&](auto& items, auto& storage) { exchange_in(storage).BlockedToWarpStriped(items); });
+    move_all<move::to_warp_striped>(ranks, keys, values...);
 #pragma unroll 1
     for (int bit = order.begin_bit;; bit += detail::digit_bits) {
       __syncthreads();
       rank<Descending>(keys, order, bit, ranks);
       __syncthreads();
       if (bit + detail::digit_bits >= order.end_bit) break;
-      move_all([&](auto& items, auto& storage) {
-        storage.between_passes.write(detail::scattered(ranks), items);
-        __syncthreads();
-        storage.between_passes.read(detail::warp_striped_layout<Items>(thread_.rank, thread_.lanes()), items);
-      });
+      move_all<move::between_passes>(ranks, keys, values...);
     }
-    move_all([&](auto& items, auto& storage) {
-      if constexpr (ToStriped) {
-        exchange_in(storage).ScatterToStriped(items, ranks);
-      } else {
-        exchange_in(storage).ScatterToBlocked(items, ranks);
-      }
-    });
+    move_all<ToStriped ? move::to_striped : move::to_blocked>(ranks, keys, values...);
+  }
+
+  /// Moves the keys and then the values, which take turns in the storage.
+  template <move Kind, class... Values>
+  CUB_EXT_DEVICE void move_all(int (&ranks)[Items], Key (&keys)[Items], Values&... values) {
+    move_items<Kind>(ranks, keys, storage_.keys);
+    ((__syncthreads(), move_items<Kind>(ranks, values, storage_.values)), ...);
+  }
+
+  template <move Kind, class T>
+  CUB_EXT_DEVICE void move_items([[maybe_unused]] int (&ranks)[Items], T (&items)[Items], staging<T>& storage) {
+    if constexpr (Kind == move::to_warp_striped) {
+      exchange_in(storage).BlockedToWarpStriped(items);
+    } else if constexpr (Kind == move::between_passes) {
+      storage.between_passes.write(detail::scattered(ranks), items);
+      __syncthreads();
+      storage.between_passes.read(detail::warp_striped_layout<Items>(thread_.rank, thread_.lanes()), items);
+    } else if constexpr (Kind == move::to_striped) {
+      exchange_in(storage).ScatterToStriped(items, ranks);
+    } else {
+      exchange_in(storage).ScatterToBlocked(items, ranks);
+    }
   }
 
   template <bool Descending, class Decomposer>

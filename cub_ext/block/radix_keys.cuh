@@ -22,7 +22,8 @@ template <class T>
 CUB_EXT_DEVICE auto ordered_bits(const T& key) {
   static_assert(cuda::std::is_integral_v<T> || is_float_key<T>,
                 "a radix key, or each field that its decomposer gives, must be an integer or floating-point number");
-  using bits_type = std::conditional_t<sizeof(T) == 16, __uint128_t, unsigned_of<sizeof(T)>>;
+  using bits_type = typename std::conditional_t<sizeof(T) == 16, cuda::std::make_unsigned<T>,
+                                                cuda::std::remove_cv<unsigned_of<sizeof(T)>>>::type;
   constexpr auto sign = static_cast<bits_type>(bits_type{1} << (8 * sizeof(T) - 1));
   const auto bits = detail::from_bytes<bits_type>(&key);
   if constexpr (is_float_key<T>) {

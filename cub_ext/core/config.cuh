@@ -5,12 +5,31 @@
 // so that they still pass between such files.
 #pragma once
 
+#include <cub_ext/version.cuh>
+
+#ifdef __CUDACC_RTC__  // NVRTC has no standard library, and compiles only the block and warp collectives.
+#include <cuda/std/climits>
+#include <cuda/std/cstddef>
+#include <cuda/std/cstdint>
+#include <cuda/std/type_traits>
+#include <cuda/std/utility>
+
+namespace cub_ext {
+namespace std = ::cuda::std;
+}
+#else
 #include <cuda_runtime_api.h>
 
-#include <cub_ext/version.cuh>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <type_traits>
 
 #if CUDART_VERSION < 12090
 #error "cub_ext needs the CUDA toolkit 12.9 or later"
+#endif
 #endif
 
 #ifdef __CUDACC__
@@ -52,7 +71,11 @@
                 CUB_EXT_ABI_ARCHITECTURES)
 
 /// Follows `inline namespace`, around everything but public types and what they are made of.
+#ifdef __CUDACC_RTC__
+#define CUB_EXT_ABI CUB_EXT_ABI_NAME
+#else
 #define CUB_EXT_ABI [[gnu::visibility("hidden")]] CUB_EXT_ABI_NAME
+#endif
 
 // clang-format off
 #define CUB_EXT_DETAIL_BEGIN namespace cub_ext::detail { inline namespace CUB_EXT_ABI {

@@ -1,10 +1,6 @@
 // Arithmetic on counts, sizes and alignments.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
 #include <cub_ext/core/config.cuh>
 
 namespace cub_ext::detail {
@@ -20,11 +16,13 @@ inline constexpr int bytes_of = static_cast<int>(sizeof(T));
 
 template <class T>
 CUB_EXT_HOST_DEVICE constexpr T smaller(T a, T b) {
+  static_assert(std::is_arithmetic_v<T>);
   return b < a ? b : a;
 }
 
 template <class T>
 CUB_EXT_HOST_DEVICE constexpr T larger(T a, T b) {
+  static_assert(std::is_arithmetic_v<T>);
   return a < b ? b : a;
 }
 

@@ -25,6 +25,10 @@ struct traits_of<It, std::void_t<typename It::value_type>> {
 template <class It>
 using value_of = std::remove_cv_t<typename traits_of<std::remove_cv_t<It>>::value_type>;
 
+/// Tells overloads apart where an operator or a size may stand in the place of an iterator.
+template <class It>
+using if_iterator = decltype(static_cast<void>(std::declval<It&>()[0]), 0);
+
 /// Whether `It` is a plain pointer to `T`, so that its items can move as bytes.
 template <class It, class T>
 inline constexpr bool points_to = std::is_same_v<It, T*> || std::is_same_v<It, const T*>;

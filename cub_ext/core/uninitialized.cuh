@@ -1,9 +1,6 @@
 // Room for items that are never constructed, and that move as bytes.
 #pragma once
 
-#include <cstring>
-#include <new>
-
 #include <cub_ext/core/integers.cuh>
 
 namespace cub_ext::detail {

@@ -15,8 +15,8 @@
 /// resource in `env`, or from our pool. Both enqueue their work on the stream in `env`, and return without waiting. A
 /// negative size or too little storage gives `cudaErrorInvalidValue` before any launch.
 ///
-/// `types` must tell the forms apart: they end with `if_size<Size, Second>`, where `Second` is the type of the second
-/// parameter, which in the first form is a size.
+/// `types` must tell the forms apart: as a rule they end with `if_size<Size, Second>`, where `Second` is the type of
+/// the second parameter, since the first form has a size there.
 #define CUB_EXT_CALL(Name, types, parameters, ...) CUB_EXT_CALL_(with_scratch, Name, types, parameters, __VA_ARGS__)
 
 #define CUB_EXT_CALL_(run, Name, types, parameters, ...)                                                    \

@@ -26,14 +26,13 @@ struct DeviceScan {
 
   /// `d_out[i]` is `init_value` combined with the items before `d_in[i]`. `init_value` may be a `FutureValue`.
   CUB_EXT_CALL(ExclusiveScan,
-               (class InputIt, class OutputIt, class Operator, class Initial, class Size,
-                detail::if_size<Size, Operator, OutputIt> = 0),
+               (class InputIt, class OutputIt, class Operator, class Initial, class Size, detail::if_size<Size> = 0,
+                detail::if_iterator<OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, Operator scan_op, Initial init_value, Size num_items),
                detail::scan<detail::scan_kind::exclusive>(call, d_in, d_out, scan_op, init_value, num_items))
 
   /// The same in place.
-  CUB_EXT_CALL(ExclusiveScan,
-               (class It, class Operator, class Initial, class Size, detail::if_size<Size, Operator> = 0),
+  CUB_EXT_CALL(ExclusiveScan, (class It, class Operator, class Initial, class Size, detail::if_size<Size> = 0),
                (It d_data, Operator scan_op, Initial init_value, Size num_items),
                detail::scan<detail::scan_kind::exclusive>(call, d_data, d_data, scan_op, init_value, num_items))
 

@@ -14,7 +14,7 @@ launch_shape lookback_grid(std::int64_t blocks = 0, cudaStream_t stream = nullpt
           Layout::shared_bytes,
           stream,
           launch_order::beside_previous,
-          Problem::shape.resident.shared_percent()};
+          {Layout::resident_blocks, Problem::shape.resident.shared_percent()}};
 }
 
 template <class Size>

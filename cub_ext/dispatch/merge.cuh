@@ -59,8 +59,12 @@ cudaError_t run_merge_path(call_context call, const Problem& problem) {
   if (tiles > cuts.searching_tiles)
     CUB_EXT_TRY(detail::find_cuts(problem.inputs, cuts, tiles, shape.tile_items(), call.stream));
   return detail::launch(merge_path_kernel<Problem>,
-                        {tiles, shape.threads(), shared_bytes_for<memory>, call.stream, launch_order::beside_previous,
-                         shape.resident.shared_percent()},
+                        {tiles,
+                         shape.threads(),
+                         shared_bytes_for<memory>,
+                         call.stream,
+                         launch_order::beside_previous,
+                         {shape.resident.blocks_of(shared_bytes_for<memory>), shape.resident.shared_percent()}},
                         problem, cuts, spill);
 }
 

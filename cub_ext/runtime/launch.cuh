@@ -15,13 +15,19 @@ enum class launch_order : std::uint8_t {
   beside_previous,  ///< May overlap the previous grid, until it calls `wait_for_previous_grid()`.
 };
 
+/// Keeps a kernel's blocks from taking all of a multiprocessor's L1 for shared memory.
+struct shared_limit {
+  int blocks = 0;
+  int percent = 100;  ///< Of the most shared memory: enough for that many blocks.
+};
+
 struct launch_shape {
   std::int64_t blocks;
   dim3 threads;
   int shared_bytes = 0;
   cudaStream_t stream = nullptr;
   launch_order order = launch_order::after_previous;
-  int shared_percent = 100;  ///< Below 100, the kernel asks that no more of a multiprocessor's most be shared memory.
+  shared_limit limit = {};
 };
 
 inline constexpr std::int64_t max_grid_blocks = 0x7fffffff;
@@ -49,10 +55,17 @@ inline cudaError_t ask_runtime(const void* kernel, int device, const launch_shap
   int blocks_each = 0;
   CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
   CUB_EXT_TRY(allow_shared_bytes(kernel, shape.shared_bytes));
-  if (shape.shared_percent < 100)
-    CUB_EXT_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, shape.shared_percent));
-  CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, static_cast<int>(shape.threads.x),
-                                                            shape.shared_bytes));
+  const auto count_blocks = [&] {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, static_cast<int>(shape.threads.x),
+                                                         shape.shared_bytes);
+  };
+  CUB_EXT_TRY(count_blocks());
+  // A kernel that names a carve-out cannot join a multiprocessor that has another. Where registers limit its blocks,
+  // the driver picks a small one by itself.
+  if (shape.limit.percent < 100 && blocks_each > shape.limit.blocks) {
+    CUB_EXT_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, shape.limit.percent));
+    CUB_EXT_TRY(count_blocks());
+  }
   CUB_EXT_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
   properties = {multiprocessors * blocks_each, attributes.ptxVersion >= 90};
   return cudaSuccess;

@@ -4,7 +4,9 @@
 
 #include <cub_ext/cub_ext.cuh>
 
-struct opaque {
+namespace {
+
+struct no_number {
   int word;
 };
 
@@ -23,6 +25,8 @@ struct problem_without_seed : cub_ext::detail::total_only {
   sized_without_capacity size;
 };
 
+}  // namespace
+
 void break_contracts(cub_ext::detail::call_context call, int* items) {
   using namespace cub_ext::detail;
   // Stops with: Problem` needs the member `maybe<aggregate> seed
@@ -32,12 +36,12 @@ void break_contracts(cub_ext::detail::call_context call, int* items) {
   // Stops with: Test` needs the member `flags template apply
   select<selected_only>(call, test_without_apply{}, items, items, 1, items);
   // Stops with: Part` needs the type `template stage
-  static_assert(holds<staging_contract<opaque>>);
+  static_assert(holds<staging_contract<no_number>>);
   // Stops with: Problem` needs the member `void read
-  for_each(opaque{}, 1, nullptr);
+  for_each(no_number{}, 1, nullptr);
 }
 
-void misuse(void* storage, std::size_t& bytes, int* items, opaque* others, float* real, std::vector<int>& range) {
+void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, float* real, std::vector<int>& range) {
   namespace args = cub_ext::args;
   const auto any = [](auto... /*arguments*/) { return true; };
   const cuda::std::plus<> plus;
@@ -50,6 +54,12 @@ void misuse(void* storage, std::size_t& bytes, int* items, opaque* others, float
   cub_ext::DeviceSelect::If(storage, bytes, std::back_inserter(range), items, items, 1, any);
   // Stops with: items must convert to its accumulator
   cub_ext::DeviceScan::InclusiveScan(storage, bytes, others, others, any, 1);
+  // Stops with: the operator does not take the initial value and an item
+  cub_ext::DeviceScan::ExclusiveScan(storage, bytes, items, items, 0, plus, 1);
+  // Stops with: the transform does not take an item
+  cub_ext::DeviceReduce::TransformReduce(items, items, 1, plus, 0, any);
+  // Stops with: the layout must be layout_left or layout_right
+  cub_ext::DeviceFor::ForEachInLayout(cuda::std::layout_stride::mapping<cuda::std::dextents<int, 2>>{}, any);
   // Stops with: a keyed scan restarts in every run
   cub_ext::DeviceScan::ExclusiveScanByKey(storage, bytes, items, items, items, plus, args::carry(items), 1);
   // Stops with: the total must have 64 bits

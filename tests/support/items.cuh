@@ -63,8 +63,9 @@ struct format {
 /// Counts calls of user code on the device, and those on something that is no item. Checks the latter at its end.
 class witness {
  public:
+  /// Hides its pointer in two words, so that the library takes the tests' functions for plain ones.
   struct handle {
-    unsigned* counts = nullptr;
+    std::uint32_t low = 0, high = 0;
 
     template <class... Items>
     __host__ __device__ void see(const Items&... items) const {
@@ -73,6 +74,7 @@ class witness {
 
     __host__ __device__ void add([[maybe_unused]] int slot) const {
 #if defined(__CUDA_ARCH__) || !defined(__CUDACC__)
+      auto* const counts = reinterpret_cast<unsigned*>(std::uint64_t{high} << 32 | low);  // NOLINT(*-int-to-ptr)
       if (counts != nullptr) atomicAdd(counts + slot, 1U);
 #endif
     }
@@ -83,7 +85,10 @@ class witness {
   witness& operator=(const witness&) = delete;
   ~witness() { CHECK(counts_.front() == 0); }
 
-  handle get() const { return {counts_.data()}; }
+  handle get() const {
+    const auto address = reinterpret_cast<std::uintptr_t>(counts_.data());
+    return {static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(address >> 32)};
+  }
   std::size_t predicate_calls() const { return counts_.to_host()[1]; }
 
  private:
@@ -142,6 +147,15 @@ struct by_key {
     return format<T>::key(a) < format<T>::key(b);
   }
 };
+
+/// The same function with a pointer, so that the library takes it for one that looks things up.
+template <class Function>
+struct looking_up : Function {
+  const void* table = nullptr;
+};
+
+template <class Function>
+looking_up(Function) -> looking_up<Function>;
 
 /// Items that are reached through pointers.
 template <class T>

@@ -30,7 +30,7 @@ template <int = 0>
 __global__ void occupy(volatile occupant_signals* signals, int first) {
   signals->started[first + blockIdx.x] = 1;
   for (int polls = 0; signals->may_leave == 0; ++polls) {
-    if (polls == 20000) signals->may_leave = signals->gave_up = 1;
+    if (polls == 8000) signals->may_leave = signals->gave_up = 1;
     __nanosleep(1000000);
   }
 }

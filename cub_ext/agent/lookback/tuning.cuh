@@ -1,6 +1,7 @@
 // Every number and choice that the lookback kernel is tuned by. TUNING_METHOD
 #pragma once
 
+#include <cub_ext/core/may_read_memory.cuh>
 #include <cub_ext/core/operators.cuh>
 #include <cub_ext/tile/arrangement.cuh>
 #include <cub_ext/tile/shape.cuh>
@@ -25,12 +26,6 @@ inline constexpr tile_budget reduction_tile{8, 46 * 1024, {4}};
 /// Set operations keep their merged keys in registers. MEASURED_set
 inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};
 
-/// Narrow items have many flags, and a partition has cursors unless its own flags shorten the lanes.
-constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_bytes, bool writes_rest) {
-  if (value_bytes > 0) return keyed_tile;
-  return item_bytes < 4 || (writes_rest && flag_bytes == 0) ? tight_tile : usual_tile;
-}
-
 /// For items over 8 bytes, whose aggregates slow the scanner. Over 32 bytes, fewer warps give a lane several items.
 /// MEASURED_wide
 constexpr tile_budget reduction_tile_for(int item_bytes) {
@@ -49,11 +44,22 @@ inline constexpr tile_budget operator_tile{8, 36 * 1024, {6}};
 /// MEASURED_lookup_tile
 inline constexpr tile_budget lookup_tile{8, 20 * 1024, {6, 132}};
 
+/// A partition's cursors need more registers. MEASURED_lookup_partition
+inline constexpr tile_budget partition_lookup_tile{8, 20 * 1024, {5, 132}};
+
 /// The same for keys with values, or items with flags. MEASURED_keyed_lookup
-inline constexpr tile_budget keyed_lookup_tile{8, 30 * 1024, {5, 164}};
+inline constexpr tile_budget keyed_lookup_tile{4, 28 * 1024, {6, 196}};
 
 /// MEASURED_set_lookup
 inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
+
+/// Narrow items have many flags, and a partition has cursors unless its own flags shorten the lanes.
+constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_bytes, bool writes_rest, bool looks_up) {
+  if (looks_up && flag_bytes + value_bytes >= 4) return keyed_lookup_tile;
+  if (looks_up) return writes_rest ? partition_lookup_tile : lookup_tile;
+  if (value_bytes > 0) return keyed_tile;
+  return item_bytes < 4 || (writes_rest && flag_bytes == 0) ? tight_tile : usual_tile;
+}
 
 /// For tiles whose shape must stay as it is, since it groups floating-point items. MEASURED_cache
 constexpr tile_budget leaving_cache(tile_budget budget, bool looks_up) {
@@ -87,7 +93,7 @@ inline constexpr int set_prefetch_tiles = 192;
 CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return clamp(lane_bytes / 4, 1, 62); }
 
 /// MEASURED_rprefetch
-inline constexpr int reduction_prefetch_warp_tiles = 1024;
+inline constexpr int reduction_prefetch_warp_tiles = 3072;
 
 // ---- The scanner.
 

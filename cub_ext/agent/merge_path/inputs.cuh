@@ -1,6 +1,7 @@
 // The two sorted inputs of a merge or a set operation, and the values that travel with their keys.
 #pragma once
 
+#include <cub_ext/core/may_read_memory.cuh>
 #include <cub_ext/core/operators.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/merge_path.cuh>

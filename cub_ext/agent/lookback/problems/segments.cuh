@@ -37,7 +37,7 @@ struct segment_runs {
     const line_position end = table.group_starts[table.groups()];
     const std::int64_t line_origin = table.begin(0);
     const bool loads_early = end.breaks == 0 && end.items == end.places;
-    if (loads_early) values.load(warp, in + (line_origin + warp.offset), warp.count);
+    if (loads_early) warp.fetch(values, in + line_origin);
 
     for (int word = warp.lane(); word < Items + 2; word += warp_threads) own.end_bits[word] = 0;
     const line_span span = table.locate(warp);

@@ -14,9 +14,8 @@ struct select_problem {
   using aggregate = part_counts<parts>;
   static constexpr bool looks_up = Test::looks_up || Items::looks_up || Values::looks_up;
   static constexpr tile_budget budget =
-      looks_up ? (Values::staged_bytes + Test::staged_bytes >= 4 ? keyed_lookup_tile : lookup_tile)
-               : detail::selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
-                                        decltype(Items::destination)::writes_rest);
+      detail::selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
+                             decltype(Items::destination)::writes_rest, looks_up);
   static constexpr tile_shape shape =
       detail::shape_for(budget, Items::staged_bytes, Values::staged_bytes, Test::staged_bytes);
 

@@ -1,0 +1,52 @@
+// Guesses from its type whether a user's function, iterator or item leads to other memory.
+#pragma once
+
+#include <cub_ext/core/iterators.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+struct any_number {
+  template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
+  operator T() const;
+};
+
+struct any_member {
+  template <class T>
+  operator T() const;
+};
+
+template <class T, class Void, class... Members>
+inline constexpr bool takes_members = false;
+template <class T, class... Members>
+inline constexpr bool takes_members<T, std::void_t<decltype(T{Members{}...})>, Members...> = true;
+
+/// Whether `T` is an aggregate of up to eight numbers, and so holds no pointer.
+template <class T, class... Numbers>
+constexpr bool is_all_numbers() {
+  if constexpr (!std::is_aggregate_v<T> || sizeof...(Numbers) > 8) {
+    return false;
+  } else if constexpr (takes_members<T, void, Numbers..., any_number>) {
+    return detail::is_all_numbers<T, Numbers..., any_number>();
+  } else {
+    return !takes_members<T, void, Numbers..., any_member>;
+  }
+}
+
+template <class T>
+constexpr bool may_hold_pointer() {
+  if constexpr (is_transform_iterator<T>) {
+    return detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().base())>>() ||
+           detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().functor())>>();
+  } else if constexpr (std::is_class_v<T> && alignof(T) >= alignof(void*)) {
+    return !detail::is_all_numbers<T>();
+  } else {
+    return false;
+  }
+}
+
+/// Whether any of these functions, iterators or items may lead to other memory. It is a guess, which affects only
+/// speed. Plain pointers do not count: the library streams through them.
+template <class... Types>
+inline constexpr bool may_read_memory = (detail::may_hold_pointer<Types>() || ...);
+
+CUB_EXT_DETAIL_END

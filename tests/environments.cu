@@ -1,0 +1,222 @@
+// Every call takes a stream or an environment, with and without storage of the caller's.
+#include <cuda_fp16.h>
+
+#include <cuda/stream_ref>
+#include <numeric>
+#include <stdexcept>
+
+#if __has_include(<cuda/argument>)
+#include <cuda/argument>
+#include <cuda/execution>
+#include <cuda/std/span>
+#define HAS_NEWEST_CCCL
+#endif
+
+#include <cub_ext/cub.cuh>
+
+#include "support/draws.cuh"
+#include "support/resource.cuh"
+#include "support/streams.cuh"
+
+using namespace test;
+using namespace cub_ext;
+
+namespace {
+
+struct is_odd {
+  __host__ __device__ bool operator()(int item) const { return item % 2 != 0; }
+};
+
+struct converts_once {
+  cudaStream_t handle;
+  converts_once(const converts_once&) = delete;
+  operator cudaStream_t() { return handle; }  // NOLINT(readability-make-member-function-const): as some wrappers have.
+};
+
+/// An equality that also has a stream.
+struct same_tens {
+  cudaStream_t stream() const { return nullptr; }
+  __host__ __device__ bool operator()(int a, int b) const { return a / 10 == b / 10; }
+};
+
+struct exhausted : recording_resource {
+  static void* allocate(cudaStream_t /*stream*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    throw std::runtime_error("no memory");
+  }
+};
+
+struct note_point {
+  int* out;
+  __host__ __device__ void operator()(int index, int row, int column) const { out[index] = 10 * row + column; }
+};
+
+/// Runs `call(out, count)`, and checks what it wrote.
+template <class Call>
+void require_result(const std::vector<int>& expected, Call call) {
+  const device_buffer<int> out(20);
+  const device_buffer<int> count(20);
+  REQUIRE_CUDA(call(out.data(), count.data()));
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+  REQUIRE(out.to_host(expected.size()) == expected);
+}
+
+/// One call of each class, and each call whose overloads could take an environment for something else.
+template <class Env>
+void call_without_storage(const Env& env) {
+  const device_buffer<int> items(std::vector{1, 1, 2, 3, 3});
+  const device_buffer<int> offsets(std::vector{0, 2, 5});
+  int* const in = items.data();
+  const std::size_t size = 5;  // Not to be taken for the size of a storage.
+  const cuda::std::plus<> plus;
+#define GIVES(expected, function, ...)    \
+  require_result(CUB_EXT_UNPACK expected, \
+                 [&](int* out, [[maybe_unused]] int* count) { return function(__VA_ARGS__, env); })
+  GIVES(({0, 1, 2, 4, 7}), DeviceScan::ExclusiveSum, in, out, size);
+  GIVES(({9, 10, 11, 13, 16}), DeviceScan::ExclusiveScan, in, out, plus, 9, size);
+  GIVES(({1, 2, 2, 3, 6}), DeviceScan::InclusiveSumByKey, in, in, out, size, {});
+  GIVES(({10}), DeviceReduce::Sum, in, out, size);
+  GIVES(({3}), DeviceReduce::ArgMax, in, count, out, size);
+  GIVES(({2, 2, 6}), DeviceReduce::ReduceByKey, in, count + 1, in, out, count, plus, size);
+  GIVES(({1, 1, 3, 3}), DeviceSelect::If, in, out, count, size, is_odd{});
+  GIVES(({1, 2, 3}), DeviceSelect::Unique, in, out, count, size);
+  GIVES(({1}), DeviceSelect::Unique, in, out, count, size, same_tens{});
+  GIVES(({1, 1, 3, 3, 2}), DevicePartition::If, in, out, count, size, is_odd{});
+  GIVES(({2, 1, 2}), DeviceRunLengthEncode::Encode, in, count + 1, out, count, size);
+  GIVES(({1, 1, 1, 2}), DeviceMerge::MergeKeys, in, size - 3, in + 1, 2, out, {});
+  GIVES(({1, 1, 2}), DeviceSetOperations::Union, in, size - 3, in + 1, 2, out, count, {});
+  GIVES(({1, 2, 2, 5, 8}), DeviceSegmentedScan::InclusiveSegmentedSum, in, out, offsets.data(), offsets.data() + 1, 2);
+#undef GIVES
+}
+constexpr int calls_without_storage = 14;
+
+template <class Env>
+cudaStream_t stream_of(Env&& env) {
+  return detail::environment(env).stream();
+}
+
+}  // namespace
+
+TEST_CASE("Calls without storage take it from the pool, or from the environment's resource", "[environment]") {
+  const own_stream stream;
+  call_without_storage(cuda::stream_ref(stream.handle));
+  recording_resource resource;
+  call_without_storage(env(stream.handle, resource));
+  REQUIRE(resource.record->allocations == calls_without_storage);
+  REQUIRE(resource.record->bytes_out == 0);
+  REQUIRE(resource.record->last_stream == stream.handle);
+}
+
+TEST_CASE("The stream is found in whatever holds one", "[environment]") {
+  const own_stream stream;
+  REQUIRE(stream_of(stream) == stream.handle);
+  REQUIRE(stream_of(converts_once{stream}) == stream.handle);
+  REQUIRE(stream_of(cuda::stream_ref(stream.handle)) == stream.handle);
+  REQUIRE(stream_of(env(stream.handle)) == stream.handle);
+  REQUIRE(stream_of(recording_resource{}) == nullptr);
+}
+
+TEST_CASE("Forms with as many arguments as each other keep their meanings", "[environment]") {
+  const device_buffer<int> data(std::vector{1, 1, 2, 13});
+  const device_buffer<int> out(4);
+  const device_buffer<int> count(1);
+  const cuda::stream_ref stream(cudaStream_t{});
+  // NOLINTBEGIN(modernize-use-nullptr): a literal zero is both a size and a stream.
+  RUN(DeviceScan::ExclusiveScan, data.data(), cuda::std::plus<>{}, 7, 0);
+  RUN(DeviceScan::ExclusiveSumByKey, data.data(), data.data(), out.data(), 0);
+  REQUIRE(out.untouched_from(0));
+  REQUIRE_CUDA(DeviceScan::InclusiveSum(data.data(), out.data(), 4, 0));
+  REQUIRE_CUDA(DeviceScan::InclusiveSum(out.data(), 4, 0));
+  // NOLINTEND(modernize-use-nullptr)
+  REQUIRE_CUDA(DeviceScan::InclusiveSum(out.data(), 4, {}));
+  REQUIRE_CUDA(DeviceScan::InclusiveSum(out.data(), 2));
+  require_only(out, {1, 5, 11, 35});
+  RUN(DevicePartition::If, data.data(), out.data(), count.data(), 4, is_odd{}, stream);
+  require_only(out, {1, 1, 13, 2});
+  RUN(DeviceReduce::ArgMax, data.data(), out.data(), count.data(), 4, stream);
+  REQUIRE(count.front() == 3);
+  RUN(DeviceSelect::Unique, data.data(), out.data(), count.data(), 4, same_tens{});
+  REQUIRE(count.front() == 2);
+  RUN(DeviceSelect::Unique, data.data(), count.data(), 4, stream);
+  REQUIRE(count.front() == 3);
+}
+
+TEST_CASE("A call without storage reports errors as codes, and writes nothing", "[environment]") {
+  const device_buffer<int> data(4);
+  REQUIRE(DeviceScan::InclusiveSum(data.data(), 4, exhausted{}) == cudaErrorMemoryAllocation);
+  const recording_resource resource;
+  REQUIRE(DeviceScan::InclusiveSum(data.data(), -1, resource) == cudaErrorInvalidValue);
+  REQUIRE(resource.record->allocations == 0);
+  REQUIRE(data.untouched_from(0));
+}
+
+TEST_CASE("ForEachInLayout counts in the layout's order, and allocates nothing", "[environment]") {
+  using extents = cuda::std::extents<int, 2, cuda::std::dynamic_extent>;
+  const device_buffer<int> out(6);
+  REQUIRE_CUDA(DeviceFor::ForEachInLayout(cuda::std::layout_left::mapping<extents>(extents(3)), note_point{out.data()},
+                                          exhausted{}));
+  require_only(out, {0, 10, 1, 11, 2, 12});
+  RUN(DeviceFor::ForEachInLayout, cuda::std::layout_right::mapping<extents>(extents(3)), note_point{out.data()});
+  require_only(out, {0, 1, 2, 10, 11, 12});
+}
+
+TEST_CASE("A reduction takes a size without bounds, and gives the same bits as with one", "[environment]") {
+  for_each_draw([](draw& random) {
+    const auto size = static_cast<int>(random.size<float>());
+    const device_buffer<float> in(random.fractions<float>(size), random.shift());
+    const device_buffer<float> sums(2);
+    const device_buffer<int> cell(std::vector{size});
+    RUN(DeviceReduce::Sum, in.data(), sums.data(), size);
+    RUN(DeviceReduce::Sum, in.data(), sums.data() + 1, args::deferred(cell.data()));
+    REQUIRE(sums.to_host()[1] == sums.front());
+    const device_buffer<int> twos(std::vector<int>(size, 2));
+    RUN(DeviceReduce::Sum, twos.data(), cell.data(), args::deferred(cell.data()));
+    REQUIRE(cell.front() == 2 * size);
+  });
+}
+
+TEST_CASE("Sums of 16-bit floats into a float add in float", "[environment]") {
+  const device_buffer<__half> ones(std::vector<__half>(4099, 1.0F));
+  const device_buffer<float> sum(1);
+  RUN(DeviceReduce::Sum, ones.data(), sum.data(), 4099);
+  REQUIRE(sum.front() == 4099.0F);
+}
+
+#ifdef HAS_NEWEST_CCCL
+TEST_CASE("An execution environment gives its stream and its resource, with any determinism", "[environment]") {
+  namespace execution = cuda::execution;
+  using cuda::std::execution::prop;
+  const own_stream stream;
+  const recording_resource resource;
+  const cuda::std::execution::env whole{cuda::stream_ref(stream.handle), prop{cuda::mr::get_memory_resource, resource},
+                                        execution::require(execution::determinism::gpu_to_gpu)};
+  call_without_storage(whole);
+  REQUIRE(resource.record->allocations == calls_without_storage);
+  REQUIRE(resource.record->bytes_out == 0);
+  REQUIRE(resource.record->last_stream == stream.handle);
+  REQUIRE(stream_of(cuda::std::execution::env{prop{cuda::get_stream, cuda::stream_ref(stream.handle)}}) ==
+          stream.handle);
+  REQUIRE(stream_of(cuda::std::execution::env{}) == nullptr);
+  REQUIRE(stream_of(execution::require(execution::determinism::run_to_run)) == nullptr);
+  REQUIRE(stream_of(execution::require(execution::determinism::not_guaranteed)) == nullptr);
+}
+
+TEST_CASE("CCCL's deferred values serve as sizes and as initial values", "[environment]") {
+  const device_buffer<int> in(std::vector{1, 2, 3, 4, 5});
+  const device_buffer<int> three(std::vector{3});
+  const cuda::args::deferred unbounded{three.data()};
+  require_result({6}, [&](int* out, int*) { return DeviceReduce::Sum(in.data(), out, unbounded); });
+  require_result({3}, [&](int* out, int*) {
+    return DeviceReduce::Max(in.data(), out, cuda::args::deferred{cuda::std::span<int, 1>(three.data(), 1)});
+  });
+  require_result({4, 6, 9}, [&](int* out, int*) {
+    const cuda::args::deferred size{three.data(), cuda::args::bounds(0, 5)};
+    return DeviceScan::InclusiveScanInit(in.data(), out, cuda::std::plus<>{}, unbounded, size);
+  });
+  require_result({2}, [&](int* out, int* count) {
+    return DeviceSelect::If(in.data(), count, out, cuda::args::deferred{three.data(), cuda::args::bounds<0, 5>()},
+                            is_odd{});
+  });
+  require_result({3}, [&](int* out, int*) { return DeviceReduce::Sum(in.data(), out, cuda::args::constant<2>{}); });
+  REQUIRE(DeviceScan::InclusiveSum(in.data(), unbounded) == cudaErrorInvalidValue);
+}
+#endif

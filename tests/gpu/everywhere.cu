@@ -1,0 +1,105 @@
+// Calls written for stock Thrust reach our kernels, and keep their stream, their allocator and their waiting rule.
+#include <thrust_ext/everywhere.cuh>
+// The line above comes first.
+#include <thrust/device_vector.h>
+#include <thrust/sort.h>
+
+#include "../support/launches.cuh"
+#include "../support/resource.cuh"
+#include "../support/streams.cuh"
+
+using namespace test;
+
+namespace {
+
+/// Exists on the host alone, as RMM's does.
+struct host_allocator {
+  using value_type = char;
+  recording_resource resource;
+
+  host_allocator() {}                                                        // NOLINT(*-equals-default)
+  host_allocator(const host_allocator& other) : resource(other.resource) {}  // NOLINT(*-equals-default)
+  char* allocate(std::size_t bytes) { return static_cast<char*>(resource.allocate_sync(bytes, 1)); }
+  void deallocate(char* memory, std::size_t bytes) { resource.deallocate_sync(memory, bytes, 1); }
+};
+
+using with_allocator = thrust::detail::execute_with_allocator<host_allocator, thrust::cuda_cub::execute_on_stream_base>;
+
+/// Has the form of `rmm::exec_policy`.
+struct derived_policy : with_allocator {
+  derived_policy(cudaStream_t stream, const host_allocator& allocator)
+      : with_allocator(thrust::cuda_cub::execute_on_stream_base<with_allocator>(stream), allocator) {}
+};
+
+/// Has its own reduction.
+struct own_policy : thrust::cuda::execution_policy<own_policy> {};
+
+template <class It, class T>
+T reduce(own_policy& /*policy*/, It /*first*/, It /*last*/, T /*initial*/) {
+  return -1;
+}
+
+template <class... Policy>
+void require_our_scan(const Policy&... policy) {
+  thrust::device_vector<int> items(std::vector{1, 2, 3});
+  require_launches(1, 1, [&] { thrust::inclusive_scan(policy..., items.begin(), items.end(), items.begin()); });
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+  require_launches(1, 1, [&] { REQUIRE(thrust::reduce(policy..., items.begin(), items.end()) == 10); });
+}
+
+__global__ void sum_in_kernel(int* items) { items[0] = thrust::reduce(thrust::device, items, items + 3); }
+
+}  // namespace
+
+TEST_CASE("Every CUDA policy, and none, reaches our kernels", "[everywhere]") {
+  const own_stream stream;
+  const host_allocator allocator;
+  require_our_scan();
+  require_our_scan(thrust::device);
+  require_our_scan(thrust::cuda::par.on(stream));
+  require_our_scan(thrust::cuda::par_nosync.on(stream));
+  require_our_scan(thrust_ext::par);
+  require_our_scan(derived_policy(stream, allocator));
+  require_our_scan(thrust_ext::adopt(derived_policy(stream, allocator)));
+  host_allocator variable = allocator;
+  require_our_scan(thrust::cuda::par_nosync(variable).on(stream));
+  REQUIRE(allocator.resource.record->allocations == 6);
+  REQUIRE(allocator.resource.record->bytes_out == 0);
+}
+
+TEST_CASE("An adopted policy keeps its stream and its waiting rule", "[everywhere]") {
+  const own_stream stream;
+  const auto waiting = thrust_ext::adopt(derived_policy(stream, {}));
+  const auto hasty = thrust_ext::adopt(thrust::cuda::par_nosync.on(stream));
+  REQUIRE(get_stream(waiting) == stream.handle);
+  REQUIRE(get_stream(hasty) == stream.handle);
+  REQUIRE(must_perform_optional_stream_synchronization(waiting));
+  REQUIRE(!must_perform_optional_stream_synchronization(hasty));
+}
+
+TEST_CASE("What we do not cover behaves as before", "[everywhere]") {
+  thrust::device_vector<int> items(std::vector{3, 1, 2});
+  const host_allocator allocator;
+  require_launches(0, 0, [&] {
+    thrust::sort(thrust_ext::adopt(derived_policy(nullptr, allocator)), items.begin(), items.end());
+    REQUIRE(thrust::reduce(own_policy{}, items.begin(), items.end(), 0) == -1);
+    sum_in_kernel<<<1, 1>>>(items.data().get());
+    const std::vector<int> on_host{4, 5};
+    REQUIRE(thrust::reduce(on_host.begin(), on_host.end()) == 9);
+  });
+  REQUIRE(allocator.resource.record->allocations > 0);
+  REQUIRE(items[0] == 6);
+  REQUIRE(items[2] == 3);
+}
+
+TEST_CASE("A policy takes a memory resource, or an allocator for the host alone", "[everywhere]") {
+  const own_stream stream;
+  recording_resource resource;
+  require_our_scan(thrust_ext::par(resource).on(stream));
+  require_our_scan(thrust_ext::par_nosync(&resource).on(stream));
+  require_our_scan(thrust_ext::par(recording_resource(resource)).on(stream));
+  REQUIRE(resource.record->allocations == 6);
+  REQUIRE(resource.record->bytes_out == 0);
+  REQUIRE(resource.record->last_stream == stream.handle);
+  require_our_scan(thrust_ext::par(host_allocator{}).on(stream));
+}

@@ -1,0 +1,126 @@
+// Functions that may look things up get other tiles and another order of calls, but the same results.
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
+
+#include <cub_ext/cub_ext.cuh>
+
+#include "support/draws.cuh"
+
+using namespace test;
+using cub_ext::detail::may_read_memory;
+
+struct wide_limits {
+  std::int64_t low;
+  double high;
+};
+
+struct string_view {
+  int length;
+  const char* letters;
+};
+
+static_assert(!may_read_memory<int*, compose, key_below, same_key, by_key, wide_limits, cuda::std::plus<>>);
+static_assert(!may_read_memory<decltype(fancy_4::in(std::declval<device_buffer<std::uint32_t>>()))>);
+static_assert(may_read_memory<looking_up<by_key>> && may_read_memory<string_view>);
+static_assert(may_read_memory<thrust::permutation_iterator<int*, int*>>);
+
+TEMPLATE_TEST_CASE("Selections and partitions ask about each item once, and keep the order", "[lookups]", bytes_1,
+                   bytes_4, bytes_12) {
+  using item = typename TestType::item;
+  for_each_draw([](draw& random) {
+    const auto items = random.items<item>(random.size<item>());
+    const key_below first{static_cast<unsigned>(random.below(17))};
+    const key_below second{static_cast<unsigned>(random.below(17))};
+    std::vector<item> parts[3];
+    for (const item& each : items) parts[first(each) ? 0 : second(each) ? 1 : 2].push_back(each);
+    const device_buffer<item> in(items, random.shift());
+    const device_buffer<item> out[] = {device_buffer<item>(items.size()), device_buffer<item>(items.size()),
+                                       device_buffer<item>(items.size()), device_buffer<item>(items.size())};
+    const device_buffer<int> count(2);
+    const witness user;
+    const auto watched = [&](key_below plain) { return looking_up{key_below{plain.sixteenths, user.get()}}; };
+    RUN(DeviceSelect::If, in.data(), out[3].data(), count.data(), items.size(), watched(first));
+    require_only(out[3], parts[0]);
+    RUN(DevicePartition::If, in.data(), out[0].data(), out[1].data(), out[2].data(), count.data(), items.size(),
+        watched(first), watched(second));
+    for (int part = 0; part < 3; ++part) require_only(out[part], parts[part]);
+    REQUIRE(user.predicate_calls() == 3 * items.size() - parts[0].size());
+  });
+}
+
+TEMPLATE_TEST_CASE("Keyed calls find the same runs", "[lookups]", bytes_4, bytes_12) {
+  using item = typename TestType::item;
+  for_each_draw([](draw& random) {
+    const auto keys = random.runs<item>(random.size<item>(), random.run_length());
+    const auto values = random.items<std::uint32_t>(keys.size());
+    std::vector<std::uint32_t> firsts;
+    std::vector<std::uint32_t> totals;
+    std::vector<std::uint32_t> scanned;
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+      if (index > 0 && same_key{}(keys[index - 1], keys[index])) {
+        totals.back() = compose{}(totals.back(), values[index]);
+      } else {
+        firsts.push_back(values[index]);
+        totals.push_back(values[index]);
+      }
+      scanned.push_back(totals.back());
+    }
+    const device_buffer<item> in(keys, random.shift());
+    const device_buffer<std::uint32_t> values_in(values, random.shift());
+    const device_buffer<item> keys_out(keys.size());
+    const device_buffer<std::uint32_t> out(keys.size());
+    const device_buffer<int> count(1);
+    const witness user;
+    const looking_up equal{same_key{user.get()}};
+    const compose op{user.get()};
+    RUN(DeviceSelect::UniqueByKey, in.data(), values_in.data(), keys_out.data(), out.data(), count.data(), keys.size(),
+        equal);
+    require_only(out, firsts);
+    RUN(DeviceReduce::ReduceByKey, in.data(), keys_out.data(), values_in.data(), out.data(), count.data(), op,
+        keys.size(), equal);
+    require_only(out, totals);
+    RUN(DeviceScan::InclusiveScanByKey, in.data(), values_in.data(), out.data(), op, keys.size(), equal);
+    require_only(out, scanned);
+  });
+}
+
+TEST_CASE("Merges and set operations give the same items", "[lookups]") {
+  using item = std::uint32_t;
+  for_each_draw([](draw& random) {
+    const auto distinct = 1 + random.below(60000);
+    const auto first = random.sorted<item>(random.size<item>(), distinct);
+    const auto second = random.sorted<item>(random.size<item>(), distinct);
+    const device_buffer<item> first_in(first, random.shift());
+    const device_buffer<item> second_in(second, random.shift());
+    const device_buffer<item> out(first.size() + second.size());
+    const device_buffer<int> count(1);
+    const witness user;
+    const looking_up less{by_key{user.get()}};
+    std::vector<item> expected;
+    std::set_union(first.begin(), first.end(), second.begin(), second.end(), std::back_inserter(expected), by_key{});
+    RUN(DeviceSetOperations::Union, first_in.data(), first.size(), second_in.data(), second.size(), out.data(),
+        count.data(), less);
+    require_only(out, expected);
+    expected.resize(out.size());
+    std::merge(first.begin(), first.end(), second.begin(), second.end(), expected.begin(), by_key{});
+    RUN(DeviceMerge::MergeKeys, first_in.data(), first.size(), second_in.data(), second.size(), out.data(), less);
+    require_only(out, expected);
+  });
+}
+
+TEST_CASE("Floating-point bits are the same through a permutation", "[lookups]") {
+  for_each_draw([](draw& random) {
+    const auto items = random.fractions<float>(random.size<float>());
+    const device_buffer<float> in(items);
+    const device_buffer<float> plain(items.size() + 1);
+    const device_buffer<float> permuted(items.size() + 1);
+    const auto same_order = thrust::make_permutation_iterator(in.data(), thrust::counting_iterator<int>(0));
+    const auto scan_and_reduce = [&](auto first, float* out) {
+      RUN(DeviceScan::InclusiveScan, first, out + 1, own_sum{}, items.size());
+      RUN(DeviceReduce::Reduce, first, out, items.size(), own_sum{}, 0.0F);
+    };
+    scan_and_reduce(in.data(), plain.data());
+    scan_and_reduce(same_order, permuted.data());
+    require_only(permuted, plain.to_host());
+  });
+}

@@ -1,0 +1,50 @@
+// Compiles every block and warp collective with NVRTC, which needs no GPU. The arguments are NVRTC's options.
+#include <nvrtc.h>
+
+#include <cstdio>
+#include <string>
+
+constexpr const char* source = R"(
+#include <cub_ext/block/block.cuh>
+
+using namespace cub_ext;
+
+template <class Collective>
+__device__ Collective make() {
+  __shared__ typename Collective::TempStorage storage;
+  return Collective(storage);
+}
+
+template <class T>
+__device__ void use_all(T* data, int count) {
+  T items[4];
+  int values[4] = {};
+  make<BlockLoad<T, 128, 4, BLOCK_LOAD_WARP_TRANSPOSE>>().Load(data, items, count, T{});
+  BlockLoad<T, 128, 4, BLOCK_LOAD_VECTORIZE>().Load(data, items);
+  make<BlockExchange<T, 128, 4>>().BlockedToStriped(items, items);
+  make<BlockScan<T, 128>>().ExclusiveSum(items, items);
+  make<BlockScan<T, 128>>().InclusiveScan(items, items, cuda::maximum<>{});
+  make<BlockRadixSort<T, 128, 4, int>>().SortDescending(items, values);
+  make<BlockShuffle<T, 128>>().Up(items, items);
+  make<WarpScan<T>>().InclusiveSum(items[0], items[0]);
+  items[1] = make<WarpReduce<T, 8>>().Sum(items[1]) + make<BlockReduce<T, 128>>().Sum(items) + values[0];
+  make<BlockStore<T, 128, 4, BLOCK_STORE_TRANSPOSE>>().Store(data, items, count);
+}
+
+extern "C" __global__ void kernel(int* integers, double* reals, int count) {
+  use_all(integers, count);
+  use_all(reals, count);
+}
+)";
+
+int main(int argc, char** argv) {
+  nvrtcProgram program = nullptr;
+  if (nvrtcCreateProgram(&program, source, "collectives.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS) return 1;
+  const nvrtcResult status = nvrtcCompileProgram(program, argc - 1, argv + 1);
+  std::size_t length = 0;
+  nvrtcGetProgramLogSize(program, &length);
+  std::string log(length, '\0');
+  nvrtcGetProgramLog(program, log.data());
+  std::fputs(log.c_str(), stderr);
+  return status == NVRTC_SUCCESS && length <= 1 ? 0 : 1;
+}
