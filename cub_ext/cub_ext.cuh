@@ -1,6 +1,12 @@
 // Everything in cub_ext but the calls across GPUs, which need NCCL.
 #pragma once
 
+// Some of the headers of CCCL and of the standard library break under these macros.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
 #include <cuda/functional>
 #include <cuda/std/functional>
 
@@ -16,3 +22,6 @@
 #include <cub_ext/device/device_set_operations.cuh>
 #include <cub_ext/device/one_call.cuh>
 #include <cub_ext/version.cuh>
+
+#pragma pop_macro("min")
+#pragma pop_macro("max")

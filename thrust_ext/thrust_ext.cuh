@@ -2,6 +2,12 @@
 // the overloads, a call would mean different things in different source files.
 #pragma once
 
+// Some of the headers of CCCL and of the standard library break under these macros.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
 #include <thrust_ext/detail/for_each.cuh>
 #include <thrust_ext/detail/merge.cuh>
 #include <thrust_ext/detail/partition.cuh>
@@ -12,6 +18,9 @@
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
 #include <thrust_ext/detail/adopt.cuh>
 #endif
+
+#pragma pop_macro("min")
+#pragma pop_macro("max")
 
 #ifdef __CUDA_ARCH__
 // The host's call stays in the source, since only kernels that this pass sees get compiled.

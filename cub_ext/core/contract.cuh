@@ -3,8 +3,6 @@
 // A contract is a class template that holds these macros, with static members to stand for the arguments of calls.
 #pragma once
 
-#include <type_traits>
-
 #include <cub_ext/core/config.cuh>
 
 CUB_EXT_DETAIL_BEGIN

@@ -1,8 +1,15 @@
 // What the library needs to know about operators.
 #pragma once
 
+// Some of the headers of CCCL and of the standard library break under these macros.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
 #include <cuda/std/numeric>  // Brings `plus`, `less` and `equal_to`. <cuda/std/functional> compiles far slower.
 #include <cuda/std/type_traits>
+#pragma pop_macro("min")
+#pragma pop_macro("max")
 
 #include <cub_ext/core/maybe.cuh>
 

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
-#include <type_traits>
 
 #include <cub_ext/runtime/status.cuh>
 

@@ -1,7 +1,6 @@
 // Moves items between global memory and a stage: the shared memory, or for huge items the scratch, that holds a tile.
 #pragma once
 
-#include <climits>
 #include <cuda/std/tuple>
 
 #include <cub_ext/core/iterators.cuh>

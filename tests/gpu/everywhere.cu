@@ -28,7 +28,7 @@ using with_allocator = thrust::detail::execute_with_allocator<host_allocator, th
 /// Has the form of `rmm::exec_policy`.
 struct derived_policy : with_allocator {
   derived_policy(cudaStream_t stream, const host_allocator& allocator)
-      : with_allocator(thrust::cuda_cub::execute_on_stream_base<with_allocator>(stream), allocator) {}
+      : with_allocator(with_allocator(allocator).on(stream)) {}
 };
 
 /// Has its own reduction.

@@ -1,13 +1,5 @@
 // The library compiles beside the macros, the names and the namespaces that large programs have.
 #define THRUST_CUB_WRAPPED_NAMESPACE wrapped
-#include <thrust/complex.h>
-#include <thrust/device_vector.h>
-#include <thrust/reverse.h>
-#include <thrust/sort.h>
-
-#include <catch2/catch_test_macros.hpp>
-#include <mutex>
-
 #define min(a, b) a macro
 #define max(a, b) a macro
 #define emit
@@ -17,6 +9,14 @@
 #include <thrust_ext/thrust_ext.cuh>
 #undef min
 #undef max
+#undef emit
+#undef signals
+#undef slots
+
+#include <thrust/complex.h>
+#include <thrust/device_vector.h>
+#include <thrust/reverse.h>
+#include <thrust/sort.h>
 
 #include "../support/harness.cuh"
 

@@ -14,21 +14,17 @@ namespace cuda_system = THRUST_NS_QUALIFIER::cuda_cub;
 /// Draws scratch as Thrust would under a policy. `Policy` may be a reference.
 template <class Policy>
 struct policy_resource {
-  struct holder {
-    Policy policy;
-  };
-  mutable holder held;
+  mutable holder<Policy> held;
 
   void* allocate(cudaStream_t /*stream*/, std::size_t bytes, std::size_t /*alignment*/) const {
-    const auto buffer =
-        THRUST_NS_QUALIFIER::get_temporary_buffer<char>(held.policy, static_cast<std::ptrdiff_t>(bytes));
+    const auto buffer = THRUST_NS_QUALIFIER::get_temporary_buffer<char>(held.value, static_cast<std::ptrdiff_t>(bytes));
     if (static_cast<std::size_t>(buffer.second) < bytes) cub_ext::detail::throw_on_error(cudaErrorMemoryAllocation, "");
     return THRUST_NS_QUALIFIER::raw_pointer_cast(buffer.first);
   }
 
   void deallocate(cudaStream_t /*stream*/, void* memory, std::size_t bytes, std::size_t /*alignment*/) const {
-    using pointer = decltype(THRUST_NS_QUALIFIER::get_temporary_buffer<char>(held.policy, 0).first);
-    THRUST_NS_QUALIFIER::return_temporary_buffer(held.policy, pointer(static_cast<char*>(memory)),
+    using pointer = decltype(THRUST_NS_QUALIFIER::get_temporary_buffer<char>(held.value, 0).first);
+    THRUST_NS_QUALIFIER::return_temporary_buffer(held.value, pointer(static_cast<char*>(memory)),
                                                  static_cast<std::ptrdiff_t>(bytes));
   }
 };

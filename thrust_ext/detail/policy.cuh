@@ -18,42 +18,49 @@ namespace detail {
 
 using cub_ext::detail::pool_resource;
 
+/// A value or a reference. Policies are copied in code for both sides, but a `T` may exist on the host alone.
+template <class T>
+struct holder {
+  T value;
+
+  holder(const T& value) : value(value) {}
+  CUB_EXT_ANY_SPACE
+  CUB_EXT_HOST_DEVICE holder(const holder& other) : value(other.value) {}
+  holder& operator=(const holder&) = default;
+  CUB_EXT_ANY_SPACE
+  CUB_EXT_HOST_DEVICE ~holder() {}  // NOLINT(*-trivially-destructible): a defaulted one would warn.
+};
+
 /// Draws scratch from a Thrust allocator. `Allocator` is a reference if the policy was given a variable.
 template <class Allocator>
 struct allocator_resource {
   using unit = typename std::decay_t<Allocator>::value_type;
 
-  struct holder {
-    Allocator allocator;
-  };
-  mutable holder held;
+  mutable holder<Allocator> held;
 
   static std::size_t units(std::size_t bytes) { return cub_ext::detail::divide_up(bytes, sizeof(unit)); }
 
   void* allocate(cudaStream_t /*stream*/, std::size_t bytes, std::size_t /*alignment*/) const {
-    return THRUST_NS_QUALIFIER::raw_pointer_cast(held.allocator.allocate(units(bytes)));
+    return THRUST_NS_QUALIFIER::raw_pointer_cast(held.value.allocate(units(bytes)));
   }
 
   void deallocate(cudaStream_t /*stream*/, void* memory, std::size_t bytes, std::size_t /*alignment*/) const {
-    using pointer = decltype(held.allocator.allocate(1));
-    held.allocator.deallocate(pointer(static_cast<unit*>(memory)), units(bytes));
+    using pointer = decltype(held.value.allocate(1));
+    held.value.deallocate(pointer(static_cast<unit*>(memory)), units(bytes));
   }
 };
 
 /// Draws scratch from a `cuda::mr` resource, or from a reference to one. `Resource` may be a reference itself.
 template <class Resource>
 struct stream_ordered_resource {
-  struct holder {
-    Resource resource;
-  };
-  mutable holder held;
+  mutable holder<Resource> held;
 
   void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
-    return held.resource.allocate(stream, bytes, alignment);
+    return held.value.allocate(stream, bytes, alignment);
   }
 
   void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
-    held.resource.deallocate(stream, memory, bytes, alignment);
+    held.value.deallocate(stream, memory, bytes, alignment);
   }
 };
 
@@ -75,27 +82,23 @@ using held_as =
 template <class Resource = detail::pool_resource>
 class policy : public THRUST_NS_QUALIFIER::device_execution_policy<policy<Resource>> {
  public:
-  CUB_EXT_ANY_SPACE
   CUB_EXT_HOST_DEVICE constexpr explicit policy(bool waits, cudaStream_t stream = nullptr,
                                                 const Resource& resource = {})
       : waits_(waits), stream_(stream), resource_(resource) {}
 
-  CUB_EXT_ANY_SPACE
   CUB_EXT_HOST_DEVICE policy on(cudaStream_t stream) const { return policy(waits_, stream, resource_); }
 
   /// Takes scratch from an allocator, which is held by reference if it is a variable that is not const. It gets its
   /// memory back once the stream is done with it, unless the call does not wait: then it must be ordered by the stream.
   template <class Allocator, class = typename std::decay_t<Allocator>::value_type>
   auto operator()(Allocator&& allocator) const {
-    return policy<detail::allocator_resource<detail::held_as<Allocator>>>(waits_, stream_,
-                                                                          {{std::forward<Allocator>(allocator)}});
+    return policy<detail::allocator_resource<detail::held_as<Allocator>>>(waits_, stream_, {{allocator}});
   }
 
   /// Takes scratch from a `cuda::mr` resource or a reference to one, which is held in the same way.
   template <class Memory, std::enable_if_t<detail::is_stream_ordered<std::decay_t<Memory>>, int> = 0>
   auto operator()(Memory&& resource) const {
-    return policy<detail::stream_ordered_resource<detail::held_as<Memory>>>(waits_, stream_,
-                                                                            {{std::forward<Memory>(resource)}});
+    return policy<detail::stream_ordered_resource<detail::held_as<Memory>>>(waits_, stream_, {{resource}});
   }
 
   /// Takes scratch from a `thrust::mr` or a `cuda::mr` resource.
