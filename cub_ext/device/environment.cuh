@@ -31,6 +31,9 @@ template <class T>
 using stream_ordered_memory = decltype(std::declval<std::remove_const_t<T>&>().deallocate(
     cudaStream_t{}, std::declval<std::remove_const_t<T>&>().allocate(cudaStream_t{}, 1, 1), 1, 1));
 
+template <class T>
+inline constexpr bool is_execution_env = false;
+
 #ifdef CUB_EXT_HAS_EXECUTION_ENV
 template <class T>
 using stream_query = decltype(cuda::get_stream(std::declval<T&>()));
@@ -41,14 +44,15 @@ using determinism_query =
     decltype(cuda::execution::determinism::__get_determinism(cuda::execution::__get_requirements(std::declval<T&>())));
 
 template <class T>
-inline constexpr bool is_execution_env = has<stream_query, T> || has<resource_query, T> || has<determinism_query, T>;
+inline constexpr bool answers_queries = has<stream_query, T> || has<resource_query, T> || has<determinism_query, T>;
+
 template <class... Parts>
 inline constexpr bool is_execution_env<cuda::std::execution::env<Parts...>> = true;
 template <class Query, class Value>
 inline constexpr bool is_execution_env<cuda::std::execution::prop<Query, Value>> = true;
 #else
 template <class T>
-inline constexpr bool is_execution_env = false;
+inline constexpr bool answers_queries = false;
 #endif
 
 struct no_members {};
@@ -62,10 +66,10 @@ using only_call_operator = decltype(&beside_callable<T>::operator());
 
 template <class T>
 constexpr bool is_environment() {
-  if constexpr (std::is_convertible_v<T&, cudaStream_t>) {
+  if constexpr (std::is_convertible_v<T&, cudaStream_t> || is_execution_env<std::remove_const_t<T>>) {
     return true;
   } else if constexpr (has<stream_handle, T> || has<stream_member, T> || has<stream_ordered_memory, T> ||
-                       is_execution_env<std::remove_const_t<T>>) {
+                       answers_queries<T>) {
     using base = std::conditional_t<std::is_final_v<T>, no_members, std::remove_const_t<T>>;
     return has<only_call_operator, base>;  // A function object may have a stream too.
   } else {

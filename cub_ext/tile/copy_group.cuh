@@ -1,8 +1,6 @@
 // Moves items between global memory and a stage: the shared memory, or for huge items the scratch, that holds a tile.
 #pragma once
 
-#include <cuda/std/tuple>
-
 #include <cub_ext/core/iterators.cuh>
 #include <cub_ext/platform/platform.cuh>
 
@@ -113,8 +111,6 @@ class copy_group {
       if (rank == 0 && bytes > 0) prefetch_to_l2(reinterpret_cast<const char*>(from) + skipped, bytes);
     } else if constexpr (is_transform_iterator<It>) {
       prefetch(from.base(), count);
-    } else if constexpr (is_zip_iterator<It>) {
-      cuda::std::apply([&](const auto&... each) { (prefetch(each, count), ...); }, from.get_iterator_tuple());
     }
   }
 

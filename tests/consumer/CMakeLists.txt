@@ -1,7 +1,7 @@
 # A user's project. It takes cub_ext from GIT_URL or SOURCE_DIR if one is set, and otherwise from an installation.
 cmake_minimum_required(VERSION 3.25)
 set(CMAKE_CUDA_ARCHITECTURES 90)
-project(consumer LANGUAGES CXX CUDA)
+project(consumer LANGUAGES CUDA)
 
 add_executable(app main.cu)
 
@@ -21,6 +21,9 @@ add_library(older OBJECT older.cu)
 set_target_properties(older PROPERTIES CUDA_ARCHITECTURES 80-virtual)
 target_link_libraries(older PRIVATE cub_ext::cub_ext)
 target_link_libraries(app PRIVATE older)
+
+add_library(unchanged OBJECT EXCLUDE_FROM_ALL unchanged.cu)
+target_link_libraries(unchanged PRIVATE cub_ext::everywhere)
 
 if(TARGET test_main OR TARGET Catch2::Catch2)
   message(FATAL_ERROR "cub_ext brought its tests along")

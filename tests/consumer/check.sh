@@ -29,6 +29,9 @@ mkdir installed
 tar -xf package/cub_ext-*.tar.gz -C installed --strip-components 1
 consume from_archive -DCMAKE_PREFIX_PATH="$scratch/installed"
 
+cmake --build from_archive --target unchanged
+grep -q lookback_kernel from_archive/CMakeFiles/unchanged.dir/unchanged.cu.o
+
 nvcc -std=c++17 -I installed/include -c consumer/older.cu
 
 cmake -S "$root/tests/released" -B released_from_subdirectory -DSOURCE_DIR="$scratch/source"
