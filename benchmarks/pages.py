@@ -35,7 +35,8 @@ def load_runs() -> dict[str, Run]:
     for path in sorted(ROOT.glob("benchmarks/results/*.json")):
         record = json.loads(path.read_text())
         for build, rows in record["runs"].items():
-            runs[f"{record['gpu'].split()[1]}, {build}"] = {row["name"]: Row(**row) for row in rows}
+            title = f"{record['gpu'].split()[1]}, {build.removesuffix(', compute_90')}"
+            runs[title] = {row["name"]: Row(**row) for row in rows}
     return runs
 
 
@@ -43,18 +44,29 @@ def table(header: list[str], lines: Iterable[list[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *lines))
 
 
-def cell(row: Row | None) -> str:
-    if row is None:
-        return ""
-    if row.kind == "bandwidth":
-        return "{:.2f} / {:.2f}".format(*row.shares())
-    return f"{row.speedup:.2f} ({row.ours_us / 1000:.4g} ms)"
+def columns(runs: dict[str, Run], names: list[str]) -> dict[str, list[str]]:
+    """For each GPU, our figure from its first run, and then the speed-up in each of its runs."""
+    made: dict[str, list[str]] = {}
+    for title, run in runs.items():
+        rows = [run.get(name) for name in names]
+        if not any(rows):
+            continue
+        gpu, build = title.split(", ", 1)
+        if all(row.kind == "bandwidth" for row in rows if row):
+            made.setdefault(f"{gpu}: our share of copy", [f"{row.shares()[0]:.2f}" if row else "" for row in rows])
+        else:
+            made.setdefault(f"{gpu}: our time, µs", [f"{row.ours_us:,.1f}" if row else "" for row in rows])
+        made[f"{gpu}: speed-up with {build}"] = [f"{row.speedup:.2f}" if row else "" for row in rows]
+    return made
 
 
-def rows_table(runs: dict[str, Run], pattern: str) -> str:
-    names = [name for name in next(iter(runs.values())) if re.match(pattern, name)]
-    shown = {title: run for title, run in runs.items() if any(name in run for name in names)}
-    return table(["Row", *shown], ([name, *(cell(run.get(name)) for run in shown.values())] for name in names))
+def rows_table(runs: dict[str, Run], labels: dict[str, str]) -> str:
+    made = columns(runs, list(labels))
+    return table(["Row", *made], map(list, zip(labels.values(), *made.values(), strict=True)))
+
+
+def is_behind(runs: dict[str, Run], name: str) -> bool:
+    return any(run[name].ours_us > 1.03 * run[name].peer_us for run in runs.values() if name in run)
 
 
 def sweeps(run: Run, pattern: str) -> dict[str, dict[int, Row]]:
@@ -69,9 +81,13 @@ def sweeps(run: Run, pattern: str) -> dict[str, dict[int, Row]]:
 def sweep_table(run: Run, pattern: str) -> str:
     calls = sweeps(run, pattern)
     first = next(iter(calls.values()))
-    lines = [[call, *(f"{r.ours_us:.1f} / {r.peer_us:.1f}" for r in rows.values())] for call, rows in calls.items()]
-    empty = ["empty launch", *(f"{row.floor_us:.1f}" for row in first.values())]
-    return table(["Items", *(f"{size:,}" for size in first)], [*lines, empty])
+    lines = []
+    for call, rows in calls.items():
+        lines.append([f"{call}: ours", *(f"{row.ours_us:.1f}" for row in rows.values())])
+        lines.append([f"{call}: the peer", *(f"{row.peer_us:.1f}" for row in rows.values())])
+    if all(row.floor_us > 0 for row in first.values()):
+        lines.append(["an empty launch", *(f"{row.floor_us:.1f}" for row in first.values())])
+    return table(["Microseconds for this many items", *(f"{size:,}" for size in first)], lines)
 
 
 def plot_shares(title: str, run: Run) -> None:
@@ -106,11 +122,14 @@ def main() -> None:
     title, first = next(iter(runs.items()))
 
     def fill(match: re.Match[str]) -> str:
-        made = sweep_table(first, match[2]) if match[1] == "sweep" else rows_table(runs, match[2])
+        kind, pattern = match[1], match[2]
+        names = [name for name in first if re.match(pattern, name) and (kind != "behind" or is_behind(runs, name))]
+        labels = HEADLINES if kind == "headlines" else {name: name for name in names}
+        made = sweep_table(first, pattern) if kind == "sweep" else rows_table(runs, labels)
         return f"<!-- {match[1]}: {match[2]} -->\n\n{made}"
 
     page = ROOT / "docs/performance.md"
-    page.write_text(re.sub(r"<!-- (rows|sweep): (.*) -->\n(?:\n(?:\|.*\n)+)?", fill, page.read_text()))
+    page.write_text(re.sub(r"<!-- (rows|sweep|headlines|behind): (.*) -->\n(?:\n(?:\|.*\n)+)?", fill, page.read_text()))
     plot_shares(title, first)
     plot_sweep(title, first)
 

@@ -172,6 +172,10 @@ TEST_CASE("A reduction takes a size without bounds, and gives the same bits as w
     RUN(DeviceReduce::Sum, twos.data(), cell.data(), args::deferred(cell.data()));
     REQUIRE(cell.front() == 2 * size);
   });
+  std::size_t bytes = 0;
+  std::int64_t* const none = nullptr;
+  REQUIRE_CUDA(DeviceReduce::Sum(nullptr, bytes, none, none, args::deferred(none)));
+  REQUIRE(bytes < 160 * 1024);
 }
 
 TEST_CASE("Sums of 16-bit floats into a float add in float", "[environment]") {
@@ -187,15 +191,16 @@ TEST_CASE("An execution environment gives its stream and its resource, with any 
   using cuda::std::execution::prop;
   const own_stream stream;
   const recording_resource resource;
-  const cuda::std::execution::env whole{cuda::stream_ref(stream.handle), prop{cuda::mr::get_memory_resource, resource},
+  const prop memory{cuda::mr::get_memory_resource, resource};
+  const prop where{cuda::get_stream, cuda::stream_ref(stream.handle)};
+  const cuda::std::execution::env whole{cuda::stream_ref(stream.handle), memory,
                                         execution::require(execution::determinism::gpu_to_gpu)};
   call_without_storage(whole);
   REQUIRE(resource.record->allocations == calls_without_storage);
   REQUIRE(resource.record->bytes_out == 0);
   REQUIRE(resource.record->last_stream == stream.handle);
-  REQUIRE(stream_of(cuda::std::execution::env{prop{cuda::get_stream, cuda::stream_ref(stream.handle)}}) ==
-          stream.handle);
-  REQUIRE(stream_of(cuda::std::execution::env{}) == nullptr);
+  REQUIRE(stream_of(where) == stream.handle);
+  REQUIRE(stream_of(cuda::std::execution::env<>{}) == nullptr);
   REQUIRE(stream_of(execution::require(execution::determinism::run_to_run)) == nullptr);
   REQUIRE(stream_of(execution::require(execution::determinism::not_guaranteed)) == nullptr);
 }

@@ -3,6 +3,38 @@
 
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/device/environment.cuh>
+#include <cub_ext/runtime/storage_layout.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Takes a call through both of its phases, with storage from its environment.
+///
+/// A lambda would be shorter, but GCC warns where one in a public function holds a functor that is less visible.
+class call_phases {
+ public:
+  /// A call that `needs_storage` first asks how much. Any other gets an address that it never touches.
+  call_phases(const environment& env, bool needs_storage) : env_(env), storage_(needs_storage ? nullptr : this) {}
+
+  call_context context() { return {storage_, bytes_, env_.stream()}; }
+  cudaError_t status() const { return status_; }
+
+  /// Takes what a phase returned, and says whether another follows.
+  bool go_on(cudaError_t returned) {
+    const bool was_query = storage_ == nullptr;
+    const bool exchanges = was_query ? returned == cudaSuccess : storage_ != this;
+    const cudaError_t exchanged = exchanges ? env_.exchange(storage_, bytes_) : cudaSuccess;
+    status_ = returned != cudaSuccess ? returned : exchanged;
+    return was_query && status_ == cudaSuccess;
+  }
+
+ private:
+  const environment& env_;
+  void* storage_;
+  std::size_t bytes_ = 1;
+  cudaError_t status_ = cudaSuccess;
+};
+
+CUB_EXT_DETAIL_END
 
 #define CUB_EXT_UNPACK(...) __VA_ARGS__
 
@@ -17,9 +49,9 @@
 ///
 /// `types` must tell the forms apart: as a rule they end with `if_size<Size, Second>`, where `Second` is the type of
 /// the second parameter, since the first form has a size there.
-#define CUB_EXT_CALL(Name, types, parameters, ...) CUB_EXT_CALL_(with_scratch, Name, types, parameters, __VA_ARGS__)
+#define CUB_EXT_CALL(Name, types, parameters, ...) CUB_EXT_CALL_(true, Name, types, parameters, __VA_ARGS__)
 
-#define CUB_EXT_CALL_(run, Name, types, parameters, ...)                                                    \
+#define CUB_EXT_CALL_(needs_storage, Name, types, parameters, ...)                                          \
   template <CUB_EXT_UNPACK types>                                                                           \
   CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,            \
                                           CUB_EXT_UNPACK parameters, const detail::environment& env = {}) { \
@@ -28,5 +60,8 @@
   }                                                                                                         \
   template <CUB_EXT_UNPACK types>                                                                           \
   CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, const detail::environment& env = {}) { \
-    return env.run([&](detail::call_context call) { return __VA_ARGS__; });                                 \
+    for (detail::call_phases phases(env, needs_storage);;) {                                                \
+      const detail::call_context call = phases.context();                                                   \
+      if (!phases.go_on(__VA_ARGS__)) return phases.status();                                               \
+    }                                                                                                       \
   }

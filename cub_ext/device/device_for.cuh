@@ -4,7 +4,7 @@
 #include <cub_ext/dispatch/extents.cuh>
 
 #define CUB_EXT_FOR_CALL(Name, types, parameters, ...) \
-  CUB_EXT_CALL_(without_scratch, Name, types, parameters, detail::for_each(call, __VA_ARGS__))
+  CUB_EXT_CALL_(false, Name, types, parameters, detail::for_each(call, __VA_ARGS__))
 
 namespace cub_ext {
 

@@ -24,7 +24,7 @@
 
 namespace cub_ext {
 
-/// `DeviceScan`'s calls for many segments at once, with the work shared out by items, whatever the segments' lengths.
+/// `DeviceScan`'s calls for many segments at once, with the work shared out evenly, whatever the segments' lengths.
 ///
 /// Segment i is the items from `d_in_begin_offsets[i]` up to `d_in_end_offsets[i]`. Segments may be empty, apart and in
 /// any order; they are fastest when each begins where the one before it ends. Their outputs must not overlap. The

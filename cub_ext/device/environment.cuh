@@ -10,7 +10,6 @@
 #endif
 
 #include <cub_ext/runtime/pool.cuh>
-#include <cub_ext/runtime/storage_layout.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -119,23 +118,20 @@ class environment {
 
   cudaStream_t stream() const { return stream_; }
 
-  /// Runs `body(call_context)` through both of its phases, with storage from the resource or else from our pool.
-  template <class Body>
-  cudaError_t with_scratch(Body body) const {
-    std::size_t bytes = 0;
-    void* storage = nullptr;
-    CUB_EXT_TRY(body(call_context{storage, bytes, stream_}));
-    CUB_EXT_TRY(exchange(storage, bytes));
-    const cudaError_t status = body(call_context{storage, bytes, stream_});
-    const cudaError_t returned = exchange(storage, bytes);
-    return status != cudaSuccess ? status : returned;
-  }
-
-  /// The same for a body that never touches its storage.
-  template <class Body>
-  cudaError_t without_scratch(Body body) const {
-    std::size_t bytes = 1;
-    return body(call_context{&bytes, bytes, stream_});
+  /// Allocates if `memory` is null, and otherwise gives it back. As in CUB, a resource's exception becomes an error.
+  cudaError_t exchange(void*& memory, std::size_t bytes) const {
+    if (argument_ == nullptr)
+      return reported(memory == nullptr ? allocate_scratch(&memory, bytes, stream_) : free_scratch(memory, stream_));
+#ifdef __cpp_exceptions
+    try {
+#endif
+      memory = exchange_(argument_, stream_, memory, bytes);
+#ifdef __cpp_exceptions
+    } catch (...) {
+      memory = nullptr;
+    }
+#endif
+    return memory != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
   }
 
  private:
@@ -156,22 +152,6 @@ class environment {
       resource.deallocate(stream, memory, bytes, alignof(std::max_align_t));
       return memory;
     };
-  }
-
-  /// Allocates if `memory` is null, and otherwise gives it back. As in CUB, a resource's exception becomes an error.
-  cudaError_t exchange(void*& memory, std::size_t bytes) const {
-    if (argument_ == nullptr)
-      return reported(memory == nullptr ? allocate_scratch(&memory, bytes, stream_) : free_scratch(memory, stream_));
-#ifdef __cpp_exceptions
-    try {
-#endif
-      memory = exchange_(argument_, stream_, memory, bytes);
-#ifdef __cpp_exceptions
-    } catch (...) {
-      memory = nullptr;
-    }
-#endif
-    return memory != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
   }
 
   cudaStream_t stream_ = nullptr;

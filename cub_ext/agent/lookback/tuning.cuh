@@ -1,4 +1,6 @@
-// Every number and choice that the lookback kernel is tuned by. TUNING_METHOD
+// Every number and choice that the lookback kernel is tuned by.
+//
+// A figure is a call's time with another value over its time with this one, on an H200, for the benchmarks' inputs.
 #pragma once
 
 #include <cub_ext/core/may_read_memory.cuh>
@@ -10,47 +12,52 @@ CUB_EXT_DETAIL_BEGIN
 
 // ---- Tiles. Their shapes decide how floating-point items are grouped, so a change here may change the tests' digests.
 
-/// Seven of these fit on a Hopper multiprocessor, which keeps enough bytes in flight while tiles wait. MEASURED_usual
+/// Seven of these fit on a Hopper multiprocessor, which keeps enough bytes in flight while tiles wait.
+/// A select takes 1.06 at 22 KB, and 1.03 at 38 KB.
 inline constexpr tile_budget usual_tile{4, 30 * 1024, {7}};
 
-/// For lanes that pack their items in registers beside many flags or cursors. MEASURED_tight
+/// For lanes that pack their items in registers beside many flags or cursors.
+/// A select of bytes takes 1.03 at 22 KB, and 1.07 at 30 KB. A three-way partition takes 1.04 with six blocks.
 inline constexpr tile_budget tight_tile{4, 26 * 1024, {7}};
 
 /// For keys with values, which the usual size cuts into more tiles than the scanner can serve on an H200.
-/// MEASURED_keyed
+/// `ReduceByKey` takes 1.07 at 28 KB, and 0.99 at 44 KB.
 inline constexpr tile_budget keyed_tile{4, 36 * 1024, {7}};
 
-/// Reductions wait for no prefix, and fewer tiles mean less work for the scanner. MEASURED_reduction
+/// Reductions wait for no prefix, and fewer tiles mean less work for the scanner.
+/// A sum takes 1.01 at 30 KB, and 1.00 at 62 KB.
 inline constexpr tile_budget reduction_tile{8, 46 * 1024, {4}};
 
-/// Set operations keep their merged keys in registers. MEASURED_set
+/// Set operations keep their merged keys in registers.
+/// An intersection of keys takes 1.06 at 24 KB and 1.05 at 32 KB; a union of pairs 1.00 at 20 KB and 1.05 at 28 KB.
 inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};
 
 /// For items over 8 bytes, whose aggregates slow the scanner. Over 32 bytes, fewer warps give a lane several items.
-/// MEASURED_wide
+/// Thus shaped, a reduction of 64-byte structs takes 0.73 of CUB's time.
 constexpr tile_budget reduction_tile_for(int item_bytes) {
   return item_bytes <= 8 ? reduction_tile : tile_budget{item_bytes > 32 ? 4 : 8, 62 * 1024, {3}};
 }
 
-/// The same for keys with values over 8 bytes. MEASURED_wide_keyed
+/// The same for keys with values over 8 bytes.
+/// `ReduceByKey` of 24-byte structs takes 1.5 with 8 warps in 62 KB, and 1.4 with 2 in 42 KB.
 inline constexpr tile_budget wide_keyed_tile{4, 55 * 1024, {4}};
 
 /// A user's operator may be slow, and a lane calls it twice for each item in turn. So lanes have fewer.
-/// MEASURED_operator
+/// A scan by log-add-exp takes 1.2 with the usual tile.
 inline constexpr tile_budget operator_tile{8, 36 * 1024, {6}};
 
 // ---- Calls whose functions or iterators `may_read_memory`. Their look-ups need L1, and warps to hide their latency.
 
-/// MEASURED_lookup_tile
+/// With five tiles of 28 KB in 164 KB, a hash probe takes 1.2, and a test of two columns 1.1 to 1.3.
 inline constexpr tile_budget lookup_tile{8, 20 * 1024, {6, 132}};
 
-/// A partition's cursors need more registers. MEASURED_lookup_partition
+/// A partition's cursors need more registers. Three parts of row numbers take 1.07 with six blocks.
 inline constexpr tile_budget partition_lookup_tile{8, 20 * 1024, {5, 132}};
 
-/// The same for keys with values, or items with flags. MEASURED_keyed_lookup
+/// The same for keys with values, or items with flags. KEYED_LOOKUP
 inline constexpr tile_budget keyed_lookup_tile{4, 28 * 1024, {6, 196}};
 
-/// MEASURED_set_lookup
+/// A union by a column takes about 3 with the plain tile and no room for L1.
 inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
 
 /// Narrow items have many flags, and a partition has cursors unless its own flags shorten the lanes.
@@ -61,14 +68,16 @@ constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_b
   return item_bytes < 4 || (writes_rest && flag_bytes == 0) ? tight_tile : usual_tile;
 }
 
-/// For tiles whose shape must stay as it is, since it groups floating-point items. MEASURED_cache
+/// For tiles whose shape must stay as it is, since it groups floating-point items.
+/// A scan through a permutation of a 64 KB table takes about 2.8 with all 228 KB.
 constexpr tile_budget leaving_cache(tile_budget budget, bool looks_up) {
   return looks_up ? tile_budget{budget.warps, budget.bytes, {budget.resident.blocks, 164}} : budget;
 }
 
 /// The order in which lanes call a predicate, an equality or a transform on items of type `T`. No result depends on it.
 ///
-/// Items are often row numbers, and neighbours then look up neighbouring rows. MEASURED_order
+/// Items are often row numbers, and neighbours then look up neighbouring rows.
+/// A select of counted row numbers takes 3.1 in blocked order.
 template <class T, class... Functions>
 inline constexpr arrangement call_order =
     sizeof(T) >= 4 && may_read_memory<T, Functions...> ? arrangement::striped : arrangement::blocked;
@@ -83,53 +92,62 @@ inline constexpr arrangement unary_call_order =
 // ---- Loads.
 
 /// How far ahead a warp asks L2 for items: about 2 MB. That pays only where a call writes as much as it reads.
-/// MEASURED_prefetch
+/// A scan takes 1.01 at 64, and at 1024.
 inline constexpr int prefetch_warp_tiles = 256;
 
-/// The same for set operations: about 5 MB. MEASURED_set_prefetch
+/// The same for set operations: about 5 MB. A union takes 1.01 at 48, and 1.25 at 768.
 inline constexpr int set_prefetch_tiles = 192;
 
-/// Nothing else in a reduction needs registers, so plain loads bring all of a lane's items in one trip. MEASURED_rbatch
+/// Nothing else in a reduction needs registers, so plain loads bring all of a lane's items in one trip.
+/// Batches of 20 registers take 1.05.
 CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return clamp(lane_bytes / 4, 1, 62); }
 
-/// MEASURED_rprefetch
+/// A stage holds few of a widening iterator's items, so L2 fetches what lies beneath it well ahead.
+/// Reductions through such iterators take 1.05 with no prefetch, and 1.03 to 1.05 at 1024.
 inline constexpr int reduction_prefetch_warp_tiles = 3072;
 
 // ---- The scanner.
 
-/// Tiles that wait need its rounds short. Those that do not can outrun it, unless its rounds are wide. MEASURED_rounds
+/// Tiles that wait need its rounds short. Those that do not can outrun it, unless its rounds are wide.
+/// Scans and selects take 1.01 to 1.05 with two groups; reductions 1.06 to 1.09 with one, and 1.00 with three.
 constexpr int scanner_groups_per_warp(bool tiles_wait, int aggregate_bytes) {
   return tiles_wait || aggregate_bytes > 32 ? 1 : 2;
 }
 
 /// After this many idle rounds the scanner gives up its place. That is some 50 us, several times what a full device
-/// takes to load its first tiles. MEASURED_leave
+/// takes to load its first tiles. At 8 and at 512, times are within 1%.
 inline constexpr unsigned polls_before_leaving = 64;
 
-/// A tile sleeps this long between polls for its prefix. MEASURED_pause
+/// A tile sleeps this long between polls for its prefix. At 0 and at 400, times are within 2%.
 inline constexpr unsigned poll_nanoseconds = 100;
 
-/// A tile looks this seldom at whether it must take over, since all tiles read that one word. MEASURED_handover
+/// A tile looks this seldom at whether it must take over, since all tiles read that one word.
+/// At 1 a scan takes 1.03, or 1.18 for a million items; at 16 it takes 1.00.
 inline constexpr unsigned polls_per_handover_check = 4;
 
 // ---- Launches.
 
-/// Up to this many waves of tiles, a call clears its own states and saves a launch. MEASURED_waves
+/// Up to this many waves of tiles, a call clears its own states and saves a launch.
+/// With four, a scan of 20 million items takes 1.08; with two, a sum of 10 million takes 1.2.
 constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
 
-/// MEASURED_clear
+/// With half or twice as many, times are within 1%.
 inline constexpr int clear_threads = 256;
 
-/// A set operation's look-up of one key costs about as much as streaming this many bytes. MEASURED_lookup
+/// A set operation's look-up of one key costs about as much as streaming this many bytes.
+/// An intersection of inputs in the ratio 1:96 takes 1.15 at 512, and one in the ratio 1:192 takes 1.6 at 1024.
 inline constexpr int bytes_per_lookup = 384;
 
-/// A segmented scan stores where every `32 * segments_per_lane`-th segment starts. MEASURED_segments
+/// A segmented scan stores where every `32 * segments_per_lane`-th segment starts.
+/// Segments of mean length 16 take 0.99 at 4, and 1.4 at 16.
 inline constexpr int segments_per_lane = 8;
 
-/// How many of those groups a warp measures. MEASURED_groups
+/// How many of those groups a warp measures. Not measured on its own: it gives that pass as many items to a tile as a
+/// scan has.
 inline constexpr int segment_groups_per_warp = 4;
 
-/// Groups with few items are padded, so that a warp of the scan reads about this many at most. MEASURED_pad
+/// Groups with few items are padded, so that a warp of the scan reads about this many at most.
+/// Not measured on its own: `locate` needs fewer groups than a warp has lanes.
 inline constexpr int most_segment_groups = 16;
 
 CUB_EXT_DETAIL_END
