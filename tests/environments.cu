@@ -39,6 +39,21 @@ struct same_tens {
   __host__ __device__ bool operator()(int a, int b) const { return a / 10 == b / 10; }
 };
 
+struct final_same_tens final : same_tens {};
+
+struct nullable_output {
+  using value_type = int;
+  int* items;
+  __host__ __device__ operator bool() const { return items != nullptr; }
+  __host__ __device__ int& operator*() const { return *items; }
+  __host__ __device__ int& operator[](std::ptrdiff_t index) const { return items[index]; }
+};
+
+struct has_stream_ref {
+  cudaStream_t handle;
+  cuda::stream_ref stream() const { return handle; }
+};
+
 struct exhausted : recording_resource {
   static void* allocate(cudaStream_t /*stream*/, std::size_t /*bytes*/, std::size_t /*alignment*/) {
     throw std::runtime_error("no memory");
@@ -112,6 +127,7 @@ TEST_CASE("The stream is found in whatever holds one", "[environment]") {
   REQUIRE(stream_of(converts_once{stream}) == stream.handle);
   REQUIRE(stream_of(cuda::stream_ref(stream.handle)) == stream.handle);
   REQUIRE(stream_of(env(stream.handle)) == stream.handle);
+  REQUIRE(stream_of(has_stream_ref{stream}) == stream.handle);
   REQUIRE(stream_of(recording_resource{}) == nullptr);
 }
 
@@ -138,6 +154,25 @@ TEST_CASE("Forms with as many arguments as each other keep their meanings", "[en
   REQUIRE(count.front() == 2);
   RUN(DeviceSelect::Unique, data.data(), count.data(), 4, stream);
   REQUIRE(count.front() == 3);
+}
+
+TEST_CASE("Final functors, iterators that convert to bool and addresses of calls are taken for what they are",
+          "[environment]") {
+  const device_buffer<int> data(std::vector{1, 1, 2, 13});
+  const device_buffer<int> out(4);
+  const device_buffer<int> count(1);
+  RUN(DeviceSelect::Unique, data.data(), out.data(), count.data(), 4, final_same_tens{});
+  REQUIRE(count.front() == 2);
+  RUN(DeviceReduce::Sum, data.data(), nullable_output{count.data()}, 4);
+  REQUIRE(count.front() == 17);
+  REQUIRE(static_cast<bool>(nullable_output{count.data()}));
+  const auto by_arguments = &DeviceReduce::Sum<int*, int*, int>;
+  cudaError_t (*const by_type)(void*, std::size_t&, int*, int*, int, cudaStream_t) = DeviceReduce::Sum;
+  REQUIRE(by_arguments == by_type);
+  run_two_phase([&](void* storage, std::size_t& bytes) {
+    return by_type(storage, bytes, data.data(), count.data(), 3, nullptr);
+  });
+  REQUIRE(count.front() == 4);
 }
 
 TEST_CASE("A call without storage reports errors as codes, and writes nothing", "[environment]") {

@@ -5,8 +5,10 @@
 #pragma once
 
 #ifdef __CUDACC__
-
 #include <thrust_ext/thrust_ext.cuh>
+#endif
+
+#if defined(__CUDACC__) && THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
 
 #ifdef __CUDA_ARCH__
 // The host's call stays in the source, since only kernels that this pass sees get compiled.

@@ -99,8 +99,13 @@ inline constexpr bool is_size<Size, std::void_t<decltype(static_cast<std::int64_
 template <class It, class Bounds>
 inline constexpr bool is_size<args::deferred<It, Bounds>> = true;
 
+template <class T, class = int>
+inline constexpr bool is_only_size = is_size<T>;
+template <class T>
+inline constexpr bool is_only_size<T, if_iterator<T>> = false;  // It may convert to `bool`.
+
 /// Tells overloads apart: `Size` is a size, and none of `Others` is one.
 template <class Size, class... Others>
-using if_size = std::enable_if_t<is_size<Size> && !(is_size<Others> || ...), int>;
+using if_size = std::enable_if_t<is_only_size<Size> && !(is_only_size<Others> || ...), int>;
 
 CUB_EXT_DETAIL_END

@@ -12,8 +12,7 @@ CUB_EXT_DETAIL_BEGIN
 /// A lambda would be shorter, but GCC warns where one in a public function holds a functor that is less visible.
 class call_phases {
  public:
-  /// A call that `needs_storage` first asks how much. Any other gets an address that it never touches.
-  call_phases(const environment& env, bool needs_storage) : env_(env), storage_(needs_storage ? nullptr : this) {}
+  explicit call_phases(const environment& env) : env_(env) {}
 
   call_context context() { return {storage_, bytes_, env_.stream()}; }
   cudaError_t status() const { return status_; }
@@ -21,7 +20,7 @@ class call_phases {
   /// Takes what a phase returned, and says whether another follows.
   bool go_on(cudaError_t returned) {
     const bool was_query = storage_ == nullptr;
-    const bool exchanges = was_query ? returned == cudaSuccess : storage_ != this;
+    const bool exchanges = !was_query || returned == cudaSuccess;
     const cudaError_t exchanged = exchanges ? env_.exchange(storage_, bytes_) : cudaSuccess;
     status_ = returned != cudaSuccess ? returned : exchanged;
     return was_query && status_ == cudaSuccess;
@@ -29,8 +28,8 @@ class call_phases {
 
  private:
   const environment& env_;
-  void* storage_;
-  std::size_t bytes_ = 1;
+  void* storage_ = nullptr;
+  std::size_t bytes_ = 0;
   cudaError_t status_ = cudaSuccess;
 };
 
@@ -47,21 +46,31 @@ CUB_EXT_DETAIL_END
 /// resource in `env`, or from our pool. Both enqueue their work on the stream in `env`, and return without waiting. A
 /// negative size or too little storage gives `cudaErrorInvalidValue` before any launch.
 ///
-/// `types` must tell the forms apart: as a rule they end with `if_size<Size, Second>`, where `Second` is the type of
-/// the second parameter, since the first form has a size there.
-#define CUB_EXT_CALL(Name, types, parameters, ...) CUB_EXT_CALL_(true, Name, types, parameters, __VA_ARGS__)
-
-#define CUB_EXT_CALL_(needs_storage, Name, types, parameters, ...)                                          \
-  template <CUB_EXT_UNPACK types>                                                                           \
-  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,            \
-                                          CUB_EXT_UNPACK parameters, const detail::environment& env = {}) { \
-    const detail::call_context call{d_temp_storage, temp_storage_bytes, env.stream()};                      \
-    return __VA_ARGS__;                                                                                     \
-  }                                                                                                         \
-  template <CUB_EXT_UNPACK types>                                                                           \
+/// `types` must keep overloads apart even where a literal 0 is a size or a stream. So they end with
+/// `if_size<Size, Others...>`, which names the parameters in whose places another overload has a size. The second is
+/// always one, since the first form has `temp_storage_bytes` there.
+#define CUB_EXT_CALL(Name, types, parameters, ...)                                                          \
+  CUB_EXT_STORAGE_FORM(Name, types, parameters, __VA_ARGS__)                                                \
+  template <int&..., CUB_EXT_UNPACK types>                                                                  \
   CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, const detail::environment& env = {}) { \
-    for (detail::call_phases phases(env, needs_storage);;) {                                                \
+    for (detail::call_phases phases(env);;) {                                                               \
       const detail::call_context call = phases.context();                                                   \
       if (!phases.go_on(__VA_ARGS__)) return phases.status();                                               \
     }                                                                                                       \
+  }
+
+// With a `cudaStream_t`, the first form is an overload of its own, and the only one that takes explicit template
+// arguments, so that programs can take its address.
+#define CUB_EXT_STORAGE_FORM(Name, types, parameters, ...)                                                  \
+  template <CUB_EXT_UNPACK types>                                                                           \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,            \
+                                          CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) {       \
+    const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                            \
+    return __VA_ARGS__;                                                                                     \
+  }                                                                                                         \
+  template <int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>  \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,            \
+                                          CUB_EXT_UNPACK parameters, Env&& env = {}) {                      \
+    const detail::call_context call{d_temp_storage, temp_storage_bytes, detail::environment(env).stream()}; \
+    return __VA_ARGS__;                                                                                     \
   }

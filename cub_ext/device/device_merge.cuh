@@ -18,7 +18,9 @@ struct DeviceMerge {
                 detail::if_size<Size2, KeyOutputIt> = 0),
                (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
                 Less compare_op = {}),
-               detail::merge(call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),
+               detail::merge(call,
+                             detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2,
+                                                        detail::as_operator(compare_op)),
                              d_keys_out))
 
   /// The same, and each value travels with its key.
@@ -28,7 +30,8 @@ struct DeviceMerge {
                (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
                 Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, Less compare_op = {}),
                detail::merge(call,
-                             detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op),
+                             detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2,
+                                                        detail::as_operator(compare_op)),
                              d_keys_out,
                              detail::make_paired_values(d_values_in1, d_values_in2, detail::unwrap(d_values_out))))
 };

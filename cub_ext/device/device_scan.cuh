@@ -75,7 +75,7 @@ struct DeviceScan {
                 Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out,
                                                                  cuda::std::plus<>{}, detail::item_of<ValueIt>{},
-                                                                 num_items, equality_op))
+                                                                 num_items, detail::as_operator(equality_op)))
 
   /// An `ExclusiveScan` of each run. Every run starts from `init_value`, and `scan_op` never mixes two runs.
   CUB_EXT_CALL(ExclusiveScanByKey,
@@ -84,7 +84,8 @@ struct DeviceScan {
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op, Initial init_value,
                 Size num_items, Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
-                                                                 init_value, num_items, equality_op))
+                                                                 init_value, num_items,
+                                                                 detail::as_operator(equality_op)))
 
   /// An `InclusiveSum` of each run.
   CUB_EXT_CALL(InclusiveSumByKey,
@@ -94,7 +95,7 @@ struct DeviceScan {
                 Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out,
                                                                  cuda::std::plus<>{}, detail::no_initial{}, num_items,
-                                                                 equality_op))
+                                                                 detail::as_operator(equality_op)))
 
   /// An `InclusiveScan` of each run.
   CUB_EXT_CALL(InclusiveScanByKey,
@@ -103,7 +104,8 @@ struct DeviceScan {
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op, Size num_items,
                 Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
-                                                                 detail::no_initial{}, num_items, equality_op))
+                                                                 detail::no_initial{}, num_items,
+                                                                 detail::as_operator(equality_op)))
 
   /// Turns `num_items` sizes into `num_items + 1` offsets, from zero to their total. The output may be the input.
   ///

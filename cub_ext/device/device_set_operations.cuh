@@ -3,28 +3,32 @@
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/dispatch/set_operation.cuh>
 
-#define CUB_EXT_SET_OF_KEYS(Name, rule)                                                                         \
-  CUB_EXT_CALL(Name,                                                                                            \
-               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,         \
-                class Less = cuda::std::less<>, detail::if_size<Size2, KeyOutputIt> = 0),                       \
-               (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out, \
-                CountIt d_num_out, Less compare_op = {}),                                                       \
-               detail::set_operation<detail::rule>(                                                             \
-                   call, detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, compare_op),  \
-                   d_keys_out, detail::keys_only{}, d_num_out))
+#define CUB_EXT_SET_OF_KEYS(Name, rule)                                                                              \
+  CUB_EXT_CALL(                                                                                                      \
+      Name,                                                                                                          \
+      (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class CountIt,                       \
+       class Less = cuda::std::less<>, detail::if_size<Size2, KeyOutputIt> = 0),                                     \
+      (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,               \
+       CountIt d_num_out, Less compare_op = {}),                                                                     \
+      detail::set_operation<detail::rule>(                                                                           \
+          call,                                                                                                      \
+          detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)), \
+          d_keys_out, detail::keys_only{}, d_num_out))
 
 /// Each value travels with its key. `types` and `operators` end the two lists of parameters.
-#define CUB_EXT_SET_OF_PAIRS(Name, rule, types, operators, combine)                                                 \
-  CUB_EXT_CALL(                                                                                                     \
-      Name,                                                                                                         \
-      (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,     \
-       class ValueOutputIt, class CountIt, CUB_EXT_UNPACK types, detail::if_size<Size2, ValueIt1> = 0),             \
-      (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,        \
-       Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,                     \
-       CUB_EXT_UNPACK operators),                                                                                   \
-      detail::set_operation<detail::rule>(                                                                          \
-          call, detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, compare_op), d_keys_out, \
-          detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)), d_num_out, combine))
+#define CUB_EXT_SET_OF_PAIRS(Name, rule, types, operators, combine)                                                    \
+  CUB_EXT_CALL(                                                                                                        \
+      Name,                                                                                                            \
+      (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,        \
+       class ValueOutputIt, class CountIt, CUB_EXT_UNPACK types, detail::if_size<Size2, ValueIt1> = 0),                \
+      (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,           \
+       Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, CountIt d_num_out,                        \
+       CUB_EXT_UNPACK operators),                                                                                      \
+      detail::set_operation<detail::rule>(                                                                             \
+          call,                                                                                                        \
+          detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)), \
+          d_keys_out, detail::make_paired_values(d_values_in1, d_values_in2, detail::as_sink(d_values_out)),           \
+          d_num_out, combine))
 
 /// `Name` on keys, and `NamePairs`, in which matched keys get the first input's value.
 #define CUB_EXT_SET_OPERATION(Name, rule) \

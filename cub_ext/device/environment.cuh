@@ -9,6 +9,7 @@
 #define CUB_EXT_HAS_EXECUTION_ENV
 #endif
 
+#include <cub_ext/core/operators.cuh>
 #include <cub_ext/runtime/pool.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -23,7 +24,8 @@ template <class T>
 using stream_handle = std::enable_if_t<std::is_same_v<decltype(std::declval<T&>().get()), cudaStream_t>>;
 
 template <class T>
-using stream_member = std::enable_if_t<std::is_convertible_v<decltype(std::declval<T&>().stream()), cudaStream_t>>;
+using stream_member = std::enable_if_t<std::is_convertible_v<decltype(std::declval<T&>().stream()), cudaStream_t> ||
+                                       has<stream_handle, decltype(std::declval<T&>().stream())>>;
 
 /// As a `cuda::mr` resource has, or a reference to one.
 template <class T>
@@ -64,37 +66,61 @@ template <class T>
 using only_call_operator = decltype(&beside_callable<T>::operator());
 
 template <class T>
-constexpr bool is_environment() {
-  if constexpr (std::is_convertible_v<T&, cudaStream_t> || is_execution_env<std::remove_const_t<T>>) {
-    return true;
-  } else if constexpr (has<stream_handle, T> || has<stream_member, T> || has<stream_ordered_memory, T> ||
-                       answers_queries<T>) {
-    using base = std::conditional_t<std::is_final_v<T>, no_members, std::remove_const_t<T>>;
-    return has<only_call_operator, base>;  // A function object may have a stream too.
-  } else {
+inline constexpr bool is_environment =
+    std::is_convertible_v<T&, cudaStream_t> || has<stream_handle, T> || has<stream_member, T> ||
+    has<stream_ordered_memory, T> || is_execution_env<std::remove_const_t<T>> || answers_queries<T>;
+
+/// A function object may have a stream too. Of a final class nobody can tell, so it passes for one.
+template <class T>
+constexpr bool may_be_operator() {
+  if constexpr (std::is_convertible_v<T, cudaStream_t> || std::is_integral_v<T> || is_execution_env<T> ||
+                has<stream_handle, T> || has<stream_ordered_memory, T>) {
     return false;
+  } else if constexpr (is_environment<T> && !std::is_final_v<T>) {
+    return !has<only_call_operator, T>;
+  } else {
+    return true;
   }
 }
 
-/// Keeps an environment out of an optional operator's place.
+/// Keeps an environment out of the place of an operator that another overload lacks.
 template <class Operator>
-using if_not_environment = std::enable_if_t<!detail::is_environment<Operator>() && !std::is_integral_v<Operator>, int>;
+using if_not_environment = std::enable_if_t<detail::may_be_operator<Operator>(), int>;
 
-/// The last parameter of every call. It refers to its argument, and so must not outlive the call.
+/// Does the same for an operator that has a default, with one error.
+template <class Operator>
+auto as_operator([[maybe_unused]] const Operator& op) {
+  static_assert(detail::may_be_operator<Operator>(),
+                "the stream is in an operator's place: pass {} for the default operator before it");
+  if constexpr (detail::may_be_operator<Operator>()) {
+    return op;
+  } else {
+    return cuda::std::equal_to<>{};
+  }
+}
+
+/// Whether an environment is more than what passes for a `cudaStream_t`.
+template <class Env>
+using if_more_than_stream =
+    std::enable_if_t<is_environment<std::decay_t<Env>> && !std::is_convertible_v<Env, cudaStream_t> &&
+                         !detail::may_be_operator<std::decay_t<Env>>(),
+                     int>;
+
+/// What a call takes from its last argument. It refers to its argument, and so must not outlive the call.
 class environment {
  public:
   environment(cudaStream_t stream = nullptr) : stream_(stream) {}
 
   template <class Argument, class Env = std::remove_reference_t<Argument>,
             std::enable_if_t<!std::is_same_v<std::remove_const_t<Env>, environment>, int> = 0,
-            std::enable_if_t<detail::is_environment<Env>(), int> = 0>
+            std::enable_if_t<is_environment<Env>, int> = 0>
   environment(Argument&& env) {
     if constexpr (std::is_convertible_v<Env&, cudaStream_t>) {
       stream_ = env;
     } else if constexpr (has<stream_handle, Env>) {
       stream_ = env.get();
     } else if constexpr (has<stream_member, Env>) {
-      stream_ = env.stream();
+      stream_ = environment(env.stream()).stream();
 #ifdef CUB_EXT_HAS_EXECUTION_ENV
     } else if constexpr (has<stream_query, Env>) {
       stream_ = cuda::get_stream(env).get();
@@ -129,6 +155,7 @@ class environment {
 #ifdef __cpp_exceptions
     } catch (...) {
       memory = nullptr;
+      cudaGetLastError();
     }
 #endif
     return memory != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;

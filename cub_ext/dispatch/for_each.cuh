@@ -30,7 +30,7 @@ template <class Problem, class Size>
 cudaError_t for_each(call_context call, const Problem& problem, Size num_items) {
   if (call.storage != nullptr) return detail::for_each(problem, num_items, call.stream);
   call.bytes = 1;
-  return cudaSuccess;
+  return detail::as_size(num_items).capacity >= 0 ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 CUB_EXT_DETAIL_END

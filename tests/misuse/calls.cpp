@@ -72,6 +72,8 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   cub_ext::DevicePartition::If(storage, bytes, items, items, args::append(items), 1, any);
   // Stops with: keys must convert to the first
   cub_ext::DeviceMerge::MergeKeys(storage, bytes, items, 1, others, 1, items);
+  // Stops with: pass {} for the default operator before it
+  cub_ext::DeviceMerge::MergeKeys(items, 1, items, 1, items, cudaStream_t{});
   // Stops with: the input needs a size
   cub_ext::inclusive_scan(items, items);
   // Stops with: the stream is in an operator
