@@ -54,8 +54,9 @@ inline constexpr tile_budget lookup_tile{8, 20 * 1024, {6, 132}};
 /// A partition's cursors need more registers. Three parts of row numbers take 1.07 with six blocks.
 inline constexpr tile_budget partition_lookup_tile{8, 20 * 1024, {5, 132}};
 
-/// The same for keys with values, or items with flags. KEYED_LOOKUP
-inline constexpr tile_budget keyed_lookup_tile{4, 28 * 1024, {6, 196}};
+/// For keys with values, or items with flags. An equality through a 64 KB table takes 1.3 with six tiles and 2.9 with
+/// seven, though one through a column that is read in order takes 0.96 and 0.94.
+inline constexpr tile_budget keyed_lookup_tile{4, 28 * 1024, {5, 164}};
 
 /// A union by a column takes about 3 with the plain tile and no room for L1.
 inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
