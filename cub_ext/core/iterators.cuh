@@ -25,9 +25,14 @@ struct traits_of<It, std::void_t<typename It::value_type>> {
 template <class It>
 using value_of = std::remove_cv_t<typename traits_of<std::remove_cv_t<It>>::value_type>;
 
+template <class T, class = void>
+inline constexpr bool is_iterator = false;
+template <class T>
+inline constexpr bool is_iterator<T, std::void_t<decltype(std::declval<T&>()[0])>> = true;
+
 /// Tells overloads apart where an operator or a size may stand in the place of an iterator.
 template <class It>
-using if_iterator = decltype(static_cast<void>(std::declval<It&>()[0]), 0);
+using if_iterator = std::enable_if_t<is_iterator<It>, int>;
 
 /// Whether `It` is a plain pointer to `T`, so that its items can move as bytes.
 template <class It, class T>

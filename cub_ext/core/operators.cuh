@@ -2,14 +2,18 @@
 #pragma once
 
 // Some of the headers of CCCL and of the standard library break under these macros.
+#ifndef __CUDACC_RTC__
 #pragma push_macro("min")
 #pragma push_macro("max")
 #undef min
 #undef max
+#endif
 #include <cuda/std/numeric>  // Brings `plus`, `less` and `equal_to`. <cuda/std/functional> compiles far slower.
 #include <cuda/std/type_traits>
+#ifndef __CUDACC_RTC__
 #pragma pop_macro("min")
 #pragma pop_macro("max")
+#endif
 
 #include <cub_ext/core/maybe.cuh>
 

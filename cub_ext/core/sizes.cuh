@@ -99,10 +99,9 @@ inline constexpr bool is_size<Size, std::void_t<decltype(static_cast<std::int64_
 template <class It, class Bounds>
 inline constexpr bool is_size<args::deferred<It, Bounds>> = true;
 
-template <class T, class = int>
-inline constexpr bool is_only_size = is_size<T>;
+/// An iterator may convert to `bool`.
 template <class T>
-inline constexpr bool is_only_size<T, if_iterator<T>> = false;  // It may convert to `bool`.
+inline constexpr bool is_only_size = is_size<T> && !is_iterator<T>;
 
 /// Tells overloads apart: `Size` is a size, and none of `Others` is one.
 template <class Size, class... Others>

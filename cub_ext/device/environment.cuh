@@ -173,7 +173,8 @@ class environment {
   void draw_from(Env& env) {
     argument_ = const_cast<std::remove_const_t<Env>*>(&env);
     exchange_ = [](void* argument, cudaStream_t stream, void* memory, std::size_t bytes) -> void* {
-      auto&& found = Query{}(*static_cast<Env*>(argument));
+      const Query query{};
+      auto&& found = query(*static_cast<Env*>(argument));
       auto& resource = const_cast<std::decay_t<decltype(found)>&>(found);
       if (memory == nullptr) return resource.allocate(stream, bytes, alignof(std::max_align_t));
       resource.deallocate(stream, memory, bytes, alignof(std::max_align_t));

@@ -143,9 +143,8 @@ inline constexpr int bytes_per_lookup = 384;
 /// Segments of mean length 16 take 0.99 at 4, and 1.4 at 16.
 inline constexpr int segments_per_lane = 8;
 
-/// How many of those groups a warp measures. Not measured on its own: it gives that pass as many items to a tile as a
-/// scan has.
-inline constexpr int segment_groups_per_warp = 4;
+/// How many of those groups a warp measures. Short segments take 1.02 to 1.07 with 4, and 0.95 to 1.08 with 16.
+inline constexpr int segment_groups_per_warp = 8;
 
 /// Groups with few items are padded, so that a warp of the scan reads about this many at most.
 /// Not measured on its own: `locate` needs fewer groups than a warp has lanes.
