@@ -110,10 +110,12 @@ struct segment_runs {
     for (std::int64_t first = own.first_segment; reached < warp.count && first < table.count; first += segment_group) {
       unsigned filled_rows = 0;  // Finding these also brings their offsets to L1 at once.
 #pragma unroll
-      for (int row = 0; row < segments_per_lane; ++row) {
-        const bool is_filled = table.extent(first + row * warp_threads + warp.lane()) > 0;
-        filled_rows |= unsigned{__ballot_sync(all_lanes, is_filled) != 0} << row;
-      }
+      for (int row = 0; row < segments_per_lane; ++row)
+        filled_rows |= unsigned{table.extent(first + row * warp_threads + warp.lane()) > 0} << row;
+      // With a vote for each row, ptxas 13.0 can run out of predicate registers.
+#pragma unroll
+      for (int distance = 1; distance < warp_threads; distance *= 2)
+        filled_rows |= detail::shuffle_xor(filled_rows, distance);
 #pragma unroll 1
       for (; filled_rows != 0 && reached < warp.count; filled_rows &= filled_rows - 1) {
         const std::int64_t segment = first + (__ffs(static_cast<int>(filled_rows)) - 1) * warp_threads + warp.lane();
