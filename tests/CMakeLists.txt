@@ -25,7 +25,7 @@ foreach(side IN LISTS CUB_EXT_SIDES)
     target_link_libraries(${name}_${side} PRIVATE test_main)
     if(side STREQUAL "gpu")
       target_link_libraries(${name}_gpu PRIVATE launch_count)
-      if(CUB_EXT_QUICK_GPU_TESTS AND NOT name STREQUAL "segmented_scan")  # Its kernels press ptxas hardest.
+      if(CUB_EXT_QUICK_GPU_TESTS)
         set_target_properties(${name}_gpu PROPERTIES CUDA_ARCHITECTURES 90-virtual)
         target_compile_options(${name}_gpu PRIVATE --Ofast-compile=max)
       endif()

@@ -24,7 +24,7 @@ constexpr bool yields(Probe /*probe*/) {
 
 /// Checks a contract, as in `static_assert(holds<size_contract<Size>>)`.
 template <class Contract>
-inline constexpr bool holds = sizeof(Contract) > 0;
+inline constexpr bool holds = sizeof(Contract) > 0;  // NOLINT(bugprone-sizeof-expression): it instantiates.
 
 CUB_EXT_DETAIL_END
 

@@ -33,9 +33,7 @@ struct ring_states {
 
   /// The first to draw gets -1, and is the scanner.
   CUB_EXT_DEVICE int draw_tile() const { return static_cast<int>(atomicAdd(&ring->drawn, 1U) - 1); }
-  CUB_EXT_DEVICE void claim(unsigned tile) const {
-    ring->blocks[tile % slot_count].publish(unsigned{blockIdx.x}, tag(tile));
-  }
+  CUB_EXT_DEVICE void claim(unsigned tile) const { ring->blocks[tile % slot_count].publish(blockIdx.x, tag(tile)); }
 
   CUB_EXT_DEVICE void publish_aggregate(unsigned tile, const Aggregate& value) const {
     ring->aggregates[tile % slot_count].publish(value, tag(tile));
