@@ -1,6 +1,4 @@
 // Scans and keyed calls with the operators and iterators that real programs pass.
-#include <thrust/iterator/tabulate_output_iterator.h>
-
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_select.cuh>
@@ -42,12 +40,24 @@ struct degree {
   __host__ __device__ int operator()(int vertex) const { return offsets[vertex + 1] - offsets[vertex]; }
 };
 
-/// Takes the scan of some flags, and moves each flagged row to its rank.
+/// An output for the scan of some flags, which moves each flagged row to its rank.
 struct place_flagged {
+  using iterator_category = std::random_access_iterator_tag;
+  using value_type = int;
+  using difference_type = std::ptrdiff_t;
+  using pointer = void;
+  using reference = place_flagged;
+
   const int* flags;
   int* rows;
-  __host__ __device__ void operator()(std::ptrdiff_t row, int rank) const {
+  std::ptrdiff_t row = 0;
+
+  __host__ __device__ place_flagged operator+(std::ptrdiff_t count) const { return {flags, rows, row + count}; }
+  __host__ __device__ place_flagged operator[](std::ptrdiff_t index) const { return *this + index; }
+  __host__ __device__ place_flagged operator*() const { return *this; }
+  __host__ __device__ place_flagged& operator=(int rank) {
     if (flags[row] != 0) rows[rank] = static_cast<int>(row);
+    return *this;
   }
 };
 
@@ -114,8 +124,7 @@ void iterators() {
            exactly(24.0 * table_rows)});
   const buffer<int> flags(table_rows, one_in<int>{2});
   measure({"functor/scan/into a scattering iterator",
-           OURS_AND_CUB(DeviceScan::ExclusiveSum, flags.data(),
-                        thrust::make_tabulate_output_iterator(place_flagged{flags.data(), out.data()}), table_rows),
+           OURS_AND_CUB(DeviceScan::ExclusiveSum, flags.data(), (place_flagged{flags.data(), out.data()}), table_rows),
            {out},
            exactly(6.0 * table_rows)});
 }
@@ -147,10 +156,12 @@ void keyed() {
   row("scan by key/equality through a column", 16.0 * table_rows, 0,
       OURS_AND_CUB(DeviceScan::InclusiveSumByKey, rows.data(), values.data(), out.data(), table_rows,
                    column_equal{groups.data()}));
+#if CUB_VERSION < 300100  // CUB 3.5 does not compile this call.
   row("reduce by key/zipped keys", 12.0 * table_rows, 12,
       OURS_AND_CUB(DeviceReduce::ReduceByKey, thrust::make_zip_iterator(outer_keys.data(), keys.data()),
                    thrust::make_zip_iterator(out.data(), second.data()), values.data(), third.data(), count.data(),
                    cuda::std::plus<>{}, table_rows));
+#endif
   const buffer<std::int64_t> seconds(table_rows, [] __device__(std::int64_t index) { return 3000 * index; });
   row("run-length/days of time stamps", 8.0 * table_rows, 8,
       OURS_AND_CUB(DeviceRunLengthEncode::Encode, thrust::make_transform_iterator(seconds.data(), day_of{}), out.data(),

@@ -9,7 +9,7 @@ programs=$(find "$1" -maxdepth 1 -name '*_gpu' ! -name 'streams_*' ! -name 'larg
 
 # sanitize TOOL FILTER PROGRAM
 sanitize() {
-  if log=$(compute-sanitizer --tool "$1" --error-exitcode 1 "$3" "$2" --allow-running-no-tests 2>&1); then
+  if log=$(compute-sanitizer --tool "$1" --error-exitcode 1 "$3" "$2" 2>&1); then
     echo "$1 $3 $2: clean"
   else
     printf '%s %s %s:\n%s\n' "$1" "$3" "$2" "$log"
@@ -19,7 +19,7 @@ sanitize() {
 export -f sanitize
 
 for tool in racecheck memcheck synccheck; do
-  for program in $programs; do echo "$tool ~*bytes_8192~[overlap] $program"; done
+  for program in $programs; do echo "$tool ~[overlap]~*bytes_8192 $program"; done
 done | xargs -L 1 -P "$(nproc)" bash -c 'sanitize "$@"' -
 
 # Kernels over 8 KB items stage nothing in shared memory, and take too much memory to run side by side.

@@ -165,7 +165,7 @@ class environment {
   struct itself {
     template <class T>
     T& operator()(T& resource) const {
-      return resource;
+      return resource;  // NOLINT(bugprone-return-const-ref-from-parameter): it is the caller's argument.
     }
   };
 

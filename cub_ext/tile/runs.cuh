@@ -43,6 +43,7 @@ CUB_EXT_DEVICE bit_set<Items> compare_striped(const Warp& warp, staged_items<Key
   return detail::to_blocked<arrangement::striped>(differing, warp.lane());
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): in blocked order, the neighbour is overwritten.
 /// Which of the lane's blocked items start a run. The input's first does because of its place.
 template <arrangement Order, class Warp, class Key, int Items, class Equal>
 CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Warp& warp, staged_items<Key, Items>& keys, maybe<Key> previous,
@@ -80,6 +81,7 @@ CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Warp& warp, staged_items<Key, 
     return ends;
   }
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// The members are not a `maybe`, whose padding would double the mailbox of a keyed scan.
 template <class T, class Count, bool = sizeof(Count) == 8 && sizeof(T) % 8 == 0>

@@ -13,6 +13,7 @@ constexpr int size = 100000;
 int* items = nullptr;
 int runs = 0;
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an exception fails the test by ending the program.
 void scan_and_sum() noexcept {
   cudaMemset(items, 0, size * sizeof(int));
   thrust::exclusive_scan(thrust_ext::par, items, items + size, items, 3);
