@@ -58,9 +58,9 @@ CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage,
   }
 }
 
-/// Whether `test_blocked` can test lanes of this many items.
-template <int Items>
-inline constexpr bool fits_one_mask = Items > 1 && Items <= 64;
+/// Whether `test_blocked` suits these lanes. A vector of narrow items makes its loop too large to be unrolled.
+template <class T, int Items>
+inline constexpr bool suits_one_mask = sizeof(T) >= 4 && Items > 1 && Items <= 64;
 
 /// Which of the lane's blocked items `test` holds for.
 ///

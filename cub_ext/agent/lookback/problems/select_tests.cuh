@@ -62,7 +62,7 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
     };
     static_assert(sizeof...(Predicates) <= 2);
     (test_all(predicates), ...);
-  } else if constexpr (sizeof...(Predicates) == 1 && fits_one_mask<Items>) {
+  } else if constexpr (sizeof...(Predicates) == 1 && suits_one_mask<T, Items>) {
     *next = detail::test_blocked(warp, tested, predicates...);
   } else {
     detail::visit_items<order>(warp, tested, [&](int index, T item) {
