@@ -54,7 +54,7 @@ struct place_flagged {
 
   __host__ __device__ place_flagged operator+(std::ptrdiff_t count) const { return {flags, rows, row + count}; }
   __host__ __device__ place_flagged operator[](std::ptrdiff_t index) const { return *this + index; }
-  __host__ __device__ place_flagged operator*() const { return *this; }
+  [[maybe_unused]] __host__ __device__ place_flagged operator*() const { return *this; }
   __host__ __device__ place_flagged& operator=(int rank) {
     if (flags[row] != 0) rows[rank] = static_cast<int>(row);
     return *this;
