@@ -36,4 +36,4 @@ nvcc -std=c++17 -I installed/include -c consumer/older.cu
 
 cmake -S "$root/tests/released" -B released_from_subdirectory -DSOURCE_DIR="$scratch/source"
 cmake -S "$root/tests/released" -B released -DCMAKE_PREFIX_PATH="$scratch/installed"
-cmake --build released
+cmake --build released --parallel 2
