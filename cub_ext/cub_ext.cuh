@@ -13,11 +13,14 @@
 #include <cub_ext/block/block.cuh>
 #include <cub_ext/device/device_for.cuh>
 #include <cub_ext/device/device_merge.cuh>
+#include <cub_ext/device/device_merge_sort.cuh>
 #include <cub_ext/device/device_partition.cuh>
+#include <cub_ext/device/device_radix_sort.cuh>
 #include <cub_ext/device/device_reduce.cuh>
 #include <cub_ext/device/device_run_length_encode.cuh>
 #include <cub_ext/device/device_scan.cuh>
 #include <cub_ext/device/device_segmented_scan.cuh>
+#include <cub_ext/device/device_segmented_sort.cuh>
 #include <cub_ext/device/device_select.cuh>
 #include <cub_ext/device/device_set_operations.cuh>
 #include <cub_ext/device/one_call.cuh>

@@ -9,13 +9,16 @@
 // NOLINTBEGIN(bugprone-reserved-identifier): CUDA's names, declared here to spare everyone their headers.
 struct __half;
 struct __nv_bfloat16;
+struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace cub_ext::detail {
 
 template <class T>
-inline constexpr bool is_float_key = std::is_same_v<T, float> || std::is_same_v<T, double> ||
-                                     std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
+inline constexpr bool is_float_key =
+    std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, __half> ||
+    std::is_same_v<T, __nv_bfloat16> || std::is_same_v<T, __nv_fp8_e4m3> || std::is_same_v<T, __nv_fp8_e5m2>;
 
 /// An unsigned integer that orders as `key` does. Both zeros give the same one, and NaNs go to the end of their sign.
 template <class T>

@@ -31,6 +31,19 @@ struct KeyValuePair {
   Value value;
 };
 
+/// Two arrays between which a sort may move items. It starts from `Current()`, and leaves its result there. CUB's own
+/// type works too.
+template <class T>
+struct DoubleBuffer {
+  T* d_buffers[2] = {};
+  int selector = 0;
+
+  DoubleBuffer() = default;
+  CUB_EXT_HOST_DEVICE DoubleBuffer(T* d_current, T* d_alternate) : d_buffers{d_current, d_alternate} {}
+  CUB_EXT_HOST_DEVICE T* Current() const { return d_buffers[selector]; }
+  CUB_EXT_HOST_DEVICE T* Alternate() const { return d_buffers[selector ^ 1]; }
+};
+
 /// As the operator of a set operation on pairs: matched keys get the first input's value, and the second's is not read.
 struct keep_first {};
 

@@ -23,6 +23,13 @@ CUB_EXT_DEVICE unsigned thread_index_afresh() {
   return index % 1024;
 }
 
+/// A number that no input can be chosen against.
+CUB_EXT_DEVICE unsigned unforeseeable_number() {
+  unsigned cycles = 0;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles));
+  return cycles;
+}
+
 /// Whether one instruction reduces a warp's 32-bit integers, as in `__reduce_add_sync`.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 inline constexpr bool has_warp_reductions = true;

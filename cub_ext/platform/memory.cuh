@@ -55,6 +55,27 @@ CUB_EXT_DEVICE void store_relaxed(word_pair* to, word_pair words) {
                : "memory");
 }
 
+/// The same for one `std::uint32_t` or `std::uint64_t`.
+template <class Word>
+CUB_EXT_DEVICE Word load_relaxed(const Word* from) {
+  Word word = 0;
+  if constexpr (sizeof(Word) == 4) {  // NOLINT(bugprone-branch-clone): the assembly differs.
+    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(__cvta_generic_to_global(from)) : "memory");
+  } else {
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(__cvta_generic_to_global(from)) : "memory");
+  }
+  return word;
+}
+
+template <class Word>
+CUB_EXT_DEVICE void store_relaxed(Word* to, Word word) {
+  if constexpr (sizeof(Word) == 4) {  // NOLINT(bugprone-branch-clone): the assembly differs.
+    asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(__cvta_generic_to_global(to)), "r"(word) : "memory");
+  } else {
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(to)), "l"(word) : "memory");
+  }
+}
+
 /// Called by one thread of a block whose polls found nothing new.
 CUB_EXT_DEVICE void pause_polling(unsigned nanoseconds) {
   if (nanoseconds > 0) __nanosleep(nanoseconds);

@@ -28,6 +28,7 @@ struct launch_shape {
   cudaStream_t stream = nullptr;
   launch_order order = launch_order::after_previous;
   shared_limit limit = {};
+  int most_shared_bytes = shared_bytes;  ///< Of any launch of the kernel, which another host thread may be making.
 };
 
 inline constexpr std::int64_t max_grid_blocks = 0x7fffffff;
@@ -38,14 +39,27 @@ struct kernel_properties {
   bool can_overlap;     ///< Its code has a real `wait_for_previous_grid()`; code built for older GPUs has none.
 };
 
+/// What the current device offers any kernel.
+struct device_properties {
+  int multiprocessors;
+  int shared_bytes;  ///< The most for a block that has a multiprocessor to itself.
+};
+
 #ifdef CUB_EXT_SIMULATOR
 #include <tests/sim/launch.hpp>
 #else
 
-inline cudaError_t allow_shared_bytes(const void* kernel, int shared_bytes) {
+inline cudaError_t describe(device_properties& properties) {
+  int device = 0;
+  CUB_EXT_TRY(reported(cudaGetDevice(&device)));
+  CUB_EXT_TRY(reported(cudaDeviceGetAttribute(&properties.multiprocessors, cudaDevAttrMultiProcessorCount, device)));
+  return reported(cudaDeviceGetAttribute(&properties.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+}
+
+inline cudaError_t allow_shared_bytes(const void* kernel, const launch_shape& shape) {
   constexpr int allowed_by_default = 48 * 1024;
-  if (shared_bytes <= allowed_by_default) return cudaSuccess;
-  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+  if (shape.shared_bytes <= allowed_by_default) return cudaSuccess;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shape.most_shared_bytes);
 }
 
 inline cudaError_t ask_runtime(const void* kernel, int device, const launch_shape& shape,
@@ -54,7 +68,7 @@ inline cudaError_t ask_runtime(const void* kernel, int device, const launch_shap
   int multiprocessors = 0;
   int blocks_each = 0;
   CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
-  CUB_EXT_TRY(allow_shared_bytes(kernel, shape.shared_bytes));
+  CUB_EXT_TRY(allow_shared_bytes(kernel, shape));
   const auto count_blocks = [&] {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, static_cast<int>(shape.threads.x),
                                                          shape.shared_bytes);
@@ -78,7 +92,7 @@ struct known_kernel {
   const known_kernel* next;
 };
 
-/// Asks the runtime once per kernel and device, so a kernel must always come with the same shape.
+/// Asks the runtime once per kernel and device, so `resident_blocks` holds for the shape that it first came with.
 ///
 /// Each signature has a list of its own, which is therefore short. It is never freed, as calls come from destructors.
 template <class... Parameters>
@@ -104,7 +118,7 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
   if (shape.blocks > max_grid_blocks) return cudaErrorInvalidValue;
   kernel_properties properties{};
   if (shape.order == launch_order::beside_previous) CUB_EXT_TRY(detail::describe(kernel, shape, properties));
-  CUB_EXT_TRY(reported(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape.shared_bytes)));
+  CUB_EXT_TRY(reported(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape)));
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;

@@ -1,6 +1,11 @@
 // The simulator's side of cub_ext/runtime/launch.cuh, which includes this file inside its namespace.
 #pragma once
 
+inline cudaError_t describe(device_properties& properties) {
+  properties = {2, max_shared_bytes};
+  return cudaSuccess;
+}
+
 template <class... Parameters>
 cudaError_t describe(void (* /*kernel*/)(Parameters...), const launch_shape& /*shape*/, kernel_properties& properties) {
   properties = {simulator::current_schedule().resident_blocks, false};

@@ -42,6 +42,20 @@ inline void store_relaxed(word_pair* to, word_pair words) {
   simulator::note_publication();
 }
 
+template <class Word>
+Word load_relaxed(const Word* from) {
+  simulator::note_poll();
+  return __atomic_load_n(from, __ATOMIC_RELAXED);
+}
+
+template <class Word>
+void store_relaxed(Word* to, Word word) {
+  __atomic_store_n(to, word, __ATOMIC_RELAXED);
+  simulator::note_publication();
+}
+
+inline unsigned unforeseeable_number() { return simulator::current_schedule().seed; }
+
 inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_news(); }
 inline unsigned poll_limit(unsigned /*polls*/) { return simulator::current_schedule().polls_before_leaving; }
 

@@ -207,7 +207,7 @@ void step(block_state& block) {
   std::size_t index = device->random() % block.warps.size();
   while (block.warps[index].runnable == 0) index = (index + 1) % block.warps.size();
   warp_state& warp = block.warps[index];
-  const bool upwards = device->random() % 64 < 32;
+  const bool upwards = device->random() % 64 < 32 || current_schedule().lanes_in_order;
   device->block = &block;
   for (unsigned lanes = warp.runnable; lanes != 0;) {
     const int lane = upwards ? __builtin_ctz(lanes) : 31 - __builtin_clz(lanes);

@@ -26,6 +26,7 @@ struct schedule {
   bool async_loads = true;
   unsigned polls_before_leaving = 8;
   bool starts_in_order = true;  ///< If not, the blocks of a grid start in a random order.
+  bool lanes_in_order = false;  ///< If not, the lanes of a warp take their turns upwards or downwards.
 };
 
 schedule& current_schedule();

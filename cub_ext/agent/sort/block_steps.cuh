@@ -1,0 +1,101 @@
+// Sums and extremes over a block whose size is known only at run time.
+#pragma once
+
+#include <cub_ext/warp/warp_steps.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+CUB_EXT_DEVICE int thread_rank() { return static_cast<int>(threadIdx.x); }
+CUB_EXT_DEVICE int warp_rank() { return static_cast<int>(threadIdx.x / warp_threads); }
+CUB_EXT_DEVICE int lane_rank() { return static_cast<int>(threadIdx.x % warp_threads); }
+CUB_EXT_DEVICE int block_threads() { return static_cast<int>(blockDim.x); }
+CUB_EXT_DEVICE int block_warps() { return static_cast<int>(blockDim.x / warp_threads); }
+
+/// Each warp has a stretch of a tile, in rows. A thread has the places from `first` up to `end`, a warp apart.
+struct thread_rows {
+  int first, end, rows;
+
+  CUB_EXT_DEVICE explicit thread_rows(int count) {
+    rows = static_cast<int>((count + blockDim.x - 1) / blockDim.x);
+    first = warp_rank() * rows * warp_threads + lane_rank();
+    end = smaller(first + rows * warp_threads, count);
+  }
+
+  CUB_EXT_DEVICE bool has(int row) const { return row * warp_threads < end - first; }
+  CUB_EXT_DEVICE int place(int row) const { return first + row * warp_threads; }
+};
+
+template <class Word>
+CUB_EXT_DEVICE Word warp_greatest(Word own) {
+  if constexpr (sizeof(Word) == 8) {
+    const unsigned high = detail::warp_greatest(static_cast<unsigned>(own >> 32));
+    return Word{high} << 32 | detail::warp_greatest(own >> 32 == high ? static_cast<unsigned>(own) : 0U);
+  } else if constexpr (has_warp_reductions) {
+    return __reduce_max_sync(all_lanes, own);
+  } else {
+    for (int flip = 1; flip < warp_threads; flip *= 2) own = larger(own, detail::shuffle_xor(own, flip));
+    return own;
+  }
+}
+
+template <class Word>
+CUB_EXT_DEVICE Word warp_sum(Word own) {
+  if constexpr (has_warp_reductions && sizeof(Word) == 4) {
+    return __reduce_add_sync(all_lanes, own);
+  } else {
+    for (int flip = 1; flip < warp_threads; flip *= 2) own += detail::shuffle_xor(own, flip);
+    return own;
+  }
+}
+
+/// A word for each warp. All of a warp's lanes give, and after a barrier they take.
+template <class Word>
+struct warp_words {
+  Word words[warp_threads];
+
+  /// Returns the sum of the earlier lanes.
+  CUB_EXT_DEVICE Word give_sum(Word own) {
+    const Word through = detail::warp_inclusive_scan(own, cuda::std::plus<>{}, lane_rank());
+    if (lane_rank() == warp_threads - 1) words[warp_rank()] = through;
+    return through - own;
+  }
+
+  CUB_EXT_DEVICE void give(Word whole_warp) {
+    if (lane_rank() == 0) words[warp_rank()] = whole_warp;
+  }
+
+  /// Of the first `warps`.
+  CUB_EXT_DEVICE Word take_sum(int warps) const { return detail::warp_sum(own_word(warps)); }
+  CUB_EXT_DEVICE Word take_greatest() const { return detail::warp_greatest(own_word(block_warps())); }
+
+ private:
+  CUB_EXT_DEVICE Word own_word(int warps) const { return lane_rank() < warps ? words[lane_rank()] : 0; }
+};
+
+/// Deals out a block's dynamic shared memory. The host makes the same calls, from null, to learn how much it needs.
+struct shared_carver {
+  unsigned char* memory;
+  int used = 0;
+
+  template <class T>
+  CUB_EXT_HOST_DEVICE T* take(int count) {
+    constexpr int alignment = alignof(T) < vector_bytes ? vector_bytes : alignof(T);
+    const int start = (used + alignment - 1) & -alignment;
+    used = start + count * bytes_of<T>;
+#if defined(__CUDA_ARCH__)
+    return reinterpret_cast<T*>(memory + start);
+#else
+    return memory == nullptr ? nullptr : reinterpret_cast<T*>(memory + start);
+#endif
+  }
+};
+
+/// The shared memory of a `Layout` that is made of a carver and these arguments.
+template <class Layout, class... Arguments>
+int carved_bytes(Arguments... arguments) {
+  shared_carver carver{nullptr};
+  static_cast<void>(Layout(carver, arguments...));
+  return carver.used;
+}
+
+CUB_EXT_DETAIL_END

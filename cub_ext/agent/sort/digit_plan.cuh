@@ -1,0 +1,99 @@
+// Decides from a sample which digits of a radix sort's keys get a pass of their own. Only speed depends on it.
+#pragma once
+
+#include <cub_ext/agent/sort/work.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+inline constexpr int plan_threads = 1024;
+
+struct plan_memory {
+  static constexpr int samples = 4 * plan_threads;
+  static constexpr int table_bits = 18;
+
+  unsigned seen[(1 << table_bits) / 32];
+  unsigned differing[2];
+  unsigned repeats[2];
+};
+
+/// The whole block returns the lowest bit that passes should cover: `begin_bit` if they should do all the work, and
+/// `end_bit` if splitters should. Between those, it is one above which keys are spread so thinly that blocks can
+/// finish.
+template <class Problem>
+CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_buffer start, std::int64_t size) {
+  constexpr int per_thread = plan_memory::samples / plan_threads;
+  auto& order = problem.order;
+  auto& shared = *reinterpret_cast<plan_memory*>(dynamic_shared());
+  const auto keys = detail::view_of(problem.keys, start);
+  const std::uint64_t first = order.project(keys[0]);
+  std::uint64_t samples[per_thread];
+  std::uint64_t differing = 0;
+#pragma unroll
+  for (int index = 0; index < per_thread; ++index) {
+    samples[index] = order.project(
+        keys[sample_place(index * plan_threads + thread_rank(), size / plan_memory::samples, unforeseeable_number())]);
+    differing |= samples[index] ^ first;
+  }
+  if (threadIdx.x < 2) shared.differing[threadIdx.x] = shared.repeats[threadIdx.x] = 0;
+  __syncthreads();
+  for (int flip = 1; flip < warp_threads; flip *= 2) differing |= detail::shuffle_xor(differing, flip);
+  if (lane_rank() < 2) atomicOr(shared.differing + lane_rank(), static_cast<unsigned>(differing >> 32 * lane_rank()));
+  __syncthreads();
+  differing = std::uint64_t{shared.differing[1]} << 32 | shared.differing[0];
+  int varying = 0;
+  for (int bit = order.begin_bit; bit < order.end_bit; bit += digit_bits)
+    varying += (differing >> bit) % most_buckets != 0;
+  if (varying <= 3) return order.begin_bit;
+
+  // Two of `samples` keys share a bucket about as often as the mean item's bucket is large, over `size`.
+  constexpr float pairs = 0.5F * plan_memory::samples * plan_memory::samples;
+  const float allowed = smaller(0.95F * pairs * static_cast<float>(work.shape.finish_items) / static_cast<float>(size),
+                                plan_memory::samples / 8.0F);
+  const int top = 64 - __clzll(static_cast<long long>(differing));
+  for (int digits = 2; digits <= 3; ++digits) {
+    if (digits == 3 && varying == 4) return order.begin_bit;
+    for (int word = thread_rank(); word < static_cast<int>(std::extent_v<decltype(shared.seen)>); word += plan_threads)
+      shared.seen[word] = 0;
+    __syncthreads();
+    const int low_bit = top - digits * digit_bits;
+    unsigned repeats = 0;
+#pragma unroll
+    for (const std::uint64_t sample : samples) {
+      const auto prefix = static_cast<unsigned>(sample >> low_bit);
+      const unsigned entry = digits == 2 ? prefix & 0xffff : prefix * 0x9e3779b1U >> (32 - plan_memory::table_bits);
+      repeats += atomicOr(shared.seen + entry / 32, 1U << entry % 32) >> entry % 32 & 1U;
+    }
+    if (repeats > 0) atomicAdd(shared.repeats + digits - 2, repeats);
+    __syncthreads();
+    const float by_chance = digits == 2 ? 0 : pairs / (1 << plan_memory::table_bits);
+    if (static_cast<float>(shared.repeats[digits - 2]) <= allowed + by_chance) return low_bit;
+  }
+  return order.end_bit;
+}
+
+/// Starts a radix sort. Unless it `chooses`, passes cover all the bits.
+template <class Problem, class Size>
+__global__ void __launch_bounds__(plan_threads)
+    plan_kernel(Problem problem, sort_work work, Size size, sort_buffer start, int passes,
+                [[maybe_unused]] bool chooses) {
+  follow_previous_kernel();
+  work.clear(passes);
+  const std::int64_t count = size.get();
+  const int end_bit = problem.order.end_bit;
+  int low_bit = problem.order.begin_bit;
+  if constexpr (Problem::order_type::is_numeric && Problem::order_type::bits > 3 * digit_bits) {
+    const bool is_few = count < larger(plan_memory::samples, work.shape.finish_items);
+    if (chooses) low_bit = is_few ? end_bit : detail::choose_low_bit(problem, work, start, count);
+  }
+  if (threadIdx.x > 0) return;
+  sort_control& control = *work.control;
+  control.size = count;
+  control.seed = unforeseeable_number();
+  control.start = start;
+  control.low_bit = low_bit;
+  control.digits = divide_up(end_bit - low_bit, digit_bits);
+  control.digits_suffice = low_bit == problem.order.begin_bit;
+  if (!control.digits_suffice && control.digits == 0) work.add_range(0, 0, count);
+}
+
+CUB_EXT_DETAIL_END

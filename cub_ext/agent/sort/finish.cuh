@@ -1,0 +1,140 @@
+// The kernel in which blocks sort tiles: the jobs of a level, and samples of its long segments. See
+// docs/design-sort.md.
+#pragma once
+
+#include <cub_ext/agent/sort/last_resort.cuh>
+#include <cub_ext/agent/sort/spread.cuh>
+#include <cub_ext/block/merge_sort_steps.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Tile>
+CUB_EXT_DEVICE void merge_sort_tile(const Tile& tile) {
+  using layout = typename Tile::layout;
+  constexpr int items = layout::items;
+  const layout& memory = tile.memory;
+  const bool needs_indices = Tile::has_values || tile.is_sample();
+  const int first = thread_rank() * items;
+  const bool has_keys = first < tile.count;
+  uninitialized<typename layout::held> keys[items] = {};
+  uninitialized<int> indices[items] = {};
+  const auto put_back = [&] {
+#pragma unroll
+    for (int item = 0; item < items; ++item) memory.keys[first + item] = keys[item];
+    if (!needs_indices) return;
+#pragma unroll
+    for (int item = 0; item < items; ++item)
+      memory.indices[first + item] = static_cast<std::uint16_t>(indices[item].get());
+  };
+
+  __syncthreads();
+  if (has_keys) {
+#pragma unroll
+    for (int item = 0; item < items; ++item) {
+      keys[item] = memory.keys[first + item];
+      indices[item].set(first + item);
+    }
+    detail::sort_in_thread(first, tile.count, tile, keys, indices);
+    put_back();
+  }
+#pragma unroll 1
+  for (int threads = 2; threads / 2 * items < tile.count; threads *= 2) {
+    const auto synchronise = [&] { threads <= warp_threads ? __syncwarp() : __syncthreads(); };
+    const run_pair<items> runs(thread_rank(), threads, tile.count);
+    synchronise();
+    if (runs.has_work()) {
+      int places[items];
+      runs.merge(memory.keys, tile, keys, places);
+      if (needs_indices) {
+#pragma unroll
+        for (int item = 0; item < items; ++item) indices[item].set(memory.indices[places[item]]);
+      }
+    }
+    synchronise();
+    if (runs.has_work()) put_back();
+  }
+  finish_staging();
+  __syncthreads();
+#pragma unroll 2
+  for (int place = thread_rank(); place < tile.count; place += block_threads())
+    tile.write(place, memory.keys[place].get(), memory.indices[place]);
+}
+
+/// The whole block calls this, and may use its memory again afterwards.
+template <class Tile>
+CUB_EXT_DEVICE void sort_tile(const Tile& tile) {
+  const thread_rows own(tile.count);
+  tile.load(own);
+  bool is_sorted = false;
+  if constexpr (Tile::layout::spreads) is_sorted = spread_sort<Tile>(tile, own)();
+  if (!is_sorted) detail::merge_sort_tile(tile);
+  __syncthreads();
+  tile.bring_wide_items_home();
+}
+
+/// Makes `tile` the sample of a long segment, and readies the tables of the segment's split.
+template <class Tile>
+CUB_EXT_DEVICE void prepare_split(Tile& tile, const sort_work& work, const long_segment& segment, int index) {
+  const int buckets = work.buckets_for(segment.size);
+  for (int bucket = thread_rank(); bucket < buckets; bucket += block_threads())
+    work.bucket_totals[segment.first_bucket + bucket] = 0;
+  for (std::int64_t ordinal = threadIdx.x; ordinal * work.shape.tile_items < segment.size; ordinal += blockDim.x)
+    work.segment_of_tile[segment.first_tile + ordinal] = index;
+  // Buckets that will be far smaller than a block's tile may well be uneven.
+  const std::int64_t wanted = 64 * segment.size / (std::int64_t{buckets} * work.shape.finish_items);
+  tile.samples_per_bucket = static_cast<int>(smaller<std::int64_t>(
+      clamp<std::int64_t>(wanted, 8, most_samples_per_bucket), work.shape.finish_items / buckets));
+  tile.count = tile.samples_per_bucket * buckets;
+  tile.stretch = segment.size / tile.count;
+  tile.splitters = work.splitters + segment.first_bucket;
+  tile.seed = work.control->seed + static_cast<unsigned>(segment.begin);
+}
+
+/// Without a `control`, the sort is one job of `work.capacity` items that start in `start`.
+template <class Problem, class Segments>
+__global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_unused]] Segments segments,
+                                                      sort_work work, sort_buffer start, int level, bool is_last) {
+  follow_previous_kernel(is_last);
+  shared_carver carver{dynamic_shared()};
+  const finish_layout<Problem, Segments> memory(carver, block_threads());
+  const bool is_alone = work.control == nullptr;
+  const unsigned long_ones = is_alone ? 0 : work.control->levels[level].segments;
+  const unsigned all = is_alone ? 1 : long_ones + smaller(work.control->levels[level].jobs, work.job_capacity);
+  const sort_buffer from = is_alone ? start : work.source(level);
+
+  for (unsigned index = blockIdx.x; index < all; index += gridDim.x) {
+    finish_tile<Problem, Segments> tile{problem, memory, from};
+    std::int64_t size = 0;
+    if (index < long_ones) {
+      const long_segment segment = work.segments(level)[index];
+      tile.begin = segment.begin;
+      if (!is_last) detail::prepare_split(tile, work, segment, static_cast<int>(index));
+      size = is_last ? segment.size : tile.count;
+    } else {
+      const sort_job job =
+          is_alone ? sort_job{0, static_cast<int>(work.capacity), job_kind::sort} : work.jobs[index - long_ones];
+      if (threadIdx.x == blockDim.x - 1 && index + gridDim.x < all) {
+        const sort_job next = work.jobs[index + gridDim.x - long_ones];
+        if (next.kind != job_kind::pack) problem.prefetch(from, next.begin, next.size);
+      }
+      if (job.kind == job_kind::copy) {
+        problem.copy(from, sort_buffer::output, job.begin, job.size);
+        continue;
+      }
+      tile.is_packed = job.kind == job_kind::pack;
+      tile.begin = tile.is_pack() ? 0 : job.begin;
+      size = job.size;
+      if constexpr (Segments::exist) {
+        if (tile.is_packed) size = memory.pack.build(segments, job, work, memory.shared->sums);
+      }
+    }
+    const std::int64_t begin = tile.begin;
+    for (; tile.begin < begin + size; tile.begin += work.shape.finish_items) {
+      tile.count = static_cast<int>(smaller<std::int64_t>(begin + size - tile.begin, work.shape.finish_items));
+      detail::sort_tile(tile);
+    }
+    if (size > work.shape.finish_items) detail::merge_runs(problem, begin, size, work.shape.finish_items);
+  }
+}
+
+CUB_EXT_DETAIL_END

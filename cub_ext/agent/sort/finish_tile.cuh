@@ -1,0 +1,153 @@
+// A tile that one block sorts: where its items come from and where they go.
+#pragma once
+
+#include <cub_ext/agent/sort/segments.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Problem, class Segments>
+struct finish_layout {
+  using key = typename Problem::key;
+  using order = typename Problem::order_type;
+  static constexpr bool stages_keys = Problem::keys_type::staged_bytes > 0;
+  static constexpr bool stages_values = Problem::values_type::staged_bytes > 0;
+  static constexpr bool spreads = order::is_numeric && sizeof(key) <= 16;
+
+  /// What the block moves about: keys, or the places of wide ones.
+  using held = std::conditional_t<stages_keys, key, int>;
+  static constexpr int items = detail::finish_items(bytes_of<held>, order::looks_up || !stages_keys);
+
+  struct scalars {
+    warp_words<unsigned> sums, crowding;
+    warp_words<std::conditional_t<spreads, typename order::projection, unsigned>> extremes[2];
+  };
+
+  scalars* shared;
+  uninitialized<held>* keys;
+  uninitialized<typename Problem::value>* values;
+  std::uint16_t* indices;  ///< The place that each key came from. While keys are spread, where each slot starts.
+  unsigned* counters;      ///< For each slot. Once keys are spread, each one's slot above the place that it came from.
+  pack_table pack;
+
+  CUB_EXT_HOST_DEVICE finish_layout(shared_carver& carver, int threads)
+      : shared(carver.take<scalars>(1)),
+        keys(carver.take<uninitialized<held>>(threads * items + 1)),
+        values(carver.take<uninitialized<typename Problem::value>>(stages_values ? threads * items : 0)),
+        indices(carver.take<std::uint16_t>(threads * (spreads ? slots_per_thread : items) + 1)),
+        counters(carver.take<unsigned>(spreads ? threads * slots_per_thread : 0)),
+        pack(carver, Segments::exist ? threads : 0, Segments::exist ? threads * items : 0) {}
+};
+
+/// A range, a pack, or a sample of a long segment. A sample is not written, but yields the segment's splitters.
+template <class Problem, class Segments>
+struct finish_tile {
+  using layout = finish_layout<Problem, Segments>;
+  using held = typename layout::held;
+  static constexpr bool has_values = Problem::has_values;
+
+  Problem& problem;
+  const layout& memory;
+  sort_buffer from;
+  std::int64_t begin = 0;
+  int count = 0;
+  bool is_packed = false;
+  std::int64_t* splitters = nullptr;
+  std::int64_t stretch = 0;  ///< Of items, for each sample.
+  int samples_per_bucket = 0;
+  unsigned seed = 0;
+
+  CUB_EXT_DEVICE bool is_pack() const { return Segments::exist && is_packed; }
+  CUB_EXT_DEVICE bool is_sample() const { return splitters != nullptr; }
+
+  /// From `begin`, unless this is a sample.
+  CUB_EXT_DEVICE std::int64_t offset_of(int place) const {
+    return is_pack() ? memory.pack.shifts[memory.pack.segment_of[place]] + place : place;
+  }
+
+  CUB_EXT_DEVICE std::int64_t source_of(int place) const {
+    return is_sample() ? sample_place(place, stretch, seed) : offset_of(place);
+  }
+
+  /// A thread's own keys are there when this returns. Its values are after `finish_staging`.
+  CUB_EXT_DEVICE void load(thread_rows own) const {
+    if constexpr (layout::stages_keys) {
+      const auto keys = detail::view_of(problem.keys, from, begin);
+      const auto place_of = [&](int place) { return memory.keys + place; };
+      if (is_sample() || is_pack()) {
+        keys.stage(own.first, own.end, place_of, [&](int place) { return source_of(place); });
+      } else {
+        keys.stage(own.first, own.end, place_of, [](int place) { return place; });
+      }
+      finish_staging();
+    } else {
+      for (int place = own.first; place < own.end; place += warp_threads) memory.keys[place].set(place);
+    }
+    if constexpr (layout::stages_values) {
+      if (is_sample()) return;
+      detail::view_of(problem.values, from, begin)
+          .stage(
+              own.first, own.end, [&](int place) { return memory.values + place; },
+              [&](int place) { return offset_of(place); });
+    }
+  }
+
+  /// As merge_sort_steps.cuh needs it. A place never changes its segment.
+  CUB_EXT_DEVICE bool operator()(held& later, held& earlier, int later_place, int earlier_place) const {
+    if (is_pack() && memory.pack.segment_of[later_place] != memory.pack.segment_of[earlier_place]) return false;
+    if constexpr (layout::stages_keys) {
+      return problem.order(later, earlier);
+    } else {
+      const auto keys = detail::view_of(problem.keys, from, begin);
+      auto&& later_key = keys[source_of(later)];
+      auto&& earlier_key = keys[source_of(earlier)];
+      return problem.order(later_key, earlier_key);
+    }
+  }
+
+  /// The item from place `index` belongs at `place`.
+  CUB_EXT_DEVICE void write(int place, const held& key, int index) const {
+    if (is_sample()) {
+      const int bucket = place / samples_per_bucket;
+      if (bucket > 0 && place == bucket * samples_per_bucket) splitters[bucket - 1] = source_of(index);
+      return;
+    }
+    const std::int64_t offset = offset_of(place);
+    if constexpr (layout::stages_keys) {
+      detail::view_of(problem.keys, sort_buffer::output, begin).write(offset, key);
+    } else {
+      move_wide(problem.keys, offset, key);
+    }
+    if constexpr (layout::stages_values) {
+      detail::view_of(problem.values, sort_buffer::output, begin).write(offset, memory.values[index].get());
+    } else if constexpr (Problem::has_values) {
+      move_wide(problem.values, offset, index);
+    }
+  }
+
+  /// Comes after all writes and a barrier. Wide items cannot move within a buffer, so they may have gone to the spare.
+  CUB_EXT_DEVICE void bring_wide_items_home() const {
+    if constexpr (!layout::stages_keys || (Problem::has_values && !layout::stages_values)) {
+      if (is_sample() || from == sort_buffer::spare) return;
+      for (int place = thread_rank(); place < count; place += block_threads()) {
+        if constexpr (!layout::stages_keys) bring_home(problem.keys, offset_of(place));
+        if constexpr (Problem::has_values && !layout::stages_values) bring_home(problem.values, offset_of(place));
+      }
+      __syncthreads();
+    }
+  }
+
+ private:
+  template <class Column>
+  CUB_EXT_DEVICE void move_wide(Column& column, std::int64_t offset, int index) const {
+    detail::view_of(column, next_buffer(from), begin)
+        .write(offset, detail::view_of(column, from, begin)[offset_of(index)]);
+  }
+
+  template <class Column>
+  CUB_EXT_DEVICE void bring_home(Column& column, std::int64_t offset) const {
+    detail::view_of(column, sort_buffer::output, begin)
+        .write(offset, detail::view_of(column, sort_buffer::spare, begin)[offset]);
+  }
+};
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,25 @@
+// The order of a user's comparator.
+//
+// An order says what it compares of a key (`project`), and how (`precedes`). If that is one unsigned integer, it
+// `is_numeric`, and blocks can spread keys by value instead of merging them.
+#pragma once
+
+#include <cub_ext/core/may_read_memory.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Key, class Less>
+struct comparator_order {
+  using projection = Key;
+  static constexpr bool is_numeric = false;
+  static constexpr bool is_users = true;
+  static constexpr bool looks_up = may_read_memory<Key, Less>;
+
+  Less less;
+
+  CUB_EXT_DEVICE Key& project(Key& key) const { return key; }
+  CUB_EXT_DEVICE bool precedes(Key& a, Key& b) { return static_cast<bool>(less(a, b)); }
+  CUB_EXT_DEVICE bool operator()(Key& a, Key& b) { return precedes(a, b); }
+};
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,111 @@
+// A segmented sort's segments, and the packs in which short ones share a block.
+#pragma once
+
+#include <cub_ext/agent/sort/work.cuh>
+#include <cub_ext/tile/search.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// The items of a sort that has no segments.
+struct no_segments {
+  static constexpr bool exist = false;
+};
+
+template <class Begins, class Ends>
+struct sort_segments {
+  static constexpr bool exist = true;
+  Begins begins;
+  Ends ends;
+
+  struct range {
+    std::int64_t begin, size;
+  };
+
+  /// The part of a segment that lies among the `items`.
+  CUB_EXT_DEVICE range at(std::int64_t segment, std::int64_t items) {
+    const auto offset = [&](auto iterator) {
+      return clamp<std::int64_t>(
+          static_cast<std::int64_t>(static_cast<value_of<decltype(iterator)>>(iterator[segment])), 0, items);
+    };
+    const std::int64_t begin = offset(begins);
+    return {begin, larger<std::int64_t>(offset(ends) - begin, 0)};
+  }
+};
+
+CUB_EXT_HOST_DEVICE int longest_packed(const sort_shape& shape) { return shape.pack_items / 4; }
+
+/// Makes work of the segments. Its blocks have as many threads as those that finish, which take a segment each.
+template <class Segments, class Count>
+__global__ void __launch_bounds__(1024) pack_segments_kernel(Segments segments, Count count, sort_work work) {
+  follow_previous_kernel();
+  shared_carver carver{dynamic_shared()};
+  auto& sums = *carver.take<warp_words<unsigned>>(1);
+  unsigned* const through = carver.take<unsigned>(block_threads());
+  const std::int64_t total = count.get();
+  const std::int64_t items = work.control->size;
+  const int thread = thread_rank();
+  const unsigned window = work.shape.pack_items - longest_packed(work.shape);
+  for (std::int64_t first = std::int64_t{blockIdx.x} * blockDim.x; first < total; first += gridDim.x * blockDim.x) {
+    const auto own = first + thread < total ? segments.at(first + thread, items) : typename Segments::range{};
+    const bool is_short = own.size <= longest_packed(work.shape);
+    if (!is_short) work.add_range(0, own.begin, own.size);
+    const auto size = static_cast<unsigned>(is_short ? own.size : 0);
+    unsigned before = sums.give_sum(size);
+    __syncthreads();
+    before += sums.take_sum(warp_rank());
+    through[thread] = before + size;
+    __syncthreads();
+
+    // A pack has the segments that start in one window of the block's short items.
+    if (thread > 0 && (thread == 1 ? 0 : through[thread - 2]) / window == before / window) continue;
+    const auto last = static_cast<int>(smaller<std::int64_t>(total - first, blockDim.x)) - 1;
+    const int end =
+        1 + detail::bisect(thread, last, [&](int other) { return through[other] < (before / window + 1) * window; });
+    if (thread <= last && through[end - 1] > before) work.add_job(0, {first + thread, end - thread, job_kind::pack});
+  }
+}
+
+/// Where a pack's items lie in its tile and in the buffers.
+struct pack_table {
+  std::int64_t* shifts;       ///< For each segment, its position less its place.
+  std::uint16_t* starts;      ///< For each segment, and one more.
+  std::uint16_t* segment_of;  ///< For each place.
+
+  CUB_EXT_HOST_DEVICE pack_table(shared_carver& carver, int threads, int items)
+      : shifts(carver.take<std::int64_t>(threads)),
+        starts(carver.take<std::uint16_t>(threads + 1)),
+        segment_of(carver.take<std::uint16_t>(items)) {}
+
+  /// The block fills the table, and learns the number of items. A thread can read the entries of its `thread_rows`.
+  template <class Segments>
+  CUB_EXT_DEVICE int build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums) const {
+    const int thread = thread_rank();
+    const auto own =
+        thread < job.size ? segments.at(job.begin + thread, work.control->size) : typename Segments::range{};
+    const auto size = static_cast<unsigned>(own.size <= longest_packed(work.shape) ? own.size : 0);
+    unsigned before = sums.give_sum(size);
+    __syncthreads();
+    before += sums.take_sum(warp_rank());
+    shifts[thread] = own.begin - before;
+    starts[thread + 1] = static_cast<std::uint16_t>(before + size);
+    if (thread == 0) starts[0] = 0;
+    __syncthreads();
+
+    // Each warp walks its rows and the segments' ends side by side.
+    const int count = starts[block_threads()];
+    const thread_rows rows(count);
+    const int lane = lane_rank();
+    int segment = detail::bisect(0, job.size, [&](int other) { return starts[other + 1] <= rows.first - lane; });
+    for (int row = 0; row < rows.rows && rows.place(row) - lane < count; ++row) {
+      const int place = smaller(rows.place(row), count - 1);
+      while (starts[smaller(segment + warp_threads, job.size)] <= place) segment += warp_threads;
+#pragma unroll
+      for (int step = warp_threads / 2; step > 0; step /= 2)
+        segment += starts[smaller(segment + step, job.size)] <= place ? step : 0;
+      if (rows.has(row)) segment_of[place] = static_cast<std::uint16_t>(segment);
+    }
+    return count;
+  }
+};
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,174 @@
+// What a sort's kernels leave for each other: jobs for one block, and segments that are too long for that.
+#pragma once
+
+#include <cub_ext/agent/sort/block_steps.cuh>
+#include <cub_ext/agent/sort/columns.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// A radix sort makes at most this many passes by digits, and perhaps a copy.
+inline constexpr int most_digits = 8;
+inline constexpr int most_levels = 12;
+
+enum class job_kind : std::uint8_t {
+  sort,  ///< A range of items.
+  copy,  ///< A range whose keys are all equal.
+  pack,  ///< A range of a segmented sort's segments, of which the short ones count.
+};
+
+struct alignas(vector_bytes) sort_job {
+  std::int64_t begin;
+  int size;
+  job_kind kind;
+};
+
+struct alignas(vector_bytes) long_segment {
+  std::int64_t begin, size;
+  std::int64_t first_state;
+  int first_tile, first_bucket;
+};
+
+/// How much of each table a level has taken.
+struct level_counts {
+  unsigned long long items, states;
+  unsigned jobs, segments, tiles, buckets;
+};
+
+/// The first kernel of a sort zeroes this, and then fills in its plan.
+struct sort_control {
+  std::int64_t size;
+  unsigned seed;
+  int low_bit, digits;  ///< Passes by digits cover these.
+  unsigned varying;     ///< A bit for each of them in which some keys differ.
+  bool digits_suffice;  ///< If not, levels follow.
+  sort_buffer start;    ///< Of the first level.
+  unsigned tickets[most_digits + most_levels];
+  level_counts levels[most_levels + 1];
+  unsigned long long digit_totals[most_digits][most_buckets];
+};
+
+/// Decides how work is divided. See `shape_of_sort`.
+struct sort_shape {
+  int finish_items;  ///< The most that one block sorts.
+  int pack_items;    ///< Neighbouring buckets share a job up to this size.
+  int tile_items;    ///< Of a split.
+  int widest_split;  ///< In buckets.
+  int chain_tiles;   ///< See `bucket_lookback`. A power of two.
+  int store_mode, draw_mode;
+};
+
+struct sort_work {
+  sort_shape shape;
+  std::int64_t capacity;
+  unsigned job_capacity, segment_capacity, anchors_per_pass;
+  sort_control* control;
+  std::uint64_t* anchors;
+  sort_job* jobs;
+  long_segment* segment_lists;
+  int* segment_of_tile;
+  std::int64_t* splitters;  ///< Their places in their segment. This and the next two have an entry for each bucket.
+  unsigned long long* bucket_totals;
+  bool* is_all_equal;
+  std::uint32_t* states;
+  std::uint8_t* bucket_of_item;
+
+  CUB_EXT_DEVICE long_segment* segments(int level) const { return segment_lists + level % 2 * segment_capacity; }
+
+  CUB_EXT_DEVICE sort_buffer source(int level) const {
+    if (level == 0) return control->start;
+    return level % 2 == 1 ? next_buffer(control->start) : next_buffer(next_buffer(control->start));
+  }
+
+  /// A power of two, for buckets of at most half a pack. It is less than `4 * size / pack_items + 2`, or 4.
+  CUB_EXT_DEVICE int buckets_for(std::int64_t size) const {
+    if (2 * size >= std::int64_t{shape.widest_split} * shape.pack_items) return shape.widest_split;
+    return 1 << (32 - __clz(larger((2 * static_cast<int>(size) - 1) / shape.pack_items, 3)));
+  }
+
+  CUB_EXT_DEVICE void add_job(int level, sort_job job) const {
+    const unsigned index = atomicAdd(&control->levels[level].jobs, 1U);
+    if (index < job_capacity) jobs[index] = job;
+  }
+
+  /// Only segments that overlap can exceed the capacities, and are then left out.
+  CUB_EXT_DEVICE void add_range(int level, std::int64_t begin, std::int64_t size) const {
+    if (size <= 0) return;
+    if (size <= shape.finish_items) return add_job(level, {begin, static_cast<int>(size), job_kind::sort});
+    level_counts& counts = control->levels[level];
+    const auto items = static_cast<unsigned long long>(size);
+    if (atomicAdd(&counts.items, items) + items > static_cast<unsigned long long>(capacity)) return;
+    const auto tiles = static_cast<unsigned>(divide_up<std::int64_t>(size, shape.tile_items));
+    const auto buckets = static_cast<unsigned>(buckets_for(size));
+    segments(level)[atomicAdd(&counts.segments, 1U)] = {
+        begin, size, static_cast<std::int64_t>(atomicAdd(&counts.states, 1ULL * tiles * buckets)),
+        static_cast<int>(atomicAdd(&counts.tiles, tiles)), static_cast<int>(atomicAdd(&counts.buckets, buckets))};
+  }
+
+  CUB_EXT_DEVICE void add_copies(int level, std::int64_t begin, std::int64_t size) const {
+    if (source(level) == sort_buffer::output) return;
+    const std::int64_t piece = 4 * shape.pack_items;
+    const auto pieces = static_cast<unsigned>(divide_up(size, piece));
+    const unsigned first = atomicAdd(&control->levels[level].jobs, pieces);
+    for (unsigned index = 0; index < pieces && first + index < job_capacity; ++index) {
+      jobs[first + index] = {begin + index * piece, static_cast<int>(smaller(piece, size - index * piece)),
+                             job_kind::copy};
+    }
+  }
+
+  /// Each of `most_buckets` threads hands on its bucket, which lies between two of the `bounds`. Every bucket's keys
+  /// precede the next one's, so aligned groups of them that fit a pack become one job.
+  CUB_EXT_DEVICE void add_buckets(int level, const std::int64_t* bounds, bool all_equal) const {
+    const int bucket = thread_rank();
+    int width = 1;
+    for (; width < most_buckets; width *= 2) {
+      const int first = bucket & -2 * width;
+      if (bounds[first + 2 * width] - bounds[first] > shape.pack_items) break;
+    }
+    if (bucket % width != 0) return;
+    const std::int64_t size = bounds[bucket + width] - bounds[bucket];
+    if (width == 1 && all_equal) {
+      add_copies(level, bounds[bucket], size);
+    } else {
+      add_range(level, bounds[bucket], size);
+    }
+  }
+
+  /// The block that starts a sort calls this.
+  CUB_EXT_DEVICE void clear(int passes) const {
+    auto* const words = reinterpret_cast<unsigned char*>(control);
+    for (int byte = 8 * thread_rank(); byte < bytes_of<sort_control>; byte += 8 * block_threads())
+      *reinterpret_cast<uninitialized<std::uint64_t>*>(words + byte) = {};
+    for (unsigned index = threadIdx.x; index < passes * anchors_per_pass; index += blockDim.x) anchors[index] = 0;
+    __syncthreads();
+  }
+};
+
+/// Every kernel of a sort starts with this. The next may then start early, and wait here in its turn.
+CUB_EXT_DEVICE void follow_previous_kernel(bool is_last = false) {
+  if (!is_last) release_next_grid();
+  wait_for_previous_grid();
+}
+
+/// The `index`-th of `samples` places among `size` items: one from each of as many equal stretches.
+CUB_EXT_DEVICE std::int64_t sample_place(int index, std::int64_t stretch, unsigned seed) {
+  unsigned noise = (seed + index) * 0x9e3779b1U;
+  noise = (noise ^ noise >> 15) * 0x85ebca6bU;
+  noise = (noise ^ noise >> 13) * 0xc2b2ae35U;
+  return index * stretch + __umulhi(noise, static_cast<unsigned>(smaller<std::int64_t>(stretch, UINT32_MAX)));
+}
+
+/// Starts a sort that has only levels. Unless it is in segments, all items are one range.
+template <class Size>
+__global__ void __launch_bounds__(most_buckets)
+    start_sort_kernel(sort_work work, Size size, sort_buffer start, int levels, bool is_one_range) {
+  follow_previous_kernel();
+  work.clear(levels);
+  if (threadIdx.x > 0) return;
+  const std::int64_t count = size.get();
+  work.control->size = count;
+  work.control->seed = unforeseeable_number();
+  work.control->start = start;
+  if (is_one_range) work.add_range(0, 0, count);
+}
+
+CUB_EXT_DETAIL_END

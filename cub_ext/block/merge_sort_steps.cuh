@@ -1,0 +1,93 @@
+// The steps of a stable merge sort of a blocked tile, which the collectives and the device-wide sorts share.
+//
+// `goes_before(later, earlier, later_place, earlier_place)` says whether two keys must change places. It sees only the
+// tile's first `valid` keys, and never one key as both.
+#pragma once
+
+#include <cub_ext/warp/logical_warp.cuh>
+
+namespace cub_ext::detail {
+
+/// Makes a `goes_before` of a comparator.
+template <class Less>
+struct by_comparator {
+  Less& less;
+
+  template <class Key>
+  CUB_EXT_DEVICE bool operator()(Key& later, Key& earlier, int /*later_place*/, int /*earlier_place*/) const {
+    return static_cast<bool>(less(later, earlier));
+  }
+};
+
+template <class T>
+CUB_EXT_DEVICE void exchange_if(bool wanted, uninitialized<T>& a, uninitialized<T>& b) {
+  const uninitialized<T> old = a;
+  a = wanted ? b : a;
+  b = wanted ? old : b;
+}
+
+/// Sorts the keys of the thread that has the places from `first` on. Only neighbours change places, so it is stable.
+template <class Key, int Items, class GoesBefore, class... Payloads>
+CUB_EXT_DEVICE void sort_in_thread(int first, int valid, GoesBefore& goes_before, uninitialized<Key> (&keys)[Items],
+                                   Payloads&... payloads) {
+#pragma unroll
+  for (int round = 0; round < Items; ++round) {
+#pragma unroll
+    for (int item = round % 2 + 1; item < Items; item += 2) {
+      const bool exchanges =
+          item < valid - first && goes_before(keys[item].get(), keys[item - 1].get(), first + item, first + item - 1);
+      detail::exchange_if(exchanges, keys[item - 1], keys[item]);
+      (detail::exchange_if(exchanges, payloads[item - 1], payloads[item]), ...);
+    }
+  }
+}
+
+/// The two sorted runs of `threads / 2` threads each that a thread helps to merge.
+template <int Items>
+struct run_pair {
+  int first, begin, middle, end;
+
+  CUB_EXT_DEVICE run_pair(int rank, int threads, int valid)
+      : first(rank * Items),
+        begin((rank & -threads) * Items),
+        middle(begin + threads / 2 * Items),
+        end(smaller(begin + threads * Items, valid)) {}
+
+  /// If not, the thread's keys stay as they are.
+  CUB_EXT_DEVICE bool has_work() const { return middle < end && first < end; }
+
+  /// Gives the thread its part of the merge, and the place in `stage` of each key. It reads one place past the runs.
+  template <class Key, class GoesBefore>
+  CUB_EXT_DEVICE void merge(uninitialized<Key>* stage, GoesBefore& goes_before, uninitialized<Key> (&keys)[Items],
+                            int (&places)[Items]) const {
+    const int sum = first + middle;
+    int earlier = larger(begin, sum - end);
+    for (int high = smaller(first, middle); earlier < high;) {
+      const int probe = (earlier + high) >> 1;
+      const int other = sum - 1 - probe;
+      const bool overshoots = goes_before(stage[other].get(), stage[probe].get(), other, probe);
+      high = overshoots ? probe : high;
+      earlier = overshoots ? earlier : probe + 1;
+    }
+    int later = sum - earlier;
+    uninitialized<Key> earlier_key = stage[earlier];
+    uninitialized<Key> later_key = stage[later];
+#pragma unroll
+    for (int item = 0; item < Items; ++item) {
+      const bool has_both = earlier < middle && later < end;
+      const bool overtakes = has_both && goes_before(later_key.get(), earlier_key.get(), later, earlier);
+      const bool takes_later = overtakes | (earlier >= middle && later < end);
+      keys[item] = takes_later ? later_key : earlier_key;
+      places[item] = takes_later ? later : earlier;
+      if (item == Items - 1) break;
+      const int next = places[item] + 1;
+      const uninitialized<Key> next_key = stage[next];
+      later = takes_later ? next : later;
+      earlier = takes_later ? earlier : next;
+      later_key = takes_later ? next_key : later_key;
+      earlier_key = takes_later ? earlier_key : next_key;
+    }
+  }
+};
+
+}  // namespace cub_ext::detail

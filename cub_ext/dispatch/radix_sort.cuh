@@ -1,0 +1,125 @@
+// Chooses between passes by digits and levels for keys that are numbers, and launches them.
+#pragma once
+
+#include <cub_ext/agent/sort/digit_passes.cuh>
+#include <cub_ext/agent/sort/digit_plan.cuh>
+#include <cub_ext/dispatch/sort_arrays.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Order>
+int digits_of(const Order& order) {
+  return divide_up(order.end_bit - order.begin_bit, digit_bits);
+}
+
+/// Up to this many digits, a pass for each takes less time than levels do.
+template <class Problem>
+inline constexpr int most_plain_digits = finish_layout<Problem, no_segments>::spreads ? 4 : 6;
+
+/// Whether a kernel that needs no stage can serve the passes, if `ties_are_identical`.
+template <class Problem>
+inline constexpr bool may_move_keys =
+    !Problem::has_values && Problem::order_type::is_whole_key && sizeof(typename Problem::key) <= 4;
+
+template <class Problem>
+cudaError_t count_digits(const Problem& problem, const sort_work& work, digit_tiles tiles,
+                         const device_properties& device, cudaStream_t stream) {
+  const int table_bytes = digits_of(problem.order) * most_buckets * bytes_of<unsigned>;
+  const std::int64_t batches = divide_up<std::int64_t>(work.capacity, count_batch<Problem> * count_threads);
+  int copies = batches > device.multiprocessors ? warp_threads : 1;
+  while (copies * table_bytes > device.shared_bytes) copies /= 2;
+  const looping_grid grid{device.multiprocessors, count_threads, copies * table_bytes, device.shared_bytes};
+  return detail::launch(count_digits_kernel<Problem>, grid.on(stream, batches), problem, work.control, tiles, copies);
+}
+
+/// Both phases of a sort of numbers. `problem.order` is a `radix_order`.
+template <class Problem, class Size>
+cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_start start) {
+  using order = typename Problem::order_type;
+  constexpr bool may_plan = finish_layout<Problem, no_segments>::spreads && order::bits > 3 * digit_bits;
+  constexpr bool may_split = may_plan || order::bits > most_plain_digits<Problem> * digit_bits;
+  if (!is_sortable_size(size.capacity)) return cudaErrorInvalidValue;
+  const int digits = digits_of(problem.order);
+  const bool is_wide = digits > most_plain_digits<Problem>;
+  const std::int64_t planned_size =
+      smaller(is_wide ? least_planned_wide_size : least_planned_narrow_size, limits_of_sorts.planned_size);
+  const bool plans = may_plan && digits > 3 && size.capacity >= planned_size;
+  if constexpr (may_split) {
+    if (is_wide && !plans) return detail::sort_by_levels(call, problem, size, start);
+  }
+
+  device_properties device{};
+  CUB_EXT_TRY(describe(device));
+  sort_levels<Problem> levels(device, size.capacity);
+  const bool moves_keys = may_move_keys<Problem> && problem.order.ties_are_identical();
+  const scatter_grid grid =
+      moves_keys ? detail::shape_of_scatter<typename digit_handles<Problem, may_move_keys<Problem>>::stage>(
+                       device, size.capacity)
+                 : detail::shape_of_scatter<typename digit_handles<Problem, false>::stage>(device, size.capacity);
+  const int passes = digits + (plans ? levels.count : 0);
+  digit_tiles tiles{nullptr, grid.most_tiles * most_buckets, grid.tile_items};
+  storage_layout space(call);
+  levels.reserve_spare(space, problem, start);
+  levels.reserve_control(space, passes, larger(grid.most_tiles, plans ? levels.most_tiles() : 0));
+  levels.reserve_tables(space, 0, 2 * tiles.states_per_set * bytes_of<std::uint32_t>);
+  tiles.states = reinterpret_cast<std::uint32_t*>(levels.work.bucket_of_item);
+  if (!space.ready()) return space.status();
+  if (size.capacity == 0) return cudaSuccess;
+  if (!Size::is_on_device && levels.is_one_job()) return levels.launch_one_job(problem, start.buffer, call.stream);
+
+  const sort_work& work = levels.work;
+  const digit_route route{start.buffer, start.input_is_apart};
+  CUB_EXT_TRY(detail::launch(plan_kernel<Problem, Size>,
+                             looping_grid{1, plan_threads, plans ? bytes_of<plan_memory> : 0}.on(call.stream), problem,
+                             work, size, start.buffer, passes, plans));
+  if (digits > 0) CUB_EXT_TRY(detail::count_digits(problem, work, tiles, device, call.stream));
+  const int launches = larger(digits + (route.after(digits, digits) == sort_buffer::output ? 0 : 1), 1);
+  const auto kernel =
+      moves_keys ? digit_pass_kernel<Problem, may_move_keys<Problem>> : digit_pass_kernel<Problem, false>;
+  for (int pass = 0; pass < launches; ++pass) {
+    CUB_EXT_TRY(detail::launch(kernel, grid.on(call.stream, divide_up<std::int64_t>(size.capacity, tiles.items)),
+                               problem, work, route, tiles, pass, !plans && pass == launches - 1));
+  }
+  if constexpr (may_plan) {
+    if (!plans) return cudaSuccess;
+    const looping_grid cuts{device.multiprocessors * 4, most_buckets + warp_threads,
+                            (most_buckets + 1) * bytes_of<std::int64_t>};
+    CUB_EXT_TRY(detail::launch(cut_runs_kernel<Problem>,
+                               cuts.on(call.stream, size.capacity / cut_spacing(work.shape) / most_buckets + 1),
+                               problem, work, route));
+    return levels.launch(problem, {}, digits, call.stream);
+  } else {
+    return cudaSuccess;
+  }
+}
+
+/// `bits` is a `begin_bit` and an `end_bit`, or nothing.
+template <bool Descending, class Keys, class Values, class Size, class Decomposer, class... Bits>
+cudaError_t radix_sort(call_context call, Keys keys, Values values, Size size, Decomposer decomposer, Bits... bits) {
+  const radix_order<typename Keys::item, Decomposer> order(Descending, decomposer, bits...);
+  const auto known_size = detail::as_size(size);
+  if (!order.valid()) return cudaErrorInvalidValue;
+  const bool may_swap = detail::digits_of(order) % 2 == 1 && known_size.capacity > 0;
+  return detail::sort_arrays(call, keys, values, order, may_swap, [&](auto problem, sort_start start) {
+    return detail::sort_numbers(call, problem, known_size, start);
+  });
+}
+
+/// Whether `Position` can number so many items.
+template <class Position>
+bool can_number(std::int64_t size) {
+  static_assert(std::is_integral_v<Position> && !std::is_same_v<Position, bool>, "positions must be integers");
+  return size <= 0 ||
+         static_cast<std::uint64_t>(size - 1) >> (8 * sizeof(Position) - 1) <= (std::is_signed_v<Position> ? 0 : 1);
+}
+
+template <bool Descending, class Key, class Position, class Size, class... Order>
+cudaError_t radix_arg_sort(call_context call, two_arrays<Key> keys, Position* positions, Size size, Order... order) {
+  if (!detail::can_number<Position>(detail::as_size(size).capacity)) return cudaErrorInvalidValue;
+  return detail::radix_sort<Descending>(call, keys, two_arrays<Position, own_positions>{{}, positions}, size, order...);
+}
+
+template <class Decomposer, class Key>
+using if_decomposer = std::enable_if_t<cuda::std::is_invocable_v<Decomposer&, Key&>, int>;
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,285 @@
+// Shapes a sort to its size and its device, reserves its storage, and launches its levels.
+#pragma once
+
+#include <cub_ext/agent/sort/finish.cuh>
+#include <cub_ext/agent/sort/problems/comparator.cuh>
+#include <cub_ext/agent/sort/split.cuh>
+#include <cub_ext/core/sizes.cuh>
+#include <cub_ext/runtime/launch.cuh>
+#include <cub_ext/runtime/storage_layout.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// A column that is sorted from `input` into `output`.
+template <class In, class Out>
+auto make_column(In input, Out output) {
+  using column = sort_column<decltype(detail::unwrap(input)), decltype(detail::unwrap(output))>;
+  static_assert(!std::is_void_v<value_of<Out>>, "a sort reads its outputs back, so they must be readable iterators");
+  static_assert(std::is_constructible_v<value_of<Out>, value_of<In>>, "a sort's inputs must convert to its outputs");
+  if constexpr (std::is_same_v<decltype(detail::unwrap(input)), value_of<Out>*>) {
+    return detail::make_column(static_cast<const value_of<Out>*>(detail::unwrap(input)), output);
+  } else {
+    return column{detail::unwrap_input(input), detail::unwrap(output), nullptr};
+  }
+}
+
+/// A column that is sorted where it is.
+template <class It>
+auto make_column(It items) {
+  return detail::make_column(static_cast<const value_of<It>*>(nullptr), items);
+}
+
+template <class Keys, class Values, class Order>
+sort_problem<Keys, Values, Order> make_sort_problem(Keys keys, Values values, Order order) {
+  return {keys, values, order};
+}
+
+/// Where a sort's items start, and what it must provide.
+struct sort_start {
+  sort_buffer buffer;
+  bool has_spare = false;       ///< The caller gave it, in a `DoubleBuffer`.
+  bool input_is_apart = false;  ///< From the output.
+};
+
+/// Tests lower these, to reach with few items what otherwise takes billions.
+struct sort_limits {
+  int finish_threads = 1024;
+  int scatter_rows = most_scatter_rows;
+  int chain_tiles = 1 << 14;
+  int levels = most_levels;
+  std::int64_t planned_size = INT64_MAX;
+};
+
+#ifdef CUB_EXT_SIMULATOR
+inline thread_local sort_limits limits_of_sorts;
+#else
+inline constexpr sort_limits limits_of_sorts;
+#endif
+
+/// The blocks of a kernel that loops over its work.
+struct looping_grid {
+  int blocks, threads, shared_bytes;
+  int most_shared_bytes = shared_bytes;
+
+  launch_shape on(cudaStream_t stream, std::int64_t most_blocks = INT_MAX) const {
+    return {clamp<std::int64_t>(most_blocks, 1, blocks),
+            static_cast<unsigned>(threads),
+            shared_bytes,
+            stream,
+            launch_order::beside_previous,
+            {},
+            most_shared_bytes};
+  }
+};
+
+inline int shared_bytes_of_one(const device_properties& device, int blocks) {
+  constexpr int reserved_bytes = 1024;
+  return (device.shared_bytes + reserved_bytes) / blocks - reserved_bytes;
+}
+
+struct scatter_grid : looping_grid {
+  int tile_items;
+  std::int64_t most_tiles;  ///< For this capacity or any less.
+};
+
+/// Tiles are as large as fit, and then shrunk until they fill whole waves. They have an odd number of rows, or regular
+/// keys would put the starts of all buckets in one bank.
+template <class Stage>
+scatter_grid shape_of_scatter(const device_properties& device, std::int64_t capacity) {
+  const auto bytes = [](int threads, int rows) {
+    return detail::carved_bytes<scatter_layout<Stage>>(threads, threads * rows);
+  };
+  const bool is_roomy = device.shared_bytes > 2 * max_shared_bytes;
+  const int threads = is_roomy ? scatter_threads : most_buckets;
+  const int blocks_each = is_roomy ? scatter_blocks : 1;
+  const int row_bytes = bytes(threads, 2) - bytes(threads, 1);
+  const int fitting = (shared_bytes_of_one(device, blocks_each) - bytes(threads, 1)) / row_bytes + 1;
+  const int most_rows = (clamp(fitting, 1, limits_of_sorts.scatter_rows) - 1) | 1;
+  const int blocks = device.multiprocessors * blocks_each;
+  const std::int64_t all_rows = divide_up<std::int64_t>(larger<std::int64_t>(capacity, 1), threads);
+  const std::int64_t tiles = round_up<std::int64_t>(divide_up<std::int64_t>(all_rows, most_rows), blocks);
+  const int least_rows = smaller(least_scatter_rows, most_rows);
+  const int rows = larger(static_cast<int>(divide_up(all_rows, tiles)), least_rows) | 1;
+  return {{blocks, threads, bytes(threads, rows), device.shared_bytes},
+          threads * rows,
+          smaller(tiles, divide_up<std::int64_t>(all_rows, least_rows))};
+}
+
+/// The finishes and splits of one sort.
+template <class Problem, class Segments = no_segments>
+class sort_levels {
+  using layout = finish_layout<Problem, Segments>;
+  using order = typename Problem::order_type;
+
+ public:
+  sort_work work{};
+  int count = 0;  ///< Of levels that split.
+
+  sort_levels(const device_properties& device, std::int64_t capacity)
+      : device_(device),
+        split_(detail::shape_of_scatter<typename split_handles<Problem>::stage>(device, capacity)),
+        finish_(finish_grid(order::looks_up ? lookup_finish_threads : finish_threads,
+                            order::looks_up ? lookup_finish_blocks : finish_blocks)) {
+    sort_shape& shape = work.shape;
+    work.capacity = capacity;
+    shape.finish_items = finish_.threads * layout::items;
+    shape.pack_items =
+        static_cast<int>(clamp<std::int64_t>(divide_up<std::int64_t>(capacity, finish_.blocks),
+                                             smaller(least_pack_items, shape.finish_items), shape.finish_items));
+    shape.tile_items = split_.tile_items;
+    shape.chain_tiles = limits_of_sorts.chain_tiles;
+    shape.store_mode = store_mode;
+    shape.draw_mode = draw_mode;
+    for (shape.widest_split = most_buckets; 12 * shape.widest_split > shape.finish_items;) shape.widest_split /= 2;
+
+    // Levels go on until a bucket three times as large as expected would fit. Fewer samples give less even buckets.
+    const int gain = 20 * shape.widest_split > shape.finish_items ? shape.widest_split * 2 / 3 : shape.widest_split;
+    for (std::int64_t size = capacity; size > (count == 0 ? shape.finish_items : shape.finish_items / 3); size /= gain)
+      ++count;
+    count = smaller(count, limits_of_sorts.levels);
+  }
+
+  /// Whether one block had better sort everything, in one launch.
+  bool is_one_job() const {
+    const int most = finish_grid(1024, 1).threads * layout::items;
+    return !Segments::exist && work.capacity <= (layout::spreads ? most : smaller(most, most_lone_merge_items));
+  }
+
+  int finish_threads_per_block() const { return finish_.threads; }
+
+  /// Takes the buffers that the caller did not give.
+  void reserve_spare(storage_layout& space, Problem& problem, sort_start start) const {
+    if (start.has_spare) return;
+    problem.keys.spare = space.take<typename Problem::key>(work.capacity);
+    if constexpr (Problem::has_values) problem.values.spare = space.take<typename Problem::value>(work.capacity);
+  }
+
+  /// For `passes` of up to `tiles` tiles each.
+  void reserve_control(storage_layout& space, int passes, std::int64_t tiles) {
+    space.require(tiles < INT_MAX / 2);
+    work.control = space.take<sort_control>(1);
+    work.anchors_per_pass = static_cast<unsigned>(tiles / work.shape.chain_tiles * most_buckets);
+    work.anchors = space.take<std::uint64_t>(std::int64_t{passes} * work.anchors_per_pass);
+  }
+
+  std::int64_t most_segments() const { return work.capacity / (work.shape.finish_items + 1); }
+  std::int64_t most_tiles() const { return split_.most_tiles + most_segments(); }
+
+  /// `work.bucket_of_item` gets at least `least_bytes`, which are free until the first level.
+  void reserve_tables(storage_layout& space, std::int64_t user_segments = 0, std::int64_t least_bytes = 0) {
+    const sort_shape& shape = work.shape;
+    const std::int64_t packs = smaller(work.capacity / smaller(least_pack_items, shape.finish_items),
+                                       larger<std::int64_t>(work.capacity / shape.finish_items, finish_.blocks)) +
+                               1;
+    const std::int64_t buckets = 4 * packs + 4;
+    const std::int64_t jobs =
+        5 * packs + 4 + divide_up<std::int64_t>(user_segments, finish_.threads) + (Segments::exist ? packs : 0);
+    space.require(jobs < INT_MAX);
+    work.job_capacity = static_cast<unsigned>(jobs);
+    work.segment_capacity = static_cast<unsigned>(most_segments());
+    work.jobs = space.take<sort_job>(jobs);
+    work.segment_lists = space.take<long_segment>(2 * most_segments());
+    work.segment_of_tile = space.take<int>(most_tiles());
+    work.splitters = space.take<std::int64_t>(buckets);
+    work.bucket_totals = space.take<unsigned long long>(buckets);
+    work.is_all_equal = space.take<bool>(buckets);
+    work.states = space.take<std::uint32_t>(split_.most_tiles * shape.widest_split + buckets);
+    work.bucket_of_item = space.take<std::uint8_t>(larger(work.capacity, least_bytes));
+  }
+
+  cudaError_t launch_one_job(const Problem& problem, sort_buffer start, cudaStream_t stream) const {
+    const int wanted =
+        round_up(divide_up(static_cast<int>(work.capacity), layout::spreads ? 2 : layout::items), warp_threads);
+    const looping_grid grid = finish_grid(smaller(wanted, 1024), 1);
+    sort_work alone = work;
+    alone.control = nullptr;
+    alone.shape.finish_items = grid.threads * layout::items;
+    return detail::launch(finish_kernel<Problem, Segments>, grid.on(stream, 1), problem, Segments{}, alone, start, 0,
+                          true);
+  }
+
+  /// Follows the kernels that fill the first level, and `passes` others.
+  cudaError_t launch(const Problem& problem, const Segments& segments, int passes, cudaStream_t stream) const {
+    const looping_grid classify{device_.multiprocessors * classify_blocks, most_buckets,
+                                bytes_of<splitter_tree<Problem>>};
+    for (int level = 0;; ++level) {
+      CUB_EXT_TRY(detail::launch(finish_kernel<Problem, Segments>, finish_.on(stream, work.job_capacity), problem,
+                                 segments, work, sort_buffer::input, level, level == count));
+      if (level == count) return cudaSuccess;
+      CUB_EXT_TRY(detail::launch(classify_kernel<Problem>, classify.on(stream, work.capacity / most_buckets), problem,
+                                 work, level));
+      CUB_EXT_TRY(detail::launch(split_kernel<Problem>, split_.on(stream, most_tiles() + 1), problem, work, level,
+                                 passes + level));
+    }
+  }
+
+ private:
+  /// Blocks of up to `threads`, of which `blocks_each` share a multiprocessor if it is roomy.
+  looping_grid finish_grid(int threads, int blocks_each) const {
+    if (device_.shared_bytes <= 2 * max_shared_bytes) blocks_each = 1;
+    threads = smaller(threads, limits_of_sorts.finish_threads);
+    while (detail::carved_bytes<layout>(threads) > shared_bytes_of_one(device_, blocks_each)) threads -= warp_threads;
+    return {device_.multiprocessors * blocks_each, threads, detail::carved_bytes<layout>(threads),
+            device_.shared_bytes};
+  }
+
+  device_properties device_;
+  scatter_grid split_;
+  looping_grid finish_;
+};
+
+/// Whether no device has the memory for so many items. Below that, no count overflows.
+inline bool is_sortable_size(std::int64_t capacity) { return capacity >= 0 && capacity < std::int64_t{1} << 44; }
+
+/// Both phases of a sort that has only levels.
+template <class Problem, class Size>
+cudaError_t sort_by_levels(call_context call, Problem problem, Size size, sort_start start) {
+  if (!is_sortable_size(size.capacity)) return cudaErrorInvalidValue;
+  device_properties device{};
+  CUB_EXT_TRY(describe(device));
+  sort_levels<Problem> levels(device, size.capacity);
+  storage_layout space(call);
+  levels.reserve_spare(space, problem, start);
+  levels.reserve_control(space, levels.count, levels.most_tiles());
+  levels.reserve_tables(space);
+  if (!space.ready()) return space.status();
+  if (size.capacity == 0) return cudaSuccess;
+  if (!Size::is_on_device && levels.is_one_job()) return levels.launch_one_job(problem, start.buffer, call.stream);
+  CUB_EXT_TRY(detail::launch(start_sort_kernel<Size>, looping_grid{1, most_buckets, 0}.on(call.stream), levels.work,
+                             size, start.buffer, levels.count, true));
+  return levels.launch(problem, {}, 0, call.stream);
+}
+
+template <class Keys, class Values, class Size, class Less>
+cudaError_t comparison_sort(call_context call, Keys keys, Values values, Size size, Less less, sort_buffer start) {
+  using order = comparator_order<typename Keys::item, Less>;
+  return detail::sort_by_levels(call, detail::make_sort_problem(keys, values, order{less}), detail::as_size(size),
+                                {start});
+}
+
+/// Both phases of a sort in segments.
+template <class Problem, class Size, class Count, class Begins, class Ends>
+cudaError_t sort_segments_by_levels(call_context call, Problem problem, Size size, Count count,
+                                    sort_segments<Begins, Ends> segments, sort_start start) {
+  if (!is_sortable_size(size.capacity) || !is_sortable_size(count.capacity)) return cudaErrorInvalidValue;
+  device_properties device{};
+  CUB_EXT_TRY(describe(device));
+  sort_levels<Problem, decltype(segments)> levels(device, size.capacity);
+  storage_layout space(call);
+  levels.reserve_spare(space, problem, start);
+  levels.reserve_control(space, levels.count, levels.most_tiles());
+  levels.reserve_tables(space, count.capacity);
+  if (!space.ready()) return space.status();
+  if (size.capacity == 0 || count.capacity == 0) return cudaSuccess;
+  CUB_EXT_TRY(detail::launch(start_sort_kernel<Size>, looping_grid{1, most_buckets, 0}.on(call.stream), levels.work,
+                             size, start.buffer, levels.count, false));
+  const int threads = levels.finish_threads_per_block();
+  const looping_grid packing{device.multiprocessors * (2048 / threads), threads,
+                             bytes_of<warp_words<unsigned>> + threads * bytes_of<unsigned>};
+  CUB_EXT_TRY(detail::launch(pack_segments_kernel<decltype(segments), Count>,
+                             packing.on(call.stream, divide_up<std::int64_t>(count.capacity, threads)), segments, count,
+                             levels.work));
+  return levels.launch(problem, segments, 0, call.stream);
+}
+
+CUB_EXT_DETAIL_END

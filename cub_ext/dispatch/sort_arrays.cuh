@@ -1,0 +1,99 @@
+// Turns the arrays that CUB's sorts take into columns.
+#pragma once
+
+#include <cub_ext/dispatch/sort.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Buffer>
+using if_double_buffer = std::enable_if_t<std::is_same_v<decltype(std::declval<Buffer&>().selector), int>, int>;
+
+/// Keys or values that go from one array to another, which may be the same one.
+template <class T, class In = const T*>
+struct two_arrays {
+  static constexpr bool has_spare = false;
+  using item = T;
+  In input;
+  T* output;
+
+  auto column(bool /*swaps*/) const { return sort_column<In, T*>{input, output, nullptr}; }
+  void swap() const {}
+
+  bool is_apart() const {
+    if constexpr (std::is_pointer_v<In>) return input != output;
+    return true;
+  }
+};
+
+/// Keys or values in a `DoubleBuffer`. If the sort `swaps`, it ends in the other array.
+template <class T>
+struct double_buffer {
+  static constexpr bool has_spare = true;
+  using item = T;
+  T* current;
+  T* alternate;
+  int& selector;
+
+  auto column(bool swaps) const {
+    return sort_column<const T*, T*>{nullptr, swaps ? alternate : current, swaps ? current : alternate};
+  }
+  void swap() const { selector ^= 1; }
+  bool is_apart() const { return true; }
+};
+
+struct no_values {
+  no_column column(bool /*swaps*/) const { return {}; }
+  void swap() const {}
+  bool is_apart() const { return true; }
+};
+
+template <class T>
+two_arrays<T> arrays_of(const T* input, T* output) {
+  return {input, output};
+}
+
+template <class T, template <class> class Buffer>
+double_buffer<T> arrays_of(Buffer<T>& buffer) {
+  return {buffer.Current(), buffer.Alternate(), buffer.selector};
+}
+
+/// As in CUB, values of an empty type, such as `NullType`, are none.
+template <class... Arrays>
+auto values_of(Arrays&... arrays) {
+  if constexpr (std::is_empty_v<typename decltype(detail::arrays_of(arrays...))::item>) {
+    return no_values{};
+  } else {
+    return detail::arrays_of(arrays...);
+  }
+}
+
+/// Runs `sort(problem, start)`. If the arrays are a `DoubleBuffer`'s and it `may_swap`, the result is in the other one.
+template <class Keys, class Values, class Order, class Sort>
+cudaError_t sort_arrays(call_context call, Keys keys, Values values, Order order, bool may_swap, Sort sort) {
+  const bool swaps = Keys::has_spare && may_swap;
+  const sort_start start = Keys::has_spare
+                               ? sort_start{swaps ? sort_buffer::spare : sort_buffer::output, true}
+                               : sort_start{sort_buffer::input, false, keys.is_apart() && values.is_apart()};
+  CUB_EXT_TRY(sort(detail::make_sort_problem(keys.column(swaps), values.column(swaps), order), start));
+  if (swaps && call.storage != nullptr) {
+    keys.swap();
+    values.swap();
+  }
+  return cudaSuccess;
+}
+
+/// `bits` is a `begin_bit` and an `end_bit`, or nothing.
+template <bool Descending, class Keys, class Values, class Size, class Count, class Begins, class Ends, class... Bits>
+cudaError_t segmented_sort(call_context call, Keys keys, Values values, Size size, Count count, Begins begins,
+                           Ends ends, Bits... bits) {
+  const radix_order<typename Keys::item, whole_key> order(Descending, {}, bits...);
+  const sort_segments<decltype(detail::unwrap(begins)), decltype(detail::unwrap(ends))> segments{
+      detail::unwrap_input(begins), detail::unwrap_input(ends)};
+  if (!order.valid()) return cudaErrorInvalidValue;
+  return detail::sort_arrays(call, keys, values, order, false, [&](auto problem, sort_start start) {
+    return detail::sort_segments_by_levels(call, problem, detail::as_size(size), detail::as_size(count), segments,
+                                           start);
+  });
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,104 @@
+#include <thrust/iterator/reverse_iterator.h>
+
+#include <cub_ext/device/device_merge_sort.cuh>
+
+#include "support/sorts.cuh"
+
+using namespace test;
+
+namespace {
+
+template <class T>
+std::vector<T> keyed_items(draw& random, std::size_t size) {
+  std::vector<T> made;
+  made.reserve(size);
+  for (const std::uint64_t key : key_bits(random, size, format<T>::half))
+    made.push_back(format<T>::make(key, 2 * made.size()));
+  return made;
+}
+
+template <class T>
+std::vector<std::size_t> order_by_key(const std::vector<T>& items) {
+  return stable_order(
+      items.size(), [&](std::size_t a, std::size_t b) { return format<T>::key(items[a]) < format<T>::key(items[b]); });
+}
+
+/// `>=`, which orders only distinct keys, or an answer that follows from nothing.
+struct loose_order {
+  bool is_erratic;
+  witness::handle witnessed;
+
+  __host__ __device__ bool operator()(std::uint64_t a, std::uint64_t b) const {
+    witnessed.see(a, b);
+    if (a == b) witnessed.add(1);
+    return is_erratic ? (a * 3 + b) * 0x9e3779b97f4a7c15 >> 63 != 0 : a >= b;
+  }
+};
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("Sorts by a comparator are stable", "[merge_sort]", bytes_4, bytes_12, bytes_400) {
+  using item = typename TestType::item;
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    const auto items = keyed_items<item>(random, sort_size(random, sizeof(item)));
+    const device_buffer<item> in(items, random.shift());
+    const device_buffer<item> out(items.size(), random.shift());
+    const witness user;
+    const bool copies = random.chance(2);
+    if (copies) {
+      RUN(DeviceMergeSort::SortKeysCopy, in.data(), out.data(), items.size(), by_key{user.get()});
+    } else {
+      RUN(DeviceMergeSort::StableSortKeys, in.data(), items.size(), by_key{user.get()});
+    }
+    require_in_order(copies ? out : in, items, order_by_key(items));
+  });
+}
+
+TEST_CASE("Pairs go through any iterators, with a comparator that looks things up", "[merge_sort]") {
+  using value = record<std::uint8_t, 3>;
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    const std::size_t capacity = sort_size(random, 64);
+    auto keys = keyed_items<std::uint32_t>(random, capacity);
+    const auto values = numbered<value>(capacity);
+    const device_buffer<std::uint32_t> keys_in(keys);
+    const device_buffer<value> values_in(values);
+    keys.resize(capacity - random.below(capacity / 2 + 1));
+    const device_buffer<std::uint32_t> keys_out(keys.size());
+    const device_buffer<value> values_out(capacity);
+    const device_buffer<std::size_t> count(std::vector{keys.size()});
+    const witness user;
+    RUN(DeviceMergeSort::SortPairsCopy, fancy_4::in(keys_in), values_in.data(),
+        thrust::make_reverse_iterator(keys_out.data() + keys.size()), values_out.data(),
+        cub_ext::args::deferred(count.data(), cub_ext::args::bounds(0, static_cast<std::int64_t>(capacity))),
+        looking_up<by_key>{{user.get()}});
+    auto order = order_by_key(keys);
+    require_in_order(values_out, values, order);
+    std::reverse(order.begin(), order.end());
+    require_in_order(keys_out, keys, order);
+  });
+}
+
+TEST_CASE("No key meets itself, and an inconsistent comparator invents none", "[merge_sort]") {
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    std::vector<std::uint64_t> keys(sort_size(random, 64));
+    for (std::size_t index = 0; index < keys.size(); ++index)
+      keys[index] = format<std::uint64_t>::make(index * 2654435761, 1);
+    const device_buffer<std::uint64_t> items(keys);
+    const witness user;
+    const bool is_erratic = random.chance(2);
+    RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), loose_order{is_erratic, user.get()});
+    std::sort(keys.begin(), keys.end(), std::greater<>{});
+    if (is_erratic) {
+      const auto found = items.to_host();
+      REQUIRE(std::all_of(found.begin(), found.end(), [&](auto key) {
+        return std::binary_search(keys.begin(), keys.end(), key, std::greater<>{});
+      }));
+    } else {
+      require_only(items, keys);
+      REQUIRE(user.predicate_calls() == 0);
+    }
+  });
+}

@@ -1,0 +1,272 @@
+#include <cuda_fp16.h>
+
+#include <cmath>
+
+#include <cub_ext/device/device_radix_sort.cuh>
+#include <cub_ext/device/device_segmented_sort.cuh>
+
+#include "support/sorts.cuh"
+
+using namespace test;
+using cub_ext::DoubleBuffer;
+namespace args = cub_ext::args;
+
+namespace {
+
+using wide = __uint128_t;
+
+struct reading {
+  std::int16_t station;
+  std::uint16_t unused;
+  float level;
+};
+
+struct by_level_and_station {
+  __host__ __device__ cuda::std::tuple<float&, std::int16_t&> operator()(reading& key) const {
+    return {key.level, key.station};
+  }
+};
+
+/// A number that orders as the key must, worked out by other means than the library's.
+template <class Key>
+wide ordinal(const Key& key) {
+  constexpr wide sign = wide{1} << (8 * sizeof(Key) - 1);
+  wide bits = 0;
+  std::memcpy(&bits, &key, sizeof key);
+  if constexpr (std::is_same_v<Key, reading>) {
+    return ordinal(key.level) << 16 | ordinal(key.station);
+  } else if constexpr (cuda::std::is_integral_v<Key>) {
+    return static_cast<wide>(key) + (cuda::std::is_signed_v<Key> ? sign : 0);
+  } else {
+    return bits > sign ? sign - 1 - (bits - sign) : sign + bits % sign;
+  }
+}
+
+template <class Key>
+struct radix_case {
+  static constexpr int bits = std::is_same_v<Key, reading> ? 48 : 8 * sizeof(Key);
+  std::vector<Key> keys;
+  bool descending;
+  int begin_bit = 0, end_bit = bits;
+
+  radix_case(draw& random, std::size_t size) : keys(size), descending(random.chance(2)) {
+    const auto low = key_bits(random, size, 8 * sizeof(Key));
+    const auto high = key_bits(random, size, 64);
+    for (std::size_t index = 0; index < size; ++index) {
+      const wide whole = wide{high[index]} << 64 | low[index];
+      std::memcpy(static_cast<void*>(&keys[index]), &whole, sizeof(Key));
+    }
+    if (!random.chance(3)) return;
+    begin_bit = static_cast<int>(random.below(random.chance(2) ? 4 : bits));
+    end_bit = begin_bit + static_cast<int>(random.below(bits - begin_bit + 1));
+  }
+
+  /// Of the items from `first` up to `last`.
+  std::vector<std::size_t> order(std::size_t first, std::size_t last) const {
+    std::vector<wide> numbers(last - first);
+    for (std::size_t index = first; index < last && end_bit > begin_bit; ++index)
+      numbers[index - first] =
+          (descending ? ~ordinal(keys[index]) : ordinal(keys[index])) >> begin_bit << (128 - end_bit + begin_bit);
+    auto found = stable_order(last - first, [&](std::size_t a, std::size_t b) { return numbers[a] < numbers[b]; });
+    for (std::size_t& position : found) position += first;
+    return found;
+  }
+};
+
+#define RUN_EITHER_WAY(descending, Name, ...) (descending) ? RUN(Name##Descending, __VA_ARGS__) : RUN(Name, __VA_ARGS__)
+
+/// Tries every form of the call. `decomposer` is one or none.
+template <class Key, class Value, class... Decomposer>
+void check_radix_sort(draw& random, std::size_t capacity, Decomposer... decomposer) {
+  constexpr bool has_values = !std::is_void_v<Value>;
+  using value = std::conditional_t<has_values, Value, std::uint8_t>;
+  const radix_case<Key> in(random, capacity);
+  const auto values = numbered<value>(has_values ? capacity : 0);
+  const device_buffer<Key> keys[2] = {device_buffer<Key>(in.keys, random.shift()),
+                                      device_buffer<Key>(capacity, random.shift())};
+  const device_buffer<value> payloads[2] = {device_buffer<value>(values, random.shift()),
+                                            device_buffer<value>(values.size())};
+  const auto sort = [&](auto size, auto&... arrays) {
+    if constexpr (has_values) {
+      RUN_EITHER_WAY(in.descending, DeviceRadixSort::SortPairs, arrays..., size, decomposer..., in.begin_bit,
+                     in.end_bit);
+    } else {
+      RUN_EITHER_WAY(in.descending, DeviceRadixSort::SortKeys, arrays..., size, decomposer..., in.begin_bit,
+                     in.end_bit);
+    }
+  };
+  const std::size_t form = random.below(5);
+  const std::size_t size = form == 4 ? random.below(capacity + 1) >> random.below(4) : capacity;
+  CAPTURE(form, size, in.descending, in.begin_bit, in.end_bit);
+  int result = form == 1 ? 0 : 1;
+  if (form == 2 || form == 3) {
+    const int selector = static_cast<int>(form % 2);
+    DoubleBuffer<Key> key_buffer(keys[selector].data(), keys[1 - selector].data());
+    DoubleBuffer<value> value_buffer(payloads[0].data(), payloads[1].data());
+    key_buffer.selector = selector;
+    if constexpr (has_values) {
+      sort(size, key_buffer, value_buffer);
+      REQUIRE(value_buffer.selector == (key_buffer.selector ^ selector));
+    } else {
+      sort(size, key_buffer);
+    }
+    result = key_buffer.selector ^ selector;
+  } else {
+    const device_buffer<std::size_t> count(std::vector{size});
+    const auto with_size = [&](auto&&... arrays) {
+      form == 4 ? sort(args::deferred(count.data(), args::bounds(0, static_cast<std::int64_t>(capacity))), arrays...)
+                : sort(size, arrays...);
+    };
+    if constexpr (has_values) {
+      with_size(keys[0].data(), keys[result].data(), payloads[0].data(), payloads[result].data());
+    } else {
+      with_size(keys[0].data(), keys[result].data());
+    }
+    if (result == 1) require_in_order(keys[0], in.keys, stable_order(capacity, std::less<>{}));
+  }
+  const auto order = in.order(0, size);
+  require_in_order(keys[result], in.keys, order);
+  if constexpr (has_values) require_in_order(payloads[result], values, order);
+}
+
+template <class Key, class Value = void>
+struct kind {
+  using key = Key;
+  using value = Value;
+};
+
+using floats = kind<float>;
+using halves = kind<__half>;
+using float_pairs = kind<float, std::uint32_t>;
+using long_pairs = kind<std::int64_t, std::uint32_t>;
+using doubles = kind<double>;
+using wide_keys = kind<__int128_t>;
+using wide_values = kind<std::int8_t, record<std::uint32_t, 25>>;
+
+/// Segments of every length, with gaps, in any order. Some are reversed.
+struct random_segments {
+  std::vector<int> begins, ends;
+
+  random_segments(draw& random, std::size_t size) {
+    const std::size_t scale = 2 + random.below(14);
+    const bool has_gaps = random.chance(2);
+    for (std::size_t at = 0; at < size;) {
+      const std::size_t end =
+          std::min(at + random.below(std::size_t{1} << (random.chance(200) ? 14 : scale - random.below(2))), size);
+      const bool is_reversed = has_gaps && random.chance(20);
+      begins.push_back(static_cast<int>(is_reversed ? end : at));
+      ends.push_back(static_cast<int>(is_reversed ? at : end));
+      at = end + (has_gaps ? random.below(3) : 0);
+      const std::size_t other = has_gaps ? random.below(begins.size()) : begins.size() - 1;
+      std::swap(begins.back(), begins[other]);
+      std::swap(ends.back(), ends[other]);
+    }
+  }
+};
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("Radix sorts are stable in every form, direction and range of bits", "[radix_sort]", floats, halves,
+                   float_pairs, long_pairs, doubles, wide_keys, wide_values) {
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    check_radix_sort<typename TestType::key, typename TestType::value>(
+        random, sort_size(random, std::is_same_v<TestType, wide_values> ? 100 : 8));
+  });
+}
+
+TEST_CASE("A decomposer's fields make the key", "[radix_sort]") {
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    check_radix_sort<reading, void>(random, sort_size(random, 8), by_level_and_station{});
+  });
+}
+
+TEST_CASE("An arg-sort gives the positions, if their type can hold them", "[radix_sort]") {
+  draw random(3);
+  const std::size_t size = GENERATE(100, 32768);
+  std::vector<std::uint8_t> flags(size);
+  for (std::uint8_t& flag : flags) flag = random.chance(2) ? 1 : 0;
+  const device_buffer<std::uint8_t> in(flags);
+  const device_buffer<std::uint8_t> out(size);
+  const device_buffer<std::int16_t> positions(size);
+  const auto* const keys_in = reinterpret_cast<const bool*>(in.data());
+  auto* const keys_out = reinterpret_cast<bool*>(out.data());
+  REQUIRE(cub_ext::DeviceRadixSort::ArgSortDescending(keys_in, keys_out, positions.data(), 32769) ==
+          cudaErrorInvalidValue);
+  REQUIRE_CUDA(cub_ext::DeviceRadixSort::ArgSortDescending(keys_in, keys_out, positions.data(), size));
+  const auto order = stable_order(size, [&](std::size_t a, std::size_t b) { return flags[a] > flags[b]; });
+  require_in_order(out, flags, order);
+  require_only(positions, std::vector<std::int16_t>(order.begin(), order.end()));
+}
+
+TEST_CASE("Bad arguments are refused before any launch", "[radix_sort]") {
+  const device_buffer<float> keys(100);
+  DoubleBuffer<float> buffer(keys.data(), keys.data() + 50);
+  const auto sort = [&](int size, int begin_bit, int end_bit) {
+    return cub_ext::DeviceRadixSort::SortKeys(buffer, size, begin_bit, end_bit);
+  };
+  REQUIRE(sort(-1, 0, 8) == cudaErrorInvalidValue);
+  REQUIRE(sort(50, -1, 8) == cudaErrorInvalidValue);
+  REQUIRE(sort(50, 9, 8) == cudaErrorInvalidValue);
+  REQUIRE(sort(50, 0, 33) == cudaErrorInvalidValue);
+  REQUIRE(sort(50, INT_MIN, INT_MAX) == cudaErrorInvalidValue);
+  std::size_t bytes = 0;
+  REQUIRE_CUDA(cub_ext::DeviceRadixSort::SortKeys(nullptr, bytes, buffer, 50, 0, 8));
+  REQUIRE(cub_ext::DeviceRadixSort::SortKeys(keys.data(), --bytes, buffer, 50, 0, 8) == cudaErrorInvalidValue);
+  REQUIRE(buffer.selector == 0);
+  REQUIRE(keys.untouched_from(0));
+}
+
+TEMPLATE_TEST_CASE("Segments are sorted each by itself, and nothing between them is written", "[segmented_sort]",
+                   float_pairs, doubles) {
+  using key = typename TestType::key;
+  constexpr bool has_values = !std::is_void_v<typename TestType::value>;
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    const std::size_t size = sort_size(random, 8);
+    radix_case<key> in(random, size);
+    const random_segments segments(random, size);
+    const device_buffer<int> begins(segments.begins);
+    const device_buffer<int> ends(segments.ends);
+    const auto values = numbered<std::uint32_t>(size);
+    const device_buffer<key> keys[2] = {device_buffer<key>(in.keys, random.shift()), device_buffer<key>(in.keys)};
+    const device_buffer<std::uint32_t> payloads[2] = {device_buffer<std::uint32_t>(values),
+                                                      device_buffer<std::uint32_t>(values)};
+    int result = 1;
+    if constexpr (has_values) {
+      RUN_EITHER_WAY(in.descending, DeviceSegmentedRadixSort::SortPairs, keys[0].data(), keys[1].data(),
+                     payloads[0].data(), payloads[1].data(), size, begins.size(), begins.data(), ends.data(),
+                     in.begin_bit, in.end_bit);
+    } else {
+      in.begin_bit = 0;
+      in.end_bit = in.bits;
+      DoubleBuffer<key> buffer(keys[0].data(), keys[1].data());
+      const device_buffer<std::size_t> count(std::vector{begins.size()});
+      RUN_EITHER_WAY(in.descending, DeviceSegmentedSort::StableSortKeys, buffer, size,
+                     args::deferred(count.data(), args::bounds(0, 1 << 21)), begins.data(), ends.data());
+      result = buffer.selector;
+    }
+    auto order = stable_order(size, std::less<>{});
+    for (std::size_t segment = 0; segment < begins.size(); ++segment) {
+      const auto sorted =
+          in.order(segments.begins[segment], std::max(segments.begins[segment], segments.ends[segment]));
+      std::copy(sorted.begin(), sorted.end(), order.begin() + segments.begins[segment]);
+    }
+    require_in_order(keys[result], in.keys, order);
+    if (has_values) require_in_order(payloads[result], values, order);
+  });
+}
+
+TEST_CASE("Segments that overlap or reach outside the items lead nowhere else", "[segmented_sort]") {
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    const std::size_t size = random.below(8000);
+    const device_buffer<double> in(random.fractions<double>(size));
+    const device_buffer<double> out(size);
+    std::vector<int> offsets(8);
+    for (int& offset : offsets) offset = static_cast<int>(random.below(2 * size + 1) - size / 2);
+    const device_buffer<int> bounds(offsets);
+    RUN(DeviceSegmentedSort::SortKeys, in.data(), out.data(), size, 7, bounds.data(), bounds.data() + 1);
+  });
+}

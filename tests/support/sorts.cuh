@@ -1,0 +1,107 @@
+// Keys as real programs have them, and limits that make small inputs take the paths of huge ones.
+#pragma once
+
+#include <cstring>
+#include <numeric>
+
+#include <cub_ext/dispatch/sort.cuh>
+
+#include "draws.cuh"
+
+namespace test {
+
+/// While it lives, the simulator's sorts have random limits, and its lanes are served in or out of order.
+class random_limits {
+ public:
+  explicit random_limits([[maybe_unused]] draw& random) {
+#ifndef __CUDACC__
+    cub_ext::detail::sort_limits& limits = cub_ext::detail::limits_of_sorts;
+    simulator::current_schedule().lanes_in_order = !random.chance(3);
+    if (random.chance(4)) return;
+    limits.finish_threads = random.chance(2) ? 32 : 96;
+    limits.scatter_rows = random.chance(2) ? 3 : 9;
+    limits.chain_tiles = random.chance(2) ? 4 : limits.chain_tiles;
+    limits.levels = random.chance(6) ? static_cast<int>(random.below(2)) : limits.levels;
+    limits.planned_size = random.chance(3) ? limits.planned_size : 0;
+#endif
+  }
+
+  random_limits(const random_limits&) = delete;
+  random_limits& operator=(const random_limits&) = delete;
+
+  ~random_limits() {  // NOLINT(*-use-equals-default)
+#ifndef __CUDACC__
+    cub_ext::detail::limits_of_sorts = {};
+#endif
+  }
+};
+
+/// From none to several levels' worth. `bytes` is an item's size.
+inline std::size_t sort_size(draw& random, std::size_t bytes) {
+  const std::size_t most = (on_gpu ? std::size_t{1} << (15 + random.below(7)) : 20000) / (1 + bytes / 64);
+  return random.chance(8) ? random.below(3) : random.chance(4) ? random.below(700) : random.below(most);
+}
+
+/// 64 bits for each key, of which a key of `bits` takes the lowest.
+inline std::vector<std::uint64_t> key_bits(draw& random, std::size_t count, int bits) {
+  const auto any = [&] { return std::uint64_t{random.below(SIZE_MAX)}; };
+  const auto hashed = [](std::uint64_t number) { return (number + 1) * 0x9e3779b97f4a7c15 >> 1; };
+  const auto zipf = [&] { return any() % (std::uint64_t{2} << random.below(14)); };
+  const std::uint64_t sign = std::uint64_t{1} << (std::min(bits, 64) - 1);
+  const std::uint64_t first = any();
+  const std::size_t kind = random.below(13);
+  std::vector<std::uint64_t> made(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto make = [&]() -> std::uint64_t {
+      // clang-format off
+      switch (kind) {
+        case 0: return first;
+        case 1: return hashed(random.below(2));
+        case 2: return first + index;
+        case 3: return first - index / 3;
+        case 4: return any() & any() & any();
+        case 5: return hashed(zipf());
+        case 6: return zipf() << (bits / 2 % 64) | random.below(1000);
+        case 7: return random.chance(500) ? ~std::uint64_t{0} : random.below(70000);
+        case 8: return random.chance(3) ? any() : random.chance(2) ? sign : 0;  // Both zeros.
+        case 9: return random.chance(12) ? first : any();
+        case 10: return hashed(index / 150) >> 7 << 7 | random.below(2);
+        default: return any();
+      }
+      // clang-format on
+    };
+    made[index] = make();
+  }
+  return made;
+}
+
+template <class T>
+std::vector<T> numbered(std::size_t count) {
+  std::vector<T> made;
+  made.reserve(count);
+  for (std::size_t index = 0; index < count; ++index) made.push_back(T(static_cast<typename format<T>::word>(index)));
+  return made;
+}
+
+/// The positions of `count` items in the stable order of `precedes`.
+template <class Precedes>
+std::vector<std::size_t> stable_order(std::size_t count, Precedes precedes) {
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), precedes);
+  return order;
+}
+
+/// The buffer starts with the bytes of `items` at the positions `order`, and the rest of it was never written.
+template <class T>
+void require_in_order(const device_buffer<T>& found, const std::vector<T>& items, const std::vector<std::size_t>& order,
+                      bool is_rest_untouched = true) {
+  const std::vector<T> copy = found.to_host(order.size());
+  std::size_t same = 0;
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): NaNs and zeros keep their bits.
+  while (same < order.size() && std::memcmp(&copy[same], &items[order[same]], sizeof(T)) == 0) ++same;
+  REQUIRE(same == order.size());
+  if (is_rest_untouched) REQUIRE(found.untouched_from(order.size()));
+}
+
+}  // namespace test
