@@ -19,11 +19,28 @@ struct by_comparator {
   }
 };
 
+/// Chooses word by word. Given `?:` on structs, the compiler may choose an address, and so move them to local memory.
+template <class T>
+CUB_EXT_DEVICE uninitialized<T> either(bool takes_first, const uninitialized<T>& first,
+                                       const uninitialized<T>& second) {
+  constexpr int count = std::extent_v<decltype(first.storage.words)>;
+  auto chosen = second.storage;
+  const auto other = first.storage;
+#pragma unroll(unroll_words<count>)
+  for (int word = 0; word < count; ++word) {
+    const auto a = other.words[word];
+    const auto b = chosen.words[word];
+    chosen.words[word] = takes_first ? a : b;
+  }
+  return {chosen};
+}
+
 template <class T>
 CUB_EXT_DEVICE void exchange_if(bool wanted, uninitialized<T>& a, uninitialized<T>& b) {
-  const uninitialized<T> old = a;
-  a = wanted ? b : a;
-  b = wanted ? old : b;
+  const uninitialized<T> old_a = a;
+  const uninitialized<T> old_b = b;
+  a = detail::either(wanted, old_b, old_a);
+  b = detail::either(wanted, old_a, old_b);
 }
 
 /// Sorts the keys of the thread that has the places from `first` on. Only neighbours change places, so it is stable.
@@ -77,15 +94,15 @@ struct run_pair {
       const bool has_both = earlier < middle && later < end;
       const bool overtakes = has_both && goes_before(later_key.get(), earlier_key.get(), later, earlier);
       const bool takes_later = overtakes | (earlier >= middle && later < end);
-      keys[item] = takes_later ? later_key : earlier_key;
+      keys[item] = detail::either(takes_later, later_key, earlier_key);
       places[item] = takes_later ? later : earlier;
       if (item == Items - 1) break;
       const int next = places[item] + 1;
       const uninitialized<Key> next_key = stage[next];
       later = takes_later ? next : later;
       earlier = takes_later ? earlier : next;
-      later_key = takes_later ? next_key : later_key;
-      earlier_key = takes_later ? earlier_key : next_key;
+      later_key = detail::either(takes_later, next_key, later_key);
+      earlier_key = detail::either(takes_later, earlier_key, next_key);
     }
   }
 };

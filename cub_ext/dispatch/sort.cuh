@@ -90,16 +90,16 @@ scatter_grid shape_of_scatter(const device_properties& device, std::int64_t capa
     return detail::carved_bytes<scatter_layout<Stage>>(threads, threads * rows);
   };
   const bool is_roomy = device.shared_bytes > 2 * max_shared_bytes;
-  const int threads = is_roomy ? scatter_threads : most_buckets;
   const int blocks_each = is_roomy ? scatter_blocks : 1;
-  const int row_bytes = bytes(threads, 2) - bytes(threads, 1);
-  const int fitting = (shared_bytes_of_one(device, blocks_each) - bytes(threads, 1)) / row_bytes + 1;
-  const int most_rows = (clamp(fitting, 1, limits_of_sorts.scatter_rows) - 1) | 1;
+  const int room = shared_bytes_of_one(device, blocks_each);
+  const int threads = is_roomy && bytes(scatter_threads, 2 * row_batch - 1) <= room ? scatter_threads : most_buckets;
+  int most_rows = limits_of_sorts.scatter_rows;
+  while (most_rows > row_batch && bytes(threads, most_rows) > room) most_rows -= row_batch;
   const int blocks = device.multiprocessors * blocks_each;
   const std::int64_t all_rows = divide_up<std::int64_t>(larger<std::int64_t>(capacity, 1), threads);
   const std::int64_t tiles = round_up<std::int64_t>(divide_up<std::int64_t>(all_rows, most_rows), blocks);
   const int least_rows = smaller(least_scatter_rows, most_rows);
-  const int rows = larger(static_cast<int>(divide_up(all_rows, tiles)), least_rows) | 1;
+  const int rows = larger(static_cast<int>(divide_up(all_rows, tiles)), least_rows) | (row_batch - 1);
   return {{blocks, threads, bytes(threads, rows), device.shared_bytes},
           threads * rows,
           smaller(tiles, divide_up<std::int64_t>(all_rows, least_rows))};

@@ -19,7 +19,7 @@ class random_limits {
     simulator::current_schedule().lanes_in_order = !random.chance(3);
     if (random.chance(4)) return;
     limits.finish_threads = random.chance(2) ? 32 : 96;
-    limits.scatter_rows = random.chance(2) ? 3 : 9;
+    limits.scatter_rows = random.chance(2) ? 3 : 7;
     limits.chain_tiles = random.chance(2) ? 4 : limits.chain_tiles;
     limits.levels = random.chance(6) ? static_cast<int>(random.below(2)) : limits.levels;
     limits.planned_size = random.chance(3) ? limits.planned_size : 0;

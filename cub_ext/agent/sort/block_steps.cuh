@@ -15,11 +15,17 @@ CUB_EXT_DEVICE int block_warps() { return static_cast<int>(blockDim.x / warp_thr
 struct thread_rows {
   int first, end, rows;
 
-  CUB_EXT_DEVICE explicit thread_rows(int count) {
-    rows = static_cast<int>((count + blockDim.x - 1) / blockDim.x);
-    first = warp_rank() * rows * warp_threads + lane_rank();
-    end = smaller(first + rows * warp_threads, count);
-  }
+  CUB_EXT_DEVICE thread_rows(int count, int rows)
+      : first(warp_rank() * rows * warp_threads + lane_rank()),
+        end(smaller(first + rows * warp_threads, count)),
+        rows(rows) {}
+
+  /// With as few rows as will do.
+  CUB_EXT_DEVICE explicit thread_rows(int count)
+      : thread_rows(count, static_cast<int>((count + blockDim.x - 1) / blockDim.x)) {}
+
+  /// How many items the thread's warp has.
+  CUB_EXT_DEVICE int in_warp() const { return clamp(end - first + lane_rank(), 0, rows * warp_threads); }
 
   CUB_EXT_DEVICE bool has(int row) const { return row * warp_threads < end - first; }
   CUB_EXT_DEVICE int place(int row) const { return first + row * warp_threads; }

@@ -97,23 +97,9 @@ __global__ void __launch_bounds__(count_threads)
   }
 }
 
-template <class Order>
-struct buckets_by_digit {
-  static constexpr bool reads_keys = true;
-  Order& order;
-  int bit;
-
-  CUB_EXT_DEVICE buckets_by_digit of(const scatter_tile& /*tile*/, int /*place*/) const { return *this; }
-
-  template <class Key>
-  CUB_EXT_DEVICE unsigned operator()(const Key& key) const {
-    return order.digit(order.project(key), bit);
-  }
-};
-
 template <class Problem, bool MovesKeys>
 using digit_handles = std::conditional_t<MovesKeys, key_handles<Problem>,
-                                         indexed_handles<Problem, buckets_by_digit<typename Problem::order_type>>>;
+                                         indexed_handles<Problem, typename Problem::order_type::digit_reader>>;
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
 template <class Problem, bool MovesKeys>
@@ -145,9 +131,10 @@ __global__ void __launch_bounds__(1024)
   const scatter_layout<typename handles::stage> layout(carver, block_threads(), tiles.items);
   const auto make_handles = [&] {
     if constexpr (MovesKeys) {
-      return handles{problem, from, to, bit, ~0U >> larger(32 - bit - digit_bits, 0) >> low_bit << low_bit};
+      return handles{problem, from, to, problem.order.digit_at(bit),
+                     ~0U >> larger(32 - bit - digit_bits, 0) >> low_bit << low_bit};
     } else {
-      return handles{problem, layout.stage, from, to, {problem.order, bit}};
+      return handles{problem, layout.stage, from, to, problem.order.digit_at(bit)};
     }
   };
   const auto tile_at = [&](int number) {

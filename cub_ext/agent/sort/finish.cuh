@@ -63,7 +63,7 @@ CUB_EXT_DEVICE void merge_sort_tile(const Tile& tile) {
 /// The whole block calls this, and may use its memory again afterwards.
 template <class Tile>
 CUB_EXT_DEVICE void sort_tile(const Tile& tile) {
-  const thread_rows own(tile.count);
+  const thread_rows own(tile.count, Tile::layout::items);
   tile.load(own);
   bool is_sorted = false;
   if constexpr (Tile::layout::spreads) is_sorted = spread_sort<Tile>(tile, own)();
@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_u
       tile.begin = tile.is_pack() ? 0 : job.begin;
       size = job.size;
       if constexpr (Segments::exist) {
-        if (tile.is_packed) size = memory.pack.build(segments, job, work, memory.shared->sums);
+        if (tile.is_packed) size = memory.pack.build(segments, job, work, memory.shared->sums, memory.items);
       }
     }
     const std::int64_t begin = tile.begin;

@@ -32,8 +32,8 @@ struct common_buckets {
   unsigned first, second;
   bool exist;
 
-  /// `forced`, unless it is -1, is one of them whatever its count.
-  CUB_EXT_DEVICE common_buckets(const unsigned* counts, int rows, int forced) {
+  /// `forced`, unless it is -1, is one of them whatever its count. So is the last bucket, if padding must end it.
+  CUB_EXT_DEVICE common_buckets(const unsigned* counts, int rows, int forced, bool is_padded) {
     unsigned best = 0;
     unsigned runner_up = 0;
 #pragma unroll
@@ -43,48 +43,45 @@ struct common_buckets {
       best = larger(best, entry);
     }
     const unsigned greatest = detail::warp_greatest(best);
-    first = greatest % most_buckets;
-    second = detail::warp_greatest(best == greatest ? runner_up : best) % most_buckets;
-    if (forced >= 0 && forced != static_cast<int>(first)) second = forced;
-    exist = forced >= 0 || greatest / most_buckets * common_share > static_cast<unsigned>(rows * warp_threads);
+    first = is_padded ? most_buckets - 1 : greatest % most_buckets;
+    second = forced >= 0 ? forced : detail::warp_greatest(best == greatest ? runner_up : best) % most_buckets;
+    exist =
+        is_padded || forced >= 0 || greatest / most_buckets * common_share > static_cast<unsigned>(rows * warp_threads);
   }
 };
 
 /// Puts a warp's handles where its `counters` say. Rows keep their order. So do the lanes of a row wherever shared
 /// memory serves their atomics in order, which no GPU promises; `store_tile` finds out.
 template <bool HasCommon, class Handles>
-CUB_EXT_DEVICE void order_handles(const Handles& items, const unsigned (&handles)[most_scatter_rows], thread_rows own,
+CUB_EXT_DEVICE void order_handles(const Handles& items, const unsigned (&handles)[most_scatter_rows], int rows,
                                   [[maybe_unused]] common_buckets common, unsigned* counters, unsigned* ordered) {
-  constexpr int batch = 4;
   [[maybe_unused]] const unsigned earlier_lanes = (1U << lane_rank()) - 1;
   [[maybe_unused]] unsigned next_first = HasCommon ? counters[common.first] : 0;
   [[maybe_unused]] unsigned next_second = HasCommon ? counters[common.second] : 0;
+  detail::for_each_batch(rows, [&](int first, int last) {
+    unsigned places[row_batch] = {};
 #pragma unroll
-  for (int start = 0; start < most_scatter_rows; start += batch) {
-    if (start >= own.rows) break;
-    unsigned places[batch] = {};
-#pragma unroll
-    for (int row = start; row < smaller(start + batch, most_scatter_rows); ++row) {
-      const unsigned bucket = items.bucket(handles[row]);
-      bool is_common = false;
+    for (int step = 0; step < row_batch; ++step) {
+      if (first + step >= last) break;
+      const unsigned bucket = items.bucket(handles[first + step]);
       if constexpr (HasCommon) {
         const bool is_first = bucket == common.first;
-        const unsigned firsts = __ballot_sync(all_lanes, own.has(row) && is_first);
-        const unsigned seconds = __ballot_sync(all_lanes, own.has(row) && bucket == common.second);
-        is_common = is_first || bucket == common.second;
-        places[row - start] =
-            (is_first ? next_first : next_second) + __popc((is_first ? firsts : seconds) & earlier_lanes);
+        const unsigned firsts = __ballot_sync(all_lanes, is_first);
+        const unsigned seconds = __ballot_sync(all_lanes, bucket == common.second);
+        places[step] = (is_first ? next_first : next_second) + __popc((is_first ? firsts : seconds) & earlier_lanes);
         next_first += __popc(firsts);
         next_second += __popc(seconds);
+        detail::count_in_shared_if(!is_first && bucket != common.second, counters + bucket, places[step]);
+      } else {
+        places[step] = atomicAdd(counters + bucket, 1U);
       }
-      if (own.has(row) && !is_common) places[row - start] = atomicAdd(counters + bucket, 1U);
       __syncwarp();
     }
 #pragma unroll
-    for (int row = start; row < smaller(start + batch, most_scatter_rows); ++row) {
-      if (own.has(row)) ordered[places[row - start]] = handles[row];
+    for (int step = 0; step < row_batch; ++step) {
+      if (first + step < last) ordered[places[step]] = handles[first + step];
     }
-  }
+  });
 }
 
 /// Returns whether this thread saw a handle out of order.
@@ -171,10 +168,11 @@ CUB_EXT_DEVICE void scatter_tiles(Handles items, const scatter_layout<Stage>& la
 
   for (int turn = 0; shared.tiles[turn].count > 0; turn ^= 1) {
     const scatter_tile& tile = shared.tiles[turn];
-    const thread_rows own(tile.count);
+    const thread_rows own(tile.count, thread_rows(tile.count).rows | (row_batch - 1));
+    const int rows = own.in_warp() == 0 ? 0 : divide_up(own.in_warp(), warp_threads) | (row_batch - 1);
     const unsigned long long segment_total = bucket < tile.buckets ? tile.totals[bucket] : 0;
-    unsigned handles[most_scatter_rows];
-    const int forced = items.load(tile, own, handles);
+    unsigned handles[most_scatter_rows] = {};
+    const int forced = items.load(tile, own, rows, handles);
     if (draw_mode >= 2 && is_drawer && tile.number + draw_mode < lookback.tiles) {
       const scatter_tile ahead = tile_at(tile.number + draw_mode);
       items.problem.prefetch(items.from, ahead.begin, ahead.count);
@@ -183,14 +181,14 @@ CUB_EXT_DEVICE void scatter_tiles(Handles items, const scatter_layout<Stage>& la
     for (int first = 0; first < most_buckets; first += 4 * warp_threads)
       *reinterpret_cast<uninitialized<word_pair>*>(counters + first + 4 * lane_rank()) = {};
     __syncwarp();
-#pragma unroll
-    for (int row = 0; row < most_scatter_rows; ++row) {
-      if (row % 8 == 0 && row >= own.rows) break;
-      if (own.has(row)) atomicAdd(counters + items.bucket(handles[row]), 1U);
+    detail::for_each_row(rows, [&](int row) {
+      atomicAdd(counters + items.bucket(handles[row]), 1U);
       handles[row] = detail::opaque(handles[row]);  // Or the compiler would keep every bucket in a register too.
-    }
+    });
+    const int padding = rows * warp_threads - own.in_warp();
+    if (padding > 0 && lane_rank() == 0) atomicAdd(counters + most_buckets - 1, 0U - padding);
     __syncwarp();
-    const common_buckets common(counters, own.rows, forced);
+    const common_buckets common(counters, rows, forced, padding > 0);
     __syncthreads();
 
     unsigned count = 0;
@@ -223,9 +221,9 @@ CUB_EXT_DEVICE void scatter_tiles(Handles items, const scatter_layout<Stage>& la
     __syncthreads();
 
     if (common.exist) {
-      detail::order_handles<true>(items, handles, own, common, counters, layout.ordered);
+      detail::order_handles<true>(items, handles, rows, common, counters, layout.ordered);
     } else {
-      detail::order_handles<false>(items, handles, own, common, counters, layout.ordered);
+      detail::order_handles<false>(items, handles, rows, common, counters, layout.ordered);
     }
     if (is_drawer && draw_mode == 0) draw(shared.tiles[turn ^ 1], false, true);
     if (bucket < tile.buckets) {

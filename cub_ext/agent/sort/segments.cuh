@@ -78,7 +78,8 @@ struct pack_table {
 
   /// The block fills the table, and learns the number of items. A thread can read the entries of its `thread_rows`.
   template <class Segments>
-  CUB_EXT_DEVICE int build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums) const {
+  CUB_EXT_DEVICE int build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums,
+                           int items) const {
     const int thread = thread_rank();
     const auto own =
         thread < job.size ? segments.at(job.begin + thread, work.control->size) : typename Segments::range{};
@@ -93,7 +94,7 @@ struct pack_table {
 
     // Each warp walks its rows and the segments' ends side by side.
     const int count = starts[block_threads()];
-    const thread_rows rows(count);
+    const thread_rows rows(count, items);
     const int lane = lane_rank();
     int segment = detail::bisect(0, job.size, [&](int other) { return starts[other + 1] <= rows.first - lane; });
     for (int row = 0; row < rows.rows && rows.place(row) - lane < count; ++row) {

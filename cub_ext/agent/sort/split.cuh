@@ -185,17 +185,8 @@ __global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem probl
   }
 }
 
-struct stored_buckets {
-  static constexpr bool reads_keys = false;
-  const std::uint8_t* bucket_of_item;
-
-  CUB_EXT_DEVICE const std::uint8_t* of(const scatter_tile& tile, int place) const {
-    return bucket_of_item + tile.begin + place;
-  }
-};
-
 template <class Problem>
-using split_handles = indexed_handles<Problem, stored_buckets>;
+using split_handles = indexed_handles<Problem, const std::uint8_t*>;
 
 /// Hands each segment's buckets on to the next level, and scatters its items into them. It is the sort's `pass`-th.
 template <class Problem>
@@ -243,7 +234,7 @@ __global__ void __launch_bounds__(1024) split_kernel(Problem problem, sort_work 
   };
   const sort_buffer from = work.source(level);
   std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
-  detail::scatter_tiles(split_handles<Problem>{problem, layout.stage, from, next_buffer(from), {work.bucket_of_item}},
+  detail::scatter_tiles(split_handles<Problem>{problem, layout.stage, from, next_buffer(from), work.bucket_of_item},
                         layout, {anchors, work.shape.chain_tiles, tiles}, work.control->tickets + most_digits + level,
                         tile_at, work.shape.store_mode, work.shape.draw_mode);
 }

@@ -20,21 +20,23 @@ class spread_sort {
 
   /// Returns false, with the keys as they were, if they crowd into too few slots.
   CUB_EXT_DEVICE bool operator()() {
-#pragma unroll
-    for (int row = 0; row < items; ++row)
-      keys_[row] = memory_.keys[own_.has(row) ? own_.place(row) : block_threads() * items];
+    __syncwarp();
+    for_each_row([&](int row) { keys_[row] = memory_.keys[place_of(row)]; });
     spread_by_value();
     unsigned crowding = find_starts();
     if (crowding > static_cast<unsigned>(crowding_to_spread_again * tile_.count)) {
       spread_within_slots();
       crowding = find_starts();
       if (crowding > static_cast<unsigned>(crowding_to_merge * tile_.count)) {
-        for_each_row([&](int row) { memory_.keys[own_.place(row)] = keys_[row]; });
+        for_each_row([&](int row) {
+          if (own_.has(row)) memory_.keys[own_.place(row)] = keys_[row];
+        });
         return false;
       }
     }
     for_each_row([&](int row) {
       const unsigned place = memory_.indices[claims_[row] >> 16] + (claims_[row] & 0xffff);
+      if (!own_.has(row)) return;
       memory_.keys[place] = keys_[row];
       memory_.counters[place] = (claims_[row] & 0xffff0000) + own_.place(row);
     });
@@ -52,13 +54,15 @@ class spread_sort {
     std::uint16_t starts[4];
   };
 
+  /// Also where the last warp has no item, since branches would cost more. There it repeats the last key.
   template <class Body>
   CUB_EXT_DEVICE void for_each_row(Body body) {
+    if (own_.in_warp() == 0) return;
 #pragma unroll
-    for (int row = 0; row < items; ++row) {
-      if (own_.has(row)) body(row);
-    }
+    for (int row = 0; row < items; ++row) body(row);
   }
+
+  CUB_EXT_DEVICE int place_of(int row) const { return smaller(own_.place(row), tile_.count - 1); }
 
   CUB_EXT_DEVICE number number_of(const uninitialized<key>& item) const {
     return tile_.problem.order.project(item.get());
@@ -71,7 +75,9 @@ class spread_sort {
   }
 
   CUB_EXT_DEVICE void claim(int row, unsigned slot) {
-    claims_[row] = (slot << 16) + atomicAdd(memory_.counters + slot, 1U);
+    unsigned before = 1;
+    detail::count_in_shared_if(own_.has(row), memory_.counters + slot, before);
+    claims_[row] = (slot << 16) + before;
   }
 
   /// In a pack, a segment has as many slots as items.
@@ -96,7 +102,7 @@ class spread_sort {
     const float reciprocal = 0x0.fffp32F / static_cast<float>(top_bits(range));
     if (tile_.is_pack()) {
       for_each_row([&](int row) {
-        const std::uint16_t* const start = memory_.pack.starts + memory_.pack.segment_of[own_.place(row)];
+        const std::uint16_t* const start = memory_.pack.starts + memory_.pack.segment_of[place_of(row)];
         const unsigned fraction =
             2 * __umulhi(top_bits(number_of(keys_[row]) - least), static_cast<unsigned>(0x1p31F * reciprocal));
         claim(row, start[0] + __umulhi(fraction, start[1] - start[0]));
@@ -132,7 +138,7 @@ class spread_sort {
       const float apart = static_cast<float>(distance(own, pivot)) * per_distance;
       const float among_ties = ties_are_identical && !detail::is_float_zero(keys_[row].get())
                                    ? 0.25F * static_cast<float>(claims_[row] & 0xffff)
-                                   : per_place * static_cast<float>(own_.place(row)) * size;
+                                   : per_place * static_cast<float>(place_of(row)) * size;
       const float offset =
           own == pivot ? 0.375F * size + among_ties : (own < pivot ? 0.3745F - apart : 0.6255F + apart) * size;
       claim(row, start[0] + static_cast<unsigned>(offset));
@@ -175,8 +181,9 @@ class spread_sort {
   }
 
   CUB_EXT_DEVICE void rank_within_slots() const {
+    const int count = tile_.count;
 #pragma unroll 1
-    for (int place = own_.first; place < own_.end; place += warp_threads) {
+    for (int place = thread_rank(); place < count; place += block_threads()) {
       const uninitialized<key> item = memory_.keys[place];
       const unsigned entry = memory_.counters[place];
       const number own = number_of(item);
@@ -194,7 +201,7 @@ class spread_sort {
   const Tile& tile_;
   const layout& memory_;
   thread_rows own_;
-  uninitialized<key> keys_[items];
+  uninitialized<key> keys_[items] = {};
   unsigned claims_[items] = {};  ///< A slot above how many keys claimed it before.
 };
 

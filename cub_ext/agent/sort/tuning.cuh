@@ -15,7 +15,8 @@ inline constexpr bool is_staged = sizeof(T) <= 32;
 // ---- Passes.
 
 inline constexpr int most_scatter_rows = 31;
-inline constexpr int least_scatter_rows = 5;
+inline constexpr int least_scatter_rows = 3;
+inline constexpr int row_batch = 4;
 inline constexpr int scatter_threads = 512;
 inline constexpr int scatter_blocks = 2;
 inline constexpr int store_mode = 1;

@@ -73,6 +73,19 @@ class radix_order {
     return static_cast<unsigned>(number >> bit) % most_buckets;
   }
 
+  /// Gives the digit at `bit` of a key's projection, in fewer instructions.
+  struct digit_reader {
+    Decomposer& decomposer;
+    int bit;
+    unsigned flip, mask;
+
+    CUB_EXT_DEVICE unsigned operator()(Key key) const { return (fields::word_at(decomposer(key), bit) ^ flip) & mask; }
+  };
+
+  CUB_EXT_DEVICE digit_reader digit_at(int bit) {
+    return {decomposer_, bit, detail::opaque(flip_), (1U << smaller(end_bit - bit, digit_bits)) - 1};
+  }
+
  private:
   Decomposer decomposer_;
   std::uint32_t flip_;
