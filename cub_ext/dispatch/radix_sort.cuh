@@ -53,9 +53,8 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
   sort_levels<Problem> levels(device, size.capacity);
   const bool moves_keys = may_move_keys<Problem> && problem.order.ties_are_identical();
   const scatter_grid grid =
-      moves_keys ? detail::shape_of_scatter<typename digit_handles<Problem, may_move_keys<Problem>>::stage>(
-                       device, size.capacity)
-                 : detail::shape_of_scatter<typename digit_handles<Problem, false>::stage>(device, size.capacity);
+      moves_keys ? detail::shape_of_scatter<digit_items<Problem, may_move_keys<Problem>>>(device, size.capacity)
+                 : detail::shape_of_scatter<digit_items<Problem, false>>(device, size.capacity);
   const int passes = digits + (plans ? levels.count : 0);
   digit_tiles tiles{nullptr, grid.most_tiles * most_buckets, grid.tile_items};
   storage_layout space(call);
@@ -65,7 +64,8 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
   tiles.states = reinterpret_cast<std::uint32_t*>(levels.work.bucket_of_item);
   if (!space.ready()) return space.status();
   if (size.capacity == 0) return cudaSuccess;
-  if (!Size::is_on_device && levels.is_one_job()) return levels.launch_one_job(problem, start.buffer, call.stream);
+  if (!Size::is_on_device && finish_layout<Problem, no_segments>::spreads && levels.is_small())
+    return levels.launch_small(problem, start.buffer, call.stream);
 
   const sort_work& work = levels.work;
   const digit_route route{start.buffer, start.input_is_apart};

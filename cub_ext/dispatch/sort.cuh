@@ -44,10 +44,11 @@ struct sort_start {
 /// Tests lower these, to reach with few items what otherwise takes billions.
 struct sort_limits {
   int finish_threads = 1024;
-  int scatter_rows = most_scatter_rows;
+  int scatter_rows = INT_MAX;
   int chain_tiles = 1 << 14;
   int levels = most_levels;
   std::int64_t planned_size = INT64_MAX;
+  int merged_items = INT_MAX;
 };
 
 #ifdef CUB_EXT_SIMULATOR
@@ -60,13 +61,14 @@ inline constexpr sort_limits limits_of_sorts;
 struct looping_grid {
   int blocks, threads, shared_bytes;
   int most_shared_bytes = shared_bytes;
+  launch_order order = launch_order::beside_previous;
 
   launch_shape on(cudaStream_t stream, std::int64_t most_blocks = INT_MAX) const {
     return {clamp<std::int64_t>(most_blocks, 1, blocks),
             static_cast<unsigned>(threads),
             shared_bytes,
             stream,
-            launch_order::beside_previous,
+            order,
             {},
             most_shared_bytes};
   }
@@ -84,25 +86,20 @@ struct scatter_grid : looping_grid {
 
 /// Tiles are as large as fit, and then shrunk until they fill whole waves. They have an odd number of rows, or regular
 /// keys would put the starts of all buckets in one bank.
-template <class Stage>
+template <class Items>
 scatter_grid shape_of_scatter(const device_properties& device, std::int64_t capacity) {
-  const auto bytes = [](int threads, int rows) {
-    return detail::carved_bytes<scatter_layout<Stage>>(threads, threads * rows);
-  };
-  const bool is_roomy = device.shared_bytes > 2 * max_shared_bytes;
-  const int blocks_each = is_roomy ? scatter_blocks : 1;
-  const int room = shared_bytes_of_one(device, blocks_each);
-  const int threads = is_roomy && bytes(scatter_threads, 2 * row_batch - 1) <= room ? scatter_threads : most_buckets;
-  int most_rows = limits_of_sorts.scatter_rows;
-  while (most_rows > row_batch && bytes(threads, most_rows) > room) most_rows -= row_batch;
+  constexpr int threads = Items::budget.threads;
+  const auto bytes = [](int rows) { return detail::carved_bytes<scatter_layout<Items>>(threads * rows); };
+  const int blocks_each = device.shared_bytes > 2 * max_shared_bytes ? Items::budget.blocks : 1;
+  int most_rows = smaller(Items::most_rows, limits_of_sorts.scatter_rows);
+  while (most_rows > row_batch && bytes(most_rows) > shared_bytes_of_one(device, blocks_each)) most_rows -= row_batch;
   const int blocks = device.multiprocessors * blocks_each;
   const std::int64_t all_rows = divide_up<std::int64_t>(larger<std::int64_t>(capacity, 1), threads);
   const std::int64_t tiles = round_up<std::int64_t>(divide_up<std::int64_t>(all_rows, most_rows), blocks);
-  const int least_rows = smaller(least_scatter_rows, most_rows);
-  const int rows = larger(static_cast<int>(divide_up(all_rows, tiles)), least_rows) | (row_batch - 1);
-  return {{blocks, threads, bytes(threads, rows), device.shared_bytes},
+  const int rows = static_cast<int>(divide_up(all_rows, tiles)) | (row_batch - 1);
+  return {{blocks, threads, bytes(rows), device.shared_bytes},
           threads * rows,
-          smaller(tiles, divide_up<std::int64_t>(all_rows, least_rows))};
+          smaller(tiles, divide_up<std::int64_t>(all_rows, row_batch - 1))};
 }
 
 /// The finishes and splits of one sort.
@@ -111,13 +108,17 @@ class sort_levels {
   using layout = finish_layout<Problem, Segments>;
   using order = typename Problem::order_type;
 
+  /// A kernel that starts early keeps the split of L1 and shared memory that the one before it had.
+  static constexpr launch_order launches =
+      order::looks_up || !layout::stages_keys ? launch_order::after_previous : launch_order::beside_previous;
+
  public:
   sort_work work{};
   int count = 0;  ///< Of levels that split.
 
   sort_levels(const device_properties& device, std::int64_t capacity)
       : device_(device),
-        split_(detail::shape_of_scatter<typename split_handles<Problem>::stage>(device, capacity)),
+        split_(detail::shape_of_scatter<split_items<Problem>>(device, capacity)),
         finish_(finish_grid(order::looks_up ? lookup_finish_threads : finish_threads,
                             order::looks_up ? lookup_finish_blocks : finish_blocks)) {
     sort_shape& shape = work.shape;
@@ -128,8 +129,9 @@ class sort_levels {
                                              smaller(least_pack_items, shape.finish_items), shape.finish_items));
     shape.tile_items = split_.tile_items;
     shape.chain_tiles = limits_of_sorts.chain_tiles;
-    shape.store_mode = store_mode;
-    shape.draw_mode = draw_mode;
+    shape.prefetches = prefetches;
+    shape.samples =
+        static_cast<int>(clamp<std::int64_t>(capacity / most_buckets / items_per_sample, 8, most_samples_per_bucket));
     for (shape.widest_split = most_buckets; 12 * shape.widest_split > shape.finish_items;) shape.widest_split /= 2;
 
     // Levels go on until a bucket three times as large as expected would fit. Fewer samples give less even buckets.
@@ -139,10 +141,11 @@ class sort_levels {
     count = smaller(count, limits_of_sorts.levels);
   }
 
-  /// Whether one block had better sort everything, in one launch.
-  bool is_one_job() const {
-    const int most = finish_grid(1024, 1).threads * layout::items;
-    return !Segments::exist && work.capacity <= (layout::spreads ? most : smaller(most, most_lone_merge_items));
+  /// Whether blocks had better sort a run each, with no levels. Keys that spread do only if one block can have them
+  /// all.
+  bool is_small() const {
+    return work.capacity <= (layout::spreads ? finish_grid(1024, 1).threads * layout::items
+                                             : smaller(most_merged_items, limits_of_sorts.merged_items));
   }
 
   int finish_threads_per_block() const { return finish_.threads; }
@@ -187,24 +190,39 @@ class sort_levels {
     work.bucket_of_item = space.take<std::uint8_t>(larger(work.capacity, least_bytes));
   }
 
-  cudaError_t launch_one_job(const Problem& problem, sort_buffer start, cudaStream_t stream) const {
-    const int wanted =
-        round_up(divide_up(static_cast<int>(work.capacity), layout::spreads ? 2 : layout::items), warp_threads);
-    const looping_grid grid = finish_grid(smaller(wanted, 1024), 1);
-    sort_work alone = work;
-    alone.control = nullptr;
-    alone.shape.finish_items = grid.threads * layout::items;
-    return detail::launch(finish_kernel<Problem, Segments>, grid.on(stream, 1), problem, Segments{}, alone, start, 0,
-                          true);
+  cudaError_t launch_small(const Problem& problem, sort_buffer start, cudaStream_t stream) const {
+    const auto size = static_cast<int>(work.capacity);
+    const int longest =
+        layout::spreads ? size : smaller(finish_grid(1024, 1).threads * layout::items, most_lone_merge_items);
+    int merges = 0;
+    while (longest << merges < size) ++merges;
+    const int threads = divide_up(divide_up(size, 1 << merges), layout::items);
+    const looping_grid grid = finish_grid(round_up(threads, warp_threads), 1);
+    sort_work runs = work;
+    runs.control = nullptr;
+    int& run = runs.shape.finish_items = threads * layout::items;
+    sort_buffer buffer = merges % 2 == 0 ? sort_buffer::output : sort_buffer::spare;
+    launch_shape shape = grid.on(stream);
+    shape.blocks = divide_up(size, run);
+    CUB_EXT_TRY(detail::launch(finish_kernel<Problem, Segments>, shape, problem, Segments{}, runs,
+                               run_buffers{start, buffer}, 0, merges == 0));
+    if constexpr (!layout::spreads) {
+      for (; merges > 0; --merges, run *= 2, buffer = next_buffer(buffer)) {
+        CUB_EXT_TRY(detail::launch(merge_runs_kernel<Problem>,
+                                   looping_grid{divide_up(size, most_buckets), most_buckets, 0}.on(stream), problem,
+                                   buffer, size, run, merges == 1));
+      }
+    }
+    return cudaSuccess;
   }
 
   /// Follows the kernels that fill the first level, and `passes` others.
   cudaError_t launch(const Problem& problem, const Segments& segments, int passes, cudaStream_t stream) const {
     const looping_grid classify{device_.multiprocessors * classify_blocks, most_buckets,
-                                bytes_of<splitter_tree<Problem>>};
+                                bytes_of<splitter_tree<Problem>>, 0, launches};
     for (int level = 0;; ++level) {
       CUB_EXT_TRY(detail::launch(finish_kernel<Problem, Segments>, finish_.on(stream, work.job_capacity), problem,
-                                 segments, work, sort_buffer::input, level, level == count));
+                                 segments, work, run_buffers{{}, sort_buffer::output}, level, level == count));
       if (level == count) return cudaSuccess;
       CUB_EXT_TRY(detail::launch(classify_kernel<Problem>, classify.on(stream, work.capacity / most_buckets), problem,
                                  work, level));
@@ -219,8 +237,8 @@ class sort_levels {
     if (device_.shared_bytes <= 2 * max_shared_bytes) blocks_each = 1;
     threads = smaller(threads, limits_of_sorts.finish_threads);
     while (detail::carved_bytes<layout>(threads) > shared_bytes_of_one(device_, blocks_each)) threads -= warp_threads;
-    return {device_.multiprocessors * blocks_each, threads, detail::carved_bytes<layout>(threads),
-            device_.shared_bytes};
+    return {device_.multiprocessors * blocks_each, threads, detail::carved_bytes<layout>(threads), device_.shared_bytes,
+            launches};
   }
 
   device_properties device_;
@@ -244,7 +262,7 @@ cudaError_t sort_by_levels(call_context call, Problem problem, Size size, sort_s
   levels.reserve_tables(space);
   if (!space.ready()) return space.status();
   if (size.capacity == 0) return cudaSuccess;
-  if (!Size::is_on_device && levels.is_one_job()) return levels.launch_one_job(problem, start.buffer, call.stream);
+  if (!Size::is_on_device && levels.is_small()) return levels.launch_small(problem, start.buffer, call.stream);
   CUB_EXT_TRY(detail::launch(start_sort_kernel<Size>, looping_grid{1, most_buckets, 0}.on(call.stream), levels.work,
                              size, start.buffer, levels.count, true));
   return levels.launch(problem, {}, 0, call.stream);

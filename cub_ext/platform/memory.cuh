@@ -26,14 +26,6 @@ CUB_EXT_DEVICE unsigned shared_address(const void* pointer) {
 
 CUB_EXT_DEVICE void* at_shared_address(unsigned address) { return __cvta_shared_to_generic(address); }
 
-/// If `wanted`, adds one to a `counter` in shared memory, and sets `before` to what it was. The compiler would branch.
-CUB_EXT_DEVICE void count_in_shared_if(bool wanted, unsigned* counter, unsigned& before) {
-  asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; @p atom.shared.add.u32 %0, [%2], 1;}"
-               : "+r"(before)
-               : "r"(unsigned{wanted}), "r"(shared_address(counter))
-               : "memory");
-}
-
 // ---- Polling.
 
 CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {

@@ -23,10 +23,6 @@ inline void* at_shared_address(unsigned address) { return dynamic_shared() + add
 
 inline void add_in_place_if(bool wanted, unsigned& sum, unsigned amount) { sum += wanted ? amount : 0; }
 
-inline void count_in_shared_if(bool wanted, unsigned* counter, unsigned& before) {
-  if (wanted) before = atomicAdd(counter, 1U);
-}
-
 inline unsigned thread_index_afresh() { return threadIdx.x; }
 
 /// Mailboxes order other accesses here, as they do on a GPU: a tile's loads have landed before it publishes.

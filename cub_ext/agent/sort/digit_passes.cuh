@@ -97,15 +97,14 @@ __global__ void __launch_bounds__(count_threads)
   }
 }
 
-template <class Problem, bool MovesKeys>
-using digit_handles = std::conditional_t<MovesKeys, key_handles<Problem>,
-                                         indexed_handles<Problem, typename Problem::order_type::digit_reader>>;
+template <class Problem, bool IsBare>
+using digit_items =
+    std::conditional_t<IsBare, bare_keys<Problem>, indexed_items<Problem, typename Problem::order_type::digit_reader>>;
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
-template <class Problem, bool MovesKeys>
-__global__ void __launch_bounds__(1024)
+template <class Problem, bool IsBare, class Items = digit_items<Problem, IsBare>>
+__global__ void __launch_bounds__(Items::budget.threads, Items::budget.blocks)
     digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool is_last) {
-  using handles = digit_handles<Problem, MovesKeys>;
   follow_previous_kernel(is_last);
   sort_control& control = *work.control;
   const std::int64_t size = control.size;
@@ -128,15 +127,15 @@ __global__ void __launch_bounds__(1024)
   const sort_buffer to = route.after(pass + 1, passes);
 
   shared_carver carver{dynamic_shared()};
-  const scatter_layout<typename handles::stage> layout(carver, block_threads(), tiles.items);
-  const auto make_handles = [&] {
-    if constexpr (MovesKeys) {
-      return handles{problem, from, to, problem.order.digit_at(bit),
-                     ~0U >> larger(32 - bit - digit_bits, 0) >> low_bit << low_bit};
+  const scatter_layout<Items> layout(carver, tiles.items);
+  Items items = [&] {
+    if constexpr (IsBare) {
+      return Items(problem, from, to, problem.order.digit_at(bit),
+                   ~0U >> (32 - smaller(bit + digit_bits, problem.order.end_bit)) >> low_bit << low_bit);
     } else {
-      return handles{problem, layout.stage, from, to, problem.order.digit_at(bit)};
+      return Items(problem, from, to, layout.stage, problem.order.digit_at(bit));
     }
-  };
+  }();
   const auto tile_at = [&](int number) {
     const std::int64_t begin = std::int64_t{number} * tiles.items;
     std::uint32_t* const states = tiles.states + pass % 2 * tiles.states_per_set + std::int64_t{number} * most_buckets;
@@ -144,8 +143,8 @@ __global__ void __launch_bounds__(1024)
     return scatter_tile{begin, 0, size, control.digit_totals[digit], states, count, most_buckets, number, number};
   };
   std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
-  detail::scatter_tiles(make_handles(), layout, {anchors, work.shape.chain_tiles, tiles.count(size)},
-                        control.tickets + pass, tile_at, work.shape.store_mode, work.shape.draw_mode);
+  detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, tiles.count(size)}, control.tickets + pass,
+                        tile_at, work.shape.prefetches);
 }
 
 /// How far apart `cut_runs_kernel` tries to cut: four pieces are to fit a pack.

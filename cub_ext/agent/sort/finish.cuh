@@ -2,7 +2,7 @@
 // docs/design-sort.md.
 #pragma once
 
-#include <cub_ext/agent/sort/last_resort.cuh>
+#include <cub_ext/agent/sort/merge_runs.cuh>
 #include <cub_ext/agent/sort/spread.cuh>
 #include <cub_ext/block/merge_sort_steps.cuh>
 
@@ -55,9 +55,10 @@ CUB_EXT_DEVICE void merge_sort_tile(const Tile& tile) {
   }
   finish_staging();
   __syncthreads();
-#pragma unroll 2
-  for (int place = thread_rank(); place < tile.count; place += block_threads())
-    tile.write(place, memory.keys[place].get(), memory.indices[place]);
+  tile.write(
+      0, tile.count, thread_rank(), block_threads(), [&](int place) { return memory.keys[place].get(); },
+      [&](int place) { return int{memory.indices[place]}; });
+  __syncthreads();
 }
 
 /// The whole block calls this, and may use its memory again afterwards.
@@ -68,7 +69,6 @@ CUB_EXT_DEVICE void sort_tile(const Tile& tile) {
   bool is_sorted = false;
   if constexpr (Tile::layout::spreads) is_sorted = spread_sort<Tile>(tile, own)();
   if (!is_sorted) detail::merge_sort_tile(tile);
-  __syncthreads();
   tile.bring_wide_items_home();
 }
 
@@ -82,28 +82,33 @@ CUB_EXT_DEVICE void prepare_split(Tile& tile, const sort_work& work, const long_
     work.segment_of_tile[segment.first_tile + ordinal] = index;
   // Buckets that will be far smaller than a block's tile may well be uneven.
   const std::int64_t wanted = 64 * segment.size / (std::int64_t{buckets} * work.shape.finish_items);
-  tile.samples_per_bucket = static_cast<int>(smaller<std::int64_t>(
-      clamp<std::int64_t>(wanted, 8, most_samples_per_bucket), work.shape.finish_items / buckets));
+  tile.samples_per_bucket = static_cast<int>(
+      smaller<std::int64_t>(clamp<std::int64_t>(wanted, 8, work.shape.samples), work.shape.finish_items / buckets));
   tile.count = tile.samples_per_bucket * buckets;
   tile.stretch = segment.size / tile.count;
   tile.splitters = work.splitters + segment.first_bucket;
   tile.seed = work.control->seed + static_cast<unsigned>(segment.begin);
 }
 
-/// Without a `control`, the sort is one job of `work.capacity` items that start in `start`.
+/// Where a launch that has no `control` finds its items, and leaves them. Each block sorts a run of `finish_items`.
+struct run_buffers {
+  sort_buffer from, to;
+};
+
 template <class Problem, class Segments>
 __global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_unused]] Segments segments,
-                                                      sort_work work, sort_buffer start, int level, bool is_last) {
+                                                      sort_work work, run_buffers runs, int level, bool is_last) {
   follow_previous_kernel(is_last);
   shared_carver carver{dynamic_shared()};
   const finish_layout<Problem, Segments> memory(carver, block_threads());
   const bool is_alone = work.control == nullptr;
   const unsigned long_ones = is_alone ? 0 : work.control->levels[level].segments;
-  const unsigned all = is_alone ? 1 : long_ones + smaller(work.control->levels[level].jobs, work.job_capacity);
-  const sort_buffer from = is_alone ? start : work.source(level);
+  const unsigned all = is_alone ? gridDim.x : long_ones + smaller(work.control->levels[level].jobs, work.job_capacity);
+  const sort_buffer from = is_alone ? runs.from : work.source(level);
+  const std::int64_t run = std::int64_t{blockIdx.x} * work.shape.finish_items;
 
   for (unsigned index = blockIdx.x; index < all; index += gridDim.x) {
-    finish_tile<Problem, Segments> tile{problem, memory, from};
+    finish_tile<Problem, Segments> tile{problem, memory, from, runs.to};
     std::int64_t size = 0;
     if (index < long_ones) {
       const long_segment segment = work.segments(level)[index];
@@ -112,7 +117,10 @@ __global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_u
       size = is_last ? segment.size : tile.count;
     } else {
       const sort_job job =
-          is_alone ? sort_job{0, static_cast<int>(work.capacity), job_kind::sort} : work.jobs[index - long_ones];
+          is_alone
+              ? sort_job{run, static_cast<int>(smaller<std::int64_t>(work.capacity - run, work.shape.finish_items)),
+                         job_kind::sort}
+              : work.jobs[index - long_ones];
       if (threadIdx.x == blockDim.x - 1 && index + gridDim.x < all) {
         const sort_job next = work.jobs[index + gridDim.x - long_ones];
         if (next.kind != job_kind::pack) problem.prefetch(from, next.begin, next.size);

@@ -18,7 +18,8 @@ struct finish_layout {
   static constexpr int items = detail::finish_items(bytes_of<held>, order::looks_up || !stages_keys);
 
   struct scalars {
-    warp_words<unsigned> sums, crowding;
+    warp_words<unsigned> sums, fullest;
+    std::uint16_t cuts[128];
     warp_words<std::conditional_t<spreads, typename order::projection, unsigned>> extremes[2];
   };
 
@@ -26,7 +27,7 @@ struct finish_layout {
   uninitialized<held>* keys;
   uninitialized<typename Problem::value>* values;
   std::uint16_t* indices;  ///< The place that each key came from. While keys are spread, where each slot starts.
-  unsigned* counters;      ///< For each slot. Once keys are spread, each one's slot above the place that it came from.
+  unsigned* counters;      ///< For each slot. Once keys are spread, their entries.
   pack_table pack;
 
   CUB_EXT_HOST_DEVICE finish_layout(shared_carver& carver, int threads)
@@ -47,7 +48,7 @@ struct finish_tile {
 
   Problem& problem;
   const layout& memory;
-  sort_buffer from;
+  sort_buffer from, to;
   std::int64_t begin = 0;
   int count = 0;
   bool is_packed = false;
@@ -104,30 +105,44 @@ struct finish_tile {
     }
   }
 
-  /// The item from place `index` belongs at `place`.
-  CUB_EXT_DEVICE void write(int place, const held& key, int index) const {
+  /// `step` threads, of which this is number `rank`, write the places from `low` up to `end`. Each has `key_at(place)`,
+  /// which came from `index_at(place)`.
+  template <class KeyAt, class IndexAt>
+  CUB_EXT_DEVICE void write(int low, int end, int rank, int step, KeyAt key_at, IndexAt index_at) const {
+    int first = low + rank;
+    const auto write_one = [&](int place, std::int64_t offset) {
+      if constexpr (layout::stages_keys) {
+        detail::view_of(problem.keys, to, begin).write(offset, key_at(place));
+      } else {
+        move_wide(problem.keys, offset, key_at(place));
+      }
+      if constexpr (layout::stages_values) {
+        detail::view_of(problem.values, to, begin).write(offset, memory.values[index_at(place)].get());
+      } else if constexpr (Problem::has_values) {
+        move_wide(problem.values, offset, index_at(place));
+      }
+    };
     if (is_sample()) {
-      const int bucket = place / samples_per_bucket;
-      if (bucket > 0 && place == bucket * samples_per_bucket) splitters[bucket - 1] = source_of(index);
-      return;
-    }
-    const std::int64_t offset = offset_of(place);
-    if constexpr (layout::stages_keys) {
-      detail::view_of(problem.keys, sort_buffer::output, begin).write(offset, key);
+#pragma unroll 1
+      for (int place = first; place < end; place += step) {
+        const int bucket = place / samples_per_bucket;
+        if (bucket > 0 && place == bucket * samples_per_bucket) splitters[bucket - 1] = source_of(index_at(place));
+      }
+    } else if (is_pack()) {
+#pragma unroll 2
+      for (int place = first; place < end; place += step) write_one(place, offset_of(place));
     } else {
-      move_wide(problem.keys, offset, key);
-    }
-    if constexpr (layout::stages_values) {
-      detail::view_of(problem.values, sort_buffer::output, begin).write(offset, memory.values[index].get());
-    } else if constexpr (Problem::has_values) {
-      move_wide(problem.values, offset, index);
+      first -= static_cast<int>(begin + low) & 7;  // So that no two rows share a sector.
+      if (first >= low && first < end) write_one(first, first);
+#pragma unroll 4
+      for (int place = first + step; place < end; place += step) write_one(place, place);
     }
   }
 
-  /// Comes after all writes and a barrier. Wide items cannot move within a buffer, so they may have gone to the spare.
+  /// Comes after all writes and a barrier. Wide items cannot move within a buffer, so they may have gone astray.
   CUB_EXT_DEVICE void bring_wide_items_home() const {
     if constexpr (!layout::stages_keys || (Problem::has_values && !layout::stages_values)) {
-      if (is_sample() || from == sort_buffer::spare) return;
+      if (is_sample() || next_buffer(from) == to) return;
       for (int place = thread_rank(); place < count; place += block_threads()) {
         if constexpr (!layout::stages_keys) bring_home(problem.keys, offset_of(place));
         if constexpr (Problem::has_values && !layout::stages_values) bring_home(problem.values, offset_of(place));
@@ -145,8 +160,7 @@ struct finish_tile {
 
   template <class Column>
   CUB_EXT_DEVICE void bring_home(Column& column, std::int64_t offset) const {
-    detail::view_of(column, sort_buffer::output, begin)
-        .write(offset, detail::view_of(column, sort_buffer::spare, begin)[offset]);
+    detail::view_of(column, to, begin).write(offset, detail::view_of(column, next_buffer(from), begin)[offset]);
   }
 };
 

@@ -76,7 +76,7 @@ struct pack_table {
         starts(carver.take<std::uint16_t>(threads + 1)),
         segment_of(carver.take<std::uint16_t>(items)) {}
 
-  /// The block fills the table, and learns the number of items. A thread can read the entries of its `thread_rows`.
+  /// The block fills the table, and learns the number of items.
   template <class Segments>
   CUB_EXT_DEVICE int build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums,
                            int items) const {
@@ -92,19 +92,17 @@ struct pack_table {
     if (thread == 0) starts[0] = 0;
     __syncthreads();
 
-    // Each warp walks its rows and the segments' ends side by side.
     const int count = starts[block_threads()];
-    const thread_rows rows(count, items);
-    const int lane = lane_rank();
-    int segment = detail::bisect(0, job.size, [&](int other) { return starts[other + 1] <= rows.first - lane; });
-    for (int row = 0; row < rows.rows && rows.place(row) - lane < count; ++row) {
-      const int place = smaller(rows.place(row), count - 1);
-      while (starts[smaller(segment + warp_threads, job.size)] <= place) segment += warp_threads;
-#pragma unroll
-      for (int step = warp_threads / 2; step > 0; step /= 2)
-        segment += starts[smaller(segment + step, job.size)] <= place ? step : 0;
-      if (rows.has(row)) segment_of[place] = static_cast<std::uint16_t>(segment);
+    const int first = thread * items;
+    int segment = detail::bisect(0, job.size, [&](int other) { return starts[other + 1] <= first; });
+#pragma unroll 1
+    for (int place = first, end = first; place < smaller(first + items, count); ++place) {
+      if (place == end) {
+        while ((end = starts[segment + 1]) <= place) ++segment;
+      }
+      segment_of[place] = static_cast<std::uint16_t>(segment);
     }
+    __syncthreads();
     return count;
   }
 };

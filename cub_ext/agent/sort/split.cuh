@@ -65,38 +65,42 @@ struct splitter_tree {
     return __syncthreads_count(is_tied) > 0;
   }
 
-  /// For any one item, also a splitter itself, which a user's comparator must not see beside its own copy.
-  template <class Keys>
-  CUB_EXT_DEVICE int bucket_of(order& by, const Keys& segment, std::int64_t place, int buckets) {
-    auto&& item = segment[place];
-    auto&& key = by.project(item);
-    const auto is_other = [&](int node) { return !order::is_users || places[node] != place; };
-    int node = 1;
-    while (node < buckets)
-      node = 2 * node + (is_other(node) &&
-                         with_splitter(node, by, segment, [&](auto& splitter) { return by.precedes(splitter, key); }));
-    const int tied = tied_node[node - buckets];
-    return node - buckets + (tied != 0 && !(is_other(tied) && with_splitter(tied, by, segment, [&](auto& splitter) {
-                                              return by.precedes(key, splitter);
-                                            })));
-  }
-
-  /// For `Rows` items a warp apart, none of which is a splitter.
-  template <int Rows, class Keys>
-  CUB_EXT_DEVICE void buckets_of(order& by, const Keys& segment, std::int64_t place, int buckets, bool has_ties,
-                                 int (&found)[Rows]) {
-    uninitialized<projection> own[Rows];
+  /// The buckets of `Rows` items a warp apart. If it `IsCareful`, they may lie past `last`, or be splitters themselves,
+  /// which a user's comparator must not see beside their own copies.
+  template <bool IsCareful, int Rows, class Keys>
+  CUB_EXT_DEVICE void find(order& by, const Keys& segment, std::int64_t first, std::int64_t last, int buckets,
+                           bool has_ties, int (&found)[Rows]) {
+    const auto place = [&](int row) {
+      return IsCareful ? smaller(first + row * warp_threads, last) : first + row * warp_threads;
+    };
+    [[maybe_unused]] uninitialized<std::conditional_t<holds_keys, projection, no_storage>> own[Rows];
+    const auto compare = [&](int row, int node, bool splitter_is_first) {
+      const auto with = [&](auto& key) {
+        return with_splitter(node, by, segment, [&](auto& splitter) {
+          return splitter_is_first ? by.precedes(splitter, key) : by.precedes(key, splitter);
+        });
+      };
+      if (IsCareful && order::is_users && places[node] == place(row)) return false;
+      if constexpr (holds_keys) {
+        return with(own[row].get());
+      } else {
+        auto&& item = segment[place(row)];
+        auto&& key = by.project(item);
+        return with(key);
+      }
+    };
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
-      auto&& key = segment[place + row * warp_threads];
-      own[row].set(by.project(key));
+      if constexpr (holds_keys) {
+        auto&& key = segment[place(row)];
+        own[row].set(by.project(key));
+      }
       found[row] = 1;
     }
 #pragma unroll 1
     for (int width = 1; width < buckets; width *= 2) {
 #pragma unroll
-      for (int row = 0; row < Rows; ++row)
-        found[row] = 2 * found[row] + by.precedes(keys[found[row]].get(), own[row].get());
+      for (int row = 0; row < Rows; ++row) found[row] = 2 * found[row] + compare(row, found[row], true);
     }
 #pragma unroll
     for (int& bucket : found) bucket -= buckets;
@@ -104,7 +108,7 @@ struct splitter_tree {
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       const int tied = tied_node[found[row]];
-      found[row] += tied != 0 && !by.precedes(own[row].get(), keys[tied].get());
+      found[row] += tied != 0 && !compare(row, tied, false);
     }
   }
 };
@@ -153,6 +157,16 @@ __global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem probl
     std::uint8_t* const bucket_of_item = work.bucket_of_item + segment.begin;
     for (std::int64_t first = begin + warp_rank() * batch; first < end; first += most_buckets * rows) {
       const std::int64_t place = first + lane_rank();
+      const auto classify = [&](auto is_careful) {
+        int found[rows];
+        tree.template find<decltype(is_careful)::value>(problem.order, keys, place, end - 1, buckets, has_ties, found);
+#pragma unroll
+        for (int row = 0; row < rows; ++row) {
+          if (decltype(is_careful)::value && place + row * warp_threads >= end) break;
+          bucket_of_item[place + row * warp_threads] = static_cast<std::uint8_t>(found[row]);
+          atomicAdd(tree.counts + found[row], 1U);
+        }
+      };
       if constexpr (has_batches) {
         bool is_plain = first + batch <= end;
         if constexpr (order::is_users) {
@@ -161,22 +175,9 @@ __global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem probl
             is_plain &= other != static_cast<unsigned>(static_cast<std::uint64_t>(first) / batch);
           is_plain = __all_sync(all_lanes, is_plain);
         }
-        if (is_plain) {
-          int found[rows];
-          tree.buckets_of(problem.order, keys, place, buckets, has_ties, found);
-#pragma unroll
-          for (int row = 0; row < rows; ++row) {
-            bucket_of_item[place + row * warp_threads] = static_cast<std::uint8_t>(found[row]);
-            atomicAdd(tree.counts + found[row], 1U);
-          }
-          continue;
-        }
-      }
-#pragma unroll 1
-      for (std::int64_t own = place; own < smaller(first + batch, end); own += warp_threads) {
-        const int bucket = tree.bucket_of(problem.order, keys, own, buckets);
-        bucket_of_item[own] = static_cast<std::uint8_t>(bucket);
-        atomicAdd(tree.counts + bucket, 1U);
+        is_plain ? classify(std::false_type{}) : classify(std::true_type{});
+      } else {
+        classify(std::true_type{});
       }
     }
     __syncthreads();
@@ -186,18 +187,19 @@ __global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem probl
 }
 
 template <class Problem>
-using split_handles = indexed_handles<Problem, const std::uint8_t*>;
+using split_items = indexed_items<Problem, const std::uint8_t*>;
 
 /// Hands each segment's buckets on to the next level, and scatters its items into them. It is the sort's `pass`-th.
-template <class Problem>
-__global__ void __launch_bounds__(1024) split_kernel(Problem problem, sort_work work, int level, int pass) {
+template <class Problem, class Items = split_items<Problem>>
+__global__ void __launch_bounds__(Items::budget.threads, Items::budget.blocks)
+    split_kernel(Problem problem, sort_work work, int level, int pass) {
   follow_previous_kernel();
   const level_counts& counts = work.control->levels[level];
   const auto tiles = static_cast<int>(counts.tiles);
   if (tiles == 0) return;
   shared_carver carver{dynamic_shared()};
   const int tile_items = work.shape.tile_items;
-  const scatter_layout<typename split_handles<Problem>::stage> layout(carver, block_threads(), tile_items);
+  const scatter_layout<Items> layout(carver, tile_items);
   const long_segment* const segments = work.segments(level);
 
   auto* const bounds = reinterpret_cast<std::int64_t*>(layout.counters);
@@ -234,9 +236,9 @@ __global__ void __launch_bounds__(1024) split_kernel(Problem problem, sort_work 
   };
   const sort_buffer from = work.source(level);
   std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
-  detail::scatter_tiles(split_handles<Problem>{problem, layout.stage, from, next_buffer(from), work.bucket_of_item},
-                        layout, {anchors, work.shape.chain_tiles, tiles}, work.control->tickets + most_digits + level,
-                        tile_at, work.shape.store_mode, work.shape.draw_mode);
+  Items items(problem, from, next_buffer(from), layout.stage, work.bucket_of_item);
+  detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, tiles},
+                        work.control->tickets + most_digits + level, tile_at, work.shape.prefetches);
 }
 
 CUB_EXT_DETAIL_END

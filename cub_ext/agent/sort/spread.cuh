@@ -1,5 +1,5 @@
-// Sorts a tile of numbers by their values: each key takes a slot between the least and the greatest, and is then
-// compared only with the few that took the same.
+// Sorts a tile of numbers by their values: each key takes a slot between the least and the greatest, which leaves it
+// only a few places from where it belongs.
 #pragma once
 
 #include <cub_ext/agent/sort/finish_tile.cuh>
@@ -7,43 +7,51 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// The keys stay where they are. What is sorted is a 32-bit entry for each: its slot, a fraction of that, and its
+/// place.
 template <class Tile>
 class spread_sort {
   using layout = typename Tile::layout;
-  using key = typename layout::key;
   using number = typename layout::order::projection;
   static constexpr int items = layout::items;
-  static_assert(items <= slots_per_thread && slots_per_thread % 4 == 0);
+  static constexpr int window = items * warp_threads;
+  static_assert(items <= slots_per_thread && slots_per_thread % 4 == 0 && window >= fullest_slot + 96);
 
  public:
-  CUB_EXT_DEVICE spread_sort(const Tile& tile, thread_rows own) : tile_(tile), memory_(tile.memory), own_(own) {}
+  CUB_EXT_DEVICE spread_sort(const Tile& tile, thread_rows own)
+      : tile_(tile), memory_(tile.memory), own_(own), place_bits_(32 - __clz(block_threads() * slots_per_thread)) {}
 
-  /// Returns false, with the keys as they were, if they crowd into too few slots.
+  /// Ends with a barrier. Returns false if keys crowd into too few slots; some may have been written all the same.
   CUB_EXT_DEVICE bool operator()() {
-    __syncwarp();
-    for_each_row([&](int row) { keys_[row] = memory_.keys[place_of(row)]; });
-    spread_by_value();
-    unsigned crowding = find_starts();
-    if (crowding > static_cast<unsigned>(crowding_to_spread_again * tile_.count)) {
+    bool is_exact = spread_by_value();
+    int fullest = find_starts();
+    if (fullest > fullest_unspread_slot) {
       spread_within_slots();
-      crowding = find_starts();
-      if (crowding > static_cast<unsigned>(crowding_to_merge * tile_.count)) {
-        for_each_row([&](int row) {
-          if (own_.has(row)) memory_.keys[own_.place(row)] = keys_[row];
-        });
-        return false;
-      }
+      is_exact = false;
+      fullest = find_starts();
+      if (fullest > fullest_slot) return false;
     }
+    unsigned* const entries = memory_.counters;
     for_each_row([&](int row) {
-      const unsigned place = memory_.indices[claims_[row] >> 16] + (claims_[row] & 0xffff);
-      if (!own_.has(row)) return;
-      memory_.keys[place] = keys_[row];
-      memory_.counters[place] = (claims_[row] & 0xffff0000) + own_.place(row);
+      const unsigned claimed = place_in(claims_[row]);
+      const unsigned place = *start_of(claims_[row]) + claimed;
+      if (own_.has(row)) entries[place] = claims_[row] - claimed + own_.place(row);
     });
     finish_staging();
     __syncthreads();
-    rank_within_slots();
-    return true;
+
+    // A warp sorts whole slots, as many as surely fit its window.
+    const int pitch = window + 1 - fullest;
+    const int count = tile_.count;
+    std::uint16_t* const cuts = memory_.shared->cuts;
+    if ((thread_rank() - 1) * pitch < count)
+      cuts[threadIdx.x] =
+          thread_rank() * pitch < count ? *start_of(entries[thread_rank() * pitch]) : static_cast<std::uint16_t>(count);
+    __syncthreads();
+    bool gave_up = false;
+    for (int part = warp_rank(); part * pitch < count && !gave_up; part += block_warps())
+      gave_up = !sort_slots(cuts[part], cuts[part + 1], fullest, is_exact);
+    return __syncthreads_count(gave_up) == 0;
   }
 
  private:
@@ -63,10 +71,13 @@ class spread_sort {
   }
 
   CUB_EXT_DEVICE int place_of(int row) const { return smaller(own_.place(row), tile_.count - 1); }
-
-  CUB_EXT_DEVICE number number_of(const uninitialized<key>& item) const {
-    return tile_.problem.order.project(item.get());
+  CUB_EXT_DEVICE number number_at(unsigned place) const {
+    return tile_.problem.order.project(memory_.keys[place].get());
   }
+  CUB_EXT_DEVICE int fraction_bits() const { return 32 - 2 * place_bits_; }
+  CUB_EXT_DEVICE unsigned place_in(unsigned entry) const { return entry & ((1U << place_bits_) - 1); }
+  CUB_EXT_DEVICE unsigned slot_in(unsigned entry) const { return entry >> (32 - place_bits_); }
+  CUB_EXT_DEVICE const std::uint16_t* start_of(unsigned entry) const { return memory_.indices + slot_in(entry); }
 
   CUB_EXT_DEVICE void clear_counters() const {
 #pragma unroll
@@ -74,19 +85,22 @@ class spread_sort {
       reinterpret_cast<four_counts*>(memory_.counters)[thread_rank() * (slots_per_thread / 4) + vector] = {};
   }
 
+  /// `slot` has `fraction_bits`. A row without an item adds nothing, in a bank of its own.
   CUB_EXT_DEVICE void claim(int row, unsigned slot) {
-    unsigned before = 1;
-    detail::count_in_shared_if(own_.has(row), memory_.counters + slot, before);
-    claims_[row] = (slot << 16) + before;
+    const unsigned counter = own_.has(row) ? slot >> fraction_bits() : lane_rank();
+    claims_[row] = (slot << place_bits_) + atomicAdd(memory_.counters + counter, own_.has(row) ? 1U : 0U);
   }
 
-  /// In a pack, a segment has as many slots as items.
-  CUB_EXT_DEVICE void spread_by_value() {
+  /// In a pack, a segment has as many slots as items. Returns whether keys that differ have entries that say so.
+  CUB_EXT_DEVICE bool spread_by_value() {
+    number numbers[items] = {};
     number greatest = 0;
     number least = ~number{0};
+    __syncwarp();
     for_each_row([&](int row) {
-      greatest = larger(greatest, number_of(keys_[row]));
-      least = smaller(least, number_of(keys_[row]));
+      numbers[row] = number_at(place_of(row));
+      greatest = larger(greatest, numbers[row]);
+      least = smaller(least, numbers[row]);
     });
     auto& extremes = memory_.shared->extremes;
     extremes[0].give(detail::warp_greatest(greatest));
@@ -103,55 +117,70 @@ class spread_sort {
     if (tile_.is_pack()) {
       for_each_row([&](int row) {
         const std::uint16_t* const start = memory_.pack.starts + memory_.pack.segment_of[place_of(row)];
-        const unsigned fraction =
-            2 * __umulhi(top_bits(number_of(keys_[row]) - least), static_cast<unsigned>(0x1p31F * reciprocal));
-        claim(row, start[0] + __umulhi(fraction, start[1] - start[0]));
+        const unsigned share =
+            2 * __umulhi(top_bits(numbers[row] - least), static_cast<unsigned>(0x1p31F * reciprocal));
+        claim(row, (start[0] << fraction_bits()) + __umulhi(share, (start[1] - start[0]) << fraction_bits()));
       });
-    } else {
-      const auto scale = static_cast<unsigned>(static_cast<float>(block_threads() * slots_per_thread) * reciprocal);
-      for_each_row([&](int row) { claim(row, __umulhi(top_bits(number_of(keys_[row]) - least), scale)); });
+      return false;
     }
+    const unsigned steps = block_threads() * slots_per_thread << fraction_bits();
+    const auto scale = static_cast<unsigned>(static_cast<float>(steps) * reciprocal);
+    for_each_row([&](int row) { claim(row, __umulhi(top_bits(numbers[row] - least), scale)); });
+    return range < steps - steps / 16;
   }
 
-  /// Real keys cluster, and repeat. So a slot of n keys becomes n slots, about its first claimant: lesser keys by their
-  /// distance from it, then equal ones by their places, then greater ones by their distance.
+  /// Real keys cluster, and repeat. So a slot of n keys becomes n slots about its first claimant, the pivot: lesser
+  /// keys by their distance from it, then equal ones by that of their places, then greater ones by their distance.
   CUB_EXT_DEVICE void spread_within_slots() {
-    const auto pivot_of = [&](int row) -> auto& { return memory_.keys[memory_.indices[claims_[row] >> 16]]; };
-    const auto distance = [](number a, number b) { return larger(a, b) - smaller(a, b); };
     for_each_row([&](int row) {
-      if ((claims_[row] & 0xffff) == 0) pivot_of(row) = keys_[row];
+      if (own_.has(row) && place_in(claims_[row]) == 0) memory_.counters[slot_in(claims_[row])] = own_.place(row);
     });
+    __syncthreads();
+    float distances[items] = {};
+    unsigned ties = 0;
+    float widest[2] = {1, 1};  // Of keys, and of the places of equal ones.
+    for_each_row([&](int row) {
+      const unsigned pivot_place = memory_.counters[slot_in(claims_[row])];
+      const number own = number_at(place_of(row));
+      const number pivot = number_at(pivot_place);
+      const auto apart = static_cast<float>(larger(own, pivot) - smaller(own, pivot));
+      const auto places_apart = static_cast<float>(own == pivot ? place_of(row) - static_cast<int>(pivot_place) : 0);
+      distances[row] = own == pivot ? places_apart : own < pivot ? -apart : apart;
+      ties |= own == pivot ? 1U << row : 0;
+      widest[0] = larger(widest[0], apart);
+      widest[1] = larger(widest[1], larger(places_apart, -places_apart));
+    });
+    warp_words<unsigned>* const shared[2] = {&memory_.shared->sums, &memory_.shared->fullest};
+#pragma unroll
+    for (int kind = 0; kind < 2; ++kind)
+      shared[kind]->give(detail::warp_greatest(detail::from_bytes<unsigned>(widest + kind)));
+    __syncthreads();
+#pragma unroll
+    for (int kind = 0; kind < 2; ++kind) {
+      const unsigned bits = shared[kind]->take_greatest();  // Positive floats order as their bits do.
+      widest[kind] = (kind == 0 ? 0.29F : 0.2F) / detail::from_bytes<float>(&bits);
+    }
     clear_counters();
     __syncthreads();
-    number widest = 1;
-    for_each_row([&](int row) { widest = larger(widest, distance(number_of(keys_[row]), number_of(pivot_of(row)))); });
-    memory_.shared->extremes[0].give(detail::warp_greatest(widest));
-    __syncthreads();
-    const float per_distance = 0.374F / static_cast<float>(memory_.shared->extremes[0].take_greatest());
-    const float per_place = 0.25F / static_cast<float>(tile_.count);
-    const bool ties_are_identical = !Tile::has_values && tile_.problem.order.ties_are_identical();
     for_each_row([&](int row) {
-      const std::uint16_t* const start = memory_.indices + (claims_[row] >> 16);
-      const auto size = static_cast<float>(start[1] - start[0]);
-      const number own = number_of(keys_[row]);
-      const number pivot = number_of(pivot_of(row));
-      const float apart = static_cast<float>(distance(own, pivot)) * per_distance;
-      const float among_ties = ties_are_identical && !detail::is_float_zero(keys_[row].get())
-                                   ? 0.25F * static_cast<float>(claims_[row] & 0xffff)
-                                   : per_place * static_cast<float>(place_of(row)) * size;
-      const float offset =
-          own == pivot ? 0.375F * size + among_ties : (own < pivot ? 0.3745F - apart : 0.6255F + apart) * size;
-      claim(row, start[0] + static_cast<unsigned>(offset));
+      const std::uint16_t* const start = start_of(claims_[row]);
+      const bool is_tie = (ties >> row & 1) != 0;
+      const float share = (is_tie               ? 0.5F
+                           : distances[row] < 0 ? 0.295F
+                                                : 0.705F) +
+                          distances[row] * (is_tie ? widest[1] : widest[0]);
+      claim(row, (start[0] << fraction_bits()) +
+                     static_cast<unsigned>(share * static_cast<float>((start[1] - start[0]) << fraction_bits())));
     });
   }
 
-  /// Turns the counts into starts. Returns the sum of their squares, which is what `rank_within_slots` would cost.
-  CUB_EXT_DEVICE unsigned find_starts() const {
+  /// Turns the counts into starts, and returns the greatest.
+  CUB_EXT_DEVICE int find_starts() const {
     constexpr int vectors = slots_per_thread / 4;
     const four_counts* const own = reinterpret_cast<four_counts*>(memory_.counters) + thread_rank() * vectors;
     __syncthreads();
     unsigned sum = 0;
-    unsigned squares = 0;
+    unsigned fullest = 0;
     std::uint32_t pairs[2 * vectors];
 #pragma unroll
     for (int vector = 0; vector < vectors; ++vector) {
@@ -161,14 +190,14 @@ class spread_sort {
         std::uint32_t& pair = pairs[2 * vector + index / 2];
         pair = index % 2 == 0 ? sum : pair + (sum << 16);
         sum += four.counts[index];
-        squares += four.counts[index] * four.counts[index];
+        fullest = larger(fullest, four.counts[index]);
       }
     }
     unsigned before = memory_.shared->sums.give_sum(sum);
-    memory_.shared->crowding.give(detail::warp_sum(squares));
+    memory_.shared->fullest.give(detail::warp_greatest(fullest));
     __syncthreads();
     before += memory_.shared->sums.take_sum(warp_rank());
-    const unsigned crowding = memory_.shared->crowding.take_sum(block_warps());
+    fullest = memory_.shared->fullest.take_greatest();
 #pragma unroll
     for (int vector = 0; vector < vectors; ++vector) {
       const std::uint32_t both[2] = {pairs[2 * vector] + before * 0x10001, pairs[2 * vector + 1] + before * 0x10001};
@@ -177,32 +206,74 @@ class spread_sort {
     }
     if (threadIdx.x == 0) memory_.indices[block_threads() * slots_per_thread] = static_cast<std::uint16_t>(tile_.count);
     __syncthreads();
-    return crowding;
+    return static_cast<int>(fullest);
   }
 
-  CUB_EXT_DEVICE void rank_within_slots() const {
-    const int count = tile_.count;
+  static constexpr unsigned no_entry = ~0U;
+
+  /// Calls `order(a, b)` once for each two neighbours among a warp's blocked entries.
+  template <class Order>
+  static CUB_EXT_DEVICE void order_neighbours(unsigned (&own)[items], Order order) {
+#pragma unroll
+    for (int item = 1; item < items; item += 2) order(own[item - 1], own[item]);
+#pragma unroll
+    for (int item = 2; item < items; item += 2) order(own[item - 1], own[item]);
+    unsigned next = __shfl_down_sync(all_lanes, own[0], 1);
+    next = lane_rank() == warp_threads - 1 ? no_entry : next;
+    order(own[items - 1], next);
+    next = __shfl_up_sync(all_lanes, next, 1);
+    own[0] = lane_rank() == 0 ? own[0] : next;
+  }
+
+  /// A warp sorts the entries from `begin` up to `end` by exchanging neighbours, and writes their items.
+  CUB_EXT_DEVICE bool sort_slots(int begin, int end, int fullest, bool is_exact) const {
+    unsigned* const entries = memory_.counters;
+    const int first = begin + lane_rank() * items;
+    unsigned own[items];
+#pragma unroll
+    for (int item = 0; item < items; ++item) own[item] = item < end - first ? entries[first + item] : no_entry;
+    for (bool is_sorted = fullest < 2; !is_sorted;) {
 #pragma unroll 1
-    for (int place = thread_rank(); place < count; place += block_threads()) {
-      const uninitialized<key> item = memory_.keys[place];
-      const unsigned entry = memory_.counters[place];
-      const number own = number_of(item);
-      const int end = memory_.indices[(entry >> 16) + 1];
-      int rank = memory_.indices[entry >> 16];
-#pragma unroll 1
-      for (int other = rank; other < end; ++other) {
-        const number theirs = number_of(memory_.keys[other]);
-        rank += (theirs < own) | ((theirs == own) & (memory_.counters[other] < entry));
+      for (int round = smaller(fullest, 8); round > 0; round -= 2) {
+        order_neighbours(own, [](unsigned& a, unsigned& b) {
+          const unsigned least = smaller(a, b);
+          b = larger(a, b);
+          a = least;
+        });
       }
-      tile_.write(rank, item.get(), static_cast<int>(entry & 0xffff));
+      is_sorted = __shfl_up_sync(all_lanes, own[items - 1], 1) <= own[0] || lane_rank() == 0;
+#pragma unroll
+      for (int item = 1; item < items; ++item) is_sorted &= own[item - 1] <= own[item];
+      is_sorted = __all_sync(all_lanes, is_sorted);
     }
+    for (int round = 0; !is_exact; ++round) {
+      if (round == most_tie_rounds) return false;
+      is_exact = true;
+      order_neighbours(own, [&](unsigned& a, unsigned& b) {
+        if ((a ^ b) >= 1U << place_bits_ || b == no_entry || !(number_at(place_in(b)) < number_at(place_in(a)))) return;
+        const unsigned old = a;
+        a = b;
+        b = old;
+        is_exact = false;
+      });
+      is_exact = __all_sync(all_lanes, is_exact);
+    }
+#pragma unroll
+    for (int item = 0; item < items; ++item) {
+      if (item < end - first) entries[first + item] = place_in(own[item]);
+    }
+    __syncwarp();
+    tile_.write(
+        begin, end, lane_rank(), warp_threads, [&](int place) { return memory_.keys[entries[place]].get(); },
+        [&](int place) { return static_cast<int>(entries[place]); });
+    return true;
   }
 
   const Tile& tile_;
   const layout& memory_;
   thread_rows own_;
-  uninitialized<key> keys_[items] = {};
-  unsigned claims_[items] = {};  ///< A slot above how many keys claimed it before.
+  int place_bits_;
+  unsigned claims_[items] = {};  ///< An entry, but in place of its place, how many keys claimed its slot before.
 };
 
 CUB_EXT_DETAIL_END

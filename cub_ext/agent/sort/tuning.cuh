@@ -14,15 +14,24 @@ inline constexpr bool is_staged = sizeof(T) <= 32;
 
 // ---- Passes.
 
-inline constexpr int most_scatter_rows = 31;
-inline constexpr int least_scatter_rows = 3;
 inline constexpr int row_batch = 4;
-inline constexpr int scatter_threads = 512;
-inline constexpr int scatter_blocks = 2;
-inline constexpr int store_mode = 1;
-inline constexpr int draw_mode = 0;
+inline constexpr int KT = 512, KB = 1, KR = 63, IT = 512, IB = 1, IW = 76, SECTOR = 32;
+
+struct scatter_budget {
+  int threads, blocks, rows;
+};
+
+inline constexpr scatter_budget key_scatter{KT, KB, KR};
+
+constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
+  const int words = larger(divide_up(key_bytes, 4) + divide_up(value_bytes, 4), 1);
+  const int rows = smaller(IW / words, 208 * 1024 / IB / IT / (4 + 4 * words));
+  return {words <= 6 ? IT : most_buckets, IB, larger(rows - row_batch + 1, 0) | (row_batch - 1)};
+}
+
+inline constexpr int prefetches = 1;
 inline constexpr int lookback_window = 8;
-inline constexpr int common_share = 6;
+inline constexpr int least_equal_neighbours = 13;
 inline constexpr int count_threads = 1024;
 inline constexpr int classify_threads = 256;
 inline constexpr int classify_blocks = 6;
@@ -37,15 +46,18 @@ constexpr int finish_items(int key_bytes, bool looks_up) {
   return looks_up ? 3 : key_bytes <= 8 ? 11 : key_bytes <= 16 ? 7 : 3;
 }
 inline constexpr int slots_per_thread = 12;
-inline constexpr int crowding_to_spread_again = 6;
-inline constexpr int crowding_to_merge = 64;
+inline constexpr int fullest_unspread_slot = 24;
+inline constexpr int fullest_slot = 128;
+inline constexpr int most_tie_rounds = 10;
+inline constexpr int most_merged_items = 65536;
 inline constexpr int least_pack_items = 1024;
+inline constexpr int items_per_sample = 512;
 inline constexpr int most_samples_per_bucket = 32;
 inline constexpr int most_lone_merge_items = 4096;
 
 // ---- Radix sorts.
 
-inline constexpr std::int64_t least_planned_narrow_size = 1 << 24;
+inline constexpr std::int64_t least_planned_narrow_size = 1 << 23;
 inline constexpr std::int64_t least_planned_wide_size = 1 << 21;
 
 CUB_EXT_DETAIL_END

@@ -54,7 +54,8 @@ struct sort_shape {
   int tile_items;    ///< Of a split.
   int widest_split;  ///< In buckets.
   int chain_tiles;   ///< See `bucket_lookback`. A power of two.
-  int store_mode, draw_mode;
+  int samples;       ///< The most for each bucket.
+  int prefetches;
 };
 
 struct sort_work {

@@ -66,6 +66,11 @@ class radix_order {
     return detail::from_bytes<projection>(found);
   }
 
+  /// Only some of the bits in the range, of a key of one word.
+  CUB_EXT_DEVICE unsigned project(Key key, unsigned mask) {
+    return (fields::word_at(decomposer_(key), 0) ^ flip_) & mask;
+  }
+
   static CUB_EXT_DEVICE bool precedes(const projection& a, const projection& b) { return a < b; }
   CUB_EXT_DEVICE bool operator()(const Key& a, const Key& b) { return project(a) < project(b); }
 
