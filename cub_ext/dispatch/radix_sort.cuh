@@ -16,11 +16,6 @@ int digits_of(const Order& order) {
 template <class Problem>
 inline constexpr int most_plain_digits = finish_layout<Problem, no_segments>::spreads ? 4 : 6;
 
-/// Whether a kernel that needs no stage can serve the passes, if `ties_are_identical`.
-template <class Problem>
-inline constexpr bool may_move_keys =
-    !Problem::has_values && Problem::order_type::is_whole_key && sizeof(typename Problem::key) <= 4;
-
 template <class Problem>
 cudaError_t count_digits(const Problem& problem, const sort_work& work, digit_tiles tiles,
                          const device_properties& device, cudaStream_t stream) {
@@ -51,12 +46,14 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
   device_properties device{};
   CUB_EXT_TRY(describe(device));
   sort_levels<Problem> levels(device, size.capacity);
-  const bool moves_keys = may_move_keys<Problem> && problem.order.ties_are_identical();
-  const scatter_grid grid =
-      moves_keys ? detail::shape_of_scatter<digit_items<Problem, may_move_keys<Problem>>>(device, size.capacity)
-                 : detail::shape_of_scatter<digit_items<Problem, false>>(device, size.capacity);
+  scatter_grid grid = detail::shape_of_scatter<digit_items<Problem>>(device, size.capacity);
+  digit_tiles tiles{nullptr, grid.most_tiles * most_buckets, grid.tile_items, grid.tile_items};
+  if constexpr (may_go_bare<Problem>) {
+    const scatter_grid bare = detail::shape_of_scatter<bare_keys<Problem>>(device, size.capacity);
+    tiles.bare_items = larger(bare.tile_items, grid.tile_items);
+    grid.shared_bytes = larger(bare.shared_bytes, grid.shared_bytes);
+  }
   const int passes = digits + (plans ? levels.count : 0);
-  digit_tiles tiles{nullptr, grid.most_tiles * most_buckets, grid.tile_items};
   storage_layout space(call);
   levels.reserve_spare(space, problem, start);
   levels.reserve_control(space, passes, larger(grid.most_tiles, plans ? levels.most_tiles() : 0));
@@ -74,11 +71,10 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
                              work, size, start.buffer, passes, plans));
   if (digits > 0) CUB_EXT_TRY(detail::count_digits(problem, work, tiles, device, call.stream));
   const int launches = larger(digits + (route.after(digits, digits) == sort_buffer::output ? 0 : 1), 1);
-  const auto kernel =
-      moves_keys ? digit_pass_kernel<Problem, may_move_keys<Problem>> : digit_pass_kernel<Problem, false>;
   for (int pass = 0; pass < launches; ++pass) {
-    CUB_EXT_TRY(detail::launch(kernel, grid.on(call.stream, divide_up<std::int64_t>(size.capacity, tiles.items)),
-                               problem, work, route, tiles, pass, !plans && pass == launches - 1));
+    CUB_EXT_TRY(detail::launch(digit_pass_kernel<Problem>,
+                               grid.on(call.stream, divide_up<std::int64_t>(size.capacity, tiles.items)), problem, work,
+                               route, tiles, pass, !plans && pass == launches - 1));
   }
   if constexpr (may_plan) {
     if (!plans) return cudaSuccess;

@@ -65,6 +65,11 @@ class column_view {
     return memory_[index];
   }
 
+  CUB_EXT_DEVICE void advance(int items) {
+    offset_ += items;
+    if (is_plain()) memory_ += items;
+  }
+
   CUB_EXT_DEVICE void write(std::int64_t index, const item& value) const {
     if constexpr (!output_is_plain) {
       if (buffer_ == sort_buffer::output) {

@@ -26,6 +26,7 @@ struct digit_tiles {
   std::uint32_t* states;
   std::int64_t states_per_set;
   int items;
+  int bare_items;  ///< At least as many.
 
   CUB_EXT_DEVICE int count(std::int64_t size) const { return static_cast<int>(divide_up<std::int64_t>(size, items)); }
 
@@ -60,13 +61,18 @@ __global__ void __launch_bounds__(count_threads)
   const auto any_key = order.project(detail::view_of(problem.keys, start)[0]);
   __syncthreads();
 
+  bool has_negative_zero = false;
+  const auto project = [&](const typename Problem::key& key) {
+    if constexpr (sizeof(key) <= 4 && !Problem::has_values) has_negative_zero |= detail::is_negative_zero(key);
+    return order.project(key);
+  };
   unsigned* const own = counters + (thread_rank() & (copies - 1));
   for (std::int64_t begin = first; begin < size; begin += std::int64_t{gridDim.x} * batch * count_threads) {
     const auto keys = detail::view_of(problem.keys, start, begin + threadIdx.x);
     if (size - begin < batch * count_threads) {
 #pragma unroll 1
       for (int index = 0; index + thread_rank() < size - begin; index += count_threads) {
-        const auto number = order.project(keys[index]);
+        const auto number = project(keys[index]);
 #pragma unroll 1
         for (int digit = 0; digit < digits; ++digit)
           atomicAdd(own + (digit * most_buckets + order.digit(number, low_bit + digit * digit_bits)) * copies, 1U);
@@ -75,7 +81,7 @@ __global__ void __launch_bounds__(count_threads)
     }
     typename Problem::order_type::projection numbers[batch];
 #pragma unroll
-    for (int row = 0; row < batch; ++row) numbers[row] = order.project(keys[row * count_threads]);
+    for (int row = 0; row < batch; ++row) numbers[row] = project(keys[row * count_threads]);
 #pragma unroll 1
     for (int digit = 0; digit < digits; ++digit) {
       unsigned* const table = own + digit * most_buckets * copies;
@@ -84,7 +90,7 @@ __global__ void __launch_bounds__(count_threads)
         atomicAdd(table + order.digit(number, low_bit + digit * digit_bits) * copies, 1U);
     }
   }
-  __syncthreads();
+  if (__syncthreads_count(has_negative_zero) > 0 && threadIdx.x == 0) atomicOr(&control->negative_zeros, 1U);
 
   for (int index = thread_rank(); index < digits * most_buckets; index += count_threads) {
     const int digit = index / most_buckets;
@@ -97,13 +103,16 @@ __global__ void __launch_bounds__(count_threads)
   }
 }
 
-template <class Problem, bool IsBare>
-using digit_items =
-    std::conditional_t<IsBare, bare_keys<Problem>, indexed_items<Problem, typename Problem::order_type::digit_reader>>;
+template <class Problem>
+using digit_items = indexed_items<Problem, typename Problem::order_type::digit_reader>;
+
+template <class Problem>
+inline constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key &&
+                                    sizeof(typename Problem::key) <= 4 && !std::is_same_v<typename Problem::key, bool>;
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
-template <class Problem, bool IsBare, class Items = digit_items<Problem, IsBare>>
-__global__ void __launch_bounds__(Items::budget.threads, Items::budget.blocks)
+template <class Problem>
+__global__ void __launch_bounds__(digit_items<Problem>::budget.threads, digit_items<Problem>::budget.blocks)
     digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool is_last) {
   follow_previous_kernel(is_last);
   sort_control& control = *work.control;
@@ -127,24 +136,28 @@ __global__ void __launch_bounds__(Items::budget.threads, Items::budget.blocks)
   const sort_buffer to = route.after(pass + 1, passes);
 
   shared_carver carver{dynamic_shared()};
-  const scatter_layout<Items> layout(carver, tiles.items);
-  Items items = [&] {
-    if constexpr (IsBare) {
-      return Items(problem, from, to, problem.order.digit_at(bit),
-                   ~0U >> (32 - smaller(bit + digit_bits, problem.order.end_bit)) >> low_bit << low_bit);
-    } else {
-      return Items(problem, from, to, layout.stage, problem.order.digit_at(bit));
-    }
-  }();
-  const auto tile_at = [&](int number) {
-    const std::int64_t begin = std::int64_t{number} * tiles.items;
-    std::uint32_t* const states = tiles.states + pass % 2 * tiles.states_per_set + std::int64_t{number} * most_buckets;
-    const auto count = static_cast<int>(smaller<std::int64_t>(size - begin, tiles.items));
-    return scatter_tile{begin, 0, size, control.digit_totals[digit], states, count, most_buckets, number, number};
+  const auto scatter = [&](auto& items, const auto& layout, int tile_items) {
+    const auto tile_at = [&](int number) {
+      const std::int64_t begin = std::int64_t{number} * tile_items;
+      std::uint32_t* const states =
+          tiles.states + pass % 2 * tiles.states_per_set + std::int64_t{number} * most_buckets;
+      const auto count = static_cast<int>(smaller<std::int64_t>(size - begin, tile_items));
+      return scatter_tile{begin, 0, size, control.digit_totals[digit], states, count, most_buckets, number, number};
+    };
+    std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
+    const auto count = static_cast<int>(divide_up<std::int64_t>(size, tile_items));
+    detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, count}, control.tickets + pass, tile_at,
+                          work.shape.prefetches);
   };
-  std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
-  detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, tiles.count(size)}, control.tickets + pass,
-                        tile_at, work.shape.prefetches);
+  if constexpr (may_go_bare<Problem>) {
+    if (problem.order.ties_are_identical() && control.negative_zeros == 0 && bit + digit_bits <= 32) {
+      bare_keys<Problem> items(problem, from, to, low_bit, bit);
+      return scatter(items, scatter_layout<bare_keys<Problem>>(carver, tiles.bare_items), tiles.bare_items);
+    }
+  }
+  const scatter_layout<digit_items<Problem>> layout(carver, tiles.items);
+  digit_items<Problem> items(problem, from, to, layout.stage, problem.order.digit_at(bit));
+  scatter(items, layout, tiles.items);
 }
 
 /// How far apart `cut_runs_kernel` tries to cut: four pieces are to fit a pack.

@@ -13,7 +13,7 @@ struct plan_memory {
 
   unsigned seen[(1 << table_bits) / 32];
   unsigned differing[2];
-  unsigned repeats[2];
+  unsigned repeats;
 };
 
 /// The whole block returns the lowest bit that passes should cover: `begin_bit` if they should do all the work, and
@@ -22,20 +22,26 @@ struct plan_memory {
 template <class Problem>
 CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_buffer start, std::int64_t size) {
   constexpr int per_thread = plan_memory::samples / plan_threads;
+  constexpr int run_length = 8;  // So many equal neighbours queue for their slot in a finish.
   auto& order = problem.order;
   auto& shared = *reinterpret_cast<plan_memory*>(dynamic_shared());
   const auto keys = detail::view_of(problem.keys, start);
   const std::uint64_t first = order.project(keys[0]);
   std::uint64_t samples[per_thread];
   std::uint64_t differing = 0;
+  const unsigned seed = unforeseeable_number();
+  bool is_in_run = false;
 #pragma unroll
   for (int index = 0; index < per_thread; ++index) {
-    samples[index] = order.project(
-        keys[sample_place(index * plan_threads + thread_rank(), size / plan_memory::samples, unforeseeable_number())]);
+    const std::int64_t place = sample_place(index * plan_threads + thread_rank(), size / plan_memory::samples, seed);
+    samples[index] = order.project(keys[place]);
     differing |= samples[index] ^ first;
+    if (index == 0) is_in_run = samples[0] == order.project(keys[place + run_length]);
   }
-  if (threadIdx.x < 2) shared.differing[threadIdx.x] = shared.repeats[threadIdx.x] = 0;
-  __syncthreads();
+  for (int word = thread_rank(); word < static_cast<int>(std::extent_v<decltype(shared.seen)>); word += plan_threads)
+    shared.seen[word] = 0;
+  if (threadIdx.x == 0) shared.differing[0] = shared.differing[1] = shared.repeats = 0;
+  const bool has_runs = __syncthreads_count(is_in_run) > plan_threads / 4;
   for (int flip = 1; flip < warp_threads; flip *= 2) differing |= detail::shuffle_xor(differing, flip);
   if (lane_rank() < 2) atomicOr(shared.differing + lane_rank(), static_cast<unsigned>(differing >> 32 * lane_rank()));
   __syncthreads();
@@ -43,32 +49,26 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
   int varying = 0;
   for (int bit = order.begin_bit; bit < order.end_bit; bit += digit_bits)
     varying += (differing >> bit) % most_buckets != 0;
-  if (varying <= 3) return order.begin_bit;
+  if (varying <= (has_runs ? 4 : 3)) return order.begin_bit;
 
   // Two of `samples` keys share a bucket about as often as the mean item's bucket is large, over `size`.
   constexpr float pairs = 0.5F * plan_memory::samples * plan_memory::samples;
-  const float allowed = smaller(0.95F * pairs * static_cast<float>(work.shape.finish_items) / static_cast<float>(size),
+  const float allowed = smaller(pairs * static_cast<float>(work.shape.finish_items) / static_cast<float>(size),
                                 plan_memory::samples / 8.0F);
-  const int top = 64 - __clzll(static_cast<long long>(differing));
-  for (int digits = 2; digits <= 3; ++digits) {
-    if (digits == 3 && varying == 4) return order.begin_bit;
-    for (int word = thread_rank(); word < static_cast<int>(std::extent_v<decltype(shared.seen)>); word += plan_threads)
-      shared.seen[word] = 0;
-    __syncthreads();
-    const int low_bit = top - digits * digit_bits;
-    unsigned repeats = 0;
+  const int digits = allowed * (1 << 2 * digit_bits) > 1.1F * pairs ? 2 : 3;
+  const int low_bit = 64 - __clzll(static_cast<long long>(differing)) - digits * digit_bits;
+  unsigned repeats = 0;
 #pragma unroll
-    for (const std::uint64_t sample : samples) {
-      const auto prefix = static_cast<unsigned>(sample >> low_bit);
-      const unsigned entry = digits == 2 ? prefix & 0xffff : prefix * 0x9e3779b1U >> (32 - plan_memory::table_bits);
-      repeats += atomicOr(shared.seen + entry / 32, 1U << entry % 32) >> entry % 32 & 1U;
-    }
-    if (repeats > 0) atomicAdd(shared.repeats + digits - 2, repeats);
-    __syncthreads();
-    const float by_chance = digits == 2 ? 0 : pairs / (1 << plan_memory::table_bits);
-    if (static_cast<float>(shared.repeats[digits - 2]) <= allowed + by_chance) return low_bit;
+  for (const std::uint64_t sample : samples) {
+    const auto prefix = static_cast<unsigned>(sample >> low_bit);
+    const unsigned entry = digits == 2 ? prefix & 0xffff : prefix * 0x9e3779b1U >> (32 - plan_memory::table_bits);
+    repeats += atomicOr(shared.seen + entry / 32, 1U << entry % 32) >> entry % 32 & 1U;
   }
-  return order.end_bit;
+  if (repeats > 0) atomicAdd(&shared.repeats, repeats);
+  __syncthreads();
+  const float by_chance = digits == 2 ? 0 : pairs / (1 << plan_memory::table_bits);
+  if (varying > digits + 1 && static_cast<float>(shared.repeats) <= allowed + by_chance) return low_bit;
+  return varying == 4 ? order.begin_bit : order.end_bit;
 }
 
 /// Starts a radix sort. Unless it `chooses`, passes cover all the bits.

@@ -4,7 +4,7 @@
 
 #include <cub_ext/agent/sort/merge_runs.cuh>
 #include <cub_ext/agent/sort/spread.cuh>
-#include <cub_ext/block/merge_sort_steps.cuh>
+#include <cub_ext/warp/merge_sort_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -34,7 +34,11 @@ CUB_EXT_DEVICE void merge_sort_tile(const Tile& tile) {
       keys[item] = memory.keys[first + item];
       indices[item].set(first + item);
     }
-    detail::sort_in_thread(first, tile.count, tile, keys, indices);
+    if (needs_indices) {
+      detail::sort_in_thread<false>(first, tile.count, tile, keys, indices);
+    } else {
+      detail::sort_in_thread<false>(first, tile.count, tile, keys);
+    }
     put_back();
   }
 #pragma unroll 1
@@ -61,13 +65,18 @@ CUB_EXT_DEVICE void merge_sort_tile(const Tile& tile) {
   __syncthreads();
 }
 
-/// The whole block calls this, and may use its memory again afterwards.
+/// The whole block calls this, and may use its memory again afterwards. Keys that did not spread are likely to have
+/// neighbours that will not, so the block then has some `merges_ahead`.
 template <class Tile>
-CUB_EXT_DEVICE void sort_tile(const Tile& tile) {
+CUB_EXT_DEVICE void sort_tile(const Tile& tile, [[maybe_unused]] int& merges_ahead) {
   const thread_rows own(tile.count, Tile::layout::items);
   tile.load(own);
   bool is_sorted = false;
-  if constexpr (Tile::layout::spreads) is_sorted = spread_sort<Tile>(tile, own)();
+  if constexpr (Tile::layout::spreads) {
+    // One failure is not enough: the first leaves -1.
+    if (merges_ahead <= 0) is_sorted = spread_sort<Tile>(tile, own)();
+    merges_ahead = is_sorted ? 0 : merges_ahead < 0 ? merges_after_failures : merges_ahead <= 1 ? -1 : merges_ahead - 1;
+  }
   if (!is_sorted) detail::merge_sort_tile(tile);
   tile.bring_wide_items_home();
 }
@@ -107,6 +116,7 @@ __global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_u
   const sort_buffer from = is_alone ? runs.from : work.source(level);
   const std::int64_t run = std::int64_t{blockIdx.x} * work.shape.finish_items;
 
+  int merges_ahead = 0;
   for (unsigned index = blockIdx.x; index < all; index += gridDim.x) {
     finish_tile<Problem, Segments> tile{problem, memory, from, runs.to};
     std::int64_t size = 0;
@@ -139,7 +149,7 @@ __global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_u
     const std::int64_t begin = tile.begin;
     for (; tile.begin < begin + size; tile.begin += work.shape.finish_items) {
       tile.count = static_cast<int>(smaller<std::int64_t>(begin + size - tile.begin, work.shape.finish_items));
-      detail::sort_tile(tile);
+      detail::sort_tile(tile, merges_ahead);
     }
     if (size > work.shape.finish_items) detail::merge_runs(problem, begin, size, work.shape.finish_items);
   }

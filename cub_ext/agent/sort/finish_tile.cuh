@@ -15,7 +15,7 @@ struct finish_layout {
 
   /// What the block moves about: keys, or the places of wide ones.
   using held = std::conditional_t<stages_keys, key, int>;
-  static constexpr int items = detail::finish_items(bytes_of<held>, order::looks_up || !stages_keys);
+  static constexpr int items = detail::finish_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
 
   struct scalars {
     warp_words<unsigned> sums, fullest;
@@ -32,7 +32,7 @@ struct finish_layout {
 
   CUB_EXT_HOST_DEVICE finish_layout(shared_carver& carver, int threads)
       : shared(carver.take<scalars>(1)),
-        keys(carver.take<uninitialized<held>>(threads * items + 1)),
+        keys(carver.take<uninitialized<held>>(threads * items)),
         values(carver.take<uninitialized<typename Problem::value>>(stages_values ? threads * items : 0)),
         indices(carver.take<std::uint16_t>(threads * (spreads ? slots_per_thread : items) + 1)),
         counters(carver.take<unsigned>(spreads ? threads * slots_per_thread : 0)),

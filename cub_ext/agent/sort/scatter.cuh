@@ -6,11 +6,15 @@
 CUB_EXT_DETAIL_BEGIN
 
 struct scatter_memory {
-  std::int64_t bases[most_buckets];  ///< A bucket's position in the output, less its place in the ordered tile.
+  /// A bucket's position in the output, less its place in the ordered tile, counted from `origin_of` the tile.
+  std::uint64_t shifts[most_buckets];
+  std::uint32_t short_shifts[most_buckets];
   warp_words<unsigned> tile_sums;
   warp_words<unsigned long long> segment_sums;
   scatter_tile tiles[3];
 };
+
+CUB_EXT_DEVICE std::int64_t origin_of(const scatter_tile& tile) { return (tile.segment_begin & -8) - (1 << 16); }
 
 template <class Items>
 struct scatter_layout {
@@ -29,45 +33,37 @@ struct scatter_layout {
         stage(carver, items) {}
 };
 
-/// Atomics on one counter queue, and may be served in any order. So votes rank two buckets of each row: these, or if
-/// they are -1, the first two that the row has.
-struct voted_buckets {
-  int first, second;
-
-  /// Takes a row's places from the `counters`. A bucket that had a vote needs one atomic for all its lanes.
-  CUB_EXT_DEVICE unsigned take_place(unsigned bucket, unsigned* counters) const {
-    const unsigned leading = __shfl_sync(all_lanes, bucket, 0);
-    const bool is_first = bucket == (first >= 0 ? first : leading);
-    const unsigned firsts = __ballot_sync(all_lanes, is_first);
-    const unsigned other = __shfl_sync(all_lanes, bucket, 31 - __clz(static_cast<int>(~firsts | 1)));
-    const bool is_second = bucket == (second >= 0 ? second : other);
-    const unsigned seconds = __ballot_sync(all_lanes, is_second);
-    const unsigned own = 1U << lane_rank();
-    const unsigned peers = is_first ? firsts : is_second ? seconds : own;
-    const int last = 31 - __clz(static_cast<int>(peers));
-    const unsigned before = __popc(peers & (own - 1));
-    unsigned place = 0;
-    if (last == lane_rank()) place = atomicAdd(counters + bucket, before + 1);
-    return __shfl_sync(all_lanes, place, last) + before;
-  }
-};
-
-/// Puts a warp's items where `take_place` says. Rows keep their order. So do the lanes of a row wherever shared memory
+/// Puts a warp's items where its `counters` say. Rows keep their order. So do the lanes of a row wherever shared memory
 /// serves their atomics in order, which no GPU promises; `store_tile` finds out.
-template <class Items, class TakePlace>
-CUB_EXT_DEVICE void order_items(Items& items, thread_rows own, int rows, unsigned* handles, TakePlace take_place) {
+///
+/// From `first_matched_row` on, lanes find their peers instead. That is sure, and quicker if a row has few buckets.
+template <class Items>
+CUB_EXT_DEVICE void order_items(Items& items, thread_rows own, int rows, int first_matched_row, unsigned* counters,
+                                unsigned* handles) {
+  const unsigned earlier_lanes = (1U << lane_rank()) - 1;
   detail::for_each_batch<Items::most_rows>(rows, [&](int first, int last) {
     unsigned places[row_batch] = {};
+    const auto for_each_step = [&](auto body) {
 #pragma unroll
-    for (int step = 0; step < row_batch; ++step) {
-      if (first + step >= last) break;
-      places[step] = take_place(items.bucket_of_row(first + step));
-      __syncwarp();
+      for (int step = 0; step < row_batch; ++step) {
+        if (first + step < last) body(first + step, places[step]);
+      }
+    };
+    if (last <= first_matched_row) {
+      for_each_step([&](int row, unsigned& place) {
+        place = atomicAdd(counters + items.bucket_of_row(row), 1U);
+        __syncwarp();
+      });
+    } else {
+      for_each_step([&](int row, unsigned& place) {
+        const unsigned bucket = items.bucket_of_row(row);
+        place = counters[bucket] + __popc(__match_any_sync(all_lanes, bucket) & earlier_lanes);
+        __syncwarp();
+        atomicAdd(counters + bucket, 1U);
+        __syncwarp();
+      });
     }
-#pragma unroll
-    for (int step = 0; step < row_batch; ++step) {
-      if (first + step < last) handles[places[step]] = items.put(first + step, own, places[step]);
-    }
+    for_each_step([&](int row, unsigned place) { handles[place] = items.put(row, own, place); });
   });
 }
 
@@ -75,61 +71,65 @@ CUB_EXT_DEVICE void order_items(Items& items, thread_rows own, int rows, unsigne
 ///
 /// L2 is slow to take a sector in two parts. So rows overlap, and each writes the sectors that start in its first
 /// lanes.
-template <class Items>
-CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, const scatter_memory& shared,
+template <class Items, class Shift>
+CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, const Shift* shifts,
                                const unsigned* handles) {
   constexpr int overlap = clamp(SECTOR / access_width(Items::narrowest_bytes), 1, 8) - 1;
   constexpr int pitch = warp_threads - overlap;
   constexpr int stride = scatter_layout<Items>::warps * pitch;
-  const std::int64_t begin = tile.begin;
-  const int count = tile.count;
-  const int lane = lane_rank();
-  const int first = warp_rank() * pitch + lane - overlap;
-  unsigned disorder = 0;
-  const auto store = [&](auto batch, int from) {
-    constexpr int size = decltype(batch)::value;
-    unsigned found[size];
-    std::int64_t positions[size];
+  static_assert(stride % (overlap + 1) == 0);
+  const int first = warp_rank() * pitch + lane_rank() - overlap;
+  const unsigned lane = lane_rank();
+  int remaining = tile.count - first;
+  auto writer = items.writer_at(tile.begin, origin_of(tile), first);
+  handles += first;
+  bool is_disordered = false;
+  const auto store = [&](auto rows, bool exist) {
+    constexpr int size = decltype(rows)::value;
+    if (exist) {
+      unsigned found[size];
+      Shift shift[size];
 #pragma unroll
-    for (int step = 0; step < size; ++step) {
-      const int place = from + step * stride;
-      found[step] = handles[place];
-      disorder |= items.rank(handles[place - 1]) > items.rank(found[step]) ? 1 : 0;
-      positions[step] = shared.bases[items.bucket(found[step])] + static_cast<unsigned>(place);
-    }
+      for (int row = 0; row < size; ++row) {
+        found[row] = handles[row * stride];
+        is_disordered |= handles[row * stride - 1] > (found[row] | items.unordered_bits);
+        shift[row] = shifts[__byte_perm(found[row], 0, 0x4443)];
+      }
 #pragma unroll
-    for (int step = 0; step < size; ++step) {
-      if (lane - (static_cast<unsigned>(positions[step]) & overlap) < pitch)
-        items.write(begin, from + step * stride, found[step], positions[step]);
+      for (int row = 0; row < size; ++row) {
+        if (overlap == 0 || lane - ((static_cast<unsigned>(shift[row]) + first) & overlap) < pitch)
+          writer.write(row * stride, found[row], static_cast<std::int64_t>(shift[row]));
+      }
     }
+    writer.advance(size * stride);
+    handles += size * stride;
+    remaining -= size * stride;
   };
-  int place = first;
-  if (place >= 0 && place < count) store(std::integral_constant<int, 1>{}, place);
-  place += stride;
-  const int last_lane = warp_threads - 1 - lane;
+  store(std::integral_constant<int, 1>{}, first >= 0 && remaining > 0);
 #pragma unroll 1
-  for (; place + last_lane + (row_batch - 1) * stride < count; place += row_batch * stride)
-    store(std::integral_constant<int, row_batch>{}, place);
+  while (remaining > (store_batch - 1) * stride + warp_threads - 1 - lane_rank())
+    store(std::integral_constant<int, store_batch>{}, true);
 #pragma unroll 1
-  for (; place < count; place += stride) store(std::integral_constant<int, 1>{}, place);
-  return disorder != 0;
+  while (remaining > 0) store(std::integral_constant<int, 1>{}, true);
+  return is_disordered;
 }
 
 /// Stores a tile again whose atomics were served out of order. Only the lanes of one row can have changed places, so a
 /// handle is less than a warp from where it belongs.
 template <class Items>
-CUB_EXT_DEVICE void store_tile_mended(const Items& items, const scatter_tile& tile, const scatter_memory& shared,
+CUB_EXT_DEVICE void store_tile_mended(const Items& items, const scatter_tile& tile, const std::uint64_t* shifts,
                                       const unsigned* handles) {
 #pragma unroll 1
   for (int place = thread_rank(); place < tile.count; place += block_threads()) {
-    const unsigned handle = handles[place];
+    const unsigned own = handles[place] | items.unordered_bits;
     int mended = larger(place - warp_threads + 1, 0);
 #pragma unroll 1
     for (int other = mended; other < smaller(place + warp_threads, tile.count); ++other) {
-      const unsigned rank = items.rank(handles[other]);
-      mended += rank < items.rank(handle) || (rank == items.rank(handle) && other < place) ? 1 : 0;
+      const unsigned theirs = handles[other] | items.unordered_bits;
+      mended += theirs < own || (theirs == own && other < place) ? 1 : 0;
     }
-    items.write(tile.begin, place, handle, shared.bases[items.bucket(handle)] + mended);
+    items.writer_at(tile.begin, origin_of(tile), place)
+        .write(0, handles[place], static_cast<std::int64_t>(shifts[own >> 24]) + mended - place);
   }
 }
 
@@ -187,12 +187,13 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
   };
   const int bucket = thread_rank();
   const bool is_drawer = bucket == threads - 1;
-  unsigned* const counters = layout.counters + detail::opaque(warp_rank() * most_buckets);
+  auto* const counters = static_cast<unsigned*>(
+      at_shared_address(detail::opaque(shared_address(layout.counters + warp_rank() * most_buckets))));
   unsigned* const handles = layout.handles + 1;
   if (is_drawer) draw(shared.tiles[0], blockIdx.x);
   if (bucket == 0) {
     shared.tiles[2] = {};
-    handles[-1] = items.least_handle();
+    handles[-1] = 0;
   }
   __syncthreads();
 
@@ -210,10 +211,11 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     if (bucket < ordered.buckets) {
       // Segments that overlap overwrite each other's items, and must not lead outside.
       const std::int64_t position = lookback.position(ordered, bucket, run.count, run.start);
-      shared.bases[bucket] = smaller(position, ordered.segment_end - run.count) - run.place;
+      shared.shifts[bucket] = smaller(position, ordered.segment_end - run.count) - run.place - origin_of(ordered);
+      shared.short_shifts[bucket] = static_cast<std::uint32_t>(shared.shifts[bucket]);
     }
 
-    const int forced = items.find_buckets(tile, own, rows);
+    items.find_buckets(tile, own, rows);
     __syncwarp();
 #pragma unroll
     for (int first = 0; first < most_buckets; first += 4 * warp_threads)
@@ -225,24 +227,26 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     __syncthreads();
     if (count > 0) run = detail::scan_counters(layout, tile, lookback, segment_total);
 
-    if (__syncthreads_count(detail::store_tile(items, ordered, shared, handles)) > 0) {
-      detail::store_tile_mended(items, ordered, shared, handles);
+    const bool is_disordered = ordered.segment_end - origin_of(ordered) <= UINT32_MAX
+                                   ? detail::store_tile(items, ordered, shared.short_shifts, handles)
+                                   : detail::store_tile(items, ordered, shared.shifts, handles);
+    if (__syncthreads_count(is_disordered) > 0) {
+      detail::store_tile_mended(items, ordered, shared.shifts, handles);
       __syncthreads();
     }
     if (count == 0) return;
     if (is_drawer && prefetches) items.problem.prefetch(items.from, next.begin, next.count);
 
     items.forget_buckets();
-    const auto equal_neighbours = [&](int row) {
-      return __popc(__ballot_sync(all_lanes,
-                                  items.bucket_of_row(row) == __shfl_xor_sync(all_lanes, items.bucket_of_row(row), 1)));
-    };
-    if (equal_neighbours(0) + equal_neighbours(2) >= 2 * least_equal_neighbours || forced >= 0 || padding > 0) {
-      const voted_buckets voted{forced, padding > 0 ? most_buckets - 1 : -1};
-      detail::order_items(items, own, rows, handles, [&](unsigned found) { return voted.take_place(found, counters); });
-    } else {
-      detail::order_items(items, own, rows, handles, [&](unsigned found) { return atomicAdd(counters + found, 1U); });
-    }
+    int equal_neighbours = 0;
+#pragma unroll
+    for (int row = 0; row < row_batch - 1; ++row)
+      equal_neighbours += __popc(__ballot_sync(all_lanes, items.bucket_of_row(row) ==
+                                                              __shfl_up_sync(all_lanes, items.bucket_of_row(row), 1)) >>
+                                 1);
+    // Padding must come last, and no check would see it.
+    const int first_matched_row = equal_neighbours >= least_equal_neighbours ? 0 : own.in_warp() / warp_threads;
+    detail::order_items(items, own, rows, first_matched_row, counters, handles);
   }
 }
 

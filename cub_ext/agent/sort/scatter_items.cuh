@@ -1,7 +1,7 @@
 // The items of a pass: a tile in registers while it is counted, and the one before it in order in shared memory.
 //
-// Each ordered item has a 32-bit handle, which knows its `bucket`, and has a `rank` that must not fall along the tile.
-// Where a warp's rows have no item, they are padded with the last bucket.
+// Each ordered item has a 32-bit handle whose top byte is its bucket. But for their `unordered_bits`, handles must
+// rise. Where a warp's rows have no item, they are padded with the last bucket.
 #pragma once
 
 #include <cub_ext/agent/sort/block_steps.cuh>
@@ -66,9 +66,19 @@ struct scattered_column {
 
   CUB_EXT_DEVICE void put(int row, unsigned place) { ordered[place] = held[row]; }
 
-  CUB_EXT_DEVICE void write(Column& column, sort_buffer /*from*/, sort_buffer to, std::int64_t /*source*/, int place,
-                            std::int64_t position) const {
-    detail::view_of(column, to).write(position, ordered[place].get());
+  struct writer {
+    column_view<Column> target;
+    const uninitialized<item>* items;
+
+    CUB_EXT_DEVICE void write(int place, unsigned /*handle*/, std::int64_t shift) const {
+      target.write(place + shift, items[place].get());
+    }
+    CUB_EXT_DEVICE void advance(int places) { target.advance(places), items += places; }
+  };
+
+  CUB_EXT_DEVICE writer writer_at(Column& column, sort_buffer /*from*/, sort_buffer to, std::int64_t /*begin*/,
+                                  std::int64_t origin, int place) const {
+    return {detail::view_of(column, to, origin + place), ordered + place};
   }
 };
 
@@ -80,10 +90,23 @@ struct scattered_column<Column, Rows, false> {
                            thread_rows /*own*/) {}
   CUB_EXT_DEVICE void put(int /*row*/, unsigned /*place*/) {}
 
-  CUB_EXT_DEVICE void write([[maybe_unused]] Column& column, [[maybe_unused]] sort_buffer from,
-                            [[maybe_unused]] sort_buffer to, [[maybe_unused]] std::int64_t source, int /*place*/,
-                            [[maybe_unused]] std::int64_t position) const {
-    if constexpr (Column::exists) detail::view_of(column, to).write(position, detail::view_of(column, from)[source]);
+  struct writer {
+    Column& column;
+    sort_buffer from, to;
+    std::int64_t begin, position;
+
+    CUB_EXT_DEVICE void write([[maybe_unused]] int place, [[maybe_unused]] unsigned handle,
+                              [[maybe_unused]] std::int64_t shift) const {
+      if constexpr (Column::exists)
+        detail::view_of(column, to, position)
+            .write(place + shift, detail::view_of(column, from, begin)[handle & 0xffff]);
+    }
+    CUB_EXT_DEVICE void advance(int places) { position += places; }
+  };
+
+  CUB_EXT_DEVICE writer writer_at(Column& column, sort_buffer from, sort_buffer to, std::int64_t begin,
+                                  std::int64_t origin, int place) const {
+    return {column, from, to, begin, origin + place};
   }
 };
 
@@ -129,8 +152,8 @@ class indexed_items {
     }
   }
 
-  /// Starts to load the rest too. Returns a bucket whose items must be ranked by votes, or -1.
-  CUB_EXT_DEVICE int find_buckets(const scatter_tile& tile, thread_rows own, int rows) {
+  /// Starts to load the rest too.
+  CUB_EXT_DEVICE void find_buckets(const scatter_tile& tile, thread_rows own, int rows) {
 #pragma unroll
     for (unsigned& four : packed_) four = 0;
     detail::for_each_row<most_rows>(rows, [&](int row) {
@@ -154,7 +177,6 @@ class indexed_items {
     }
     if constexpr (buckets_are_stored) keys_.load(problem.keys, from, tile, own);
     values_.load(problem.values, from, tile, own);
-    return -1;
   }
 
   CUB_EXT_DEVICE unsigned bucket_of_row(int row) const { return __byte_perm(packed_[row / 4], 0, 0x4440 + row % 4); }
@@ -169,16 +191,26 @@ class indexed_items {
   CUB_EXT_DEVICE unsigned put(int row, thread_rows own, unsigned place) {
     keys_.put(row, place);
     values_.put(row, place);
-    return (bucket_of_row(row) << 16) + own.place(row);
+    return __byte_perm(own.place(row), packed_[row / 4], 0x4210 + (row % 4 << 12));
   }
 
-  CUB_EXT_DEVICE unsigned bucket(unsigned handle) const { return handle >> 16; }
-  CUB_EXT_DEVICE unsigned rank(unsigned handle) const { return handle; }
-  CUB_EXT_DEVICE unsigned least_handle() const { return 0; }
+  static constexpr unsigned unordered_bits = 0;
 
-  CUB_EXT_DEVICE void write(std::int64_t tile_begin, int place, unsigned handle, std::int64_t position) const {
-    keys_.write(problem.keys, from, to, tile_begin + (handle & 0xffff), place, position);
-    values_.write(problem.values, from, to, tile_begin + (handle & 0xffff), place, position);
+  /// Writes the item at a place, counted from its own, to the position that is `shift` further from an origin.
+  struct writer {
+    typename scattered_column<key_column, most_rows>::writer keys;
+    typename scattered_column<value_column, most_rows>::writer values;
+
+    CUB_EXT_DEVICE void write(int place, unsigned handle, std::int64_t shift) const {
+      keys.write(place, handle, shift);
+      values.write(place, handle, shift);
+    }
+    CUB_EXT_DEVICE void advance(int places) { keys.advance(places), values.advance(places); }
+  };
+
+  CUB_EXT_DEVICE writer writer_at(std::int64_t tile_begin, std::int64_t origin, int place) const {
+    return {keys_.writer_at(problem.keys, from, to, tile_begin, origin, place),
+            values_.writer_at(problem.values, from, to, tile_begin, origin, place)};
   }
 
  private:
@@ -191,14 +223,11 @@ class indexed_items {
   unsigned packed_[words];
 };
 
-/// A handle is the key itself, for a pass by a digit where keys of up to 32 bits come alone and `ties_are_identical`.
-///
-/// All that such a pass must keep is the order of the digits before it, and that of the two zeros.
+/// For a pass by a digit, where keys of up to 32 bits come alone and those that tie are identical. All that it must
+/// keep is the order of the digits before it. A handle is the key's projection, rotated so that the digit is on top.
 template <class Problem>
 class bare_keys {
   using key = typename Problem::key;
-  using digit_reader = typename Problem::order_type::digit_reader;
-  static constexpr unsigned sign = 1U << (8 * sizeof(key) - 1);
 
  public:
   static constexpr scatter_budget budget = key_scatter;
@@ -211,30 +240,35 @@ class bare_keys {
 
   Problem& problem;
   sort_buffer from, to;
+  unsigned unordered_bits;
 
-  /// `sorted_bits` are those of this digit and of the ones before it.
-  CUB_EXT_DEVICE bare_keys(Problem& problem, sort_buffer from, sort_buffer to, digit_reader digit, unsigned sorted_bits)
-      : problem(problem), from(from), to(to), digit_(digit), sorted_bits_(sorted_bits) {}
+  /// The digits from `low_bit` up to the one at `bit` are in order already.
+  CUB_EXT_DEVICE bare_keys(Problem& problem, sort_buffer from, sort_buffer to, int low_bit, int bit)
+      : problem(problem),
+        from(from),
+        to(to),
+        unordered_bits((1U << (32 - digit_bits - bit + low_bit)) - 1),
+        rotation_(bit + digit_bits) {}
 
   CUB_EXT_DEVICE void start_loads(const scatter_tile& tile, thread_rows own) {
     const auto keys = detail::view_of(problem.keys, from, tile.begin + own.first);
-    detail::load_rows(own, handles_, extreme_handle(true), [&](int offset) {
-      const key item = keys[offset];
+    const auto bits_of = [](const key& item) -> unsigned {
       return detail::from_bytes<unsigned_of<sizeof(key)>>(&item);
+    };
+    detail::load_rows(own, handles_, bits_of(problem.order.key_of(~0U)), [&](int offset) {
+      const key item = keys[offset];
+      return bits_of(item);
     });
   }
 
-  CUB_EXT_DEVICE int find_buckets(const scatter_tile& /*tile*/, thread_rows /*own*/, [[maybe_unused]] int rows) const {
-    if constexpr (is_float_key<key>) {
-      bool has_negative_zero = false;
-      detail::for_each_row<most_rows>(rows, [&](int row) { has_negative_zero |= handles_[row] == sign; });
-      return __ballot_sync(all_lanes, has_negative_zero) != 0 ? static_cast<int>(bucket(0)) : -1;
-    } else {
-      return -1;
-    }
+  CUB_EXT_DEVICE void find_buckets(const scatter_tile& /*tile*/, thread_rows /*own*/, int rows) {
+    detail::for_each_row<most_rows>(rows, [&](int row) {
+      const unsigned number = problem.order.project(detail::from_bytes<key>(handles_ + row));
+      handles_[row] = __funnelshift_r(number, number, rotation_);
+    });
   }
 
-  CUB_EXT_DEVICE unsigned bucket_of_row(int row) const { return bucket(handles_[row]); }
+  CUB_EXT_DEVICE unsigned bucket_of_row(int row) const { return __byte_perm(handles_[row], 0, 0x4443); }
 
   CUB_EXT_DEVICE void forget_buckets() {
 #pragma unroll
@@ -242,30 +276,24 @@ class bare_keys {
   }
 
   CUB_EXT_DEVICE unsigned put(int row, thread_rows /*own*/, unsigned /*place*/) const { return handles_[row]; }
-  CUB_EXT_DEVICE unsigned bucket(unsigned handle) const { return digit_(detail::from_bytes<key>(&handle)); }
 
-  CUB_EXT_DEVICE unsigned rank(unsigned handle) const {
-    return problem.order.project(detail::from_bytes<key>(&handle), sorted_bits_);
-  }
+  struct writer {
+    column_view<typename Problem::keys_type> target;
+    const typename Problem::order_type& order;
+    unsigned rotation;
 
-  CUB_EXT_DEVICE unsigned least_handle() const { return extreme_handle(false); }
+    CUB_EXT_DEVICE void write(int place, unsigned handle, std::int64_t shift) const {
+      target.write(place + shift, order.key_of(__funnelshift_r(handle, handle, rotation)));
+    }
+    CUB_EXT_DEVICE void advance(int places) { target.advance(places); }
+  };
 
-  CUB_EXT_DEVICE void write(std::int64_t /*tile_begin*/, int /*place*/, unsigned handle, std::int64_t position) const {
-    detail::view_of(problem.keys, to).write(position, detail::from_bytes<key>(&handle));
+  CUB_EXT_DEVICE writer writer_at(std::int64_t /*tile_begin*/, std::int64_t origin, int place) const {
+    return {detail::view_of(problem.keys, to, origin + place), problem.order, 32 - rotation_};
   }
 
  private:
-  /// Whatever the type and the direction, the first and the last key are among these four.
-  CUB_EXT_DEVICE unsigned extreme_handle(bool is_last) const {
-    const unsigned others[] = {0, sign - 1, sign};
-    unsigned found = sign + (sign - 1);
-#pragma unroll
-    for (const unsigned other : others) found = (rank(other) > rank(found)) == is_last ? other : found;
-    return found;
-  }
-
-  digit_reader digit_;
-  unsigned sorted_bits_;
+  unsigned rotation_;
   unsigned handles_[most_rows];
 };
 

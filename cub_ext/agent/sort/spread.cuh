@@ -18,12 +18,13 @@ class spread_sort {
   static_assert(items <= slots_per_thread && slots_per_thread % 4 == 0 && window >= fullest_slot + 96);
 
  public:
-  CUB_EXT_DEVICE spread_sort(const Tile& tile, thread_rows own)
-      : tile_(tile), memory_(tile.memory), own_(own), place_bits_(32 - __clz(block_threads() * slots_per_thread)) {}
+  CUB_EXT_DEVICE spread_sort(const Tile& tile, thread_rows own) : tile_(tile), memory_(tile.memory), own_(own) {
+    place_bits_ = 32 - __clz(block_threads() * slots_per_thread);
+  }
 
   /// Ends with a barrier. Returns false if keys crowd into too few slots; some may have been written all the same.
   CUB_EXT_DEVICE bool operator()() {
-    bool is_exact = spread_by_value();
+    bool is_exact = spread_over_range();
     int fullest = find_starts();
     if (fullest > fullest_unspread_slot) {
       spread_within_slots();
@@ -92,7 +93,7 @@ class spread_sort {
   }
 
   /// In a pack, a segment has as many slots as items. Returns whether keys that differ have entries that say so.
-  CUB_EXT_DEVICE bool spread_by_value() {
+  CUB_EXT_DEVICE bool spread_over_range() {
     number numbers[items] = {};
     number greatest = 0;
     number least = ~number{0};
@@ -108,25 +109,49 @@ class spread_sort {
     clear_counters();
     __syncthreads();
     least = ~extremes[1].take_greatest();
-    const number range = (extremes[0].take_greatest() - least) | 1;
+    const number range = larger<number>(extremes[0].take_greatest() - least, 1);
     const int shift = sizeof(number) == 4 ? __clz(static_cast<int>(range)) : __clzll(static_cast<long long>(range));
     const auto top_bits = [&](number distance) {
       return static_cast<unsigned>(distance << shift >> (8 * sizeof(number) - 32));
     };
-    const float reciprocal = 0x0.fffp32F / static_cast<float>(top_bits(range));
+    unsigned shares[items] = {};
+    float reciprocal = 0x0.fffp32F / static_cast<float>(top_bits(range));
+    const bool goes_by_value = share_out_values(numbers, least, range, shares);
+    if (goes_by_value) {
+      reciprocal = 0x0.fffp0F;
+    } else {
+      for_each_row([&](int row) { shares[row] = top_bits(numbers[row] - least); });
+    }
     if (tile_.is_pack()) {
       for_each_row([&](int row) {
         const std::uint16_t* const start = memory_.pack.starts + memory_.pack.segment_of[place_of(row)];
-        const unsigned share =
-            2 * __umulhi(top_bits(numbers[row] - least), static_cast<unsigned>(0x1p31F * reciprocal));
+        const unsigned share = 2 * __umulhi(shares[row], static_cast<unsigned>(0x1p31F * reciprocal));
         claim(row, (start[0] << fraction_bits()) + __umulhi(share, (start[1] - start[0]) << fraction_bits()));
       });
       return false;
     }
     const unsigned steps = block_threads() * slots_per_thread << fraction_bits();
     const auto scale = static_cast<unsigned>(static_cast<float>(steps) * reciprocal);
-    for_each_row([&](int row) { claim(row, __umulhi(top_bits(numbers[row] - least), scale)); });
+    for_each_row([&](int row) { claim(row, __umulhi(shares[row], scale)); });
     return range < steps - steps / 16;
+  }
+
+  /// Over several exponents, floating-point keys spread more evenly by their values than by their bits. If these do,
+  /// it gives their `shares` of the range, in 32 bits.
+  CUB_EXT_DEVICE bool share_out_values([[maybe_unused]] const number (&numbers)[items], [[maybe_unused]] number least,
+                                       [[maybe_unused]] number range, [[maybe_unused]] unsigned (&shares)[items]) {
+    if constexpr (std::is_floating_point_v<typename layout::key> && layout::order::is_whole_key) {
+      constexpr int mantissa_bits = sizeof(number) == 4 ? 23 : 52;
+      const auto& order = tile_.problem.order;
+      const float low = order.value_of(least);
+      const float span = order.value_of(least + range) - low;
+      if (!order.ties_are_identical() || range >> mantissa_bits < 2 || !(span > 1e-25F && span < 1e37F)) return false;
+      const float scale = 0x0.fffp32F / span;
+      for_each_row([&](int row) { shares[row] = static_cast<unsigned>((order.value_of(numbers[row]) - low) * scale); });
+      return true;
+    } else {
+      return false;
+    }
   }
 
   /// Real keys cluster, and repeat. So a slot of n keys becomes n slots about its first claimant, the pivot: lesser

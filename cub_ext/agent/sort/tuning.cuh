@@ -15,13 +15,14 @@ inline constexpr bool is_staged = sizeof(T) <= 32;
 // ---- Passes.
 
 inline constexpr int row_batch = 4;
-inline constexpr int KT = 512, KB = 1, KR = 63, IT = 512, IB = 1, IW = 76, SECTOR = 32;
+inline constexpr int store_batch = 6;
+inline constexpr int KR = 63, MI = 13, IT = 512, IB = 1, IW = 76, SECTOR = 32;
 
 struct scatter_budget {
   int threads, blocks, rows;
 };
 
-inline constexpr scatter_budget key_scatter{KT, KB, KR};
+inline constexpr scatter_budget key_scatter{IT, IB, KR};
 
 constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
   const int words = larger(divide_up(key_bytes, 4) + divide_up(value_bytes, 4), 1);
@@ -31,25 +32,26 @@ constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
 
 inline constexpr int prefetches = 1;
 inline constexpr int lookback_window = 8;
-inline constexpr int least_equal_neighbours = 13;
+inline constexpr int least_equal_neighbours = 20;
 inline constexpr int count_threads = 1024;
 inline constexpr int classify_threads = 256;
-inline constexpr int classify_blocks = 6;
+inline constexpr int classify_blocks = 4;
 
 // ---- The finish.
 
 inline constexpr int finish_threads = 512;
 inline constexpr int finish_blocks = 2;
-inline constexpr int lookup_finish_threads = 256;
-inline constexpr int lookup_finish_blocks = 3;
-constexpr int finish_items(int key_bytes, bool looks_up) {
-  return looks_up ? 3 : key_bytes <= 8 ? 11 : key_bytes <= 16 ? 7 : 3;
+inline constexpr int lookup_finish_threads = 512;
+inline constexpr int lookup_finish_blocks = 1;
+constexpr int finish_items(int key_bytes, bool looks_up, bool spreads) {
+  return looks_up ? 3 : key_bytes <= 4 && !spreads ? MI : key_bytes <= 8 ? 11 : key_bytes <= 16 ? 7 : 3;
 }
 inline constexpr int slots_per_thread = 12;
 inline constexpr int fullest_unspread_slot = 24;
 inline constexpr int fullest_slot = 128;
+inline constexpr int merges_after_failures = 6;
 inline constexpr int most_tie_rounds = 10;
-inline constexpr int most_merged_items = 65536;
+inline constexpr int most_merged_items = 131072;
 inline constexpr int least_pack_items = 1024;
 inline constexpr int items_per_sample = 512;
 inline constexpr int most_samples_per_bucket = 32;
@@ -58,6 +60,6 @@ inline constexpr int most_lone_merge_items = 4096;
 // ---- Radix sorts.
 
 inline constexpr std::int64_t least_planned_narrow_size = 1 << 23;
-inline constexpr std::int64_t least_planned_wide_size = 1 << 21;
+inline constexpr std::int64_t least_planned_wide_size = 1 << 20;
 
 CUB_EXT_DETAIL_END

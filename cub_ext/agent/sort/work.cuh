@@ -38,10 +38,11 @@ struct level_counts {
 struct sort_control {
   std::int64_t size;
   unsigned seed;
-  int low_bit, digits;  ///< Passes by digits cover these.
-  unsigned varying;     ///< A bit for each of them in which some keys differ.
-  bool digits_suffice;  ///< If not, levels follow.
-  sort_buffer start;    ///< Of the first level.
+  int low_bit, digits;      ///< Passes by digits cover these.
+  unsigned varying;         ///< A bit for each of them in which some keys differ.
+  unsigned negative_zeros;  ///< Not zero if keys that come alone have any.
+  bool digits_suffice;      ///< If not, levels follow.
+  sort_buffer start;        ///< Of the first level.
   unsigned tickets[most_digits + most_levels];
   level_counts levels[most_levels + 1];
   unsigned long long digit_totals[most_digits][most_buckets];

@@ -66,9 +66,22 @@ class radix_order {
     return detail::from_bytes<projection>(found);
   }
 
-  /// Only some of the bits in the range, of a key of one word.
-  CUB_EXT_DEVICE unsigned project(Key key, unsigned mask) {
-    return (fields::word_at(decomposer_(key), 0) ^ flip_) & mask;
+  /// Undoes `project`, if `ties_are_identical`. It takes -0.0 for +0.0.
+  CUB_EXT_DEVICE Key key_of(projection number) const {
+    using word = unsigned_of<sizeof(Key)>;
+    constexpr auto sign = static_cast<word>(word{1} << (bits - 1));
+    auto found = static_cast<word>(number ^ (std::uint64_t{flip_} << 32 | flip_));
+    if constexpr (is_float_key<Key>) {
+      found = static_cast<word>(found ^ (~(static_cast<std::make_signed_t<word>>(found) >> (bits - 1)) | sign));
+    } else if constexpr (cuda::std::is_signed_v<Key>) {
+      found ^= sign;
+    }
+    return detail::from_bytes<Key>(&found);
+  }
+
+  /// For a `float` or a `double`, if `ties_are_identical`: a value that rises with the projection.
+  CUB_EXT_DEVICE float value_of(projection number) const {
+    return static_cast<float>(key_of(number)) * (flip_ == 0 ? 1.0F : -1.0F);
   }
 
   static CUB_EXT_DEVICE bool precedes(const projection& a, const projection& b) { return a < b; }
@@ -97,12 +110,10 @@ class radix_order {
   std::uint32_t masks_[words];
 };
 
-/// Whether `key` is a floating-point zero with either sign.
 template <class Key>
-CUB_EXT_DEVICE bool is_float_zero([[maybe_unused]] const Key& key) {
+CUB_EXT_DEVICE bool is_negative_zero([[maybe_unused]] const Key& key) {
   if constexpr (is_float_key<Key>) {
-    using bits = unsigned_of<sizeof(Key)>;
-    return static_cast<bits>(detail::from_bytes<bits>(&key) << 1) == 0;
+    return detail::from_bytes<unsigned_of<sizeof(Key)>>(&key) == std::uint64_t{1} << (8 * sizeof(Key) - 1);
   } else {
     return false;
   }

@@ -44,18 +44,23 @@ CUB_EXT_DEVICE void exchange_if(bool wanted, uninitialized<T>& a, uninitialized<
 }
 
 /// Sorts the keys of the thread that has the places from `first` on. Only neighbours change places, so it is stable.
-template <class Key, int Items, class GoesBefore, class... Payloads>
+template <bool Unrolls, class Key, int Items, class GoesBefore, class... Payloads>
 CUB_EXT_DEVICE void sort_in_thread(int first, int valid, GoesBefore& goes_before, uninitialized<Key> (&keys)[Items],
                                    Payloads&... payloads) {
+  const auto order = [&](int item) {
+    const bool exchanges =
+        item < valid - first && goes_before(keys[item].get(), keys[item - 1].get(), first + item, first + item - 1);
+    detail::exchange_if(exchanges, keys[item - 1], keys[item]);
+    (detail::exchange_if(exchanges, payloads[item - 1], payloads[item]), ...);
+  };
+#pragma unroll(Unrolls ? Items : 1)
+  for (int round = 0;; round += 2) {
 #pragma unroll
-  for (int round = 0; round < Items; ++round) {
+    for (int item = 1; item < Items; item += 2) order(item);
+    if (round + 1 == Items) break;
 #pragma unroll
-    for (int item = round % 2 + 1; item < Items; item += 2) {
-      const bool exchanges =
-          item < valid - first && goes_before(keys[item].get(), keys[item - 1].get(), first + item, first + item - 1);
-      detail::exchange_if(exchanges, keys[item - 1], keys[item]);
-      (detail::exchange_if(exchanges, payloads[item - 1], payloads[item]), ...);
-    }
+    for (int item = 2; item < Items; item += 2) order(item);
+    if (round + 2 == Items) break;
   }
 }
 
@@ -73,7 +78,7 @@ struct run_pair {
   /// If not, the thread's keys stay as they are.
   CUB_EXT_DEVICE bool has_work() const { return middle < end && first < end; }
 
-  /// Gives the thread its part of the merge, and the place in `stage` of each key. It reads one place past the runs.
+  /// Gives the thread its part of the merge, and the place in `stage` of each key.
   template <class Key, class GoesBefore>
   CUB_EXT_DEVICE void merge(uninitialized<Key>* stage, GoesBefore& goes_before, uninitialized<Key> (&keys)[Items],
                             int (&places)[Items]) const {
@@ -88,7 +93,7 @@ struct run_pair {
     }
     int later = sum - earlier;
     uninitialized<Key> earlier_key = stage[earlier];
-    uninitialized<Key> later_key = stage[later];
+    uninitialized<Key> later_key = stage[smaller(later, end - 1)];
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
       const bool has_both = earlier < middle && later < end;
@@ -98,7 +103,7 @@ struct run_pair {
       places[item] = takes_later ? later : earlier;
       if (item == Items - 1) break;
       const int next = places[item] + 1;
-      const uninitialized<Key> next_key = stage[next];
+      const uninitialized<Key> next_key = stage[smaller(next, end - 1)];
       later = takes_later ? next : later;
       earlier = takes_later ? earlier : next;
       later_key = detail::either(takes_later, next_key, later_key);
