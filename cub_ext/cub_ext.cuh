@@ -11,6 +11,7 @@
 #include <cuda/std/functional>
 
 #include <cub_ext/block/block.cuh>
+#include <cub_ext/device/device_batched_topk.cuh>
 #include <cub_ext/device/device_for.cuh>
 #include <cub_ext/device/device_merge.cuh>
 #include <cub_ext/device/device_merge_sort.cuh>
@@ -23,6 +24,7 @@
 #include <cub_ext/device/device_segmented_sort.cuh>
 #include <cub_ext/device/device_select.cuh>
 #include <cub_ext/device/device_set_operations.cuh>
+#include <cub_ext/device/device_topk.cuh>
 #include <cub_ext/device/one_call.cuh>
 #include <cub_ext/version.cuh>
 

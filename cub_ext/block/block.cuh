@@ -3,10 +3,12 @@
 
 #include <cub_ext/block/block_exchange.cuh>
 #include <cub_ext/block/block_load.cuh>
+#include <cub_ext/block/block_merge_sort.cuh>
 #include <cub_ext/block/block_radix_sort.cuh>
 #include <cub_ext/block/block_reduce.cuh>
 #include <cub_ext/block/block_scan.cuh>
 #include <cub_ext/block/block_shuffle.cuh>
 #include <cub_ext/block/block_store.cuh>
+#include <cub_ext/warp/warp_merge_sort.cuh>
 #include <cub_ext/warp/warp_reduce.cuh>
 #include <cub_ext/warp/warp_scan.cuh>

@@ -8,9 +8,6 @@
 
 namespace cub_ext {
 
-/// The value type of a sort without values.
-struct NullType {};
-
 /// Sorts a blocked tile of `Items` keys per thread. Equal keys keep their order, in descending sorts too.
 ///
 /// The whole block makes each call, and synchronises before it uses the storage again. In each method, `order` is

@@ -68,6 +68,21 @@ struct deferred {
   Bounds limits;
 };
 
+/// As the sizes or the k of a batched top-k: segment i has `where[i]`, which is read on the device and clamped
+/// likewise.
+template <class It, class Bounds = no_bounds>
+struct deferred_sequence {
+  explicit deferred_sequence(It where, Bounds limits = {}) : each(where, limits) {}
+  deferred<It, Bounds> each;
+};
+
+/// As the k of a top-k: the same k items will do in any order, which may differ from run to run.
+template <class K>
+struct any_order {
+  explicit any_order(K k) : k(k) {}
+  K k;
+};
+
 /// As the initial value of a scan: starts from `*where`, and leaves the total there for the next call.
 template <class It>
 struct carry {

@@ -14,7 +14,7 @@ class call_phases {
  public:
   explicit call_phases(const environment& env) : env_(env) {}
 
-  call_context context() { return {storage_, bytes_, env_.stream()}; }
+  call_context context() { return {storage_, bytes_, env_.stream(), env_.waives_order()}; }
   cudaError_t status() const { return status_; }
 
   /// Takes what a phase returned, and says whether another follows.
@@ -61,16 +61,17 @@ CUB_EXT_DETAIL_END
 
 // With a `cudaStream_t`, the first form is an overload of its own, and the only one that takes explicit template
 // arguments, so that programs can take its address.
-#define CUB_EXT_STORAGE_FORM(Name, types, parameters, ...)                                                  \
-  template <CUB_EXT_UNPACK types>                                                                           \
-  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,            \
-                                          CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) {       \
-    const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                            \
-    return __VA_ARGS__;                                                                                     \
-  }                                                                                                         \
-  template <int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>  \
-  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,            \
-                                          CUB_EXT_UNPACK parameters, Env&& env = {}) {                      \
-    const detail::call_context call{d_temp_storage, temp_storage_bytes, detail::environment(env).stream()}; \
-    return __VA_ARGS__;                                                                                     \
+#define CUB_EXT_STORAGE_FORM(Name, types, parameters, ...)                                                     \
+  template <CUB_EXT_UNPACK types>                                                                              \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,               \
+                                          CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) {          \
+    const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                               \
+    return __VA_ARGS__;                                                                                        \
+  }                                                                                                            \
+  template <int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>     \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,               \
+                                          CUB_EXT_UNPACK parameters, Env&& env = {}) {                         \
+    const detail::environment given(env);                                                                      \
+    const detail::call_context call{d_temp_storage, temp_storage_bytes, given.stream(), given.waives_order()}; \
+    return __VA_ARGS__;                                                                                        \
   }

@@ -9,6 +9,12 @@
 #define CUB_EXT_HAS_EXECUTION_ENV
 #endif
 
+#if __has_include(<cuda/__execution/tie_break.h>)  // From CCCL 3.5 on.
+#include <cuda/__execution/output_ordering.h>
+#include <cuda/__execution/tie_break.h>
+#define CUB_EXT_HAS_ORDER_REQUIREMENTS
+#endif
+
 #include <cub_ext/core/operators.cuh>
 #include <cub_ext/runtime/pool.cuh>
 
@@ -56,7 +62,19 @@ template <class T>
 inline constexpr bool answers_queries = false;
 #endif
 
-struct no_members {};
+#ifdef CUB_EXT_HAS_ORDER_REQUIREMENTS
+template <class T>
+using unsorted_query =
+    std::enable_if_t<std::is_same_v<std::decay_t<decltype(cuda::execution::output_ordering::__get_output_ordering(
+                                        cuda::execution::__get_requirements(std::declval<T&>())))>,
+                                    cuda::execution::output_ordering::unsorted_t>>;
+template <class T>
+using later_ties_query =
+    std::enable_if_t<std::is_same_v<std::decay_t<decltype(cuda::execution::tie_break::__get_tie_break(
+                                        cuda::execution::__get_requirements(std::declval<T&>())))>,
+                                    cuda::execution::tie_break::prefer_larger_index_t>>;
+#endif
+
 struct callable {
   void operator()();
 };
@@ -140,9 +158,14 @@ class environment {
                     "the determinisms that cub_ext gives are not_guaranteed, run_to_run and gpu_to_gpu");
 #endif
     }
+#ifdef CUB_EXT_HAS_ORDER_REQUIREMENTS
+    static_assert(!has<later_ties_query, Env>, "cub_ext breaks ties towards the smaller index, and not the larger");
+    waives_order_ = has<unsorted_query, Env>;
+#endif
   }
 
   cudaStream_t stream() const { return stream_; }
+  bool waives_order() const { return waives_order_; }
 
   /// Allocates if `memory` is null, and otherwise gives it back. As in CUB, a resource's exception becomes an error.
   cudaError_t exchange(void*& memory, std::size_t bytes) const {
@@ -183,6 +206,7 @@ class environment {
   }
 
   cudaStream_t stream_ = nullptr;
+  bool waives_order_ = false;
   void* argument_ = nullptr;
   void* (*exchange_)(void*, cudaStream_t, void*, std::size_t) = nullptr;
 };

@@ -49,6 +49,7 @@ struct sort_limits {
   int levels = most_levels;
   std::int64_t planned_size = INT64_MAX;
   int merged_items = INT_MAX;
+  int part_items = INT_MAX;
 };
 
 #ifdef CUB_EXT_SIMULATOR
@@ -116,7 +117,8 @@ class sort_levels {
   sort_work work{};
   int count = 0;  ///< Of levels that split.
 
-  sort_levels(const device_properties& device, std::int64_t capacity)
+  /// No segment has more than `longest` items.
+  sort_levels(const device_properties& device, std::int64_t capacity, std::int64_t longest = INT64_MAX)
       : device_(device),
         split_(detail::shape_of_scatter<split_items<Problem>>(device, capacity)),
         finish_(finish_grid(order::looks_up ? lookup_finish_threads : finish_threads,
@@ -136,7 +138,8 @@ class sort_levels {
 
     // Levels go on until a bucket three times as large as expected would fit. Fewer samples give less even buckets.
     const int gain = 20 * shape.widest_split > shape.finish_items ? shape.widest_split * 2 / 3 : shape.widest_split;
-    for (std::int64_t size = capacity; size > (count == 0 ? shape.finish_items : shape.finish_items / 3); size /= gain)
+    for (std::int64_t size = smaller(capacity, longest);
+         size > (count == 0 ? shape.finish_items : shape.finish_items / 3); size /= gain)
       ++count;
     count = smaller(count, limits_of_sorts.levels);
   }
@@ -187,7 +190,7 @@ class sort_levels {
     work.bucket_totals = space.take<unsigned long long>(buckets);
     work.is_all_equal = space.take<bool>(buckets);
     work.states = space.take<std::uint32_t>(split_.most_tiles * shape.widest_split + buckets);
-    work.bucket_of_item = space.take<std::uint8_t>(larger(work.capacity, least_bytes));
+    work.bucket_of_item = space.take<std::uint8_t>(larger(work.capacity + vector_bytes, least_bytes));
   }
 
   cudaError_t launch_small(const Problem& problem, sort_buffer start, cudaStream_t stream) const {
@@ -278,11 +281,12 @@ cudaError_t comparison_sort(call_context call, Keys keys, Values values, Size si
 /// Both phases of a sort in segments.
 template <class Problem, class Size, class Count, class Begins, class Ends>
 cudaError_t sort_segments_by_levels(call_context call, Problem problem, Size size, Count count,
-                                    sort_segments<Begins, Ends> segments, sort_start start) {
+                                    sort_segments<Begins, Ends> segments, sort_start start,
+                                    std::int64_t longest = INT64_MAX) {
   if (!is_sortable_size(size.capacity) || !is_sortable_size(count.capacity)) return cudaErrorInvalidValue;
   device_properties device{};
   CUB_EXT_TRY(describe(device));
-  sort_levels<Problem, decltype(segments)> levels(device, size.capacity);
+  sort_levels<Problem, decltype(segments)> levels(device, size.capacity, longest);
   storage_layout space(call);
   levels.reserve_spare(space, problem, start);
   levels.reserve_control(space, levels.count, levels.most_tiles());

@@ -10,6 +10,7 @@ struct call_context {
   void* storage;
   std::size_t& bytes;
   cudaStream_t stream;
+  bool waives_order = false;  ///< Its environment accepts unsorted output.
 };
 
 /// Both phases of a call go through the same `take`s, and then stop with `status()` unless the storage is `ready()`.

@@ -3,6 +3,13 @@
 
 #include <cub_ext/platform/platform.cuh>
 
+namespace cub_ext {
+
+/// The value type of a sort without values.
+struct NullType {};
+
+}  // namespace cub_ext
+
 namespace cub_ext::detail {
 
 /// The storage of a collective that needs none.

@@ -107,8 +107,8 @@ template <class Problem>
 using digit_items = indexed_items<Problem, typename Problem::order_type::digit_reader>;
 
 template <class Problem>
-inline constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key &&
-                                    sizeof(typename Problem::key) <= 4 && !std::is_same_v<typename Problem::key, bool>;
+inline constexpr bool may_go_bare =
+    !Problem::has_values && Problem::order_type::is_whole_key && sizeof(typename Problem::key) <= 4;
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
 template <class Problem>

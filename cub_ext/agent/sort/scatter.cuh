@@ -6,15 +6,13 @@
 CUB_EXT_DETAIL_BEGIN
 
 struct scatter_memory {
-  /// A bucket's position in the output, less its place in the ordered tile, counted from `origin_of` the tile.
-  std::uint64_t shifts[most_buckets];
-  std::uint32_t short_shifts[most_buckets];
+  /// A bucket's position in the output, less its place in the ordered tile.
+  std::int64_t shifts[most_buckets];
+
   warp_words<unsigned> tile_sums;
   warp_words<unsigned long long> segment_sums;
   scatter_tile tiles[3];
 };
-
-CUB_EXT_DEVICE std::int64_t origin_of(const scatter_tile& tile) { return (tile.segment_begin & -8) - (1 << 16); }
 
 template <class Items>
 struct scatter_layout {
@@ -33,15 +31,40 @@ struct scatter_layout {
         stage(carver, items) {}
 };
 
+/// A thread's places in a tile, and how many rows its warp works on.
+struct warp_rows : thread_rows {
+  int padded_rows;
+};
+
+template <class Items>
+CUB_EXT_DEVICE warp_rows rows_of(const scatter_tile& tile) {
+  constexpr unsigned threads = Items::budget.threads;
+  const thread_rows own(tile.count, static_cast<int>((tile.count + threads - 1) / threads) | (row_batch - 1));
+  return {own, own.in_warp() == 0 ? 0 : (own.in_warp() + warp_threads - 1) / warp_threads | (row_batch - 1)};
+}
+
 /// Puts a warp's items where its `counters` say. Rows keep their order. So do the lanes of a row wherever shared memory
 /// serves their atomics in order, which no GPU promises; `store_tile` finds out.
 ///
-/// From `first_matched_row` on, lanes find their peers instead. That is sure, and quicker if a row has few buckets.
+/// Where rows have few buckets, lanes match with their peers instead, which is quicker there, and sure.
+///
+/// Each row's registers then take a row of the `next` tile. Many loads at once would hold up everything behind them.
 template <class Items>
-CUB_EXT_DEVICE void order_items(Items& items, thread_rows own, int rows, int first_matched_row, unsigned* counters,
-                                unsigned* handles) {
+CUB_EXT_DEVICE void order_and_load(Items& items, warp_rows own, const scatter_tile& next, unsigned* counters,
+                                   unsigned* handles) {
   const unsigned earlier_lanes = (1U << lane_rank()) - 1;
-  detail::for_each_batch<Items::most_rows>(rows, [&](int first, int last) {
+  const warp_rows coming = detail::rows_of<Items>(next);
+  const auto load = items.start_loads(next, coming);
+  int equal_neighbours = 0;
+  items.forget_buckets();
+#pragma unroll
+  for (int row = 0; row < row_batch - 1; ++row)
+    equal_neighbours += __popc(
+        __ballot_sync(all_lanes, items.bucket_of_row(row) == __shfl_up_sync(all_lanes, items.bucket_of_row(row), 1)) >>
+        1);
+  // Padding must come last, and no check would see it.
+  const int first_matched_row = equal_neighbours >= least_equal_neighbours ? 0 : own.in_warp() / warp_threads;
+  detail::for_each_batch<Items::most_rows>(larger(own.padded_rows, coming.padded_rows), [&](int first, int last) {
     unsigned places[row_batch] = {};
     const auto for_each_step = [&](auto body) {
 #pragma unroll
@@ -49,21 +72,26 @@ CUB_EXT_DEVICE void order_items(Items& items, thread_rows own, int rows, int fir
         if (first + step < last) body(first + step, places[step]);
       }
     };
-    if (last <= first_matched_row) {
-      for_each_step([&](int row, unsigned& place) {
-        place = atomicAdd(counters + items.bucket_of_row(row), 1U);
-        __syncwarp();
-      });
-    } else {
-      for_each_step([&](int row, unsigned& place) {
-        const unsigned bucket = items.bucket_of_row(row);
-        place = counters[bucket] + __popc(__match_any_sync(all_lanes, bucket) & earlier_lanes);
-        __syncwarp();
-        atomicAdd(counters + bucket, 1U);
-        __syncwarp();
-      });
+    if (last <= own.padded_rows) {
+      if (last <= first_matched_row) {
+        for_each_step([&](int row, unsigned& place) {
+          place = atomicAdd(counters + items.bucket_of_row(row), 1U);
+          __syncwarp();
+        });
+      } else {
+        for_each_step([&](int row, unsigned& place) {
+          const unsigned bucket = items.bucket_of_row(row);
+          place = counters[bucket] + __popc(__match_any_sync(all_lanes, bucket) & earlier_lanes);
+          __syncwarp();
+          atomicAdd(counters + bucket, 1U);
+          __syncwarp();
+        });
+      }
+      for_each_step([&](int row, unsigned place) { handles[place] = items.put(row, own, place); });
     }
-    for_each_step([&](int row, unsigned place) { handles[place] = items.put(row, own, place); });
+    for_each_step([&](int row, unsigned /*place*/) {
+      if (coming.has(row)) load(row);
+    });
   });
 }
 
@@ -71,8 +99,8 @@ CUB_EXT_DEVICE void order_items(Items& items, thread_rows own, int rows, int fir
 ///
 /// L2 is slow to take a sector in two parts. So rows overlap, and each writes the sectors that start in its first
 /// lanes.
-template <class Items, class Shift>
-CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, const Shift* shifts,
+template <class Items>
+CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, const std::int64_t* shifts,
                                const unsigned* handles) {
   constexpr int overlap = clamp(SECTOR / access_width(Items::narrowest_bytes), 1, 8) - 1;
   constexpr int pitch = warp_threads - overlap;
@@ -81,14 +109,14 @@ CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, con
   const int first = warp_rank() * pitch + lane_rank() - overlap;
   const unsigned lane = lane_rank();
   int remaining = tile.count - first;
-  auto writer = items.writer_at(tile.begin, origin_of(tile), first);
+  auto writer = items.writer_at(tile.begin, first);
   handles += first;
   bool is_disordered = false;
   const auto store = [&](auto rows, bool exist) {
     constexpr int size = decltype(rows)::value;
     if (exist) {
       unsigned found[size];
-      Shift shift[size];
+      std::int64_t shift[size];
 #pragma unroll
       for (int row = 0; row < size; ++row) {
         found[row] = handles[row * stride];
@@ -98,7 +126,7 @@ CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, con
 #pragma unroll
       for (int row = 0; row < size; ++row) {
         if (overlap == 0 || lane - ((static_cast<unsigned>(shift[row]) + first) & overlap) < pitch)
-          writer.write(row * stride, found[row], static_cast<std::int64_t>(shift[row]));
+          writer.write(row * stride, found[row], shift[row]);
       }
     }
     writer.advance(size * stride);
@@ -117,7 +145,7 @@ CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, con
 /// Stores a tile again whose atomics were served out of order. Only the lanes of one row can have changed places, so a
 /// handle is less than a warp from where it belongs.
 template <class Items>
-CUB_EXT_DEVICE void store_tile_mended(const Items& items, const scatter_tile& tile, const std::uint64_t* shifts,
+CUB_EXT_DEVICE void store_tile_mended(const Items& items, const scatter_tile& tile, const std::int64_t* shifts,
                                       const unsigned* handles) {
 #pragma unroll 1
   for (int place = thread_rank(); place < tile.count; place += block_threads()) {
@@ -128,8 +156,7 @@ CUB_EXT_DEVICE void store_tile_mended(const Items& items, const scatter_tile& ti
       const unsigned theirs = handles[other] | items.unordered_bits;
       mended += theirs < own || (theirs == own && other < place) ? 1 : 0;
     }
-    items.writer_at(tile.begin, origin_of(tile), place)
-        .write(0, handles[place], static_cast<std::int64_t>(shifts[own >> 24]) + mended - place);
+    items.writer_at(tile.begin, place).write(0, handles[place], shifts[own >> 24] + mended - place);
   }
 }
 
@@ -203,16 +230,15 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     const scatter_tile& tile = shared.tiles[turn];
     scatter_tile& next = shared.tiles[turn == 2 ? 0 : turn + 1];
     const int count = tile.count;
-    const thread_rows own(count, static_cast<int>((count + threads - 1U) / threads) | (row_batch - 1));
-    const int rows = own.in_warp() == 0 ? 0 : (own.in_warp() + warp_threads - 1) / warp_threads | (row_batch - 1);
+    detail::order_and_load(items, detail::rows_of<Items>(ordered), tile, counters, handles);
+    const warp_rows own = detail::rows_of<Items>(tile);
+    const int rows = own.padded_rows;
     const unsigned long long segment_total = bucket < tile.buckets ? tile.totals[bucket] : 0;
-    items.start_loads(tile, own);
     if (is_drawer && count > 0) draw(next, UINT_MAX);
     if (bucket < ordered.buckets) {
       // Segments that overlap overwrite each other's items, and must not lead outside.
       const std::int64_t position = lookback.position(ordered, bucket, run.count, run.start);
-      shared.shifts[bucket] = smaller(position, ordered.segment_end - run.count) - run.place - origin_of(ordered);
-      shared.short_shifts[bucket] = static_cast<std::uint32_t>(shared.shifts[bucket]);
+      shared.shifts[bucket] = smaller(position, ordered.segment_end - run.count) - run.place;
     }
 
     items.find_buckets(tile, own, rows);
@@ -227,26 +253,14 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     __syncthreads();
     if (count > 0) run = detail::scan_counters(layout, tile, lookback, segment_total);
 
-    const bool is_disordered = ordered.segment_end - origin_of(ordered) <= UINT32_MAX
-                                   ? detail::store_tile(items, ordered, shared.short_shifts, handles)
-                                   : detail::store_tile(items, ordered, shared.shifts, handles);
+    if (is_drawer && prefetches == 2 && count > 0) items.problem.prefetch(items.from, next.begin, next.count / 2);
+    const bool is_disordered = detail::store_tile(items, ordered, shared.shifts, handles);
     if (__syncthreads_count(is_disordered) > 0) {
       detail::store_tile_mended(items, ordered, shared.shifts, handles);
       __syncthreads();
     }
     if (count == 0) return;
-    if (is_drawer && prefetches) items.problem.prefetch(items.from, next.begin, next.count);
-
-    items.forget_buckets();
-    int equal_neighbours = 0;
-#pragma unroll
-    for (int row = 0; row < row_batch - 1; ++row)
-      equal_neighbours += __popc(__ballot_sync(all_lanes, items.bucket_of_row(row) ==
-                                                              __shfl_up_sync(all_lanes, items.bucket_of_row(row), 1)) >>
-                                 1);
-    // Padding must come last, and no check would see it.
-    const int first_matched_row = equal_neighbours >= least_equal_neighbours ? 0 : own.in_warp() / warp_threads;
-    detail::order_items(items, own, rows, first_matched_row, counters, handles);
+    if (is_drawer && prefetches == 1) items.problem.prefetch(items.from, next.begin, next.count);
   }
 }
 

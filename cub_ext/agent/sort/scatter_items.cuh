@@ -32,38 +32,20 @@ CUB_EXT_DEVICE void for_each_row(int rows, Body body) {
   });
 }
 
-/// Sets every one of `loaded`, so that no register stays in use for an earlier tile.
-template <class T, int Rows, class Read>
-CUB_EXT_DEVICE void load_rows(thread_rows own, T (&loaded)[Rows], T padding, Read read) {
-  if (own.in_warp() == Rows * warp_threads) {
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) loaded[row] = read(row * warp_threads);
-  } else {
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      loaded[row] = padding;
-      if (own.has(row)) loaded[row] = read(row * warp_threads);
-    }
-  }
-}
-
 /// One column's part. Items that are not staged go straight from one buffer to the other.
 template <class Column, int Rows, bool IsStaged = (Column::staged_bytes > 0)>
 struct scattered_column {
   using item = typename Column::item;
 
   uninitialized<item>* ordered;
-  uninitialized<item> held[Rows];
+  uninitialized<item> held[Rows] = {};
 
-  CUB_EXT_DEVICE void load(Column& column, sort_buffer from, const scatter_tile& tile, thread_rows own) {
-    const auto items = detail::view_of(column, from, tile.begin + own.first);
-    detail::load_rows(own, held, {}, [&](int offset) {
-      uninitialized<item> found;
-      found.set(items[offset]);
-      return found;
-    });
+  using source = column_view<Column>;
+
+  static CUB_EXT_DEVICE source source_at(Column& column, sort_buffer from, std::int64_t position) {
+    return {column, from, position};
   }
-
+  CUB_EXT_DEVICE void load(const source& items, int row) { held[row].set(items[row * warp_threads]); }
   CUB_EXT_DEVICE void put(int row, unsigned place) { ordered[place] = held[row]; }
 
   struct writer {
@@ -77,8 +59,8 @@ struct scattered_column {
   };
 
   CUB_EXT_DEVICE writer writer_at(Column& column, sort_buffer /*from*/, sort_buffer to, std::int64_t /*begin*/,
-                                  std::int64_t origin, int place) const {
-    return {detail::view_of(column, to, origin + place), ordered + place};
+                                  int place) const {
+    return {detail::view_of(column, to, place), ordered + place};
   }
 };
 
@@ -86,8 +68,10 @@ template <class Column, int Rows>
 struct scattered_column<Column, Rows, false> {
   uninitialized<typename Column::item>* ordered;
 
-  CUB_EXT_DEVICE void load(Column& /*column*/, sort_buffer /*from*/, const scatter_tile& /*tile*/,
-                           thread_rows /*own*/) {}
+  static CUB_EXT_DEVICE no_storage source_at(Column& /*column*/, sort_buffer /*from*/, std::int64_t /*position*/) {
+    return {};
+  }
+  CUB_EXT_DEVICE void load(no_storage /*items*/, int /*row*/) {}
   CUB_EXT_DEVICE void put(int /*row*/, unsigned /*place*/) {}
 
   struct writer {
@@ -105,8 +89,8 @@ struct scattered_column<Column, Rows, false> {
   };
 
   CUB_EXT_DEVICE writer writer_at(Column& column, sort_buffer from, sort_buffer to, std::int64_t begin,
-                                  std::int64_t origin, int place) const {
-    return {column, from, to, begin, origin + place};
+                                  int place) const {
+    return {column, from, to, begin, place};
   }
 };
 
@@ -127,39 +111,66 @@ class indexed_items {
   struct stage {
     uninitialized<typename Problem::key>* keys;
     uninitialized<typename Problem::value>* values;
+    word_pair* buckets;  ///< Of the next tile. Each warp has the vectors that hold its own.
+    int vectors_per_warp;
 
     CUB_EXT_HOST_DEVICE stage(shared_carver& carver, int items)
         : keys(carver.take<uninitialized<typename Problem::key>>(key_column::staged_bytes > 0 ? items : 0)),
-          values(carver.take<uninitialized<typename Problem::value>>(value_column::staged_bytes > 0 ? items : 0)) {}
+          values(carver.take<uninitialized<typename Problem::value>>(value_column::staged_bytes > 0 ? items : 0)),
+          buckets(
+              carver.take<word_pair>(buckets_are_stored ? items / vector_bytes + budget.threads / warp_threads : 0)),
+          vectors_per_warp(items / budget.threads * (warp_threads / vector_bytes) + 1) {}
   };
 
   Problem& problem;
   sort_buffer from, to;
 
   CUB_EXT_DEVICE indexed_items(Problem& problem, sort_buffer from, sort_buffer to, stage staged, Buckets buckets)
-      : problem(problem), from(from), to(to), buckets_(buckets) {
+      : problem(problem),
+        from(from),
+        to(to),
+        buckets_(buckets),
+        staged_buckets_(staged.buckets + warp_rank() * staged.vectors_per_warp) {
     keys_.ordered = staged.keys;
     values_.ordered = staged.values;
   }
 
-  /// Starts to load what `find_buckets` needs.
-  CUB_EXT_DEVICE void start_loads(const scatter_tile& tile, thread_rows own) {
+  /// Starts to load a tile. Returns what loads one of its rows, in place of a row that has been `put`.
+  CUB_EXT_DEVICE auto start_loads(const scatter_tile& tile, thread_rows own) {
     if constexpr (buckets_are_stored) {
-      const Buckets stored = buckets_ + tile.begin + own.first;
-      detail::load_rows(own, stored_, 0U, [&](int offset) { return stored[offset]; });
-    } else {
-      keys_.load(problem.keys, from, tile, own);
+      const std::uint8_t* const first = buckets_ + tile.begin + own.first - lane_rank();
+      const auto* const vectors = reinterpret_cast<const word_pair*>(first - misalignment(first));
+      const int bytes = own.in_warp() > 0 ? misalignment(first) + own.in_warp() : 0;
+#pragma unroll 1
+      for (int vector = lane_rank(); vector * vector_bytes < bytes; vector += warp_threads) {
+        if (has_async_loads()) {
+          start_async_load<vector_bytes>(staged_buckets_ + vector, vectors + vector);
+        } else {
+          staged_buckets_[vector] = vectors[vector];
+        }
+      }
     }
+    return [this, keys = keys_.source_at(problem.keys, from, tile.begin + own.first),
+            values = values_.source_at(problem.values, from, tile.begin + own.first)](int row) {
+      keys_.load(keys, row);
+      values_.load(values, row);
+    };
   }
 
-  /// Starts to load the rest too.
   CUB_EXT_DEVICE void find_buckets(const scatter_tile& tile, thread_rows own, int rows) {
+    [[maybe_unused]] const std::uint8_t* stored = nullptr;
+    if constexpr (buckets_are_stored) {
+      finish_staging();
+      __syncwarp();
+      stored =
+          reinterpret_cast<const std::uint8_t*>(staged_buckets_) + misalignment(buckets_ + tile.begin) + lane_rank();
+    }
 #pragma unroll
     for (unsigned& four : packed_) four = 0;
     detail::for_each_row<most_rows>(rows, [&](int row) {
       unsigned bucket = 0;
       if constexpr (buckets_are_stored) {
-        bucket = stored_[row];
+        bucket = stored[row * warp_threads];
       } else if constexpr (key_column::staged_bytes > 0) {
         bucket = buckets_(keys_.held[row].get());
       } else {
@@ -175,8 +186,6 @@ class indexed_items {
       const int real = clamp(real_rows - 4 * word, 0, 4);
       packed_[word] = detail::opaque((packed_[word] & existing) | static_cast<unsigned>(~0ULL << 8 * real));
     }
-    if constexpr (buckets_are_stored) keys_.load(problem.keys, from, tile, own);
-    values_.load(problem.values, from, tile, own);
   }
 
   CUB_EXT_DEVICE unsigned bucket_of_row(int row) const { return __byte_perm(packed_[row / 4], 0, 0x4440 + row % 4); }
@@ -196,7 +205,7 @@ class indexed_items {
 
   static constexpr unsigned unordered_bits = 0;
 
-  /// Writes the item at a place, counted from its own, to the position that is `shift` further from an origin.
+  /// Writes the item at a place, counted from its own, to the position that is `shift` further.
   struct writer {
     typename scattered_column<key_column, most_rows>::writer keys;
     typename scattered_column<value_column, most_rows>::writer values;
@@ -208,19 +217,19 @@ class indexed_items {
     CUB_EXT_DEVICE void advance(int places) { keys.advance(places), values.advance(places); }
   };
 
-  CUB_EXT_DEVICE writer writer_at(std::int64_t tile_begin, std::int64_t origin, int place) const {
-    return {keys_.writer_at(problem.keys, from, to, tile_begin, origin, place),
-            values_.writer_at(problem.values, from, to, tile_begin, origin, place)};
+  CUB_EXT_DEVICE writer writer_at(std::int64_t tile_begin, int place) const {
+    return {keys_.writer_at(problem.keys, from, to, tile_begin, place),
+            values_.writer_at(problem.values, from, to, tile_begin, place)};
   }
 
  private:
   static constexpr int words = divide_up(most_rows, 4);
 
   Buckets buckets_;
+  word_pair* staged_buckets_;
   scattered_column<key_column, most_rows> keys_;
   scattered_column<value_column, most_rows> values_;
-  unsigned stored_[buckets_are_stored ? most_rows : 1];
-  unsigned packed_[words];
+  unsigned packed_[words] = {};
 };
 
 /// For a pass by a digit, where keys of up to 32 bits come alone and those that tie are identical. All that it must
@@ -250,22 +259,20 @@ class bare_keys {
         unordered_bits((1U << (32 - digit_bits - bit + low_bit)) - 1),
         rotation_(bit + digit_bits) {}
 
-  CUB_EXT_DEVICE void start_loads(const scatter_tile& tile, thread_rows own) {
-    const auto keys = detail::view_of(problem.keys, from, tile.begin + own.first);
-    const auto bits_of = [](const key& item) -> unsigned {
-      return detail::from_bytes<unsigned_of<sizeof(key)>>(&item);
+  CUB_EXT_DEVICE auto start_loads(const scatter_tile& tile, thread_rows own) {
+    return [this, keys = detail::view_of(problem.keys, from, tile.begin + own.first)](int row) {
+      const key item = keys[row * warp_threads];
+      handles_[row] = detail::from_bytes<unsigned_of<sizeof(key)>>(&item);
     };
-    detail::load_rows(own, handles_, bits_of(problem.order.key_of(~0U)), [&](int offset) {
-      const key item = keys[offset];
-      return bits_of(item);
-    });
   }
 
-  CUB_EXT_DEVICE void find_buckets(const scatter_tile& /*tile*/, thread_rows /*own*/, int rows) {
+  CUB_EXT_DEVICE void find_buckets(const scatter_tile& /*tile*/, thread_rows own, int rows) {
     detail::for_each_row<most_rows>(rows, [&](int row) {
       const unsigned number = problem.order.project(detail::from_bytes<key>(handles_ + row));
       handles_[row] = __funnelshift_r(number, number, rotation_);
     });
+    if (own.in_warp() < rows * warp_threads)
+      detail::for_each_row<most_rows>(rows, [&](int row) { handles_[row] = own.has(row) ? handles_[row] : ~0U; });
   }
 
   CUB_EXT_DEVICE unsigned bucket_of_row(int row) const { return __byte_perm(handles_[row], 0, 0x4443); }
@@ -288,13 +295,13 @@ class bare_keys {
     CUB_EXT_DEVICE void advance(int places) { target.advance(places); }
   };
 
-  CUB_EXT_DEVICE writer writer_at(std::int64_t /*tile_begin*/, std::int64_t origin, int place) const {
-    return {detail::view_of(problem.keys, to, origin + place), problem.order, 32 - rotation_};
+  CUB_EXT_DEVICE writer writer_at(std::int64_t /*tile_begin*/, int place) const {
+    return {detail::view_of(problem.keys, to, place), problem.order, 32 - rotation_};
   }
 
  private:
   unsigned rotation_;
-  unsigned handles_[most_rows];
+  unsigned handles_[most_rows] = {};
 };
 
 CUB_EXT_DETAIL_END

@@ -30,7 +30,7 @@ constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
   return {words <= 6 ? IT : most_buckets, IB, larger(rows - row_batch + 1, 0) | (row_batch - 1)};
 }
 
-inline constexpr int prefetches = 1;
+inline constexpr int prefetches = 0;
 inline constexpr int lookback_window = 8;
 inline constexpr int least_equal_neighbours = 20;
 inline constexpr int count_threads = 1024;
@@ -61,5 +61,11 @@ inline constexpr int most_lone_merge_items = 4096;
 
 inline constexpr std::int64_t least_planned_narrow_size = 1 << 23;
 inline constexpr std::int64_t least_planned_wide_size = 1 << 20;
+
+// ---- Top-k.
+
+inline constexpr int select_threads = 512;
+inline constexpr int select_blocks = 2;
+inline constexpr int least_part_items = 16384;
 
 CUB_EXT_DETAIL_END
