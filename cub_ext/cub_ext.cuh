@@ -11,12 +11,16 @@
 #include <cuda/std/functional>
 
 #include <cub_ext/block/block.cuh>
+#include <cub_ext/device/device_expand.cuh>
+#include <cub_ext/device/device_find.cuh>
 #include <cub_ext/device/device_for.cuh>
+#include <cub_ext/device/device_join.cuh>
 #include <cub_ext/device/device_merge.cuh>
 #include <cub_ext/device/device_partition.cuh>
 #include <cub_ext/device/device_reduce.cuh>
 #include <cub_ext/device/device_run_length_encode.cuh>
 #include <cub_ext/device/device_scan.cuh>
+#include <cub_ext/device/device_segmented_reduce.cuh>
 #include <cub_ext/device/device_segmented_scan.cuh>
 #include <cub_ext/device/device_select.cuh>
 #include <cub_ext/device/device_set_operations.cuh>

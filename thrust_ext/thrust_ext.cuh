@@ -13,6 +13,7 @@
 #include <thrust_ext/detail/partition.cuh>
 #include <thrust_ext/detail/reduce.cuh>
 #include <thrust_ext/detail/scan.cuh>
+#include <thrust_ext/detail/search.cuh>
 #include <thrust_ext/detail/select.cuh>
 
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA

@@ -82,6 +82,21 @@ auto as_any_size(args::deferred<It, Bounds> size) {
   }
 }
 
+/// A size that is already in the kernels' form, plus one: how many offsets that many segments have.
+template <class Size>
+struct one_more {
+  static constexpr bool is_on_device = Size::is_on_device;
+  std::int64_t capacity;
+  Size size;
+
+  CUB_EXT_DEVICE std::int64_t get() const { return size.get() + 1; }
+};
+
+template <class Size>
+one_more<Size> as_any_size(one_more<Size> size) {
+  return size;
+}
+
 /// A `cuda::args::deferred` has one type with and without bounds at run time. Without, it is an invalid size here.
 template <class Size>
 auto as_size(Size size) {
@@ -90,6 +105,12 @@ auto as_size(Size size) {
   auto known = detail::as_any_size(size);
   if (is_cccl_deferred<Size> && known.capacity == no_capacity) known.capacity = -1;
   return known;
+}
+
+template <class Size>
+auto one_more_than(Size size) {
+  auto known = detail::as_size(size);
+  return one_more<decltype(known)>{known.capacity >= 0 && known.capacity < INT64_MAX ? known.capacity + 1 : -1, known};
 }
 
 template <class Size, class = void>

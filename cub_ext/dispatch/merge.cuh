@@ -8,16 +8,22 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-template <class First, class FirstSize, class Second, class SecondSize, class Less>
-auto make_sorted_inputs(First first, FirstSize first_size, Second second, SecondSize second_size, Less less) {
-  static_assert(std::is_constructible_v<value_of<First>, value_of<Second>>,
-                "the second input's keys must convert to the first's");
+template <class FirstSize, class SecondSize>
+auto make_two_sizes(FirstSize first_size, SecondSize second_size) {
   two_sizes<decltype(detail::as_size(first_size)), decltype(detail::as_size(second_size))> sizes{
       detail::as_size(first_size), detail::as_size(second_size), -1};
   if (sizes.first.capacity >= 0 && sizes.second.capacity >= 0 &&
       sizes.first.capacity <= INT64_MAX - sizes.second.capacity) {
     sizes.capacity = sizes.first.capacity + sizes.second.capacity;
   }
+  return sizes;
+}
+
+template <class First, class FirstSize, class Second, class SecondSize, class Less>
+auto make_sorted_inputs(First first, FirstSize first_size, Second second, SecondSize second_size, Less less) {
+  static_assert(std::is_constructible_v<value_of<First>, value_of<Second>>,
+                "the second input's keys must convert to the first's");
+  auto sizes = detail::make_two_sizes(first_size, second_size);
   return sorted_inputs<decltype(detail::unwrap(first)), decltype(detail::unwrap(second)), Less, decltype(sizes)>{
       detail::unwrap_input(first), detail::unwrap_input(second), less, sizes};
 }

@@ -55,6 +55,21 @@ CUB_EXT_DEVICE void store_relaxed(word_pair* to, word_pair words) {
                : "memory");
 }
 
+/// Adds to a counter, and returns what it held. Whoever comes later sees what this thread wrote before.
+CUB_EXT_DEVICE unsigned count_arrival(unsigned* counter, unsigned amount) {  // NOLINT(*-non-const-parameter)
+  unsigned before = 0;
+  asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], %2;"
+               : "=r"(before)
+               : "l"(__cvta_generic_to_global(counter)), "r"(amount)
+               : "memory");
+  return before;
+}
+
+/// Lowers a word that others poll to `value`, unless it is less already.
+CUB_EXT_DEVICE void lower_relaxed(std::uint64_t* word, std::uint64_t value) {  // NOLINT(*-non-const-parameter)
+  asm volatile("red.relaxed.gpu.global.min.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "l"(value) : "memory");
+}
+
 /// Called by one thread of a block whose polls found nothing new.
 CUB_EXT_DEVICE void pause_polling(unsigned nanoseconds) {
   if (nanoseconds > 0) __nanosleep(nanoseconds);

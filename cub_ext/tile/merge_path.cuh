@@ -14,19 +14,24 @@ struct split {
   CUB_EXT_HOST_DEVICE Index sum() const { return first + second; }
 };
 
+/// Whether `Less` takes a key of the second range and one of the first, each in its own type.
+template <class Less>
+inline constexpr bool keeps_types = false;
+
 /// Two sorted ranges, in global memory or in a stage. Keys are compared in the type of the first.
 template <class Index, class First, class Second, class Less>
 struct sorted_ranges {
   using key = value_of<First>;
+  using second_key = std::conditional_t<keeps_types<Less>, value_of<Second>, key>;
 
   First first;
   Second second;
   split<Index> sizes;
   Less& less;
 
-  CUB_EXT_DEVICE bool is_less(key a, key b) const { return static_cast<bool>(less(a, b)); }
+  CUB_EXT_DEVICE bool is_less(second_key a, key b) const { return static_cast<bool>(less(a, b)); }
   CUB_EXT_DEVICE key from_first(Index index) const { return static_cast<key>(first[index]); }
-  CUB_EXT_DEVICE key from_second(Index index) const { return static_cast<key>(second[index]); }
+  CUB_EXT_DEVICE second_key from_second(Index index) const { return static_cast<second_key>(second[index]); }
 
   /// The merge path: among equal keys, those of the first range come first. `search` is one of search.cuh's.
   template <class Search>

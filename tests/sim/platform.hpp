@@ -42,6 +42,18 @@ inline void store_relaxed(word_pair* to, word_pair words) {
   simulator::note_publication();
 }
 
+inline unsigned count_arrival(unsigned* counter, unsigned amount) {
+  simulator::release(counter);
+  const unsigned before = atomicAdd(counter, amount);
+  simulator::acquire(counter);
+  return before;
+}
+
+/// No other fiber runs between the load and the store.
+inline void lower_relaxed(std::uint64_t* word, std::uint64_t value) {  // NOLINT(*-non-const-parameter)
+  if (value < __atomic_load_n(word, __ATOMIC_RELAXED)) __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+
 inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_news(); }
 inline unsigned poll_limit(unsigned /*polls*/) { return simulator::current_schedule().polls_before_leaving; }
 

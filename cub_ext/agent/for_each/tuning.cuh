@@ -21,4 +21,27 @@ inline constexpr int for_each_small_size = 1 << 19;
 /// 4096.
 inline constexpr int rejoin_bytes = 2048;
 
+// ---- Searches. These figures are an H100's.
+
+/// How many bytes of items a thread of `find_kernel` has in flight.
+inline constexpr int find_thread_bytes = 64;
+
+/// One needle in this many is a guide: it is found first, and tells its neighbours where to start.
+inline constexpr int needles_per_guide = 1024;
+
+/// Two guides are near if at most this share of the range lies between their bounds. Not measured.
+inline constexpr int near_guides_share = 128;
+
+/// With fewer needles than this, about a wave of threads, each bisects the whole range, in one launch. Not measured.
+inline constexpr int least_guided_needles = 1 << 18;
+
+/// The finest level of a sampled index has an item for every so many bytes of the range, or more.
+inline constexpr int bytes_per_sample = 128;
+
+/// The most bytes that this level takes, so that it stays in L2.
+inline constexpr int most_sample_bytes = 8 << 20;
+
+/// Sorted needles are looked up one by one, where the range has this many bytes for each.
+inline constexpr int bytes_per_sorted_needle = 384;
+
 CUB_EXT_DETAIL_END

@@ -15,6 +15,12 @@ CUB_EXT_DEVICE split<int> counts_between(split<std::int64_t> begin, split<std::i
   return {first, total - first};
 }
 
+template <bool Balanced, class Ranges>
+CUB_EXT_DEVICE split<std::int64_t> balanced_if([[maybe_unused]] const Ranges& ranges, split<std::int64_t> at) {
+  if constexpr (Balanced) at = ranges.balance(at);
+  return at;
+}
+
 /// Finds the cuts at `begin` and `end`, each by a warp. The whole block calls this, and then has them in `found`.
 template <int Warps, bool Balanced, class Ranges>
 CUB_EXT_DEVICE void search_both_ends(const Ranges& ranges, std::int64_t begin, std::int64_t end,
@@ -25,7 +31,7 @@ CUB_EXT_DEVICE void search_both_ends(const Ranges& ranges, std::int64_t begin, s
     const auto at =
         ranges.cut(smaller(side == 0 ? begin : end, ranges.sizes.sum()),
                    [&](auto low, auto high, auto holds) { return detail::search_as_warp(low, high, lane, holds); });
-    if (lane == 0) found[side] = Balanced ? ranges.balance(at) : at;
+    if (lane == 0) found[side] = detail::balanced_if<Balanced>(ranges, at);
   }
   __syncthreads();
 }
@@ -75,7 +81,7 @@ __global__ void __launch_bounds__(cut_threads) cut_kernel(Inputs inputs, tile_cu
     return detail::gallop(low, high, smaller(even, high - 1), 1 << (31 - __clz(high - low + 1)) / 2, holds);
   });
   const split<std::int64_t> at{bases[0].first + local.first, bases[0].second + local.second};
-  tiles.cuts[std::int64_t{blockIdx.x} * cut_threads + threadIdx.x] = Balanced ? whole.balance(at) : at;
+  tiles.cuts[std::int64_t{blockIdx.x} * cut_threads + threadIdx.x] = detail::balanced_if<Balanced>(whole, at);
 }
 
 CUB_EXT_DETAIL_END

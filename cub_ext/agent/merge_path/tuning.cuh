@@ -21,4 +21,34 @@ inline constexpr int self_searching_tiles = 768;
 /// How many cuts a block of `cut_kernel` finds. At 128 and at 512, times are within 3%.
 inline constexpr int cut_threads = 256;
 
+// ---- Bounds, expansions and segments. These figures are an H100's.
+
+/// For the bounds of sorted needles.
+inline constexpr tile_budget bounds_tile{8, 54 * 1024, {4}};
+
+/// How many segments form a group of a line. A segment's number within its group must fit in a byte.
+inline constexpr int line_group = 256;
+
+/// The places of an expansion that a warp takes at a time: fewer in a small call, so that it fills the device.
+inline constexpr int least_expand_span = 256, most_expand_span = 2048;
+
+/// Its blocks' warps, and the rows of items that each has in flight.
+inline constexpr tile_shape expand_shape{8, 4, {5}};
+
+/// The stages of a segmented reduction's warps. Their size and `most_items_for_a_lane` decide how floating-point items
+/// are grouped.
+inline constexpr tile_budget segment_tile{4, 33 * 1024, {6}};
+
+/// A lane folds a segment of up to this many items alone. A whole warp folds a longer one.
+inline constexpr int most_items_for_a_lane = 128;
+
+/// Where segments lie apart, a lane stages one of up to this many items alone. Not measured.
+inline constexpr int most_items_a_lane_gathers = 16;
+
+/// A segmented reduction's line has at most this many spans, and each needs room for two partial results.
+constexpr int most_segment_spans(int accumulator_bytes) { return clamp(128 * 1024 / accumulator_bytes, 64, 16384); }
+
+/// The most blocks of a line kernel whose stages are in temporary storage. Not measured.
+inline constexpr int most_spilling_blocks = 64;
+
 CUB_EXT_DETAIL_END

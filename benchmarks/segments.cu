@@ -1,0 +1,142 @@
+// Segmented reductions and expansions.
+#include <cub/device/device_segmented_reduce.cuh>
+
+#include <cub_ext/device/device_expand.cuh>
+#include <cub_ext/device/device_segmented_reduce.cuh>
+
+#include "support/lengths.cuh"
+#include "support/stock_expansion.cuh"
+
+namespace {
+
+using namespace bench;
+
+struct segment_list {
+  /// Each segment is followed by `padding` unused items.
+  template <class Length>
+  segment_list(std::int64_t segments, Length length, int padding = 0)
+      : count(static_cast<int>(segments)), padding(padding), lengths(segments + 1, length), offsets(segments + 1) {
+    const auto padded = thrust::make_transform_iterator(lengths.data(), more_by{padding});
+    CUB(DeviceScan::ExclusiveSum, padded, offsets.data(), count + 1)();
+    check(cudaMemcpy(&items, offsets.data() + count, sizeof(int), cudaMemcpyDeviceToHost));
+  }
+
+  struct more_by {
+    int step;
+    __host__ __device__ int operator()(int length) const { return length + step; }
+  };
+
+  int count, padding, items = 0;
+  buffer<int> lengths, offsets;
+};
+
+/// Small whole numbers, so that both libraries' sums are exact or close.
+void sums(const std::string& name, const segment_list& list, timing kind = timing::bandwidth) {
+  if (!wanted(name)) return;
+  const buffer<float> in(list.items, uniform<float>{4});
+  const buffer<float> out(list.count);
+  const int* const begins = list.offsets.data();
+  const buffer<int> own_ends(list.count, [=, lengths = list.lengths.data()]
+                             __device__(std::int64_t index) { return begins[index] + lengths[index]; });
+  const int* const ends = list.padding > 0 ? own_ends.data() : begins + 1;
+  measure({name,
+           OURS_AND_CUB(DeviceSegmentedReduce::Sum, in.data(), out.data(), list.count, begins, ends),
+           {list.count < 100 ? rounded(out) : output(out)},
+           exactly(4.0 * (list.items - list.padding * list.count) + (list.padding > 0 ? 12.0 : 8.0) * list.count),
+           kind});
+}
+
+void arg_max(const std::string& name, const segment_list& list) {
+  if (!wanted(name)) return;
+  const buffer<float> in(list.items, uniform<float>{1000});
+  const buffer<cub::KeyValuePair<int, float>> out(list.count);
+  const int* const offsets = list.offsets.data();
+  measure({name,
+           OURS_AND_CUB(DeviceSegmentedReduce::ArgMax, in.data(), out.data(), list.count, offsets, offsets + 1),
+           {out},
+           exactly(4.0 * list.items + 12.0 * list.count)});
+}
+
+/// Older CUB has no form for one size, and gets offsets.
+void sums_of_rows(const std::string& name, int rows, int size, timing kind = timing::bandwidth) {
+  if (!wanted(name)) return;
+  const buffer<float> in(std::int64_t{rows} * size, uniform<float>{4});
+  const buffer<float> out(rows);
+#if CCCL_VERSION >= 3001000
+  const call peer = CUB(DeviceSegmentedReduce::Sum, in.data(), out.data(), rows, size);
+#else
+  const buffer<int> offsets(rows + 1, [=] __device__(std::int64_t row) { return static_cast<int>(row) * size; });
+  const int* const begins = offsets.data();
+  const call peer = CUB(DeviceSegmentedReduce::Sum, in.data(), out.data(), rows, begins, begins + 1);
+#endif
+  measure({name,
+           OURS(DeviceSegmentedReduce::Sum, in.data(), out.data(), rows, size),
+           peer,
+           {out},
+           exactly(4.0 * rows * (size + 1)),
+           kind});
+}
+
+struct write_position {
+  int* out;
+
+  template <class Index>
+  __device__ void operator()(Index item, Index segment, Index rank) const {
+    out[item] = static_cast<int>(segment ^ rank);
+  }
+};
+
+struct write_value {
+  const int* values;
+  int* out;
+  __device__ void operator()(int item, int segment, int /*rank*/) const { out[item] = values[segment]; }
+};
+
+void expansions(const std::string& lengths, const segment_list& list, timing kind = timing::bandwidth) {
+  const buffer<int> out(list.items);
+  int* const offsets = list.offsets.data();
+  if (const std::string name = "expand/for each/" + lengths; wanted(name)) {
+    measure({name,
+             OURS(DeviceExpand::ForEach, offsets, list.count, write_position{out.data()}),
+             stock_expansion(offsets, list.count, list.items, write_position{out.data()}),
+             {out},
+             exactly(4.0 * list.items + 4.0 * list.count),
+             kind});
+  }
+  if (const std::string name = "expand/repeat/" + lengths; wanted(name)) {
+    const buffer<int> values(list.count, uniform<int>{1 << 30});
+    const buffer<std::int64_t> total(1);
+    const call scan = CUB(DeviceScan::ExclusiveSum, list.lengths.data(), offsets, list.count + 1);
+    const call write = stock_expansion(offsets, list.count, list.items, write_value{values.data(), out.data()});
+    measure({name,
+             OURS(DeviceExpand::Repeat, values.data(), list.lengths.data(), out.data(), total.data(), list.count),
+             [&] { scan(), write(); },
+             {out},
+             exactly(4.0 * list.items + 8.0 * list.count),
+             kind});
+  }
+}
+
+void both(const std::string& lengths, const segment_list& list, timing kind = timing::bandwidth) {
+  sums("segmented sum/" + lengths, list, kind);
+  expansions(lengths, list, kind);
+}
+
+}  // namespace
+
+void bench::run_all() {
+  for (const int mean : {1, 8, 32, 100, 1000, 100000})
+    both("mean " + std::to_string(mean), {std::min(large / mean, large / 4), around{1ULL * mean}});
+  both("power law", {large / 15, power_law{}});
+  both("1% filled, mean 100", {1 << 26, mostly_empty{{100}}});
+  both("1000 of mean 100", {1000, around{100}}, timing::back_to_back);
+  sums("segmented sum/mean 10000", {large / 10000, around{10000}});
+  sums("segmented sum/eight segments", {8, around{large / 8}});
+  sums("segmented sum/mean 4, padded", {1 << 24, around{4}, 1});
+  sums("segmented sum/mean 100, padded", {1 << 21, around{100}, 4});
+  arg_max("segmented arg-max/mean 100", {large / 100, around{100}});
+  arg_max("segmented arg-max/mean 10000", {large / 10000, around{10000}});
+  for (const int size : {4, 32, 128, 256, 4096, 1 << 20})
+    sums_of_rows("segmented sum/rows of " + std::to_string(size), static_cast<int>(large / size), size);
+  sums_of_rows("segmented sum/1000 rows of 1000", 1000, 1000, timing::back_to_back);
+}

@@ -1,0 +1,112 @@
+// What a segmented reduction makes of a segment's items, and how lanes and warps fold those that are staged.
+//
+// The grouping follows from the number of items alone.
+#pragma once
+
+#include <cub_ext/core/arguments.cuh>
+#include <cub_ext/core/contract.cuh>
+#include <cub_ext/warp/reduce_steps.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Reduction, class Item>
+struct segment_reduction_contract {
+  CUB_EXT_REQUIRE_TYPE(Reduction, accumulator);
+
+  using accumulator = typename Reduction::accumulator;
+  static const Item item;
+  static const accumulator earlier, later;
+  static const maybe<accumulator> total;
+  static const std::int64_t segment, rank;
+
+  /// The partial result of one item, which has that `rank` in its segment.
+  CUB_EXT_REQUIRE_MEMBER(Reduction, accumulator, lift(item, rank));
+  CUB_EXT_REQUIRE_MEMBER(Reduction, void, op(earlier, later));
+  /// Takes a segment's total, which is absent if it has no items.
+  CUB_EXT_REQUIRE_MEMBER(Reduction, void, put(segment, total));
+};
+
+/// Folds the items into the initial value, if there is one. Writes `empty` if there is neither.
+template <class Accumulator, class Out, class Operator, class Initial, class Empty>
+struct segment_fold {
+  using accumulator = Accumulator;
+
+  Out out;
+  Operator op;
+  Initial initial;
+  Empty empty;
+
+  template <class Item>
+  CUB_EXT_DEVICE accumulator lift(const Item& item, std::int64_t /*rank*/) const {
+    return static_cast<accumulator>(item);
+  }
+
+  CUB_EXT_DEVICE void put(std::int64_t segment, const maybe<accumulator>& total) {
+    maybe<accumulator> result = initial.template get<accumulator>();
+    if (total.present) result.append(total.get(), op);
+    if (!result.present) result = empty.template get<accumulator>();
+    out[segment] = result.get();
+  }
+};
+
+/// Finds the first least or greatest item as a `Pair` of rank and value. An empty segment has `limit` at rank 1.
+template <bool IsLeast, class Rank, class Value, class Pair, class Out>
+struct segment_extremum {
+  using accumulator = KeyValuePair<Rank, Value>;
+
+  struct choice {
+    CUB_EXT_DEVICE accumulator operator()(const accumulator& earlier, const accumulator& later) const {
+      return (IsLeast ? later.value < earlier.value : earlier.value < later.value) ? later : earlier;
+    }
+  };
+
+  Out out;
+  Value limit;
+  choice op = {};
+
+  template <class Item>
+  CUB_EXT_DEVICE accumulator lift(const Item& item, std::int64_t rank) const {
+    return {static_cast<Rank>(rank), static_cast<Value>(item)};
+  }
+
+  CUB_EXT_DEVICE void put(std::int64_t segment, const maybe<accumulator>& total) {
+    const accumulator found = total.present ? total.get() : accumulator{1, limit};
+    out[segment] = Pair{found.key, found.value};
+  }
+};
+
+/// One lane folds `count` items, at least one, from left to right. It idles for `delay` steps after the first.
+template <class Reduction, class Item>
+CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>& total, Reduction& reduction,
+                                 const Item* items, int count, std::int64_t first_rank, int delay) {
+  using accumulator = typename Reduction::accumulator;
+  constexpr int batch = sizeof(accumulator) <= 16 ? 4 : 1;
+  const auto fold = [&](int index) {
+    const accumulator later = reduction.lift(items[index], first_rank + index);
+    total.set(static_cast<accumulator>(reduction.op(total.get(), later)));
+  };
+  total.set(reduction.lift(items[0], first_rank));
+#pragma unroll(batch > 1 ? 2 : 1)
+  for (int first = -delay; first < count - 1; first += batch) {
+#pragma unroll
+    for (int step = 0; step < batch; ++step) {
+      if (static_cast<unsigned>(first + step) < static_cast<unsigned>(count - 1)) fold(first + step + 1);
+    }
+  }
+}
+
+/// A whole warp folds `count` items, at least one, and every lane gets the total. A lane has an odd number of them, so
+/// that lanes read different banks.
+template <class Reduction, class Item>
+CUB_EXT_DEVICE auto fold_as_warp(Reduction& reduction, const Item* items, int count, std::int64_t first_rank,
+                                 int lane) {
+  const int share = (count + warp_threads - 1) / warp_threads | 1;
+  const int own = smaller(count - lane * share, share);
+  uninitialized<typename Reduction::accumulator> total = {};
+  if (own > 0) detail::fold_as_lane(total, reduction, items + lane * share, own, first_rank + lane * share, 0);
+  const int lanes = __popc(__ballot_sync(all_lanes, own > 0));
+  total.set(detail::warp_reduce<warp_threads>(total.get(), reduction.op, lane, lanes));
+  return detail::shuffle(total, 0);
+}
+
+CUB_EXT_DETAIL_END

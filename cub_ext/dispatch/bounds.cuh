@@ -1,0 +1,98 @@
+// Chooses how to find the bounds of needles in a sorted range, and launches that.
+#pragma once
+
+#include <cub_ext/agent/for_each/problems/lookups.cuh>
+#include <cub_ext/agent/merge_path/problems/sorted_bounds.cuh>
+#include <cub_ext/dispatch/for_each.cuh>
+#include <cub_ext/dispatch/merge.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <sought What, class Out>
+auto make_one_result(Out out) {
+  return one_result<What, decltype(detail::unwrap(out))>{detail::unwrap(out)};
+}
+
+template <class LowerOut, class UpperOut>
+auto make_both_bounds(LowerOut lower, UpperOut upper) {
+  return both_bounds<decltype(detail::unwrap(lower)), decltype(detail::unwrap(upper))>{detail::unwrap(lower),
+                                                                                       detail::unwrap(upper)};
+}
+
+template <class Results, class Range, class Size, class Less>
+auto make_searched_range(Range range, Size size, Less less) {
+  return searched_range<decltype(detail::unwrap(range)), decltype(detail::as_size(size)),
+                        needle_order<Results::wanted, Less>>{
+      detail::unwrap_input(range), detail::as_size(size), {less}};
+}
+
+template <class Range, class Needles, class Size, class Results, class Way>
+cudaError_t look_up(const Range& range, Needles needles, Size count, Results results, Way way, cudaStream_t stream) {
+  return detail::for_each(lookup_problem<Needles, Range, Results, Way>{needles, range, results, way}, count, stream);
+}
+
+/// Has no `bits` where the range or the needles are too few to pay for it. Its storage never shrinks as they grow.
+template <class Item>
+sampled_index<Item> reserve_index(storage_layout& space, std::int64_t items, std::int64_t needles) {
+  sampled_index<Item> index{nullptr, 0, 1};
+  while (bytes_of<Item> << index.shift < bytes_per_sample || index.shift < 5) ++index.shift;
+  const std::int64_t finest = items >> index.shift;
+  const std::int64_t most = smaller<std::int64_t>(needles / 4, most_sample_bytes / bytes_of<Item>);
+  while (finest >> index.bits > 0 && most >> index.bits > 1) ++index.bits;
+  if (index.bits < index.least_bits || needles < least_guided_needles) return {};
+  while (items >> index.shift >> index.bits > 0) ++index.shift;
+  index.samples = space.take<uninitialized<Item>>(index.start_of(0) + smaller<std::int64_t>(finest, 1 << index.bits) +
+                                                  index.node_items);
+  return index;
+}
+
+/// For needles in any order.
+template <class Range, class RangeSize, class Needles, class Size, class Results, class Less>
+cudaError_t find_bounds(call_context call, Range items, RangeSize num_items, Needles values, Size num_values,
+                        Results results, Less less) {
+  auto range = detail::make_searched_range<Results>(items, num_items, less);
+  auto needles = detail::unwrap_input(values);
+  auto count = detail::as_size(num_values);
+  storage_layout space(call);
+  space.require(range.size.capacity >= 0 && count.capacity >= 0);
+  const std::int64_t guides = count.capacity / needles_per_guide + 2;
+  const by_guides<value_of<Range>> way{
+      space.take<std::int64_t>(guides),
+      detail::reserve_index<value_of<Range>>(space, range.size.capacity, count.capacity), space.take<bool>(1)};
+  if (!space.ready()) return space.status();
+  if (way.index.bits == 0) return detail::look_up(range, needles, num_values, results, by_bisection{}, call.stream);
+
+  CUB_EXT_TRY(detail::for_each(
+      guides_problem<decltype(needles), decltype(count), decltype(range)>{needles, count, range, way.guides}, guides,
+      call.stream));
+  CUB_EXT_TRY(detail::for_each(sampling_problem<decltype(count), decltype(range)>{count, range, way},
+                               range.size.capacity >> way.index.shift, call.stream));
+  return detail::look_up(range, needles, num_values, results, way, call.stream);
+}
+
+/// For sorted needles. Storage is that of the merge either way, so that it never shrinks as an input grows.
+template <class Range, class RangeSize, class Needles, class Size, class Results, class Less>
+cudaError_t find_sorted_bounds(call_context call, Range items, RangeSize num_items, Needles values, Size num_values,
+                               Results results, Less less) {
+  auto range = detail::make_searched_range<Results>(items, num_items, less);
+  auto needles = detail::unwrap_input(values);
+  auto sizes = detail::make_two_sizes(num_values, num_items);
+  using inputs = sorted_inputs<decltype(needles), decltype(range.items), decltype(range.order), decltype(sizes)>;
+  const sorted_bounds_problem<inputs, Results> merging{{needles, range.items, range.order, sizes}, results};
+  constexpr int ratio = larger(bytes_per_sorted_needle / bytes_of<value_of<Range>>, 16);
+  if (call.storage == nullptr || sizes.first.capacity > sizes.second.capacity / ratio)
+    return detail::run_merge_path(call, merging);
+  std::size_t needed = 0;
+  CUB_EXT_TRY(detail::run_merge_path({nullptr, needed, call.stream}, merging));
+  if (call.bytes < needed) return cudaErrorInvalidValue;
+  return detail::look_up(range, needles, num_values, results, by_bisection{}, call.stream);
+}
+
+template <class Keys, class Size, class Offsets, class KeyCount>
+cudaError_t keys_to_offsets(call_context call, Keys keys, Size size, Offsets offsets, KeyCount num_keys) {
+  static_assert(std::is_integral_v<value_of<Keys>>, "keys must be integers");
+  return detail::find_sorted_bounds(call, keys, size, indices<std::int64_t>{}, detail::one_more_than(num_keys),
+                                    detail::make_one_result<sought::lower>(offsets), key_below_number{});
+}
+
+CUB_EXT_DETAIL_END

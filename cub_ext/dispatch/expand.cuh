@@ -1,0 +1,67 @@
+// Builds the expansions from a call's arguments.
+#pragma once
+
+#include <cub_ext/agent/merge_path/problems/expand.cuh>
+#include <cub_ext/core/outputs.cuh>
+#include <cub_ext/dispatch/line.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class It>
+std::int64_t limit_of(const open_sink<It>& /*sink*/) {
+  return INT64_MAX;
+}
+
+template <class It>
+std::int64_t limit_of(const bounded_sink<It>& sink) {
+  return sink.capacity;
+}
+
+/// An expansion of segments that have only lengths. Its first pass also writes their total to the `Counter`.
+template <class Counts, class Size, class Counter, class Action>
+class counts_expansion {
+  using measuring = measuring_launch<computed<int, no_offset>, Counts, Size, Counter>;
+  using problem = expand_problem<typename measuring::line_type, Action>;
+  static_assert(sizeof(output_value_of<decltype(Counter::where), std::int64_t>) >= 8,
+                "the count must have 64 bits: it may exceed any input's size");
+
+ public:
+  counts_expansion(storage_layout& space, Counts counts, Size size, Counter counter, Action action)
+      : measure_(space, {}, counts, true, size), start_(space), counter_(counter), action_(action) {}
+
+  cudaError_t operator()(cudaStream_t stream) const {
+    CUB_EXT_TRY(measure_(stream, line_group, counter_));
+    return action_.limit > 0 ? start_({measure_.line(), action_}, stream) : cudaSuccess;
+  }
+
+ private:
+  measuring measure_;
+  line_launch<problem> start_;
+  Counter counter_;
+  Action action_;
+};
+
+template <class Offsets, class Size, class Function>
+cudaError_t expand(call_context call, Offsets offsets, Size segments, Function function) {
+  static_assert(std::is_integral_v<value_of<Offsets>>, "segment offsets must be integers");
+  auto line = detail::make_offsets_line(detail::unwrap(offsets), detail::as_size(segments), line_group);
+  storage_layout space(call);
+  space.require(line.size.capacity >= 0);
+  const line_launch<expand_problem<decltype(line), on_each_item<Function>>> start(space);
+  if (!space.ready()) return space.status();
+  return line.size.capacity > 0 ? start({line, {function}}, call.stream) : cudaSuccess;
+}
+
+template <class Values, class Counts, class Out, class Count, class Size>
+cudaError_t repeat(call_context call, Values values, Counts counts, Out out, Count count, Size size) {
+  static_assert(std::is_integral_v<value_of<Counts>>, "counts must be integers");
+  const auto sink = detail::as_sink(out);
+  const repeating<decltype(detail::unwrap(values)), decltype(sink.items)> action{
+      detail::limit_of(sink), detail::unwrap_input(values), sink.items};
+  storage_layout space(call);
+  space.require(detail::can_write(size, count, out));
+  const counts_expansion start(space, detail::unwrap(counts), detail::as_size(size), detail::as_counter(count), action);
+  return space.ready() ? start(call.stream) : space.status();
+}
+
+CUB_EXT_DETAIL_END

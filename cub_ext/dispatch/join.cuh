@@ -1,0 +1,79 @@
+// Launches a join: a search for each left row, and then an expansion or a selection.
+#pragma once
+
+#include <cuda/std/limits>
+
+#include <cub_ext/agent/merge_path/problems/join.cuh>
+#include <cub_ext/dispatch/bounds.cuh>
+#include <cub_ext/dispatch/expand.cuh>
+#include <cub_ext/dispatch/select.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// The type in which an output holds row indices.
+template <class Out, class Value = output_value_of<typename decltype(detail::as_sink(std::declval<Out>()))::iterator,
+                                                   std::int64_t>>
+using row_index_of = std::conditional_t<std::is_integral_v<Value>, Value, std::int64_t>;
+
+template <class Out, class Size>
+bool can_index(Size rows) {
+  return static_cast<std::uint64_t>(detail::as_size(rows).capacity) <=
+         static_cast<std::uint64_t>((cuda::std::numeric_limits<row_index_of<Out>>::max)());
+}
+
+/// Runs `search(call)` in a part of the storage, and then `finish()`.
+template <class Search, class Finish>
+cudaError_t run_join(call_context call, storage_layout& space, Search search, Finish finish) {
+  std::size_t bytes = 0;
+  CUB_EXT_TRY(search(call_context{nullptr, bytes, call.stream}));
+  void* const storage = space.take<char>(static_cast<std::int64_t>(bytes));
+  if (!space.ready()) return space.status();
+  CUB_EXT_TRY(search(call_context{storage, bytes, call.stream}));
+  return finish();
+}
+
+template <bool KeepsUnmatched, class Left, class LeftSize, class Right, class RightSize, class LeftOut, class RightOut,
+          class Count, class Less>
+cudaError_t join_pairs(call_context call, Left left, LeftSize left_size, Right right, RightSize right_size,
+                       LeftOut left_out, RightOut right_out, Count count, Less less) {
+  using word = unsigned_of<larger<std::size_t>(sizeof(row_index_of<RightOut>), 4)>;
+  const auto rows = detail::as_size(left_size);
+  storage_layout space(call);
+  space.require(detail::can_write(left_size, count, left_out, right_out) && detail::can_index<LeftOut>(left_size) &&
+                detail::can_index<RightOut>(right_size));
+  const match_table<word, KeepsUnmatched> matches{space.take<word>(rows.capacity), space.take<word>(rows.capacity)};
+  auto lefts = detail::as_sink(left_out);
+  auto rights = detail::as_sink(right_out);
+  const listing_pairs<word, decltype(lefts), decltype(rights)> listing{
+      larger(detail::limit_of(lefts), detail::limit_of(rights)), matches.firsts, lefts, rights};
+  const counts_expansion list(space, matches.counts, rows, detail::as_counter(count), listing);
+  return detail::run_join(
+      call, space,
+      [&](call_context part) {
+        return detail::find_sorted_bounds(part, right, right_size, left, left_size, matches, less);
+      },
+      [&] { return list(call.stream); });
+}
+
+template <bool KeepsMatched, class Left, class LeftSize, class Right, class RightSize, class Out, class Count,
+          class Less>
+cudaError_t join_rows(call_context call, Left left, LeftSize left_size, Right right, RightSize right_size, Out out,
+                      Count count, Less less) {
+  using keeps = std::conditional_t<KeepsMatched, to_bool, cuda::std::logical_not<>>;
+  const auto rows = detail::as_size(left_size);
+  storage_layout space(call);
+  space.require(detail::can_write(left_size, count, out) && detail::can_index<Out>(left_size));
+  bool* const is_matched = space.take<bool>(rows.capacity);
+  auto problem = detail::make_select_problem(detail::by_flag(is_matched, keeps{}), detail::as_counter(count), rows,
+                                             detail::make_transfer<selected_only>(indices<row_index_of<Out>>{}, out));
+  const lookback_launch<decltype(problem)> list(space, rows.capacity);
+  return detail::run_join(
+      call, space,
+      [&](call_context part) {
+        return detail::find_sorted_bounds(part, right, right_size, left, left_size,
+                                          detail::make_one_result<sought::presence>(is_matched), less);
+      },
+      [&] { return list(problem, call.stream); });
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,167 @@
+// Builds the segmented reductions from a call's arguments, and launches them.
+#pragma once
+
+#include <cuda/std/utility>
+
+#include <cub_ext/agent/merge_path/problems/segmented_reduce.cuh>
+#include <cub_ext/dispatch/line.cuh>
+#include <cub_ext/dispatch/reduce.cuh>
+#include <cub_ext/dispatch/segmented_scan.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Size, class Begins, class Ends>
+struct given_segments {
+  /// What CUB's `ArgMin` writes to an output that has no value type.
+  template <class Value>
+  using default_pair = KeyValuePair<int, Value>;
+
+  Size count;
+  Begins begins;
+  Ends ends;
+};
+
+template <class Size>
+struct equal_segments {
+  template <class Value>
+  using default_pair = cuda::std::pair<int, Value>;
+
+  Size count;
+  std::int64_t items_each;
+};
+
+template <class Size, class Begins, class Ends>
+auto segments_of(Size count, Begins begins, Ends ends) {
+  static_assert(std::is_integral_v<value_of<Begins>> && std::is_integral_v<value_of<Ends>>,
+                "segment offsets must be integers");
+  return given_segments<decltype(detail::as_size(count)), decltype(detail::unwrap(begins)),
+                        decltype(detail::unwrap(ends))>{detail::as_size(count), detail::unwrap(begins),
+                                                        detail::unwrap(ends)};
+}
+
+template <class Size>
+auto segments_of(Size count, std::int64_t items_each) {
+  return equal_segments<decltype(detail::as_size(count))>{detail::as_size(count), items_each};
+}
+
+/// Negative if either size is, or if the line's arithmetic could overflow.
+inline std::int64_t items_in(std::int64_t segments, std::int64_t items_each) {
+  const bool is_valid =
+      segments >= 0 && items_each >= 0 && items_each < INT64_MAX / 4 / larger<std::int64_t>(segments, 1);
+  return is_valid ? segments * items_each : -1;
+}
+
+template <class Accumulator>
+struct reserved_pieces {
+  reserved_pieces(storage_layout& space, int spans)
+      : pairs(divide_up(spans * piece_tree<Accumulator>::places_per_span * bytes_of<unsigned>, bytes_of<word_pair>)),
+        to_zero(space.take<word_pair>(pairs)),
+        tree{space.take<uninitialized<Accumulator>>(spans * piece_tree<Accumulator>::places_per_span),
+             reinterpret_cast<unsigned*>(to_zero)} {}
+
+  int pairs;
+  word_pair* to_zero;
+  piece_tree<Accumulator> tree;
+};
+
+template <class In, class Reduction, class Size, class Begins, class Ends>
+cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction,
+                            const given_segments<Size, Begins, Ends>& segments) {
+  using chunks = segment_chunks<In, Reduction>;
+  storage_layout space(call);
+  const measuring_launch<Begins, Ends, Size> measure(
+      space, segments.begins, segments.ends, detail::shares_offsets(segments.begins, segments.ends, segments.begins),
+      segments.count);
+  const reserved_pieces<typename Reduction::accumulator> pieces(space, chunks::most_spans);
+  const line_launch<segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction>> start(space);
+  if (!space.ready()) return space.status();
+  if (segments.count.capacity == 0) return cudaSuccess;
+  CUB_EXT_TRY(measure(call.stream, larger(chunks::items, line_group), {}, pieces.to_zero, pieces.pairs));
+  return start({measure.line(), in, reduction, pieces.tree}, call.stream);
+}
+
+/// The host knows the line. So only segments of several chunks need a first kernel, which zeroes their counters.
+template <class In, class Reduction, class Size>
+cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction,
+                            const equal_segments<Size>& segments) {
+  using chunks = segment_chunks<In, Reduction>;
+  const std::int64_t count = segments.count.capacity;
+  const std::int64_t each = segments.items_each;
+  if (items_in(count, each) < 0) return cudaErrorInvalidValue;
+  auto line = detail::make_offsets_line(computed<std::int64_t, multiple_of>{{each}}, segments.count, line_group);
+  const std::int64_t places = count * each + round_up<std::int64_t>(count, line_group);
+  const auto spans =
+      static_cast<int>(smaller<std::int64_t>(divide_up<std::int64_t>(places, chunks::items), chunks::most_spans));
+
+  storage_layout space(call);
+  const reserved_pieces<typename Reduction::accumulator> pieces(space, each > chunks::items ? spans : 0);
+  const line_launch<segmented_reduce_problem<decltype(line), In, Reduction>> start(space);
+  if (!space.ready()) return space.status();
+  if (count == 0) return cudaSuccess;
+  CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));
+  return start({line, in, reduction, pieces.tree}, call.stream, spans);
+}
+
+template <class Accumulator, class Input, class Out, class Segments, class Operator, class Initial, class Empty>
+cudaError_t fold_segments(call_context call, Input in, Out out, const Segments& segments, Operator op, Initial initial,
+                          Empty empty) {
+  auto items = input_traits<Input>::items(in);
+  static_assert(std::is_constructible_v<Accumulator, value_of<decltype(items)>>,
+                "a reduction's items must convert to its accumulator, the type that the operator returns");
+  using reduction = segment_fold<Accumulator, decltype(detail::unwrap(out)), Operator, Initial, Empty>;
+  return detail::reduce_segments(call, items, reduction{detail::unwrap(out), op, initial, empty}, segments);
+}
+
+template <class Input, class Out, class Segments, class Operator, class Initial>
+cudaError_t segmented_reduce(call_context call, Input in, Out out, const Segments& segments, Operator op,
+                             const Initial& initial) {
+  static_assert(!is_carry<Initial>, "a segmented reduction restarts in every segment, so it has no total to carry");
+  using accumulator = accumulator_of<Input, Operator, decltype(detail::as_initial(initial))>;
+  if constexpr (detail::is_found<accumulator>()) {
+    return detail::fold_segments<accumulator>(call, in, out, segments, op, detail::as_initial(initial), no_initial{});
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+template <class Input, class Out, class Segments>
+cudaError_t segmented_sum(call_context call, Input in, Out out, const Segments& segments) {
+  return detail::segmented_reduce(call, in, out, segments, cuda::std::plus<>{}, output_value_of<Out, item_of<Input>>{});
+}
+
+template <class T>
+inline constexpr bool has_limits = cuda::std::numeric_limits<T>::is_specialized;
+
+template <extreme Which, class Input, class Out, class Segments>
+cudaError_t segmented_extreme_value(call_context call, Input in, Out out, const Segments& segments) {
+  using item = item_of<Input>;
+  static_assert(has_limits<item>, "the items need `cuda::std::numeric_limits`, which give an empty segment's result");
+  return detail::fold_segments<item>(call, in, out, segments, keep_extreme<Which>{}, no_initial{},
+                                     detail::extremum_of_nothing<Which, item>());
+}
+
+/// The two members of a `KeyValuePair`, or of a `pair`.
+template <class Pair, class = void>
+struct pair_members {
+  using type = KeyValuePair<decltype(Pair::key), decltype(Pair::value)>;
+};
+template <class Pair>
+struct pair_members<Pair, std::void_t<typename Pair::first_type>> {
+  using type = KeyValuePair<typename Pair::first_type, typename Pair::second_type>;
+};
+
+template <extreme Which, class In, class Out, class Segments>
+cudaError_t segmented_extreme_pair(call_context call, In in, Out out, const Segments& segments) {
+  using limits = cuda::std::numeric_limits<value_of<In>>;
+  static_assert(has_limits<value_of<In>>,
+                "the items need `cuda::std::numeric_limits`, which give an empty segment's result");
+  using pair = output_value_of<Out, typename Segments::template default_pair<value_of<In>>>;
+  using members = typename pair_members<pair>::type;
+  constexpr bool is_least = Which == extreme::first_least;
+  const segment_extremum<is_least, typename members::Key, typename members::Value, pair, decltype(detail::unwrap(out))>
+      reduction{detail::unwrap(out),
+                static_cast<typename members::Value>(is_least ? (limits::max)() : limits::lowest())};
+  return detail::reduce_segments(call, detail::unwrap_input(in), reduction, segments);
+}
+
+CUB_EXT_DETAIL_END

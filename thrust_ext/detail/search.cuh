@@ -1,0 +1,186 @@
+// Thrust's binary searches, and the algorithms that look for the first item of some kind.
+#pragma once
+
+#include <thrust/binary_search.h>
+#include <thrust/equal.h>
+#include <thrust/find.h>
+#include <thrust/logical.h>
+#include <thrust/mismatch.h>
+#include <thrust/sort.h>
+
+#include <cub_ext/device/device_find.cuh>
+#include <thrust_ext/detail/call.cuh>
+
+namespace thrust_ext::detail {
+inline namespace CUB_EXT_ABI {
+
+// ---- Binary searches.
+
+using cub_ext::detail::sought;
+
+template <sought What, class Policy, class It, class Values, class Out, class Less>
+Out search_for_each(const Policy& policy, const char* name, It first, It last, Values values, Values values_last,
+                    Out out, Less less) {
+  const std::int64_t count = detail::length(values, values_last);
+  detail::run(policy, name, [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+    return cub_ext::detail::find_bounds({storage, bytes, stream}, first, detail::length(first, last), values, count,
+                                        cub_ext::detail::make_one_result<What>(out), less);
+  });
+  return out + count;
+}
+
+struct found_bounds {
+  std::int64_t bound, end;
+};
+
+template <sought What>
+struct bounds_to_host {
+  static constexpr sought wanted = What;
+  found_bounds* result;
+
+  CUB_EXT_DEVICE void put(std::int64_t /*needle*/, std::int64_t bound, std::int64_t end) const {
+    *result = {bound, end};
+  }
+};
+
+template <sought What, class Policy, class It, class T, class Less>
+found_bounds search_for_one(const Policy& policy, const char* name, It first, It last, const T& value, Less less) {
+  namespace ours = cub_ext::detail;
+  const auto range = ours::make_searched_range<bounds_to_host<What>>(first, detail::length(first, last), less);
+  return detail::run_for<found_bounds>(
+      policy, name, [&](void* storage, std::size_t& bytes, cudaStream_t stream, found_bounds* result) {
+        if (range.size.capacity < 0) return cudaErrorInvalidValue;
+        bytes = 1;
+        return storage == nullptr ? cudaSuccess
+                                  : ours::look_up(range, ours::computed<T, ours::same_value<T>>{{value}}, 1,
+                                                  bounds_to_host<What>{result}, ours::by_bisection{}, stream);
+      });
+}
+
+template <class Policy, class It, class Values, class Out, class Less = cuda::std::less<>>
+Out lower_bound(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less = {}) {
+  return detail::search_for_each<sought::lower>(policy, __func__, first, last, values, values_last, out, less);
+}
+
+template <class Policy, class It, class Values, class Out, class Less = cuda::std::less<>>
+Out upper_bound(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less = {}) {
+  return detail::search_for_each<sought::upper>(policy, __func__, first, last, values, values_last, out, less);
+}
+
+template <class Policy, class It, class Values, class Out, class Less = cuda::std::less<>>
+Out binary_search(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less = {}) {
+  return detail::search_for_each<sought::presence>(policy, __func__, first, last, values, values_last, out, less);
+}
+
+template <class Policy, class It, class T, class Less = cuda::std::less<>>
+It lower_bound(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+  return first + detail::search_for_one<sought::lower>(policy, __func__, first, last, value, less).bound;
+}
+
+template <class Policy, class It, class T, class Less = cuda::std::less<>>
+It upper_bound(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+  return first + detail::search_for_one<sought::upper>(policy, __func__, first, last, value, less).bound;
+}
+
+template <class Policy, class It, class T, class Less = cuda::std::less<>>
+bool binary_search(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+  const found_bounds found = detail::search_for_one<sought::presence>(policy, __func__, first, last, value, less);
+  return found.end > found.bound;
+}
+
+template <class Policy, class It, class T, class Less = cuda::std::less<>>
+cuda::std::pair<It, It> equal_range(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+  const found_bounds found = detail::search_for_one<sought::both>(policy, __func__, first, last, value, less);
+  return {first + found.bound, first + found.end};
+}
+
+// ---- Searches for the first item of some kind.
+
+template <class Predicate>
+struct fails {
+  Predicate predicate;
+
+  template <class... Items>
+  CUB_EXT_DEVICE bool operator()(Items&... items) {
+    return !static_cast<bool>(predicate(items...));
+  }
+};
+
+/// Tests the items that have one index in two inputs.
+template <class First, class Second, class Predicate>
+struct test_of_pair {
+  First first;
+  Second second;
+  Predicate predicate;
+
+  CUB_EXT_DEVICE bool operator()(std::int64_t index) {
+    auto a = static_cast<value_of<First>>(first[index]);
+    auto b = static_cast<value_of<Second>>(second[index]);
+    return static_cast<bool>(predicate(a, b));
+  }
+};
+
+template <class Policy, class First, class Second, class Predicate>
+std::int64_t find_pair(const Policy& policy, First first, Second second, std::int64_t size, Predicate predicate) {
+  namespace ours = cub_ext::detail;
+  using test = test_of_pair<decltype(ours::unwrap(first)), decltype(ours::unwrap(second)), Predicate>;
+  const ours::computed<bool, test> passes{{ours::unwrap(first), ours::unwrap(second), predicate}};
+  return THRUST_EXT_COUNT(DeviceFind::FindIf, passes, result, equal_to_value<bool>{true}, size);
+}
+
+template <class Policy, class It, class Predicate>
+It find_if(const Policy& policy, It first, It last, Predicate predicate) {
+  if (first == last) return last;
+  return first + THRUST_EXT_COUNT(DeviceFind::FindIf, first, result, predicate, detail::length(first, last));
+}
+
+template <class Policy, class It, class Predicate>
+It find_if_not(const Policy& policy, It first, It last, Predicate predicate) {
+  return detail::find_if(policy, first, last, fails<Predicate>{predicate});
+}
+
+template <class Policy, class It, class T>
+It find(const Policy& policy, It first, It last, const T& value) {
+  return detail::find_if(policy, first, last, equal_to_value<T>{value});
+}
+
+template <class Policy, class It, class Predicate>
+bool any_of(const Policy& policy, It first, It last, Predicate predicate) {
+  return detail::find_if(policy, first, last, predicate) != last;
+}
+
+template <class Policy, class It, class Predicate>
+bool all_of(const Policy& policy, It first, It last, Predicate predicate) {
+  return detail::find_if_not(policy, first, last, predicate) == last;
+}
+
+template <class Policy, class It, class Predicate>
+bool none_of(const Policy& policy, It first, It last, Predicate predicate) {
+  return detail::find_if(policy, first, last, predicate) == last;
+}
+
+template <class Policy, class First, class Second, class Equal = cuda::std::equal_to<>>
+cuda::std::pair<First, Second> mismatch(const Policy& policy, First first, First last, Second second, Equal same = {}) {
+  if (first == last) return {first, second};
+  const std::int64_t index = detail::find_pair(policy, first, second, detail::length(first, last), fails<Equal>{same});
+  return {first + index, second + index};
+}
+
+template <class Policy, class First, class Second, class Equal = cuda::std::equal_to<>>
+bool equal(const Policy& policy, First first, First last, Second second, Equal same = {}) {
+  return detail::mismatch(policy, first, last, second, same).first == last;
+}
+
+template <class Policy, class It, class Less = cuda::std::less<>>
+It is_sorted_until(const Policy& policy, It first, It last, Less less = {}) {
+  if (detail::length(first, last) < 2) return last;
+  return first + 1 + detail::find_pair(policy, first + 1, first, detail::length(first, last) - 1, less);
+}
+
+template <class Policy, class It, class Less = cuda::std::less<>>
+bool is_sorted(const Policy& policy, It first, It last, Less less = {}) {
+  return detail::is_sorted_until(policy, first, last, less) == last;
+}
+
+}  // namespace CUB_EXT_ABI
+}  // namespace thrust_ext::detail
