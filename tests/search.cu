@@ -109,7 +109,8 @@ void check_equal_range(const haystack<typename Kind::item>& in, bool is_sorted, 
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("Both bounds agree with std::equal_range", "[search]", bytes_3, bytes_4, bytes_400, fancy_4) {
+TEMPLATE_TEST_CASE("Both bounds agree with std::equal_range", "[search]", bytes_3, bytes_4, bytes_12, bytes_400,
+                   fancy_4) {
   for_each_draw([](draw& random) {
     auto in = haystack<typename TestType::item>::drawn(random);
     const bool is_sorted = !random.chance(4);
@@ -124,16 +125,25 @@ TEST_CASE("Sorted needles in more tiles than search for themselves", "[search]")
   check_equal_range<bytes_400>({random, size, size + 99, GENERATE(3U, 60000U)}, true, 0);
 }
 
-TEMPLATE_TEST_CASE("Many needles are guided by their neighbours, or by an index", "[search]", bytes_4, bytes_400) {
+TEMPLATE_TEST_CASE("Many needles are guided by their neighbours, or by an index", "[search]", bytes_4, bytes_12) {
   draw random(2);
-  haystack<typename TestType::item> in(random, 40003, cub_ext::detail::least_guided_needles, 30000);
+  haystack<typename TestType::item> in(random, 40003, cub_ext::detail::least_guided_needles + 5, 30000);
   auto& needles = in.needles;
-  // With few strays there is no index. With many, half of the needles are still sorted.
-  const std::size_t strays = GENERATE_COPY(std::size_t{300}, needles.size());
-  for (std::size_t stray = 0; stray < strays; ++stray)
-    std::swap(needles[random.below(needles.size() / 2)], needles[random.below(needles.size() / 2)]);
-  for (std::size_t stray = 0; stray < 300; ++stray) std::swap(needles[random.below(needles.size())], needles[stray]);
+  const auto stir = [&](std::size_t first, std::size_t width, std::size_t swaps) {
+    while (swaps-- > 0) std::swap(needles[first + random.below(width)], needles[first + random.below(width)]);
+  };
+  // Some needles are clustered, and a few are far from their neighbours. Where many are, there is an index.
+  for (std::size_t first = 0; first < needles.size() / 2; first += 9000) stir(first, 5000, 5000);
+  stir(0, needles.size(), 300);
+  if (sizeof(typename TestType::item) > 4 || GENERATE(false, true))
+    stir(needles.size() / 2, needles.size() / 4, 500000);
   require_launches(3, 3, [&] { check_equal_range<TestType>(in, false, 1); });
+}
+
+TEST_CASE("Many needles bisect a small range in step", "[search]") {
+  draw random(3);
+  check_equal_range<bytes_4>({random, GENERATE(0U, 1U, 6U, 1000U), cub_ext::detail::for_each_small_size + 700, 50},
+                             false, 0);
 }
 
 TEST_CASE("Each single bound calls the comparator as the standard's does", "[search]") {

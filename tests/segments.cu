@@ -132,19 +132,11 @@ TEST_CASE("A segment's sum has the same bits in any batch, and on any device", "
   }
   REQUIRE(digest == 0x4e930b84);
 
-  // Backwards and apart. Then with so many places for empty segments that spans, and so pieces, are twice as long.
-  ints begins(offsets.rbegin() + 1, offsets.rend());
-  ints ends(offsets.rbegin(), offsets.rend() - 1);
-  for (const std::size_t segments : {lengths.size(), std::size_t{cub_ext::detail::line_group} * 16384}) {
-    if (segments > lengths.size() && !on_gpu) break;
-    begins.resize(segments);
-    ends.resize(segments);
-    const auto found = sums_of(begins, ends, 3);
-    REQUIRE(std::equal(sums.rbegin(), sums.rend(), found.begin()));
-  }
+  const auto backwards = sums_of({offsets.rbegin() + 1, offsets.rend()}, {offsets.rbegin(), offsets.rend() - 1}, 3);
+  REQUIRE(std::equal(sums.rbegin(), sums.rend(), backwards.begin()));
 }
 
-/// So large that a line has few spans. Its sum depends on the grouping.
+/// So large that a line has few cells. Its sum depends on the grouping.
 struct wide_sum {
   __host__ __device__ wide_sum(float first) : sum(first), rest{} {}
   __host__ __device__ wide_sum operator+(const wide_sum& later) const { return sum + later.sum; }
@@ -153,18 +145,18 @@ struct wide_sum {
   float rest[511];
 };
 
-TEST_CASE("The length of a span does not change how a long segment is grouped", "[segmented reduce]") {
+TEST_CASE("The length of a piece does not change how a long segment is grouped", "[segmented reduce]") {
   draw random(2);
   const device_buffer in(random.fractions<float>(100000));
   std::vector<float> sums;
-  for (const int segments : {1, 2, 5}) {
+  for (const int segments : {1, 3}) {
     const device_buffer begins(ints(segments, 0));
     const device_buffer ends(ints(segments, 100000));
     const device_buffer<wide_sum> out(segments);
     cub_ext::segmented_reduce(in, out, begins, ends, wide_sum(0));
     for (const wide_sum& each : out.to_host()) sums.push_back(each.sum);
   }
-  REQUIRE(sums == std::vector(8, sums.front()));
+  REQUIRE(sums == std::vector(4, sums.front()));
 }
 
 TEST_CASE("Extrema are the first ones, and an empty segment has the type's limit", "[segmented reduce]") {

@@ -34,8 +34,8 @@ cudaError_t look_up(const Range& range, Needles needles, Size count, Results res
 /// Has no `bits` where the range or the needles are too few to pay for it. Its storage never shrinks as they grow.
 template <class Item>
 sampled_index<Item> reserve_index(storage_layout& space, std::int64_t items, std::int64_t needles) {
-  sampled_index<Item> index{nullptr, 0, 1};
-  while (bytes_of<Item> << index.shift < bytes_per_sample || index.shift < 5) ++index.shift;
+  sampled_index<Item> index{nullptr, 0, 5};
+  while (bytes_of<Item> << index.shift < bytes_per_sample) ++index.shift;
   const std::int64_t finest = items >> index.shift;
   const std::int64_t most = smaller<std::int64_t>(needles / 4, most_sample_bytes / bytes_of<Item>);
   while (finest >> index.bits > 0 && most >> index.bits > 1) ++index.bits;

@@ -20,17 +20,17 @@ std::int64_t limit_of(const bounded_sink<It>& sink) {
 /// An expansion of segments that have only lengths. Its first pass also writes their total to the `Counter`.
 template <class Counts, class Size, class Counter, class Action>
 class counts_expansion {
-  using measuring = measuring_launch<computed<int, no_offset>, Counts, Size, Counter>;
+  using measuring = measuring_launch<computed<int, no_offset>, Counts, Size, counting_items<Counter>>;
   using problem = expand_problem<typename measuring::line_type, Action>;
   static_assert(sizeof(output_value_of<decltype(Counter::where), std::int64_t>) >= 8,
                 "the count must have 64 bits: it may exceed any input's size");
 
  public:
   counts_expansion(storage_layout& space, Counts counts, Size size, Counter counter, Action action)
-      : measure_(space, {}, counts, true, size), start_(space), counter_(counter), action_(action) {}
+      : measure_(space, {}, counts, size), start_(space), counter_(counter), action_(action) {}
 
   cudaError_t operator()(cudaStream_t stream) const {
-    CUB_EXT_TRY(measure_(stream, line_group, counter_));
+    CUB_EXT_TRY(measure_({counter_}, stream));
     return action_.limit > 0 ? start_({measure_.line(), action_}, stream) : cudaSuccess;
   }
 
@@ -44,7 +44,7 @@ class counts_expansion {
 template <class Offsets, class Size, class Function>
 cudaError_t expand(call_context call, Offsets offsets, Size segments, Function function) {
   static_assert(std::is_integral_v<value_of<Offsets>>, "segment offsets must be integers");
-  auto line = detail::make_offsets_line(detail::unwrap(offsets), detail::as_size(segments), line_group);
+  auto line = detail::make_offsets_line(detail::unwrap(offsets), detail::as_size(segments));
   storage_layout space(call);
   space.require(line.size.capacity >= 0);
   const line_launch<expand_problem<decltype(line), on_each_item<Function>>> start(space);

@@ -6,7 +6,7 @@
 #include <cub_ext/agent/merge_path/problems/segmented_reduce.cuh>
 #include <cub_ext/dispatch/line.cuh>
 #include <cub_ext/dispatch/reduce.cuh>
-#include <cub_ext/dispatch/segmented_scan.cuh>
+#include <cub_ext/dispatch/scan.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -46,60 +46,67 @@ auto segments_of(Size count, std::int64_t items_each) {
 
 /// Negative if either size is, or if the line's arithmetic could overflow.
 inline std::int64_t items_in(std::int64_t segments, std::int64_t items_each) {
-  const bool is_valid =
-      segments >= 0 && items_each >= 0 && items_each < INT64_MAX / 4 / larger<std::int64_t>(segments, 1);
+  constexpr std::int64_t most = INT64_MAX / 64;
+  const bool is_valid = segments >= 0 && items_each >= 0 && items_each < most / larger<std::int64_t>(segments, 1);
   return is_valid ? segments * items_each : -1;
 }
 
+/// The first pair of `to_zero` is the counter from which spans are drawn, and the others are the tree's.
 template <class Accumulator>
 struct reserved_pieces {
-  reserved_pieces(storage_layout& space, int spans)
-      : pairs(divide_up(spans * piece_tree<Accumulator>::places_per_span * bytes_of<unsigned>, bytes_of<word_pair>)),
+  static constexpr int slots_per_cell = piece_tree<Accumulator>::slots_per_cell;
+
+  reserved_pieces(storage_layout& space, int cells)
+      : pairs(1 + divide_up(cells * slots_per_cell * bytes_of<unsigned>, bytes_of<word_pair>)),
         to_zero(space.take<word_pair>(pairs)),
-        tree{space.take<uninitialized<Accumulator>>(spans * piece_tree<Accumulator>::places_per_span),
-             reinterpret_cast<unsigned*>(to_zero)} {}
+        results(space.take<uninitialized<Accumulator>>(cells * slots_per_cell)) {}
+
+  unsigned* drawn() const { return reinterpret_cast<unsigned*>(to_zero); }
+  piece_tree<Accumulator> tree() const { return {results, reinterpret_cast<unsigned*>(to_zero + 1)}; }
 
   int pairs;
   word_pair* to_zero;
-  piece_tree<Accumulator> tree;
+  uninitialized<Accumulator>* results;
 };
 
 template <class In, class Reduction, class Size, class Begins, class Ends>
 cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction,
                             const given_segments<Size, Begins, Ends>& segments) {
   using chunks = segment_chunks<In, Reduction>;
+  using pieces_type = reserved_pieces<typename Reduction::accumulator>;
+  constexpr int places_per_pair = chunks::items * bytes_of<word_pair> / bytes_of<unsigned[pieces_type::slots_per_cell]>;
   storage_layout space(call);
-  const measuring_launch<Begins, Ends, Size> measure(
-      space, segments.begins, segments.ends, detail::shares_offsets(segments.begins, segments.ends, segments.begins),
-      segments.count);
-  const reserved_pieces<typename Reduction::accumulator> pieces(space, chunks::most_spans);
+  const measuring_launch<Begins, Ends, Size, zeroing_counters<chunks::padding, places_per_pair>> measure(
+      space, segments.begins, segments.ends, segments.count);
+  const pieces_type pieces(space, chunks::most_cells);
   const line_launch<segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction>> start(space);
   if (!space.ready()) return space.status();
   if (segments.count.capacity == 0) return cudaSuccess;
-  CUB_EXT_TRY(measure(call.stream, larger(chunks::items, line_group), {}, pieces.to_zero, pieces.pairs));
-  return start({measure.line(), in, reduction, pieces.tree}, call.stream);
+  CUB_EXT_TRY(measure({pieces.to_zero, pieces.pairs}, call.stream));
+  return start({measure.line(), in, reduction, pieces.tree()}, call.stream, pieces.drawn());
 }
 
-/// The host knows the line. So only segments of several chunks need a first kernel, which zeroes their counters.
+/// The host knows the line. So only segments of several chunks need a first kernel, which zeroes the counters.
 template <class In, class Reduction, class Size>
 cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction,
                             const equal_segments<Size>& segments) {
   using chunks = segment_chunks<In, Reduction>;
   const std::int64_t count = segments.count.capacity;
-  const std::int64_t each = segments.items_each;
-  if (items_in(count, each) < 0) return cudaErrorInvalidValue;
-  auto line = detail::make_offsets_line(computed<std::int64_t, multiple_of>{{each}}, segments.count, line_group);
-  const std::int64_t places = count * each + round_up<std::int64_t>(count, line_group);
-  const auto spans =
-      static_cast<int>(smaller<std::int64_t>(divide_up<std::int64_t>(places, chunks::items), chunks::most_spans));
+  const std::int64_t items = items_in(count, segments.items_each);
+  if (items < 0) return cudaErrorInvalidValue;
+  auto line = detail::make_offsets_line(computed<std::int64_t, multiple_of>{{segments.items_each}}, segments.count);
+  const std::int64_t places = items + divide_up<std::int64_t>(count, line_group) * chunks::padding;
+  const bool is_long = segments.items_each > chunks::items;
+  const auto cells = static_cast<int>(smaller<std::int64_t>(places / chunks::items + 1, chunks::most_cells));
 
   storage_layout space(call);
-  const reserved_pieces<typename Reduction::accumulator> pieces(space, each > chunks::items ? spans : 0);
+  const reserved_pieces<typename Reduction::accumulator> pieces(space, is_long ? cells : 0);
   const line_launch<segmented_reduce_problem<decltype(line), In, Reduction>> start(space);
   if (!space.ready()) return space.status();
   if (count == 0) return cudaSuccess;
-  CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));
-  return start({line, in, reduction, pieces.tree}, call.stream, spans);
+  if (is_long) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));
+  return start({line, in, reduction, pieces.tree()}, call.stream, is_long ? pieces.drawn() : nullptr,
+               places / smaller(chunks::items, least_segment_span) + 1);
 }
 
 template <class Accumulator, class Input, class Out, class Segments, class Operator, class Initial, class Empty>

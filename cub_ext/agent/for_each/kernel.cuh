@@ -18,6 +18,13 @@ struct for_each_contract {
   CUB_EXT_REQUIRE_MEMBER(Problem, void, visit(item));
 };
 
+/// A problem that has `visit_together` gets all of a thread's items at once, wherever it has `for_each_items`. Their
+/// indices lie `for_each_threads` apart, within the block's aligned part of all indices.
+template <class Problem, class = void>
+inline constexpr bool visits_together = false;
+template <class Problem>
+inline constexpr bool visits_together<Problem, std::void_t<decltype(&Problem::visit_together)>> = true;
+
 template <class Problem, class Size>
 __global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem problem, Size size, int block_items) {
   wait_for_previous_grid();
@@ -27,8 +34,12 @@ __global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem prob
     uninitialized<decltype(problem.read(first))> items[for_each_items];
 #pragma unroll
     for (int step = 0; step < for_each_items; ++step) items[step].set(problem.read(first + step * for_each_threads));
+    if constexpr (visits_together<Problem>) {
+      problem.visit_together(items);
+    } else {
 #pragma unroll
-    for (auto& item : items) problem.visit(item.get());
+      for (auto& item : items) problem.visit(item.get());
+    }
   } else {
 #pragma unroll 1
     for (int step = 0; step < remaining; step += for_each_threads) {

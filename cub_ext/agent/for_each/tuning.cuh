@@ -24,16 +24,16 @@ inline constexpr int rejoin_bytes = 2048;
 // ---- Searches. These figures are an H100's.
 
 /// How many bytes of items a thread of `find_kernel` has in flight.
-inline constexpr int find_thread_bytes = 64;
+inline constexpr int find_thread_bytes = 32;
 
-/// One needle in this many is a guide: it is found first, and tells its neighbours where to start.
-inline constexpr int needles_per_guide = 1024;
+/// A block asks L2 for the items between its guides, if they have up to this many bytes.
+inline constexpr int most_prefetched_bytes = 16 * 1024;
 
 /// Two guides are near if at most this share of the range lies between their bounds. Not measured.
 inline constexpr int near_guides_share = 128;
 
 /// With fewer needles than this, about a wave of threads, each bisects the whole range, in one launch. Not measured.
-inline constexpr int least_guided_needles = 1 << 18;
+inline constexpr int least_guided_needles = 1 << 21;
 
 /// The finest level of a sampled index has an item for every so many bytes of the range, or more.
 inline constexpr int bytes_per_sample = 128;

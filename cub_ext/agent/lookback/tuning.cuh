@@ -150,4 +150,7 @@ inline constexpr int segment_groups_per_warp = 8;
 /// Not measured on its own: `locate` needs fewer groups than a warp has lanes.
 inline constexpr int most_segment_groups = 16;
 
+/// The pass that measures a line. A warp has eight groups of segments.
+inline constexpr tile_shape measuring_shape{8, 64, {5}};
+
 CUB_EXT_DETAIL_END

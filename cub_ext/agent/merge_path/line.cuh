@@ -1,67 +1,39 @@
-// A line: the items of many segments laid end to end, with room between groups of segments for the work of reading
+// A line: the items of many segments laid end to end, with padding after each group of segments for the work of reading
 // their offsets. Cutting it evenly is the merge path of segments and items, a group at a time.
 #pragma once
 
 #include <cub_ext/agent/merge_path/tuning.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/copy_group.cuh>
+#include <cub_ext/tile/item_vector.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 template <class Line>
 struct line_contract {
   static const std::int64_t group;
-  static const copy_group<warp_threads, true> warp;
 
   /// Each thread calls this first. It returns the number of segments.
   CUB_EXT_REQUIRE_MEMBER(Line, std::int64_t, open());
   /// Iterators to the segments' offsets.
   CUB_EXT_REQUIRE_MEMBER(Line, void, begins[0]);
   CUB_EXT_REQUIRE_MEMBER(Line, void, ends[0]);
-  /// Where a group starts on the line, from zero on, and for the one after the last where the line ends. A group has at
-  /// least one place, and one for each item. All but the last have at least `line_group`.
-  CUB_EXT_REQUIRE_MEMBER(Line, std::int64_t, place_of(group));
-  /// The number of a group's first item, where all items are numbered in a row.
+  /// A constant: whether `ends` is always `begins + 1`.
+  CUB_EXT_REQUIRE_MEMBER(Line, bool, is_one_array);
+  /// The number of a group's first item, where all items are numbered in a row. The group after the last has one too.
   CUB_EXT_REQUIRE_MEMBER(Line, std::int64_t, item_of(group));
-  /// Whether each of a group's segments begins where the one before it ends.
+  /// Whether each of a group's segments begins where the one before it ends, and none is reversed.
   CUB_EXT_REQUIRE_MEMBER(Line, bool, is_contiguous(group));
-  /// Asks L2 for a group's offsets.
-  CUB_EXT_REQUIRE_MEMBER(Line, void, prefetch(warp, group));
-};
-
-/// What a span has of one group.
-struct group_part {
-  std::int64_t span;
-  std::int64_t group;
-  std::int64_t from, to;  ///< Counted from the group's start. With the group's last place, `to` is `INT64_MAX`.
-  int segments;
-
-  CUB_EXT_DEVICE std::int64_t first_segment() const { return group * line_group; }
-};
-
-/// A segment's offsets as they were loaded, so that nothing has to wait for them before they are used.
-template <class Line>
-struct loaded_segment {
-  value_of<decltype(Line::begins)> begin;
-  value_of<decltype(Line::ends)> end;
-
-  /// Past the group's last segment, it reads that one.
-  static CUB_EXT_DEVICE loaded_segment read(Line& line, const group_part& part, int index) {
-    const std::int64_t segment = part.first_segment() + smaller(index, part.segments - 1);
-    return {line.begins[segment], line.ends[segment]};
-  }
-
-  CUB_EXT_DEVICE std::int64_t length() const {
-    return larger<std::int64_t>(static_cast<std::int64_t>(end) - static_cast<std::int64_t>(begin), 0);
-  }
 };
 
 /// The line of segments that have one array of sorted offsets, which needs no table.
 template <class Offsets, class Size>
 struct offsets_line {
+  static constexpr bool is_one_array = true;
+
   Offsets begins, ends;
   Size size;
-  int padding;  ///< Places that each group has after its items.
   std::int64_t segments = 0, first_item = 0, last_item = 0;
 
   CUB_EXT_DEVICE std::int64_t open() {
@@ -76,13 +48,109 @@ struct offsets_line {
     return clamp(static_cast<std::int64_t>(begins[smaller(group * line_group, segments)]), first_item, last_item);
   }
 
-  CUB_EXT_DEVICE std::int64_t place_of(std::int64_t group) { return item_of(group) - first_item + group * padding; }
   CUB_EXT_DEVICE bool is_contiguous(std::int64_t /*group*/) const { return true; }
+};
 
-  template <class Warp>
-  CUB_EXT_DEVICE void prefetch(const Warp& warp, std::int64_t group) const {
-    const std::int64_t first = group * line_group;
-    warp.prefetch(begins + first, static_cast<int>(smaller<std::int64_t>(segments - first, line_group)));
+/// The line of segments that may lie anywhere, or have only lengths. A first pass has measured their groups.
+template <class Begins, class Ends>
+struct measured_line {
+  static constexpr bool is_one_array = false;
+
+  Begins begins;
+  Ends ends;
+  std::int64_t* segments;  ///< A copy, since the call's own results may overwrite a size on the device.
+  std::int64_t* first_items;
+  bool* are_contiguous;
+
+  CUB_EXT_DEVICE std::int64_t open() const { return *segments; }
+  CUB_EXT_DEVICE std::int64_t item_of(std::int64_t group) const { return first_items[group]; }
+  CUB_EXT_DEVICE bool is_contiguous(std::int64_t group) const { return are_contiguous[group]; }
+};
+
+template <class Begin, class End>
+using length_type = std::conditional_t<sizeof(Begin) <= 4 && sizeof(End) <= 4, std::uint32_t, std::int64_t>;
+
+/// Zero for a reversed segment.
+template <class Begin, class End>
+CUB_EXT_DEVICE length_type<Begin, End> length_between(Begin begin, End end) {
+  using length = length_type<Begin, End>;
+  const bool has_items = static_cast<std::int64_t>(begin) < static_cast<std::int64_t>(end);
+  return has_items ? static_cast<length>(end) - static_cast<length>(begin) : length{0};
+}
+
+/// Asks L2 for the offsets of `count` segments.
+template <class Warp, class Line>
+CUB_EXT_DEVICE void prefetch_offsets(const Warp& warp, const Line& line, std::int64_t first, int count) {
+  warp.prefetch(line.ends + first, count);
+  if constexpr (!Line::is_one_array && std::is_pointer_v<decltype(line.begins)>) {
+    if constexpr (std::is_pointer_v<decltype(line.ends)>) {
+      if (static_cast<const void*>(line.begins + 1) == line.ends) return;
+    }
+    warp.prefetch(line.begins + first, count);
+  }
+}
+
+/// What a span has of one group.
+struct group_part {
+  std::int64_t group;
+  int segments;
+  std::int64_t place;       ///< Where the group starts on the line.
+  std::int64_t first_item;  ///< The number of its first item.
+  std::int64_t items;
+  std::int64_t from, to;  ///< The span's bounds, counted from the group's start. `from` is at most `items`.
+
+  CUB_EXT_DEVICE std::int64_t first_segment() const { return group * line_group; }
+};
+
+/// A warp holds the lengths of a group's segments, and each lane has consecutive ones.
+template <class Line>
+struct group_lengths {
+  static constexpr int per_lane = line_group / warp_threads;
+  using begin = value_of<decltype(Line::begins)>;
+  using end = value_of<decltype(Line::ends)>;
+
+  length_type<begin, end> of[per_lane];
+  std::int64_t start;  ///< Of the lane's first segment, among the group's items.
+  std::int64_t total;
+
+  CUB_EXT_DEVICE group_lengths(Line& line, const group_part& part, int lane) {
+    const int first = smaller(lane * per_lane, part.segments);
+    const int valid = part.segments - first;
+    begin begins[per_lane];
+    end ends[per_lane];
+    if constexpr (Line::is_one_array) {
+      load(begins, line.begins + (part.first_segment() + first), valid + 1);
+      ends[per_lane - 1] = line.begins[part.first_segment() + first + smaller(valid, per_lane)];
+#pragma unroll
+      for (int index = 1; index < per_lane; ++index) ends[index - 1] = begins[index];
+    } else {
+      load(begins, line.begins + (part.first_segment() + first), valid);
+      load(ends, line.ends + (part.first_segment() + first), valid);
+    }
+    std::int64_t sum = 0;
+#pragma unroll
+    for (int index = 0; index < per_lane; ++index) {
+      of[index] = index < valid ? detail::length_between(begins[index], ends[index]) : 0;
+      sum += of[index];
+    }
+    const std::int64_t through = detail::warp_inclusive_scan(sum, cuda::std::plus<>{}, lane);
+    start = through - sum;
+    total = detail::shuffle(through, warp_threads - 1);
+  }
+
+ private:
+  template <class T, class It>
+  static CUB_EXT_DEVICE void load(T (&offsets)[per_lane], It from, int valid) {
+    if constexpr (points_to<It, T>) {
+      if (valid >= per_lane && detail::misalignment(from) == 0) {
+        const lane_copy<T, per_lane> vectors(from);
+#pragma unroll
+        for (int index = 0; index < per_lane; ++index) offsets[index] = vectors[index].get();
+        return;
+      }
+    }
+#pragma unroll
+    for (int index = 0; index < per_lane; ++index) offsets[index] = index < valid ? static_cast<T>(from[index]) : T{};
   }
 };
 

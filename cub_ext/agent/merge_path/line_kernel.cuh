@@ -17,6 +17,8 @@ struct line_problem_contract {
   CUB_EXT_REQUIRE_MEMBER(Problem, void, line);
   static_assert(holds<line_contract<decltype(Problem::line)>>);
   CUB_EXT_REQUIRE_MEMBER(Problem, tile_shape, shape);
+  /// A constant, at least one: how many places each group has after its items.
+  CUB_EXT_REQUIRE_MEMBER(Problem, int, padding);
   /// The memory that a warp works in.
   CUB_EXT_REQUIRE_TYPE(Problem, stage);
 
@@ -28,7 +30,7 @@ struct line_problem_contract {
 
   /// Each thread calls this once, with the size of the line and of the grid.
   CUB_EXT_REQUIRE_MEMBER(Problem, line_plan, plan(places, groups, warps));
-  /// A whole warp calls this for each group that reaches into one of its spans.
+  /// A whole warp calls this for each group of which one of its spans has an item, or the first place of padding.
   CUB_EXT_REQUIRE_MEMBER(Problem, void, visit(warp, staged, part));
 };
 
@@ -40,40 +42,52 @@ struct line_memory {
   std::uint64_t load_barriers[Problem::shape.warps];
 };
 
+/// Warps draw all but their first span from the counter `drawn`, which starts at zero. Without one they take turns.
 template <class Problem, class Memory = line_memory<Problem>>
 __global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resident.blocks_of(shared_bytes_for<Memory>))
-    line_kernel(Problem problem, Memory* spill) {
+    line_kernel(Problem problem, unsigned* drawn, Memory* spill) {
+  constexpr int padding = Problem::padding;
   wait_for_previous_grid();
   auto& line = problem.line;
   const std::int64_t segments = line.open();
   if (segments == 0) return;
   const auto groups = divide_up<std::int64_t>(segments, line_group);
-  const std::int64_t places = line.place_of(groups);
+  const std::int64_t origin = line.item_of(0);
+  const std::int64_t places = line.item_of(groups) - origin + groups * padding;
   const auto warps = static_cast<int>(gridDim.x) * Problem::shape.warps;
   const line_plan plan = problem.plan(places, groups, warps);
   const float groups_per_place = static_cast<float>(groups) / static_cast<float>(places);
 
   Memory& memory = detail::block_memory(spill);
-  const auto own = static_cast<int>(threadIdx.x / warp_threads);
+  // The shuffle tells the compiler that all lanes take the same turns.
+  const int own = detail::shuffle(static_cast<int>(threadIdx.x / warp_threads), 0);
   copy_group<warp_threads, fits_in_shared<Memory>> warp(lane_id(), memory.load_barriers + own);
-  for (std::int64_t span = blockIdx.x * Problem::shape.warps + own; span * plan.span_places < plan.places;
-       span += warps) {
-    const std::int64_t begin = span * plan.span_places;
-    const std::int64_t end = begin + plan.span_places;
+  const auto segments_in = [&](std::int64_t group) {
+    return static_cast<int>(smaller<std::int64_t>(segments - group * line_group, line_group));
+  };
+  for (std::int64_t begin = (blockIdx.x * Problem::shape.warps + own) * plan.span_places; begin < plan.places;) {
     const auto even = static_cast<std::int64_t>(static_cast<float>(begin) * groups_per_place);
-    std::int64_t group =
-        detail::search_as_warp_near(even, 1, groups, warp.rank,
-                                    [&](std::int64_t later) { return line.place_of(later) <= begin; }) -
-        1;
+    const auto has_begun = [&](std::int64_t group) { return line.item_of(group) + group * padding <= origin + begin; };
+    std::int64_t group = detail::search_as_warp_near(even, 1, groups, warp.rank, has_begun) - 1;
     // Only unsorted offsets could put more groups in a span.
-    const std::int64_t stop = smaller(groups, group + plan.span_places / line_group + 2);
-    for (std::int64_t place = line.place_of(group); group < stop && place < end; ++group) {
-      line.prefetch(warp, group);
-      const std::int64_t next = line.place_of(group + 1);
-      problem.visit(warp, memory.stages[own],
-                    {span, group, larger<std::int64_t>(begin - place, 0), next <= end ? INT64_MAX : end - place,
-                     static_cast<int>(smaller<std::int64_t>(segments - group * line_group, line_group))});
-      place = next;
+    const std::int64_t stop = smaller(groups, group + plan.span_places / padding + 2);
+    for (std::int64_t first_item = line.item_of(group); group < stop; ++group) {
+      const std::int64_t place = first_item - origin + group * padding;
+      const std::int64_t from = begin - place;
+      if (from + plan.span_places <= 0) break;
+      const std::int64_t items = line.item_of(group + 1) - first_item;
+      if (group + 1 < groups) detail::prefetch_offsets(warp, line, (group + 1) * line_group, segments_in(group + 1));
+      if (from <= items) {
+        problem.visit(warp, memory.stages[own],
+                      {group, segments_in(group), place, first_item, items, larger<std::int64_t>(from, 0),
+                       from + plan.span_places});
+      }
+      first_item += items;
+    }
+    if (drawn == nullptr || plan.places <= warps * plan.span_places) {
+      begin += warps * plan.span_places;
+    } else {
+      begin = (warps + detail::shuffle(warp.rank == 0 ? atomicAdd(drawn, 1U) : 0, 0)) * plan.span_places;
     }
   }
 }

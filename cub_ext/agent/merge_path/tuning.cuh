@@ -29,8 +29,11 @@ inline constexpr tile_budget bounds_tile{8, 54 * 1024, {4}};
 /// How many segments form a group of a line. A segment's number within its group must fit in a byte.
 inline constexpr int line_group = 256;
 
-/// The places of an expansion that a warp takes at a time: fewer in a small call, so that it fills the device.
-inline constexpr int least_expand_span = 256, most_expand_span = 2048;
+/// How many items a warp of an expansion numbers at a time.
+inline constexpr int expand_stage_items = 2048;
+
+/// A small expansion has shorter spans, down to about this, so that it fills the device. Not measured.
+inline constexpr int least_expand_span = 256;
 
 /// Its blocks' warps, and the rows of items that each has in flight.
 inline constexpr tile_shape expand_shape{8, 4, {5}};
@@ -45,8 +48,14 @@ inline constexpr int most_items_for_a_lane = 128;
 /// Where segments lie apart, a lane stages one of up to this many items alone. Not measured.
 inline constexpr int most_items_a_lane_gathers = 16;
 
-/// A segmented reduction's line has at most this many spans, and each needs room for two partial results.
-constexpr int most_segment_spans(int accumulator_bytes) { return clamp(128 * 1024 / accumulator_bytes, 64, 16384); }
+/// A group of segments costs a reduction about as much as this many items.
+inline constexpr int segment_group_padding = 2048;
+
+/// How many spans a segmented reduction has for each warp, unless that makes them shorter than the least.
+inline constexpr int segment_spans_per_warp = 8, least_segment_span = 1024;
+
+/// Its line has at most this many cells, and each needs room for two partial results.
+constexpr int most_line_cells(int accumulator_bytes) { return clamp(128 * 1024 / accumulator_bytes, 64, 16384); }
 
 /// The most blocks of a line kernel whose stages are in temporary storage. Not measured.
 inline constexpr int most_spilling_blocks = 64;

@@ -4,6 +4,7 @@
 #include <cub_ext/agent/for_each/problems/sampled_index.cuh>
 #include <cub_ext/agent/for_each/tuning.cuh>
 #include <cub_ext/tile/bounds.cuh>
+#include <cub_ext/tile/copy_group.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -21,58 +22,72 @@ struct searched_range {
   }
 };
 
-/// Finds a bound with no help.
-struct by_bisection {
-  struct hint {};
+/// A part of the range that holds some needles' bounds, which may be at its very end. It is empty if none was found.
+struct search_window {
+  std::int64_t first;
+  int count;
+};
 
-  CUB_EXT_DEVICE hint hint_for(std::int64_t /*index*/) const { return {}; }
+/// Finds bounds with no help.
+struct by_bisection {
+  template <class Range, class Loaded>
+  CUB_EXT_DEVICE search_window window_for(Range& /*range*/, std::int64_t size, Loaded& /*needles*/) const {
+    return {0, size <= INT_MAX ? static_cast<int>(size) : 0};
+  }
 
   template <class Range, class Needle>
-  CUB_EXT_DEVICE std::int64_t find(Range& range, std::int64_t size, const Needle& needle, hint /*none*/) const {
+  CUB_EXT_DEVICE std::int64_t find(Range& range, std::int64_t size, const Needle& needle) const {
     return range.bound_in(0, size, needle);
   }
 };
 
-/// Where the guides on both sides of a needle lie near each other, it gallops from between them. Others use the index.
+/// Each block's first needle is a guide, whose bound is known beforehand.
+inline constexpr int needles_per_guide = for_each_threads * for_each_items;
+
+/// Looks around a block's guide and the next, if those lie near each other. Needles that lie elsewhere use the index.
 template <class Item>
 struct by_guides {
   std::int64_t* guides;
   sampled_index<Item> index;
   bool* has_index;
 
-  struct hint {
-    std::int64_t earlier, later;
-    int place;  ///< Of the needle, counted from the earlier guide.
-  };
-
-  static CUB_EXT_DEVICE std::int64_t reach(std::int64_t size) {
-    return smaller<std::int64_t>(static_cast<std::uint64_t>(size) / near_guides_share, INT_MAX / needles_per_guide);
+  /// The greatest distance that is near.
+  static CUB_EXT_DEVICE int reach(std::int64_t size) {
+    return static_cast<int>(smaller<std::uint64_t>(static_cast<std::uint64_t>(size) / near_guides_share, INT_MAX / 16));
   }
 
-  static CUB_EXT_DEVICE bool is_near(const hint& given, std::int64_t size) {
-    return static_cast<std::uint64_t>(given.later - given.earlier + reach(size)) <= 2ULL * reach(size);
-  }
-
-  CUB_EXT_DEVICE hint hint_for(std::uint64_t needle) const {
+  CUB_EXT_DEVICE split<std::int64_t> around(std::uint64_t needle) const {
     const std::int64_t* const pair = guides + needle / needles_per_guide;
-    return {pair[0], pair[1], static_cast<int>(needle % needles_per_guide)};
+    return {smaller(pair[0], pair[1]), larger(pair[0], pair[1])};
+  }
+
+  /// Windows are aligned powers of two, so that threads read the same items even if theirs differ.
+  template <class Range, class Loaded>
+  CUB_EXT_DEVICE search_window window_for(Range& range, std::int64_t size, Loaded& needles) const {
+    const split<std::int64_t> ends = around(needles[0].get().index);
+    if (ends.second - ends.first > reach(size)) return {};
+    const auto gap = static_cast<int>(ends.second - ends.first);
+    if (gap <= most_prefetched_bytes / bytes_of<Item>)
+      copy_group<for_each_threads, false>(static_cast<int>(threadIdx.x), nullptr)
+          .prefetch(range.items + ends.first, gap);
+#pragma unroll 1
+    for (int half = 1 << (32 - __clz(gap + 2)); half <= 4 * reach(size); half *= 2) {
+      const auto first = clamp<std::int64_t>(((ends.sum() + half) / 2 & -half) - half, 0, size - 2 * half);
+      const auto lowest = static_cast<Item>(range.items[larger<std::int64_t>(first - 1, 0)]);
+      const auto highest = static_cast<Item>(range.items[first + 2 * half - 1]);
+      bool holds_all = true;
+#pragma unroll
+      for (auto& each : needles) {
+        holds_all &= first == 0 || range.order(lowest, each.get().needle);
+        holds_all &= first + 2 * half == size || !range.order(highest, each.get().needle);
+      }
+      if (holds_all) return {first, 2 * half - (first + 2 * half == size ? 0 : 1)};
+    }
+    return {};
   }
 
   template <class Range, class Needle>
-  CUB_EXT_DEVICE std::int64_t find(Range& range, std::int64_t size, const Needle& needle, const hint& given) const {
-    if (is_near(given, size)) {
-      const auto gap = static_cast<int>(given.later - given.earlier);
-      const std::int64_t guess = given.earlier + gap * given.place / needles_per_guide;
-      const auto low = static_cast<int>(-smaller(guess, 2 * reach(size)));
-      const auto high = static_cast<int>(smaller(size - guess, 2 * reach(size)));
-      // How far from an even spread the needles of a random interleaving stray.
-      const int width = larger(gap, -gap) + 1;
-      const int stride = (1 << (32 - __clz(width)) / 2) + width / 64;
-      auto around = range.items + guess;
-      const int found = detail::gallop(low, high, smaller(0, high - 1), stride,
-                                       [&](int at) { return range.order(static_cast<Item>(around[at]), needle); });
-      if (larger(found, -found) < 2 * reach(size)) return guess + found;
-    }
+  CUB_EXT_DEVICE std::int64_t find(Range& range, std::int64_t size, const Needle& needle) const {
     std::int64_t low = 0;
     if (*has_index) {
       low = index.descend(size, [&](const Item& item) { return range.order(item, needle); });
@@ -89,7 +104,6 @@ struct lookup_problem {
   struct loaded {
     value_of<Needles> needle;
     std::int64_t index;
-    typename Way::hint hint;
   };
 
   Needles needles;
@@ -97,13 +111,40 @@ struct lookup_problem {
   Results results;
   Way way;
 
-  CUB_EXT_DEVICE loaded read(std::int64_t index) {
-    return {static_cast<value_of<Needles>>(needles[index]), index, way.hint_for(index)};
-  }
+  CUB_EXT_DEVICE loaded read(std::int64_t index) { return {static_cast<value_of<Needles>>(needles[index]), index}; }
 
   CUB_EXT_DEVICE void visit(const loaded& own) {
     const std::int64_t size = range.size.get();
-    const std::int64_t bound = way.find(range, size, own.needle, own.hint);
+    finish(own, way.find(range, size, own.needle), size);
+  }
+
+  /// Bisects one window for all of a thread's needles in step, so that their loads are in flight together.
+  CUB_EXT_DEVICE void visit_together(uninitialized<loaded> (&own)[for_each_items]) {
+    const std::int64_t size = range.size.get();
+    const search_window window = way.window_for(range, size, own);
+    if (window.count == 0) {
+#pragma unroll 1
+      for (int step = 0; step < for_each_items; ++step) visit(read(own[0].get().index + step * for_each_threads));
+      return;
+    }
+    auto items = range.items + window.first;
+    unsigned passed[for_each_items] = {};
+#pragma unroll 1
+    for (auto rest = static_cast<unsigned>(window.count); rest > 0; rest /= 2) {
+      const unsigned stride = (rest + 1) / 2;
+#pragma unroll
+      for (int step = 0; step < for_each_items; ++step) {
+        const unsigned further = passed[step] + stride;
+        if (range.order(static_cast<typename Range::item>(items[std::int64_t{further} - 1]), own[step].get().needle))
+          passed[step] = further;
+      }
+    }
+#pragma unroll
+    for (int step = 0; step < for_each_items; ++step) finish(own[step].get(), window.first + passed[step], size);
+  }
+
+ private:
+  CUB_EXT_DEVICE void finish(const loaded& own, std::int64_t bound, std::int64_t size) {
     results.put(own.index, bound, range.order.end_from(bound, range.items, size, own.needle));
   }
 };
@@ -146,8 +187,10 @@ struct sampling_problem {
     const std::int64_t count = needles.get();
     const std::int64_t size = range.size.get();
     loaded own{{}, static_cast<int>(index), false};
-    for (int pair = 0; pair < pairs_asked && count > 0; ++pair)
-      own.is_needed |= !way.is_near(way.hint_for(count / (2 * pairs_asked) * (2 * pair + 1)), size);
+    for (int pair = 0; pair < pairs_asked && count > 0; ++pair) {
+      const split<std::int64_t> ends = way.around(count / (2 * pairs_asked) * (2 * pair + 1));
+      own.is_needed |= ends.second - ends.first > way.reach(size);
+    }
     const std::int64_t place = ((index + 1) << way.index.shift) - 1;
     if (own.is_needed && place < size) own.sample.set(static_cast<item>(range.items[place]));
     return own;

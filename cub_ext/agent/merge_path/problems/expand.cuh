@@ -26,96 +26,133 @@ struct expand_problem {
   using loaded = decltype(std::declval<Action&>().read(0, 0));
   static constexpr tile_shape shape{expand_shape.warps, sizeof(loaded) <= 16 ? expand_shape.items : 1,
                                     sizeof(loaded) <= 16 ? expand_shape.resident : residency{}};
+  static constexpr int padding = line_group;
   static constexpr int batch_items = shape.items * warp_threads;
+  static constexpr int slab_items = warp_threads * vector_bytes;
+  static_assert(expand_stage_items % slab_items == 0 && slab_items % batch_items == 0);
 
   struct stage {
-    /// For each item, the number in its group of the segment that it begins, or zero.
-    alignas(vector_bytes) std::uint8_t marks[round_up(most_expand_span + warp_threads, batch_items)];
-    std::int64_t first_rank;  ///< Of the first item, whose segment has no mark.
-    int first_segment;
+    /// For each item, the number of its segment in the group. At first, how much that exceeds the item's before it.
+    alignas(vector_bytes) std::uint8_t segments[expand_stage_items];
+    /// For each segment, where its first item is among the span's, or zero if that is earlier.
+    alignas(vector_bytes) int starts[line_group];
+    std::int64_t first_rank;
   };
 
   Line line;
   Action action;
 
   CUB_EXT_DEVICE line_plan plan(std::int64_t places, std::int64_t groups, int warps) const {
-    const std::int64_t gaps = groups * line_group;
-    if (action.limit < places - gaps) places = action.limit + gaps;
-    int span_places = most_expand_span;
+    if (action.limit < places - groups * padding) places = action.limit + groups * padding;
+    int span_places = expand_stage_items - warp_threads;
     while (span_places > least_expand_span && std::int64_t{span_places} / 2 * warps >= places) span_places /= 2;
     return {places, span_places};
   }
 
   template <class Warp>
   CUB_EXT_DEVICE void visit(Warp& warp, stage& staged, const group_part& part) {
-    const std::int64_t first = line.item_of(part.group) + part.from;
-    const std::int64_t wanted = smaller(line.item_of(part.group + 1), action.limit) - first;
+    const std::int64_t first = part.first_item + part.from;
+    const std::int64_t wanted = smaller(part.first_item + smaller(part.items, part.to), action.limit) - first;
     if (wanted <= 0) return;
+    const group_lengths<Line> lengths(line, part, warp.rank);
+    // Unsorted offsets may give the segments fewer items than their group has.
+    const auto count = static_cast<int>(clamp<std::int64_t>(lengths.total - part.from, 0, wanted));
     // Rows start on whole multiples of a warp's items, so that their stores fill whole sectors.
     const auto skew = static_cast<int>(first & (warp_threads - 1));
-    const auto count = static_cast<int>(smaller<std::int64_t>(smaller(wanted, part.to - part.from), most_expand_span));
-    const int end = skew + mark_segments(warp, staged, part, skew, count);
+    number_items(warp, staged, lengths, part.from, skew, count);
 
-    // A head is a segment's number in its low byte, and above that the place of its first item.
-    const int first_head = skew << 8 | staged.first_segment;
     const std::int64_t first_rank = staged.first_rank;
-    const unsigned through_lane = all_lanes >> (warp_threads - 1 - warp.rank);
-    int open_head = first_head;
-#pragma unroll 1
-    for (int batch = 0; batch < end; batch += batch_items) {
+    const auto visit_batch = [&](int index, auto is_item) {
       uninitialized<loaded> items[shape.items] = {};
 #pragma unroll
       for (int row = 0; row < shape.items; ++row) {
-        const int place = batch + row * warp_threads + warp.rank;
-        const int mark = staged.marks[place];
-        const unsigned heads = __ballot_sync(all_lanes, mark != 0) & through_lane;
-        const int nearest = __shfl_sync(all_lanes, place << 8 | mark, 31 - __clz(static_cast<int>(heads)));
-        const int head = heads != 0 ? nearest : open_head;
-        open_head = __shfl_sync(all_lanes, head, warp_threads - 1);
-        if (place >= skew && place < end) {
-          items[row].set(action.read(part.first_segment() + (head & 0xff),
-                                     (head == first_head ? first_rank : 0) + (place - (head >> 8))));
-        }
+        if (!is_item(index + row * warp_threads)) continue;
+        const int segment = staged.segments[skew + index + row * warp_threads];
+        const int start = staged.starts[segment];
+        items[row].set(action.read(part.first_segment() | segment,
+                                   (start == 0 ? first_rank : 0) + (index + row * warp_threads - start)));
       }
 #pragma unroll
       for (int row = 0; row < shape.items; ++row) {
-        const int place = batch + row * warp_threads + warp.rank;
-        if (place >= skew && place < end)
-          action.visit(first - skew + batch + warp.rank + row * warp_threads, items[row].get());
+        if (is_item(index + row * warp_threads)) action.visit(first + index + row * warp_threads, items[row].get());
+      }
+    };
+#pragma unroll 1
+    for (int batch = -skew; batch < count; batch += batch_items) {
+      if (batch >= 0 && batch + batch_items <= count) {
+        visit_batch(batch + warp.rank, [](int /*index*/) { return true; });
+      } else {
+        visit_batch(batch + warp.rank, [=](int index) { return index >= 0 && index < count; });
       }
     }
   }
 
  private:
-  /// Marks where segments begin among `count` items. Returns that count, or less if offsets are not sorted.
-  template <class Warp>
-  CUB_EXT_DEVICE int mark_segments(Warp& warp, stage& staged, const group_part& part, int skew, int count) {
-    constexpr int rows = line_group / warp_threads;
-    uninitialized<loaded_segment<Line>> segments[rows];
-#pragma unroll
-    for (int row = 0; row < rows; ++row)
-      segments[row].set(loaded_segment<Line>::read(line, part, row * warp_threads + warp.rank));
-    warp.sync();
-    for (int vector = warp.rank; vector * vector_bytes < round_up(skew + count, batch_items); vector += warp_threads)
-      reinterpret_cast<word_pair*>(staged.marks)[vector] = {};
-    warp.sync();
+  static constexpr int per_lane = group_lengths<Line>::per_lane;
 
-    std::int64_t position = -part.from;
+  /// Fills the stage for `count` items, from the group's item `from` on.
+  template <class Warp>
+  CUB_EXT_DEVICE void number_items(Warp& warp, stage& staged, const group_lengths<Line>& lengths, std::int64_t from,
+                                   int skew, int count) {
+    using slab_part = item_vector<std::uint32_t, vector_bytes / 4>;
+    auto* const slabs = reinterpret_cast<slab_part*>(staged.segments) + warp.rank;
+    warp.sync();
+#pragma unroll 1
+    for (int slab = 0; slab * slab_items < skew + count; ++slab) slabs[slab * warp_threads] = {};
+
+    int starts[per_lane + 1];
+    const auto find_starts = [&](auto position) {
+      using wide = decltype(position);
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      const int segment = row * warp_threads + warp.rank;
-      const std::int64_t length = segment < part.segments ? segments[row].get().length() : 0;
-      const std::int64_t end = position + detail::warp_inclusive_scan(length, cuda::std::plus<>{}, warp.rank);
-      const std::int64_t start = end - length;
-      if (length > 0 && start > 0 && start < count) staged.marks[skew + start] = static_cast<std::uint8_t>(segment);
-      if (start <= 0 && end > 0) {
-        staged.first_rank = -start;
-        staged.first_segment = segment;
+      for (int index = 0; index < per_lane; ++index) {
+        const wide end = position + static_cast<wide>(lengths.of[index]);
+        starts[index] = static_cast<int>(clamp<wide>(position, 0, count));
+        if (position <= 0 && end > 0) staged.first_rank = -position;
+        position = end;
       }
-      position = detail::shuffle(end, warp_threads - 1);
+      starts[per_lane] = static_cast<int>(clamp<wide>(position, 0, count));
+    };
+    if (larger(lengths.total, from) <= INT_MAX) {
+      find_starts(static_cast<int>(lengths.start - from));
+    } else {
+      find_starts(lengths.start - from);
+    }
+    item_vector<int, per_lane> own_starts;
+    int last = 0;
+#pragma unroll
+    for (int index = 0; index < per_lane; ++index) {
+      own_starts.set(index, starts[index]);
+      if (starts[index] < starts[index + 1]) last = warp.rank * per_lane + index;
+    }
+    reinterpret_cast<item_vector<int, per_lane>*>(staged.starts)[warp.rank] = own_starts;
+    const unsigned earlier = __ballot_sync(all_lanes, last > 0) & ((1U << warp.rank) - 1);
+    int previous = detail::shuffle(last, 31 - __clz(static_cast<int>(earlier)));
+    if (earlier == 0) previous = 0;
+    warp.sync();
+#pragma unroll
+    for (int index = 0; index < per_lane; ++index) {
+      if (starts[index] == starts[index + 1]) continue;
+      staged.segments[skew + starts[index]] = static_cast<std::uint8_t>(warp.rank * per_lane + index - previous);
+      previous = warp.rank * per_lane + index;
     }
     warp.sync();
-    return static_cast<int>(clamp<std::int64_t>(position, 0, count));
+
+    // No sum exceeds a byte, so one multiplication gives a word's four running sums.
+    constexpr std::uint32_t each_byte = 0x01010101;
+    std::uint32_t before = 0;
+#pragma unroll 1
+    for (int slab = 0; slab * slab_items < skew + count; ++slab) {
+      slab_part own = slabs[slab * warp_threads];
+      std::uint32_t sum = 0;
+#pragma unroll
+      for (auto& word : own.words) sum = (word = (word + sum) * each_byte) >> 24;
+      const std::uint32_t through = before + detail::warp_inclusive_scan(sum, cuda::std::plus<>{}, warp.rank);
+#pragma unroll
+      for (auto& word : own.words) word += (through - sum) * each_byte;
+      slabs[slab * warp_threads] = own;
+      before = detail::shuffle(through, warp_threads - 1);
+    }
+    warp.sync();
   }
 };
 

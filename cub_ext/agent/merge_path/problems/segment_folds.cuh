@@ -80,17 +80,17 @@ template <class Reduction, class Item>
 CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>& total, Reduction& reduction,
                                  const Item* items, int count, std::int64_t first_rank, int delay) {
   using accumulator = typename Reduction::accumulator;
-  constexpr int batch = sizeof(accumulator) <= 16 ? 4 : 1;
-  const auto fold = [&](int index) {
-    const accumulator later = reduction.lift(items[index], first_rank + index);
-    total.set(static_cast<accumulator>(reduction.op(total.get(), later)));
-  };
+  constexpr int batch = sizeof(accumulator) <= 16 ? 8 : 1;
   total.set(reduction.lift(items[0], first_rank));
-#pragma unroll(batch > 1 ? 2 : 1)
-  for (int first = -delay; first < count - 1; first += batch) {
+#pragma unroll 1
+  for (int first = 1 - delay; first < count; first += batch) {
+    // One instruction turns such bits into several predicates.
+    const unsigned steps = ~(~0U << smaller(count - first, batch)) & ~0U << larger(1 - first, 0);
 #pragma unroll
     for (int step = 0; step < batch; ++step) {
-      if (static_cast<unsigned>(first + step) < static_cast<unsigned>(count - 1)) fold(first + step + 1);
+      if ((steps & 1U << step) == 0) continue;
+      const accumulator later = reduction.lift(items[first + step], first_rank + (first + step));
+      total.set(static_cast<accumulator>(reduction.op(total.get(), later)));
     }
   }
 }

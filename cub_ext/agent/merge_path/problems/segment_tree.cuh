@@ -26,31 +26,32 @@ struct chunk_tree {
 
 /// The rest of the tree, over the pieces that different warps take. The last of 32 siblings to arrive combines them.
 ///
-/// A segment's pieces begin in consecutive spans. In one span begin at most one first piece, and one later piece.
+/// The line is cut into cells as long as a piece, so a segment's pieces begin in consecutive ones. In one cell begin at
+/// most one later piece, and one first piece that has a sibling.
 template <class T>
 struct piece_tree {
-  static constexpr int places_per_span = 2;
+  static constexpr int slots_per_cell = 2;
 
   uninitialized<T>* results;
   unsigned* arrivals;  ///< They start as zeros. Each counts in one byte for each of the tree's levels.
 
   /// Takes the result of piece `index`, which lane 0 has. Returns whether that lane now has the root in its place.
   template <class Operator>
-  CUB_EXT_DEVICE bool add(uninitialized<T>& result, int first_span, int index, int pieces, Operator& op,
+  CUB_EXT_DEVICE bool add(uninitialized<T>& result, int first_cell, int index, int pieces, Operator& op,
                           int lane) const {
-    const auto place_of = [&](int piece) { return places_per_span * (first_span + piece) + (piece == 0 ? 1 : 0); };
+    const auto slot_of = [&](int piece) { return slots_per_cell * (first_cell + piece) + (piece == 0 ? 1 : 0); };
 #pragma unroll 1
     for (int level = 0, stride = 1; stride < pieces; ++level, stride *= warp_threads) {
       const int eldest = index & -(stride * warp_threads);
       const int siblings = smaller(((pieces - 1 - eldest) >> 5 * level) + 1, warp_threads);
       unsigned before = 0;
       if (lane == 0) {
-        results[place_of(index)] = result;
-        before = count_arrival(arrivals + place_of(eldest), 1U << 8 * level);
+        results[slot_of(index)] = result;
+        before = count_arrival(arrivals + slot_of(eldest), 1U << 8 * level);
       }
       if (static_cast<int>(__shfl_sync(all_lanes, before, 0) >> 8 * level & 0xff) != siblings - 1) return false;
       __syncwarp();  // Passes on to the other lanes what lane 0 has acquired.
-      if (lane < siblings) result = results[place_of(eldest + lane * stride)];
+      if (lane < siblings) result = results[slot_of(eldest + lane * stride)];
       result.set(detail::warp_reduce<warp_threads>(result.get(), op, lane, siblings));
       index = eldest;
     }

@@ -1,7 +1,7 @@
 // Reduces each segment of a line, in a grouping that follows from its length alone. See docs/design-merge.md.
 //
-// A segment of up to a chunk belongs to the span in which it begins. A longer one is cut into pieces as long as a span,
-// counted from its own start, and each piece belongs to the span in which it begins.
+// A segment of up to a chunk belongs to the span in which it begins. A longer one is cut into pieces, counted from its
+// own start, and each piece belongs to the span in which it begins.
 #pragma once
 
 #include <cub_ext/agent/merge_path/line_kernel.cuh>
@@ -16,7 +16,8 @@ template <class In, class Reduction>
 struct segment_chunks {
   static constexpr tile_shape shape = detail::shape_for_merging(segment_tile, bytes_of<value_of<In>>);
   static constexpr int items = shape.items * warp_threads;
-  static constexpr int most_spans = detail::most_segment_spans(bytes_of<typename Reduction::accumulator>);
+  static constexpr int most_cells = detail::most_line_cells(bytes_of<typename Reduction::accumulator>);
+  static constexpr int padding = segment_group_padding;
 };
 
 template <class Line, class In, class Reduction>
@@ -27,63 +28,79 @@ struct segmented_reduce_problem {
   using accumulator = typename Reduction::accumulator;
   using chunks = segment_chunks<In, Reduction>;
   static constexpr tile_shape shape = chunks::shape;
+  static constexpr int padding = chunks::padding;
   using stage = staged_items<item, shape.items, warp_threads, stage_alignment<item>>;
 
   Line line;
   In in;
   Reduction reduction;
   piece_tree<accumulator> pieces;
-  std::int64_t span_places = chunks::items;
+  int piece_bits = 0;  ///< A piece has this power of two of chunks, so that it is a node of its segment's tree.
 
-  /// A span has a power of two of chunks, so that a piece is a node of its segment's tree.
-  CUB_EXT_DEVICE line_plan plan(std::int64_t places, std::int64_t /*groups*/, int /*warps*/) {
-    while (span_places <= (places - 1) / chunks::most_spans) span_places *= 2;
-    return {places, span_places};
+  CUB_EXT_DEVICE line_plan plan(std::int64_t places, std::int64_t /*groups*/, int warps) {
+    while ((places - 1) / chunks::most_cells >> piece_bits >= chunks::items) ++piece_bits;
+    const std::int64_t even = places / (std::int64_t{warps} * segment_spans_per_warp) + 1;
+    return {places, larger<std::int64_t>(even, smaller(chunks::items, least_segment_span))};
   }
 
   template <class Warp>
   CUB_EXT_DEVICE void visit(Warp& warp, stage& staged, const group_part& part) {
-    auto next = loaded_segment<Line>::read(line, part, warp.rank);
-    const std::int64_t items = line.item_of(part.group + 1) - line.item_of(part.group);
-    window open{nullptr, 0, 0, smaller(items, part.to), line.is_contiguous(part.group)};
-    if (part.from > items) return;
+    const bool is_contiguous = line.is_contiguous(part.group);
+    owned_segments owned{0, 0, part.segments, 0};
+    if (part.from > 0 || part.to <= part.items) owned = find_owned(part, warp.rank);
+    if (owned.first_seen == owned.end) return;
+    auto begins = line.begins + part.first_segment();
+    auto ends = line.ends + part.first_segment();
+    value_of<decltype(begins)> next_begin = begins[smaller(owned.first_seen + warp.rank, owned.end - 1)];
+    value_of<decltype(ends)> next_end = ends[smaller(owned.first_seen + warp.rank, owned.end - 1)];
+    // Where segments are contiguous, their offsets serve as their positions.
+    const std::int64_t origin =
+        is_contiguous ? detail::shuffle(static_cast<std::int64_t>(next_begin), 0) - owned.position : 0;
+    window open{nullptr, 0, INT64_MIN, origin + smaller(part.items, part.to), is_contiguous};
 
-    std::int64_t position = 0;
 #pragma unroll 1
-    for (int index = warp.rank; index - warp.rank < part.segments && position < part.to; index += warp_threads) {
-      extent own{static_cast<std::int64_t>(next.begin), index < part.segments ? next.length() : 0, position};
-      next = loaded_segment<Line>::read(line, part, index + warp_threads);
-      own.start += open.is_contiguous
-                       ? own.begin - detail::shuffle(own.begin, 0)
-                       : detail::warp_inclusive_scan(own.length, cuda::std::plus<>{}, warp.rank) - own.length;
-      position = detail::shuffle(own.end(), warp_threads - 1);
-      const bool is_near = index < part.segments && own.start < part.to;
-      const std::int64_t segment = part.first_segment() + index;
+    for (int index = owned.first_seen + warp.rank; index - warp.rank < owned.end; index += warp_threads) {
+      const auto length = index < owned.end ? detail::length_between(next_begin, next_end) : 0;
+      const bool is_short = length <= chunks::items && index >= owned.first && index < owned.end;
+      short_segment own{static_cast<std::int64_t>(next_begin), static_cast<std::int64_t>(next_begin),
+                        is_short ? static_cast<int>(length) : 0};
+      next_begin = begins[smaller(index + warp_threads, owned.end - 1)];
+      next_end = ends[smaller(index + warp_threads, owned.end - 1)];
+      if (!is_contiguous) {
+        const auto through =
+            detail::warp_inclusive_scan<warp_threads, std::int64_t>(length, cuda::std::plus<>{}, warp.rank);
+        own.position = owned.position + through - length;
+        owned.position += detail::shuffle(through, warp_threads - 1);
+      }
+      const unsigned long_ones = __ballot_sync(all_lanes, length > chunks::items);
+      const maybe<accumulator> total = reduce_row(warp, staged, open, own, long_ones == 0);
+      if (is_short) reduction.put(part.first_segment() + index, total);
 
-      const bool is_own = is_near && own.start >= part.from && own.length <= chunks::items;
-      const maybe<accumulator> total = reduce_row(warp, staged, open, own, is_own && own.length > 0);
-      if (is_own) reduction.put(segment, total);
-
-      const bool is_long = is_near && own.length > chunks::items && own.end() > part.from;
 #pragma unroll 1
-      for (unsigned rest = __ballot_sync(all_lanes, is_long); rest != 0; rest &= rest - 1) {
+      for (unsigned rest = long_ones; rest != 0; rest &= rest - 1) {
         const int owner = __ffs(static_cast<int>(rest)) - 1;
-        reduce_piece(warp, staged, part, detail::shuffle(own, owner), segment - warp.rank + owner);
-        open.end = 0;
+        reduce_pieces(warp, staged, part, part.first_segment() + (index - warp.rank + owner),
+                      detail::shuffle(own.begin, owner), detail::shuffle(length, owner),
+                      detail::shuffle(own.position, owner) - origin);
+        open.end = INT64_MIN;
       }
     }
   }
 
  private:
-  struct extent {
-    std::int64_t begin;  ///< In the input.
-    std::int64_t length;
-    std::int64_t start;  ///< Among its group's items.
-
-    CUB_EXT_DEVICE std::int64_t end() const { return start + length; }
+  /// The segments of a group from `first` to `end` begin in this span. The one before may reach into it.
+  struct owned_segments {
+    int first_seen, first, end;
+    std::int64_t position;  ///< Of the first that is seen, among the group's items.
   };
 
-  /// Which of a group's items are staged.
+  struct short_segment {
+    std::int64_t begin;     ///< In the input.
+    std::int64_t position;  ///< Where it would be if the group's segments lay end to end.
+    int count;              ///< Zero once it is reduced, or if the lane has none.
+  };
+
+  /// The positions that are staged.
   struct window {
     const item* items;
     std::int64_t start, end;
@@ -91,24 +108,44 @@ struct segmented_reduce_problem {
     bool is_contiguous;
   };
 
-  /// Reduces the segments of the lanes that want it, which have from one item to a chunk.
-  template <class Warp>
-  CUB_EXT_DEVICE maybe<accumulator> reduce_row(Warp& warp, stage& staged, window& open, const extent& own, bool wants) {
-    maybe<accumulator> total{{}, wants};
-#pragma unroll 1
-    while (__ballot_sync(all_lanes, wants) != 0) {
-      if (__ballot_sync(all_lanes, wants && own.end() <= open.end) == 0) move_window(warp, staged, open, own, wants);
-      const int count = wants && own.end() <= open.end ? static_cast<int>(own.length) : 0;
-      const auto place = static_cast<int>(own.start - open.start);
-      wants = wants && count == 0;
+  CUB_EXT_DEVICE owned_segments find_owned(const group_part& part, int lane) {
+    const group_lengths<Line> lengths(line, part, lane);
+    std::int64_t position = lengths.start;
+    std::int64_t last_before = 0;
+    int before = 0;
+    int through = 0;
+#pragma unroll
+    for (const auto length : lengths.of) {
+      if (position < part.from) ++before, last_before = position;
+      if (position < part.to) ++through;
+      position += length;
+    }
+    const int first_lane = larger(__popc(__ballot_sync(all_lanes, before > 0)) - 1, 0);
+    const int last_lane = __popc(__ballot_sync(all_lanes, through > 0)) - 1;
+    const int first = first_lane * lengths.per_lane + detail::shuffle(before, first_lane);
+    const int end = smaller(last_lane * lengths.per_lane + detail::shuffle(through, last_lane), part.segments);
+    return {larger(first - 1, 0), first, end, detail::shuffle(last_before, first_lane)};
+  }
 
-      // Lanes start out of step, so that they read different banks even if all lengths are one power of two.
+  /// Reduces each lane's segment. Its total is absent if it has no items.
+  template <class Warp>
+  CUB_EXT_DEVICE maybe<accumulator> reduce_row(Warp& warp, stage& staged, window& open, short_segment own,
+                                               bool may_look_ahead) {
+    maybe<accumulator> total{{}, own.count > 0};
+#pragma unroll 1
+    while (__ballot_sync(all_lanes, own.count > 0) != 0) {
+      if (__ballot_sync(all_lanes, own.count > 0 && own.position + own.count <= open.end) == 0)
+        move_window(warp, staged, open, own, may_look_ahead);
+      const int count = own.position + own.count <= open.end ? own.count : 0;
+      const auto place = static_cast<int>(own.position - open.start);
+      own.count -= count;
+
+      // Lengths that are multiples of eight would put lanes on the same banks, so then they start out of step.
       const int alone = count <= most_items_for_a_lane ? count : 0;
-      const int period = __ballot_sync(all_lanes, alone >= 32) != 0  ? 32
-                         : __ballot_sync(all_lanes, alone >= 8) != 0 ? 8
-                                                                     : 1;
-      if (alone > 0)
-        detail::fold_as_lane(total.value, reduction, open.items + place, alone, 0, (place - warp.rank) & (period - 1));
+      int delay = 0;
+      if (__popc(__ballot_sync(all_lanes, alone > 0 && alone % 8 == 0)) >= 8)
+        delay = (place - warp.rank) & (__ballot_sync(all_lanes, alone >= 32) != 0 ? 31 : 7);
+      if (alone > 0) detail::fold_as_lane(total.value, reduction, open.items + place, alone, 0, delay);
 #pragma unroll 1
       for (unsigned rest = __ballot_sync(all_lanes, count > alone); rest != 0; rest &= rest - 1) {
         const int owner = __ffs(static_cast<int>(rest)) - 1;
@@ -120,21 +157,21 @@ struct segmented_reduce_problem {
     return total;
   }
 
-  /// Stages as many of the wanted segments as fit. If they are few items, it takes the next rows' along.
+  /// Stages as many of the lanes' segments as fit. If they have few items, it takes the next rows' along.
   template <class Warp>
-  CUB_EXT_DEVICE void move_window(Warp& warp, stage& staged, window& open, const extent& own, bool wants) {
-    const int first = __ffs(static_cast<int>(__ballot_sync(all_lanes, wants))) - 1;
-    open.start = detail::shuffle(own.start, first);
-    const bool fits = wants && own.end() <= open.start + chunks::items;
-    const int last = 31 - __clz(static_cast<int>(__ballot_sync(all_lanes, fits)));
-    int count = detail::shuffle(static_cast<int>(own.end() - open.start), last);
+  CUB_EXT_DEVICE void move_window(Warp& warp, stage& staged, window& open, const short_segment& own,
+                                  bool may_look_ahead) {
+    open.start = detail::shuffle(own.position, __ffs(static_cast<int>(__ballot_sync(all_lanes, own.count > 0))) - 1);
+    const bool fits = own.count > 0 && own.position - open.start <= chunks::items - own.count;
+    const int place = fits ? static_cast<int>(own.position - open.start) : 0;
+    const unsigned fitting = __ballot_sync(all_lanes, fits);
+    int count = detail::shuffle(place + own.count, 31 - __clz(static_cast<int>(fitting)));
     if (open.is_contiguous) {
-      if (count <= chunks::items / 4 && __ballot_sync(all_lanes, own.length > chunks::items / 2) == 0)
+      if (may_look_ahead && count <= chunks::items / 4 && __ballot_sync(all_lanes, own.count > 0) == fitting)
         count = static_cast<int>(clamp<std::int64_t>(open.furthest - open.start, count, chunks::items));
-      open.items = fetch(warp, staged, detail::shuffle(own.begin, first), count);
+      open.items = fetch(warp, staged, open.start, count);
     } else {
-      gather(warp, staged, own.begin, fits ? static_cast<int>(own.length) : 0,
-             static_cast<int>(own.start - open.start));
+      gather(warp, staged, own.begin, fits ? own.count : 0, place);
       open.items = staged.items();
     }
     open.end = open.start + count;
@@ -143,7 +180,7 @@ struct segmented_reduce_problem {
   template <class Warp>
   CUB_EXT_DEVICE const item* fetch(Warp& warp, stage& staged, std::int64_t begin, int count) {
     int free = 0;
-    warp.hand_over_stage();
+    warp.sync();
     const int first_byte = staged.append(warp, in + begin, 0, count, count, free);
     warp.finish_loads();
     return &staged.at(first_byte).get();
@@ -169,27 +206,32 @@ struct segmented_reduce_problem {
     warp.sync();
   }
 
-  /// Reduces the piece of a long segment that begins in this span, if there is one.
+  /// Reduces those pieces of a long segment that begin in this span.
   template <class Warp>
-  CUB_EXT_DEVICE void reduce_piece(Warp& warp, stage& staged, const group_part& part, const extent& whole,
-                                   std::int64_t segment) {
-    const auto index = static_cast<int>(whole.start >= part.from ? 0 : divide_up(part.from - whole.start, span_places));
-    const std::int64_t end = smaller(whole.length, (index + 1) * span_places);
-    std::int64_t rank = index * span_places;
-    if (rank >= end) return;
-    chunk_tree<accumulator> tree;
-    maybe<accumulator> total{{}, true};
+  CUB_EXT_DEVICE void reduce_pieces(Warp& warp, stage& staged, const group_part& part, std::int64_t segment,
+                                    std::int64_t begin, std::int64_t length, std::int64_t position) {
+    const auto whole_pieces = [&](std::int64_t items) {
+      return static_cast<int>(static_cast<std::uint64_t>(items) / chunks::items >> piece_bits);
+    };
+    const std::int64_t piece_items = std::int64_t{chunks::items} << piece_bits;
+    const std::int64_t stop = smaller(length, part.to - position);
 #pragma unroll 1
-    for (unsigned chunk = 0; rank < end; ++chunk, rank += chunks::items) {
-      const auto count = static_cast<int>(smaller<std::int64_t>(end - rank, chunks::items));
-      total.value =
-          detail::fold_as_warp(reduction, fetch(warp, staged, whole.begin + rank, count), count, rank, warp.rank);
-      tree.add(total.value, chunk, rank + count == end, reduction.op, warp.rank);
+    for (int piece = position >= part.from ? 0 : whole_pieces(part.from - position - 1) + 1; piece * piece_items < stop;
+         ++piece) {
+      const std::int64_t end = smaller(length, (piece + 1) * piece_items);
+      chunk_tree<accumulator> tree;
+      maybe<accumulator> total{{}, true};
+      unsigned chunk = 0;
+#pragma unroll 1
+      for (std::int64_t rank = piece * piece_items; rank < end; rank += chunks::items) {
+        const auto count = static_cast<int>(smaller<std::int64_t>(end - rank, chunks::items));
+        total.value = detail::fold_as_warp(reduction, fetch(warp, staged, begin + rank, count), count, rank, warp.rank);
+        tree.add(total.value, chunk++, rank + count == end, reduction.op, warp.rank);
+      }
+      const bool has_root = pieces.add(total.value, whole_pieces(part.place + position), piece,
+                                       whole_pieces(length - 1) + 1, reduction.op, warp.rank);
+      if (has_root && warp.rank == 0) reduction.put(segment, total);
     }
-    const auto count = static_cast<int>(whole.length <= span_places ? 1 : divide_up(whole.length, span_places));
-    const bool has_root =
-        pieces.add(total.value, static_cast<int>(part.span) - index, index, count, reduction.op, warp.rank);
-    if (has_root && warp.rank == 0) reduction.put(segment, total);
   }
 };
 
