@@ -218,7 +218,8 @@ void bench::run_all() {
   sorted_needles("bounds/sorted needles/1:64", many, many / 64);
   sorted_needles("bounds/sorted needles/1:128", many, many / 128);
   any_needles("bounds/thrust/sorted", many, many, 0);
-  any_needles("bounds/thrust/clustered", many, many, 1 << 16);
+  any_needles("bounds/thrust/clusters of 1K items", many, many, 1 << 12);
+  any_needles("bounds/thrust/clusters of 16K items", many, many, 1 << 16);
   any_needles("bounds/thrust/random", many, many, 1 << 28);
   any_needles("bounds/thrust/random, 1M items", 1000000, many, 1 << 28);
   any_needles("bounds/thrust/random, 1000 items", 1000, many, 1 << 28);

@@ -1,4 +1,6 @@
 // Segmented reductions and expansions.
+#include <thrust/iterator/counting_iterator.h>
+
 #include <cub/device/device_segmented_reduce.cuh>
 
 #include <cub_ext/device/device_expand.cuh>
@@ -44,6 +46,28 @@ void sums(const std::string& name, const segment_list& list, timing kind = timin
            {list.count < 100 ? rounded(out) : output(out)},
            exactly(4.0 * (list.items - list.padding * list.count) + (list.padding > 0 ? 12.0 : 8.0) * list.count),
            kind});
+}
+
+struct product_with_vector {
+  const float *values, *vector;
+  const int* columns;
+  __host__ __device__ float operator()(int entry) const { return values[entry] * vector[columns[entry]]; }
+};
+
+/// A sparse matrix times a vector of `width` items.
+void sparse_product(const std::string& name, const segment_list& list, std::uint64_t width) {
+  if (!wanted(name)) return;
+  const buffer<float> values(list.items, uniform<float>{4});
+  const buffer<int> columns(list.items, uniform<int>{width, 1});
+  const buffer<float> vector(static_cast<std::int64_t>(width), uniform<float>{4, 2});
+  const buffer<float> out(list.count);
+  const int* const offsets = list.offsets.data();
+  const auto products = thrust::make_transform_iterator(
+      thrust::counting_iterator<int>(0), product_with_vector{values.data(), vector.data(), columns.data()});
+  measure({name,
+           OURS_AND_CUB(DeviceSegmentedReduce::Sum, products, out.data(), list.count, offsets, offsets + 1),
+           {out},
+           exactly(8.0 * list.items + 8.0 * list.count)});
 }
 
 void arg_max(const std::string& name, const segment_list& list) {
@@ -134,6 +158,9 @@ void bench::run_all() {
   sums("segmented sum/eight segments", {8, around{large / 8}});
   sums("segmented sum/mean 4, padded", {1 << 24, around{4}, 1});
   sums("segmented sum/mean 100, padded", {1 << 21, around{100}, 4});
+  sparse_product("segmented sum/sparse product, mean 32, 16K columns", {large / 64, around{32}}, 1 << 14);
+  sparse_product("segmented sum/sparse product, mean 32, 1M columns", {large / 64, around{32}}, 1 << 20);
+  sparse_product("segmented sum/sparse product, mean 2000, 16K columns", {large / 4000, around{2000}}, 1 << 14);
   arg_max("segmented arg-max/mean 100", {large / 100, around{100}});
   arg_max("segmented arg-max/mean 10000", {large / 10000, around{10000}});
   for (const int size : {4, 32, 128, 256, 4096, 1 << 20})

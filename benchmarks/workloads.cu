@@ -78,8 +78,22 @@ struct listed_or_none {
   __device__ int operator()(int index) const { return index < *length ? list[index] : -1; }
 };
 
+/// An expansion with a thread for each vertex, which suits these small degrees.
+struct visit_neighbours {
+  breadth_first::visit_edge graph;
+  const int* slots;
+
+  __device__ void operator()(std::int64_t index) const {
+    const int vertex = graph.frontier[index];
+    const int distance = graph.distances[vertex] + 1;
+    int* slot = graph.reached + slots[index];
+    for (int edge = graph.offsets[vertex], end = graph.offsets[vertex + 1]; edge < end; ++edge)
+      *slot++ = atomicCAS(graph.distances + graph.targets[edge], -1, distance) == -1 ? graph.targets[edge] : -1;
+  }
+};
+
 /// CUB needs each level's size on the host. A bound from the largest degree saves a second trip, for the edges. The
-/// first row runs that loop on our kernels, and the second adds what a graph with sizes on the device gains.
+/// first row runs that loop on our kernels, and the second is the example, with its graph and its expansion.
 void search(const std::string& name, int side) {
   if (!wanted(name + ", same loop") && !wanted(name + ", as a graph")) return;
   constexpr int largest_degree = 4;
@@ -95,7 +109,7 @@ void search(const std::string& name, int side) {
         const auto reached = thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
                                                              listed_or_none{raw(data.reached), raw(data.slots) + size});
         check(decltype(scan)::InclusiveSum(storage.data(), bytes, data.degrees(), raw(data.slots) + 1, size));
-        check(decltype(for_each)::Bulk(size, data.visitor()));
+        check(decltype(for_each)::Bulk(size, visit_neighbours{data.visitor(), raw(data.slots)}));
         check(decltype(select)::If(storage.data(), bytes, reached, raw(data.frontier), raw(data.sizes),
                                    largest_degree * size, breadth_first::is_vertex{}));
       }
@@ -106,6 +120,17 @@ void search(const std::string& name, int side) {
           {whole(data.distances)});
   compare(name + ", as a graph", [&] { ours.run(0); }, stock, {whole(data.distances)});
 }
+
+/// An expansion with a thread for each path, which suits these small degrees.
+struct expand_by_paths {
+  void operator()(const datalog::fact* slots, std::size_t paths, datalog::extend_path extend) const {
+    check(cub::DeviceFor::Bulk(paths, [=] __device__(std::int64_t path) {
+      const auto first = static_cast<std::int64_t>(slots[path]);
+      const auto end = static_cast<std::int64_t>(slots[path + 1]);
+      for (std::int64_t slot = first; slot < end; ++slot) extend(slot, path, slot - first);
+    }));
+  }
+};
 
 /// To time what is outside the sort, each round's sort is replaced by its result from an earlier run.
 void fixpoint(const std::string& name, int side) {
@@ -120,18 +145,23 @@ void fixpoint(const std::string& name, int side) {
   });
   closure.merged.reset(closure.paths.size());
   const buffer<datalog::fact> answer(static_cast<std::int64_t>(closure.paths.size()));
-  const auto solve = [&](auto policy, bool sorts) -> call {
-    return [&, policy, sorts] {
+  const auto solve = [&](auto policy, auto expand, bool sorts) -> call {
+    return [&, policy, expand, sorts] {
       std::size_t round = 0;
-      closure.solve(policy, edges, [&](datalog::fact* first, datalog::fact* last) {
-        return sorts ? datalog::sort_with(policy)(first, last) : raw(sorted[round++]);
-      });
+      closure.solve(
+          policy, edges,
+          [&](datalog::fact* first, datalog::fact* last) {
+            return sorts ? datalog::sort_with(policy)(first, last) : raw(sorted[round++]);
+          },
+          expand);
       check(cudaMemcpyAsync(answer.data(), closure.paths.begin, answer.size() * sizeof(datalog::fact),
                             cudaMemcpyDeviceToDevice));
     };
   };
-  compare(name + ", whole", solve(thrust_ext::par_nosync, true), solve(warm_thrust(), true), {answer});
-  compare(name + ", outside the sort", solve(thrust_ext::par_nosync, false), solve(warm_thrust(), false), {answer});
+  compare(name + ", whole", solve(thrust_ext::par_nosync, datalog::expand_evenly{}, true),
+          solve(warm_thrust(), expand_by_paths{}, true), {answer});
+  compare(name + ", outside the sort", solve(thrust_ext::par_nosync, datalog::expand_evenly{}, false),
+          solve(warm_thrust(), expand_by_paths{}, false), {answer});
 }
 
 void sparse_sum(const std::string& name, int rows) {

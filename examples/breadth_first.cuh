@@ -20,18 +20,15 @@ struct degree_of {
   __host__ __device__ int operator()(int vertex) const { return offsets[vertex + 1] - offsets[vertex]; }
 };
 
-/// Lists the neighbours of a frontier's vertex, with -1 for those that another edge has reached first.
-struct visit_neighbours {
-  const int *offsets, *targets, *frontier, *slots;
+/// Lists the neighbour at the end of an edge of a frontier's vertex, or -1 if another edge has reached it first.
+struct visit_edge {
+  const int *offsets, *targets, *frontier;
   int *distances, *reached;
 
-  __device__ void operator()(std::int64_t index) const {
+  __device__ void operator()(std::int64_t slot, std::int64_t index, std::int64_t rank) const {
     const int vertex = frontier[index];
-    const int distance = distances[vertex] + 1;
-    int* slot = reached + slots[index];
-    for (int edge = offsets[vertex], end = offsets[vertex + 1]; edge < end; ++edge) {
-      *slot++ = atomicCAS(distances + targets[edge], -1, distance) == -1 ? targets[edge] : -1;
-    }
+    const int target = targets[offsets[vertex] + rank];
+    reached[slot] = atomicCAS(distances + target, -1, distances[vertex] + 1) == -1 ? target : -1;
   }
 };
 
@@ -58,9 +55,9 @@ struct state {
     return thrust::make_transform_iterator(frontier.data().get(), degree_of{roads.offsets.data().get()});
   }
 
-  visit_neighbours visitor() {
-    return {roads.offsets.data().get(), roads.targets.data().get(), frontier.data().get(),
-            slots.data().get(),         distances.data().get(),     reached.data().get()};
+  visit_edge visitor() {
+    return {roads.offsets.data().get(), roads.targets.data().get(), frontier.data().get(), distances.data().get(),
+            reached.data().get()};
   }
 
   example::graph<thrust::device_vector> roads;
@@ -79,21 +76,24 @@ class search : public state {
       check(cub_ext::DeviceScan::SizesToOffsets(storage, bytes, degrees(), slots.data(), sizes.data() + 1,
                                                 frontier_size, stream));
     };
+    const auto expand = [&](void* storage, std::size_t& bytes) {
+      check(cub_ext::DeviceExpand::ForEach(storage, bytes, slots.data(), frontier_size, visitor(), stream));
+    };
     const auto compact = [&](void* storage, std::size_t& bytes) {
       check(cub_ext::DeviceSelect::If(storage, bytes, reached.data(), frontier.data(), sizes.data(), reached_size,
                                       is_vertex{}, stream));
     };
-    std::size_t scan_bytes = 0;
-    std::size_t compact_bytes = 0;
-    scan(nullptr, scan_bytes);
-    compact(nullptr, compact_bytes);
-    storage_.resize(std::max(scan_bytes, compact_bytes));
+    std::size_t bytes[3] = {};
+    scan(nullptr, bytes[0]);
+    expand(nullptr, bytes[1]);
+    compact(nullptr, bytes[2]);
+    storage_.resize(std::max({bytes[0], bytes[1], bytes[2]}));
 
     check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
     for (int level = 0; level < levels_per_replay; ++level) {
-      scan(storage_.data().get(), scan_bytes);
-      check(cub_ext::DeviceFor::Bulk(frontier_size, visitor(), stream));
-      compact(storage_.data().get(), compact_bytes);
+      scan(storage_.data().get(), bytes[0]);
+      expand(storage_.data().get(), bytes[1]);
+      compact(storage_.data().get(), bytes[2]);
     }
     cudaGraph_t levels = nullptr;
     check(cudaStreamEndCapture(stream, &levels));

@@ -3,11 +3,11 @@
 //   path(x, y) :- edge(x, y).
 //   path(x, z) :- path(x, y), edge(y, z).
 //
-// It is plain Thrust code, so the policy alone decides whose kernels run. Sorting stays with CUB under any policy.
+// It is plain Thrust code but for the expansion, so the policy alone decides whose kernels run. Sorting stays with CUB
+// under any policy.
 #pragma once
 
 #include <thrust/device_vector.h>
-#include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/merge.h>
 #include <thrust/set_operations.h>
@@ -15,6 +15,8 @@
 #include <thrust/transform.h>
 #include <thrust/transform_scan.h>
 #include <thrust/unique.h>
+
+#include <cub_ext/device/one_call.cuh>
 
 #include "road_graph.cuh"
 
@@ -42,45 +44,58 @@ struct empty_path {
   __host__ __device__ fact operator()(fact vertex) const { return vertex << 32 | vertex; }
 };
 
+/// The one after the last path has none, so that an exclusive scan ends with the total.
 struct degree_of_head {
   const int* offsets;
-  __host__ __device__ fact operator()(fact path) const {
-    return offsets[path % (1ULL << 32) + 1] - offsets[path % (1ULL << 32)];
+  const fact* paths;
+  std::size_t count;
+
+  __host__ __device__ fact operator()(std::size_t index) const {
+    if (index == count) return 0;
+    const fact head = paths[index] % (1ULL << 32);
+    return offsets[head + 1] - offsets[head];
   }
 };
 
+/// Extends a path by one of the edges that leave its head.
 struct extend_path {
   const int *offsets, *targets;
-  const fact *paths, *slot_ends;
+  const fact* paths;
   fact* joined;
 
-  __host__ __device__ void operator()(std::size_t index) const {
-    const fact head = paths[index] % (1ULL << 32);
-    fact* slot = joined + slot_ends[index];
-    for (int edge = offsets[head + 1]; edge > offsets[head];) *--slot = paths[index] - head + targets[--edge];
+  __host__ __device__ void operator()(std::int64_t slot, std::int64_t path, std::int64_t rank) const {
+    const fact head = paths[path] % (1ULL << 32);
+    joined[slot] = paths[path] - head + targets[offsets[head] + rank];
+  }
+};
+
+/// Thrust has no expansion. This one runs on the default stream.
+struct expand_evenly {
+  void operator()(const fact* slots, std::size_t paths, extend_path extend) const {
+    cub_ext::expand(slots, paths, extend);
   }
 };
 
 struct closure {
-  relation paths, fresh, slot_ends, joined, merged;
+  relation paths, fresh, slots, joined, merged;
 
   /// Leaves every path in `paths`, sorted. `sort(first, last)` returns where it has put those facts in order.
-  template <class Policy, class Sort>
-  void solve(const Policy& policy, const example::graph<thrust::device_vector>& edges, Sort sort) {
+  template <class Policy, class Sort, class Expand = expand_evenly>
+  void solve(const Policy& policy, const example::graph<thrust::device_vector>& edges, Sort sort, Expand expand = {}) {
     const int* const offsets = edges.offsets.data().get();
     const thrust::counting_iterator<int> indices(0);
     paths.reset(0);
     fresh.reset(edges.vertices());  // Paths of no length, which the first round extends to the edges.
     thrust::transform(policy, indices, indices + edges.vertices(), fresh.begin, empty_path{});
     while (fresh.size() > 0) {
-      thrust::transform_inclusive_scan(policy, fresh.begin, fresh.end, slot_ends.reset(fresh.size()),
-                                       degree_of_head{offsets}, cuda::std::plus<>{});
-      joined.reset(slot_ends.storage[fresh.size() - 1]);
-      thrust::for_each_n(policy, indices, fresh.size(),
-                         extend_path{offsets, edges.targets.data().get(), fresh.begin, slot_ends.begin, joined.begin});
+      thrust::transform_exclusive_scan(policy, indices, indices + fresh.size() + 1, slots.reset(fresh.size() + 1),
+                                       degree_of_head{offsets, fresh.begin, fresh.size()}, fact{0},
+                                       cuda::std::plus<>{});
+      joined.reset(slots.storage[fresh.size()]);
+      expand(slots.begin, fresh.size(), extend_path{offsets, edges.targets.data().get(), fresh.begin, joined.begin});
       const fact* const sorted = sort(joined.begin, joined.end);
 
-      relation& distinct = slot_ends;
+      relation& distinct = slots;
       distinct.end = thrust::unique_copy(policy, sorted, sorted + joined.size(), distinct.reset(joined.size()));
       fresh.end = thrust::set_difference(policy, distinct.begin, distinct.end, paths.begin, paths.end,
                                          fresh.reset(distinct.size()));

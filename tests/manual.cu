@@ -1,6 +1,7 @@
 // The manual's examples. manual_blocks.cmake checks that each of its code blocks stands here or in another source file.
 #include <cuda_fp16.h>
 #include <thrust/device_vector.h>
+#include <thrust/iterator/permutation_iterator.h>
 
 #include <cub_ext/cub_ext.cuh>
 #include <thrust_ext/thrust_ext.cuh>
@@ -104,6 +105,18 @@ TEST_CASE("Segments", "[manual]") {
   thrust::device_vector<int> items{1, 2, 3, 4, 5}, offsets{0, 2, 2, 5};
   cub_ext::inclusive_segmented_scan(items, items, args::counted(offsets.data(), 3), offsets.data() + 1);  // 1 3 3 7 12
   REQUIRE(first(items, 5) == ints{1, 3, 3, 7, 12});
+}
+
+TEST_CASE("A join", "[manual]") {
+  thrust::device_vector<int> customers{1, 2, 4}, buyers{1, 1, 3, 4}, cents{10, 20, 30, 40};
+  thrust::device_vector<int> customer_rows(8), order_rows(8), offsets(4), spent(3);
+  thrust::device_vector<std::int64_t> pairs(1);
+  cub_ext::inner_join(customers, buyers, customer_rows, order_rows, pairs);               // 0 0 2, and 0 1 3
+  cub_ext::sorted_keys_to_offsets(args::first(customer_rows, pairs.data()), offsets, 3);  // 0 2 2 3
+  const auto paid = thrust::make_permutation_iterator(cents.begin(), order_rows.begin());
+  cub_ext::segmented_reduce(paid, spent, args::counted(offsets.data(), 3), offsets.data() + 1, 0);  // 30 0 40
+  REQUIRE(first(order_rows, 3) == ints{0, 1, 3});
+  REQUIRE(first(spent, 3) == ints{30, 0, 40});
 }
 
 TEST_CASE("Carry in, carry out", "[manual]") {

@@ -136,7 +136,7 @@ TEMPLATE_TEST_CASE("Many needles are guided by their neighbours, or by an index"
   for (std::size_t first = 0; first < needles.size() / 2; first += 9000) stir(first, 5000, 5000);
   stir(0, needles.size(), 300);
   if (sizeof(typename TestType::item) > 4 || GENERATE(false, true))
-    stir(needles.size() / 2, needles.size() / 4, 500000);
+    stir(needles.size() / 2, needles.size() / 4, 150000);
   require_launches(3, 3, [&] { check_equal_range<TestType>(in, false, 1); });
 }
 
@@ -300,7 +300,7 @@ TEST_CASE("Negative sizes, too little storage and too narrow indices are refused
   const args::bounded rows(out, 0);
   const device_buffer<char> storage(1);
   std::size_t bytes = 1;
-  constexpr std::size_t negative = -1;
+  constexpr std::size_t negative = SIZE_MAX;
   constexpr std::size_t few = 1;
   constexpr std::size_t many = std::size_t{1} << 31;
   constexpr across_scales less{};

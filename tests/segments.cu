@@ -248,7 +248,7 @@ TEST_CASE("Negative and overflowing sizes are refused before any launch", "[segm
   int* const offsets = nullptr;
   word* const values = nullptr;
   const auto total = holding(1);
-  constexpr std::size_t negative = -1;
+  constexpr std::size_t negative = SIZE_MAX;
   require_launches(0, 0, [&] {
     for (const cudaError_t status : {
              DeviceSegmentedReduce::Sum(items, items, negative, offsets, offsets),

@@ -160,6 +160,37 @@ TEST_CASE("Merges and set operations", "[thrust]"){
                         SAME_WITH_AND_WITHOUT_LESS(set_difference_by_key, r, a, x, y)
                             SAME_WITH_AND_WITHOUT_LESS(set_symmetric_difference_by_key, r, a, x, y)}
 
+// clang-format off
+#define SAME_SEARCHES(name)                                                            \
+  SAME(name, a, a + n, one + 99) SAME(name, a, a + n, 0U, cuda::std::less<>{})         \
+  SAME(name, a, a + n, b, b + n, x) SAME(name, a, a + n, r, r + n, x, by_key{})
+
+TEST_CASE("Searches", "[thrust]") {
+  SAME_SEARCHES(lower_bound) SAME_SEARCHES(upper_bound) SAME_SEARCHES(binary_search)
+  SAME(equal_range, a, a + n, word{a[n / 2]}) SAME(equal_range, a, a + n, ~0U, cuda::std::less<>{})
+  SAME(find, r, r + n, word{r[n / 2]}) SAME(find, r, r + n, 0U)
+  SAME(find_if, a, a + n, some) SAME(find_if_not, a, a + n, some)
+  SAME(any_of, r, r + n, some) SAME(any_of, r, r + n, key_below{0})
+  SAME(all_of, r, r + n, some) SAME(all_of, r, r + n, key_below{16})
+  SAME(none_of, r, r + n, some) SAME(none_of, r, r + n, key_below{0})
+  SAME(equal, a, a + n, a) SAME(equal, a, a + n, b, same_key{})
+  SAME(mismatch, a, a + n, b) SAME(mismatch, x, x + 2 * n, y, same_key{})
+  SAME(is_sorted, a, a + n) SAME(is_sorted, a, a + n + 1, by_key{})
+  SAME(is_sorted_until, a, b + n) SAME(is_sorted_until, r, r + n, by_key{})
+}  // clang-format on
+
+TEST_CASE("Many needles are searched for with scratch", "[thrust]") {
+  const thrust::counting_iterator<int> zero(0);
+  constexpr int count = cub_ext::detail::least_guided_needles;
+  const device_buffer<std::uint8_t> found(count);
+  require_launches(3, 3, [&] {
+    thrust::binary_search(thrust_ext::par, zero + 1000, zero + 99000, zero, zero + count, found.data());
+  });
+  std::vector<std::uint8_t> expected(count);
+  std::fill(expected.begin() + 1000, expected.begin() + 99000, 1);
+  require_only(found, expected);
+}
+
 #if THRUST_VERSION >= 300100
 TEST_CASE("reduce_into leaves its result on the device", "[thrust]") {
   const device_buffer<word> data(std::vector<word>{1, 2, 3});
@@ -190,6 +221,9 @@ TEST_CASE("Empty inputs return their iterators unmoved", "[thrust]") {
   REQUIRE(thrust::min_element(thrust_ext::par, none, none) == none);
   REQUIRE(thrust::reduce(thrust_ext::par, none, none, one) == one);
   REQUIRE(thrust::unique_count(thrust_ext::par, none, none) == 0);
+  REQUIRE(thrust::lower_bound(thrust_ext::par, none, none, one) == none);
+  REQUIRE(thrust::find(thrust_ext::par, none, none, one) == none);
+  REQUIRE(thrust::is_sorted(thrust_ext::par, none, none));
 }
 
 struct first_is_odd {

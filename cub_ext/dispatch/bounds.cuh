@@ -28,6 +28,7 @@ auto make_searched_range(Range range, Size size, Less less) {
 
 template <class Range, class Needles, class Size, class Results, class Way>
 cudaError_t look_up(const Range& range, Needles needles, Size count, Results results, Way way, cudaStream_t stream) {
+  if (range.size.capacity < 0) return cudaErrorInvalidValue;
   return detail::for_each(lookup_problem<Needles, Range, Results, Way>{needles, range, results, way}, count, stream);
 }
 

@@ -17,6 +17,8 @@ std::int64_t limit_of(const bounded_sink<It>& sink) {
   return sink.capacity;
 }
 
+inline line_grid expand_grid(std::int64_t segments) { return {segments / line_group, true, most_expand_waves}; }
+
 /// An expansion of segments that have only lengths. Its first pass also writes their total to the `Counter`.
 template <class Counts, class Size, class Counter, class Action>
 class counts_expansion {
@@ -27,16 +29,21 @@ class counts_expansion {
 
  public:
   counts_expansion(storage_layout& space, Counts counts, Size size, Counter counter, Action action)
-      : measure_(space, {}, counts, size), start_(space), counter_(counter), action_(action) {}
+      : measure_(space, {}, counts, size),
+        start_(space),
+        grid_(expand_grid(size.capacity)),
+        counter_(counter),
+        action_(action) {}
 
   cudaError_t operator()(cudaStream_t stream) const {
     CUB_EXT_TRY(measure_({counter_}, stream));
-    return action_.limit > 0 ? start_({measure_.line(), action_}, stream) : cudaSuccess;
+    return action_.limit > 0 ? start_({measure_.line(), action_}, grid_, stream) : cudaSuccess;
   }
 
  private:
   measuring measure_;
   line_launch<problem> start_;
+  line_grid grid_;
   Counter counter_;
   Action action_;
 };
@@ -49,7 +56,7 @@ cudaError_t expand(call_context call, Offsets offsets, Size segments, Function f
   space.require(line.size.capacity >= 0);
   const line_launch<expand_problem<decltype(line), on_each_item<Function>>> start(space);
   if (!space.ready()) return space.status();
-  return line.size.capacity > 0 ? start({line, {function}}, call.stream) : cudaSuccess;
+  return line.size.capacity > 0 ? start({line, {function}}, expand_grid(line.size.capacity), call.stream) : cudaSuccess;
 }
 
 template <class Values, class Counts, class Out, class Count, class Size>

@@ -8,6 +8,14 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// How large a grid a line gets. One block at a time would do.
+struct line_grid {
+  std::int64_t warps;  ///< For how many the host knows that there is work.
+  bool fills_device;   ///< Whether there may be more.
+  int most_waves = 1;
+  unsigned* drawn = nullptr;  ///< A zeroed counter, if there is one, from which warps draw their spans.
+};
+
 template <class Problem>
 class line_launch {
   using memory = line_memory<Problem>;
@@ -16,9 +24,7 @@ class line_launch {
   explicit line_launch(storage_layout& space)
       : spill_(space.take<memory>(fits_in_shared<memory> ? 0 : most_spilling_blocks)) {}
 
-  /// The grid fills the device, unless the host knows that there are `most_spans`. One block at a time would do.
-  cudaError_t operator()(const Problem& problem, cudaStream_t stream, unsigned* drawn = nullptr,
-                         std::int64_t most_spans = INT_MAX) const {
+  cudaError_t operator()(const Problem& problem, line_grid wanted, cudaStream_t stream) const {
     constexpr tile_shape shape = Problem::shape;
     launch_shape grid{0,
                       shape.threads(),
@@ -28,10 +34,11 @@ class line_launch {
                       {shape.resident.blocks_of(shared_bytes_for<memory>), shape.resident.shared_percent()}};
     kernel_properties properties{};
     CUB_EXT_TRY(detail::describe(line_kernel<Problem>, grid, properties));
-    grid.blocks =
-        clamp<std::int64_t>(divide_up<std::int64_t>(most_spans, shape.warps), 1,
-                            fits_in_shared<memory> ? larger(properties.resident_blocks, 1) : most_spilling_blocks);
-    return detail::launch(line_kernel<Problem>, grid, problem, drawn, spill_);
+    const std::int64_t wave = fits_in_shared<memory> ? larger(properties.resident_blocks, 1) : most_spilling_blocks;
+    grid.blocks = clamp(divide_up<std::int64_t>(wanted.warps, shape.warps), wanted.fills_device ? wave : 1,
+                        fits_in_shared<memory> ? wave * wanted.most_waves : wave);
+    if (grid.blocks > wave) grid.blocks -= grid.blocks % wave;
+    return detail::launch(line_kernel<Problem>, grid, problem, wanted.drawn, spill_);
   }
 
  private:

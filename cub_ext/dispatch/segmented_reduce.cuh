@@ -83,7 +83,7 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   if (!space.ready()) return space.status();
   if (segments.count.capacity == 0) return cudaSuccess;
   CUB_EXT_TRY(measure({pieces.to_zero, pieces.pairs}, call.stream));
-  return start({measure.line(), in, reduction, pieces.tree()}, call.stream, pieces.drawn());
+  return start({measure.line(), in, reduction, pieces.tree()}, {0, true, 1, pieces.drawn()}, call.stream);
 }
 
 /// The host knows the line. So only segments of several chunks need a first kernel, which zeroes the counters.
@@ -105,8 +105,9 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   if (!space.ready()) return space.status();
   if (count == 0) return cudaSuccess;
   if (is_long) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));
-  return start({line, in, reduction, pieces.tree()}, call.stream, is_long ? pieces.drawn() : nullptr,
-               places / smaller(chunks::items, least_segment_span) + 1);
+  const std::int64_t spans = places / smaller(chunks::items, least_segment_span) + 1;
+  return start({line, in, reduction, pieces.tree()}, {spans, false, 1, is_long ? pieces.drawn() : nullptr},
+               call.stream);
 }
 
 template <class Accumulator, class Input, class Out, class Segments, class Operator, class Initial, class Empty>

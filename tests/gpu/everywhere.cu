@@ -49,6 +49,11 @@ void require_our_scan(const Policy&... policy) {
 
 __global__ void sum_in_kernel(int* items) { items[0] = thrust::reduce(thrust::device, items, items + 3); }
 
+__global__ void search_in_kernel(int* items) {
+  const int* const found = thrust::lower_bound(thrust::device, items, items + 3, 2, [](int a, int b) { return a < b; });
+  items[0] = static_cast<int>(found - items) + (thrust::is_sorted(thrust::device, items, items + 3) ? 10 : 0);
+}
+
 }  // namespace
 
 TEST_CASE("Every CUDA policy, and none, reaches our kernels", "[everywhere]") {
@@ -90,6 +95,14 @@ TEST_CASE("What we do not cover behaves as before", "[everywhere]") {
   REQUIRE(allocator.resource.record->allocations > 0);
   REQUIRE(items[0] == 6);
   REQUIRE(items[2] == 3);
+}
+
+TEST_CASE("Searches reach our kernels from the host, and are sequential inside a kernel", "[everywhere]") {
+  thrust::device_vector<int> items(std::vector{1, 2, 3});
+  require_launches(1, 1,
+                   [&] { REQUIRE(thrust::upper_bound(items.begin(), items.end(), items[1]) - items.begin() == 2); });
+  require_launches(0, 0, [&] { search_in_kernel<<<1, 1>>>(items.data().get()); });
+  REQUIRE(items[0] == 11);
 }
 
 TEST_CASE("A policy takes a memory resource, or an allocator for the host alone", "[everywhere]") {

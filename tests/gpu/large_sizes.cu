@@ -81,6 +81,34 @@ TEST_CASE("Every kernel counts past 2^31 and 2^32", "[large]") {
   REQUIRE(count.front() == 0);
 }
 
+TEST_CASE("Searches, expansions and segments count past 2^31 and 2^32", "[large]") {
+  const index_type size = GENERATE((1LL << 31) - 1, (1LL << 32) + 12346);
+  CAPTURE(size);
+  const device_buffer<index_type> count(1);
+  RUN(DeviceFind::FindIf, computed({1, 1, 1}), count.data(), is_multiple{size - 1}, size);
+  REQUIRE(count.front() == size - 2);
+  require_writes({}, size, [&](auto out) { RUN(DeviceFind::LowerBound, computed({}), size, computed({}), size, out); });
+  require_writes({1, 1, 1}, size, [&](auto out) {
+    RUN(DeviceFind::UpperBoundSortedValues, computed({}), size, computed({}), size, out);
+  });
+  // One item in each segment, and then all in one.
+  for (const index_type each : {index_type{1}, size}) {
+    require_writes({each}, size, [&](auto out) {
+      RUN(DeviceExpand::Repeat, computed({}), computed({1, 0, each}), out, count.data(), size / each);
+    });
+    REQUIRE(count.front() == size);
+    require_writes({1, 0, each}, size / each, [&](auto out) {
+      RUN(DeviceSegmentedReduce::Sum, computed({1, 0, 1}), out, size / each, computed({1, each}),
+          computed({1, each, each}));
+    });
+  }
+  constexpr index_type rows = 70000;  // All match.
+  require_writes({1, 1, 0, rows}, rows * rows, [&](auto out) {
+    RUN(DeviceJoin::Inner, computed({1, 0}), rows, computed({1, 0}), rows, thrust::make_discard_iterator(), out,
+        count.data());
+  });
+}
+
 TEST_CASE("Bytes in memory are scanned and selected in place past 2^32", "[large]") {
   constexpr index_type size = (1LL << 32) + 1000;
   std::size_t free_bytes = 0;

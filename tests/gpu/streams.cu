@@ -65,6 +65,41 @@ TEST_CASE("A chain of calls with sizes on the device replays from a graph on new
   cudaGraphDestroy(graph);
 }
 
+TEST_CASE("A join, offsets and a segmented sum replay from a graph on new data", "[streams]") {
+  const int capacity = GENERATE(5000, 3000000);
+  const own_stream stream;
+  const device_buffer<int> keys(capacity), left(3 * capacity), right(3 * capacity), offsets(capacity + 1),
+      sums(capacity), rows(1);
+  const device_buffer<std::int64_t> pairs(1);
+  const auto table = args::first(keys, rows.data());
+
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t replay = nullptr;
+  REQUIRE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  cub_ext::inner_join(table, table, left, right, pairs, {}, stream.handle);
+  cub_ext::sorted_keys_to_offsets(args::first(left, pairs.data()), offsets, table.size(), stream.handle);
+  cub_ext::segmented_reduce(right, sums, args::counted(offsets.data(), table.size()), offsets.data() + 1, 0, {},
+                            stream.handle);
+  REQUIRE_CUDA(cudaStreamEndCapture(stream, &graph));
+  REQUIRE_CUDA(cudaGraphInstantiate(&replay, graph));
+
+  for (const auto& [size, copies] : {std::pair{capacity, 2}, {0, 1}, {99, 3}, {capacity - 1, 1}}) {
+    std::vector<int> items(size), expected(size);
+    for (int row = 0; row < size; ++row) {
+      items[row] = row / copies;
+      expected[row] = copies * (row - row % copies) + copies * (copies - 1) / 2;
+    }
+    REQUIRE_CUDA(cudaMemcpyAsync(keys.data(), items.data(), size * sizeof(int), cudaMemcpyHostToDevice, stream));
+    REQUIRE_CUDA(cudaMemcpyAsync(rows.data(), &size, sizeof size, cudaMemcpyHostToDevice, stream));
+    REQUIRE_CUDA(cudaGraphLaunch(replay, stream));
+    REQUIRE_CUDA(cudaStreamSynchronize(stream));
+    REQUIRE(pairs.front() == size * copies);
+    REQUIRE(first_difference(sums.to_host(size), expected) == -1);
+  }
+  cudaGraphExecDestroy(replay);
+  cudaGraphDestroy(graph);
+}
+
 /// Scans ones in place, and selects from the result. Returns whether the counts are right.
 bool scan_and_count(word* data, int size, cudaStream_t stream) {
   const auto policy = thrust_ext::par_nosync.on(stream);

@@ -66,6 +66,12 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   cub_ext::DeviceScan::SizesToOffsets(storage, bytes, items, items, items, 1);
   // Stops with: segment offsets must be integers
   cub_ext::DeviceSegmentedScan::InclusiveSegmentedSum(storage, bytes, items, items, real, real, 1);
+  // Stops with: the count must have 64 bits
+  cub_ext::DeviceExpand::Repeat(storage, bytes, items, items, items, items, 1);
+  // Stops with: keys must be integers
+  cub_ext::DeviceFind::SortedKeysToOffsets(storage, bytes, real, items, 1, 1);
+  // Stops with: a segmented reduction restarts in every segment
+  cub_ext::DeviceSegmentedReduce::Reduce(storage, bytes, items, items, 1, 1, plus, args::carry(items));
   // Stops with: a bit mask takes no predicate
   cub_ext::DeviceSelect::FlaggedIf(storage, bytes, items, args::bitmask(items), items, items, 1, any);
   // Stops with: a partition cannot append

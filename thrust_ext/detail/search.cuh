@@ -21,11 +21,21 @@ using cub_ext::detail::sought;
 template <sought What, class Policy, class It, class Values, class Out, class Less>
 Out search_for_each(const Policy& policy, const char* name, It first, It last, Values values, Values values_last,
                     Out out, Less less) {
+  namespace ours = cub_ext::detail;
+  const std::int64_t size = detail::length(first, last);
   const std::int64_t count = detail::length(values, values_last);
-  detail::run(policy, name, [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
-    return cub_ext::detail::find_bounds({storage, bytes, stream}, first, detail::length(first, last), values, count,
-                                        cub_ext::detail::make_one_result<What>(out), less);
-  });
+  const auto results = ours::make_one_result<What>(out);
+  if (count >= ours::least_guided_needles) {
+    detail::run(policy, name, [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+      return ours::find_bounds({storage, bytes, stream}, first, size, values, count, results, less);
+    });
+  } else {  // These need no scratch.
+    const auto range = ours::make_searched_range<ours::one_result<What, Out>>(first, size, less);
+    detail::throw_on_error(
+        ours::look_up(range, ours::unwrap_input(values), count, results, ours::by_bisection{}, get_stream(policy)),
+        name);
+    detail::wait_if(must_perform_optional_stream_synchronization(policy), policy, name);
+  }
   return out + count;
 }
 
@@ -49,7 +59,6 @@ found_bounds search_for_one(const Policy& policy, const char* name, It first, It
   const auto range = ours::make_searched_range<bounds_to_host<What>>(first, detail::length(first, last), less);
   return detail::run_for<found_bounds>(
       policy, name, [&](void* storage, std::size_t& bytes, cudaStream_t stream, found_bounds* result) {
-        if (range.size.capacity < 0) return cudaErrorInvalidValue;
         bytes = 1;
         return storage == nullptr ? cudaSuccess
                                   : ours::look_up(range, ours::computed<T, ours::same_value<T>>{{value}}, 1,

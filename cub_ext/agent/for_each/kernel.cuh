@@ -18,8 +18,8 @@ struct for_each_contract {
   CUB_EXT_REQUIRE_MEMBER(Problem, void, visit(item));
 };
 
-/// A problem that has `visit_together` gets all of a thread's items at once, wherever it has `for_each_items`. Their
-/// indices lie `for_each_threads` apart, within the block's aligned part of all indices.
+/// A problem that has `visit_together` gets all of a thread's items at once, in blocks whose threads all have
+/// `for_each_items`. Their indices lie `for_each_threads` apart.
 template <class Problem, class = void>
 inline constexpr bool visits_together = false;
 template <class Problem>
@@ -30,7 +30,9 @@ __global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem prob
   wait_for_previous_grid();
   const std::int64_t first = std::int64_t{blockIdx.x} * block_items + threadIdx.x;
   const std::int64_t remaining = smaller<std::int64_t>(size.get() - first, block_items);
-  if (remaining > (for_each_items - 1) * for_each_threads) {
+  const bool is_whole = visits_together<Problem> ? remaining + threadIdx.x >= for_each_items * for_each_threads
+                                                 : remaining > (for_each_items - 1) * for_each_threads;
+  if (is_whole) {
     uninitialized<decltype(problem.read(first))> items[for_each_items];
 #pragma unroll
     for (int step = 0; step < for_each_items; ++step) items[step].set(problem.read(first + step * for_each_threads));

@@ -26,14 +26,15 @@ inline constexpr int rejoin_bytes = 2048;
 /// How many bytes of items a thread of `find_kernel` has in flight.
 inline constexpr int find_thread_bytes = 32;
 
-/// A block asks L2 for the items between its guides, if they have up to this many bytes.
-inline constexpr int most_prefetched_bytes = 16 * 1024;
+/// Without guides, a thread bisects for its needles in step if the range has up to this many bytes. That takes 0.6 in
+/// 4 KB, but up to 1.6 in 256 MB. Not measured between those.
+inline constexpr int most_bytes_in_step = 64 * 1024;
 
 /// Two guides are near if at most this share of the range lies between their bounds. Not measured.
 inline constexpr int near_guides_share = 128;
 
 /// With fewer needles than this, about a wave of threads, each bisects the whole range, in one launch. Not measured.
-inline constexpr int least_guided_needles = 1 << 21;
+inline constexpr int least_guided_needles = for_each_small_size + 1;
 
 /// The finest level of a sampled index has an item for every so many bytes of the range, or more.
 inline constexpr int bytes_per_sample = 128;

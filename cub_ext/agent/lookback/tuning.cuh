@@ -152,5 +152,6 @@ inline constexpr int most_segment_groups = 16;
 
 /// The pass that measures a line. A warp has eight groups of segments.
 inline constexpr tile_shape measuring_shape{8, 64, {5}};
+inline constexpr int measuring_unroll = 1;
 
 CUB_EXT_DETAIL_END

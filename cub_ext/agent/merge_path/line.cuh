@@ -73,9 +73,9 @@ using length_type = std::conditional_t<sizeof(Begin) <= 4 && sizeof(End) <= 4, s
 /// Zero for a reversed segment.
 template <class Begin, class End>
 CUB_EXT_DEVICE length_type<Begin, End> length_between(Begin begin, End end) {
-  using length = length_type<Begin, End>;
+  using wrapping = std::make_unsigned_t<length_type<Begin, End>>;
   const bool has_items = static_cast<std::int64_t>(begin) < static_cast<std::int64_t>(end);
-  return has_items ? static_cast<length>(end) - static_cast<length>(begin) : length{0};
+  return has_items ? static_cast<wrapping>(end) - static_cast<wrapping>(begin) : 0;
 }
 
 /// Asks L2 for the offsets of `count` segments.
@@ -131,6 +131,8 @@ struct group_lengths {
 #pragma unroll
     for (int index = 0; index < per_lane; ++index) {
       of[index] = index < valid ? detail::length_between(begins[index], ends[index]) : 0;
+      if constexpr (Line::is_one_array && sizeof(of[index]) == 8)  // Or unsorted offsets could overflow the sum.
+        of[index] = static_cast<std::int64_t>(smaller<std::uint64_t>(of[index], part.items));
       sum += of[index];
     }
     const std::int64_t through = detail::warp_inclusive_scan(sum, cuda::std::plus<>{}, lane);

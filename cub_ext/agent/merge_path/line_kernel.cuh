@@ -76,7 +76,9 @@ __global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resid
       const std::int64_t from = begin - place;
       if (from + plan.span_places <= 0) break;
       const std::int64_t items = line.item_of(group + 1) - first_item;
-      if (group + 1 < groups) detail::prefetch_offsets(warp, line, (group + 1) * line_group, segments_in(group + 1));
+      // After a large group, L2 would have dropped them again.
+      if (items <= most_items_before_prefetch && items + padding < from + plan.span_places && group + 1 < groups)
+        detail::prefetch_offsets(warp, line, (group + 1) * line_group, segments_in(group + 1));
       if (from <= items) {
         problem.visit(warp, memory.stages[own],
                       {group, segments_in(group), place, first_item, items, larger<std::int64_t>(from, 0),

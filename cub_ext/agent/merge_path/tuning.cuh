@@ -29,6 +29,12 @@ inline constexpr tile_budget bounds_tile{8, 54 * 1024, {4}};
 /// How many segments form a group of a line. A segment's number within its group must fit in a byte.
 inline constexpr int line_group = 256;
 
+/// A warp asks L2 for the next group's offsets if this group has up to so many items.
+inline constexpr int most_items_before_prefetch = 512;
+
+/// An expansion of many segments has up to this many waves of blocks.
+inline constexpr int most_expand_waves = 8;
+
 /// How many items a warp of an expansion numbers at a time.
 inline constexpr int expand_stage_items = 2048;
 
@@ -36,11 +42,14 @@ inline constexpr int expand_stage_items = 2048;
 inline constexpr int least_expand_span = 256;
 
 /// Its blocks' warps, and the rows of items that each has in flight.
-inline constexpr tile_shape expand_shape{8, 4, {5}};
+inline constexpr tile_shape expand_shape{8, 8, {4}};
 
 /// The stages of a segmented reduction's warps. Their size and `most_items_for_a_lane` decide how floating-point items
 /// are grouped.
 inline constexpr tile_budget segment_tile{4, 33 * 1024, {6}};
+
+/// The same, for an iterator that `may_read_memory`.
+inline constexpr tile_budget segment_lookup_tile{segment_tile.warps, segment_tile.bytes, {6, 164}};
 
 /// A lane folds a segment of up to this many items alone. A whole warp folds a longer one.
 inline constexpr int most_items_for_a_lane = 128;

@@ -4,7 +4,6 @@
 #include <cub_ext/agent/for_each/problems/sampled_index.cuh>
 #include <cub_ext/agent/for_each/tuning.cuh>
 #include <cub_ext/tile/bounds.cuh>
-#include <cub_ext/tile/copy_group.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -22,17 +21,17 @@ struct searched_range {
   }
 };
 
-/// A part of the range that holds some needles' bounds, which may be at its very end. It is empty if none was found.
+/// A part of the range that holds a warp's bounds, which may be at its very end.
 struct search_window {
-  std::int64_t first;
-  int count;
+  std::int64_t first = 0;
+  int count = -1;  ///< Negative if there is no window.
 };
 
 /// Finds bounds with no help.
 struct by_bisection {
   template <class Range, class Loaded>
   CUB_EXT_DEVICE search_window window_for(Range& /*range*/, std::int64_t size, Loaded& /*needles*/) const {
-    return {0, size <= INT_MAX ? static_cast<int>(size) : 0};
+    return {0, size <= most_bytes_in_step / bytes_of<typename Range::item> ? static_cast<int>(size) : -1};
   }
 
   template <class Range, class Needle>
@@ -61,27 +60,26 @@ struct by_guides {
     return {smaller(pair[0], pair[1]), larger(pair[0], pair[1])};
   }
 
-  /// Windows are aligned powers of two, so that threads read the same items even if theirs differ.
+  /// Starts between the guides, and widens until the items on both sides show that no bound is outside.
   template <class Range, class Loaded>
   CUB_EXT_DEVICE search_window window_for(Range& range, std::int64_t size, Loaded& needles) const {
     const split<std::int64_t> ends = around(needles[0].get().index);
     if (ends.second - ends.first > reach(size)) return {};
     const auto gap = static_cast<int>(ends.second - ends.first);
-    if (gap <= most_prefetched_bytes / bytes_of<Item>)
-      copy_group<for_each_threads, false>(static_cast<int>(threadIdx.x), nullptr)
-          .prefetch(range.items + ends.first, gap);
 #pragma unroll 1
-    for (int half = 1 << (32 - __clz(gap + 2)); half <= 4 * reach(size); half *= 2) {
-      const auto first = clamp<std::int64_t>(((ends.sum() + half) / 2 & -half) - half, 0, size - 2 * half);
-      const auto lowest = static_cast<Item>(range.items[larger<std::int64_t>(first - 1, 0)]);
-      const auto highest = static_cast<Item>(range.items[first + 2 * half - 1]);
+    for (int margin = 0; margin <= reach(size); margin = 2 * margin + gap + 1) {
+      const auto first = larger<std::int64_t>(ends.first - margin, 0);
+      const auto last = smaller(ends.second + margin, size);
       bool holds_all = true;
-#pragma unroll
-      for (auto& each : needles) {
-        holds_all &= first == 0 || range.order(lowest, each.get().needle);
-        holds_all &= first + 2 * half == size || !range.order(highest, each.get().needle);
+      if (first > 0) {
+        const auto before = static_cast<Item>(range.items[first - 1]);
+        for (auto& each : needles) holds_all &= range.order(before, each.get().needle);
       }
-      if (holds_all) return {first, 2 * half - (first + 2 * half == size ? 0 : 1)};
+      if (last < size) {
+        const auto after = static_cast<Item>(range.items[last]);
+        for (auto& each : needles) holds_all &= !range.order(after, each.get().needle);
+      }
+      if (__all_sync(all_lanes, holds_all) != 0) return {first, static_cast<int>(last - first)};
     }
     return {};
   }
@@ -122,7 +120,7 @@ struct lookup_problem {
   CUB_EXT_DEVICE void visit_together(uninitialized<loaded> (&own)[for_each_items]) {
     const std::int64_t size = range.size.get();
     const search_window window = way.window_for(range, size, own);
-    if (window.count == 0) {
+    if (window.count < 0) {
 #pragma unroll 1
       for (int step = 0; step < for_each_items; ++step) visit(read(own[0].get().index + step * for_each_threads));
       return;

@@ -58,10 +58,9 @@ struct measuring_problem {
   /// The whole warp reads each group, and the lane whose items begin it reports its length.
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& /*staged*/) {
-    if (warp.count > 0) detail::prefetch_offsets(warp, line, warp.offset, warp.count);
     cuda::std::plus<> plus;
     aggregate mine = 0;
-#pragma unroll 1
+#pragma unroll(measuring_unroll)
     for (int first = 0; first < warp.count; first += line_group) {
       const std::int64_t segment = warp.offset + first + warp.lane();
       bool has_gaps = false;

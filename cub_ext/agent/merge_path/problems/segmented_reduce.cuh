@@ -14,7 +14,8 @@ CUB_EXT_DETAIL_BEGIN
 
 template <class In, class Reduction>
 struct segment_chunks {
-  static constexpr tile_shape shape = detail::shape_for_merging(segment_tile, bytes_of<value_of<In>>);
+  static constexpr tile_shape shape =
+      detail::shape_for_merging(may_read_memory<In> ? segment_lookup_tile : segment_tile, bytes_of<value_of<In>>);
   static constexpr int items = shape.items * warp_threads;
   static constexpr int most_cells = detail::most_line_cells(bytes_of<typename Reduction::accumulator>);
   static constexpr int padding = segment_group_padding;
@@ -49,6 +50,7 @@ struct segmented_reduce_problem {
     owned_segments owned{0, 0, part.segments, 0};
     if (part.from > 0 || part.to <= part.items) owned = find_owned(part, warp.rank);
     if (owned.first_seen == owned.end) return;
+    detail::prefetch_offsets(warp, line, part.first_segment() + owned.first_seen, owned.end - owned.first_seen);
     auto begins = line.begins + part.first_segment();
     auto ends = line.ends + part.first_segment();
     value_of<decltype(begins)> next_begin = begins[smaller(owned.first_seen + warp.rank, owned.end - 1)];
