@@ -82,10 +82,11 @@ void arg_max(const std::string& name, const segment_list& list) {
 }
 
 /// Older CUB has no form for one size, and gets offsets.
+template <class T = float, class Sum = float>
 void sums_of_rows(const std::string& name, int rows, int size, timing kind = timing::bandwidth) {
   if (!wanted(name)) return;
-  const buffer<float> in(std::int64_t{rows} * size, uniform<float>{4});
-  const buffer<float> out(rows);
+  const buffer<T> in(std::int64_t{rows} * size, uniform<T>{4});
+  const buffer<Sum> out(rows);
 #if CCCL_VERSION >= 3001000
   const call peer = CUB(DeviceSegmentedReduce::Sum, in.data(), out.data(), rows, size);
 #else
@@ -97,7 +98,7 @@ void sums_of_rows(const std::string& name, int rows, int size, timing kind = tim
            OURS(DeviceSegmentedReduce::Sum, in.data(), out.data(), rows, size),
            peer,
            {out},
-           exactly(4.0 * rows * (size + 1)),
+           exactly(rows * (size * sizeof(T) + sizeof(Sum))),
            kind});
 }
 
@@ -165,5 +166,6 @@ void bench::run_all() {
   arg_max("segmented arg-max/mean 10000", {large / 10000, around{10000}});
   for (const int size : {4, 32, 128, 256, 4096, 1 << 20})
     sums_of_rows("segmented sum/rows of " + std::to_string(size), static_cast<int>(large / size), size);
+  sums_of_rows<std::int16_t, int>("segmented sum/i16, rows of 4096", 2 * large / 4096, 4096);
   sums_of_rows("segmented sum/1000 rows of 1000", 1000, 1000, timing::back_to_back);
 }

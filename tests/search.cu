@@ -291,6 +291,23 @@ TEST_CASE("Unsorted inputs give positions inside the inputs", "[search][unsorted
   });
 }
 
+TEST_CASE("The storage of a search is a small share of its inputs, and never shrinks as they grow", "[search]") {
+  const word* const items = nullptr;
+  const needle* const needles = nullptr;
+  int* const out = nullptr;
+  const auto bytes_for = [&](std::size_t size, std::size_t count) {
+    std::size_t bytes = 0;
+    REQUIRE_CUDA(cub_ext::DeviceFind::LowerBound(nullptr, bytes, items, size, needles, count, out, across_scales{}));
+    return bytes;
+  };
+  for (std::size_t size = 1; size < std::size_t{1} << 36; size += size / 2 + 1) {
+    for (const std::size_t count : {std::size_t{1000}, std::size_t{600000}, size}) {
+      REQUIRE(bytes_for(size, count) < std::min<std::size_t>(size * sizeof(word) / 20, 11000000) + count / 100 + 65536);
+      REQUIRE(bytes_for(size, count) <= std::min(bytes_for(size + size / 2 + 1, count), bytes_for(size, 2 * count)));
+    }
+  }
+}
+
 TEST_CASE("Negative sizes, too little storage and too narrow indices are refused before any launch", "[search]") {
   using cub_ext::DeviceFind;
   const word* const items = nullptr;

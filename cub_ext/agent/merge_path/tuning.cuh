@@ -23,50 +23,56 @@ inline constexpr int cut_threads = 256;
 
 // ---- Bounds, expansions and segments. These figures are an H100's.
 
-/// For the bounds of sorted needles.
+/// For the bounds of sorted needles. They take 1.02 with six tiles of 36 KB, and 1.04 with eight of 26 KB.
 inline constexpr tile_budget bounds_tile{8, 54 * 1024, {4}};
 
-/// How many segments form a group of a line. A segment's number within its group must fit in a byte.
+/// How many segments form a group of a line. A segment's number within its group must fit in a byte. Not measured.
 inline constexpr int line_group = 256;
 
-/// A warp asks L2 for the next group's offsets if this group has up to so many items.
+/// A warp asks L2 for the next group's offsets if this group has up to so many items. Without that, an expansion of
+/// one-item segments takes 1.07. At 3000, a sum of segments of mean length 8 takes 1.04.
 inline constexpr int most_items_before_prefetch = 512;
 
-/// An expansion of many segments has up to this many waves of blocks.
+/// The most blocks of a line kernel whose stages are in temporary storage. Not measured.
+inline constexpr int most_spilling_blocks = 64;
+
+/// An expansion of many segments has up to this many waves of blocks, which evens out their work.
+/// A power law takes 1.15 with one, and one-item segments 1.25 with 32.
 inline constexpr int most_expand_waves = 8;
 
-/// How many items a warp of an expansion numbers at a time.
+/// How many items a warp of an expansion numbers at a time. At 4096 a power law takes 1.06, and long segments 0.97.
 inline constexpr int expand_stage_items = 2048;
 
 /// A small expansion has shorter spans, down to about this, so that it fills the device. Not measured.
 inline constexpr int least_expand_span = 256;
 
-/// Its blocks' warps, and the rows of items that each has in flight.
+/// Its blocks' warps, and the rows of items that each has in flight. `Repeat` takes up to 1.2 with four rows.
 inline constexpr tile_shape expand_shape{8, 8, {4}};
 
 /// The stages of a segmented reduction's warps. Their size and `most_items_for_a_lane` decide how floating-point items
-/// are grouped.
+/// are grouped. Segments of mean length 100 take 1.19 with half the size, and 1.14 with twice.
 inline constexpr tile_budget segment_tile{4, 33 * 1024, {6}};
 
-/// The same, for an iterator that `may_read_memory`.
-inline constexpr tile_budget segment_lookup_tile{segment_tile.warps, segment_tile.bytes, {6, 164}};
+/// The same for an iterator that `may_read_memory`. A product of a sparse matrix and a 64 KB vector takes 2.5 to 3.6
+/// with 228 KB. With 164 KB it takes 0.88 for short rows, and 1.2 for long ones.
+inline constexpr tile_budget segment_lookup_tile{segment_tile.warps, segment_tile.bytes, {6, 132}};
 
 /// A lane folds a segment of up to this many items alone. A whole warp folds a longer one.
+/// Segments of mean length 100 take 1.05 at 64, and rows of 256 take 1.19 at 256.
 inline constexpr int most_items_for_a_lane = 128;
 
 /// Where segments lie apart, a lane stages one of up to this many items alone. Not measured.
 inline constexpr int most_items_a_lane_gathers = 16;
 
-/// A group of segments costs a reduction about as much as this many items.
+/// A group of segments costs a reduction about as much as this many items. At 768 and at 6144, times are within 3%.
 inline constexpr int segment_group_padding = 2048;
 
 /// How many spans a segmented reduction has for each warp, unless that makes them shorter than the least.
+/// Most times are within 3% with half or twice as many, and a small call takes 0.94 with 512 places.
 inline constexpr int segment_spans_per_warp = 8, least_segment_span = 1024;
 
 /// Its line has at most this many cells, and each needs room for two partial results.
+/// With four times as many, times are within 3%.
 constexpr int most_line_cells(int accumulator_bytes) { return clamp(128 * 1024 / accumulator_bytes, 64, 16384); }
-
-/// The most blocks of a line kernel whose stages are in temporary storage. Not measured.
-inline constexpr int most_spilling_blocks = 64;
 
 CUB_EXT_DETAIL_END

@@ -11,15 +11,17 @@ CUB_EXT_DETAIL_BEGIN
 template <class Counter>
 struct counting_items : Counter {
   static constexpr bool finds_gaps = false;
+  static constexpr bool is_followed = false;  ///< Whether another kernel of the call is sure to come next.
 
   template <class Warp>
-  CUB_EXT_DEVICE void prepare(const Warp& /*warp*/, std::int64_t /*first_item*/, std::int64_t /*last_item*/) const {}
+  CUB_EXT_DEVICE void note_range(const Warp& /*warp*/, std::int64_t /*first_item*/, std::int64_t /*last_item*/) const {}
 };
 
 /// What it also does for a reduction: zeroes as many counters as the line can need, and the pair before them.
 template <int Padding, int PlacesPerPair>
 struct zeroing_counters {
   static constexpr bool finds_gaps = true;
+  static constexpr bool is_followed = true;
 
   word_pair* pairs;
   int count;
@@ -29,7 +31,7 @@ struct zeroing_counters {
 
   /// Takes the numbers of the warp's first item, and of the one after its last.
   template <class Warp>
-  CUB_EXT_DEVICE void prepare(const Warp& warp, std::int64_t first_item, std::int64_t last_item) const {
+  CUB_EXT_DEVICE void note_range(const Warp& warp, std::int64_t first_item, std::int64_t last_item) const {
     const auto pairs_before = [&](std::int64_t segment, std::int64_t item) {
       const std::int64_t place = item + divide_up<std::int64_t>(segment, line_group) * Padding;
       return segment == 0 ? 0 : static_cast<int>(smaller<std::int64_t>(place / PlacesPerPair + 2, count));
@@ -58,9 +60,10 @@ struct measuring_problem {
   /// The whole warp reads each group, and the lane whose items begin it reports its length.
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& /*staged*/) {
+    if constexpr (Extra::is_followed) release_next_grid();
     cuda::std::plus<> plus;
     aggregate mine = 0;
-#pragma unroll(measuring_unroll)
+#pragma unroll 1
     for (int first = 0; first < warp.count; first += line_group) {
       const std::int64_t segment = warp.offset + first + warp.lane();
       bool has_gaps = false;
@@ -85,8 +88,8 @@ struct measuring_problem {
     const aggregate first_item = known.before_lane.get();
     if (warp.lane() % lanes_per_group == 0 && warp.lane_items() > 0)
       line.first_items[(warp.offset + warp.lane_offset()) / line_group] = first_item;
-    extra.prepare(warp, known.before_warp.get(),
-                  detail::shuffle(first_item + mine.total.get(), (warp.count - 1) / shape.items));
+    extra.note_range(warp, known.before_warp.get(),
+                     detail::shuffle(first_item + mine.total.get(), (warp.count - 1) / shape.items));
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t segments) {
@@ -97,18 +100,18 @@ struct measuring_problem {
 
  private:
   /// Adds up a lane's striped segments of one group. Unless another group follows, `rest` segments are left.
-  template <bool IsFollowed>
+  template <bool HasNext>
   CUB_EXT_DEVICE aggregate count_items(std::int64_t first, [[maybe_unused]] int rest, bool& has_gaps) {
     aggregate items = 0;
 #pragma unroll
     for (int step = 0; step < line_group; step += warp_threads) {
-      if (!IsFollowed && step >= rest) continue;
+      if (!HasNext && step >= rest) continue;
       const value_of<decltype(line.begins)> begin = line.begins[first + step];
       const value_of<decltype(line.ends)> end = line.ends[first + step];
       items += detail::length_between(begin, end);
       if constexpr (Extra::finds_gaps) {
         has_gaps |= static_cast<std::int64_t>(end) < static_cast<std::int64_t>(begin);
-        if (IsFollowed || step + 1 < rest)
+        if (HasNext || step + 1 < rest)
           has_gaps |= static_cast<std::int64_t>(line.begins[first + step + 1]) != static_cast<std::int64_t>(end);
       }
     }

@@ -3,9 +3,9 @@
 // The grouping follows from the number of items alone.
 #pragma once
 
+#include <cub_ext/agent/merge_path/problems/segment_tree.cuh>
 #include <cub_ext/core/arguments.cuh>
 #include <cub_ext/core/contract.cuh>
-#include <cub_ext/warp/reduce_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -35,6 +35,11 @@ struct segment_fold {
   Operator op;
   Initial initial;
   Empty empty;
+
+  /// Saves a copy of a huge item.
+  CUB_EXT_DEVICE const accumulator& lift(const accumulator& item, std::int64_t /*rank*/) const {
+    return item;  // NOLINT(bugprone-return-const-ref-from-parameter): it is in the stage.
+  }
 
   template <class Item>
   CUB_EXT_DEVICE accumulator lift(const Item& item, std::int64_t /*rank*/) const {
@@ -89,23 +94,28 @@ CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>&
 #pragma unroll
     for (int step = 0; step < batch; ++step) {
       if ((steps & 1U << step) == 0) continue;
-      const accumulator later = reduction.lift(items[first + step], first_rank + (first + step));
+      const accumulator& later = reduction.lift(items[first + step], first_rank + (first + step));
       total.set(static_cast<accumulator>(reduction.op(total.get(), later)));
     }
   }
 }
 
-/// A whole warp folds `count` items, at least one, and every lane gets the total. A lane has an odd number of them, so
-/// that lanes read different banks.
+/// How many narrow items share a bank of shared memory.
+template <class Item>
+inline constexpr int items_per_bank = larger(4 / bytes_of<Item>, 1);
+
+/// A whole warp folds `count` items, at least one, and every lane gets the total. A lane has an odd number of them, or
+/// of words of narrow ones, so that lanes read different banks.
 template <class Reduction, class Item>
 CUB_EXT_DEVICE auto fold_as_warp(Reduction& reduction, const Item* items, int count, std::int64_t first_rank,
                                  int lane) {
-  const int share = (count + warp_threads - 1) / warp_threads | 1;
+  constexpr int row = warp_threads * items_per_bank<Item>;
+  const int share = ((count + row - 1) / row | 1) * items_per_bank<Item>;
   const int own = smaller(count - lane * share, share);
   uninitialized<typename Reduction::accumulator> total = {};
   if (own > 0) detail::fold_as_lane(total, reduction, items + lane * share, own, first_rank + lane * share, 0);
   const int lanes = __popc(__ballot_sync(all_lanes, own > 0));
-  total.set(detail::warp_reduce<warp_threads>(total.get(), reduction.op, lane, lanes));
+  detail::fold_lanes(total, reduction.op, lane, lanes);
   return detail::shuffle(total, 0);
 }
 

@@ -7,6 +7,20 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// Gives lane 0 the root of the tree over the first `valid` lanes. It never copies a huge value outside a loop.
+template <class T, class Operator>
+CUB_EXT_DEVICE void fold_lanes(uninitialized<T>& value, Operator& op, int lane, int valid) {
+  if constexpr (sizeof(T) <= huge_bytes) {
+    value.set(detail::warp_reduce<warp_threads>(value.get(), op, lane, valid));
+  } else {
+#pragma unroll 1
+    for (int distance = 1; distance < valid; distance *= 2) {
+      const uninitialized<T> later = detail::shuffle_down(value, distance);
+      if (lane + distance < valid) value.set(static_cast<T>(op(value.get(), later.get())));
+    }
+  }
+}
+
 /// The tree over the chunks that one warp takes in a row. Lane k holds the open node of height k.
 template <class T>
 struct chunk_tree {
@@ -52,7 +66,7 @@ struct piece_tree {
       if (static_cast<int>(__shfl_sync(all_lanes, before, 0) >> 8 * level & 0xff) != siblings - 1) return false;
       __syncwarp();  // Passes on to the other lanes what lane 0 has acquired.
       if (lane < siblings) result = results[slot_of(eldest + lane * stride)];
-      result.set(detail::warp_reduce<warp_threads>(result.get(), op, lane, siblings));
+      detail::fold_lanes(result, op, lane, siblings);
       index = eldest;
     }
     return true;

@@ -14,8 +14,9 @@ CUB_EXT_DETAIL_BEGIN
 
 template <class In, class Reduction>
 struct segment_chunks {
-  static constexpr tile_shape shape =
+  static constexpr tile_shape of_words =
       detail::shape_for_merging(may_read_memory<In> ? segment_lookup_tile : segment_tile, bytes_of<value_of<In>>);
+  static constexpr tile_shape shape{of_words.warps, of_words.items * items_per_bank<value_of<In>>, of_words.resident};
   static constexpr int items = shape.items * warp_threads;
   static constexpr int most_cells = detail::most_line_cells(bytes_of<typename Reduction::accumulator>);
   static constexpr int padding = segment_group_padding;
@@ -182,7 +183,7 @@ struct segmented_reduce_problem {
   template <class Warp>
   CUB_EXT_DEVICE const item* fetch(Warp& warp, stage& staged, std::int64_t begin, int count) {
     int free = 0;
-    warp.sync();
+    warp.sync();  // Lanes have used all that they read or wrote here, so the copy needs no fence.
     const int first_byte = staged.append(warp, in + begin, 0, count, count, free);
     warp.finish_loads();
     return &staged.at(first_byte).get();
