@@ -21,7 +21,7 @@ export -f sanitize
 for tool in racecheck memcheck synccheck; do
   # Threads that unsorted inputs lead astray may write one unspecified result twice.
   racy=$([[ $tool != racecheck ]] || echo '~[unsorted]')
-  for program in $programs; do echo "$tool ~[overlap]$racy~*bytes_8192 $program"; done
+  for program in $programs; do echo "$tool ~[overlap]~[large]$racy~*bytes_8192 $program"; done
 done | xargs -L 1 -P "$(nproc)" bash -c 'sanitize "$@"' -
 
 # Kernels over 8 KB items stage nothing in shared memory, and take too much memory to run side by side.

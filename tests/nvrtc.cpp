@@ -25,6 +25,8 @@ __device__ void use_all(T* data, int count) {
   make<BlockScan<T, 128>>().ExclusiveSum(items, items);
   make<BlockScan<T, 128>>().InclusiveScan(items, items, cuda::maximum<>{});
   make<BlockRadixSort<T, 128, 4, int>>().SortDescending(items, values);
+  make<BlockMergeSort<T, 128, 4, int>>().Sort(items, values, [](T a, T b) { return a < b; }, count, T{});
+  make<WarpMergeSort<T, 4>>().Sort(items, [](T a, T b) { return a > b; });
   make<BlockShuffle<T, 128>>().Up(items, items);
   make<WarpScan<T>>().InclusiveSum(items[0], items[0]);
   items[1] = make<WarpReduce<T, 8>>().Sum(items[1]) + make<BlockReduce<T, 128>>().Sum(items) + values[0];

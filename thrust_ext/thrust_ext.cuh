@@ -15,6 +15,7 @@
 #include <thrust_ext/detail/scan.cuh>
 #include <thrust_ext/detail/search.cuh>
 #include <thrust_ext/detail/select.cuh>
+#include <thrust_ext/detail/sort.cuh>
 
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
 #include <thrust_ext/detail/adopt.cuh>

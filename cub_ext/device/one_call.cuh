@@ -13,6 +13,7 @@
 #include <cub_ext/device/one_call/search.cuh>
 #include <cub_ext/device/one_call/segments.cuh>
 #include <cub_ext/device/one_call/select.cuh>
+#include <cub_ext/device/one_call/sort.cuh>
 
 namespace cub_ext {
 inline namespace CUB_EXT_ABI {
@@ -31,4 +32,5 @@ void for_each(Items&& items, Function function, const env& where = {}) {
 #undef CUB_EXT_HOLDING
 #undef CUB_EXT_KEYS
 #undef CUB_EXT_ONE_CALL
+#undef CUB_EXT_ONE_DISPATCH
 #undef CUB_EXT_PAIRS

@@ -34,6 +34,14 @@ sort_problem<Keys, Values, Order> make_sort_problem(Keys keys, Values values, Or
   return {keys, values, order};
 }
 
+template <class Begins, class Ends>
+auto make_sort_segments(Begins begins, Ends ends) {
+  static_assert(std::is_integral_v<value_of<Begins>> && std::is_integral_v<value_of<Ends>>,
+                "segment offsets must be integers");
+  return sort_segments<decltype(detail::unwrap(begins)), decltype(detail::unwrap(ends))>{detail::unwrap(begins),
+                                                                                         detail::unwrap(ends)};
+}
+
 /// Where a sort's items start, and what it must provide.
 struct sort_start {
   sort_buffer buffer;
@@ -91,10 +99,9 @@ template <class Items>
 scatter_grid shape_of_scatter(const device_properties& device, std::int64_t capacity) {
   constexpr int threads = Items::budget.threads;
   const auto bytes = [](int rows) { return detail::carved_bytes<scatter_layout<Items>>(threads * rows); };
-  const int blocks_each = device.shared_bytes > 2 * max_shared_bytes ? Items::budget.blocks : 1;
   int most_rows = smaller(Items::most_rows, limits_of_sorts.scatter_rows);
-  while (most_rows > row_batch && bytes(most_rows) > shared_bytes_of_one(device, blocks_each)) most_rows -= row_batch;
-  const int blocks = device.multiprocessors * blocks_each;
+  while (most_rows > row_batch && bytes(most_rows) > device.shared_bytes) most_rows -= row_batch;
+  const int blocks = device.multiprocessors;
   const std::int64_t all_rows = divide_up<std::int64_t>(larger<std::int64_t>(capacity, 1), threads);
   const std::int64_t tiles = round_up<std::int64_t>(divide_up<std::int64_t>(all_rows, most_rows), blocks);
   const int rows = static_cast<int>(divide_up(all_rows, tiles)) | (row_batch - 1);
@@ -121,8 +128,7 @@ class sort_levels {
   sort_levels(const device_properties& device, std::int64_t capacity, std::int64_t longest = INT64_MAX)
       : device_(device),
         split_(detail::shape_of_scatter<split_items<Problem>>(device, capacity)),
-        finish_(finish_grid(order::looks_up ? lookup_finish_threads : finish_threads,
-                            order::looks_up ? lookup_finish_blocks : finish_blocks)) {
+        finish_(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks)) {
     sort_shape& shape = work.shape;
     work.capacity = capacity;
     shape.finish_items = finish_.threads * layout::items;
@@ -131,7 +137,6 @@ class sort_levels {
                                              smaller(least_pack_items, shape.finish_items), shape.finish_items));
     shape.tile_items = split_.tile_items;
     shape.chain_tiles = limits_of_sorts.chain_tiles;
-    shape.prefetches = prefetches;
     shape.samples =
         static_cast<int>(clamp<std::int64_t>(capacity / most_buckets / items_per_sample, 8, most_samples_per_bucket));
     for (shape.widest_split = most_buckets; 12 * shape.widest_split > shape.finish_items;) shape.widest_split /= 2;

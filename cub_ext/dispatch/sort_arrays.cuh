@@ -87,8 +87,7 @@ template <bool Descending, class Keys, class Values, class Size, class Count, cl
 cudaError_t segmented_sort(call_context call, Keys keys, Values values, Size size, Count count, Begins begins,
                            Ends ends, Bits... bits) {
   const radix_order<typename Keys::item, whole_key> order(Descending, {}, bits...);
-  const sort_segments<decltype(detail::unwrap(begins)), decltype(detail::unwrap(ends))> segments{
-      detail::unwrap_input(begins), detail::unwrap_input(ends)};
+  const auto segments = detail::make_sort_segments(begins, ends);
   if (!order.valid()) return cudaErrorInvalidValue;
   return detail::sort_arrays(call, keys, values, order, false, [&](auto problem, sort_start start) {
     return detail::sort_segments_by_levels(call, problem, detail::as_size(size), detail::as_size(count), segments,

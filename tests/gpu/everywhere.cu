@@ -1,6 +1,7 @@
 // Calls written for stock Thrust reach our kernels, and keep their stream, their allocator and their waiting rule.
 #include <thrust_ext/everywhere.cuh>
 // The line above comes first.
+#include <thrust/adjacent_difference.h>
 #include <thrust/device_vector.h>
 #include <thrust/sort.h>
 
@@ -54,6 +55,10 @@ __global__ void search_in_kernel(int* items) {
   items[0] = static_cast<int>(found - items) + (thrust::is_sorted(thrust::device, items, items + 3) ? 10 : 0);
 }
 
+__global__ void sort_in_kernel(int* items) {
+  thrust::sort(thrust::device, items, items + 3, [](int a, int b) { return a < b; });
+}
+
 }  // namespace
 
 TEST_CASE("Every CUDA policy, and none, reaches our kernels", "[everywhere]") {
@@ -83,10 +88,11 @@ TEST_CASE("An adopted policy keeps its stream and its waiting rule", "[everywher
 }
 
 TEST_CASE("What we do not cover behaves as before", "[everywhere]") {
-  thrust::device_vector<int> items(std::vector{3, 1, 2});
+  thrust::device_vector<int> items(std::vector{1, 3, 6});
   const host_allocator allocator;
   require_launches(0, 0, [&] {
-    thrust::sort(thrust_ext::adopt(derived_policy(nullptr, allocator)), items.begin(), items.end());
+    thrust::adjacent_difference(thrust_ext::adopt(derived_policy(nullptr, allocator)), items.begin(), items.end(),
+                                items.begin());
     REQUIRE(thrust::reduce(own_policy{}, items.begin(), items.end(), 0) == -1);
     sum_in_kernel<<<1, 1>>>(items.data().get());
     const std::vector<int> on_host{4, 5};
@@ -103,6 +109,15 @@ TEST_CASE("Searches reach our kernels from the host, and are sequential inside a
                    [&] { REQUIRE(thrust::upper_bound(items.begin(), items.end(), items[1]) - items.begin() == 2); });
   require_launches(0, 0, [&] { search_in_kernel<<<1, 1>>>(items.data().get()); });
   REQUIRE(items[0] == 11);
+}
+
+TEST_CASE("Sorts reach our kernels from the host, and are sequential inside a kernel", "[everywhere]") {
+  thrust::device_vector<int> items(std::vector{3, 1, 2});
+  require_launches(1, 1,
+                   [&] { thrust::sort(items.begin(), items.end(), [] __device__(int a, int b) { return a > b; }); });
+  REQUIRE(items[2] == 1);
+  require_launches(0, 0, [&] { sort_in_kernel<<<1, 1>>>(items.data().get()); });
+  REQUIRE(items[2] == 3);
 }
 
 TEST_CASE("A policy takes a memory resource, or an allocator for the host alone", "[everywhere]") {

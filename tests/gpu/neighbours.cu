@@ -59,7 +59,7 @@ TEST_CASE("Functions beside a user's item are left alone", "[neighbours]") {
   REQUIRE(static_cast<user::item>(items[1]).value == 3);
 }
 
-TEST_CASE("Stock algorithms take Thrust's own types under our policy", "[neighbours]") {
+TEST_CASE("Our algorithms and stock ones take Thrust's own types under our policy", "[neighbours]") {
   using complex = thrust::complex<float>;
   thrust::device_vector<complex> items(std::vector<complex>{{2, 0}, {1, 5}});
   thrust::stable_sort(thrust_ext::par, items.begin(), items.end(), user::by_real_part{});

@@ -1,7 +1,7 @@
 // Graphs, many streams and threads, a crowded device, and the Thrust policy's dealings with the runtime.
 #include <cuda.h>
+#include <thrust/adjacent_difference.h>
 #include <thrust/device_vector.h>
-#include <thrust/sort.h>
 
 #include <atomic>
 #include <cub/device/device_scan.cuh>
@@ -241,14 +241,15 @@ struct tracking_allocator {
 };
 
 TEST_CASE("Algorithms that we do not cover use the policy's stream and allocator", "[streams]") {
-  auto items = draw(1).items<word>(100000);
+  std::vector<word> items(100000, 3);
   const device_buffer<word> pooled(items), allocated(items);
   const own_stream stream;
   tracking_allocator allocator;
   REQUIRE_CUDA(cudaDeviceSynchronize());
-  thrust::sort(thrust_ext::par.on(stream), pooled.data(), pooled.data() + items.size());
-  thrust::sort(thrust_ext::par(allocator).on(stream), allocated.data(), allocated.data() + items.size());
-  std::sort(items.begin(), items.end());
+  thrust::adjacent_difference(thrust_ext::par.on(stream), pooled.data(), pooled.data() + items.size(), pooled.data());
+  thrust::adjacent_difference(thrust_ext::par(allocator).on(stream), allocated.data(), allocated.data() + items.size(),
+                              allocated.data());
+  std::fill(items.begin() + 1, items.end(), 0);
   require_only(pooled, items);
   require_only(allocated, items);
   REQUIRE(allocator.calls > 0);

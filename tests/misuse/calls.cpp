@@ -10,6 +10,11 @@ struct no_number {
   int word;
 };
 
+struct write_only_iterator {
+  using value_type = void;
+  int& operator[](std::int64_t index) const;
+};
+
 struct sized_without_capacity {
   static constexpr bool is_on_device = false;
   std::int64_t get() const;
@@ -80,6 +85,14 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   cub_ext::DeviceMerge::MergeKeys(storage, bytes, items, 1, others, 1, items);
   // Stops with: pass {} for the default operator before it
   cub_ext::DeviceMerge::MergeKeys(items, 1, items, 1, items, cudaStream_t{});
+  // Stops with: a radix key, or each field that its decomposer gives
+  cub_ext::DeviceRadixSort::SortKeys(others, others, 1);
+  // Stops with: a sort reads its outputs back
+  cub_ext::DeviceMergeSort::SortKeys(write_only_iterator{}, 1, any);
+  // Stops with: positions must be integers
+  cub_ext::DeviceTopK::ArgMax(items, items, real, 1, args::any_order(1));
+  // Stops with: a top-k takes numbers
+  cub_ext::top_k(range, range, args::any_order(1), any);
   // Stops with: the input needs a size
   cub_ext::inclusive_scan(items, items);
   // Stops with: the stream is in an operator

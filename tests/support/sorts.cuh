@@ -24,6 +24,7 @@ class random_limits {
     limits.levels = random.chance(6) ? static_cast<int>(random.below(2)) : limits.levels;
     limits.merged_items = random.chance(3) ? limits.merged_items : 0;
     limits.planned_size = random.chance(3) ? limits.planned_size : 0;
+    limits.part_items = random.chance(3) ? limits.part_items : 256;
 #endif
   }
 

@@ -63,3 +63,8 @@ THRUST_EXT_ROUTE(unique_copy)
 THRUST_EXT_ROUTE(unique_count)
 THRUST_EXT_ROUTE(unique_by_key)
 THRUST_EXT_ROUTE(unique_by_key_copy)
+
+THRUST_EXT_ROUTE(sort)
+THRUST_EXT_ROUTE(sort_by_key)
+THRUST_EXT_ROUTE(stable_sort)
+THRUST_EXT_ROUTE(stable_sort_by_key)

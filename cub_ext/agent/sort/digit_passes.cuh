@@ -112,7 +112,7 @@ inline constexpr bool may_go_bare =
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
 template <class Problem>
-__global__ void __launch_bounds__(digit_items<Problem>::budget.threads, digit_items<Problem>::budget.blocks)
+__global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
     digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool is_last) {
   follow_previous_kernel(is_last);
   sort_control& control = *work.control;
@@ -146,8 +146,7 @@ __global__ void __launch_bounds__(digit_items<Problem>::budget.threads, digit_it
     };
     std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
     const auto count = static_cast<int>(divide_up<std::int64_t>(size, tile_items));
-    detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, count}, control.tickets + pass, tile_at,
-                          work.shape.prefetches);
+    detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, count}, control.tickets + pass, tile_at);
   };
   if constexpr (may_go_bare<Problem>) {
     if (problem.order.ties_are_identical() && control.negative_zeros == 0 && bit + digit_bits <= 32) {

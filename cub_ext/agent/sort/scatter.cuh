@@ -102,7 +102,7 @@ CUB_EXT_DEVICE void order_and_load(Items& items, warp_rows own, const scatter_ti
 template <class Items>
 CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, const std::int64_t* shifts,
                                const unsigned* handles) {
-  constexpr int overlap = clamp(SECTOR / access_width(Items::narrowest_bytes), 1, 8) - 1;
+  constexpr int overlap = clamp(sector_bytes / access_width(Items::narrowest_bytes), 1, 8) - 1;
   constexpr int pitch = warp_threads - overlap;
   constexpr int stride = scatter_layout<Items>::warps * pitch;
   static_assert(stride % (overlap + 1) == 0);
@@ -204,7 +204,7 @@ CUB_EXT_DEVICE bucket_run scan_counters(const scatter_layout<Items>& layout, con
 /// waits.
 template <class Items, class TileAt>
 CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& layout, bucket_lookback lookback,
-                                  unsigned* ticket, TileAt tile_at, int prefetches) {
+                                  unsigned* ticket, TileAt tile_at) {
   constexpr int threads = scatter_layout<Items>::threads;
   scatter_memory& shared = *layout.shared;
   const bool draws_tickets = static_cast<unsigned>(lookback.tiles) > gridDim.x;
@@ -253,14 +253,12 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     __syncthreads();
     if (count > 0) run = detail::scan_counters(layout, tile, lookback, segment_total);
 
-    if (is_drawer && prefetches == 2 && count > 0) items.problem.prefetch(items.from, next.begin, next.count / 2);
     const bool is_disordered = detail::store_tile(items, ordered, shared.shifts, handles);
     if (__syncthreads_count(is_disordered) > 0) {
       detail::store_tile_mended(items, ordered, shared.shifts, handles);
       __syncthreads();
     }
     if (count == 0) return;
-    if (is_drawer && prefetches == 1) items.problem.prefetch(items.from, next.begin, next.count);
   }
 }
 

@@ -191,7 +191,7 @@ using split_items = indexed_items<Problem, const std::uint8_t*>;
 
 /// Hands each segment's buckets on to the next level, and scatters its items into them. It is the sort's `pass`-th.
 template <class Problem, class Items = split_items<Problem>>
-__global__ void __launch_bounds__(Items::budget.threads, Items::budget.blocks)
+__global__ void __launch_bounds__(Items::budget.threads, 1)
     split_kernel(Problem problem, sort_work work, int level, int pass) {
   follow_previous_kernel();
   const level_counts& counts = work.control->levels[level];
@@ -238,7 +238,7 @@ __global__ void __launch_bounds__(Items::budget.threads, Items::budget.blocks)
   std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
   Items items(problem, from, next_buffer(from), layout.stage, work.bucket_of_item);
   detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, tiles},
-                        work.control->tickets + most_digits + level, tile_at, work.shape.prefetches);
+                        work.control->tickets + most_digits + level, tile_at);
 }
 
 CUB_EXT_DETAIL_END

@@ -12,60 +12,87 @@ inline constexpr int most_buckets = 1 << digit_bits;
 template <class T>
 inline constexpr bool is_staged = sizeof(T) <= 32;
 
-// ---- Passes.
+// ---- Passes. A block has a multiprocessor to itself, since large tiles give long runs in each bucket.
 
+/// What L2 writes at once.
+inline constexpr int sector_bytes = 32;
+
+/// Rows that share a branch, and rows whose stores are under way together.
 inline constexpr int row_batch = 4;
 inline constexpr int store_batch = 6;
-inline constexpr int KR = 63, MI = 13, IT = 512, IB = 1, IW = 76, SECTOR = 32;
 
+/// A thread holds an item of each row. There is one row less than a multiple of `row_batch`.
 struct scatter_budget {
-  int threads, blocks, rows;
+  int threads, rows;
 };
 
-inline constexpr scatter_budget key_scatter{IT, IB, KR};
+/// For keys that are their own handles.
+inline constexpr scatter_budget key_scatter{512, 63};
 
+/// A tile fits in 76 registers of each thread, and with its handles in 208 KB of shared memory.
 constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
   const int words = larger(divide_up(key_bytes, 4) + divide_up(value_bytes, 4), 1);
-  const int rows = smaller(IW / words, 208 * 1024 / IB / IT / (4 + 4 * words));
-  return {words <= 6 ? IT : most_buckets, IB, larger(rows - row_batch + 1, 0) | (row_batch - 1)};
+  const int rows = smaller(76 / words, 208 * 1024 / 512 / (4 + 4 * words));
+  return {words <= 6 ? 512 : most_buckets, larger(rows - row_batch + 1, 0) | (row_batch - 1)};
 }
 
-inline constexpr int prefetches = 0;
+/// Earlier tiles whose states are read at once.
 inline constexpr int lookback_window = 8;
+
+/// With this many lanes of three rows in the bucket of their neighbour, matching is quicker than atomics.
 inline constexpr int least_equal_neighbours = 20;
+
 inline constexpr int count_threads = 1024;
-inline constexpr int classify_threads = 256;
+
+/// On each multiprocessor.
 inline constexpr int classify_blocks = 4;
 
-// ---- The finish.
+// ---- The finish. Under a comparator that looks things up, tiles are small and alone, so that L1 holds their rows.
 
 inline constexpr int finish_threads = 512;
 inline constexpr int finish_blocks = 2;
-inline constexpr int lookup_finish_threads = 512;
-inline constexpr int lookup_finish_blocks = 1;
+
+/// For each thread. It is odd, so that blocked items meet no bank conflicts.
 constexpr int finish_items(int key_bytes, bool looks_up, bool spreads) {
-  return looks_up ? 3 : key_bytes <= 4 && !spreads ? MI : key_bytes <= 8 ? 11 : key_bytes <= 16 ? 7 : 3;
+  return looks_up ? 3 : key_bytes <= 4 && !spreads ? 13 : key_bytes <= 8 ? 11 : key_bytes <= 16 ? 7 : 3;
 }
+
 inline constexpr int slots_per_thread = 12;
+
+/// A fuller slot has keys spread a second time, and one that is fuller than the next even then has them merged.
 inline constexpr int fullest_unspread_slot = 24;
 inline constexpr int fullest_slot = 128;
-inline constexpr int merges_after_failures = 6;
+
+/// Exchanges among keys whose entries tie, before the tile is merged after all.
 inline constexpr int most_tie_rounds = 10;
+
+/// Tiles that a block merges without trying to spread them, once two in a row have failed to.
+inline constexpr int merges_after_failures = 6;
+
+/// A sort by a comparator is one block's up to the first size, and merges runs up to the second. Levels cost more.
+inline constexpr int most_lone_merge_items = 4096;
 inline constexpr int most_merged_items = 131072;
+
+/// Small sorts have smaller packs, so that every multiprocessor gets some.
 inline constexpr int least_pack_items = 1024;
+
+/// One block sorts a segment's sample while the others may idle, so smaller sorts take fewer.
 inline constexpr int items_per_sample = 512;
 inline constexpr int most_samples_per_bucket = 32;
-inline constexpr int most_lone_merge_items = 4096;
 
 // ---- Radix sorts.
 
-inline constexpr std::int64_t least_planned_narrow_size = 1 << 23;
+/// From these sizes on, a plan repays its launches: for keys that plain passes would otherwise sort, and for wider
+/// ones.
+inline constexpr std::int64_t least_planned_narrow_size = 1 << 25;
 inline constexpr std::int64_t least_planned_wide_size = 1 << 20;
 
 // ---- Top-k.
 
 inline constexpr int select_threads = 512;
 inline constexpr int select_blocks = 2;
+
+/// Blocks share a segment only if each gets this many, as every round is then a launch.
 inline constexpr int least_part_items = 16384;
 
 CUB_EXT_DETAIL_END

@@ -48,7 +48,7 @@ struct sort_control {
   unsigned long long digit_totals[most_digits][most_buckets];
 };
 
-/// Decides how work is divided. See `shape_of_sort`.
+/// Decides how work is divided. See `sort_levels`.
 struct sort_shape {
   int finish_items;  ///< The most that one block sorts.
   int pack_items;    ///< Neighbouring buckets share a job up to this size.
@@ -56,7 +56,6 @@ struct sort_shape {
   int widest_split;  ///< In buckets.
   int chain_tiles;   ///< See `bucket_lookback`. A power of two.
   int samples;       ///< The most for each bucket.
-  int prefetches;
 };
 
 struct sort_work {

@@ -11,3 +11,8 @@
   detail::call_with_scratch(where, where.stream(), __func__, [&, name = __func__](void* storage, std::size_t& bytes) { \
     return function(storage, bytes, __VA_ARGS__, where.stream());                                                      \
   })
+#define CUB_EXT_ONE_DISPATCH(function, ...)                                                                            \
+  detail::call_with_scratch(where, where.stream(), __func__, [&, name = __func__](void* storage, std::size_t& bytes) { \
+    static_cast<void>(name);                                                                                           \
+    return function(detail::call_context{storage, bytes, where.stream()}, __VA_ARGS__);                                \
+  })
