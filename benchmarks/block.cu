@@ -2,11 +2,13 @@
 #include <algorithm>
 #include <cub/block/block_exchange.cuh>
 #include <cub/block/block_load.cuh>
+#include <cub/block/block_merge_sort.cuh>
 #include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/block/block_shuffle.cuh>
 #include <cub/block/block_store.cuh>
+#include <cub/warp/warp_merge_sort.cuh>
 
 #include <cub_ext/block/block.cuh>
 
@@ -193,6 +195,27 @@ struct sort : repeated<Items> {
   }
 };
 
+/// The same with a comparator, for groups of `Lanes` threads or for the block.
+template <int Items, bool Pairs, int Lanes = 0>
+struct merge_sort : repeated<Items> {
+  template <class Sort, int Threads, class T>
+  __device__ static void run(int thread, T* in, T* out) {
+    constexpr int group = Lanes > 0 ? Lanes : Threads;
+    __shared__ typename Sort::TempStorage storage[Threads / group];
+    unsigned values[Items];
+    for (int item = 0; item < Items; ++item) values[item] = thread * Items + item;
+    repeated<Items>::template repeat<Threads, 2>(thread, in, out, [&](auto& keys) {
+      for (T& key : keys) key *= static_cast<T>(0x9e3779b97f4a7c15ULL);
+      if constexpr (Pairs) {
+        Sort(storage[thread / group]).StableSort(keys, values, cuda::std::less<>{});
+        for (int item = 0; item < Items; ++item) keys[item] += values[item];
+      } else {
+        Sort(storage[thread / group]).StableSort(keys, cuda::std::less<>{});
+      }
+    });
+  }
+};
+
 // ---- The rows.
 
 template <class T>
@@ -267,6 +290,14 @@ struct rows {
   using pair_sorts = rivals<cub_ext::BlockRadixSort<T, Threads, Items, unsigned>,
                             cub::BlockRadixSort<T, Threads, Items, unsigned, RadixBits>>;
 
+  template <int Items>
+  using key_merges = rivals<cub_ext::BlockMergeSort<T, Threads, Items>, cub::BlockMergeSort<T, Threads, Items>>;
+  template <int Items>
+  using pair_merges =
+      rivals<cub_ext::BlockMergeSort<T, Threads, Items, unsigned>, cub::BlockMergeSort<T, Threads, Items, unsigned>>;
+  template <int Items, int Lanes>
+  using warp_merges = rivals<cub_ext::WarpMergeSort<T, Items, Lanes>, cub::WarpMergeSort<T, Items, Lanes>>;
+
   void moves() const {
     measure<load, loads<cub::BLOCK_LOAD_DIRECT>, loads<cub::BLOCK_LOAD_VECTORIZE>, loads<cub::BLOCK_LOAD_TRANSPOSE>,
             loads<cub::BLOCK_LOAD_WARP_TRANSPOSE>>("load");
@@ -295,6 +326,11 @@ struct rows {
     measure<sort<8, false>, key_sorts<8, 4>, key_sorts<8, 5>>("sort_keys");
     measure<sort<16, false>, key_sorts<16, 4>, key_sorts<16, 5>, key_sorts<16, 6>>("sort_keys_16_items");
     measure<sort<8, true>, pair_sorts<8, 4>, pair_sorts<8, 5>, pair_sorts<8, 6>>("sort_pairs");
+    measure<merge_sort<8, false>, key_merges<8>>("merge_sort_keys");
+    measure<merge_sort<11, false>, key_merges<11>>("merge_sort_keys_11_items");
+    measure<merge_sort<4, true>, pair_merges<4>>("merge_sort_pairs");
+    measure<merge_sort<4, false, 32>, warp_merges<4, 32>>("warp_merge_sort");
+    measure<merge_sort<7, false, 8>, warp_merges<7, 8>>("warp_merge_sort_8_lanes");
   }
 };
 

@@ -13,25 +13,6 @@ namespace {
 
 using namespace bench;
 
-struct segment_list {
-  /// Each segment is followed by `padding` unused items.
-  template <class Length>
-  segment_list(std::int64_t segments, Length length, int padding = 0)
-      : count(static_cast<int>(segments)), padding(padding), lengths(segments + 1, length), offsets(segments + 1) {
-    const auto padded = thrust::make_transform_iterator(lengths.data(), more_by{padding});
-    CUB(DeviceScan::ExclusiveSum, padded, offsets.data(), count + 1)();
-    check(cudaMemcpy(&items, offsets.data() + count, sizeof(int), cudaMemcpyDeviceToHost));
-  }
-
-  struct more_by {
-    int step;
-    __host__ __device__ int operator()(int length) const { return length + step; }
-  };
-
-  int count, padding, items = 0;
-  buffer<int> lengths, offsets;
-};
-
 /// Small whole numbers, so that both libraries' sums are exact or close.
 void sums(const std::string& name, const segment_list& list, timing kind = timing::bandwidth) {
   if (!wanted(name)) return;

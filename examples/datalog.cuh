@@ -3,8 +3,7 @@
 //   path(x, y) :- edge(x, y).
 //   path(x, z) :- path(x, y), edge(y, z).
 //
-// It is plain Thrust code but for the expansion, so the policy alone decides whose kernels run. Sorting stays with CUB
-// under any policy.
+// It is plain Thrust code but for the expansion, so the policy alone decides whose kernels run.
 #pragma once
 
 #include <thrust/device_vector.h>

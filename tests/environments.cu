@@ -240,6 +240,18 @@ TEST_CASE("An execution environment gives its stream and its resource, with any 
   REQUIRE(stream_of(execution::require(execution::determinism::not_guaranteed)) == nullptr);
 }
 
+TEST_CASE("Top-k takes CCCL's requirements", "[environment]") {
+  namespace execution = cuda::execution;
+  const device_buffer<int> in(std::vector{4, 9, 1, 7, 9, 3});
+  const device_buffer<int> out(3);
+  const auto any_order =
+      execution::require(execution::determinism::not_guaranteed, execution::output_ordering::unsorted);
+  REQUIRE(DeviceTopK::MaxKeys(in.data(), out.data(), 6, 3, any_order) == cudaSuccess);
+  std::vector<int> found = out.to_host();
+  std::sort(found.begin(), found.end());
+  REQUIRE(found == std::vector{7, 9, 9});
+}
+
 TEST_CASE("CCCL's deferred values serve as sizes and as initial values", "[environment]") {
   const device_buffer<int> in(std::vector{1, 2, 3, 4, 5});
   const device_buffer<int> three(std::vector{3});

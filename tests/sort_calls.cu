@@ -1,4 +1,5 @@
 // Thrust's sorts and the one-call functions choose the right order, and sorts keep to their storage.
+#include <thrust/device_ptr.h>
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 

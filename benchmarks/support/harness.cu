@@ -129,7 +129,8 @@ call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function) 
 call faster(const call& first, const call& second) {
   const auto time = [](const call& function) {
     function();
-    return microseconds_by_clock(function);
+    const double once = microseconds_by_events(function);
+    return once > 1000 ? once : microseconds_by_clock(function);
   };
   return time(first) <= time(second) ? first : second;
 }

@@ -1,5 +1,7 @@
-// Lengths of segments.
+// Lengths of segments, and lists made of them.
 #pragma once
+
+#include <thrust/iterator/transform_iterator.h>
 
 #include "inputs.cuh"
 
@@ -20,6 +22,25 @@ struct power_law {
 struct mostly_empty {
   around length;
   __device__ int operator()(std::int64_t index) const { return one_in<int>{100}(~index) * length(index); }
+};
+
+struct segment_list {
+  /// Each segment is followed by `padding` unused items.
+  template <class Length>
+  segment_list(std::int64_t segments, Length length, int padding = 0)
+      : count(static_cast<int>(segments)), padding(padding), lengths(segments + 1, length), offsets(segments + 1) {
+    const auto padded = thrust::make_transform_iterator(lengths.data(), more_by{padding});
+    CUB(DeviceScan::ExclusiveSum, padded, offsets.data(), count + 1)();
+    check(cudaMemcpy(&items, offsets.data() + count, sizeof(int), cudaMemcpyDeviceToHost));
+  }
+
+  struct more_by {
+    int step;
+    __host__ __device__ int operator()(int length) const { return length + step; }
+  };
+
+  int count, padding, items = 0;
+  buffer<int> lengths, offsets;
 };
 
 }  // namespace bench

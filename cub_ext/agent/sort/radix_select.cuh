@@ -117,7 +117,8 @@ class radix_select {
       const auto remaining = static_cast<int>(smaller<std::int64_t>(size_ - origin, warp_threads * warp_threads));
       const bool is_dense = __all_sync(all_lanes, remaining > (span - 1) * warp_threads) && __popc(wanted) == span;
       unsigned own_least = 0;
-      const auto take = [&](auto are_dense, int first_row) {
+      const auto take = [&](auto density, int first_row) {
+        constexpr bool are_dense = decltype(density)::value;
         int found[batch];
         bool exist[batch];
         uninitialized<typename decltype(Problem::keys)::item> items[batch] = {};

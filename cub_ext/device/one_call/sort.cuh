@@ -14,7 +14,7 @@ constexpr bool takes_greatest() {
 }
 
 template <class Range>
-using item_of = value_of<decltype(detail::start_of(std::declval<Range&>()))>;
+using range_item_of = value_of<decltype(detail::start_of(std::declval<Range&>()))>;
 
 /// The most items that a top-k of `keys` writes.
 template <class Keys, class K>
@@ -58,7 +58,7 @@ void segmented_sort_by_key(Keys&& keys, Values&& values, Begins&& begins, Ends&&
 template <class Keys, class KeysOut, class K, class Less = cuda::std::greater<>>
 void top_k(Keys&& keys, KeysOut&& keys_out, K k, Less /*less*/ = {}, const env& where = {}) {
   const std::int64_t most = detail::most_written(keys, k);
-  CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::item_of<Keys>>(), false>),
+  CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
                        detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
                        detail::no_batched_column{}, detail::size_of(keys), k, 1, detail::whole_key{});
 }
@@ -68,7 +68,7 @@ template <class Keys, class Values, class KeysOut, class ValuesOut, class K, cla
 void top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, K k, Less /*less*/ = {},
                   const env& where = {}) {
   const std::int64_t most = detail::most_written(keys, k);
-  CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::item_of<Keys>>(), false>),
+  CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
                        detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
                        detail::batch_of_one(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_HOLDING(values_out, most)),
                        detail::size_of(keys), k, 1, detail::whole_key{});
@@ -77,10 +77,10 @@ void top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& 
 /// `DeviceBatchedTopK::MaxKeys`, or `MinKeys`. `keys` is a range of iterators, one for each segment.
 template <class Keys, class KeysOut, class Sizes, class K, class Less = cuda::std::greater<>>
 void batched_top_k(Keys&& keys, KeysOut&& keys_out, Sizes sizes, K k, Less /*less*/ = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::item_of<Keys>>>(), true>),
-                       detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
-                       detail::no_batched_column{}, sizes, k, detail::as_host_size(detail::size_of(keys)),
-                       detail::whole_key{});
+  CUB_EXT_ONE_DISPATCH(
+      (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
+      detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
+      detail::no_batched_column{}, sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
 }
 
 /// `DeviceBatchedTopK::MaxPairs`, or `MinPairs`.
@@ -89,7 +89,7 @@ template <class Keys, class Values, class KeysOut, class ValuesOut, class Sizes,
 void batched_top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, Sizes sizes, K k,
                           Less /*less*/ = {}, const env& where = {}) {
   CUB_EXT_ONE_DISPATCH(
-      (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::item_of<Keys>>>(), true>),
+      (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
       detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
       detail::make_batched_column(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_AS_LONG_AS(values_out, keys)), sizes, k,
       detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
