@@ -57,7 +57,9 @@ struct sort_limits {
   int levels = most_levels;
   std::int64_t planned_size = INT64_MAX;
   int merged_items = INT_MAX;
-  int part_items = INT_MAX;
+  int filtered_items = INT_MAX;
+  int lone_candidates = INT_MAX;
+  float deviations = sample_deviations;
 };
 
 #ifdef CUB_EXT_SIMULATOR

@@ -1,7 +1,7 @@
 // Selects each segment's candidates, sorts them, and writes the first k.
 #pragma once
 
-#include <cub_ext/agent/sort/radix_select.cuh>
+#include <cub_ext/agent/top_k/kernels.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/radix_sort.cuh>
 
@@ -67,18 +67,55 @@ cudaError_t sort_candidates(call_context call, const select_work<Candidate>& wor
   }
 }
 
-template <class Problem>
-cudaError_t select_candidates(const Problem& problem, const select_work<typename Problem::candidate>& work, int threads,
-                              int blocks, cudaStream_t stream) {
-  const int shared_bytes =
-      bytes_of<typename radix_select<Problem>::memory> + (threads * bins_per_thread + 1) * bytes_of<unsigned>;
-  const launch_shape shape =
-      looping_grid{work.parts > 1 ? INT_MAX : blocks, threads, shared_bytes}.on(stream, work.segments * work.parts);
-  for (select_round round(64 + Problem::key_bits, problem.position_bits, threads);;
-       round = {round.low, problem.position_bits, threads}) {
-    CUB_EXT_TRY(detail::launch(radix_select_kernel<Problem>, shape, problem, work, round));
-    if (work.parts == 1 || round.high == 0) return cudaSuccess;
+/// Everything but the storage. Neither the room nor the need for a sort falls as `longest` or `most_k` grows.
+template <class Candidate>
+select_work<Candidate> plan_selection(std::int64_t segments, std::int64_t longest, std::int64_t most_k, bool sorts) {
+  select_work<Candidate> work{};
+  work.segments = segments;
+  work.deviations = limits_of_sorts.deviations;
+  work.sorts = sorts;
+  work.finishes = !sorts || most_k <= most_ranked_items;
+  const std::int64_t selected = smaller(most_k + slack_for(most_k), longest);
+  if (longest >= smaller(least_filtered_items, limits_of_sorts.filtered_items)) {
+    work.stretch = clamp<std::int64_t>(longest / 512, 2, static_cast<std::int64_t>(std::sqrt(longest) / 2));
+    const double margin = work.sample_margin(most_k);
+    const double stretches =
+        margin + 2 + (sorts ? work.expected_samples(most_k) : smaller(work.expected_samples(most_k), margin));
+    const auto items = [&](double count) {
+      return static_cast<std::int64_t>(count * static_cast<double>(work.stretch));
+    };
+    work.room =
+        clamp(items(stretches + work.deviations * (std::sqrt(stretches) + 2.2)), longest / work.stretch, longest);
+    work.finishes &= items(stretches) <= smaller(most_lone_candidates, limits_of_sorts.lone_candidates);
   }
+  if (sorts && work.finishes) work.ranked = static_cast<int>(selected);
+  if (sorts && !work.finishes) work.room = larger(work.room, selected);
+  return work;
+}
+
+template <class Problem>
+cudaError_t select_candidates(const Problem& problem, const select_work<typename Problem::candidate>& work,
+                              cudaStream_t stream) {
+  using candidate = typename Problem::candidate;
+  device_properties device{};
+  CUB_EXT_TRY(describe(device));
+  const std::int64_t longest = problem.sizes.size.capacity;
+  const std::int64_t candidates = work.stretch > 0 ? work.room : longest;
+  const int items_per_thread = work.segments > device.multiprocessors ? 4 * select_rows : select_rows;
+  int threads = 2 * warp_threads;
+  while (threads < select_threads && threads * items_per_thread < candidates) threads *= 2;
+  const looping_grid selecting{INT_MAX, threads, detail::carved_bytes<select_layout<candidate>>(threads, work.ranked),
+                               max_shared_bytes};
+  if (work.stretch > 0) {
+    const std::int64_t tiles = divide_up<std::int64_t>(longest, filter_threads * filter_rows(Problem::key_bits));
+    const auto parts = static_cast<int>(
+        smaller(tiles, divide_up<std::int64_t>(device.multiprocessors * filter_blocks, work.segments)));
+    const looping_grid filtering{INT_MAX, filter_threads, bytes_of<select_memory<candidate>>};
+    CUB_EXT_TRY(detail::launch(select_kernel<Problem>, selecting.on(stream, work.segments), problem, work, true));
+    CUB_EXT_TRY(
+        detail::launch(filter_kernel<Problem>, filtering.on(stream, work.segments * parts), problem, work, parts));
+  }
+  return detail::launch(select_kernel<Problem>, selecting.on(stream, work.segments), problem, work, false);
 }
 
 template <bool Greatest, bool IsBatch, class Keys, class Values, class Sizes, class K, class Decomposer>
@@ -98,51 +135,25 @@ cudaError_t top_k(call_context call, Keys keys, Values values, Sizes sizes, K k,
       (longest > 0 && !is_sortable_size(segments > INT64_MAX / longest ? -1 : segments * longest)))
     return cudaErrorInvalidValue;
   while (std::int64_t{1} << problem.position_bits < longest) ++problem.position_bits;
-  device_properties device{};
-  CUB_EXT_TRY(describe(device));
-
-  int threads = 2 * warp_threads;
-  while (threads < select_threads && threads * 16 < longest) threads *= 2;
-  const int blocks = device.multiprocessors * select_blocks * (select_threads / threads);
-  const std::int64_t part_items = smaller(least_part_items, limits_of_sorts.part_items);
-  const bool sorts = !waives_order<K> && !call.waives_order;
-  select_work<candidate> work{};
-  work.segments = segments;
-  work.parts = static_cast<int>(clamp<std::int64_t>(blocks / larger<std::int64_t>(segments, 1), 1,
-                                                    larger<std::int64_t>(longest / part_items, 1)));
-  if (longest < 4 * part_items) work.parts = 1;
-  work.rows_per_segment = longest >= part_items ? divide_up<std::int64_t>(longest, warp_threads) : 0;
-  work.slack = sorts ? most_k / 16 + 8 : 0;
-  work.room = sorts ? smaller(most_k + work.slack, longest) : 0;
+  auto work = detail::plan_selection<candidate>(segments, longest, most_k, !waives_order<K> && !call.waives_order);
 
   storage_layout space(call);
-  const std::int64_t shared_segments = longest < 4 * part_items ? 0 : smaller<std::int64_t>(segments, blocks / 2);
-  work.states = space.take<select_state<candidate>>(shared_segments);
-  work.bins = space.take<unsigned long long>(shared_segments * threads * bins_per_thread);
-  work.counts = space.take<unsigned long long>(sorts ? segments : shared_segments);
-  work.least_of_row = space.take<std::uint16_t>(segments * work.rows_per_segment);
+  const std::int64_t counted = work.stretch > 0 || !work.finishes ? segments : 0;
+  work.counts = space.take<unsigned long long>(counted);
+  work.written = space.take<unsigned long long>(counted);
+  work.bounds = space.take<candidate>(2 * counted);
   work.candidates = space.take<candidate>(segments * work.room);
   std::size_t sort_bytes = 0;
-  if constexpr (!waives_order<K>) {
-    if (sorts) CUB_EXT_TRY(detail::sort_candidates<IsBatch>({nullptr, sort_bytes, call.stream}, work));
-  }
-  [[maybe_unused]] void* const sort_storage = space.take<char>(static_cast<std::int64_t>(sort_bytes));
+  if (!work.finishes) CUB_EXT_TRY(detail::sort_candidates<IsBatch>({nullptr, sort_bytes, call.stream}, work));
+  void* const sort_storage = space.take<char>(static_cast<std::int64_t>(sort_bytes));
   if (!space.ready()) return space.status();
   if (segments == 0 || most_k == 0) return cudaSuccess;
 
-  const auto zeroed_bytes =
-      static_cast<std::size_t>(reinterpret_cast<char*>(work.least_of_row) - reinterpret_cast<char*>(work.states));
-  if (work.parts > 1) CUB_EXT_TRY(reported(cudaMemsetAsync(work.states, 0, zeroed_bytes, call.stream)));
-  if (work.rows_per_segment == 0) work.least_of_row = nullptr;
-  CUB_EXT_TRY(detail::select_candidates(problem, work, threads, blocks, call.stream));
-  if constexpr (!waives_order<K>) {
-    if (!sorts) return cudaSuccess;
-    CUB_EXT_TRY(detail::sort_candidates<IsBatch>({sort_storage, sort_bytes, call.stream}, work));
-    return detail::for_each(write_top_k<problem_type>{problem, work.candidates, work.room, most_k}, segments * most_k,
-                            call.stream);
-  } else {
-    return cudaSuccess;
-  }
+  CUB_EXT_TRY(detail::select_candidates(problem, work, call.stream));
+  if (work.finishes) return cudaSuccess;
+  CUB_EXT_TRY(detail::sort_candidates<IsBatch>({sort_storage, sort_bytes, call.stream}, work));
+  const std::int64_t most_each = smaller(most_k, work.room);
+  return detail::for_each(write_top_k<problem_type>{problem, work, most_each}, segments * most_each, call.stream);
 }
 
 /// The values of a top-k that writes positions, which are refused if their type cannot hold them.

@@ -24,7 +24,9 @@ class random_limits {
     limits.levels = random.chance(6) ? static_cast<int>(random.below(2)) : limits.levels;
     limits.merged_items = random.chance(3) ? limits.merged_items : 0;
     limits.planned_size = random.chance(3) ? limits.planned_size : 0;
-    limits.part_items = random.chance(3) ? limits.part_items : 256;
+    limits.filtered_items = random.chance(4) ? limits.filtered_items : 256;
+    limits.lone_candidates = random.chance(2) ? limits.lone_candidates : 0;
+    limits.deviations = random.chance(2) ? limits.deviations : 0.3F;
 #endif
   }
 

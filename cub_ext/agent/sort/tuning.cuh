@@ -89,10 +89,24 @@ inline constexpr std::int64_t least_planned_wide_size = 1 << 20;
 
 // ---- Top-k.
 
-inline constexpr int select_threads = 512;
-inline constexpr int select_blocks = 2;
+inline constexpr int select_threads = 1024;
+inline constexpr int select_rows = 4;
 
-/// Blocks share a segment only if each gets this many, as every round is then a launch.
-inline constexpr int least_part_items = 16384;
+inline constexpr int filter_threads = 256;
+CUB_EXT_HOST_DEVICE constexpr int filter_rows(int key_bits) { return clamp(512 / key_bits, 4, 16); }
+
+/// On each multiprocessor, in several waves.
+inline constexpr int filter_blocks = 32;
+
+/// Shorter segments are not sampled.
+inline constexpr int least_filtered_items = 16384;
+
+/// With this margin, a sample misleads the filter about once in ten million times.
+inline constexpr float sample_deviations = 5.5F;
+
+/// A block finishes a segment alone if it has about so many candidates at most, and no more than the second number of
+/// results to put in order.
+inline constexpr int most_lone_candidates = 65536;
+inline constexpr int most_ranked_items = 384;
 
 CUB_EXT_DETAIL_END

@@ -96,21 +96,4 @@ struct candidate_offsets {
   }
 };
 
-/// For the for-each kernel: writes the first k of each segment's sorted candidates.
-template <class Problem>
-struct write_top_k {
-  Problem problem;
-  const typename Problem::candidate* candidates;
-  std::int64_t room, most_k;
-
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
-
-  CUB_EXT_DEVICE void visit(std::int64_t index) {
-    const std::int64_t segment = index / most_k;
-    const std::int64_t rank = index - segment * most_k;
-    if (rank < smaller(problem.ks.at(segment), problem.sizes.at(segment)))
-      problem.write(segment, rank, candidates[segment * room + rank]);
-  }
-};
-
 CUB_EXT_DETAIL_END

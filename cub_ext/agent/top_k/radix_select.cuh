@@ -1,0 +1,185 @@
+// A block's two steps on candidates: finding a bound that k of them do not exceed, and collecting those within one.
+//
+// `source(index, position)` is a candidate. If it is made of an item, it gets this position, which may be an earlier
+// one than its own.
+#pragma once
+
+#include <cub_ext/agent/sort/block_steps.cuh>
+#include <cub_ext/agent/sort/tuning.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+inline constexpr int bins_per_thread = 4;
+
+template <class Candidate>
+struct select_memory {
+  Candidate cleared;         ///< The bits that are clear in the bound: its digits so far, and then ones.
+  unsigned long long below;  ///< How many candidates have lesser digits so far.
+  bool is_found;
+  unsigned long long count, first_rank;
+  warp_words<unsigned long long> sums;
+  warp_words<unsigned> appended;
+};
+
+template <class Candidate>
+CUB_EXT_DEVICE Candidate complement(Candidate candidate) {
+#pragma unroll
+  for (std::uint32_t& word : candidate.words) word = ~word;
+  return candidate;
+}
+
+/// A thread's part in a tile of candidates that starts at `begin`. Rows past the end repeat the last candidate.
+template <int Rows>
+struct candidate_rows : thread_rows {
+  std::int64_t begin;
+  int count;
+
+  CUB_EXT_DEVICE candidate_rows(std::int64_t begin, std::int64_t size)
+      : thread_rows(static_cast<int>(smaller<std::int64_t>(size - begin, INT_MAX)), Rows),
+        begin(begin),
+        count(static_cast<int>(smaller<std::int64_t>(size - begin, INT_MAX))) {}
+
+  CUB_EXT_DEVICE std::int64_t index(int row) const { return begin + smaller(place(row), count - 1); }
+};
+
+/// Narrows a bound, a digit in each round, until at least `k` and at most `k + slack` candidates do not exceed it.
+template <class Problem>
+class radix_select {
+  using candidate = typename Problem::candidate;
+
+ public:
+  /// There is a counter for each bin, and one more.
+  CUB_EXT_DEVICE radix_select(select_memory<candidate>& shared, unsigned* counters, int position_bits)
+      : shared_(shared), counters_(counters), position_bits_(position_bits) {}
+
+  template <class Source>
+  CUB_EXT_DEVICE candidate operator()(Source& source, std::int64_t size, std::int64_t k, std::int64_t slack) {
+    __syncthreads();
+    if (size <= k + slack) return detail::complement(candidate{});
+    if (threadIdx.x == 0) {
+      shared_.cleared = {};
+      shared_.below = 0;
+      shared_.is_found = false;
+    }
+    __syncthreads();
+    const int width = 31 - __clz(block_threads() * bins_per_thread);
+    for (int high = 64 + Problem::key_bits; high > 0 && !shared_.is_found;) {
+      const int low = larger(high - width, (high - 1) / 32 * 32);
+      unsigned long long counts[bins_per_thread] = {};
+      for (std::int64_t begin = 0; begin < size; begin += INT_MAX)
+        count(source, begin, smaller<std::int64_t>(size, begin + INT_MAX), low, high, counts);
+      choose(counts, low, high, k, slack);
+      high = low == 64 ? position_bits_ : low;
+    }
+    return detail::complement(shared_.cleared);
+  }
+
+ private:
+  /// Counts, among the candidates that agree with the bound above `high`, the digits from `low` up to there.
+  template <class Source>
+  CUB_EXT_DEVICE void count(Source& source, std::int64_t begin, std::int64_t end, int low, int high,
+                            unsigned long long (&counts)[bins_per_thread]) {
+    const int bins = block_threads() * bins_per_thread;
+#pragma unroll
+    for (int bin = 0; bin < bins_per_thread; ++bin) counters_[thread_rank() * bins_per_thread + bin] = 0;
+    const candidate limit = detail::complement(shared_.cleared);
+    __syncthreads();
+    const int word = low / 32;
+    const unsigned undecided = ~0U >> (32 * word + 32 - high);
+    for (; begin + warp_rank() * select_rows * warp_threads < end; begin += block_threads() * select_rows) {
+      const candidate_rows<select_rows> rows(begin, end);
+      candidate own[select_rows];
+#pragma unroll
+      for (int row = 0; row < select_rows; ++row) own[row] = source(rows.index(row), rows.index(row));
+#pragma unroll
+      for (int row = 0; row < select_rows; ++row) {
+        unsigned differing = 0;
+        unsigned digits = 0;
+#pragma unroll
+        for (int other = 0; other < Problem::words; ++other) {
+          digits = other == word ? own[row].words[other] : digits;
+          differing |= (own[row].words[other] ^ limit.words[other]) & (other > word    ? ~0U
+                                                                       : other == word ? ~undecided
+                                                                                       : 0);
+        }
+        // The others count in a bin that nobody reads, which is quicker than a branch.
+        atomicAdd(counters_ + (rows.has(row) && differing == 0 ? (digits & undecided) >> low % 32 : bins), 1U);
+      }
+    }
+    __syncthreads();
+#pragma unroll
+    for (int bin = 0; bin < bins_per_thread; ++bin) counts[bin] += counters_[thread_rank() * bins_per_thread + bin];
+  }
+
+  /// Puts into the bound the digit of the k-th candidate.
+  CUB_EXT_DEVICE void choose(const unsigned long long (&counts)[bins_per_thread], int low, int high,
+                             unsigned long long k, unsigned long long slack) {
+    unsigned long long sum = 0;
+#pragma unroll
+    for (const unsigned long long count : counts) sum += count;
+    unsigned long long below = shared_.below + shared_.sums.give_sum(sum);
+    __syncthreads();
+    below += shared_.sums.take_sum(warp_rank());
+#pragma unroll
+    for (int bin = 0; bin < bins_per_thread; below += counts[bin++]) {
+      if (below >= k || below + counts[bin] < k) continue;
+      const unsigned digit = thread_rank() * bins_per_thread + bin;
+      shared_.cleared.words[low / 32] |= (~digit & ((1U << (high - low)) - 1)) << low % 32;
+      shared_.below = below;
+      shared_.is_found = below + counts[bin] <= k + slack;
+    }
+    __syncthreads();
+  }
+
+  select_memory<candidate>& shared_;
+  unsigned* counters_;
+  int position_bits_;
+};
+
+/// The block draws ranks from `counter` for the rows in each thread's mask, and calls `put(rank, row)` for each.
+template <class Candidate, class Put>
+CUB_EXT_DEVICE void append_rows(select_memory<Candidate>& shared, unsigned mask, unsigned long long* counter, Put put) {
+  if (__syncthreads_count(mask != 0) == 0) return;
+  const unsigned in_warp = detail::warp_sum<unsigned>(__popc(mask));
+  shared.appended.give(in_warp);
+  __syncthreads();
+  const unsigned before = shared.appended.take_sum(warp_rank());
+  if (thread_rank() == block_threads() - 1) shared.first_rank = atomicAdd(counter, 0ULL + before + in_warp);
+  __syncthreads();
+  auto rank = static_cast<std::int64_t>(shared.first_rank + before);
+#pragma unroll 1
+  for (unsigned rest = detail::warp_greatest(mask); rest != 0; rest = detail::warp_greatest(mask)) {
+    const int row = 31 - __clz(static_cast<int>(rest));
+    const bool has_row = mask >> row != 0;
+    const unsigned lanes = __ballot_sync(all_lanes, has_row);
+    if (has_row) put(rank + __popc(lanes & ((1U << lane_rank()) - 1)), row);
+    rank += __popc(lanes);
+    mask &= ~(1U << row);
+  }
+}
+
+/// Masks of a thread's rows: those whose candidates precede `sure`, and the others that do not exceed `bound`.
+struct chosen_rows {
+  unsigned sure = 0, others = 0;
+};
+
+template <int Rows, class Source, class Candidate>
+CUB_EXT_DEVICE chosen_rows choose_rows(Source& source, const candidate_rows<Rows>& rows, const Candidate& sure,
+                                       const Candidate& bound) {
+  // With one position for all rows, only their keys need comparing.
+  unsigned possible = 0;
+#pragma unroll
+  for (int row = 0; row < Rows; ++row) possible |= bound < source(rows.index(row), rows.index(0)) ? 0 : 1U << row;
+  chosen_rows chosen;
+#pragma unroll 1
+  for (; possible != 0; possible &= possible - 1) {
+    const int row = __ffs(static_cast<int>(possible)) - 1;
+    const Candidate own = source(rows.index(row), rows.index(row));
+    const unsigned bit = rows.has(row) && !(bound < own) ? 1U << row : 0;
+    chosen.sure |= own < sure ? bit : 0;
+    chosen.others |= own < sure ? 0 : bit;
+  }
+  return chosen;
+}
+
+CUB_EXT_DETAIL_END
