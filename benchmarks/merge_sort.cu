@@ -57,7 +57,7 @@ template <class Key, bool Pairs>
 void numbers(const std::string& type) {
   for (const keys shape : {keys::uniform, keys::ascending, keys::descending, keys::all_equal, keys::zipf})
     sort<Key, Pairs>("merge sort/" + type + "/" + name_of(shape), large, shape);
-  for (const int size : {1000, 3000, 1 << 13, 20000, 1 << 16, 300000, 1 << 20, 5000000, 1 << 24})
+  for (const int size : {1000, 3000, 1 << 13, 20000, 1 << 16, 300000, 1 << 20, 2000000, 5000000, 1 << 24})
     sort<Key, Pairs>("sweep/merge sort, " + type + "/" + std::to_string(size), size, keys::uniform);
 }
 

@@ -18,13 +18,19 @@ void sort(const std::string& name, keys shape, int size = large, int bits = 8 * 
   if (!wanted(name)) return;
   const unsorted<Key> data(size, Pairs, shape);
   const Key* const in = data.in.data();
-  if constexpr (Pairs) {
-    const unsigned* const values = data.values_in.data();
-    data.measure(name, OURS_AND_CUB(DeviceRadixSort::SortPairs, in, data.out.data(), values, data.values_out.data(),
-                                    size, 0, bits));
-  } else {
-    data.measure(name, OURS_AND_CUB(DeviceRadixSort::SortKeys, in, data.out.data(), size, 0, bits));
-  }
+  const unsigned* const values = data.values_in.data();
+  const auto bind = [&](auto library, auto count) {
+    return two_phase([=, &data](void* storage, std::size_t& bytes) {
+      if constexpr (Pairs) {
+        return library.SortPairs(storage, bytes, in, data.out.data(), values, data.values_out.data(), count, 0, bits);
+      } else {
+        return library.SortKeys(storage, bytes, in, data.out.data(), count, 0, bits);
+      }
+    });
+  };
+  // CUB's speed depends on the type of the size.
+  data.measure(name, bind(cub_ext::DeviceRadixSort{}, size),
+               faster(bind(cub::DeviceRadixSort{}, size), bind(cub::DeviceRadixSort{}, std::int64_t{size})));
 }
 
 template <class Key, bool Pairs>

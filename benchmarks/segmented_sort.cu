@@ -39,7 +39,7 @@ struct always {
 }  // namespace
 
 void bench::run_all() {
-  for (const int mean : {8, 30, 100, 500, 4096, 131072})
+  for (const int mean : {2, 8, 15, 30, 100, 500, 4096, 131072})
     sort("mean " + std::to_string(mean), items / mean, around{1ULL * mean});
   sort("mean 4096, two values", items / 4096, around{4096}, keys::two_values);
   sort("mean 4096, ascending", items / 4096, around{4096}, keys::ascending);

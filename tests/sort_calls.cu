@@ -108,6 +108,9 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shri
   const int* const offsets = nullptr;
   cub_ext::DoubleBuffer<float> buffer;
   std::array<std::size_t, 4> before{};
+  cub_ext::detail::device_properties device{};
+  REQUIRE_CUDA(cub_ext::detail::describe(device));
+  const double bytes_each = device.shared_bytes > 200000 ? 1 : 2;  // Small tiles have more states.
   for (std::int64_t size = 1; size < std::int64_t{1} << 34; size += size / 11 + 1) {
     CAPTURE(size);
     std::array<std::size_t, 4> bytes{};
@@ -118,7 +121,7 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shri
     REQUIRE_CUDA(cub_ext::DeviceTopK::MinKeys(nullptr, bytes[3], static_cast<int*>(nullptr), static_cast<int*>(nullptr),
                                               size, 100));
     const auto most = [&](double item_bytes, int copies) {
-      return static_cast<std::size_t>((1 + (0.02 + copies) * item_bytes) * static_cast<double>(size) + 4e6);
+      return static_cast<std::size_t>((bytes_each + (0.02 + copies) * item_bytes) * static_cast<double>(size) + 4e6);
     };
     REQUIRE(bytes[0] <= most(4, 0));
     REQUIRE(bytes[1] <= most(4, 0));

@@ -57,8 +57,12 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
   storage_layout space(call);
   levels.reserve_spare(space, problem, start);
   levels.reserve_control(space, passes, larger(grid.most_tiles, plans ? levels.most_tiles() : 0));
-  levels.reserve_tables(space, 0, 2 * tiles.states_per_set * bytes_of<std::uint32_t>);
-  tiles.states = reinterpret_cast<std::uint32_t*>(levels.work.bucket_of_item);
+  if constexpr (may_split) {
+    levels.reserve_tables(space, 0, 2 * tiles.states_per_set * bytes_of<std::uint32_t>);
+    tiles.states = reinterpret_cast<std::uint32_t*>(levels.work.bucket_of_item);
+  } else {
+    tiles.states = space.take<std::uint32_t>(2 * tiles.states_per_set);
+  }
   if (!space.ready()) return space.status();
   if (size.capacity == 0) return cudaSuccess;
   if (!Size::is_on_device && finish_layout<Problem, no_segments>::spreads && levels.is_small())

@@ -101,7 +101,7 @@ cudaError_t select_candidates(const Problem& problem, const select_work<typename
   CUB_EXT_TRY(describe(device));
   const std::int64_t longest = problem.sizes.size.capacity;
   const std::int64_t candidates = work.stretch > 0 ? work.room : longest;
-  const int items_per_thread = work.segments > device.multiprocessors ? 4 * select_rows : select_rows;
+  const int items_per_thread = work.segments > device.multiprocessors ? 2 * select_rows : select_rows;
   int threads = 2 * warp_threads;
   while (threads < select_threads && threads * items_per_thread < candidates) threads *= 2;
   const looping_grid selecting{INT_MAX, threads, detail::carved_bytes<select_layout<candidate>>(threads, work.ranked),

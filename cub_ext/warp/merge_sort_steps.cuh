@@ -96,16 +96,14 @@ struct run_pair {
     uninitialized<Key> later_key = stage[smaller(later, end - 1)];
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
-      const bool has_both = earlier < middle && later < end;
-      const bool overtakes = has_both && goes_before(later_key.get(), earlier_key.get(), later, earlier);
-      const bool takes_later = overtakes | (earlier >= middle && later < end);
+      const bool takes_later =
+          later < end && (earlier >= middle || goes_before(later_key.get(), earlier_key.get(), later, earlier));
       keys[item] = detail::either(takes_later, later_key, earlier_key);
       places[item] = takes_later ? later : earlier;
       if (item == Items - 1) break;
-      const int next = places[item] + 1;
-      const uninitialized<Key> next_key = stage[smaller(next, end - 1)];
-      later = takes_later ? next : later;
-      earlier = takes_later ? earlier : next;
+      if (takes_later) ++later;
+      if (!takes_later) ++earlier;
+      const uninitialized<Key> next_key = stage[takes_later ? smaller(later, end - 1) : earlier];
       later_key = detail::either(takes_later, next_key, later_key);
       earlier_key = detail::either(takes_later, earlier_key, next_key);
     }

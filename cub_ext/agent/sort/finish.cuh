@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cub_ext/agent/sort/merge_runs.cuh>
+#include <cub_ext/agent/sort/rank_sort.cuh>
 #include <cub_ext/agent/sort/spread.cuh>
 #include <cub_ext/warp/merge_sort_steps.cuh>
 
@@ -73,6 +74,10 @@ CUB_EXT_DEVICE void sort_tile(const Tile& tile, [[maybe_unused]] int& merges_ahe
   tile.load(own);
   bool is_sorted = false;
   if constexpr (Tile::layout::spreads) {
+    if (tile.is_pack() && tile.has_tiny_segments) {
+      detail::rank_sort_tile(tile);
+      return tile.bring_wide_items_home();
+    }
     // One failure is not enough: the first leaves -1.
     if (merges_ahead <= 0) is_sorted = spread_sort<Tile>(tile, own)();
     merges_ahead = is_sorted ? 0 : merges_ahead < 0 ? merges_after_failures : merges_ahead <= 1 ? -1 : merges_ahead - 1;
@@ -89,8 +94,9 @@ CUB_EXT_DEVICE void prepare_split(Tile& tile, const sort_work& work, const long_
     work.bucket_totals[segment.first_bucket + bucket] = 0;
   for (std::int64_t ordinal = threadIdx.x; ordinal * work.shape.tile_items < segment.size; ordinal += blockDim.x)
     work.segment_of_tile[segment.first_tile + ordinal] = index;
-  // Buckets that will be far smaller than a block's tile may well be uneven.
-  const std::int64_t wanted = 64 * segment.size / (std::int64_t{buckets} * work.shape.finish_items);
+  // Buckets may well be uneven if they will be far smaller than a block's tile, or be split once more with ease.
+  const std::int64_t tiles = std::int64_t{buckets} * work.shape.finish_items;
+  const std::int64_t wanted = segment.size > tiles && segment.size < 16 * tiles ? 0 : 64 * segment.size / tiles;
   tile.samples_per_bucket = static_cast<int>(
       smaller<std::int64_t>(clamp<std::int64_t>(wanted, 8, work.shape.samples), work.shape.finish_items / buckets));
   tile.count = tile.samples_per_bucket * buckets;
@@ -143,7 +149,11 @@ __global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_u
       tile.begin = tile.is_pack() ? 0 : job.begin;
       size = job.size;
       if constexpr (Segments::exist) {
-        if (tile.is_packed) size = memory.pack.build(segments, job, work, memory.shared->sums, memory.items);
+        if (tile.is_packed) {
+          const auto pack = memory.pack.build(segments, job, work, memory.shared->sums, memory.items);
+          size = pack.items;
+          tile.has_tiny_segments = pack.are_tiny;
+        }
       }
     }
     const std::int64_t begin = tile.begin;

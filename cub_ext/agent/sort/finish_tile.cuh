@@ -52,6 +52,7 @@ struct finish_tile {
   std::int64_t begin = 0;
   int count = 0;
   bool is_packed = false;
+  bool has_tiny_segments = false;
   std::int64_t* splitters = nullptr;
   std::int64_t stretch = 0;  ///< Of items, for each sample.
   int samples_per_bucket = 0;

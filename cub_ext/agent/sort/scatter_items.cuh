@@ -268,7 +268,9 @@ class bare_keys {
 
   CUB_EXT_DEVICE void find_buckets(const scatter_tile& /*tile*/, thread_rows own, int rows) {
     detail::for_each_row<most_rows>(rows, [&](int row) {
-      const unsigned number = problem.order.project(detail::from_bytes<key>(handles_ + row));
+      // Reading part of a handle's bytes would move the array to local memory.
+      const auto bits = static_cast<unsigned_of<sizeof(key)>>(handles_[row]);
+      const unsigned number = problem.order.project(detail::from_bytes<key>(&bits));
       handles_[row] = __funnelshift_r(number, number, rotation_);
     });
     if (own.in_warp() < rows * warp_threads)

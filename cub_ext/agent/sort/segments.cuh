@@ -44,9 +44,13 @@ __global__ void __launch_bounds__(1024) pack_segments_kernel(Segments segments, 
   const std::int64_t total = count.get();
   const std::int64_t items = work.control->size;
   const int thread = thread_rank();
-  const unsigned window = work.shape.pack_items - longest_packed(work.shape);
+  const auto segment_at = [&](std::int64_t first) {
+    return first + thread < total ? segments.at(first + thread, items) : typename Segments::range{};
+  };
+  auto next = segment_at(std::int64_t{blockIdx.x} * blockDim.x);
   for (std::int64_t first = std::int64_t{blockIdx.x} * blockDim.x; first < total; first += gridDim.x * blockDim.x) {
-    const auto own = first + thread < total ? segments.at(first + thread, items) : typename Segments::range{};
+    const auto own = next;
+    next = segment_at(first + gridDim.x * blockDim.x);
     const bool is_short = own.size <= longest_packed(work.shape);
     if (!is_short) work.add_range(0, own.begin, own.size);
     const auto size = static_cast<unsigned>(is_short ? own.size : 0);
@@ -57,6 +61,8 @@ __global__ void __launch_bounds__(1024) pack_segments_kernel(Segments segments, 
     __syncthreads();
 
     // A pack has the segments that start in one window of the block's short items.
+    const bool all_fit = static_cast<int>(through[blockDim.x - 1]) <= work.shape.pack_items;
+    const unsigned window = work.shape.pack_items + (all_fit ? 1 : -longest_packed(work.shape));
     if (thread > 0 && (thread == 1 ? 0 : through[thread - 2]) / window == before / window) continue;
     const auto last = static_cast<int>(smaller<std::int64_t>(total - first, blockDim.x)) - 1;
     const int end =
@@ -76,23 +82,31 @@ struct pack_table {
         starts(carver.take<std::uint16_t>(threads + 1)),
         segment_of(carver.take<std::uint16_t>(items)) {}
 
-  /// The block fills the table, and learns the number of items.
+  struct contents {
+    int items;
+    bool are_tiny;  ///< No segment is longer than `longest_ranked`.
+  };
+
+  /// The block fills the table.
   template <class Segments>
-  CUB_EXT_DEVICE int build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums,
-                           int items) const {
+  CUB_EXT_DEVICE contents build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums,
+                                int items) const {
     const int thread = thread_rank();
     const auto own =
         thread < job.size ? segments.at(job.begin + thread, work.control->size) : typename Segments::range{};
     const auto size = static_cast<unsigned>(own.size <= longest_packed(work.shape) ? own.size : 0);
     unsigned before = sums.give_sum(size);
-    __syncthreads();
+    const bool are_tiny = __syncthreads_count(size > longest_ranked) == 0;
     before += sums.take_sum(warp_rank());
+    for (unsigned place = before; are_tiny && place < before + size; ++place)
+      segment_of[place] = static_cast<std::uint16_t>(thread);
     shifts[thread] = own.begin - before;
     starts[thread + 1] = static_cast<std::uint16_t>(before + size);
     if (thread == 0) starts[0] = 0;
     __syncthreads();
 
     const int count = starts[block_threads()];
+    if (are_tiny) return {count, true};
     const int first = thread * items;
     int segment = detail::bisect(0, job.size, [&](int other) { return starts[other + 1] <= first; });
 #pragma unroll 1
@@ -103,7 +117,7 @@ struct pack_table {
       segment_of[place] = static_cast<std::uint16_t>(segment);
     }
     __syncthreads();
-    return count;
+    return {count, false};
   }
 };
 

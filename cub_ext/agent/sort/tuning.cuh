@@ -63,6 +63,11 @@ inline constexpr int slots_per_thread = 12;
 inline constexpr int fullest_unspread_slot = 24;
 inline constexpr int fullest_slot = 128;
 
+/// Where a pack has no segment longer than the first, keys are ranked by counting: by a thread up to the second length,
+/// and otherwise by a warp.
+inline constexpr int longest_ranked = 32;
+inline constexpr int longest_ranked_by_thread = 16;
+
 /// Exchanges among keys whose entries tie, before the tile is merged after all.
 inline constexpr int most_tie_rounds = 10;
 
@@ -89,8 +94,8 @@ inline constexpr std::int64_t least_planned_wide_size = 1 << 20;
 
 // ---- Top-k.
 
-inline constexpr int select_threads = 1024;
-inline constexpr int select_rows = 4;
+inline constexpr int select_threads = 512;
+inline constexpr int select_rows = 8;
 
 inline constexpr int filter_threads = 256;
 CUB_EXT_HOST_DEVICE constexpr int filter_rows(int key_bits) { return clamp(512 / key_bits, 4, 16); }

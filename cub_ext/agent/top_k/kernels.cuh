@@ -68,21 +68,16 @@ class segment_selection {
   CUB_EXT_DEVICE void find_bounds() {
     const std::int64_t samples = size_ > work_.room && k_ > 0 ? size_ / work_.stretch : 0;
     const unsigned seed = unforeseeable_number();
-    auto keys = problem_.keys.input(segment_);
     for (std::int64_t begin = 0; begin < samples; begin += block_threads() * select_rows) {
       const candidate_rows<select_rows> rows(begin, samples);
       candidate drawn[select_rows];
-#pragma unroll
-      for (int row = 0; row < select_rows; ++row) {
-        const std::int64_t place = sample_place(static_cast<int>(rows.index(row)), work_.stretch, seed);
-        drawn[row] = problem_.candidate_of(keys[place], place);
-      }
+      read_items(drawn, [&](int row) { return sample_place(static_cast<int>(rows.index(row)), work_.stretch, seed); });
 #pragma unroll
       for (int row = 0; row < select_rows; ++row) {
         if (rows.has(row)) kept_[rows.index(row)] = drawn[row];
       }
     }
-    auto source = [&](std::int64_t index, std::int64_t /*position*/) { return kept_[index]; };
+    auto source = [&](const auto& rows, auto& own) { read_kept(own, rows); };
     const double margin = work_.sample_margin(k_);
 #pragma unroll 1
     for (int upper = 0; upper < 2; ++upper) {
@@ -107,18 +102,23 @@ class segment_selection {
     const std::int64_t most = work_.sorts ? k + slack_for(k) : k;
     const std::int64_t room = !work_.sorts ? k : smaller(most, work_.finishes ? work_.ranked : work_.room);
 
-    auto keys = problem_.keys.input(segment_);
-    auto source = [&](std::int64_t index, std::int64_t position) {
-      return has_kept ? kept_[index] : problem_.candidate_of(keys[index], position);
+    auto source = [&](const auto& rows, auto& own) {
+      has_kept ? read_kept(own, rows) : read_items(own, [&](int row) { return rows.index(row); });
     };
     const candidate bound = select_(source, size, k, room - k);
     select_memory<candidate>& shared = *memory_.shared;
     if (threadIdx.x == 0) shared.count = 0;
     for (std::int64_t begin = 0; begin < size; begin += block_threads() * select_rows) {
       const candidate_rows<select_rows> rows(begin, size);
-      const unsigned mask = detail::choose_rows(source, rows, candidate{}, bound).others;
+      candidate read[select_rows];
+      source(rows, read);
+      unsigned mask = 0;
+#pragma unroll
+      for (int row = 0; row < select_rows; ++row) mask |= rows.has(row) && !(bound < read[row]) ? 1U << row : 0;
       detail::append_rows(shared, mask, &shared.count, [&](std::int64_t rank, int row) {
-        const candidate own = source(rows.index(row), rows.index(row));
+        const std::int64_t index = rows.index(row);
+        const candidate own =
+            has_kept ? kept_[index] : problem_.candidate_of(problem_.keys.input(segment_)[index], index);
         if (rank >= room) return;
         if (work_.sorts) {
           (work_.finishes ? memory_.ranked : kept_)[rank] = own;
@@ -138,13 +138,33 @@ class segment_selection {
   }
 
  private:
+  CUB_EXT_DEVICE void read_kept(candidate (&own)[select_rows], const candidate_rows<select_rows>& rows) const {
+#pragma unroll
+    for (int row = 0; row < select_rows; ++row) own[row] = kept_[rows.index(row)];
+  }
+
+  template <class PositionOf>
+  CUB_EXT_DEVICE void read_items(candidate (&own)[select_rows], PositionOf position_of) {
+    auto keys = problem_.keys.input(segment_);
+    uninitialized<typename Problem::key> items[select_rows];
+#pragma unroll
+    for (int row = 0; row < select_rows; ++row) items[row].set(keys[position_of(row)]);
+#pragma unroll
+    for (int row = 0; row < select_rows; ++row) own[row] = problem_.candidate_of(items[row].get(), position_of(row));
+  }
+
+  /// A few lanes share each candidate, and count those that precede it.
   CUB_EXT_DEVICE void write_ranked(int count) {
-    for (int index = thread_rank(); index < count; index += block_threads()) {
-      const candidate own = memory_.ranked[index];
+    constexpr int lanes = 4;
+    for (int first = 0; first < count; first += block_threads() / lanes) {
+      const int index = first + thread_rank() / lanes;
+      const candidate own = memory_.ranked[smaller(index, count - 1)];
       int rank = 0;
-#pragma unroll 8
-      for (int other = 0; other < count; ++other) rank += memory_.ranked[other] < own ? 1 : 0;
-      if (rank < k_) problem_.write(segment_, rank, own);
+#pragma unroll 4
+      for (int other = thread_rank() % lanes; index < count && other < count; other += lanes)
+        rank += memory_.ranked[other] < own ? 1 : 0;
+      for (int flip = 1; flip < lanes; flip *= 2) rank += detail::shuffle_xor(rank, flip);
+      if (threadIdx.x % lanes == 0 && index < count && rank < k_) problem_.write(segment_, rank, own);
     }
   }
 
@@ -168,9 +188,26 @@ __global__ void __launch_bounds__(select_threads)
   }
 }
 
+/// A mask of the rows that may lie within the bound. They all get the first one's position, so only keys are compared.
+template <class Problem, class Keys, int Rows>
+CUB_EXT_DEVICE unsigned possible_rows(Problem& problem, Keys keys, const candidate_rows<Rows>& rows,
+                                      const typename Problem::candidate& bound) {
+  const std::int64_t first = rows.index(0);
+  uninitialized<typename Problem::key> items[Rows] = {};
+#pragma unroll
+  for (int row = 0; row < Rows; ++row) {
+    if (rows.has(row)) items[row].set(keys[first + row * warp_threads]);
+  }
+  unsigned possible = 0;
+#pragma unroll
+  for (int row = 0; row < Rows; ++row)
+    possible |= bound < problem.candidate_of(items[row].get(), first) ? 0 : 1U << row;
+  return possible & ((1U << divide_up(larger(rows.end - rows.first, 0), warp_threads)) - 1);
+}
+
 /// Each segment has `parts` blocks.
 template <class Problem>
-__global__ void __launch_bounds__(filter_threads)
+__global__ void __launch_bounds__(filter_threads, 4)
     filter_kernel(Problem problem, select_work<typename Problem::candidate> work, int parts) {
   using candidate = typename Problem::candidate;
   constexpr int tile_rows = filter_rows(Problem::key_bits);
@@ -183,16 +220,24 @@ __global__ void __launch_bounds__(filter_threads)
   const candidate sure = work.bounds[2 * segment];
   const candidate bound = work.bounds[2 * segment + 1];
   auto keys = problem.keys.input(segment);
-  auto source = [&](std::int64_t index, std::int64_t position) { return problem.candidate_of(keys[index], position); };
   for (std::int64_t tile = blockIdx.x % parts; tile * tile_items < size; tile += parts) {
     const candidate_rows<tile_rows> rows(tile * tile_items, size);
-    const chosen_rows chosen = detail::choose_rows(source, rows, sure, bound);
-    detail::append_rows(shared, chosen.others, work.counts + segment, [&](std::int64_t rank, int row) {
-      if (rank < work.room) work.candidates[segment * work.room + rank] = source(rows.index(row), rows.index(row));
+    const auto candidate_at = [&](int row) { return problem.candidate_of(keys[rows.index(row)], rows.index(row)); };
+    unsigned kept = 0;
+    unsigned written = 0;
+#pragma unroll 1
+    for (unsigned rest = detail::possible_rows(problem, keys, rows, bound); rest != 0; rest &= rest - 1) {
+      const int row = __ffs(static_cast<int>(rest)) - 1;
+      const candidate own = candidate_at(row);
+      written |= own < sure ? 1U << row : 0;
+      kept |= own < sure || bound < own ? 0 : 1U << row;
+    }
+    detail::append_rows(shared, kept, work.counts + segment, [&](std::int64_t rank, int row) {
+      if (rank < work.room) work.candidates[segment * work.room + rank] = candidate_at(row);
     });
     if (work.sorts) continue;
-    detail::append_rows(shared, chosen.sure, work.written + segment, [&](std::int64_t rank, int row) {
-      if (rank < k) problem.write(segment, rank, source(rows.index(row), rows.index(row)));
+    detail::append_rows(shared, written, work.written + segment, [&](std::int64_t rank, int row) {
+      if (rank < k) problem.write(segment, rank, candidate_at(row));
     });
   }
 }

@@ -48,6 +48,7 @@ struct no_batched_column {
 
 template <class Keys, class Values, class Order, class Sizes, class Ks>
 struct top_k_problem {
+  using key = typename Keys::item;
   static constexpr int key_bits = Order::bits;
   static constexpr int words = 2 + divide_up(key_bits, 32);
 
@@ -61,8 +62,8 @@ struct top_k_problem {
   Ks ks;
   int position_bits = 0;
 
-  CUB_EXT_DEVICE candidate candidate_of(const typename Keys::item& key, std::int64_t position) {
-    const auto number = order.project(key);
+  CUB_EXT_DEVICE candidate candidate_of(const key& item, std::int64_t position) {
+    const auto number = order.project(item);
     const std::uint64_t padded = position | ~std::uint64_t{0} << position_bits;
     candidate made{{static_cast<std::uint32_t>(padded), static_cast<std::uint32_t>(padded >> 32)}};
     memcpy(made.words + 2, &number, sizeof number);

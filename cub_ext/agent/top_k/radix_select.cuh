@@ -1,7 +1,4 @@
 // A block's two steps on candidates: finding a bound that k of them do not exceed, and collecting those within one.
-//
-// `source(index, position)` is a candidate. If it is made of an item, it gets this position, which may be an earlier
-// one than its own.
 #pragma once
 
 #include <cub_ext/agent/sort/block_steps.cuh>
@@ -52,6 +49,7 @@ class radix_select {
   CUB_EXT_DEVICE radix_select(select_memory<candidate>& shared, unsigned* counters, int position_bits)
       : shared_(shared), counters_(counters), position_bits_(position_bits) {}
 
+  /// `source(rows, candidates)` reads a thread's `candidate_rows`.
   template <class Source>
   CUB_EXT_DEVICE candidate operator()(Source& source, std::int64_t size, std::int64_t k, std::int64_t slack) {
     __syncthreads();
@@ -89,8 +87,7 @@ class radix_select {
     for (; begin + warp_rank() * select_rows * warp_threads < end; begin += block_threads() * select_rows) {
       const candidate_rows<select_rows> rows(begin, end);
       candidate own[select_rows];
-#pragma unroll
-      for (int row = 0; row < select_rows; ++row) own[row] = source(rows.index(row), rows.index(row));
+      source(rows, own);
 #pragma unroll
       for (int row = 0; row < select_rows; ++row) {
         unsigned differing = 0;
@@ -156,30 +153,6 @@ CUB_EXT_DEVICE void append_rows(select_memory<Candidate>& shared, unsigned mask,
     rank += __popc(lanes);
     mask &= ~(1U << row);
   }
-}
-
-/// Masks of a thread's rows: those whose candidates precede `sure`, and the others that do not exceed `bound`.
-struct chosen_rows {
-  unsigned sure = 0, others = 0;
-};
-
-template <int Rows, class Source, class Candidate>
-CUB_EXT_DEVICE chosen_rows choose_rows(Source& source, const candidate_rows<Rows>& rows, const Candidate& sure,
-                                       const Candidate& bound) {
-  // With one position for all rows, only their keys need comparing.
-  unsigned possible = 0;
-#pragma unroll
-  for (int row = 0; row < Rows; ++row) possible |= bound < source(rows.index(row), rows.index(0)) ? 0 : 1U << row;
-  chosen_rows chosen;
-#pragma unroll 1
-  for (; possible != 0; possible &= possible - 1) {
-    const int row = __ffs(static_cast<int>(possible)) - 1;
-    const Candidate own = source(rows.index(row), rows.index(row));
-    const unsigned bit = rows.has(row) && !(bound < own) ? 1U << row : 0;
-    chosen.sure |= own < sure ? bit : 0;
-    chosen.others |= own < sure ? 0 : bit;
-  }
-  return chosen;
 }
 
 CUB_EXT_DETAIL_END

@@ -15,7 +15,7 @@ struct wide_integer {
     bool is_less = false;
 #pragma unroll
     for (int word = 0; word < Words; ++word)
-      is_less = words[word] < other.words[word] || (words[word] == other.words[word] && is_less);
+      is_less = (words[word] < other.words[word]) | ((words[word] == other.words[word]) & is_less);
     return is_less;
   }
 
