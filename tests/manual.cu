@@ -107,6 +107,15 @@ TEST_CASE("Segments", "[manual]") {
   REQUIRE(first(items, 5) == ints{1, 3, 3, 7, 12});
 }
 
+TEST_CASE("Sorts", "[manual]") {
+  thrust::device_vector<int> items{7, 2, 9, 4, 1}, odd(5), count(1), greatest(2);
+  cub_ext::copy_if(items, odd, count, is_odd{});
+  cub_ext::sort(args::first(odd, count.data()));                // 1 7 9
+  cub_ext::top_k(args::first(odd, count.data()), greatest, 2);  // 9 7
+  REQUIRE(first(odd, 3) == ints{1, 7, 9});
+  REQUIRE(first(greatest, 2) == ints{9, 7});
+}
+
 TEST_CASE("A join", "[manual]") {
   thrust::device_vector<int> customers{1, 2, 4}, buyers{1, 1, 3, 4}, cents{10, 20, 30, 40};
   thrust::device_vector<int> customer_rows(8), order_rows(8), offsets(4), spent(3);

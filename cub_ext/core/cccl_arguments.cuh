@@ -1,4 +1,4 @@
-// Opens the wrappers in `cuda::args`.Lookup by argument finds their functions, so that no CCCL has to have them.
+// Opens the wrappers in `cuda::args`. Lookup by argument finds their functions, so that no CCCL has to have them.
 #pragma once
 
 #include <cub_ext/core/iterators.cuh>

@@ -44,8 +44,8 @@ constexpr bool may_hold_pointer() {
   }
 }
 
-/// Whether any of these functions, iterators or items may lead to other memory. It is a guess, which affects only
-/// speed. Plain pointers do not count: the library streams through them.
+/// Whether any of these functions, iterators or items may lead to other memory. It is a guess, on which only speed and
+/// the shapes of tiles depend. Plain pointers do not count: the library streams through them.
 template <class... Types>
 inline constexpr bool may_read_memory = (detail::may_hold_pointer<Types>() || ...);
 
