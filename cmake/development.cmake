@@ -2,7 +2,7 @@
 option(CUB_EXT_SIMULATOR "Build the tests and examples for the CPU simulator (needs Boost.Context)" ON)
 option(CUB_EXT_GPU "Build the tests and examples for the GPU" ON)
 option(CUB_EXT_TESTS "Build the tests (needs Catch2 3.4, or fetches it)" ON)
-option(CUB_EXT_QUICK_GPU_TESTS "Only check the device code of the GPU's unit tests, which then cannot run" OFF)
+option(CUB_EXT_QUICK_GPU_TESTS "Only check the syntax of the GPU's unit tests, which then cannot run" OFF)
 option(CUB_EXT_BENCHMARKS "Build the benchmarks" OFF)
 set(CUB_EXT_CCCL_INCLUDE_DIR "" CACHE PATH "CCCL headers to use in place of the toolkit's")
 

@@ -138,7 +138,7 @@ CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, con
   while (remaining > (store_batch - 1) * stride + warp_threads - 1 - lane_rank())
     store(std::integral_constant<int, store_batch>{}, true);
 #pragma unroll 1
-  while (remaining > 0) store(std::integral_constant<int, 1>{}, true);
+  while (remaining > 0) store(std::integral_constant<int, 1>{}, true);  // NOLINT(*-infinite-loop): it counts down.
   return is_disordered;
 }
 
