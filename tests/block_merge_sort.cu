@@ -34,7 +34,7 @@ __global__ void sort(Key* alone, Key* keys, Value* values, int valid, Key filler
     group.StableSort(second.get(), payloads.get(), less);
   } else {
     group.StableSort(first.get(), less, valid, filler);
-    group.Sort(second.get(), payloads.get(), less, valid, filler);
+    group.template StableSort<decltype(less), true>(second.get(), payloads.get(), less, valid, filler);
   }
   cub_ext::StoreDirectBlocked(thread, alone, first.get());
   cub_ext::StoreDirectBlocked(thread, keys, second.get());

@@ -329,6 +329,7 @@ TEST_CASE("Negative sizes, too little storage and too narrow indices are refused
              DeviceFind::LowerBoundSortedValues(storage.data(), bytes, items, many, needles, negative, out, less),
              DeviceFind::LowerBoundSortedValues(storage.data(), bytes, items, many, needles, few, out, less),
              DeviceFind::FindIf(thrust::counting_iterator<std::int64_t>(0), count, is_past{0}, std::int64_t{-1}),
+             DeviceFind::SortedKeysToOffsets(out, out, many, few),
              cub_ext::DeviceJoin::Inner(items, negative, items, few, rows, rows, count),
              cub_ext::DeviceJoin::Inner(items, few, items, many, rows, rows, count),
          }) {

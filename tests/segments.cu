@@ -249,12 +249,17 @@ TEST_CASE("Negative and overflowing sizes are refused before any launch", "[segm
   word* const values = nullptr;
   const auto total = holding(1);
   constexpr std::size_t negative = SIZE_MAX;
+  std::size_t bytes = 0;
   require_launches(0, 0, [&] {
     for (const cudaError_t status : {
              DeviceSegmentedReduce::Sum(items, items, negative, offsets, offsets),
+             DeviceSegmentedReduce::Sum<float*, float*, int*, int*>(nullptr, bytes, items, items, negative, offsets,
+                                                                    offsets),
              DeviceSegmentedReduce::Sum(items, items, -1, 1),
              DeviceSegmentedReduce::Sum(items, items, 1, -1, cudaStream_t{}),
              DeviceSegmentedReduce::Sum(items, items, 1 << 30, std::int64_t{1} << 40),
+             DeviceSegmentedReduce::ArgMax(items, static_cast<cuda::std::pair<int, float>*>(nullptr), 1,
+                                           std::int64_t{1} << 33),
              cub_ext::DeviceExpand::ForEach(offsets, args::deferred(total.data(), args::bounds(0, -1)), note_visit{}),
              cub_ext::DeviceExpand::Repeat(values, offsets, args::bounded(values, 1), args::append(total.data()),
                                            negative),

@@ -134,3 +134,17 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shri
     before = bytes;
   }
 }
+
+TEST_CASE("The storage for all bits serves any fewer", "[storage]") {
+  std::uint64_t* const none = nullptr;
+  for (std::int64_t size = 1; size < std::int64_t{1} << 34; size += size / 3 + 1) {
+    std::size_t before = 0;
+    for (int end_bit = 0; end_bit <= 64; end_bit += 4) {
+      CAPTURE(size, end_bit);
+      std::size_t bytes = 0;
+      REQUIRE_CUDA(cub_ext::DeviceRadixSort::SortKeys(nullptr, bytes, none, none, size, 0, end_bit));
+      REQUIRE(bytes >= before);
+      before = bytes;
+    }
+  }
+}

@@ -91,7 +91,8 @@ TEMPLATE_TEST_CASE("In any order, the k least are the same items", "[top_k]", st
 TEST_CASE("Each segment of a batch has its own size and k", "[top_k]") {
   for_each_draw([](draw& random) {
     const random_limits limits(random);
-    const std::size_t segments = random.chance(2) ? random.below(3) : random.below(on_gpu ? 600 : 12);
+    const std::size_t segments =
+        random.chance(2) ? random.below(3) : random.below(on_gpu || random.chance(6) ? 300 : 12);
     const std::size_t pitch = sort_size(random, 4) / (segments / 2 + 1);
     const std::size_t most_k = some_k(random, pitch);
     CAPTURE(segments, pitch, most_k);
@@ -127,10 +128,25 @@ TEST_CASE("Each segment of a batch has its own size and k", "[top_k]") {
   });
 }
 
+TEST_CASE("Many segments, of which any may be long, need no storage each for a small k", "[top_k]") {
+  const auto storage_for = [](std::size_t segments) {
+    std::size_t bytes = 0;
+    std::uint16_t** const rows = nullptr;
+    REQUIRE_CUDA(cub_ext::DeviceBatchedTopK::ArgMax(
+        nullptr, bytes, rows, rows, static_cast<int**>(nullptr),
+        args::deferred_sequence(static_cast<std::size_t*>(nullptr), args::bounds(0, 1000000)),
+        args::deferred_sequence(static_cast<std::size_t*>(nullptr), args::bounds(0, 10)), segments));
+    return bytes;
+  };
+  for (std::size_t segments = 1; segments < 1000000; segments *= 2)
+    REQUIRE(storage_for(segments) <= storage_for(2 * segments));
+  REQUIRE(storage_for(1000000) < 30000000);
+}
+
 TEST_CASE("A top-k refuses a negative size or k, and positions that cannot number the items", "[top_k]") {
   const device_buffer<std::int8_t> items(200);
   std::int8_t* const first = items.data();
-  const auto select = [&](int size, int k) {
+  const auto select = [&](int size, auto k) {
     return cub_ext::DeviceTopK::ArgMin(first, first + 150, first + 170, size, args::any_order(k));
   };
   REQUIRE(select(-1, 1) == cudaErrorInvalidValue);
@@ -139,4 +155,6 @@ TEST_CASE("A top-k refuses a negative size or k, and positions that cannot numbe
   REQUIRE(items.untouched_from(0));
   REQUIRE_CUDA(select(128, 1));
   REQUIRE(items.to_host()[170] == 0);
+  REQUIRE_CUDA(select(2, SIZE_MAX));
+  REQUIRE(items.to_host()[170] + items.to_host()[171] == 1);
 }

@@ -113,6 +113,14 @@ auto one_more_than(Size size) {
   return one_more<decltype(known)>{known.capacity >= 0 && known.capacity < INT64_MAX ? known.capacity + 1 : -1, known};
 }
 
+/// Whether `Position` can number so many items.
+template <class Position>
+bool can_number(std::int64_t size) {
+  static_assert(std::is_integral_v<Position> && !std::is_same_v<Position, bool>, "positions must be integers");
+  return size <= 0 ||
+         static_cast<std::uint64_t>(size - 1) >> (8 * sizeof(Position) - 1) <= (std::is_signed_v<Position> ? 0 : 1);
+}
+
 template <class Size, class = void>
 inline constexpr bool is_size = is_cccl_argument<Size>;
 template <class Size>

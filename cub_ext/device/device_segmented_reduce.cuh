@@ -8,14 +8,14 @@
 #define CUB_EXT_SEGMENTED_REDUCE(Name, function, types, last, rest)                                                \
   CUB_EXT_CALL(                                                                                                    \
       Name,                                                                                                        \
-      (class InputIt, class OutputIt, class Size, class BeginIt, class EndIt,                                      \
-       CUB_EXT_UNPACK types detail::if_size<Size, OutputIt> = 0, detail::if_iterator<BeginIt> = 0),                \
+      (class InputIt, class OutputIt, class BeginIt, class EndIt, CUB_EXT_UNPACK types class Size,                 \
+       detail::if_size<Size, OutputIt> = 0, detail::if_iterator<BeginIt> = 0),                                     \
       (InputIt d_in, OutputIt d_out, Size num_segments, BeginIt d_begin_offsets,                                   \
        EndIt d_end_offsets CUB_EXT_UNPACK last),                                                                   \
       detail::function(call, d_in, d_out,                                                                          \
                        detail::segments_of(num_segments, d_begin_offsets, d_end_offsets) CUB_EXT_UNPACK rest))     \
   CUB_EXT_CALL(                                                                                                    \
-      Name, (class InputIt, class OutputIt, class Size, CUB_EXT_UNPACK types detail::if_size<Size, OutputIt> = 0), \
+      Name, (class InputIt, class OutputIt, CUB_EXT_UNPACK types class Size, detail::if_size<Size, OutputIt> = 0), \
       (InputIt d_in, OutputIt d_out, Size num_segments, std::int64_t segment_size CUB_EXT_UNPACK last),            \
       detail::function(call, d_in, d_out, detail::segments_of(num_segments, segment_size) CUB_EXT_UNPACK rest))
 

@@ -1,12 +1,26 @@
 // Chooses how to find the bounds of needles in a sorted range, and launches that.
 #pragma once
 
+#include <cuda/std/limits>
+
 #include <cub_ext/agent/for_each/problems/lookups.cuh>
 #include <cub_ext/agent/merge_path/problems/sorted_bounds.cuh>
+#include <cub_ext/core/outputs.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/merge.cuh>
 
 CUB_EXT_DETAIL_BEGIN
+
+/// The type in which an output holds row indices.
+template <class Out, class Value = output_value_of<typename decltype(detail::as_sink(std::declval<Out>()))::iterator,
+                                                   std::int64_t>>
+using row_index_of = std::conditional_t<std::is_integral_v<Value>, Value, std::int64_t>;
+
+template <class Out, class Size>
+bool can_index(Size rows) {
+  return static_cast<std::uint64_t>(detail::as_size(rows).capacity) <=
+         static_cast<std::uint64_t>((cuda::std::numeric_limits<row_index_of<Out>>::max)());
+}
 
 template <sought What, class Out>
 auto make_one_result(Out out) {
@@ -92,6 +106,7 @@ cudaError_t find_sorted_bounds(call_context call, Range items, RangeSize num_ite
 template <class Keys, class Size, class Offsets, class KeyCount>
 cudaError_t keys_to_offsets(call_context call, Keys keys, Size size, Offsets offsets, KeyCount num_keys) {
   static_assert(std::is_integral_v<value_of<Keys>>, "keys must be integers");
+  if (!detail::can_index<Offsets>(size)) return cudaErrorInvalidValue;
   return detail::find_sorted_bounds(call, keys, size, indices<std::int64_t>{}, detail::one_more_than(num_keys),
                                     detail::make_one_result<sought::lower>(offsets), key_below_number{});
 }

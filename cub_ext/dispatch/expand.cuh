@@ -31,7 +31,7 @@ class counts_expansion {
   counts_expansion(storage_layout& space, Counts counts, Size size, Counter counter, Action action)
       : measure_(space, {}, counts, size),
         start_(space),
-        grid_(expand_grid(size.capacity)),
+        grid_(detail::expand_grid(size.capacity)),
         counter_(counter),
         action_(action) {}
 
@@ -56,7 +56,8 @@ cudaError_t expand(call_context call, Offsets offsets, Size segments, Function f
   space.require(line.size.capacity >= 0);
   const line_launch<expand_problem<decltype(line), on_each_item<Function>>> start(space);
   if (!space.ready()) return space.status();
-  return line.size.capacity > 0 ? start({line, {function}}, expand_grid(line.size.capacity), call.stream) : cudaSuccess;
+  return line.size.capacity > 0 ? start({line, {function}}, detail::expand_grid(line.size.capacity), call.stream)
+                                : cudaSuccess;
 }
 
 template <class Values, class Counts, class Out, class Count, class Size>

@@ -10,17 +10,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// The type in which an output holds row indices.
-template <class Out, class Value = output_value_of<typename decltype(detail::as_sink(std::declval<Out>()))::iterator,
-                                                   std::int64_t>>
-using row_index_of = std::conditional_t<std::is_integral_v<Value>, Value, std::int64_t>;
-
-template <class Out, class Size>
-bool can_index(Size rows) {
-  return static_cast<std::uint64_t>(detail::as_size(rows).capacity) <=
-         static_cast<std::uint64_t>((cuda::std::numeric_limits<row_index_of<Out>>::max)());
-}
-
 /// Runs `search(call)` in a part of the storage, and then `finish()`.
 template <class Search, class Finish>
 cudaError_t run_join(call_context call, storage_layout& space, Search search, Finish finish) {

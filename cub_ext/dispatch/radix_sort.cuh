@@ -19,7 +19,7 @@ inline constexpr int most_plain_digits = finish_layout<Problem, no_segments>::sp
 template <class Problem>
 cudaError_t count_digits(const Problem& problem, const sort_work& work, digit_tiles tiles,
                          const device_properties& device, cudaStream_t stream) {
-  const int table_bytes = digits_of(problem.order) * most_buckets * bytes_of<unsigned>;
+  const int table_bytes = detail::digits_of(problem.order) * most_buckets * bytes_of<unsigned>;
   const std::int64_t batches = divide_up<std::int64_t>(work.capacity, count_batch<Problem> * count_threads);
   int copies = batches > device.multiprocessors ? warp_threads : 1;
   while (copies * table_bytes > device.shared_bytes) copies /= 2;
@@ -33,16 +33,15 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
   using order = typename Problem::order_type;
   constexpr bool may_plan = finish_layout<Problem, no_segments>::spreads && order::bits > 3 * digit_bits;
   constexpr bool may_split = may_plan || order::bits > most_plain_digits<Problem> * digit_bits;
-  if (!is_sortable_size(size.capacity)) return cudaErrorInvalidValue;
-  const int digits = digits_of(problem.order);
+  if (!detail::is_sortable_size(size.capacity)) return cudaErrorInvalidValue;
+  const int digits = detail::digits_of(problem.order);
   const bool is_wide = digits > most_plain_digits<Problem>;
   const std::int64_t planned_size =
       smaller(is_wide ? least_planned_wide_size : least_planned_narrow_size, limits_of_sorts.planned_size);
   const bool plans = may_plan && digits > 3 && size.capacity >= planned_size;
-  if constexpr (may_split) {
-    if (is_wide && !plans) return detail::sort_by_levels(call, problem, size, start);
-  }
+  const bool splits = plans || is_wide;
 
+  // Every route reserves alike, so that the storage for a range of bits serves a narrower one.
   device_properties device{};
   CUB_EXT_TRY(describe(device));
   sort_levels<Problem> levels(device, size.capacity);
@@ -53,10 +52,10 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
     tiles.bare_items = larger(bare.tile_items, grid.tile_items);
     grid.shared_bytes = larger(bare.shared_bytes, grid.shared_bytes);
   }
-  const int passes = digits + (plans ? levels.count : 0);
+  const int passes = digits + (splits ? levels.count : 0);
   storage_layout space(call);
   levels.reserve_spare(space, problem, start);
-  levels.reserve_control(space, passes, larger(grid.most_tiles, plans ? levels.most_tiles() : 0));
+  levels.reserve_control(space, passes, larger(grid.most_tiles, splits ? levels.most_tiles() : 0));
   if constexpr (may_split) {
     levels.reserve_tables(space, 0, 2 * tiles.states_per_set * bytes_of<std::uint32_t>);
     tiles.states = reinterpret_cast<std::uint32_t*>(levels.work.bucket_of_item);
@@ -65,6 +64,9 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
   }
   if (!space.ready()) return space.status();
   if (size.capacity == 0) return cudaSuccess;
+  if constexpr (may_split) {
+    if (is_wide && !plans) return levels.launch_whole(problem, size, start.buffer, call.stream);
+  }
   if (!Size::is_on_device && finish_layout<Problem, no_segments>::spreads && levels.is_small())
     return levels.launch_small(problem, start.buffer, call.stream);
 
@@ -103,14 +105,6 @@ cudaError_t radix_sort(call_context call, Keys keys, Values values, Size size, D
   return detail::sort_arrays(call, keys, values, order, may_swap, [&](auto problem, sort_start start) {
     return detail::sort_numbers(call, problem, known_size, start);
   });
-}
-
-/// Whether `Position` can number so many items.
-template <class Position>
-bool can_number(std::int64_t size) {
-  static_assert(std::is_integral_v<Position> && !std::is_same_v<Position, bool>, "positions must be integers");
-  return size <= 0 ||
-         static_cast<std::uint64_t>(size - 1) >> (8 * sizeof(Position) - 1) <= (std::is_signed_v<Position> ? 0 : 1);
 }
 
 template <bool Descending, class Key, class Position, class Size, class... Order>

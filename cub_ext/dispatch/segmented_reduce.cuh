@@ -15,6 +15,7 @@ struct given_segments {
   /// What CUB's `ArgMin` writes to an output that has no value type.
   template <class Value>
   using default_pair = KeyValuePair<int, Value>;
+  static constexpr std::int64_t items_each = 0;  ///< As far as the host knows.
 
   Size count;
   Begins begins;
@@ -92,7 +93,7 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
                             const equal_segments<Size>& segments) {
   using chunks = segment_chunks<In, Reduction>;
   const std::int64_t count = segments.count.capacity;
-  const std::int64_t items = items_in(count, segments.items_each);
+  const std::int64_t items = detail::items_in(count, segments.items_each);
   if (items < 0) return cudaErrorInvalidValue;
   auto line = detail::make_offsets_line(computed<std::int64_t, multiple_of>{{segments.items_each}}, segments.count);
   const std::int64_t places = items + divide_up<std::int64_t>(count, line_group) * chunks::padding;
@@ -165,6 +166,9 @@ cudaError_t segmented_extreme_pair(call_context call, In in, Out out, const Segm
                 "the items need `cuda::std::numeric_limits`, which give an empty segment's result");
   using pair = output_value_of<Out, typename Segments::template default_pair<value_of<In>>>;
   using members = typename pair_members<pair>::type;
+  if constexpr (std::is_integral_v<typename members::Key>) {
+    if (!detail::can_number<typename members::Key>(segments.items_each)) return cudaErrorInvalidValue;
+  }
   constexpr bool is_least = Which == extreme::first_least;
   const segment_extremum<is_least, typename members::Key, typename members::Value, pair, decltype(detail::unwrap(out))>
       reduction{detail::unwrap(out),

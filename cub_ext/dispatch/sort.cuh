@@ -241,6 +241,15 @@ class sort_levels {
     }
   }
 
+  /// A whole sort that has only levels.
+  template <class Size>
+  cudaError_t launch_whole(const Problem& problem, Size size, sort_buffer start, cudaStream_t stream) const {
+    if (!Size::is_on_device && is_small()) return launch_small(problem, start, stream);
+    CUB_EXT_TRY(detail::launch(start_sort_kernel<Size>, looping_grid{1, most_buckets, 0}.on(stream), work, size, start,
+                               count, true));
+    return launch(problem, {}, 0, stream);
+  }
+
  private:
   /// Blocks of up to `threads`, of which `blocks_each` share a multiprocessor if it is roomy.
   looping_grid finish_grid(int threads, int blocks_each) const {
@@ -262,7 +271,7 @@ inline bool is_sortable_size(std::int64_t capacity) { return capacity >= 0 && ca
 /// Both phases of a sort that has only levels.
 template <class Problem, class Size>
 cudaError_t sort_by_levels(call_context call, Problem problem, Size size, sort_start start) {
-  if (!is_sortable_size(size.capacity)) return cudaErrorInvalidValue;
+  if (!detail::is_sortable_size(size.capacity)) return cudaErrorInvalidValue;
   device_properties device{};
   CUB_EXT_TRY(describe(device));
   sort_levels<Problem> levels(device, size.capacity);
@@ -272,10 +281,7 @@ cudaError_t sort_by_levels(call_context call, Problem problem, Size size, sort_s
   levels.reserve_tables(space);
   if (!space.ready()) return space.status();
   if (size.capacity == 0) return cudaSuccess;
-  if (!Size::is_on_device && levels.is_small()) return levels.launch_small(problem, start.buffer, call.stream);
-  CUB_EXT_TRY(detail::launch(start_sort_kernel<Size>, looping_grid{1, most_buckets, 0}.on(call.stream), levels.work,
-                             size, start.buffer, levels.count, true));
-  return levels.launch(problem, {}, 0, call.stream);
+  return levels.launch_whole(problem, size, start.buffer, call.stream);
 }
 
 template <class Keys, class Values, class Size, class Less>
@@ -290,7 +296,8 @@ template <class Problem, class Size, class Count, class Begins, class Ends>
 cudaError_t sort_segments_by_levels(call_context call, Problem problem, Size size, Count count,
                                     sort_segments<Begins, Ends> segments, sort_start start,
                                     std::int64_t longest = INT64_MAX) {
-  if (!is_sortable_size(size.capacity) || !is_sortable_size(count.capacity)) return cudaErrorInvalidValue;
+  if (!detail::is_sortable_size(size.capacity) || !detail::is_sortable_size(count.capacity))
+    return cudaErrorInvalidValue;
   device_properties device{};
   CUB_EXT_TRY(describe(device));
   sort_levels<Problem, decltype(segments)> levels(device, size.capacity, longest);

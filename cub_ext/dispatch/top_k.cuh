@@ -38,6 +38,8 @@ template <class Number>
 auto as_segment_numbers(Number number) {
   if constexpr (waives_order<Number>) {
     return detail::as_segment_numbers(number.k);
+  } else if constexpr (std::is_unsigned_v<Number>) {
+    return detail::as_segment_numbers(static_cast<std::int64_t>(smaller<std::uint64_t>(number, INT64_MAX)));
   } else if constexpr (is_sequence<Number> && !is_cccl_argument<Number>) {
     return segment_numbers<decltype(detail::as_any_size(number.each)), true>{detail::as_any_size(number.each)};
   } else {
@@ -69,14 +71,15 @@ cudaError_t sort_candidates(call_context call, const select_work<Candidate>& wor
 
 /// Everything but the storage. Neither the room nor the need for a sort falls as `longest` or `most_k` grows.
 template <class Candidate>
-select_work<Candidate> plan_selection(std::int64_t segments, std::int64_t longest, std::int64_t most_k, bool sorts) {
+select_work<Candidate> plan_selection(std::int64_t segments, std::int64_t longest, std::int64_t most_k, bool sorts,
+                                      bool may_filter) {
   select_work<Candidate> work{};
   work.segments = segments;
   work.deviations = limits_of_sorts.deviations;
   work.sorts = sorts;
   work.finishes = !sorts || most_k <= most_ranked_items;
   const std::int64_t selected = smaller(most_k + slack_for(most_k), longest);
-  if (longest >= smaller(least_filtered_items, limits_of_sorts.filtered_items)) {
+  if (may_filter && longest >= smaller(least_filtered_items, limits_of_sorts.filtered_items)) {
     work.stretch = clamp<std::int64_t>(longest / 512, 2, static_cast<std::int64_t>(std::sqrt(longest) / 2));
     const double margin = work.sample_margin(most_k);
     const double stretches =
@@ -107,7 +110,8 @@ cudaError_t select_candidates(const Problem& problem, const select_work<typename
   const looping_grid selecting{INT_MAX, threads, detail::carved_bytes<select_layout<candidate>>(threads, work.ranked),
                                max_shared_bytes};
   if (work.stretch > 0) {
-    const std::int64_t tiles = divide_up<std::int64_t>(longest, filter_threads * filter_rows(Problem::key_bits));
+    const std::int64_t tiles =
+        divide_up<std::int64_t>(longest, filter_threads * detail::filter_rows(Problem::key_bits));
     const auto parts = static_cast<int>(
         smaller(tiles, divide_up<std::int64_t>(device.multiprocessors * filter_blocks, work.segments)));
     const looping_grid filtering{INT_MAX, filter_threads, bytes_of<select_memory<candidate>>};
@@ -131,13 +135,21 @@ cudaError_t top_k(call_context call, Keys keys, Values values, Sizes sizes, K k,
                        detail::as_segment_numbers(k)};
   const std::int64_t longest = problem.sizes.size.capacity;
   const std::int64_t most_k = smaller(problem.ks.size.capacity, longest);
-  if (most_k < 0 || !is_sortable_size(longest) || !is_sortable_size(segments) ||
-      (longest > 0 && !is_sortable_size(segments > INT64_MAX / longest ? -1 : segments * longest)))
+  if (most_k < 0 || !detail::is_sortable_size(longest) || !detail::is_sortable_size(segments) ||
+      (longest > 0 && !detail::is_sortable_size(segments > INT64_MAX / longest ? -1 : segments * longest)))
     return cudaErrorInvalidValue;
   while (std::int64_t{1} << problem.position_bits < longest) ++problem.position_bits;
-  auto work = detail::plan_selection<candidate>(segments, longest, most_k, !waives_order<K> && !call.waives_order);
+  const bool may_filter = !is_sequence<Sizes> || segments <= most_filtered_ragged_segments;
+  auto work =
+      detail::plan_selection<candidate>(segments, longest, most_k, !waives_order<K> && !call.waives_order, may_filter);
 
   storage_layout space(call);
+  if (!may_filter) {  // The storage must serve fewer segments too.
+    std::size_t bytes = 0;
+    CUB_EXT_TRY(detail::top_k<Greatest, IsBatch>({nullptr, bytes, call.stream, call.waives_order}, keys, values, sizes,
+                                                 k, most_filtered_ragged_segments, decomposer));
+    space.take<char>(static_cast<std::int64_t>(bytes));
+  }
   const std::int64_t counted = work.stretch > 0 || !work.finishes ? segments : 0;
   work.counts = space.take<unsigned long long>(counted);
   work.written = space.take<unsigned long long>(counted);

@@ -37,7 +37,7 @@ struct stage_cursor<T, true> {
 
   CUB_EXT_DEVICE explicit stage_cursor(const uninitialized<T>* item) : place(detail::shared_address(item)) {}
   CUB_EXT_DEVICE const uninitialized<T>& operator*() const {
-    return *static_cast<const uninitialized<T>*>(at_shared_address(place));
+    return *static_cast<const uninitialized<T>*>(detail::at_shared_address(place));
   }
   CUB_EXT_DEVICE void advance_if(bool wanted) { detail::add_in_place_if(wanted, place, bytes_of<T>); }
 };

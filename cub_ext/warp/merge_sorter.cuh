@@ -47,9 +47,25 @@ class merge_sorter {
     if (IsPartial) fill_rest(keys, valid_items, oob_default);
   }
 
-  template <class... Arguments>
-  CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Arguments&&... arguments) {
-    Sort(keys, arguments...);
+  template <class Less>
+  CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Less compare_op) {
+    Sort(keys, compare_op);
+  }
+
+  template <class Less>
+  CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Value (&values)[Items], Less compare_op) {
+    Sort(keys, values, compare_op);
+  }
+
+  template <class Less>
+  CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Less compare_op, int valid_items, Key oob_default) {
+    Sort(keys, compare_op, valid_items, oob_default);
+  }
+
+  template <class Less, bool IsPartial = true>
+  CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Value (&values)[Items], Less compare_op, int valid_items,
+                                 Key oob_default) {
+    Sort<Less, IsPartial>(keys, values, compare_op, valid_items, oob_default);
   }
 
  protected:

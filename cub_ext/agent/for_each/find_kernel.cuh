@@ -101,7 +101,7 @@ __global__ void __launch_bounds__(for_each_threads) find_kernel(Tiles tiles, Siz
   std::uint64_t result = found < Tiles::tile_items ? first + found : size;
   if (polls) {
     if (found < Tiles::tile_items) lower_relaxed(&state.shared->least.first, result);
-    if (count_arrival(&state.shared->blocks_done, 1) != gridDim.x - 1) return;
+    if (detail::count_arrival(&state.shared->blocks_done, 1) != gridDim.x - 1) return;
     result = smaller(result, load_relaxed(&state.shared->least).first);
   }
   *out = static_cast<std::int64_t>(result);

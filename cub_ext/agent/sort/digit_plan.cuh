@@ -12,6 +12,7 @@ struct plan_memory {
   static constexpr int table_bits = 18;
 
   unsigned seen[(1 << table_bits) / 32];
+  unsigned values[plan_threads / 32];  ///< A bit for each hash of a whole key.
   unsigned differing[2];
   unsigned repeats;
 };
@@ -33,22 +34,31 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
   bool is_in_run = false;
 #pragma unroll
   for (int index = 0; index < per_thread; ++index) {
-    const std::int64_t place = sample_place(index * plan_threads + thread_rank(), size / plan_memory::samples, seed);
+    const std::int64_t place =
+        detail::sample_place(index * plan_threads + thread_rank(), size / plan_memory::samples, seed);
     samples[index] = order.project(keys[place]);
     differing |= samples[index] ^ first;
     if (index == 0) is_in_run = samples[0] == order.project(keys[place + run_length]);
   }
   for (int word = thread_rank(); word < static_cast<int>(std::extent_v<decltype(shared.seen)>); word += plan_threads)
     shared.seen[word] = 0;
+  if (lane_rank() == 0) shared.values[warp_rank()] = 0;
   if (threadIdx.x == 0) shared.differing[0] = shared.differing[1] = shared.repeats = 0;
   const bool has_runs = __syncthreads_count(is_in_run) > plan_threads / 4;
   for (int flip = 1; flip < warp_threads; flip *= 2) differing |= detail::shuffle_xor(differing, flip);
   if (lane_rank() < 2) atomicOr(shared.differing + lane_rank(), static_cast<unsigned>(differing >> 32 * lane_rank()));
+#pragma unroll
+  for (const std::uint64_t sample : samples) {
+    const auto entry = static_cast<unsigned>(sample * 0x9e3779b97f4a7c15U >> 54) % plan_threads;
+    atomicOr(shared.values + entry / 32, 1U << entry % 32);
+  }
   __syncthreads();
+  const int values = __syncthreads_count((shared.values[warp_rank()] >> lane_rank() & 1U) != 0);
   differing = std::uint64_t{shared.differing[1]} << 32 | shared.differing[0];
   int varying = 0;
   for (int bit = order.begin_bit; bit < order.end_bit; bit += digit_bits)
     varying += (differing >> bit) % most_buckets != 0;
+  if (varying > 2 && values <= most_buckets / 4) return order.end_bit;  // One level gives each value a bucket.
   if (varying <= (has_runs ? 4 : 3)) return order.begin_bit;
 
   // Two of `samples` keys share a bucket about as often as the mean item's bucket is large, over `size`.

@@ -67,7 +67,7 @@ struct finish_tile {
   }
 
   CUB_EXT_DEVICE std::int64_t source_of(int place) const {
-    return is_sample() ? sample_place(place, stretch, seed) : offset_of(place);
+    return is_sample() ? detail::sample_place(place, stretch, seed) : offset_of(place);
   }
 
   /// A thread's own keys are there when this returns. Its values are after `finish_staging`.

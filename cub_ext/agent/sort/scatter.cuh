@@ -215,7 +215,7 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
   const int bucket = thread_rank();
   const bool is_drawer = bucket == threads - 1;
   auto* const counters = static_cast<unsigned*>(
-      at_shared_address(detail::opaque(shared_address(layout.counters + warp_rank() * most_buckets))));
+      detail::at_shared_address(detail::opaque(detail::shared_address(layout.counters + warp_rank() * most_buckets))));
   unsigned* const handles = layout.handles + 1;
   if (is_drawer) draw(shared.tiles[0], blockIdx.x);
   if (bucket == 0) {

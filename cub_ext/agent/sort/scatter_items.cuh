@@ -139,8 +139,8 @@ class indexed_items {
   CUB_EXT_DEVICE auto start_loads(const scatter_tile& tile, thread_rows own) {
     if constexpr (buckets_are_stored) {
       const std::uint8_t* const first = buckets_ + tile.begin + own.first - lane_rank();
-      const auto* const vectors = reinterpret_cast<const word_pair*>(first - misalignment(first));
-      const int bytes = own.in_warp() > 0 ? misalignment(first) + own.in_warp() : 0;
+      const auto* const vectors = reinterpret_cast<const word_pair*>(first - detail::misalignment(first));
+      const int bytes = own.in_warp() > 0 ? detail::misalignment(first) + own.in_warp() : 0;
 #pragma unroll 1
       for (int vector = lane_rank(); vector * vector_bytes < bytes; vector += warp_threads) {
         if (has_async_loads()) {
@@ -162,8 +162,8 @@ class indexed_items {
     if constexpr (buckets_are_stored) {
       finish_staging();
       __syncwarp();
-      stored =
-          reinterpret_cast<const std::uint8_t*>(staged_buckets_) + misalignment(buckets_ + tile.begin) + lane_rank();
+      stored = reinterpret_cast<const std::uint8_t*>(staged_buckets_) + detail::misalignment(buckets_ + tile.begin) +
+               lane_rank();
     }
 #pragma unroll
     for (unsigned& four : packed_) four = 0;

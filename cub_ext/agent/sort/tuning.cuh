@@ -106,6 +106,9 @@ inline constexpr int filter_blocks = 32;
 /// Shorter segments are not sampled.
 inline constexpr int least_filtered_items = 16384;
 
+/// Nor are more segments than this whose sizes differ, since each would need the storage of the longest.
+inline constexpr int most_filtered_ragged_segments = 128;
+
 /// With this margin, a sample misleads the filter about once in ten million times.
 inline constexpr float sample_deviations = 5.5F;
 

@@ -25,7 +25,7 @@ struct select_work {
 
   /// How far the number of samples among the first k may lie from `k / stretch`.
   CUB_EXT_HOST_DEVICE double sample_margin(std::int64_t k) const {
-    return deviations * (sqrt(expected_samples(k)) + 0.75);
+    return deviations * (::sqrt(expected_samples(k)) + 0.75);
   }
 
   CUB_EXT_HOST_DEVICE double expected_samples(std::int64_t k) const {
@@ -71,7 +71,8 @@ class segment_selection {
     for (std::int64_t begin = 0; begin < samples; begin += block_threads() * select_rows) {
       const candidate_rows<select_rows> rows(begin, samples);
       candidate drawn[select_rows];
-      read_items(drawn, [&](int row) { return sample_place(static_cast<int>(rows.index(row)), work_.stretch, seed); });
+      read_items(drawn,
+                 [&](int row) { return detail::sample_place(static_cast<int>(rows.index(row)), work_.stretch, seed); });
 #pragma unroll
       for (int row = 0; row < select_rows; ++row) {
         if (rows.has(row)) kept_[rows.index(row)] = drawn[row];
@@ -179,7 +180,7 @@ class segment_selection {
 template <class Problem>
 __global__ void __launch_bounds__(select_threads)
     select_kernel(Problem problem, select_work<typename Problem::candidate> work, bool draws_samples) {
-  follow_previous_kernel(!draws_samples && work.finishes);
+  detail::follow_previous_kernel(!draws_samples && work.finishes);
   shared_carver carver{dynamic_shared()};
   const select_layout<typename Problem::candidate> memory(carver, block_threads(), work.ranked);
   for (std::int64_t segment = blockIdx.x; segment < work.segments; segment += gridDim.x) {
@@ -210,7 +211,7 @@ template <class Problem>
 __global__ void __launch_bounds__(filter_threads, 4)
     filter_kernel(Problem problem, select_work<typename Problem::candidate> work, int parts) {
   using candidate = typename Problem::candidate;
-  constexpr int tile_rows = filter_rows(Problem::key_bits);
+  constexpr int tile_rows = detail::filter_rows(Problem::key_bits);
   constexpr int tile_items = filter_threads * tile_rows;
   follow_previous_kernel();
   auto& shared = *reinterpret_cast<select_memory<candidate>*>(dynamic_shared());

@@ -61,7 +61,7 @@ struct piece_tree {
       unsigned before = 0;
       if (lane == 0) {
         results[slot_of(index)] = result;
-        before = count_arrival(arrivals + slot_of(eldest), 1U << 8 * level);
+        before = detail::count_arrival(arrivals + slot_of(eldest), 1U << 8 * level);
       }
       if (static_cast<int>(__shfl_sync(all_lanes, before, 0) >> 8 * level & 0xff) != siblings - 1) return false;
       __syncwarp();  // Passes on to the other lanes what lane 0 has acquired.
