@@ -87,9 +87,9 @@ struct closure {
     fresh.reset(edges.vertices());  // Paths of no length, which the first round extends to the edges.
     thrust::transform(policy, indices, indices + edges.vertices(), fresh.begin, empty_path{});
     while (fresh.size() > 0) {
-      thrust::transform_exclusive_scan(policy, indices, indices + fresh.size() + 1, slots.reset(fresh.size() + 1),
-                                       degree_of_head{offsets, fresh.begin, fresh.size()}, fact{0},
-                                       cuda::std::plus<>{});
+      thrust::transform_exclusive_scan(
+          policy, indices, indices + static_cast<std::ptrdiff_t>(fresh.size()) + 1, slots.reset(fresh.size() + 1),
+          degree_of_head{offsets, fresh.begin, fresh.size()}, fact{0}, cuda::std::plus<>{});
       joined.reset(slots.storage[fresh.size()]);
       expand(slots.begin, fresh.size(), extend_path{offsets, edges.targets.data().get(), fresh.begin, joined.begin});
       const fact* const sorted = sort(joined.begin, joined.end);

@@ -26,7 +26,7 @@ TEST_CASE("Thrust's sorts keep equal keys and both zeros in order, through any i
   const thrust::device_ptr<float> begin(data.data()), end(data.data() + keys.size());
   const auto check = [&](auto less, auto sort) {
     require_launches(keys.empty() ? 0 : 1, 20, sort);
-    const auto order = stable_order(keys.size(), [&](std::size_t a, std::size_t b) { return less(keys[a], keys[b]); });
+    auto order = stable_order(keys.size(), [&](std::size_t a, std::size_t b) { return less(keys[a], keys[b]); });
     require_in_order(data, keys, order);
     return order;
   };
@@ -40,7 +40,7 @@ TEST_CASE("Thrust's sorts keep equal keys and both zeros in order, through any i
     const auto columns = thrust::make_zip_iterator(first.data(), second.data());
     const auto order = check(std::greater<>{}, [&] {
       thrust::sort_by_key(thrust_ext::par, thrust::make_reverse_iterator(end), thrust::make_reverse_iterator(begin),
-                          thrust::make_reverse_iterator(columns + keys.size()));
+                          thrust::make_reverse_iterator(columns + static_cast<std::ptrdiff_t>(keys.size())));
     });
     require_in_order(first, values, order);
     require_in_order(second, values, order);

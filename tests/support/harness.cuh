@@ -46,7 +46,8 @@ class device_buffer {
   }
 
   explicit device_buffer(const std::vector<T>& items, std::size_t shift = 0) : device_buffer(items.size(), shift) {
-    REQUIRE_CUDA(cudaMemcpy(data(), items.data(), bytes(), cudaMemcpyHostToDevice));
+    REQUIRE_CUDA(cudaMemcpy(static_cast<void*>(data()), static_cast<const void*>(items.data()), bytes(),
+                            cudaMemcpyHostToDevice));
   }
 
   device_buffer(const device_buffer&) = delete;
@@ -54,7 +55,7 @@ class device_buffer {
 
   ~device_buffer() {
     CHECK(is_garbage(memory_, front_));
-    CHECK(is_garbage(data() + size_, guard_bytes));
+    CHECK(is_garbage(static_cast<const void*>(data() + size_), guard_bytes));
     cudaFree(memory_);
   }
 

@@ -38,8 +38,8 @@ struct digit_tiles {
   }
 };
 
-template <class Problem>
-inline constexpr int count_batch = clamp(64 / bytes_of<typename Problem::order_type::projection>, 1, 16);
+template <class Problem, class Number = typename Problem::order_type::projection>
+inline constexpr int count_batch = clamp(64 / bytes_of<Number>, 1, 16);
 
 /// Counts every digit in one read. Each counter has a power of two of `copies`, so that lanes seldom share a bank.
 template <class Problem>
@@ -106,9 +106,8 @@ __global__ void __launch_bounds__(count_threads)
 template <class Problem>
 using digit_items = indexed_items<Problem, typename Problem::order_type::digit_reader>;
 
-template <class Problem>
-inline constexpr bool may_go_bare =
-    !Problem::has_values && Problem::order_type::is_whole_key && sizeof(typename Problem::key) <= 4;
+template <class Problem, class Key = typename Problem::key>
+inline constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key && sizeof(Key) <= 4;
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
 template <class Problem>
