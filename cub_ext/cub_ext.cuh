@@ -11,11 +11,15 @@
 #include <cuda/std/functional>
 
 #include <cub_ext/block/block.cuh>
+#include <cub_ext/device/device_adjacent_difference.cuh>
 #include <cub_ext/device/device_batched_topk.cuh>
+#include <cub_ext/device/device_copy.cuh>
 #include <cub_ext/device/device_expand.cuh>
 #include <cub_ext/device/device_find.cuh>
 #include <cub_ext/device/device_for.cuh>
+#include <cub_ext/device/device_histogram.cuh>
 #include <cub_ext/device/device_join.cuh>
+#include <cub_ext/device/device_memcpy.cuh>
 #include <cub_ext/device/device_merge.cuh>
 #include <cub_ext/device/device_merge_sort.cuh>
 #include <cub_ext/device/device_partition.cuh>
@@ -29,6 +33,7 @@
 #include <cub_ext/device/device_select.cuh>
 #include <cub_ext/device/device_set_operations.cuh>
 #include <cub_ext/device/device_topk.cuh>
+#include <cub_ext/device/device_transform.cuh>
 #include <cub_ext/device/one_call.cuh>
 #include <cub_ext/version.cuh>
 

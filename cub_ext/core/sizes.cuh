@@ -97,6 +97,26 @@ one_more<Size> as_any_size(one_more<Size> size) {
   return size;
 }
 
+/// How many groups of `Width` items such a size makes.
+template <class Size, int Width>
+struct in_groups {
+  static constexpr bool is_on_device = Size::is_on_device;
+  std::int64_t capacity;
+  Size size;
+
+  CUB_EXT_DEVICE std::int64_t get() const { return (size.get() + Width - 1) / Width; }
+};
+
+template <int Width, class Size>
+in_groups<Size, Width> groups_of(Size size) {
+  return {size.capacity > 0 ? (size.capacity - 1) / Width + 1 : size.capacity, size};
+}
+
+template <class Size, int Width>
+in_groups<Size, Width> as_any_size(in_groups<Size, Width> size) {
+  return size;
+}
+
 /// A `cuda::args::deferred` has one type with and without bounds at run time. Without, it is an invalid size here.
 template <class Size>
 auto as_size(Size size) {

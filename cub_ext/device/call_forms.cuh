@@ -49,9 +49,12 @@ CUB_EXT_DETAIL_END
 /// `types` must keep overloads apart even where a literal 0 is a size or a stream. So they end with
 /// `if_size<Size, Others...>`, which names the parameters in whose places another overload has a size. The second is
 /// always one, since the first form has `temp_storage_bytes` there.
-#define CUB_EXT_CALL(Name, types, parameters, ...)                                                          \
-  CUB_EXT_STORAGE_FORM(Name, types, parameters, __VA_ARGS__)                                                \
-  template <int&..., CUB_EXT_UNPACK types>                                                                  \
+#define CUB_EXT_CALL(Name, types, parameters, ...) CUB_EXT_CALL_AFTER((), Name, types, parameters, __VA_ARGS__)
+
+/// The same after template parameters that the caller always `names`, each of which ends with a comma.
+#define CUB_EXT_CALL_AFTER(names, Name, types, parameters, ...)                                             \
+  CUB_EXT_STORAGE_FORM(names, Name, types, parameters, __VA_ARGS__)                                         \
+  template <CUB_EXT_UNPACK names int&..., CUB_EXT_UNPACK types>                                             \
   CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, const detail::environment& env = {}) { \
     for (detail::call_phases phases(env);;) {                                                               \
       const detail::call_context call = phases.context();                                                   \
@@ -61,17 +64,34 @@ CUB_EXT_DETAIL_END
 
 // With a `cudaStream_t`, the first form is an overload of its own, and the only one that takes explicit template
 // arguments, so that programs can take its address.
-#define CUB_EXT_STORAGE_FORM(Name, types, parameters, ...)                                                     \
-  template <CUB_EXT_UNPACK types>                                                                              \
+#define CUB_EXT_STORAGE_FORM(names, Name, types, parameters, ...)                                              \
+  template <CUB_EXT_UNPACK names CUB_EXT_UNPACK types>                                                         \
   CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,               \
                                           CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) {          \
     const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                               \
     return __VA_ARGS__;                                                                                        \
   }                                                                                                            \
-  template <int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>     \
+  template <CUB_EXT_UNPACK names int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t,                      \
+            detail::if_more_than_stream<Env> = 0>                                                              \
   CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,               \
                                           CUB_EXT_UNPACK parameters, Env&& env = {}) {                         \
     const detail::environment given(env);                                                                      \
     const detail::call_context call{d_temp_storage, temp_storage_bytes, given.stream(), given.waives_order()}; \
     return __VA_ARGS__;                                                                                        \
+  }
+
+/// The same forms for a call that needs no storage, and so allocates none. Its `call` is then in the second phase.
+#define CUB_EXT_CALL_WITHOUT_STORAGE(Name, types, parameters, ...)                                    \
+  CUB_EXT_STORAGE_FORM((), Name, types, parameters, __VA_ARGS__)                                      \
+  template <CUB_EXT_UNPACK types>                                                                     \
+  CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) { \
+    std::size_t bytes = 1;                                                                            \
+    const detail::call_context call{&bytes, bytes, stream};                                           \
+    return __VA_ARGS__;                                                                               \
+  }                                                                                                   \
+  template <int&..., CUB_EXT_UNPACK types, class Env, detail::if_more_than_stream<Env> = 0>           \
+  CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, Env&& env) {                     \
+    std::size_t bytes = 1;                                                                            \
+    const detail::call_context call{&bytes, bytes, detail::environment(env).stream()};                \
+    return __VA_ARGS__;                                                                               \
   }

@@ -3,16 +3,8 @@
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/dispatch/extents.cuh>
 
-#define CUB_EXT_FOR_CALL(Name, types, parameters, ...)                                                \
-  CUB_EXT_STORAGE_FORM(Name, types, parameters, detail::for_each(call, __VA_ARGS__))                  \
-  template <CUB_EXT_UNPACK types>                                                                     \
-  CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) { \
-    return detail::for_each(__VA_ARGS__, stream);                                                     \
-  }                                                                                                   \
-  template <int&..., CUB_EXT_UNPACK types, class Env, detail::if_more_than_stream<Env> = 0>           \
-  CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, Env&& env) {                     \
-    return detail::for_each(__VA_ARGS__, detail::environment(env).stream());                          \
-  }
+#define CUB_EXT_FOR_CALL(Name, types, parameters, ...) \
+  CUB_EXT_CALL_WITHOUT_STORAGE(Name, types, parameters, detail::for_each(call, __VA_ARGS__))
 
 namespace cub_ext {
 

@@ -17,6 +17,9 @@ inline constexpr int for_each_items = 4;
 /// 131,072 costly calls take 1.2 with four items to a thread.
 inline constexpr int for_each_small_size = 1 << 19;
 
+/// Narrow items of a transform move in groups, of which the widest has this many bytes.
+inline constexpr int transform_vector_bytes = 8;
+
 /// How much a warp copies when a partition in place takes its rejected items back. It takes 1.04 at 1024, and 0.99 at
 /// 4096.
 inline constexpr int rejoin_bytes = 2048;

@@ -49,6 +49,9 @@ inline constexpr int least_expand_span = 256;
 /// Its blocks' warps, and the rows of items that each has in flight. `Repeat` takes up to 1.2 with four rows.
 inline constexpr tile_shape expand_shape{8, 8, {4}};
 
+/// How many vectors, or items, a lane of a batched copy has in flight.
+inline constexpr int copied_units = 4;
+
 /// The stages of a segmented reduction's warps. Their size and `most_items_for_a_lane` decide how floating-point items
 /// are grouped. Segments of mean length 100 take 1.19 with half the size, and 1.14 with twice.
 inline constexpr tile_budget segment_tile{4, 33 * 1024, {6}};

@@ -1,15 +1,10 @@
 // Sums and extremes over a block whose size is known only at run time.
 #pragma once
 
+#include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/warp/warp_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
-
-CUB_EXT_DEVICE int thread_rank() { return static_cast<int>(threadIdx.x); }
-CUB_EXT_DEVICE int warp_rank() { return static_cast<int>(threadIdx.x / warp_threads); }
-CUB_EXT_DEVICE int lane_rank() { return static_cast<int>(threadIdx.x % warp_threads); }
-CUB_EXT_DEVICE int block_threads() { return static_cast<int>(blockDim.x); }
-CUB_EXT_DEVICE int block_warps() { return static_cast<int>(blockDim.x / warp_threads); }
 
 /// Each warp has a stretch of a tile, in rows. A thread has the places from `first` up to `end`, a warp apart.
 struct thread_rows {

@@ -72,4 +72,17 @@ struct with_coordinates {
   }
 };
 
+/// For `with_coordinates`: copies a point of one `mdspan` to another.
+template <class In, class Out>
+struct copy_point {
+  In in;
+  Out out;
+
+  template <class Index, class... Coordinates>
+  CUB_EXT_DEVICE void operator()(Index /*index*/, Coordinates... coordinates) const {
+    out.accessor().access(out.data_handle(), out.mapping()(coordinates...)) =
+        in.accessor().access(in.data_handle(), in.mapping()(coordinates...));
+  }
+};
+
 CUB_EXT_DETAIL_END

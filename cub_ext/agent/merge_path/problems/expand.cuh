@@ -25,7 +25,7 @@ struct expand_problem {
 
   using loaded = decltype(std::declval<Action&>().read(0, 0));
   static constexpr tile_shape shape{expand_shape.warps, sizeof(loaded) <= 16 ? expand_shape.items : 1,
-                                    sizeof(loaded) <= 16 ? expand_shape.resident : residency{}};
+                                    sizeof(loaded) <= 32 ? expand_shape.resident : residency{}};
   static constexpr int padding = line_group;
   static constexpr int batch_items = shape.items * warp_threads;
   static constexpr int slab_items = warp_threads * vector_bytes;

@@ -1,0 +1,177 @@
+// Writes a function of the items at each index of some inputs to one output, or to several.
+#pragma once
+
+#include <cuda/std/tuple>
+
+#include <cub_ext/agent/for_each/tuning.cuh>
+#include <cub_ext/core/may_read_memory.cuh>
+#include <cub_ext/tile/item_vector.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+struct unconditional {
+  template <class... Items>
+  CUB_EXT_DEVICE bool operator()(const Items&... /*items*/) const {
+    return true;
+  }
+};
+
+/// How many consecutive items of all these iterators can move as a vector.
+template <class... Iterators>
+constexpr int transform_width() {
+  int width = 1;
+  if constexpr ((std::is_pointer_v<Iterators> && ...)) {
+    width = transform_vector_bytes;
+    ((width = smaller(width, transform_vector_bytes % bytes_of<value_of<Iterators>> == 0 &&
+                                     std::is_trivially_copyable_v<value_of<Iterators>>
+                                 ? transform_vector_bytes / bytes_of<value_of<Iterators>>
+                                 : 1)),
+     ...);
+  }
+  return width;
+}
+
+template <int Width>
+struct all_aligned {
+  template <class... T>
+  CUB_EXT_HOST_DEVICE bool operator()(T*... arrays) const {
+    return ((reinterpret_cast<std::uintptr_t>(arrays) % (Width * sizeof(T)) == 0) && ...);
+  }
+};
+
+/// An index of the for-each kernel is a group of `width` items. `function` gives a tuple if `ReturnsTuple`.
+template <class Inputs, class Outputs, class Size, class Predicate, class Function, bool ReturnsTuple>
+struct transform_problem;
+
+template <class... In, class... Out, class Size, class Predicate, class Function, bool ReturnsTuple>
+struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size, Predicate, Function, ReturnsTuple> {
+  /// A function that looks things up wants neighbouring lanes to have neighbouring items.
+  static constexpr int width =
+      std::is_same_v<Predicate, unconditional> && (sizeof...(In) == 0 || !may_read_memory<Function>)
+          ? detail::transform_width<In..., Out...>()
+          : 1;
+
+  cuda::std::tuple<In...> inputs;
+  cuda::std::tuple<Out...> outputs;
+  Size size;
+  Predicate predicate;
+  Function function;
+  bool is_aligned;  ///< Whether every array starts with a whole vector.
+
+  CUB_EXT_DEVICE std::int64_t read(std::int64_t group) const { return group; }
+
+  CUB_EXT_DEVICE void visit(std::int64_t group) {
+    const std::int64_t end = width == 1 ? group + 1 : smaller((group + 1) * width, size.get());
+    if (width > 1 && end == (group + 1) * width && is_aligned) return transform<width, 1>(group * width);
+#pragma unroll 1
+    for (std::int64_t item = group * width; item < end; ++item) transform<1, 1>(item);
+  }
+
+  /// Without vectors, the block takes its items in rows instead.
+  CUB_EXT_DEVICE void visit_together(uninitialized<std::int64_t> (&groups)[for_each_items]) {
+    constexpr int block_groups = for_each_items * for_each_threads;
+    const std::int64_t first = (groups[0].get() - threadIdx.x) * width;
+    if (width > 1 && first + block_groups * width > size.get()) {
+#pragma unroll 1
+      for (int step = 0; step < block_groups; step += for_each_threads) visit(groups[0].get() + step);
+    } else if (width > 1 && is_aligned) {
+      transform<width, for_each_items>(groups[0].get() * width);
+    } else {
+#pragma unroll 1
+      for (int part = 0; part < width; ++part) transform<1, for_each_items>(first + part * block_groups + threadIdx.x);
+    }
+  }
+
+ private:
+  template <int Width, int Rows, class It>
+  struct loaded_rows {
+    item_vector<value_of<It>, Width> rows[Rows];
+
+    CUB_EXT_DEVICE loaded_rows(It& input, std::int64_t first) {
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        if constexpr (Width > 1) {
+          rows[row] = reinterpret_cast<const item_vector<value_of<It>, Width>*>(input + first)[row * for_each_threads];
+        } else {
+          rows[row].set(0, static_cast<value_of<It>>(input[first + row * for_each_threads]));
+        }
+      }
+    }
+  };
+
+  template <std::size_t Output, class Result>
+  static CUB_EXT_DEVICE auto& part_of(Result& result) {
+    if constexpr (ReturnsTuple) {
+      return cuda::std::get<Output>(result);
+    } else {
+      return result;
+    }
+  }
+
+  template <class T, class Result>
+  static CUB_EXT_DEVICE void assign(item_vector<T, width>& results, int item, Result& result) {
+    uninitialized<T> assigned{};
+    assigned.get() = result;
+    results.set(item, assigned.get());
+  }
+
+  /// Takes `Width` items from `first` on, and those below them in the block's next rows.
+  template <int Width, int Rows>
+  CUB_EXT_DEVICE void transform(std::int64_t first) {
+    transform<Width, Rows>(first, cuda::std::index_sequence_for<In...>{}, cuda::std::index_sequence_for<Out...>{});
+  }
+
+  template <int Width, int Rows, std::size_t... Input, std::size_t... Output>
+  CUB_EXT_DEVICE void transform(std::int64_t first, cuda::std::index_sequence<Input...> /*inputs*/,
+                                cuda::std::index_sequence<Output...> /*outputs*/) {
+    [[maybe_unused]] const cuda::std::tuple<loaded_rows<Width, Rows, In>...> loaded{
+        loaded_rows<Width, Rows, In>(cuda::std::get<Input>(inputs), first)...};
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      const std::int64_t place = first + row * for_each_threads * Width;
+      if constexpr (Width == 1) {
+        [[maybe_unused]] cuda::std::tuple<value_of<In>...> items{cuda::std::get<Input>(loaded).rows[row].get(0)...};
+        if (!static_cast<bool>(predicate(cuda::std::get<Input>(items)...))) continue;
+        auto&& result = function(cuda::std::get<Input>(items)...);
+        (static_cast<void>(cuda::std::get<Output>(outputs)[place] = part_of<Output>(result)), ...);
+      } else {
+        cuda::std::tuple<item_vector<value_of<Out>, Width>...> results{};
+#pragma unroll
+        for (int item = 0; item < Width; ++item) {
+          [[maybe_unused]] cuda::std::tuple<value_of<In>...> items{
+              cuda::std::get<Input>(loaded).rows[row].get(item)...};
+          auto&& result = function(cuda::std::get<Input>(items)...);
+          (assign(cuda::std::get<Output>(results), item, part_of<Output>(result)), ...);
+        }
+        ((*reinterpret_cast<item_vector<value_of<Out>, Width>*>(cuda::std::get<Output>(outputs) + place) =
+              cuda::std::get<Output>(results)),
+         ...);
+      }
+    }
+  }
+};
+
+/// Gives `function` the items where they lie.
+template <class Out, class Function, class... In>
+struct transform_references {
+  cuda::std::tuple<In...> inputs;
+  Out output;
+  Function function;
+
+  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
+  CUB_EXT_DEVICE void visit(std::int64_t index) { write(index, cuda::std::index_sequence_for<In...>{}); }
+
+  template <std::size_t... Input>
+  CUB_EXT_DEVICE void write(std::int64_t index, cuda::std::index_sequence<Input...> /*inputs*/) {
+    output[index] = function(cuda::std::get<Input>(inputs)[index]...);
+  }
+};
+
+template <class T>
+struct constant {
+  T value;
+
+  CUB_EXT_DEVICE T operator()() const { return value; }
+};
+
+CUB_EXT_DETAIL_END

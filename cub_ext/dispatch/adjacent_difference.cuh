@@ -1,0 +1,32 @@
+// Builds the adjacent differences from a call's arguments.
+#pragma once
+
+#include <cub_ext/agent/lookback/problems/adjacent_difference.cuh>
+#include <cub_ext/dispatch/lookback.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Results are staged in an array's own type, so that they can leave by a bulk copy.
+template <class Out, class Operator, class Item>
+struct staged_difference {
+  using type = result_of<Operator, Item&, Item&>;
+};
+template <class T, class Operator, class Item>
+struct staged_difference<T*, Operator, Item> {
+  using type = T;
+};
+
+template <neighbour Side, class In, class Out, class Size, class Operator>
+cudaError_t adjacent_difference(call_context call, In in, Out out, Size num_items, Operator op) {
+  auto input = detail::unwrap_input(in);
+  auto output = detail::unwrap(out);
+  auto size = detail::as_size(num_items);
+  using result = typename staged_difference<decltype(output), Operator, value_of<In>>::type;
+  static_assert(std::is_constructible_v<result, value_of<In>&>,
+                "the item without a neighbour is copied, so items must convert to differences");
+  return detail::run_lookback(
+      call, adjacent_difference_problem<Side, result, decltype(input), decltype(output), Operator, decltype(size)>{
+                input, output, op, size});
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,92 @@
+// Builds the histograms from a call's arguments, and launches them.
+#pragma once
+
+#include <cub_ext/agent/histogram/bins.cuh>
+#include <cub_ext/agent/histogram/kernel.cuh>
+#include <cub_ext/dispatch/for_each.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <int Channels, int Active, class Samples, class Size>
+auto pixels_of(Samples samples, Size num_pixels) {
+  static_assert(0 < Active && Active <= Channels && Active <= 32, "from 1 to 32 of the channels may be active");
+  return pixel_rows<Channels, Active, decltype(detail::unwrap(samples)), decltype(detail::as_size(num_pixels))>{
+      detail::unwrap_input(samples), detail::as_size(num_pixels), 1, 0};
+}
+
+/// Rows that follow each other become one. A stride that splits a sample gives an invalid size.
+template <int Channels, int Active, class Samples>
+auto pixels_of(Samples samples, std::int64_t row_pixels, std::int64_t rows, std::size_t stride_bytes) {
+  auto pixels = detail::pixels_of<Channels, Active>(samples, row_pixels);
+  const std::size_t stride = stride_bytes / sizeof(value_of<Samples>);
+  if (row_pixels < 0 || rows < 0 ||
+      (rows > 1 && (stride_bytes % sizeof(value_of<Samples>) != 0 || row_pixels > INT64_MAX / rows))) {
+    pixels.row_pixels = {-1};
+  } else if (rows <= 1 || stride == static_cast<std::size_t>(row_pixels) * Channels) {
+    pixels.row_pixels = {row_pixels * rows};
+  } else {
+    pixels.rows = rows;
+    pixels.row_samples = static_cast<std::int64_t>(stride);
+  }
+  return pixels;
+}
+
+template <class Pixels, class Histograms>
+cudaError_t launch_histogram(const Pixels& pixels, const Histograms& histograms, cudaStream_t stream) {
+  device_properties device{};
+  CUB_EXT_TRY(describe(device));
+  const std::int64_t size = pixels.rows * pixels.row_pixels.capacity;
+  const std::int64_t parts = pixels.rows * Pixels::parts_of(pixels.row_pixels.capacity);
+  // No block has enough pixels to overflow a counter.
+  const std::int64_t blocks = larger(clamp<std::int64_t>(parts / 8, 1, device.multiprocessors), size >> 30);
+  const std::int64_t samples_each = size / blocks * Pixels::active + 1;
+  const std::int64_t entries = histograms.first_entries[Pixels::active];
+  const int room = device.shared_bytes / bytes_of<unsigned>;
+  const std::int64_t most_repeated =
+      smaller<std::int64_t>(smaller(room, most_repeated_bytes / bytes_of<unsigned>), samples_each);
+  int copies = warp_threads;
+  while (copies > 1 && copies * entries > most_repeated) copies /= 2;
+  if (entries > room) copies = 0;
+  const auto words = static_cast<int>(copies > 0 ? copies * entries : smaller<std::int64_t>(room, 2 * samples_each));
+  const launch_shape shape{
+      blocks, histogram_threads,  words * bytes_of<unsigned>, stream, launch_order::beside_previous,
+      {},     device.shared_bytes};
+  return detail::launch(histogram_kernel<Pixels, Histograms>, shape, pixels, histograms, words, copies);
+}
+
+template <class Sample, class Level>
+even_bins<Sample, Level> bins_of(unsigned count, Level lower, Level upper) {
+  return even_bins<Sample, Level>::between(count, lower, upper);
+}
+
+template <class Sample, class Level>
+range_bins<Sample, Level> bins_of(unsigned count, const Level* levels) {
+  return {count, levels};
+}
+
+/// The arrays have an element for each active channel. `levels` are the lower and the upper ones, or pointers to all.
+template <class Pixels, class Counter, class... Levels>
+cudaError_t histogram(call_context call, const Pixels& pixels, Counter* const* counters, const int* num_levels,
+                      const Levels*... levels) {
+  static_assert(std::is_integral_v<Counter> && (sizeof(Counter) == 4 || sizeof(Counter) == 8),
+                "a histogram's counters must be integers of 32 or 64 bits");
+  using sample = typename Pixels::sample;
+  channel_histograms<sample, decltype(detail::bins_of<sample>(0, *levels...)), Counter, Pixels::active> histograms{};
+  unsigned most_bins = 0;
+  for (int channel = 0; channel < Pixels::active; ++channel) {
+    if (num_levels[channel] < 2) return cudaErrorInvalidValue;
+    histograms.bins[channel] = detail::bins_of<sample>(num_levels[channel] - 1, levels[channel]...);
+    histograms.counters[channel] = counters[channel];
+    const unsigned bins = histograms.bins[channel].count;
+    histograms.first_entries[channel + 1] = histograms.first_entries[channel] + (histograms.counts_values ? 256 : bins);
+    if (bins == 0 || histograms.first_entries[channel + 1] > INT_MAX) return cudaErrorInvalidValue;
+    most_bins = larger(most_bins, bins);
+  }
+  const std::int64_t row_pixels = pixels.row_pixels.capacity;
+  if (row_pixels < 0 || pixels.rows * row_pixels >= std::int64_t{1} << 56) return cudaErrorInvalidValue;
+  CUB_EXT_TRY(detail::for_each(call, histograms, most_bins));
+  return call.storage != nullptr && row_pixels > 0 ? detail::launch_histogram(pixels, histograms, call.stream)
+                                                   : cudaSuccess;
+}
+
+CUB_EXT_DETAIL_END
