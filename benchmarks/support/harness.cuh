@@ -35,7 +35,7 @@ class buffer {
   }
   buffer(const buffer&) = delete;
   buffer& operator=(const buffer&) = delete;
-  ~buffer() { cudaFreeAsync(data_, nullptr); }
+  ~buffer() { cudaFreeAsync(static_cast<void*>(data_), nullptr); }
 
   T* data() const { return data_; }
   std::int64_t size() const { return size_; }

@@ -6,9 +6,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-template <class Span>
-inline constexpr bool is_left_span = std::is_same_v<typename Span::layout_type, cuda::std::layout_left>;
-
 template <class Span, class Accessor = typename Span::accessor_type, class Element = typename Span::element_type>
 inline constexpr bool is_dense_span = Span::is_always_exhaustive() && Span::is_always_strided() &&
                                       std::is_same_v<Accessor, cuda::std::default_accessor<Element>>;
@@ -20,7 +17,8 @@ cudaError_t copy_points(call_context call, In in, Out out) {
                 std::is_same_v<typename In::layout_type, typename Out::layout_type>) {
     return detail::transform(call, in.data_handle(), out.data_handle(), size, cuda::std::identity{});
   } else {
-    using order = std::conditional_t<is_left_span<Out>, cuda::std::layout_left, cuda::std::layout_right>;
+    using order = std::conditional_t<std::is_same_v<typename Out::layout_type, cuda::std::layout_left>,
+                                     cuda::std::layout_left, cuda::std::layout_right>;
     return detail::for_each(call, detail::on_points<order>(out.extents(), copy_point<In, Out>{in, out}), size);
   }
 }

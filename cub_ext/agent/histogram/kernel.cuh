@@ -72,9 +72,9 @@ struct pixel_rows {
       for (int index = 0; index < width * Active; ++index)
         count(index % Active, loaded[step].get(index / Active * Channels + index % Active));
     }
-    if (!has_vectors || (is_whole(0) && is_whole(steps - 1))) return;
+    const int uneven_steps = !has_vectors || (is_whole(0) && is_whole(steps - 1)) ? 0 : steps;
 #pragma unroll 1
-    for (int step = 0; step < steps; ++step) {
+    for (int step = 0; step < uneven_steps; ++step) {
       const std::int64_t end = is_whole(step) ? 0 : smaller(first_of(step) + width, pixels);
 #pragma unroll 1
       for (std::int64_t pixel = larger<std::int64_t>(first_of(step), 0); pixel < end; ++pixel) {
