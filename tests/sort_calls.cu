@@ -124,7 +124,7 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shri
       return static_cast<std::size_t>((bytes_each + (0.02 + copies) * item_bytes) * static_cast<double>(size) + 4e6);
     };
     REQUIRE(bytes[0] <= most(4, 0));
-    REQUIRE(bytes[1] <= most(4, 0));
+    REQUIRE(bytes[1] <= most(4, 0) + static_cast<std::size_t>(size / 50));  // Segments have more tables.
     REQUIRE(bytes[2] <= most(8, 1));
     REQUIRE(bytes[3] <= most(4, 0));
     for (std::size_t call = 0; call < bytes.size(); ++call) {

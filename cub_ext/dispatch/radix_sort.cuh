@@ -72,9 +72,9 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
 
   const sort_work& work = levels.work;
   const digit_route route{start.buffer, start.input_is_apart};
-  CUB_EXT_TRY(detail::launch(plan_kernel<Problem, Size>,
-                             looping_grid{1, plan_threads, plans ? bytes_of<plan_memory> : 0}.on(call.stream), problem,
-                             work, size, start.buffer, passes, plans));
+  CUB_EXT_TRY(detail::launch(
+      plan_kernel<Problem, Size>, looping_grid{1, plan_threads, plans ? bytes_of<plan_memory> : 0}.on(call.stream),
+      problem, work, size, start.buffer, passes, plans, smaller(least_split_size, limits_of_sorts.planned_size)));
   if (digits > 0) CUB_EXT_TRY(detail::count_digits(problem, work, tiles, device, call.stream));
   const int launches = larger(digits + (route.after(digits, digits) == sort_buffer::output ? 0 : 1), 1);
   for (int pass = 0; pass < launches; ++pass) {

@@ -49,14 +49,19 @@ inline constexpr tile_budget operator_tile{8, 36 * 1024, {6}};
 // ---- Calls whose functions or iterators `may_read_memory`. Their look-ups need L1, and warps to hide their latency.
 
 /// With five tiles of 28 KB in 164 KB, a hash probe takes 1.2, and a test of two columns 1.1 to 1.3.
+/// On an H100, a scan into an iterator that scatters takes 1.25 with the usual tile.
 inline constexpr tile_budget lookup_tile{8, 20 * 1024, {6, 132}};
 
-/// A partition's cursors need more registers. Three parts of row numbers take 1.07 with six blocks.
-inline constexpr tile_budget partition_lookup_tile{8, 20 * 1024, {5, 132}};
+/// A partition's cursors need registers, so it has fewer blocks, or fewer items for each lane. Wide items would then
+/// make too many tiles. On an H100, three parts of row numbers take 1.23 with five blocks, and a decision tree's split
+/// 0.96.
+constexpr tile_budget partition_lookup_tile(int item_bytes) {
+  return item_bytes <= 4 ? tile_budget{8, 12 * 1024, {6, 100}} : tile_budget{8, 20 * 1024, {5, 132}};
+}
 
 /// For keys with values, or items with flags. An equality through a 64 KB table takes 1.3 with six tiles and 2.9 with
 /// seven, though one through a column that is read in order takes 0.96 and 0.94.
-inline constexpr tile_budget keyed_lookup_tile{4, 28 * 1024, {5, 164}};
+inline constexpr tile_budget keyed_lookup_tile{6, 30 * 1024, {5, 164}};
 
 /// A union by a column takes about 3 with the plain tile and no room for L1.
 inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
@@ -64,7 +69,7 @@ inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
 /// Narrow items have many flags, and a partition has cursors unless its own flags shorten the lanes.
 constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_bytes, bool writes_rest, bool looks_up) {
   if (looks_up && flag_bytes + value_bytes >= 4) return keyed_lookup_tile;
-  if (looks_up) return writes_rest ? partition_lookup_tile : lookup_tile;
+  if (looks_up) return writes_rest ? partition_lookup_tile(item_bytes) : lookup_tile;
   if (value_bytes > 0) return keyed_tile;
   return item_bytes < 4 || (writes_rest && flag_bytes == 0) ? tight_tile : usual_tile;
 }

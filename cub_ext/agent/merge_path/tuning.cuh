@@ -12,7 +12,8 @@ CUB_EXT_DETAIL_BEGIN
 inline constexpr tile_budget merge_tile{8, 46 * 1024, {4}};
 
 /// For comparators and iterators that `may_read_memory`. A merge by a column takes about 2.6 with the plain tile.
-inline constexpr tile_budget merge_lookup_tile{8, 24 * 1024, {5, 132}};
+/// On an H100, with five tiles of 24 KB in 132 KB, one by strings takes 2.0, and one by rows that lie anywhere 0.70.
+inline constexpr tile_budget merge_lookup_tile{8, 16 * 1024, {6, 100}};
 
 /// About as many tiles as are resident can search for their own cuts in less time than a launch takes.
 /// At 384 a merge of 6 million items takes 1.6. At 1536 one of 12 million takes 0.86.

@@ -21,7 +21,8 @@ struct plan_memory {
 /// `end_bit` if splitters should. Between those, it is one above which keys are spread so thinly that blocks can
 /// finish.
 template <class Problem>
-CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_buffer start, std::int64_t size) {
+CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_buffer start, std::int64_t size,
+                                  std::int64_t split_size) {
   constexpr int per_thread = plan_memory::samples / plan_threads;
   constexpr int run_length = 8;  // So many equal neighbours queue for their slot in a finish.
   auto& order = problem.order;
@@ -78,14 +79,14 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
   __syncthreads();
   const float by_chance = digits == 2 ? 0 : pairs / (1 << plan_memory::table_bits);
   if (varying > digits + 1 && static_cast<float>(shared.repeats) <= allowed + by_chance) return low_bit;
-  return varying == 4 ? order.begin_bit : order.end_bit;
+  return varying == 4 || size < split_size ? order.begin_bit : order.end_bit;
 }
 
-/// Starts a radix sort. Unless it `chooses`, passes cover all the bits.
+/// Starts a radix sort. Unless it `chooses`, passes cover all the bits. `split_size` is `least_split_size`.
 template <class Problem, class Size>
 __global__ void __launch_bounds__(plan_threads)
     plan_kernel(Problem problem, sort_work work, Size size, sort_buffer start, int passes,
-                [[maybe_unused]] bool chooses) {
+                [[maybe_unused]] bool chooses, [[maybe_unused]] std::int64_t split_size) {
   follow_previous_kernel();
   work.clear(passes);
   const std::int64_t count = size.get();
@@ -93,7 +94,7 @@ __global__ void __launch_bounds__(plan_threads)
   int low_bit = problem.order.begin_bit;
   if constexpr (Problem::order_type::is_numeric && Problem::order_type::bits > 3 * digit_bits) {
     const bool is_few = count < larger(plan_memory::samples, work.shape.finish_items);
-    if (chooses) low_bit = is_few ? end_bit : detail::choose_low_bit(problem, work, start, count);
+    if (chooses) low_bit = is_few ? end_bit : detail::choose_low_bit(problem, work, start, count, split_size);
   }
   if (threadIdx.x > 0) return;
   sort_control& control = *work.control;

@@ -84,7 +84,7 @@ struct pack_table {
 
   struct contents {
     int items;
-    bool are_tiny;  ///< No segment is longer than `longest_ranked`.
+    bool are_tiny;  ///< See `longest_ranked`.
   };
 
   /// The block fills the table.
@@ -96,7 +96,8 @@ struct pack_table {
         thread < job.size ? segments.at(job.begin + thread, work.control->size) : typename Segments::range{};
     const auto size = static_cast<unsigned>(own.size <= longest_packed(work.shape) ? own.size : 0);
     unsigned before = sums.give_sum(size);
-    const bool are_tiny = __syncthreads_count(size > longest_ranked) == 0;
+    const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() &&
+                          __syncthreads_count(size > longest_ranked) == 0;
     before += sums.take_sum(warp_rank());
     for (unsigned place = before; are_tiny && place < before + size; ++place)
       segment_of[place] = static_cast<std::uint16_t>(thread);

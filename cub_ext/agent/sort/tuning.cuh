@@ -64,7 +64,7 @@ inline constexpr int fullest_unspread_slot = 24;
 inline constexpr int fullest_slot = 128;
 
 /// Where a pack has no segment longer than the first, keys are ranked by counting: by a thread up to the second length,
-/// and otherwise by a warp.
+/// and otherwise by a warp. That is slower than spreading, so each warp may have only one such segment.
 inline constexpr int longest_ranked = 32;
 inline constexpr int longest_ranked_by_thread = 16;
 
@@ -91,6 +91,9 @@ inline constexpr int most_samples_per_bucket = 32;
 /// ones.
 inline constexpr std::int64_t least_planned_narrow_size = 1 << 25;
 inline constexpr std::int64_t least_planned_wide_size = 1 << 20;
+
+/// Below this size, levels gain little on a pass for each digit, and lose where a finish cannot spread the keys.
+inline constexpr std::int64_t least_split_size = 1 << 23;
 
 // ---- Top-k.
 

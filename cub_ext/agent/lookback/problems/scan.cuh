@@ -38,6 +38,11 @@ struct lane_scan {
                                            !std::is_same_v<Operator, cuda::std::plus<>> &&
                                            !is_built_in<cuda::std::plus, Operator, Accumulator>;
 
+  /// For a scan without runs.
+  static constexpr tile_budget whole_budget = is_exact && may_read_memory<Out> ? lookup_tile
+                                              : has_costly_lanes               ? operator_tile
+                                                                               : usual_tile;
+
   static constexpr tile_shape shape_with(tile_budget plain, int key_bytes) {
     const tile_budget budget = detail::leaving_cache(plain, may_read_memory<In, Operator>);
     if (!is_exact) return detail::shape_for(budget, key_bytes, larger(bytes_of<item>, bytes_of<Accumulator>));
@@ -77,7 +82,7 @@ struct lane_scan {
 template <class Scan, class Size>
 struct scan_problem {
   using aggregate = typename Scan::accumulator;
-  static constexpr tile_shape shape = Scan::shape_with(Scan::has_costly_lanes ? operator_tile : usual_tile, 0);
+  static constexpr tile_shape shape = Scan::shape_with(Scan::whole_budget, 0);
   using stage = staged_pair<typename Scan::item, typename Scan::result, shape.items>[shape.warps];
   using summary = lane_total<aggregate>;
 

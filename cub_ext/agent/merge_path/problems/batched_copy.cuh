@@ -72,6 +72,7 @@ struct byte_range {
         own[word] = __funnelshift_r(own[word], word + 1 < words ? own[word + 1] : beyond[step], 8 * shift);
       if (is_inside(step)) *reinterpret_cast<vector*>(to + first_of(step)) = loaded[step];
     }
+    if (is_inside(0) && is_inside(units_per_lane - 1)) return;
 #pragma unroll 1
     for (int step = 0; step < units_per_lane; ++step) {
       const std::int64_t first = larger<std::int64_t>(first_of(step), 0);
