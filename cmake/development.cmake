@@ -2,7 +2,7 @@
 option(CUB_EXT_SIMULATOR "Build the tests and examples for the CPU simulator (needs Boost.Context)" ON)
 option(CUB_EXT_GPU "Build the tests and examples for the GPU" ON)
 option(CUB_EXT_TESTS "Build the tests (needs Catch2 3.4, or fetches it)" ON)
-option(CUB_EXT_QUICK_GPU_TESTS "Only check the syntax of the GPU's unit tests, which then cannot run" OFF)
+option(CUB_EXT_QUICK_GPU_TESTS "Only check the syntax of most of the GPU's tests, which then cannot run" OFF)
 option(CUB_EXT_BENCHMARKS "Build the benchmarks" OFF)
 set(CUB_EXT_CCCL_INCLUDE_DIR "" CACHE PATH "CCCL headers to use in place of the toolkit's")
 
@@ -47,6 +47,20 @@ function(cub_ext_add_program name side source)
   set_tests_properties(${name}_${side} PROPERTIES LABELS ${side} SKIP_RETURN_CODE 77)
   if(side STREQUAL "gpu")  # The tests of 8 KB items take much of a GPU's memory.
     set_tests_properties(${name}_${side} PROPERTIES RESOURCE_LOCK gpu)
+  endif()
+endfunction()
+
+# The same, but a quick GPU test goes only through the front end of nvcc's device pass, which also parses its host code.
+function(cub_ext_add_quick_program name side source)
+  if(side STREQUAL "gpu" AND CUB_EXT_QUICK_GPU_TESTS)
+    add_library(${name}_gpu OBJECT ${source})
+    target_link_libraries(${name}_gpu PRIVATE cub_ext_on_gpu)
+    set_target_properties(${name}_gpu PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
+    target_compile_options(${name}_gpu PRIVATE -fdevice-syntax-only)
+    add_test(NAME ${name}_gpu COMMAND ${CMAKE_COMMAND} -E echo "Skipped: only its syntax was checked, for lack of a GPU")
+    set_tests_properties(${name}_gpu PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION Skipped)
+  else()
+    cub_ext_add_program(${name} ${side} ${source})
   endif()
 endfunction()
 

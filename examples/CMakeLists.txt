@@ -1,8 +1,11 @@
 foreach(side IN LISTS CUB_EXT_SIDES)
-  foreach(name demo query sparse_add datalog)
+  foreach(name demo datalog)
     cub_ext_add_program(${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu)
+  endforeach()
+  foreach(name query sparse_add)
+    cub_ext_add_quick_program(${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu)
   endforeach()
 endforeach()
 if(CUB_EXT_GPU)
-  cub_ext_add_program(breadth_first gpu breadth_first.cu)  # The simulator has no graphs.
+  cub_ext_add_quick_program(breadth_first gpu breadth_first.cu)  # The simulator has no graphs.
 endif()
