@@ -1,5 +1,7 @@
 // DeviceTransform, DeviceAdjacentDifference, DeviceMemcpy and DeviceCopy.
+#include <thrust/device_ptr.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
 
 #include <numeric>
 
@@ -26,6 +28,15 @@ struct sum_and_difference {
 struct position_in {
   const int* first;
   __device__ int operator()(const int& item) const { return static_cast<int>(&item - first); }
+};
+
+struct tagged {
+  std::int16_t tag, value;
+
+  __device__ tagged& operator=(int given) {
+    value = static_cast<std::int16_t>(given);
+    return *this;
+  }
 };
 
 struct next_number {
@@ -112,7 +123,9 @@ TEST_CASE("Transforms have several outputs or no inputs, skip items, and keep ad
   REQUIRE_CUDA(DeviceTransform::TransformIf(in.data(), out.data(), size, cuda::std::logical_not<>{},
                                             cuda::std::negate<>{}, cudaStream_t{}));
   expect([](int index) { return index == 3 ? 0 : 2 * index + 6; });
-  RUN(DeviceTransform::TransformStableArgumentAddresses, in.data(), out.data(), size, position_in{in.data()});
+  RUN(DeviceTransform::TransformStableArgumentAddresses,
+      thrust::make_permutation_iterator(thrust::device_pointer_cast(in.data()), thrust::counting_iterator<int>(0)),
+      out.data(), size, position_in{in.data()});
   require_only(out, numbers);
 
   const device_buffer counter(ints{0});
@@ -149,11 +162,22 @@ TEMPLATE_TEST_CASE("Adjacent differences take the neighbour as it was, also in p
   });
 }
 
-TEST_CASE("The default difference is a subtraction, in the output's type", "[adjacent difference]") {
+TEST_CASE("Outputs are assigned to, so they keep what their assignment leaves", "[transform][adjacent difference]") {
+  const device_buffer<tagged> out(std::vector<tagged>(3, {5, 0}));
+  const device_buffer in(ints{4, 5, 6});
+  REQUIRE_CUDA(DeviceTransform::Fill(out.data(), 3, 1));
+  for (const tagged item : out.to_host()) REQUIRE((item.tag == 5 && item.value == 1));
+  REQUIRE_CUDA(cub_ext::DeviceAdjacentDifference::SubtractRightCopy(in.data(), out.data(), 3));
+  REQUIRE((out.front().tag == 5 && out.front().value == -1));
+}
+
+TEST_CASE("Differences have the operator's type, and so does the item without a neighbour", "[adjacent difference]") {
   const device_buffer in(std::vector<std::uint8_t>{200, 10, 255});
   const device_buffer<int> out(3);
   REQUIRE_CUDA(cub_ext::DeviceAdjacentDifference::SubtractLeftCopy(in.data(), out.data(), 3));
   require_only(out, {200, -190, 245});
+  REQUIRE_CUDA(cub_ext::DeviceAdjacentDifference::SubtractLeftCopy(in.data(), out.data(), 3, cuda::std::greater<>{}));
+  require_only(out, {1, 0, 1});
 }
 
 TEST_CASE("Batched copies move exactly their ranges, at any alignments", "[copy]") {

@@ -1,4 +1,6 @@
 // DeviceHistogram.
+#include <thrust/iterator/reverse_iterator.h>
+
 #include <cmath>
 #include <cuda/stream_ref>
 #include <limits>
@@ -13,6 +15,8 @@ using cub_ext::DeviceHistogram;
 using ints = std::vector<int>;
 
 namespace {
+
+enum code : int { first_code = 1 << 30, second_code, end_of_codes };
 
 /// From one to more than a block's table holds.
 int some_bins(draw& random) { return 1 + static_cast<int>(random.below(std::size_t{1} << (2 * random.below(10)))); }
@@ -41,6 +45,14 @@ TEMPLATE_TEST_CASE("Integers have exact bins, between any levels", "[histogram]"
     RUN(DeviceHistogram::HistogramEven, in.data(), counts.data(), bins + 1, lower, upper, samples.size());
     require_only(counts, expected);
   });
+}
+
+TEST_CASE("Enumerations have exact bins too, through any iterator", "[histogram]") {
+  const device_buffer in(std::vector<code>{first_code, second_code, second_code});
+  const device_buffer<int> counts(2);
+  RUN(DeviceHistogram::HistogramEven, thrust::make_reverse_iterator(in.data() + 3), counts.data(), 3, first_code,
+      end_of_codes, 3);
+  require_only(counts, {1, 2});
 }
 
 TEST_CASE("Rounding keeps a float in the last bin, and NaNs and the upper level are in none", "[histogram]") {

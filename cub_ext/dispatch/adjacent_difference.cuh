@@ -6,13 +6,13 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Results are staged in an array's own type, so that they can leave by a bulk copy.
-template <class Out, class Operator, class Item>
+/// Results are staged in the type of an array of numbers or of items, so that they can leave by a bulk copy.
+template <class Out, class Operator, class Item, class = void>
 struct staged_difference {
   using type = result_of<Operator, Item&, Item&>;
 };
 template <class T, class Operator, class Item>
-struct staged_difference<T*, Operator, Item> {
+struct staged_difference<T*, Operator, Item, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, Item>>> {
   using type = T;
 };
 

@@ -71,6 +71,8 @@ cudaError_t histogram(call_context call, const Pixels& pixels, Counter* const* c
   static_assert(std::is_integral_v<Counter> && (sizeof(Counter) == 4 || sizeof(Counter) == 8),
                 "a histogram's counters must be integers of 32 or 64 bits");
   using sample = typename Pixels::sample;
+  static_assert(sizeof(sample) <= 8 && ((sizeof(std::remove_pointer_t<Levels>) <= 8) && ...),
+                "a histogram's samples and levels have at most 64 bits");
   channel_histograms<sample, decltype(detail::bins_of<sample>(0, *levels...)), Counter, Pixels::active> histograms{};
   unsigned most_bins = 0;
   for (int channel = 0; channel < Pixels::active; ++channel) {

@@ -7,6 +7,10 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// An enumeration counts as its integer.
+template <class T>
+using number_of = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>, std::remove_cv<T>>::type;
+
 /// An integer that holds every value of both types.
 template <class A, class B>
 using common_integer =
@@ -68,8 +72,9 @@ struct even_float_bins {
 
 /// Levels that enclose nothing give no bins.
 template <class Sample, class Level>
-using even_bins = std::conditional_t<std::is_integral_v<Sample> && std::is_integral_v<Level>,
-                                     even_integer_bins<Sample, Level>, even_float_bins<Sample, Level>>;
+using even_bins =
+    std::conditional_t<std::is_integral_v<number_of<Sample>> && std::is_integral_v<number_of<Level>>,
+                       even_integer_bins<number_of<Sample>, number_of<Level>>, even_float_bins<Sample, Level>>;
 
 template <class Sample, class Level>
 struct range_bins {
@@ -77,10 +82,10 @@ struct range_bins {
   const Level* levels;
 
   CUB_EXT_DEVICE unsigned operator()(Sample sample) const {
-    if constexpr (!std::is_integral_v<Level>) {
+    if constexpr (!std::is_integral_v<number_of<Level>>) {
       return search<common_float<Level>>(sample);
-    } else if constexpr (std::is_integral_v<Sample>) {
-      return search<common_integer<Sample, Level>>(sample);
+    } else if constexpr (std::is_integral_v<number_of<Sample>>) {
+      return search<common_integer<number_of<Sample>, number_of<Level>>>(sample);
     } else {
       return search<double>(sample);
     }

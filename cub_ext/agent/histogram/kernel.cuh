@@ -14,7 +14,7 @@ struct pixel_rows {
   using sample = value_of<Samples>;
   static constexpr int active = Active;
   static constexpr int pixel_bytes = Channels * bytes_of<sample>;
-  static constexpr bool has_vectors = std::is_pointer_v<Samples> && vector_bytes % pixel_bytes == 0;
+  static constexpr bool has_vectors = points_to<Samples, sample> && vector_bytes % pixel_bytes == 0;
   static constexpr int width = has_vectors ? vector_bytes / pixel_bytes : 1;
   static constexpr int steps = has_vectors ? histogram_vectors : histogram_pixels;
   static constexpr int warp_pixels = steps * warp_threads * width;

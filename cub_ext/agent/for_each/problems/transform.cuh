@@ -3,6 +3,7 @@
 
 #include <cuda/std/tuple>
 
+#include <cub_ext/agent/for_each/problems/functions.cuh>
 #include <cub_ext/agent/for_each/tuning.cuh>
 #include <cub_ext/core/may_read_memory.cuh>
 #include <cub_ext/tile/item_vector.cuh>
@@ -100,18 +101,21 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   };
 
   template <std::size_t Output, class Result>
-  static CUB_EXT_DEVICE auto& part_of(Result& result) {
+  static CUB_EXT_DEVICE auto&& part_of(std::remove_reference_t<Result>& result) {
     if constexpr (ReturnsTuple) {
-      return cuda::std::get<Output>(result);
+      return cuda::std::get<Output>(static_cast<Result&&>(result));
     } else {
-      return result;
+      return static_cast<Result&&>(result);
     }
   }
 
+  /// A class that is assigned another type may keep some of its members.
   template <class T, class Result>
-  static CUB_EXT_DEVICE void assign(item_vector<T, width>& results, int item, Result& result) {
+  static CUB_EXT_DEVICE void assign(item_vector<T, width>& results, int item, [[maybe_unused]] const T* old,
+                                    Result&& result) {
     uninitialized<T> assigned{};
-    assigned.get() = result;
+    if constexpr (std::is_class_v<T> && !std::is_same_v<std::decay_t<Result>, T>) assigned.set(old[item]);
+    assigned.get() = static_cast<Result&&>(result);
     results.set(item, assigned.get());
   }
 
@@ -133,7 +137,7 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
         [[maybe_unused]] cuda::std::tuple<value_of<In>...> items{cuda::std::get<Input>(loaded).rows[row].get(0)...};
         if (!static_cast<bool>(predicate(cuda::std::get<Input>(items)...))) continue;
         auto&& result = function(cuda::std::get<Input>(items)...);
-        (static_cast<void>(cuda::std::get<Output>(outputs)[place] = part_of<Output>(result)), ...);
+        (static_cast<void>(cuda::std::get<Output>(outputs)[place] = part_of<Output, decltype(result)>(result)), ...);
       } else {
         cuda::std::tuple<item_vector<value_of<Out>, Width>...> results{};
 #pragma unroll
@@ -141,7 +145,9 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
           [[maybe_unused]] cuda::std::tuple<value_of<In>...> items{
               cuda::std::get<Input>(loaded).rows[row].get(item)...};
           auto&& result = function(cuda::std::get<Input>(items)...);
-          (assign(cuda::std::get<Output>(results), item, part_of<Output>(result)), ...);
+          (assign(cuda::std::get<Output>(results), item, cuda::std::get<Output>(outputs) + place,
+                  part_of<Output, decltype(result)>(result)),
+           ...);
         }
         ((*reinterpret_cast<item_vector<value_of<Out>, Width>*>(cuda::std::get<Output>(outputs) + place) =
               cuda::std::get<Output>(results)),
@@ -163,7 +169,7 @@ struct transform_references {
 
   template <std::size_t... Input>
   CUB_EXT_DEVICE void write(std::int64_t index, cuda::std::index_sequence<Input...> /*inputs*/) {
-    output[index] = function(cuda::std::get<Input>(inputs)[index]...);
+    output[index] = function(detail::raw_reference(cuda::std::get<Input>(inputs)[index], 0)...);
   }
 };
 

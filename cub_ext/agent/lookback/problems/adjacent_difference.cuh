@@ -58,8 +58,9 @@ struct adjacent_difference_problem {
         other = mine.next;
         if (index + 1 < warp.lane_items()) other.set(own[index + 1]);
       }
-      const Result result =
-          other.present ? static_cast<Result>(op(current, other.value.get())) : static_cast<Result>(current);
+      using difference = std::decay_t<decltype(op(current, current))>;
+      const auto result =
+          static_cast<Result>(other.present ? op(current, other.value.get()) : static_cast<difference>(current));
       other.set(current);
       return result;
     });
