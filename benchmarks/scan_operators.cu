@@ -7,6 +7,28 @@
 
 #include "support/columns.cuh"
 
+/// An output for the scan of some flags, which moves each flagged row to its rank.
+/// In an unnamed namespace, nvcc would warn of the members that one CCCL does not call.
+struct place_flagged {
+  using iterator_category = std::random_access_iterator_tag;
+  using value_type = int;
+  using difference_type = std::ptrdiff_t;
+  using pointer = void;
+  using reference = place_flagged;
+
+  const int* flags;
+  int* rows;
+  std::ptrdiff_t row = 0;
+
+  __host__ __device__ place_flagged operator+(std::ptrdiff_t count) const { return {flags, rows, row + count}; }
+  __host__ __device__ place_flagged operator[](std::ptrdiff_t index) const { return *this + index; }
+  __host__ __device__ place_flagged operator*() const { return *this; }
+  __host__ __device__ place_flagged& operator=(int rank) {
+    if (flags[row] != 0) rows[rank] = static_cast<int>(row);
+    return *this;
+  }
+};
+
 namespace {
 
 using namespace bench;
@@ -38,27 +60,6 @@ struct max_and_sum {
 struct degree {
   const int* offsets;
   __host__ __device__ int operator()(int vertex) const { return offsets[vertex + 1] - offsets[vertex]; }
-};
-
-/// An output for the scan of some flags, which moves each flagged row to its rank.
-struct place_flagged {
-  using iterator_category = std::random_access_iterator_tag;
-  using value_type = int;
-  using difference_type = std::ptrdiff_t;
-  using pointer = void;
-  using reference = place_flagged;
-
-  const int* flags;
-  int* rows;
-  std::ptrdiff_t row = 0;
-
-  __host__ __device__ place_flagged operator+(std::ptrdiff_t count) const { return {flags, rows, row + count}; }
-  __host__ __device__ place_flagged operator[](std::ptrdiff_t index) const { return *this + index; }
-  [[maybe_unused]] __host__ __device__ place_flagged operator*() const { return *this; }
-  __host__ __device__ place_flagged& operator=(int rank) {
-    if (flags[row] != 0) rows[rank] = static_cast<int>(row);
-    return *this;
-  }
 };
 
 struct statistics {
