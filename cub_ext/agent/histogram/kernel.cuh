@@ -144,13 +144,13 @@ CUB_EXT_DEVICE void count_in_table(Pixels& pixels, const Histograms& histograms,
 /// For more entries than fit. The first to reach a slot keeps it, and the others count in global memory. A crowded bin,
 /// whose atomics would queue there, comes early.
 template <class Pixels, class Histograms>
-CUB_EXT_DEVICE void count_in_cache(Pixels& pixels, const Histograms& histograms, unsigned* owners, unsigned slots) {
-  unsigned* const counts = owners + slots;
+CUB_EXT_DEVICE void count_in_cache(Pixels& pixels, const Histograms& histograms, unsigned* owners, unsigned capacity) {
+  unsigned* const counts = owners + capacity;
   pixels.for_each_sample([&](int channel, const typename Pixels::sample& sample) {
     const unsigned bin = histograms.bins[channel](sample);
     if (bin >= histograms.bins[channel].count) return;
     const unsigned owner = histograms.first_entries[channel] + bin + 1;
-    const unsigned slot = __umulhi(owner * 0x9e3779b1U, slots);
+    const unsigned slot = __umulhi(owner * 0x9e3779b1U, capacity);
     const unsigned found = atomicCAS(owners + slot, 0U, owner);
     if (found == 0 || found == owner) {
       atomicAdd(counts + slot, 1U);
@@ -159,7 +159,7 @@ CUB_EXT_DEVICE void count_in_cache(Pixels& pixels, const Histograms& histograms,
     }
   });
   __syncthreads();
-  for (unsigned slot = threadIdx.x; slot < slots; slot += blockDim.x)
+  for (unsigned slot = threadIdx.x; slot < capacity; slot += blockDim.x)
     histograms.add_to_entry(owners[slot] - 1, counts[slot]);
 }
 
