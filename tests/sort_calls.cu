@@ -103,7 +103,30 @@ TEST_CASE("One call finds the first k, of all or of each row", "[one call]") {
   }
 }
 
-TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shrinks as sizes grow", "[storage]") {
+namespace {
+
+/// While it lives, the simulator has in turn the properties of several GPUs.
+class each_device {
+ public:
+#ifdef __CUDACC__
+  each_device() {}  // NOLINT(*-use-equals-default): it then counts as used.
+#else
+  each_device() {
+    using cub_ext::detail::device_properties;
+    cub_ext::detail::simulated_device = GENERATE(device_properties{40, 64 * 1024}, device_properties{108, 163 * 1024},
+                                                 device_properties{132, 227 * 1024});
+  }
+  ~each_device() { cub_ext::detail::simulated_device = before_; }
+
+ private:
+  cub_ext::detail::device_properties before_ = cub_ext::detail::simulated_device;
+#endif
+};
+
+}  // namespace
+
+TEST_CASE("Beyond a copy, storage is a byte an item, 2.3% and 4 MB, and never shrinks as sizes grow", "[storage]") {
+  const each_device gpu;
   float* const none = nullptr;
   const int* const offsets = nullptr;
   cub_ext::DoubleBuffer<float> buffer;
@@ -121,10 +144,10 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shri
     REQUIRE_CUDA(cub_ext::DeviceTopK::MinKeys(nullptr, bytes[3], static_cast<int*>(nullptr), static_cast<int*>(nullptr),
                                               size, 100));
     const auto most = [&](double item_bytes, int copies) {
-      return static_cast<std::size_t>((bytes_each + (0.02 + copies) * item_bytes) * static_cast<double>(size) + 4e6);
+      return static_cast<std::size_t>((bytes_each + (0.023 + copies) * item_bytes) * static_cast<double>(size) + 4e6);
     };
     REQUIRE(bytes[0] <= most(4, 0));
-    REQUIRE(bytes[1] <= most(4, 0) + static_cast<std::size_t>(size / 50));  // Segments have more tables.
+    REQUIRE(bytes[1] <= most(4, 0));
     REQUIRE(bytes[2] <= most(8, 1));
     REQUIRE(bytes[3] <= most(4, 0));
     for (std::size_t call = 0; call < bytes.size(); ++call) {
@@ -136,6 +159,7 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shri
 }
 
 TEST_CASE("The storage for all bits serves any fewer", "[storage]") {
+  const each_device gpu;
   std::uint64_t* const none = nullptr;
   for (std::int64_t size = 1; size < std::int64_t{1} << 34; size += size / 3 + 1) {
     std::size_t before = 0;

@@ -1,8 +1,11 @@
 // The simulator's side of cub_ext/runtime/launch.cuh, which includes this file inside its namespace.
 #pragma once
 
+/// Tests may change this to ask for the storage on another device.
+inline thread_local device_properties simulated_device{2, max_shared_bytes};
+
 inline cudaError_t describe(device_properties& properties) {
-  properties = {2, max_shared_bytes};
+  properties = simulated_device;
   return cudaSuccess;
 }
 

@@ -59,8 +59,9 @@ constexpr tile_budget partition_lookup_tile(int item_bytes) {
   return item_bytes <= 4 ? tile_budget{8, 12 * 1024, {6, 100}} : tile_budget{8, 20 * 1024, {5, 132}};
 }
 
-/// For keys with values, or items with flags. An equality through a 64 KB table takes 1.3 with six tiles and 2.9 with
-/// seven, though one through a column that is read in order takes 0.96 and 0.94.
+/// For keys with values, or items with flags. An equality through a 64 KB table takes 1.3 with a sixth tile, in four
+/// warps each. On an H100, one of rows with nulls takes 1.27 with four warps and 0.88 with eight, and one through a
+/// column 0.99 and 1.12.
 inline constexpr tile_budget keyed_lookup_tile{6, 30 * 1024, {5, 164}};
 
 /// A union by a column takes about 3 with the plain tile and no room for L1.
