@@ -91,8 +91,10 @@ TEMPLATE_TEST_CASE("In any order, the k least are the same items", "[top_k]", st
 TEST_CASE("Each segment of a batch has its own size and k", "[top_k]") {
   for_each_draw([](draw& random) {
     const random_limits limits(random);
-    const std::size_t segments =
-        random.chance(2) ? random.below(3) : random.below(on_gpu || random.chance(6) ? 300 : 12);
+    const std::size_t segments = random.chance(2) ? random.below(3)
+                                                  : random.below(on_gpu             ? 600
+                                                                 : random.chance(6) ? 300
+                                                                                    : 12);
     const std::size_t pitch = sort_size(random, 4) / (segments / 2 + 1);
     const std::size_t most_k = some_k(random, pitch);
     CAPTURE(segments, pitch, most_k);

@@ -26,10 +26,11 @@ struct own_index {
   CUB_EXT_DEVICE T operator()(std::int64_t index) const { return static_cast<T>(index); }
 };
 
+/// Also a generator, which is given no index.
 template <class T>
 struct same_value {
   T value;
-  CUB_EXT_DEVICE T operator()(std::int64_t /*index*/) const { return value; }
+  CUB_EXT_DEVICE T operator()(std::int64_t /*index*/ = 0) const { return value; }
 };
 
 struct no_offset {

@@ -1,6 +1,8 @@
 // How kernels take a number of items, from the host or from the device.
 #pragma once
 
+#include <limits>
+
 #include <cub_ext/core/arguments.cuh>
 #include <cub_ext/core/cccl_arguments.cuh>
 #include <cub_ext/core/contract.cuh>
@@ -133,12 +135,16 @@ auto one_more_than(Size size) {
   return one_more<decltype(known)>{known.capacity >= 0 && known.capacity < INT64_MAX ? known.capacity + 1 : -1, known};
 }
 
+template <class Integer>
+bool can_hold(std::uint64_t number) {
+  return number <= static_cast<std::uint64_t>((std::numeric_limits<Integer>::max)());
+}
+
 /// Whether `Position` can number so many items.
 template <class Position>
 bool can_number(std::int64_t size) {
   static_assert(std::is_integral_v<Position> && !std::is_same_v<Position, bool>, "positions must be integers");
-  return size <= 0 ||
-         static_cast<std::uint64_t>(size - 1) >> (8 * sizeof(Position) - 1) <= (std::is_signed_v<Position> ? 0 : 1);
+  return size <= 0 || detail::can_hold<Position>(size - 1);
 }
 
 template <class Size, class = void>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cub_ext/core/computed.cuh>
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/dispatch/transform.cuh>
 
@@ -36,7 +37,7 @@ struct DeviceTransform {
   CUB_EXT_CALL_WITHOUT_STORAGE(Fill, (class OutputIt, class Size, class Value),
                                (OutputIt output, Size num_items, Value value),
                                detail::transform(call, cuda::std::tuple<>{}, output, num_items,
-                                                 detail::constant<Value>{value}))
+                                                 detail::same_value<Value>{value}))
 };
 
 }  // namespace cub_ext

@@ -1,8 +1,6 @@
 // Chooses how to find the bounds of needles in a sorted range, and launches that.
 #pragma once
 
-#include <cuda/std/limits>
-
 #include <cub_ext/agent/for_each/problems/lookups.cuh>
 #include <cub_ext/agent/merge_path/problems/sorted_bounds.cuh>
 #include <cub_ext/core/outputs.cuh>
@@ -18,8 +16,7 @@ using row_index_of = std::conditional_t<std::is_integral_v<Value>, Value, std::i
 
 template <class Out, class Size>
 bool can_index(Size rows) {
-  return static_cast<std::uint64_t>(detail::as_size(rows).capacity) <=
-         static_cast<std::uint64_t>((cuda::std::numeric_limits<row_index_of<Out>>::max)());
+  return detail::can_hold<row_index_of<Out>>(detail::as_size(rows).capacity);
 }
 
 template <sought What, class Out>

@@ -1,8 +1,6 @@
 // Launches a join: a search for each left row, and then an expansion or a selection.
 #pragma once
 
-#include <cuda/std/limits>
-
 #include <cub_ext/agent/merge_path/problems/join.cuh>
 #include <cub_ext/dispatch/bounds.cuh>
 #include <cub_ext/dispatch/expand.cuh>

@@ -173,11 +173,4 @@ struct transform_references {
   }
 };
 
-template <class T>
-struct constant {
-  T value;
-
-  CUB_EXT_DEVICE T operator()() const { return value; }
-};
-
 CUB_EXT_DETAIL_END
