@@ -1,5 +1,4 @@
-// Each block collective beside CUB's in the same kernel, under the algorithm that is fastest for CUB.
-#include <algorithm>
+// The block collectives that move, scan, reduce and sort, beside CUB's.
 #include <cub/block/block_exchange.cuh>
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_merge_sort.cuh>
@@ -10,36 +9,13 @@
 #include <cub/block/block_store.cuh>
 #include <cub/warp/warp_merge_sort.cuh>
 
-#include <cub_ext/block/block.cuh>
+#include "support/collectives.cuh"
 
-#include "support/harness.cuh"
+using namespace collectives;
 
 namespace {
 
-/// Far more than L2 holds, for the loads and stores.
-constexpr int streamed_items = 1 << 26;
-constexpr int items_per_thread = 8;
-
-/// Our collective and CUB's under one algorithm.
-template <class Ours, class Peer>
-struct rivals {
-  static_assert(sizeof(typename Ours::TempStorage) <= sizeof(typename Peer::TempStorage));
-  using ours = Ours;
-  using peer = Peer;
-};
-
-template <class Case, class Collective, int Threads, class T>
-__global__ void __launch_bounds__(Threads) kernel(T* in, T* out) {
-  const unsigned tile = blockIdx.x * Threads * Case::items;
-  Case::template run<Collective, Threads>(static_cast<int>(threadIdx.x), in + tile, out + tile);
-}
-
 // ---- Loads and stores: a copy whose other half is striped.
-
-struct streaming {
-  static constexpr int items = items_per_thread;
-  static constexpr int grid_items = streamed_items;
-};
 
 struct load : streaming {
   template <class Load, int Threads, class T>
@@ -60,34 +36,6 @@ struct store : streaming {
 };
 
 // ---- The others repeat a step on items in registers, so that memory plays no part.
-
-/// Adds one, in a way that keeps the compiler from carrying partial sums over from round to round.
-template <class T>
-__device__ T advance(T& item) {
-  item += 1;
-  if constexpr (std::is_same_v<T, int>) asm("" : "+r"(item));
-  if constexpr (std::is_same_v<T, long long>) asm("" : "+l"(item));
-  return item;
-}
-
-template <int Items>
-struct repeated {
-  static constexpr int items = Items;
-  static constexpr int grid_items = Items << 21;
-
-  /// Calls `step(items)` in each round.
-  template <int Threads, int Rounds = 256 / Items, bool Synchronise = true, class T, class Step>
-  __device__ static void repeat(int thread, T* in, T* out, Step step) {
-    T mine[Items];
-    cub_ext::LoadDirectStriped<Threads>(thread, in, mine);
-#pragma unroll 1
-    for (int round = 0; round < Rounds; ++round) {
-      step(mine);
-      if (Synchronise) __syncthreads();
-    }
-    cub_ext::StoreDirectStriped<Threads>(thread, out, mine);
-  }
-};
 
 struct to_striped : repeated<items_per_thread> {
   template <class Exchange, int Threads, class T>
@@ -218,53 +166,9 @@ struct merge_sort : repeated<Items> {
 
 // ---- The rows.
 
-template <class T>
-struct random_item {
-  __device__ T operator()(std::int64_t index) const {
-    return static_cast<T>(bench::random_bits(index) >> (std::is_unsigned_v<T> ? 0 : 60));
-  }
-};
-
-float milliseconds(const bench::call& call) {
-  cudaEvent_t events[2];
-  call();
-  for (cudaEvent_t& event : events) {
-    bench::check(cudaEventCreate(&event));
-    call();
-    bench::check(cudaEventRecord(event));
-  }
-  float elapsed = 0;
-  bench::check(cudaEventSynchronize(events[1]));
-  bench::check(cudaEventElapsedTime(&elapsed, events[0], events[1]));
-  for (cudaEvent_t event : events) bench::check(cudaEventDestroy(event));
-  return elapsed;
-}
-
 template <class T, int Threads>
 struct rows {
-  std::string type;
-
-  /// Measures the one of `Rivals` in which CUB is fastest.
-  template <class Case, class... Rivals>
-  void measure(const std::string& collective) const {
-    const std::string name = "block/" + collective + "/" + type + "/" + std::to_string(Threads);
-    if (!bench::wanted(name)) return;
-    const bench::buffer<T> in(Case::grid_items);
-    const bench::buffer<T> out(Case::grid_items);
-    bench::fill(in, random_item<T>{});
-    const auto bind = [&](void (*function)(T*, T*)) -> bench::call {
-      return
-          [&, function] { function<<<Case::grid_items / (Threads * Case::items), Threads>>>(in.data(), out.data()); };
-    };
-    const bench::call ours[] = {bind(kernel<Case, typename Rivals::ours, Threads, T>)...};
-    const bench::call peers[] = {bind(kernel<Case, typename Rivals::peer, Threads, T>)...};
-    std::vector<float> times;
-    for (const bench::call& peer : peers) times.push_back(milliseconds(peer));
-    const auto best = std::min_element(times.begin(), times.end()) - times.begin();
-    bench::row row{name, ours[best], peers[best], {out}};
-    row.kind = bench::timing::compute;
-    bench::measure(row);
-  }
+  row_maker<T, Threads> row;
 
   // Both libraries number their algorithms alike.
 
@@ -299,51 +203,51 @@ struct rows {
   using warp_merges = rivals<cub_ext::WarpMergeSort<T, Items, Lanes>, cub::WarpMergeSort<T, Items, Lanes>>;
 
   void moves() const {
-    measure<load, loads<cub::BLOCK_LOAD_DIRECT>, loads<cub::BLOCK_LOAD_VECTORIZE>, loads<cub::BLOCK_LOAD_TRANSPOSE>,
-            loads<cub::BLOCK_LOAD_WARP_TRANSPOSE>>("load");
-    measure<store, stores<cub::BLOCK_STORE_VECTORIZE>, stores<cub::BLOCK_STORE_TRANSPOSE>,
-            stores<cub::BLOCK_STORE_WARP_TRANSPOSE>>("store");
-    measure<to_striped, exchanges<false>>("to_striped");
-    measure<from_warp_striped, exchanges<false>>("from_warp_striped");
-    measure<from_warp_striped, exchanges<true>>("from_warp_striped_time_sliced");
-    measure<scatter, exchanges<false>>("scatter");
-    measure<shift_up, rivals<cub_ext::BlockShuffle<T, Threads>, cub::BlockShuffle<T, Threads>>>("shuffle");
+    row.template measure<load, loads<cub::BLOCK_LOAD_DIRECT>, loads<cub::BLOCK_LOAD_VECTORIZE>,
+                         loads<cub::BLOCK_LOAD_TRANSPOSE>, loads<cub::BLOCK_LOAD_WARP_TRANSPOSE>>("load");
+    row.template measure<store, stores<cub::BLOCK_STORE_VECTORIZE>, stores<cub::BLOCK_STORE_TRANSPOSE>,
+                         stores<cub::BLOCK_STORE_WARP_TRANSPOSE>>("store");
+    row.template measure<to_striped, exchanges<false>>("to_striped");
+    row.template measure<from_warp_striped, exchanges<false>>("from_warp_striped");
+    row.template measure<from_warp_striped, exchanges<true>>("from_warp_striped_time_sliced");
+    row.template measure<scatter, exchanges<false>>("scatter");
+    row.template measure<shift_up, rivals<cub_ext::BlockShuffle<T, Threads>, cub::BlockShuffle<T, Threads>>>("shuffle");
   }
 
   void sums() const {
     using raking = scans<cub::BLOCK_SCAN_RAKING>;
     using memoize = scans<cub::BLOCK_SCAN_RAKING_MEMOIZE>;
     using warp_scans = scans<cub::BLOCK_SCAN_WARP_SCANS>;
-    measure<block_scan<1>, raking, memoize, warp_scans>("scan");
-    measure<block_scan<items_per_thread>, raking, memoize, warp_scans>("scan_8_items");
-    measure<block_reduce, reductions<cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>, reductions<cub::BLOCK_REDUCE_RAKING>,
-            reductions<cub::BLOCK_REDUCE_WARP_REDUCTIONS>>("reduce");
-    measure<warp_scan, rivals<cub_ext::WarpScan<T>, cub::WarpScan<T>>>("warp_scan");
-    measure<warp_reduce, rivals<cub_ext::WarpReduce<T>, cub::WarpReduce<T>>>("warp_reduce");
+    row.template measure<block_scan<1>, raking, memoize, warp_scans>("scan");
+    row.template measure<block_scan<items_per_thread>, raking, memoize, warp_scans>("scan_8_items");
+    row.template measure<block_reduce, reductions<cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>,
+                         reductions<cub::BLOCK_REDUCE_RAKING>, reductions<cub::BLOCK_REDUCE_WARP_REDUCTIONS>>("reduce");
+    row.template measure<warp_scan, rivals<cub_ext::WarpScan<T>, cub::WarpScan<T>>>("warp_scan");
+    row.template measure<warp_reduce, rivals<cub_ext::WarpReduce<T>, cub::WarpReduce<T>>>("warp_reduce");
   }
 
   void sorts() const {
-    measure<sort<8, false>, key_sorts<8, 4>, key_sorts<8, 5>>("sort_keys");
-    measure<sort<16, false>, key_sorts<16, 4>, key_sorts<16, 5>, key_sorts<16, 6>>("sort_keys_16_items");
-    measure<sort<8, true>, pair_sorts<8, 4>, pair_sorts<8, 5>, pair_sorts<8, 6>>("sort_pairs");
-    measure<merge_sort<8, false>, key_merges<8>>("merge_sort_keys");
-    measure<merge_sort<11, false>, key_merges<11>>("merge_sort_keys_11_items");
-    measure<merge_sort<4, true>, pair_merges<4>>("merge_sort_pairs");
-    measure<merge_sort<4, false, 32>, warp_merges<4, 32>>("warp_merge_sort");
-    measure<merge_sort<7, false, 8>, warp_merges<7, 8>>("warp_merge_sort_8_lanes");
+    row.template measure<sort<8, false>, key_sorts<8, 4>, key_sorts<8, 5>>("sort_keys");
+    row.template measure<sort<16, false>, key_sorts<16, 4>, key_sorts<16, 5>, key_sorts<16, 6>>("sort_keys_16_items");
+    row.template measure<sort<8, true>, pair_sorts<8, 4>, pair_sorts<8, 5>, pair_sorts<8, 6>>("sort_pairs");
+    row.template measure<merge_sort<8, false>, key_merges<8>>("merge_sort_keys");
+    row.template measure<merge_sort<11, false>, key_merges<11>>("merge_sort_keys_11_items");
+    row.template measure<merge_sort<4, true>, pair_merges<4>>("merge_sort_pairs");
+    row.template measure<merge_sort<4, false, 32>, warp_merges<4, 32>>("warp_merge_sort");
+    row.template measure<merge_sort<7, false, 8>, warp_merges<7, 8>>("warp_merge_sort_8_lanes");
   }
 };
 
 template <int Threads>
 void run_with() {
-  rows<std::uint32_t, Threads>{"u32"}.moves();
-  rows<std::uint64_t, Threads>{"u64"}.moves();
-  rows<std::int32_t, Threads>{"i32"}.sums();
-  rows<long long, Threads>{"i64"}.sums();  // CUB has a fast path for this type, and none for `long`.
-  rows<float, Threads>{"f32"}.sums();
-  rows<double, Threads>{"f64"}.sums();
-  rows<std::uint32_t, Threads>{"u32"}.sorts();
-  rows<std::uint64_t, Threads>{"u64"}.sorts();
+  rows<std::uint32_t, Threads>{{"u32"}}.moves();
+  rows<std::uint64_t, Threads>{{"u64"}}.moves();
+  rows<std::int32_t, Threads>{{"i32"}}.sums();
+  rows<long long, Threads>{{"i64"}}.sums();  // CUB has a fast path for this type, and none for `long`.
+  rows<float, Threads>{{"f32"}}.sums();
+  rows<double, Threads>{{"f64"}}.sums();
+  rows<std::uint32_t, Threads>{{"u32"}}.sorts();
+  rows<std::uint64_t, Threads>{{"u64"}}.sorts();
 }
 
 }  // namespace

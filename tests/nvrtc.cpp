@@ -30,6 +30,15 @@ __device__ void use_all(T* data, int count) {
   make<BlockShuffle<T, 128>>().Up(items, items);
   make<WarpScan<T>>().InclusiveSum(items[0], items[0]);
   items[1] = make<WarpReduce<T, 8>>().Sum(items[1]) + make<BlockReduce<T, 128>>().Sum(items) + values[0];
+  make<BlockDiscontinuity<T, 128>>().FlagHeads(values, items, [](T a, T b) { return a != b; });
+  make<BlockAdjacentDifference<T, 128>>().SubtractLeft(items, items, [](T a, T b) { return a - b; });
+  make<BlockRadixRank<128, 4, false>>().RankKeys(values, values, BFEDigitExtractor<unsigned>(0, 4));
+  make<BlockHistogram<int, 128, 4, 512>>().Histogram(values, data);
+  BlockRunLengthDecode<T, 128, 4, 4>(items, values, count).RunLengthDecode(items);
+  make<WarpLoad<T, 4, WARP_LOAD_TRANSPOSE>>().Load(data, items, count);
+  make<WarpExchange<T, 4, 8, WARP_EXCHANGE_SHUFFLE>>().BlockedToStriped(items, items);
+  items[2] = make<WarpReduceBatched<T, 4>>().Sum(items);
+  make<WarpStore<T, 4, WARP_STORE_VECTORIZE>>().Store(data, items);
   make<BlockStore<T, 128, 4, BLOCK_STORE_TRANSPOSE>>().Store(data, items, count);
 }
 

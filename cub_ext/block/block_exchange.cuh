@@ -1,18 +1,11 @@
 // BlockExchange: moves a tile's items between the threads of a block.
 #pragma once
 
-#include <cub_ext/block/shared_tile.cuh>
-#include <cub_ext/block/warp_transpose.cuh>
+#include <cub_ext/block/block_thread.cuh>
+#include <cub_ext/warp/shared_tile.cuh>
+#include <cub_ext/warp/warp_transpose.cuh>
 
 namespace cub_ext {
-namespace detail {
-
-/// Stands in for a `BlockExchange` that an algorithm does not use.
-struct no_exchange {
-  using TempStorage = no_storage;
-};
-
-}  // namespace detail
 
 /// Changes the layout of a tile of which each thread holds `Items` items.
 ///

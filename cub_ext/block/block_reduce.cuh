@@ -1,8 +1,9 @@
 // BlockReduce: sums and reductions over the threads of a block.
 #pragma once
 
-#include <cub_ext/block/shared_tile.cuh>
+#include <cub_ext/block/block_thread.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
+#include <cub_ext/warp/shared_tile.cuh>
 
 namespace cub_ext {
 

@@ -4,7 +4,8 @@
 // - `aggregate`, null or where each thread wants the total of the items, without the seed.
 #pragma once
 
-#include <cub_ext/block/shared_tile.cuh>
+#include <cub_ext/block/block_thread.cuh>
+#include <cub_ext/warp/shared_tile.cuh>
 #include <cub_ext/warp/warp_steps.cuh>
 
 namespace cub_ext::detail {

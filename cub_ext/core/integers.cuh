@@ -42,6 +42,8 @@ CUB_EXT_HOST_DEVICE constexpr T round_up(T value, T multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
+CUB_EXT_HOST_DEVICE constexpr bool is_power_of_two(int number) { return number > 0 && (number & (number - 1)) == 0; }
+
 /// The widest access, at most a vector, that divides `bytes`.
 CUB_EXT_HOST_DEVICE constexpr int access_width(int bytes) { return smaller(bytes & -bytes, vector_bytes); }
 

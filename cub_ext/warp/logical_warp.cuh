@@ -15,6 +15,11 @@ namespace cub_ext::detail {
 /// The storage of a collective that needs none.
 struct no_storage {};
 
+/// Stands in for an exchange that a load or a store does not use.
+struct no_exchange {
+  using TempStorage = no_storage;
+};
+
 /// Asks for less than a trivial copy, which `__half2` and `cuda::std::tuple` lack only in name.
 template <class T>
 CUB_EXT_HOST_DEVICE constexpr bool check_item() {

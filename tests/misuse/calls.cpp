@@ -98,3 +98,14 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   // Stops with: the stream is in an operator
   cub_ext::inclusive_scan(range, range, cudaStream_t{});
 }
+
+void misuse_collectives(int (&items)[4]) {
+  // Stops with: a lane has one input for each batch
+  items[0] = cub_ext::WarpReduceBatched<int, 3>().Sum(items);
+  // Stops with: a lane has Batches / Lanes outputs
+  cub_ext::WarpReduceBatched<int, 4>().SumToBlocked(items, items);
+  // Stops with: a scatter needs WARP_EXCHANGE_SMEM
+  using exchange = cub_ext::WarpExchange<int, 4, 4, cub_ext::WARP_EXCHANGE_SHUFFLE>;
+  exchange::TempStorage storage;
+  exchange(storage).ScatterToStriped(items, items);
+}

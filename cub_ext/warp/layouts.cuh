@@ -2,7 +2,7 @@
 // items.
 #pragma once
 
-#include <cub_ext/block/block_thread.cuh>
+#include <cub_ext/warp/logical_warp.cuh>
 
 namespace cub_ext::detail {
 

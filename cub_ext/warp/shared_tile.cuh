@@ -1,8 +1,8 @@
 // A tile in shared memory that threads can access by rows or by stripes without bank conflicts, and without padding.
 #pragma once
 
-#include <cub_ext/block/layouts.cuh>
-#include <cub_ext/block/wide_access.cuh>
+#include <cub_ext/warp/layouts.cuh>
+#include <cub_ext/warp/wide_access.cuh>
 
 namespace cub_ext::detail {
 
@@ -23,6 +23,12 @@ class alignas(vector_bytes) shared_tile {
     uninitialized<T> item;
     read_at(place * bytes_of<T>, 0, item.get());
     return item.get();
+  }
+
+  /// An item that is one word, where it lies. It is cheapest if `skipped` is a multiple of `Rows`.
+  CUB_EXT_DEVICE T& at(int first, int skipped) {
+    static_assert(wide_word<T>::count == 1);
+    return *reinterpret_cast<T*>(address<T>(first * bytes_of<T>, skipped, 0));
   }
 
   CUB_EXT_DEVICE void write(blocked_layout<Items> to, const T (&items)[Items]) {

@@ -1,54 +1,58 @@
-// Moves a whole warp's items between the blocked and the striped layout in registers, with one shuffle per item.
+// Moves a logical warp's items between the blocked and the striped layout in registers, with one shuffle per item.
 #pragma once
 
-#include <cub_ext/block/layouts.cuh>
+#include <cub_ext/warp/layouts.cuh>
 #include <cub_ext/warp/warp_steps.cuh>
 
 namespace cub_ext::detail {
 
-/// The item at place p travels in round `(p + p / lcm(Items, 32)) % Items`, so that in each round every lane sends one
-/// item and receives one. In either layout, a rotation that depends on the lane puts its items in the order of the
+/// The item at place p travels in round `(p + p / lcm(Items, Lanes)) % Items`, so that in each round every lane sends
+/// one item and receives one. In either layout, a rotation that depends on the lane puts its items in the order of the
 /// rounds.
-template <class T, int Items>
+template <class T, int Items, int Lanes = warp_threads>
 class warp_transpose {
+  static_assert(is_power_of_two(Lanes), "an exchange by shuffles needs a power of two of lanes");
+
  public:
-  CUB_EXT_DEVICE static void into(striped_layout /*to*/, T (&items)[Items], unsigned lane) {
+  CUB_EXT_DEVICE static void into(striped_layout /*to*/, T (&items)[Items], unsigned lane,
+                                  unsigned members = all_lanes) {
     if (Items == 1) return;
-    rotate<common>(items, lane * common / warp_threads, /*forwards=*/true);
+    rotate<common>(items, lane * common / Lanes, /*forwards=*/true);
     item_array<int, Items> sources;
 #pragma unroll
-    for (int item = 0; item < Items; ++item) sources.get()[slot(item)] = (item * warp_threads + lane) / Items;
+    for (int item = 0; item < Items; ++item) sources.get()[slot(item)] = (item * Lanes + lane) / Items;
     rotate<Items>(sources.get(), lane % Items, /*forwards=*/true);
     item_array<T, Items> rounds;
 #pragma unroll
     for (int round = 0; round < Items; ++round)
-      rounds.get()[round] = detail::shuffle(items[round], sources.get()[round]);
+      rounds.get()[round] = detail::shuffle(items[round], sources.get()[round], members, Lanes);
     rotate<Items>(rounds.get(), lane % Items, /*forwards=*/false);
 #pragma unroll
     for (int item = 0; item < Items; ++item) items[item] = rounds.get()[slot(item)];
   }
 
-  CUB_EXT_DEVICE static void into(blocked_layout<Items> /*to*/, T (&items)[Items], unsigned lane) {
+  CUB_EXT_DEVICE static void into(blocked_layout<Items> /*to*/, T (&items)[Items], unsigned lane,
+                                  unsigned members = all_lanes) {
     if (Items == 1) return;
     item_array<T, Items> rounds;
 #pragma unroll
     for (int item = 0; item < Items; ++item) rounds.get()[slot(item)] = items[item];
     rotate<Items>(rounds.get(), lane % Items, /*forwards=*/true);
-    const unsigned turn = lane * common / warp_threads;
+    const unsigned turn = lane * common / Lanes;
 #pragma unroll
     for (int round = 0; round < Items; ++round) {
-      items[round] =
-          detail::shuffle(rounds.get()[round], static_cast<int>(lane * Items + (round + Items - turn) % Items));
+      items[round] = detail::shuffle(rounds.get()[round],
+                                     static_cast<int>(lane * Items + (round + Items - turn) % Items), members, Lanes);
     }
     rotate<common>(items, turn, /*forwards=*/false);
   }
 
  private:
-  /// The greatest common divisor of `Items` and 32.
-  static constexpr int common = smaller(Items & -Items, warp_threads);
+  /// The greatest common divisor of `Items` and `Lanes`.
+  static constexpr int common = smaller(Items & -Items, Lanes);
 
   /// The round in which lane 0's striped item travels. Lane k's travels k rounds later.
-  CUB_EXT_DEVICE static constexpr int slot(int item) { return (item * warp_threads + item * common / Items) % Items; }
+  CUB_EXT_DEVICE static constexpr int slot(int item) { return (item * Lanes + item * common / Items) % Items; }
 
   /// Rotates by `distance`, which is below `Limit`, one bit at a time: registers take only constant indices.
   template <int Limit, class Item, int Step = 1>
