@@ -13,6 +13,7 @@
 #include <cub_ext/block/block.cuh>
 #include <cub_ext/device/device_adjacent_difference.cuh>
 #include <cub_ext/device/device_batched_topk.cuh>
+#include <cub_ext/device/device_columns.cuh>
 #include <cub_ext/device/device_copy.cuh>
 #include <cub_ext/device/device_expand.cuh>
 #include <cub_ext/device/device_find.cuh>

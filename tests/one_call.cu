@@ -113,3 +113,34 @@ TEST_CASE("One call merges pairs, and takes intersections and differences", "[on
     require_only(count, {3});
   }
 }
+
+TEST_CASE("One call transforms, fills, subtracts, copies and counts", "[one call]") {
+  const ints in(std::vector{1, 2, 2, 7});
+  const ints out(4);
+  cub_ext::transform(in, out, square{});
+  require_only(out, {1, 4, 4, 49});
+  cub_ext::adjacent_difference(in, out);
+  require_only(out, {1, 1, 0, 5});
+  cub_ext::fill(out, 9);
+  const device_buffer<int*> from(std::vector{in.data() + 2}), to(std::vector{out.data() + 1});
+  cub_ext::batched_copy(from, in, to);
+  require_only(out, {9, 2, 9, 9});
+  REQUIRE_THROWS_AS(cub_ext::transform(in, ints(3), square{}), std::length_error);
+
+  const ints counters(2);
+  cub_ext::histogram_even(in, counters, 0, 8);
+  require_only(counters, {3, 1});
+  cub_ext::histogram_range(in, ints(std::vector{0, 2, 5}), counters);
+  require_only(counters, {1, 2});
+  REQUIRE_THROWS_AS(cub_ext::histogram_range(in, ints(2), counters), std::length_error);
+}
+
+TEST_CASE("One call filters and gathers columns", "[one call]") {
+  const ints in(std::vector{10, 20, 30}), out(3), count(1), numbers(std::vector{2, 0, 1});
+  const cub_ext::Column columns[] = {{in.data(), out.data(), sizeof(int)}};
+  cub_ext::filter_columns(columns, numbers, 3, count);
+  require_only(out, {10, 30});
+  require_only(count, {2});
+  cub_ext::gather_columns(columns, numbers, 3);
+  require_only(out, {30, 10, 20});
+}

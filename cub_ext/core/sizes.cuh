@@ -119,6 +119,27 @@ in_groups<Size, Width> as_any_size(in_groups<Size, Width> size) {
   return size;
 }
 
+/// Such a size, rounded up so that every lane of a warp has an index or none has.
+template <class Size>
+struct in_whole_warps {
+  static constexpr bool is_on_device = Size::is_on_device;
+  std::int64_t capacity;
+  Size size;
+
+  CUB_EXT_DEVICE std::int64_t get() const { return round_up<std::int64_t>(size.get(), warp_threads); }
+};
+
+template <class Size>
+in_whole_warps<Size> whole_warps_of(Size size) {
+  const bool fits = size.capacity >= 0 && size.capacity < INT64_MAX - warp_threads;
+  return {fits ? round_up<std::int64_t>(size.capacity, warp_threads) : -1, size};
+}
+
+template <class Size>
+in_whole_warps<Size> as_any_size(in_whole_warps<Size> size) {
+  return size;
+}
+
 /// A `cuda::args::deferred` has one type with and without bounds at run time. Without, it is an invalid size here.
 template <class Size>
 auto as_size(Size size) {

@@ -107,6 +107,11 @@ T atomicCAS(T* address, T expected, T value) {
 }
 
 template <class T>
+T atomicAnd(T* address, T value) {
+  return __atomic_fetch_and(address, value, __ATOMIC_RELAXED);
+}
+
+template <class T>
 T atomicOr(T* address, T value) {
   return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
 }

@@ -113,6 +113,9 @@ CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return 
 /// Reductions through such iterators take 1.05 with no prefetch, and 1.03 to 1.05 at 1024.
 inline constexpr int reduction_prefetch_warp_tiles = 3072;
 
+/// A filter of columns holds this many registers of items in flight, beside their addresses. Not measured.
+inline constexpr int column_load_batch = 16;
+
 // ---- The scanner.
 
 /// Tiles that wait need its rounds short. Those that do not can outrun it, unless its rounds are wide.

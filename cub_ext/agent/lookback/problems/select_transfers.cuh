@@ -113,15 +113,9 @@ struct staged_transfer : stages<value_of<In>> {
   }
 };
 
-/// Stages the positions of the selected items, and reads only those. The reads come after the tile has published, so
-/// the output cannot be the input.
-template <class In, class Sink>
-struct gathered_transfer : stages<std::uint16_t> {
-  static constexpr bool looks_up = may_read_memory<In>;
-
-  In in;
-  selected_only<Sink> destination;
-
+/// The base of a transfer that stages the positions of the selected items, and reads only those. The reads come after
+/// the tile has published, so the output cannot be the input.
+struct staged_positions : stages<std::uint16_t> {
   template <class Warp, class Staged>
   CUB_EXT_DEVICE void fetch(const Warp& /*warp*/, Staged& /*positions*/) const {}
 
@@ -130,6 +124,14 @@ struct gathered_transfer : stages<std::uint16_t> {
     std::uint16_t* slot = positions.items() + parts[0].rank;
     parts[0].flags.for_each([&](int index) { *slot++ = static_cast<std::uint16_t>(warp.lane_offset() + index); });
   }
+};
+
+template <class In, class Sink>
+struct gathered_transfer : staged_positions {
+  static constexpr bool looks_up = may_read_memory<In>;
+
+  In in;
+  selected_only<Sink> destination;
 
   template <class Warp, int Items>
   CUB_EXT_DEVICE void write(const Warp& warp, stage<Items>& positions, const selection<Items> (&parts)[1],

@@ -1,0 +1,88 @@
+// Transforms, differences, copies, histograms and calls on columns as one call. Include one_call.cuh instead.
+#pragma once
+
+#include <cub_ext/device/device_adjacent_difference.cuh>
+#include <cub_ext/device/device_columns.cuh>
+#include <cub_ext/device/device_copy.cuh>
+#include <cub_ext/device/device_histogram.cuh>
+#include <cub_ext/device/device_transform.cuh>
+#include <cub_ext/device/one_call/macros.cuh>
+
+namespace cub_ext {
+namespace detail {
+inline namespace CUB_EXT_ABI {
+
+/// How many levels a range of counters has, or an invalid number if that is no `int`.
+template <class Counters>
+int levels_of(const Counters& counters) {
+  static_assert(std::is_integral_v<decltype(detail::size_of(counters))>, "the number of bins must be on the host");
+  return detail::capacity_of(counters) < INT_MAX ? static_cast<int>(detail::capacity_of(counters)) + 1 : 0;
+}
+
+}  // namespace CUB_EXT_ABI
+}  // namespace detail
+
+inline namespace CUB_EXT_ABI {
+
+/// `DeviceTransform::Transform`.
+template <class In, class Out, class Function>
+void transform(In&& in, Out&& out, Function function, const env& where = {}) {
+  const char* const name = __func__;
+  detail::throw_on_error(DeviceTransform::Transform(detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in),
+                                                    detail::size_of(in), function, where.stream()),
+                         name);
+}
+
+/// `DeviceTransform::Fill`.
+template <class Out, class Value>
+void fill(Out&& out, Value value, const env& where = {}) {
+  detail::throw_on_error(DeviceTransform::Fill(CUB_EXT_KEYS(out), value, where.stream()), __func__);
+}
+
+/// `DeviceAdjacentDifference::SubtractLeftCopy`.
+template <class In, class Out, class Operator = cuda::std::minus<>>
+void adjacent_difference(In&& in, Out&& out, Operator op = {}, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceAdjacentDifference::SubtractLeftCopy, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in),
+                   detail::size_of(in), detail::operator_of(op));
+}
+
+/// `DeviceCopy::Batched`.
+template <class Inputs, class Sizes, class Outputs>
+void batched_copy(Inputs&& inputs, Sizes&& sizes, Outputs&& outputs, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceCopy::Batched, detail::start_of(inputs), CUB_EXT_AS_LONG_AS(outputs, inputs),
+                   CUB_EXT_AS_LONG_AS(sizes, inputs), detail::size_of(inputs));
+}
+
+/// `DeviceHistogram::HistogramEven`, with a bin for each of the range of `counters`.
+template <class Samples, class Counters, class Level>
+void histogram_even(Samples&& samples, Counters&& counters, Level lower, Level upper, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceHistogram::HistogramEven, CUB_EXT_HOLDING(samples, 0),
+                   detail::unwrap(detail::start_of(counters)), detail::levels_of(counters), lower, upper,
+                   detail::size_of(samples));
+}
+
+/// `DeviceHistogram::HistogramRange`. There is one more level than there are `counters`.
+template <class Samples, class Levels, class Counters>
+void histogram_range(Samples&& samples, Levels&& levels, Counters&& counters, const env& where = {}) {
+  const int count = detail::levels_of(counters);
+  CUB_EXT_ONE_CALL(DeviceHistogram::HistogramRange, detail::start_of(samples),
+                   detail::unwrap(detail::start_of(counters)), count, detail::unwrap(CUB_EXT_HOLDING(levels, count)),
+                   detail::size_of(samples));
+}
+
+/// `DeviceColumns::Filter`.
+template <class Flags, class Size, class Count>
+void filter_columns(cuda::std::span<const Column> columns, Flags&& flags, Size num_rows, Count&& count,
+                    const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceColumns::Filter, columns, CUB_EXT_HOLDING(flags, detail::as_size(num_rows).capacity),
+                   CUB_EXT_HOLDING(count, 1), num_rows);
+}
+
+/// `DeviceColumns::Gather`.
+template <class Rows, class Size>
+void gather_columns(cuda::std::span<const Column> columns, Rows&& rows, Size num_source_rows, const env& where = {}) {
+  CUB_EXT_ONE_CALL(DeviceColumns::Gather, columns, CUB_EXT_HOLDING(rows, 0), detail::size_of(rows), num_source_rows);
+}
+
+}  // namespace CUB_EXT_ABI
+}  // namespace cub_ext

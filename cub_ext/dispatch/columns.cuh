@@ -1,0 +1,82 @@
+// Builds a filter or a gather of many columns from a call's arguments.
+#pragma once
+
+#include <algorithm>
+#include <cuda/std/span>
+
+#include <cub_ext/agent/for_each/problems/columns.cuh>
+#include <cub_ext/agent/lookback/problems/column_transfer.cuh>
+#include <cub_ext/dispatch/for_each.cuh>
+#include <cub_ext/dispatch/select.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Checks the columns, and brings them to the device.
+class column_upload {
+ public:
+  column_upload(storage_layout& space, cuda::std::span<const Column> columns)
+      : columns_(columns),
+        rest_(
+            space.take<Column>(larger<std::int64_t>(static_cast<std::int64_t>(columns.size()) - columns_at_hand, 0))) {
+    space.require(columns.size() <= INT_MAX);
+    for (const Column& column : columns) {
+      space.require(column.item_bytes > 0 && column.validity_offset >= 0 &&
+                    (column.d_in == nullptr || column.d_in != column.d_out) &&
+                    (column.d_validity_in == nullptr ||
+                     (column.d_validity_out != nullptr && column.d_validity_out != column.d_validity_in)));
+    }
+  }
+
+  /// Those from `first` on.
+  column_list list(std::size_t first = 0) const {
+    column_list made{{}, rest_, static_cast<int>(columns_.size() - first)};
+    std::copy_n(columns_.data() + first, smaller(made.count, columns_at_hand), made.first);
+    return made;
+  }
+
+  template <class Problem = store_columns>  // A template, so that a program without columns builds no such kernel.
+  cudaError_t operator()(cudaStream_t stream) const {
+    for (std::size_t first = columns_at_hand; first < columns_.size(); first += columns_at_hand) {
+      const Problem part{list(first), rest_ + (first - columns_at_hand)};
+      CUB_EXT_TRY(detail::for_each(part, smaller(part.columns.count, columns_at_hand), stream));
+    }
+    return cudaSuccess;
+  }
+
+ private:
+  cuda::std::span<const Column> columns_;
+  Column* rest_;
+};
+
+template <class Flags, class Count, class Size>
+cudaError_t filter_columns(call_context call, cuda::std::span<const Column> columns, Flags flags, Count count,
+                           Size size) {
+  storage_layout space(call);
+  space.require(detail::can_write(size, count));
+  const column_upload upload(space, columns);
+  auto problem = detail::make_select_problem(detail::by_flag(flags), detail::as_counter(count), detail::as_size(size),
+                                             column_transfer{});
+  const lookback_launch<decltype(problem)> filter(space, problem.size.capacity);
+  if (!space.ready()) return space.status();
+  problem.items.columns = upload.list();
+  CUB_EXT_TRY(upload(call.stream));
+  return filter(problem, call.stream);
+}
+
+template <class Rows, class Size, class SourceSize>
+cudaError_t gather_rows(call_context call, cuda::std::span<const Column> columns, Rows rows, Size num_rows,
+                        SourceSize num_source_rows) {
+  const auto size = detail::as_size(num_rows);
+  const auto source_size = detail::as_size(num_source_rows);
+  const auto indices = detail::whole_warps_of(size);
+  storage_layout space(call);
+  space.require(indices.capacity >= 0 && source_size.capacity >= 0);
+  const column_upload upload(space, columns);
+  if (!space.ready()) return space.status();
+  CUB_EXT_TRY(upload(call.stream));
+  using problem = gather_columns<decltype(detail::unwrap(rows)), decltype(detail::as_size(num_rows)),
+                                 decltype(detail::as_size(num_source_rows))>;
+  return detail::for_each(problem{upload.list(), detail::unwrap_input(rows), size, source_size}, indices, call.stream);
+}
+
+CUB_EXT_DETAIL_END
