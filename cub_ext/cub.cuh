@@ -2,3 +2,4 @@
 #pragma once
 
 #include <cub_ext/cub_ext.cuh>
+#include <cub_ext/iterator/arg_index_input_iterator.cuh>

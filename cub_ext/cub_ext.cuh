@@ -1,4 +1,4 @@
-// Everything in cub_ext but the calls across GPUs, which need NCCL.
+// Everything in cub_ext but the calls across GPUs, which need NCCL, and the iterator, which is slow to compile.
 #pragma once
 
 // Some of the headers of CCCL and of the standard library break under these macros.
@@ -36,6 +36,8 @@
 #include <cub_ext/device/device_topk.cuh>
 #include <cub_ext/device/device_transform.cuh>
 #include <cub_ext/device/one_call.cuh>
+#include <cub_ext/thread/thread_operators.cuh>
+#include <cub_ext/util_type.cuh>
 #include <cub_ext/version.cuh>
 
 #pragma pop_macro("min")

@@ -3,7 +3,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/iterator/permutation_iterator.h>
 
-#include <cub_ext/cub_ext.cuh>
+#include <cub_ext/cub.cuh>
 #include <thrust_ext/thrust_ext.cuh>
 
 #include "support/harness.cuh"
@@ -144,4 +144,46 @@ TEST_CASE("Sparse vectors", "[manual]") {
   cub_ext::set_union_by_key(a_keys, a_values, b_keys, b_values, keys, sums, count, {}, cuda::std::plus<>{});  // 10 42 3
   REQUIRE(first(keys, count[0]) == ints{1, 4, 7});
   REQUIRE(first(sums, count[0]) == ints{10, 42, 3});
+}
+
+TEST_CASE("Many columns", "[manual]") {
+  thrust::device_vector<int> ids{10, 20, 30, 40}, kept_ids(4), count(1);
+  thrust::device_vector<double> prices{1.5, 2.5, 3.5, 4.5}, kept_prices(4);
+  thrust::device_vector<std::uint32_t> valid(1, 0b0111), kept_valid(1);
+  const thrust::device_vector<bool> keep{false, true, false, true};
+  const cub_ext::Column columns[] = {
+      {ids.data().get(), kept_ids.data().get(), sizeof(int)},
+      {prices.data().get(), kept_prices.data().get(), sizeof(double), valid.data().get(), kept_valid.data().get()}};
+  cub_ext::filter_columns(columns, keep, 4, count);  // 20 40, and 2.5 null
+  REQUIRE(first(kept_ids, count[0]) == ints{20, 40});
+  REQUIRE(kept_prices[0] == 2.5);
+  REQUIRE(kept_valid[0] == 0b01);
+}
+
+TEST_CASE("CUB's small types", "[manual]") {
+  using pair = cub_ext::KeyValuePair<int, double>;
+  static_assert(std::is_aggregate_v<pair>);
+  const thrust::device_vector<int> items{5, 1, 9, 1, 9};
+  thrust::device_vector<pair> found(1);
+  cub_ext::ArgIndexInputIterator<const int*, int, double> indexed(items.data().get());
+  const auto reduced = [&](auto in, int size, auto op) {
+    REQUIRE_CUDA(cub_ext::DeviceReduce::Reduce(in, found.data(), size, op, pair{INT_MAX, 5}));
+    return static_cast<pair>(found[0]);
+  };
+  REQUIRE(reduced(indexed, 5, cub_ext::ArgMin{}) == pair{1, 1});
+  REQUIRE(reduced(indexed, 5, cub_ext::ArgMax{}) == pair{2, 9});
+  REQUIRE(pair{2, 9} != pair{4, 9});
+  REQUIRE(reduced(indexed + 2, 3, cub_ext::ArgMin{}) == pair{3, 1});
+  REQUIRE(indexed + 2 - indexed == 2);
+  indexed += 2;
+  indexed.normalize();
+  REQUIRE(reduced(indexed, 3, cub_ext::ArgMin{}) == pair{1, 1});
+
+  cub_ext::NullType nothing(1);
+  nothing = 2.0;
+  REQUIRE(nothing == cub_ext::NullType{});
+  using room = cub_ext::Uninitialized<cub_ext::DoubleBuffer<int>>;
+  static_assert(std::is_trivial_v<room> && sizeof(room) == sizeof(cub_ext::DoubleBuffer<int>));
+  room buffer{};
+  REQUIRE(static_cast<void*>(&buffer.Alias()) == &buffer);
 }

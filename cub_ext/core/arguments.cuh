@@ -22,6 +22,7 @@ template <class It>
 FutureValue(It) -> FutureValue<detail::value_of<It>, It>;
 
 /// An item and its index, as the one-output forms of `ArgMin` and `ArgMax` write them. CUB's own type works there too.
+/// It must stay an aggregate, since programs name its members in initialisers.
 template <class KeyType, class ValueType>
 struct KeyValuePair {
   using Key = KeyType;
@@ -30,6 +31,17 @@ struct KeyValuePair {
   Key key;
   Value value;
 };
+
+// These take any two pairs, so that a program's own operators for one type are the better match.
+template <class Key1, class Value1, class Key2, class Value2>
+CUB_EXT_HOST_DEVICE bool operator==(const KeyValuePair<Key1, Value1>& a, const KeyValuePair<Key2, Value2>& b) {
+  return a.key == b.key && a.value == b.value;
+}
+
+template <class Key1, class Value1, class Key2, class Value2>
+CUB_EXT_HOST_DEVICE bool operator!=(const KeyValuePair<Key1, Value1>& a, const KeyValuePair<Key2, Value2>& b) {
+  return !(a == b);
+}
 
 /// Two arrays between which a sort may move items. It starts from `Current()`, and leaves its result there. CUB's own
 /// type works too.

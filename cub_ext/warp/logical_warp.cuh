@@ -5,8 +5,23 @@
 
 namespace cub_ext {
 
-/// The value type of a sort without values.
-struct NullType {};
+/// The value type of a sort without values. Anything may be assigned to it, and is dropped.
+struct NullType {
+  using value_type = NullType;
+
+  NullType() = default;
+
+  template <class T>
+  CUB_EXT_HOST_DEVICE explicit NullType(const T& /*dropped*/) {}
+
+  template <class T>
+  CUB_EXT_HOST_DEVICE NullType& operator=(const T& /*dropped*/) {
+    return *this;
+  }
+
+  friend CUB_EXT_HOST_DEVICE bool operator==(NullType /*a*/, NullType /*b*/) { return true; }
+  friend CUB_EXT_HOST_DEVICE bool operator!=(NullType /*a*/, NullType /*b*/) { return false; }
+};
 
 }  // namespace cub_ext
 

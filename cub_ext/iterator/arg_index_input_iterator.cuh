@@ -1,0 +1,44 @@
+#pragma once
+
+#include <thrust/iterator/iterator_facade.h>
+
+#include <cub_ext/util_type.cuh>
+
+namespace cub_ext {
+
+/// Reads each item of `InputIt` as a `KeyValuePair` whose key is its index.
+template <class InputIt, class Offset = std::ptrdiff_t, class Value = detail::value_of<InputIt>>
+class ArgIndexInputIterator
+    : public THRUST_NS_QUALIFIER::iterator_facade<ArgIndexInputIterator<InputIt, Offset, Value>,
+                                                  KeyValuePair<Offset, Value>, THRUST_NS_QUALIFIER::any_system_tag,
+                                                  THRUST_NS_QUALIFIER::random_access_traversal_tag,
+                                                  KeyValuePair<Offset, Value>, Offset> {
+ public:
+  /// Starts at `items[offset]`, whose key is `offset`.
+  CUB_EXT_HOST_DEVICE ArgIndexInputIterator(InputIt items, Offset offset = 0) : items_(items), offset_(offset) {}
+
+  /// Counts from the present item on, which gets the key 0.
+  CUB_EXT_HOST_DEVICE void normalize() {
+    items_ += offset_;
+    offset_ = 0;
+  }
+
+ private:
+  friend class THRUST_NS_QUALIFIER::iterator_core_access;
+
+  CUB_EXT_HOST_DEVICE KeyValuePair<Offset, Value> dereference() const {
+    return {offset_, static_cast<Value>(items_[offset_])};
+  }
+  CUB_EXT_HOST_DEVICE bool equal(const ArgIndexInputIterator& other) const {
+    return items_ == other.items_ && offset_ == other.offset_;
+  }
+  CUB_EXT_HOST_DEVICE Offset distance_to(const ArgIndexInputIterator& other) const { return other.offset_ - offset_; }
+  CUB_EXT_HOST_DEVICE void advance(Offset steps) { offset_ += steps; }
+  CUB_EXT_HOST_DEVICE void increment() { ++offset_; }
+  CUB_EXT_HOST_DEVICE void decrement() { --offset_; }
+
+  InputIt items_;
+  Offset offset_;
+};
+
+}  // namespace cub_ext
