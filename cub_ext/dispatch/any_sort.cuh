@@ -1,4 +1,4 @@
-// Sorts in place for the front ends that take a comparator, and leave the method to us.
+// Sorts for the front ends that take a comparator, and leave the method to us.
 #pragma once
 
 #include <functional>
@@ -21,32 +21,38 @@ template <class Less, class Key>
 inline constexpr bool is_radix_order =
     (cuda::std::is_integral_v<Key> || is_float_key<Key>) && (is_plain_less<Less, Key> || is_plain_greater<Less, Key>);
 
-template <class Keys, class Values, class Less>
-auto problem_in_place(Keys keys, Values values, [[maybe_unused]] Less less) {
-  using key = value_of<Keys>;
-  const auto with_order = [&](auto order) {
-    if constexpr (std::is_same_v<Values, no_column>) {
-      return detail::make_sort_problem(detail::make_column(keys), values, order);
-    } else {
-      return detail::make_sort_problem(detail::make_column(keys), detail::make_column(values), order);
-    }
-  };
-  if constexpr (is_radix_order<Less, key>) {
-    return with_order(radix_order<key, whole_key>(is_plain_greater<Less, key>, {}));
+template <class Key, class Less>
+auto order_of([[maybe_unused]] Less less) {
+  if constexpr (is_radix_order<Less, Key>) {
+    return radix_order<Key, whole_key>(is_plain_greater<Less, Key>, {});
   } else {
-    return with_order(comparator_order<key, Less>{less});
+    return comparator_order<Key, Less>{less};
+  }
+}
+
+template <class Keys, class Values, class Less>
+auto problem_in_place(Keys keys, Values values, Less less) {
+  const auto order = detail::order_of<value_of<Keys>>(less);
+  if constexpr (std::is_same_v<Values, no_column>) {
+    return detail::make_sort_problem(detail::make_column(keys), values, order);
+  } else {
+    return detail::make_sort_problem(detail::make_column(keys), detail::make_column(values), order);
+  }
+}
+
+template <class Problem, class Size>
+cudaError_t sort_by_any_order(call_context call, const Problem& problem, Size size, sort_start start) {
+  if constexpr (Problem::order_type::is_users) {
+    return detail::sort_by_levels(call, problem, detail::as_size(size), start);
+  } else {
+    return detail::sort_numbers(call, problem, detail::as_size(size), start);
   }
 }
 
 /// `values` is an iterator, or `no_column`.
 template <class Keys, class Values, class Size, class Less>
 cudaError_t sort_in_place(call_context call, Keys keys, Values values, Size size, Less less) {
-  const auto problem = detail::problem_in_place(keys, values, less);
-  if constexpr (is_radix_order<Less, value_of<Keys>>) {
-    return detail::sort_numbers(call, problem, detail::as_size(size), {sort_buffer::output});
-  } else {
-    return detail::sort_by_levels(call, problem, detail::as_size(size), {sort_buffer::output});
-  }
+  return detail::sort_by_any_order(call, detail::problem_in_place(keys, values, less), size, {sort_buffer::output});
 }
 
 template <class Keys, class Values, class Size, class Begins, class Count, class Ends, class Less>

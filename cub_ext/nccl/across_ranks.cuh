@@ -1,4 +1,4 @@
-// Scan, reduce and select over an input of which each rank of an NCCL communicator holds one shard.
+// Scan, reduce, select and sort over an input of which each rank of an NCCL communicator holds one shard.
 #pragma once
 
 #include <nccl.h>
@@ -9,17 +9,9 @@
 #include <cub_ext/device/device_reduce.cuh>
 #include <cub_ext/device/device_scan.cuh>
 #include <cub_ext/device/device_select.cuh>
+#include <cub_ext/nccl/sort.cuh>
 
 namespace cub_ext {
-
-/// What a call across ranks returns. It converts to true if both parts are successes.
-struct [[nodiscard]] rank_status {
-  cudaError_t cuda = cudaSuccess;
-  ncclResult_t nccl = ncclSuccess;
-
-  explicit operator bool() const { return cuda == cudaSuccess && nccl == ncclSuccess; }
-};
-
 namespace detail {
 inline namespace CUB_EXT_ABI {
 
@@ -63,11 +55,9 @@ struct shard_total : fold<T, maybe<T>*, Operator, unchanged, no_initial, no_init
 template <class T, class Before, class After>
 rank_status around_gather(void* storage, std::size_t& bytes, ncclComm_t communicator, cudaStream_t stream,
                           Before before, After after) {
-  rank_totals<T> totals{};
-  if (const ncclResult_t status = ncclCommCount(communicator, &totals.ranks); status != ncclSuccess)
-    return {cudaSuccess, status};
-  if (const ncclResult_t status = ncclCommUserRank(communicator, &totals.rank); status != ncclSuccess)
-    return {cudaSuccess, status};
+  rank_group group{communicator, stream};
+  CUB_EXT_TRY_RANK(group.locate());
+  rank_totals<T> totals{nullptr, group.rank, group.ranks};
   std::size_t before_bytes = 0;
   std::size_t after_bytes = 0;
   storage_layout space({storage, bytes, stream});
@@ -76,10 +66,9 @@ rank_status around_gather(void* storage, std::size_t& bytes, ncclComm_t communic
   totals.of = space.take<maybe<T>>(totals.ranks);
   void* const own = space.take<char>(static_cast<std::int64_t>(larger(before_bytes, after_bytes)));
   if (!space.ready()) return {space.status()};
-  if (const cudaError_t status = before(own, before_bytes, totals); status != cudaSuccess) return {status};
-  const ncclResult_t status =
-      ncclAllGather(totals.of + totals.rank, totals.of, sizeof(maybe<T>), ncclChar, communicator, stream);
-  return {status == ncclSuccess ? after(own, after_bytes, totals) : cudaSuccess, status};
+  CUB_EXT_TRY_RANK(before(own, before_bytes, totals));
+  CUB_EXT_TRY_RANK(group.gather(totals.of, 1));
+  return {after(own, after_bytes, totals)};
 }
 
 /// Reduces this rank's shard, gathers the totals, and runs `after(storage, bytes, totals)`.
@@ -144,10 +133,11 @@ struct write_counts {
 
 /// Collective calls: every rank of `communicator` makes the same one, each with its own shard, in rank order.
 ///
-/// Only one total for each rank travels, and totals are combined in rank order. So operators need not commute, and the
-/// same shards give the same bits on every run. Shards may be unequal or empty. The two phases are `DeviceScan`'s. A
-/// rank that gets an error may not have joined the exchange: abort the communicator, or the other ranks will wait for
-/// it. Do not call inside an NCCL group or with a non-blocking communicator, which would delay the exchange.
+/// But for a sort, only one total for each rank travels, and totals are combined in rank order. So operators need not
+/// commute, and the same shards give the same bits on every run. Shards may be unequal or empty. The two phases are
+/// `DeviceScan`'s. A rank that gets an error may not have joined the exchange: abort the communicator, or the other
+/// ranks will wait for it. Do not call inside an NCCL group or with a non-blocking communicator, which would delay the
+/// exchange.
 struct AcrossRanks {
   /// `DeviceScan::InclusiveScan` of the whole input. The shard is read twice.
   template <class InputIt, class OutputIt, class Operator, class Size>
@@ -203,6 +193,44 @@ struct AcrossRanks {
                              stream);
     };
     return detail::around_gather<std::int64_t>(d_temp_storage, temp_storage_bytes, communicator, stream, select, write);
+  }
+
+  /// A stable sort of the whole input. Rank 0 gets the first keys of the result, rank 1 the next, and so on.
+  ///
+  /// **It waits** for the stream and for all ranks, since NCCL needs the counts on the host; so it cannot be captured.
+  /// It then sets `num_items_out`, and returns while the keys travel. The output may be the input.
+  ///
+  /// `d_keys_out` has room for `capacity` keys. `SortCapacity` always suffices. If any rank has too little room or
+  /// storage, or a negative size, every rank gets `cudaErrorInvalidValue`, no output is written, and the communicator
+  /// stays usable. Where only room was short, `num_items_out` says how much this rank needs.
+  template <class KeyInputIt, class KeyOutputIt, class Less>
+  CUB_EXT_ABI_TAG static rank_status SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              KeyInputIt d_keys_in, KeyOutputIt d_keys_out, std::int64_t& num_items_out,
+                                              std::int64_t num_items, std::int64_t capacity, Less compare_op,
+                                              ncclComm_t communicator, cudaStream_t stream = nullptr) {
+    detail::sort_across_ranks sort(detail::make_rank_column(d_keys_in, d_keys_out), detail::no_rank_column{},
+                                   detail::as_operator(compare_op), {communicator, stream});
+    return sort({d_temp_storage, temp_storage_bytes, stream}, num_items, capacity, num_items_out);
+  }
+
+  /// The same, and each value travels with its key.
+  template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Less>
+  CUB_EXT_ABI_TAG static rank_status SortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
+                                               ValueOutputIt d_values_out, std::int64_t& num_items_out,
+                                               std::int64_t num_items, std::int64_t capacity, Less compare_op,
+                                               ncclComm_t communicator, cudaStream_t stream = nullptr) {
+    detail::sort_across_ranks sort(detail::make_rank_column(d_keys_in, d_keys_out),
+                                   detail::make_rank_column(d_values_in, d_values_out), detail::as_operator(compare_op),
+                                   {communicator, stream});
+    return sort({d_temp_storage, temp_storage_bytes, stream}, num_items, capacity, num_items_out);
+  }
+
+  /// The most items that a rank gets from a sort of `total_items` on `ranks` ranks: an even share, 1/32 of that, and
+  /// one for each rank.
+  static constexpr std::int64_t SortCapacity(std::int64_t total_items, int ranks) {
+    const auto share = detail::divide_up<std::int64_t>(total_items, ranks);
+    return share + share / detail::samples_for_each_rank + ranks;
   }
 };
 

@@ -107,6 +107,15 @@ T atomicCAS(T* address, T expected, T value) {
 }
 
 template <class T>
+T atomicMax(T* address, T value) {
+  T seen = atomicAdd(address, T{});
+  while (seen < value &&
+         !__atomic_compare_exchange_n(address, &seen, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+  return seen;
+}
+
+template <class T>
 T atomicAnd(T* address, T value) {
   return __atomic_fetch_and(address, value, __ATOMIC_RELAXED);
 }

@@ -1,0 +1,173 @@
+// Sorts across ranks: each sorts its shard, sends every rank its part, and merges the parts that it gets.
+#pragma once
+
+#include <cub_ext/dispatch/any_sort.cuh>
+#include <cub_ext/dispatch/merge.cuh>
+#include <cub_ext/nccl/splitters.cuh>
+#include <cub_ext/runtime/pool.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Keys or values, with two buffers in temporary storage.
+template <class In, class Out>
+struct rank_column {
+  using item = value_of<In>;
+  static constexpr bool exists = true;
+  In input;
+  Out output;
+  item* current = nullptr;
+  item* alternate = nullptr;
+
+  void reserve(storage_layout& space, std::int64_t items) {
+    current = space.take<item>(items);
+    alternate = space.take<item>(items);
+  }
+
+  sort_column<In, item*> to_sort() const { return {input, current, alternate}; }
+  void swap() { std::swap(current, alternate); }
+
+  rank_status trade(const rank_group& group, rank_cuts& cuts, const std::vector<std::int64_t>& arrivals) const {
+    for (int peer = 0; peer < group.ranks; ++peer) {
+      if (const std::size_t bytes = cuts.part(group.rank, peer) * sizeof(item); bytes > 0) {
+        CUB_EXT_TRY_RANK(
+            ncclSend(current + cuts.cut(group.rank, peer), bytes, ncclChar, peer, group.communicator, group.stream));
+      }
+      if (const std::size_t bytes = cuts.part(peer, group.rank) * sizeof(item); bytes > 0)
+        CUB_EXT_TRY_RANK(ncclRecv(alternate + arrivals[peer], bytes, ncclChar, peer, group.communicator, group.stream));
+    }
+    return {};
+  }
+};
+
+struct no_rank_column {
+  static constexpr bool exists = false;
+  static constexpr std::nullptr_t output = nullptr, alternate = nullptr;
+
+  void reserve(storage_layout& /*space*/, std::int64_t /*items*/) {}
+  no_column to_sort() const { return {}; }
+  void swap() {}
+};
+
+template <class In, class Out>
+auto make_rank_column(In input, Out output) {
+  return rank_column<decltype(detail::unwrap(input)), decltype(detail::unwrap(output))>{detail::unwrap_input(input),
+                                                                                        detail::unwrap(output)};
+}
+
+template <class Keys, class Values, class Less>
+class sort_across_ranks {
+  using key = typename Keys::item;
+
+ public:
+  sort_across_ranks(Keys keys, Values values, Less less, rank_group group)
+      : keys_(keys), values_(values), less_(less), group_(group) {}
+
+  rank_status operator()(call_context call, std::int64_t size, std::int64_t room, std::int64_t& size_out) {
+    CUB_EXT_TRY_RANK(group_.locate());
+    storage_layout space(call);
+    splitter_search<key> search(space, group_);
+    keys_.reserve(space, larger(size, room));
+    values_.reserve(space, larger(size, room));
+    std::size_t sort_bytes = 0;
+    std::size_t merge_bytes = 0;
+    std::size_t last_merge_bytes = 0;
+    space.require(sort_shard({nullptr, sort_bytes, group_.stream}, size) == cudaSuccess &&
+                  merge_two({nullptr, merge_bytes, group_.stream}, 0, 0, room, keys_.alternate, values_.alternate) ==
+                      cudaSuccess &&
+                  merge_two({nullptr, last_merge_bytes, group_.stream}, 0, 0, room, keys_.output, values_.output) ==
+                      cudaSuccess);
+    std::size_t step_bytes = larger(sort_bytes, larger(merge_bytes, last_merge_bytes));
+    const call_context step{space.take<char>(static_cast<std::int64_t>(step_bytes)), step_bytes, group_.stream};
+    if (call.storage == nullptr) return {space.status()};
+    size_out = 0;
+    if (!space.ready()) return refuse();
+
+    rank_cuts cuts{group_.ranks};
+    CUB_EXT_TRY_RANK(sort_shard(step, size));
+    CUB_EXT_TRY_RANK(search(keys_.current, size, room, order(), cuts));
+    const std::vector<std::int64_t> arrivals = cuts.arrivals(group_.rank);
+    size_out = arrivals.back();
+    for (int rank = 0; rank < group_.ranks; ++rank) {
+      if (cuts.arrivals(rank).back() > cuts.room(rank)) return {cudaErrorInvalidValue};
+    }
+    CUB_EXT_TRY_RANK(exchange(cuts, arrivals));
+    return detail::status_of(merge_parts(step, arrivals));
+  }
+
+ private:
+  /// Splitters and merges follow the sort's own order, which also has a place for NaNs.
+  auto order() const {
+    if constexpr (is_radix_order<Less, key>) {
+      return detail::order_of<key>(less_);
+    } else {
+      return less_;
+    }
+  }
+
+  cudaError_t sort_shard(call_context call, std::int64_t size) const {
+    const auto problem = detail::make_sort_problem(keys_.to_sort(), values_.to_sort(), detail::order_of<key>(less_));
+    return detail::sort_by_any_order(call, problem, size,
+                                     {sort_buffer::input, /*has_spare=*/true, /*input_is_apart=*/true});
+  }
+
+  /// A rank with bad arguments still joins the search, as an empty shard with a negative room, so that all ranks fail.
+  rank_status refuse() const {
+    std::size_t bytes = 0;
+    const auto join = [&](void* storage) -> rank_status {
+      storage_layout space({storage, bytes, group_.stream});
+      splitter_search<key> search(space, group_);
+      rank_cuts unused{group_.ranks};
+      return space.ready() ? search(nullptr, 0, -1, order(), unused) : rank_status{space.status()};
+    };
+    void* storage = nullptr;
+    CUB_EXT_TRY_RANK(join(nullptr));
+    CUB_EXT_TRY_RANK(allocate_scratch(&storage, bytes, group_.stream));
+    const rank_status joined = join(storage);
+    CUB_EXT_TRY_RANK(free_scratch(storage, group_.stream));
+    return joined ? rank_status{cudaErrorInvalidValue} : joined;
+  }
+
+  rank_status exchange(rank_cuts& cuts, const std::vector<std::int64_t>& arrivals) const {
+    CUB_EXT_TRY_RANK(ncclGroupStart());
+    rank_status status = keys_.trade(group_, cuts, arrivals);
+    if constexpr (Values::exists) status = status ? values_.trade(group_, cuts, arrivals) : status;
+    const ncclResult_t ended = ncclGroupEnd();
+    return status ? detail::status_of(ended) : status;
+  }
+
+  /// Neighbouring parts merge in pairs, round after round, so that equal keys stay in rank order.
+  cudaError_t merge_parts(call_context call, const std::vector<std::int64_t>& starts) {
+    const auto start_of = [&](int part) { return starts[smaller(part, group_.ranks)]; };
+    for (int width = 1;; width *= 2) {
+      keys_.swap();
+      values_.swap();
+      if (2 * width >= group_.ranks)
+        return merge_two(call, 0, start_of(width), starts.back(), keys_.output, values_.output);
+      for (int part = 0; part < group_.ranks; part += 2 * width) {
+        CUB_EXT_TRY(merge_two(call, start_of(part), start_of(part + width), start_of(part + 2 * width), keys_.alternate,
+                              values_.alternate));
+      }
+    }
+  }
+
+  template <class KeysOut, class ValuesOut>
+  cudaError_t merge_two(call_context call, std::int64_t first, std::int64_t middle, std::int64_t end, KeysOut keys_out,
+                        [[maybe_unused]] ValuesOut values_out) const {
+    const auto inputs = detail::make_sorted_inputs(keys_.current + first, middle - first, keys_.current + middle,
+                                                   end - middle, order());
+    if constexpr (Values::exists) {
+      return detail::merge(
+          call, inputs, keys_out + first,
+          detail::make_paired_values(values_.current + first, values_.current + middle, values_out + first));
+    } else {
+      return detail::merge(call, inputs, keys_out + first);
+    }
+  }
+
+  Keys keys_;
+  Values values_;
+  Less less_;
+  rank_group group_;
+};
+
+CUB_EXT_DETAIL_END
