@@ -46,7 +46,7 @@ struct take_samples {
   CUB_EXT_DEVICE void operator()(std::int64_t index) const {
     shard.samples[shard.rank * shard.own_samples() + index] =
         shard.size > 0 ? detail::just(shard.keys[shard.position_of(index)]) : maybe<Key>{};
-    if (index < words_of_cuts(shard.ranks)) shard.own_cuts[index] = index > shard.ranks ? room : 0;
+    if (index < detail::words_of_cuts(shard.ranks)) shard.own_cuts[index] = index > shard.ranks ? room : 0;
   }
 };
 
@@ -87,9 +87,9 @@ struct choose_cuts {
 /// Every rank's cuts, on the host.
 struct rank_cuts {
   int ranks;
-  std::vector<std::int64_t> words = std::vector<std::int64_t>(ranks * words_of_cuts(ranks));
+  std::vector<std::int64_t> words = std::vector<std::int64_t>(ranks * detail::words_of_cuts(ranks));
 
-  std::int64_t& cut(int from, int to) { return words[from * words_of_cuts(ranks) + to]; }
+  std::int64_t& cut(int from, int to) { return words[from * detail::words_of_cuts(ranks) + to]; }
   std::int64_t room(int rank) { return cut(rank, ranks + 1); }
   std::int64_t part(int from, int to) { return cut(from, to + 1) - cut(from, to); }
 
@@ -109,7 +109,7 @@ class splitter_search {
     shard_.samples = space.take<maybe<Key>>(shard_.all_samples());
     shard_.before = space.take<std::int64_t>(shard_.all_samples() + 1);
     shard_.positions = space.take<std::int64_t>(shard_.all_samples() + 1);
-    all_cuts_ = space.take<std::int64_t>(group.ranks * words_of_cuts(group.ranks));
+    all_cuts_ = space.take<std::int64_t>(group.ranks * detail::words_of_cuts(group.ranks));
   }
 
   /// Waits for the stream, and so for all ranks.
@@ -117,7 +117,7 @@ class splitter_search {
   rank_status operator()(const Key* sorted, std::int64_t size, std::int64_t room, Less less, rank_cuts& found) {
     shard_.keys = sorted;
     shard_.size = size;
-    shard_.own_cuts = all_cuts_ + group_.rank * words_of_cuts(group_.ranks);
+    shard_.own_cuts = all_cuts_ + group_.rank * detail::words_of_cuts(group_.ranks);
     const std::int64_t counts = shard_.all_samples() + 1;
     CUB_EXT_TRY_RANK(DeviceFor::Bulk(shard_.own_samples(), take_samples<Key>{shard_, room}, group_.stream));
     CUB_EXT_TRY_RANK(group_.gather(shard_.samples, shard_.own_samples()));
@@ -125,7 +125,7 @@ class splitter_search {
     CUB_EXT_TRY_RANK(
         ncclAllReduce(shard_.before, shard_.positions, counts, ncclInt64, ncclSum, group_.communicator, group_.stream));
     CUB_EXT_TRY_RANK(DeviceFor::Bulk(counts, choose_cuts<Key>{shard_}, group_.stream));
-    CUB_EXT_TRY_RANK(group_.gather(all_cuts_, words_of_cuts(group_.ranks)));
+    CUB_EXT_TRY_RANK(group_.gather(all_cuts_, detail::words_of_cuts(group_.ranks)));
     CUB_EXT_TRY_RANK(cudaMemcpyAsync(found.words.data(), all_cuts_, found.words.size() * sizeof(std::int64_t),
                                      cudaMemcpyDeviceToHost, group_.stream));
     CUB_EXT_TRY_RANK(cudaStreamSynchronize(group_.stream));
