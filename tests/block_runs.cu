@@ -260,3 +260,50 @@ TEMPLATE_TEST_CASE("Ranks are places in the stable order of a digit", "[block]",
     check_ranks<TestType, 7, false>(random);
   });
 }
+
+namespace {
+
+struct by_references {
+  __device__ int operator()(int& a, int& b) const { return a - b; }
+  __device__ unsigned Digit(int& key) const { return key % 2; }
+};
+
+/// Writes five tiles.
+__global__ void ported(const int* in, int* out) {
+  using load = cub_ext::BlockLoad<int, usual::x, usual::items, cub_ext::BLOCK_LOAD_TRANSPOSE>;
+  using histogram = cub_ext::BlockHistogram<int, usual::x, usual::items, usual::size>;
+  union both {
+    load::TempStorage loading;
+    histogram::TempStorage counting;
+  };
+  auto& storage = cub_ext::detail::static_shared<both>();
+  int items[usual::items], found[usual::items], earlier[usual::items];
+  const auto store = [&](const int (&tile)[usual::items]) {
+    cub_ext::StoreDirectBlocked(usual::thread(), out += usual::size, tile);
+  };
+  load(storage.loading).Load(in, items);
+  histogram(storage.counting).Histogram(items, out);
+  cub_ext::BlockAdjacentDifference<int, usual::x>().SubtractLeft(items, found, by_references{}, -1);
+  store(found);
+  cub_ext::BlockRadixRank<usual::x, 1, false>().RankKeys(items, found, by_references{});
+  store(found);
+  cub_ext::BlockDiscontinuity<int, usual::x>().FlagHeads(found, items, earlier, cuda::std::less<>{}, -1);
+  store(found);
+  store(earlier);
+}
+
+}  // namespace
+
+TEST_CASE("A kernel may count on CUB's barriers, references and undocumented overloads", "[block]") {
+  std::vector<int> items(usual::size), expected(std::size_t{5} * usual::size, 1);
+  for (int index = 0; index < usual::size; ++index) {
+    items[index] = index;
+    expected[2 * usual::size + index] = index / 2 + index % 2 * usual::size / 2;
+    expected[4 * usual::size + index] = index - 1;
+  }
+  for_each_schedule([&] {
+    const device_buffer<int> out(expected.size());
+    usual::run(ported, device_buffer(items).data(), out.data());
+    require_only(out, expected);
+  });
+}

@@ -89,7 +89,9 @@ class BlockAdjacentDifference {
   CUB_EXT_DEVICE static void subtract(bool has_neighbour, Output& output, Operator& op, const T& item,
                                       const T& neighbour) {
     if (has_neighbour) {
-      output = op(item, neighbour);
+      T own = item;  // An operator may take references that are not const.
+      T other = neighbour;
+      output = op(own, other);
     } else if constexpr (Copies) {
       output = item;
     }

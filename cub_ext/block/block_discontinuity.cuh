@@ -32,6 +32,19 @@ class BlockDiscontinuity {
     flag<true, false>(heads, detail::just(predecessor), heads, {}, input, differ);
   }
 
+  /// Also gives the item before each, if there is one.
+  template <int Items, class Flag, class Differ, class... Predecessor>
+  CUB_EXT_DEVICE void FlagHeads(Flag (&heads)[Items], const T (&input)[Items], T (&earlier)[Items], Differ differ,
+                                Predecessor... predecessor) {
+    FlagHeads(heads, input, differ, predecessor...);
+    detail::maybe<T> previous{};
+    (previous.set(predecessor), ...);
+    previous = storage_.ends.before(thread_, previous);
+#pragma unroll
+    for (int item = Items - 1; item > 0; --item) earlier[item] = input[item - 1];
+    if (previous.present) earlier[0] = previous.get();
+  }
+
   template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagTails(Flag (&tails)[Items], const T (&input)[Items], Differ differ) {
     flag<false, true>(tails, {}, tails, {}, input, differ);

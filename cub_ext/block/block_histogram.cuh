@@ -38,7 +38,7 @@ class BlockHistogram {
   template <class Counter>
   CUB_EXT_DEVICE void Histogram(const T (&items)[Items], Counter* histogram) {
     InitHistogram(histogram);
-    if (Algorithm == BLOCK_HISTO_ATOMIC) __syncthreads();
+    __syncthreads();  // Kernels written for CUB may count on this one before the storage is touched.
     Composite(items, histogram);
   }
 

@@ -27,7 +27,10 @@ struct ShiftDigitExtractor {
 
 template <class Key>
 struct BFEDigitExtractor : ShiftDigitExtractor<Key> {
-  using ShiftDigitExtractor<Key>::ShiftDigitExtractor;
+  CUB_EXT_DEVICE explicit BFEDigitExtractor(unsigned bit_start = 0, unsigned num_bits = 0)
+      : ShiftDigitExtractor<Key>(bit_start, num_bits), num_bits(num_bits) {}
+
+  unsigned num_bits;
 };
 
 /// Ranks a blocked tile of at most 65,535 keys by `extractor.Digit(key)`, of which the low `RadixBits` bits count.
@@ -70,7 +73,8 @@ class BlockRadixRank {
     std::uint16_t* counters[Items];
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
-      counters[item] = &counter(extractor.Digit(keys[item]), thread_);
+      Key key = keys[item];  // An extractor may take a reference that is not const.
+      counters[item] = &counter(extractor.Digit(key), thread_);
       ranks[item] = (*counters[item])++;
     }
     __syncthreads();

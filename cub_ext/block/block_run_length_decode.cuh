@@ -23,9 +23,11 @@ class BlockRunLengthDecode {
   };
 
  public:
-  union TempStorage {
-    typename scan::TempStorage scanning;
-    run_table table;
+  struct TempStorage {
+    union {
+      typename scan::TempStorage scanning;
+      run_table table;
+    };
   };
 
   /// Every thread gets the `total` of the lengths, which `Offset` can hold.

@@ -14,6 +14,8 @@ class ArgIndexInputIterator
                                                   THRUST_NS_QUALIFIER::random_access_traversal_tag,
                                                   KeyValuePair<Offset, Value>, Offset> {
  public:
+  using self_type = ArgIndexInputIterator;
+
   /// Starts at `items[offset]`, whose key is `offset`.
   CUB_EXT_HOST_DEVICE ArgIndexInputIterator(InputIt items, Offset offset = 0) : items_(items), offset_(offset) {}
 
