@@ -200,9 +200,10 @@ struct AcrossRanks {
   /// **It waits** for the stream and for all ranks, since NCCL needs the counts on the host; so it cannot be captured.
   /// It then sets `num_items_out`, and returns while the keys travel. The output may be the input.
   ///
-  /// `d_keys_out` has room for `capacity` keys. `SortCapacity` always suffices. If any rank has too little room or
-  /// storage, or a negative size, every rank gets `cudaErrorInvalidValue`, no output is written, and the communicator
-  /// stays usable. Where only room was short, `num_items_out` says how much this rank needs.
+  /// `d_keys_out` has room for `capacity` keys, and `SortCapacity` suffices for any strict weak order. If any rank has
+  /// too little room or storage, or a negative size, the second phase gives `cudaErrorInvalidValue` on every rank, no
+  /// output is written, and the communicator stays usable. Where only room was short, `num_items_out` says how much
+  /// this rank needs. A size query that fails still asks for a byte, so that the second phase can tell the other ranks.
   template <class KeyInputIt, class KeyOutputIt, class Less>
   CUB_EXT_ABI_TAG static rank_status SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, std::int64_t& num_items_out,

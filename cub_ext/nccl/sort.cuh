@@ -78,7 +78,10 @@ class sort_across_ranks {
                       cudaSuccess);
     std::size_t step_bytes = larger(sort_bytes, larger(merge_bytes, last_merge_bytes));
     const call_context step{space.take<char>(static_cast<std::int64_t>(step_bytes)), step_bytes, group_.stream};
-    if (call.storage == nullptr) return {space.status()};
+    if (call.storage == nullptr) {
+      call.bytes = 1;  // After a failed query, null storage would make the second phase a query too.
+      return {space.status()};
+    }
     size_out = 0;
     if (!space.ready()) return refuse();
 

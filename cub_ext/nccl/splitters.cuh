@@ -79,8 +79,9 @@ struct choose_cuts {
   CUB_EXT_DEVICE void operator()(std::int64_t index) const {
     const std::int64_t total = shard.positions[shard.all_samples()];
     const std::int64_t share = larger<std::int64_t>(divide_up<std::int64_t>(total, shard.ranks), 1);
-    atomicMax(reinterpret_cast<long long*>(shard.own_cuts + divide_up(shard.positions[index], share)),
-              static_cast<long long>(shard.before[index]));
+    // After an aborted collective, the positions are whatever the storage held.
+    const auto cut = clamp<std::int64_t>(divide_up(shard.positions[index], share), 0, shard.ranks);
+    atomicMax(reinterpret_cast<long long*>(shard.own_cuts + cut), static_cast<long long>(shard.before[index]));
   }
 };
 
@@ -129,8 +130,9 @@ class splitter_search {
     CUB_EXT_TRY_RANK(cudaMemcpyAsync(found.words.data(), all_cuts_, found.words.size() * sizeof(std::int64_t),
                                      cudaMemcpyDeviceToHost, group_.stream));
     CUB_EXT_TRY_RANK(cudaStreamSynchronize(group_.stream));
-    for (int from = 0; from < group_.ranks; ++from) {  // A cut that no sample raised is the one before it.
-      for (int to = 0; to < group_.ranks; ++to)
+    for (int from = 0; from < group_.ranks; ++from) {
+      if (found.cut(from, 0) != 0) return detail::status_of(ncclRemoteError);  // A collective was aborted.
+      for (int to = 0; to < group_.ranks; ++to)  // A cut that no sample raised is the one before it.
         found.cut(from, to + 1) = larger(found.cut(from, to + 1), found.cut(from, to));
     }
     return {};

@@ -124,7 +124,11 @@ void sort_keys(draw& random, int rank, int ranks, ncclComm_t communicator) {
   const device_buffer<unsigned char> storage(bytes);
   const bool slips = static_cast<int>(random.below(ranks)) == rank;
   REQUIRE(sort(storage.data(), slips ? bytes - 1 : bytes, size, capacity) == cudaErrorInvalidValue);
-  REQUIRE(sort(storage.data(), bytes, slips ? -1 : size, capacity) == cudaErrorInvalidValue);
+  std::size_t asked = 0;
+  const auto query = cub_ext::AcrossRanks::SortKeys(nullptr, asked, in.data(), out.data(), count, slips ? -1 : size,
+                                                    capacity, by_key{}, communicator);
+  REQUIRE(query.cuda == (slips ? cudaErrorInvalidValue : cudaSuccess));
+  REQUIRE(sort(asked > 0 ? storage.data() : nullptr, asked, slips ? -1 : size, capacity) == cudaErrorInvalidValue);
   REQUIRE(sort(storage.data(), bytes, size, slips ? -1 : capacity) == cudaErrorInvalidValue);
   REQUIRE(sort(storage.data(), bytes, size, 0) == (whole.empty() ? cudaSuccess : cudaErrorInvalidValue));
   const std::int64_t needed = count;
