@@ -19,7 +19,8 @@ bytes random_bytes(draw& random, std::size_t count) {
   return made;
 }
 
-/// A column of a random width, with no mask, one for its output, or both. Its output has just room for `room` rows.
+/// A column of a random width, with no mask, one for its output, or both. Its output has just room for `room` rows,
+/// and is null if that is nothing.
 struct column {
   std::size_t width, offset, masks;
   bytes items, validity;
@@ -27,9 +28,9 @@ struct column {
   device_buffer<std::uint32_t> validity_out;
 
   column(draw& random, std::size_t rows, std::size_t room)
-      : width(random.chance(4) ? 1 + random.below(40) : 1U << random.below(5)),
+      : width(random.chance(4) ? random.below(41) * random.below(2) : 1U << random.below(5)),
         offset(random.below(70)),
-        masks(random.below(3)),
+        masks(width == 0 ? 2 : random.below(3)),
         items(random_bytes(random, rows * width)),
         validity(random_bytes(random, (offset + rows + 7) / 8)),
         in(items, random.chance(4) ? random.shift() : 0),
@@ -39,10 +40,10 @@ struct column {
 
   cub_ext::Column descriptor() const {
     return {in.data(),
-            out.data(),
+            out.size() > 0 ? out.data() : nullptr,
             static_cast<int>(width),
             masks == 2 ? validity_in.data() : nullptr,
-            masks > 0 ? validity_out.data() : nullptr,
+            masks > 0 && validity_out.size() > 0 ? validity_out.data() : nullptr,
             static_cast<std::int64_t>(offset)};
   }
 
@@ -51,8 +52,8 @@ struct column {
     CAPTURE(width, offset, masks);
     bytes expected(first * width, garbage);
     std::vector<std::uint32_t> mask(validity_out.size(), garbage * 0x01010101U);
-    for (const std::int64_t row : rows) {
-      const std::size_t place = expected.size() / width;
+    for (std::size_t place = first; place < first + rows.size(); ++place) {
+      const std::int64_t row = rows[place - first];
       for (std::size_t byte = 0; byte < width; ++byte) expected.push_back(row < 0 ? 0 : items[row * width + byte]);
       const bool is_valid = row >= 0 && (masks < 2 || (validity[(offset + row) / 8] >> (offset + row) % 8 & 1) != 0);
       if (masks > 0) mask[place / 32] = (mask[place / 32] & ~(1U << place % 32)) | unsigned{is_valid} << place % 32;

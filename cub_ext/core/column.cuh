@@ -11,7 +11,7 @@ namespace cub_ext {
 struct Column {
   const void* d_in = nullptr;
   void* d_out = nullptr;
-  int item_bytes = 0;
+  int item_bytes = 0;                       ///< Zero moves only the mask, which is how a column of bits travels.
   const void* d_validity_in = nullptr;      ///< Without one, no row is null.
   std::uint32_t* d_validity_out = nullptr;  ///< Needed if the input has one. Bits beside the written rows stay.
   std::int64_t validity_offset = 0;         ///< The bit of `d_validity_in` that belongs to row 0.

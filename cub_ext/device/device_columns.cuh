@@ -8,7 +8,7 @@ namespace cub_ext {
 /// Moves the same rows of many columns in one pass, with their validity masks. `columns` is on the host, and is read
 /// before the call returns. No output overlaps an input or another output.
 ///
-/// Items of no width, an output that is its input, and a validity mask without one to write give
+/// A column with neither items nor a mask, an output that is its input, and a validity mask without one to write give
 /// `cudaErrorInvalidValue`.
 ///
 /// Each call may take temporary storage before these arguments, and a stream or environment after: see call_forms.cuh.

@@ -11,20 +11,24 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// Outputs of no rows may be null pointers, as an empty vector's are.
+inline bool is_well_formed(const Column& column) {
+  const bool has_mask = column.d_validity_in != nullptr;
+  if (column.item_bytes < (has_mask ? 0 : 1) || column.validity_offset < 0) return false;
+  if (column.d_out != nullptr && (column.d_out == column.d_in || (has_mask && column.d_validity_out == nullptr)))
+    return false;
+  return !has_mask || column.d_validity_out != column.d_validity_in;
+}
+
 /// Checks the columns, and brings them to the device.
 class column_upload {
  public:
-  column_upload(storage_layout& space, cuda::std::span<const Column> columns)
+  column_upload(storage_layout& space, cuda::std::span<const Column> columns, std::int64_t rows)
       : columns_(columns),
         rest_(
             space.take<Column>(larger<std::int64_t>(static_cast<std::int64_t>(columns.size()) - columns_at_hand, 0))) {
     space.require(columns.size() <= INT_MAX);
-    for (const Column& column : columns) {
-      space.require(column.item_bytes > 0 && column.validity_offset >= 0 &&
-                    (column.d_in == nullptr || column.d_in != column.d_out) &&
-                    (column.d_validity_in == nullptr ||
-                     (column.d_validity_out != nullptr && column.d_validity_out != column.d_validity_in)));
-    }
+    for (const Column& column : columns) space.require(rows == 0 || is_well_formed(column));
   }
 
   /// Those from `first` on.
@@ -53,7 +57,7 @@ cudaError_t filter_columns(call_context call, cuda::std::span<const Column> colu
                            Size size) {
   storage_layout space(call);
   space.require(detail::can_write(size, count));
-  const column_upload upload(space, columns);
+  const column_upload upload(space, columns, detail::as_size(size).capacity);
   auto problem = detail::make_select_problem(detail::by_flag(flags), detail::as_counter(count), detail::as_size(size),
                                              column_transfer{});
   const lookback_launch<decltype(problem)> filter(space, problem.size.capacity);
@@ -71,7 +75,7 @@ cudaError_t gather_rows(call_context call, cuda::std::span<const Column> columns
   const auto indices = detail::whole_warps_of(size);
   storage_layout space(call);
   space.require(indices.capacity >= 0 && source_size.capacity >= 0);
-  const column_upload upload(space, columns);
+  const column_upload upload(space, columns, size.capacity);
   if (!space.ready()) return space.status();
   CUB_EXT_TRY(upload(call.stream));
   using problem = gather_columns<decltype(detail::unwrap(rows)), decltype(detail::as_size(num_rows)),

@@ -28,6 +28,10 @@ inline constexpr tile_budget keyed_tile{4, 36 * 1024, {7}};
 /// A sum takes 1.01 at 30 KB, and 1.00 at 62 KB.
 inline constexpr tile_budget reduction_tile{8, 46 * 1024, {4}};
 
+/// A row of a table is far more work than its staged position. About 3,000 rows in a tile spread a short table over
+/// more multiprocessors, and still give a lane several loads from each column. Not measured.
+inline constexpr tile_budget column_tile{4, 9 * 1024, {7}};
+
 /// Set operations keep their merged keys in registers.
 /// An intersection of keys takes 1.06 at 24 KB and 1.05 at 32 KB; a union of pairs 1.00 at 20 KB and 1.05 at 28 KB.
 inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};

@@ -1,7 +1,7 @@
 // Takes the selected rows of every column of a table to their outputs.
 #pragma once
 
-#include <cub_ext/agent/lookback/problems/select_transfers.cuh>
+#include <cub_ext/agent/lookback/problems/select.cuh>
 #include <cub_ext/core/column.cuh>
 #include <cub_ext/tile/validity.cuh>
 
@@ -42,5 +42,8 @@ struct column_transfer : staged_positions {
     }
   }
 };
+
+template <>
+inline constexpr bool moves_columns<column_transfer> = true;
 
 CUB_EXT_DETAIL_END

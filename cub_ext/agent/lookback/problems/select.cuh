@@ -6,6 +6,10 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// Whether a transfer moves many columns for each item that it stages.
+template <class Transfer>
+inline constexpr bool moves_columns = false;
+
 /// The test sees the items of `Items`. Those of `Values` travel with them.
 template <class Test, class Counter, class Size, class Items, class Values = no_transfer>
 struct select_problem {
@@ -14,8 +18,9 @@ struct select_problem {
   using aggregate = part_counts<parts>;
   static constexpr bool looks_up = Test::looks_up || Items::looks_up || Values::looks_up;
   static constexpr tile_budget budget =
-      detail::selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
-                             decltype(Items::destination)::writes_rest, looks_up);
+      moves_columns<Items> ? column_tile
+                           : detail::selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
+                                                    decltype(Items::destination)::writes_rest, looks_up);
   static constexpr tile_shape shape =
       detail::shape_for(budget, Items::staged_bytes, Values::staged_bytes, Test::staged_bytes);
 
