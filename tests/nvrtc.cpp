@@ -42,10 +42,9 @@ __device__ void use_all(T* data, int count) {
   make<BlockStore<T, 128, 4, BLOCK_STORE_TRANSPOSE>>().Store(data, items, count);
 }
 
-extern "C" __global__ void kernel(int* integers, double* reals, int count) {
-  use_all(integers, count);
-  use_all(reals, count);
-}
+// One kernel's static shared memory would not hold the storage for both types.
+extern "C" __global__ void on_integers(int* data, int count) { use_all(data, count); }
+extern "C" __global__ void on_reals(double* data, int count) { use_all(data, count); }
 )";
 
 int main(int argc, char** argv) {
