@@ -1,7 +1,7 @@
 // The columns of a table, whose number and types are known only at run time.
 #pragma once
 
-#include <cub_ext/core/uninitialized.cuh>
+#include <cub_ext/core/integers.cuh>
 
 namespace cub_ext {
 
@@ -34,33 +34,5 @@ struct column_list {
     return first[index];
   }
 };
-
-template <int Bytes>
-struct alignas(Bytes) column_word {
-  unsigned_of<Bytes> parts[Bytes == vector_bytes ? 2 : 1];
-};
-
-/// Calls `move(in, out, stride)` for each of the widest words that a column's items can move in. Row i of that word is
-/// at `in[i * stride]`.
-template <int Bytes = vector_bytes, class Move>
-CUB_EXT_DEVICE void for_each_word(const Column& column, Move move) {
-  if constexpr (Bytes > 1) {
-    if ((column.item_bytes | misalignment(column.d_in) | misalignment(column.d_out)) % Bytes != 0) {
-      return detail::for_each_word<Bytes / 2>(column, move);
-    }
-  }
-  using word = column_word<Bytes>;
-  const unsigned stride = static_cast<unsigned>(column.item_bytes) / Bytes;
-#pragma unroll 1
-  for (unsigned part = 0; part < stride; ++part) {
-    move(static_cast<const word*>(column.d_in) + part, static_cast<word*>(column.d_out) + part, stride);
-  }
-}
-
-CUB_EXT_DEVICE bool is_valid(const Column& column, std::int64_t row) {
-  const std::int64_t bit = column.validity_offset + row;
-  return column.d_validity_in == nullptr ||
-         (static_cast<const unsigned char*>(column.d_validity_in)[bit >> 3] >> (bit & 7) & 1) != 0;
-}
 
 CUB_EXT_DETAIL_END

@@ -109,7 +109,7 @@ class merge_sorter {
 #pragma unroll
     for (int threads = 2; threads < 2 * Threads; threads *= 2) {
       run_pair<Items> runs(group_.rank, threads, valid);
-      constexpr bool has_whole_runs = IsFull && (Threads & (Threads - 1)) == 0;
+      constexpr bool has_whole_runs = IsFull && detail::is_power_of_two(Threads);
       if (has_whole_runs) runs.end = runs.begin + threads * Items;
       const bool has_work = has_whole_runs || runs.has_work();
       int places[Items] = {};

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cub_ext/agent/for_each/tuning.cuh>
-#include <cub_ext/core/column.cuh>
 #include <cub_ext/core/iterators.cuh>
-#include <cub_ext/tile/validity.cuh>
+#include <cub_ext/tile/columns.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/lookback/problems/select.cuh>
-#include <cub_ext/core/column.cuh>
-#include <cub_ext/tile/validity.cuh>
+#include <cub_ext/tile/columns.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
