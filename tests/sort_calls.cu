@@ -125,7 +125,7 @@ class each_device {
 
 }  // namespace
 
-TEST_CASE("Beyond a copy, storage is a byte an item, 2.3% and 4 MB, and never shrinks as sizes grow", "[storage]") {
+TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shrinks as sizes grow", "[storage]") {
   const each_device gpu;
   float* const none = nullptr;
   const int* const offsets = nullptr;
@@ -144,7 +144,7 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2.3% and 4 MB, and never sh
     REQUIRE_CUDA(cub_ext::DeviceTopK::MinKeys(nullptr, bytes[3], static_cast<int*>(nullptr), static_cast<int*>(nullptr),
                                               size, 100));
     const auto most = [&](double item_bytes, int copies) {
-      return static_cast<std::size_t>((bytes_each + (0.023 + copies) * item_bytes) * static_cast<double>(size) + 4e6);
+      return static_cast<std::size_t>((bytes_each + (0.02 + copies) * item_bytes) * static_cast<double>(size) + 4e6);
     };
     REQUIRE(bytes[0] <= most(4, 0));
     REQUIRE(bytes[1] <= most(4, 0));

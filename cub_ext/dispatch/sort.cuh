@@ -185,15 +185,14 @@ class sort_levels {
                                        larger<std::int64_t>(work.capacity / shape.finish_items, finish_.blocks)) +
                                1;
     const std::int64_t buckets = 4 * packs + 4;
-    const std::int64_t jobs =
-        5 * packs + 4 + divide_up<std::int64_t>(user_segments, finish_.threads) + (Segments::exist ? packs : 0);
+    const std::int64_t jobs = 5 * packs + 4 + divide_up<std::int64_t>(user_segments, finish_.threads);
     space.require(jobs < INT_MAX);
     work.job_capacity = static_cast<unsigned>(jobs);
-    work.segment_capacity = static_cast<unsigned>(most_segments());
-    work.jobs = space.take<sort_job>(jobs);
-    work.segment_lists = space.take<long_segment>(2 * most_segments());
+    work.segment_capacity = static_cast<unsigned>(
+        larger(most_segments(), divide_up<std::int64_t>(buckets * bytes_of<std::int64_t>, bytes_of<long_segment>)));
+    work.jobs = space.take<packed_job>(jobs);
+    work.segment_lists = space.take<long_segment>(std::int64_t{2} * work.segment_capacity);
     work.segment_of_tile = space.take<int>(most_tiles());
-    work.splitters = space.take<std::int64_t>(buckets);
     work.bucket_totals = space.take<unsigned long long>(buckets);
     work.is_all_equal = space.take<bool>(buckets);
     work.states = space.take<std::uint32_t>(split_.most_tiles * shape.widest_split + buckets);
@@ -266,7 +265,9 @@ class sort_levels {
 };
 
 /// Whether no device has the memory for so many items. Below that, no count overflows.
-inline bool is_sortable_size(std::int64_t capacity) { return capacity >= 0 && capacity < std::int64_t{1} << 44; }
+inline bool is_sortable_size(std::int64_t capacity) {
+  return capacity >= 0 && capacity < std::int64_t{1} << sort_position_bits;
+}
 
 /// Both phases of a sort that has only levels.
 template <class Problem, class Size>

@@ -88,7 +88,8 @@ CUB_EXT_DEVICE void sort_tile(const Tile& tile, [[maybe_unused]] int& merges_ahe
 
 /// Makes `tile` the sample of a long segment, and readies the tables of the segment's split.
 template <class Tile>
-CUB_EXT_DEVICE void prepare_split(Tile& tile, const sort_work& work, const long_segment& segment, int index) {
+CUB_EXT_DEVICE void prepare_split(Tile& tile, const sort_work& work, int level, const long_segment& segment,
+                                  int index) {
   const int buckets = work.buckets_for(segment.size);
   for (int bucket = thread_rank(); bucket < buckets; bucket += block_threads())
     work.bucket_totals[segment.first_bucket + bucket] = 0;
@@ -101,8 +102,25 @@ CUB_EXT_DEVICE void prepare_split(Tile& tile, const sort_work& work, const long_
       smaller<std::int64_t>(clamp<std::int64_t>(wanted, 8, work.shape.samples), work.shape.finish_items / buckets));
   tile.count = tile.samples_per_bucket * buckets;
   tile.stretch = segment.size / tile.count;
-  tile.splitters = work.splitters + segment.first_bucket;
+  tile.splitters = work.splitters(level) + segment.first_bucket;
   tile.seed = work.control->seed + static_cast<unsigned>(segment.begin);
+}
+
+/// One thread asks L2 for a job's items. For a pack that is a guess: all that lies between its first and last segment.
+template <class Problem, class Segments>
+CUB_EXT_DEVICE void prefetch_job(Problem& problem, [[maybe_unused]] Segments& segments,
+                                 [[maybe_unused]] const sort_work& work, sort_buffer from, sort_job job) {
+  if constexpr (Segments::exist) {
+    if (job.kind == job_kind::pack) {
+      if constexpr (std::is_pointer_v<decltype(segments.begins)>)
+        copy_group<warp_threads, false>(0, nullptr).prefetch(segments.begins + job.begin, job.size);
+      const auto last = segments.at(job.begin + job.size - 1, work.control->size);
+      job.begin = segments.at(job.begin, work.control->size).begin;
+      const std::int64_t size = last.begin + last.size - job.begin;
+      job.size = size > 0 && size <= work.shape.finish_items ? static_cast<int>(size) : 0;
+    }
+  }
+  problem.prefetch(from, job.begin, job.size);
 }
 
 /// Where a launch that has no `control` finds its items, and leaves them. Each block sorts a run of `finish_items`.
@@ -129,31 +147,31 @@ __global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_u
     if (index < long_ones) {
       const long_segment segment = work.segments(level)[index];
       tile.begin = segment.begin;
-      if (!is_last) detail::prepare_split(tile, work, segment, static_cast<int>(index));
+      if (!is_last) detail::prepare_split(tile, work, level, segment, static_cast<int>(index));
       size = is_last ? segment.size : tile.count;
     } else {
       const sort_job job =
           is_alone
               ? sort_job{run, static_cast<int>(smaller<std::int64_t>(work.capacity - run, work.shape.finish_items)),
                          job_kind::sort}
-              : work.jobs[index - long_ones];
-      if (threadIdx.x == blockDim.x - 1 && index + gridDim.x < all) {
-        const sort_job next = work.jobs[index + gridDim.x - long_ones];
-        if (next.kind != job_kind::pack) problem.prefetch(from, next.begin, next.size);
-      }
-      if (job.kind == job_kind::copy) {
-        problem.copy(from, sort_buffer::output, job.begin, job.size);
-        continue;
-      }
+              : work.jobs[index - long_ones].get();
       tile.is_packed = job.kind == job_kind::pack;
-      tile.begin = tile.is_pack() ? 0 : job.begin;
+      tile.begin = job.begin;
       size = job.size;
       if constexpr (Segments::exist) {
         if (tile.is_packed) {
-          const auto pack = memory.pack.build(segments, job, work, memory.shared->sums, memory.items);
+          const auto pack = memory.pack.build(segments, job, work, memory.shared->sums, memory.items, memory.spreads);
           size = pack.items;
+          tile.begin = larger<std::int64_t>(pack.begin, 0);
+          tile.has_gaps = pack.begin < 0;
           tile.has_tiny_segments = pack.are_tiny;
         }
+      }
+      if (threadIdx.x == blockDim.x - 1 && index + gridDim.x < all)
+        detail::prefetch_job(problem, segments, work, from, work.jobs[index + gridDim.x - long_ones].get());
+      if (job.kind == job_kind::copy) {
+        problem.copy(from, sort_buffer::output, job.begin, job.size);
+        continue;
       }
     }
     const std::int64_t begin = tile.begin;

@@ -52,6 +52,7 @@ struct finish_tile {
   std::int64_t begin = 0;
   int count = 0;
   bool is_packed = false;
+  bool has_gaps = false;  ///< Between the segments of a pack.
   bool has_tiny_segments = false;
   std::int64_t* splitters = nullptr;
   std::int64_t stretch = 0;  ///< Of items, for each sample.
@@ -59,11 +60,12 @@ struct finish_tile {
   unsigned seed = 0;
 
   CUB_EXT_DEVICE bool is_pack() const { return Segments::exist && is_packed; }
+  CUB_EXT_DEVICE bool is_scattered() const { return Segments::exist && has_gaps; }
   CUB_EXT_DEVICE bool is_sample() const { return splitters != nullptr; }
 
   /// From `begin`, unless this is a sample.
   CUB_EXT_DEVICE std::int64_t offset_of(int place) const {
-    return is_pack() ? memory.pack.shifts[memory.pack.segment_of[place]] + place : place;
+    return is_scattered() ? memory.pack.shifts[memory.pack.segment_of[place]] + place : place;
   }
 
   CUB_EXT_DEVICE std::int64_t source_of(int place) const {
@@ -75,7 +77,7 @@ struct finish_tile {
     if constexpr (layout::stages_keys) {
       const auto keys = detail::view_of(problem.keys, from, begin);
       const auto place_of = [&](int place) { return memory.keys + place; };
-      if (is_sample() || is_pack()) {
+      if (is_sample() || is_scattered()) {
         keys.stage(own.first, own.end, place_of, [&](int place) { return source_of(place); });
       } else {
         keys.stage(own.first, own.end, place_of, [](int place) { return place; });
@@ -129,7 +131,7 @@ struct finish_tile {
         const int bucket = place / samples_per_bucket;
         if (bucket > 0 && place == bucket * samples_per_bucket) splitters[bucket - 1] = source_of(index_at(place));
       }
-    } else if (is_pack()) {
+    } else if (is_scattered()) {
 #pragma unroll 2
       for (int place = first; place < end; place += step) write_one(place, offset_of(place));
     } else {

@@ -84,41 +84,47 @@ struct pack_table {
 
   struct contents {
     int items;
-    bool are_tiny;  ///< See `longest_ranked`.
+    bool are_tiny;       ///< See `longest_ranked`.
+    std::int64_t begin;  ///< Negative unless each segment begins where the one before it ends.
   };
 
-  /// The block fills the table.
+  /// The block fills the table. Contiguous tiny segments need no `segment_of`.
   template <class Segments>
   CUB_EXT_DEVICE contents build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums,
-                                int items) const {
+                                int items, bool may_rank) const {
     const int thread = thread_rank();
     const auto own =
         thread < job.size ? segments.at(job.begin + thread, work.control->size) : typename Segments::range{};
     const auto size = static_cast<unsigned>(own.size <= longest_packed(work.shape) ? own.size : 0);
+    const std::int64_t begin = segments.at(job.begin, work.control->size).begin;
     unsigned before = sums.give_sum(size);
-    const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() &&
+    const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() && may_rank &&
                           __syncthreads_count(size > longest_ranked) == 0;
     before += sums.take_sum(warp_rank());
-    for (unsigned place = before; are_tiny && place < before + size; ++place)
-      segment_of[place] = static_cast<std::uint16_t>(thread);
     shifts[thread] = own.begin - before;
     starts[thread + 1] = static_cast<std::uint16_t>(before + size);
     if (thread == 0) starts[0] = 0;
-    __syncthreads();
+    const bool is_contiguous = __syncthreads_count(size > 0 && own.begin - before != begin) == 0;
 
-    const int count = starts[block_threads()];
-    if (are_tiny) return {count, true};
+    const contents found{starts[block_threads()], are_tiny, is_contiguous ? begin : -1};
+    if (are_tiny) {
+      if (is_contiguous) return found;
+      for (unsigned place = before; place < before + size; ++place)
+        segment_of[place] = static_cast<std::uint16_t>(thread);
+      __syncthreads();
+      return found;
+    }
     const int first = thread * items;
     int segment = detail::bisect(0, job.size, [&](int other) { return starts[other + 1] <= first; });
 #pragma unroll 1
-    for (int place = first, end = first; place < smaller(first + items, count); ++place) {
+    for (int place = first, end = first; place < smaller(first + items, found.items); ++place) {
       if (place == end) {
         while ((end = starts[segment + 1]) <= place) ++segment;
       }
       segment_of[place] = static_cast<std::uint16_t>(segment);
     }
     __syncthreads();
-    return {count, false};
+    return found;
   }
 };
 

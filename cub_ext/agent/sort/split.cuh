@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem probl
       work.states[segment.first_state + state] = 0;
 
     const auto keys = detail::view_of(problem.keys, work.source(level), segment.begin);
-    const bool has_ties = tree.build(problem.order, keys, work.splitters + segment.first_bucket, buckets);
+    const bool has_ties = tree.build(problem.order, keys, work.splitters(level) + segment.first_bucket, buckets);
     if (begin == 0 && thread_rank() < buckets)
       work.is_all_equal[segment.first_bucket + threadIdx.x] = threadIdx.x > 0 && tree.tied_node[threadIdx.x - 1] != 0;
     [[maybe_unused]] unsigned splitter_batches[most_buckets / warp_threads];

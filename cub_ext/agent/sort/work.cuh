@@ -16,10 +16,27 @@ enum class job_kind : std::uint8_t {
   pack,  ///< A range of a segmented sort's segments, of which the short ones count.
 };
 
-struct alignas(vector_bytes) sort_job {
+struct sort_job {
   std::int64_t begin;
   int size;
   job_kind kind;
+};
+
+inline constexpr int sort_position_bits = 44;
+
+/// A job as it is stored. Its size is at most four tiles of a block, which 18 bits hold.
+struct packed_job {
+  std::uint64_t bits;
+
+  CUB_EXT_DEVICE void set(sort_job job) {
+    bits = static_cast<std::uint64_t>(job.begin) << (64 - sort_position_bits) | static_cast<unsigned>(job.size) << 2 |
+           static_cast<unsigned>(job.kind);
+  }
+
+  CUB_EXT_DEVICE sort_job get() const {
+    const auto low = static_cast<int>(bits & ~0ULL >> sort_position_bits);
+    return {static_cast<std::int64_t>(bits >> (64 - sort_position_bits)), low >> 2, static_cast<job_kind>(low & 3)};
+  }
 };
 
 struct alignas(vector_bytes) long_segment {
@@ -64,16 +81,20 @@ struct sort_work {
   unsigned job_capacity, segment_capacity, anchors_per_pass;
   sort_control* control;
   std::uint64_t* anchors;
-  sort_job* jobs;
+  packed_job* jobs;
   long_segment* segment_lists;
   int* segment_of_tile;
-  std::int64_t* splitters;  ///< Their places in their segment. This and the next two have an entry for each bucket.
-  unsigned long long* bucket_totals;
+  unsigned long long* bucket_totals;  ///< This and the next have an entry for each bucket.
   bool* is_all_equal;
   std::uint32_t* states;
   std::uint8_t* bucket_of_item;
 
   CUB_EXT_DEVICE long_segment* segments(int level) const { return segment_lists + level % 2 * segment_capacity; }
+
+  /// For each bucket, its splitter's place in its segment. The next level's list is not needed until they are used up.
+  CUB_EXT_DEVICE std::int64_t* splitters(int level) const {
+    return reinterpret_cast<std::int64_t*>(segments(level + 1));
+  }
 
   CUB_EXT_DEVICE sort_buffer source(int level) const {
     if (level == 0) return control->start;
@@ -88,7 +109,7 @@ struct sort_work {
 
   CUB_EXT_DEVICE void add_job(int level, sort_job job) const {
     const unsigned index = atomicAdd(&control->levels[level].jobs, 1U);
-    if (index < job_capacity) jobs[index] = job;
+    if (index < job_capacity) jobs[index].set(job);
   }
 
   /// Only segments that overlap can exceed the capacities, and are then left out.
@@ -111,8 +132,8 @@ struct sort_work {
     const auto pieces = static_cast<unsigned>(divide_up(size, piece));
     const unsigned first = atomicAdd(&control->levels[level].jobs, pieces);
     for (unsigned index = 0; index < pieces && first + index < job_capacity; ++index) {
-      jobs[first + index] = {begin + index * piece, static_cast<int>(smaller(piece, size - index * piece)),
-                             job_kind::copy};
+      jobs[first + index].set(
+          {begin + index * piece, static_cast<int>(smaller(piece, size - index * piece)), job_kind::copy});
     }
   }
 
