@@ -107,6 +107,7 @@ cudaError_t select_candidates(const Problem& problem, const select_work<typename
   const int items_per_thread = work.segments > device.multiprocessors ? 2 * select_rows : select_rows;
   int threads = 2 * warp_threads;
   while (threads < select_threads && threads * items_per_thread < candidates) threads *= 2;
+  if (work.stretch > 0 && longest / work.stretch > select_threads * select_rows) threads = most_select_threads;
   const looping_grid selecting{INT_MAX, threads, detail::carved_bytes<select_layout<candidate>>(threads, work.ranked),
                                max_shared_bytes};
   if (work.stretch > 0) {

@@ -97,7 +97,8 @@ inline constexpr std::int64_t least_split_size = 1 << 23;
 
 // ---- Top-k.
 
-inline constexpr int select_threads = 512;
+/// A block that selects has the second number of threads if the first would need two steps for its sample.
+inline constexpr int select_threads = 512, most_select_threads = 1024;
 inline constexpr int select_rows = 8;
 
 inline constexpr int filter_threads = 256;

@@ -178,7 +178,7 @@ class segment_selection {
 };
 
 template <class Problem>
-__global__ void __launch_bounds__(select_threads)
+__global__ void __launch_bounds__(most_select_threads)
     select_kernel(Problem problem, select_work<typename Problem::candidate> work, bool draws_samples) {
   detail::follow_previous_kernel(!draws_samples && work.finishes);
   shared_carver carver{dynamic_shared()};
