@@ -13,7 +13,10 @@ cudaError_t for_each(const Problem& problem, Size num_items, cudaStream_t stream
   static_assert(holds<for_each_contract<Problem>>);
   const auto size = detail::as_size(num_items);
   if (size.capacity <= 0) return size.capacity == 0 ? cudaSuccess : cudaErrorInvalidValue;
-  const int block_items = for_each_threads * (size.capacity <= for_each_small_size ? 1 : for_each_items);
+  const int thread_items = size.capacity > for_each_small_size       ? for_each_items
+                           : size.capacity > for_each_small_size / 2 ? 2
+                                                                     : 1;
+  const int block_items = for_each_threads * thread_items;
   const std::int64_t blocks = divide_up<std::int64_t>(size.capacity, block_items);
   return detail::launch(for_each_kernel<Problem, decltype(detail::as_size(num_items))>,
                         {blocks, for_each_threads, 0, stream, launch_order::beside_previous}, problem, size,

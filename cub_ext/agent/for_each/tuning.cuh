@@ -13,8 +13,8 @@ inline constexpr int for_each_threads = 256;
 /// How many items a thread has in flight. An increment takes 1.09 with 2, and 1.05 with 8.
 inline constexpr int for_each_items = 4;
 
-/// Up to this size a thread has one item, so that costly functions fill the device. It is two waves on an H100.
-/// 131,072 costly calls take 1.2 with four items to a thread.
+/// Up to this size a thread has two items, and up to half of it one, so that costly functions fill one wave of an H100.
+/// 131,072 costly calls take 1.2 with four items to a thread, and 300,000 searches 1.26 with one.
 inline constexpr int for_each_small_size = 1 << 19;
 
 /// Narrow items of a transform move in groups, of which the widest has this many bytes.
