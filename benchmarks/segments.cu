@@ -136,6 +136,11 @@ void bench::run_all() {
   both("power law", {large / 15, power_law{}});
   both("1% filled, mean 100", {1 << 26, mostly_empty{{100}}});
   both("1000 of mean 100", {1000, around{100}}, timing::back_to_back);
+  for (const auto [count, mean] :
+       {std::pair{100, 10}, {100, 10000}, {1000, 1000}, {4000, 100}, {8000, 100}, {10000, 100}}) {
+    sums("segmented sum/" + std::to_string(count) + " of mean " + std::to_string(mean), {count, around{1ULL * mean}},
+         timing::back_to_back);
+  }
   sums("segmented sum/mean 10000", {large / 10000, around{10000}});
   sums("segmented sum/eight segments", {8, around{large / 8}});
   sums("segmented sum/mean 4, padded", {1 << 24, around{4}, 1});
@@ -145,7 +150,7 @@ void bench::run_all() {
   sparse_product("segmented sum/sparse product, mean 2000, 16K columns", {large / 4000, around{2000}}, 1 << 14);
   arg_max("segmented arg-max/mean 100", {large / 100, around{100}});
   arg_max("segmented arg-max/mean 10000", {large / 10000, around{10000}});
-  for (const int size : {4, 32, 128, 256, 4096, 1 << 20})
+  for (const int size : {2, 4, 8, 16, 32, 128, 256, 4096, 1 << 20})
     sums_of_rows("segmented sum/rows of " + std::to_string(size), static_cast<int>(large / size), size);
   sums_of_rows<std::int16_t, int>("segmented sum/i16, rows of 4096", 2 * large / 4096, 4096);
   sums_of_rows("segmented sum/1000 rows of 1000", 1000, 1000, timing::back_to_back);

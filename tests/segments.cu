@@ -93,7 +93,7 @@ TEMPLATE_TEST_CASE("Segments are reduced in order, wherever they lie", "[segment
 TEST_CASE("Segments of one size need one launch, or two if they are long", "[segmented reduce]") {
   for_each_draw([](draw& random) {
     const auto items = random.items<word>(random.size<word>());
-    const std::size_t each = random.chance(8) ? 0 : random.run_length() + random.below(2);
+    const std::size_t each = random.chance(3) ? random.below(10) : random.run_length() + random.below(2);
     const std::size_t segments = each == 0 ? 300 : items.size() / each;
     const ints offsets = offsets_of(ints(segments, static_cast<int>(each)));
     const word initial = format<word>::make(3, 5);

@@ -56,10 +56,17 @@ inline constexpr bool may_be_unbounded = is_cccl_deferred<Size>;
 template <class It>
 inline constexpr bool may_be_unbounded<args::deferred<It>> = true;
 
+template <class Size, class = void>
+inline constexpr bool is_in_kernel_form = false;
+template <class Size>
+inline constexpr bool is_in_kernel_form<Size, std::void_t<decltype(Size::is_on_device)>> = true;
+
 /// For a call that can do without a capacity.
 template <class Size>
 auto as_any_size(Size size) {
-  if constexpr (is_cccl_deferred<Size>) {
+  if constexpr (is_in_kernel_form<Size>) {
+    return size;
+  } else if constexpr (is_cccl_deferred<Size>) {
     using count = typename Size::__element_type;
     const auto widen = [](count bound) {
       return bound > 0 && bound + 0ULL > INT64_MAX ? INT64_MAX : static_cast<std::int64_t>(bound);
@@ -94,11 +101,6 @@ struct one_more {
   CUB_EXT_DEVICE std::int64_t get() const { return size.get() + 1; }
 };
 
-template <class Size>
-one_more<Size> as_any_size(one_more<Size> size) {
-  return size;
-}
-
 /// How many groups of `Width` items such a size makes.
 template <class Size, int Width>
 struct in_groups {
@@ -112,11 +114,6 @@ struct in_groups {
 template <int Width, class Size>
 in_groups<Size, Width> groups_of(Size size) {
   return {size.capacity > 0 ? (size.capacity - 1) / Width + 1 : size.capacity, size};
-}
-
-template <class Size, int Width>
-in_groups<Size, Width> as_any_size(in_groups<Size, Width> size) {
-  return size;
 }
 
 /// Such a size, rounded up so that every lane of a warp has an index or none has.
@@ -133,11 +130,6 @@ template <class Size>
 in_whole_warps<Size> whole_warps_of(Size size) {
   const bool fits = size.capacity >= 0 && size.capacity < INT64_MAX - warp_threads;
   return {fits ? round_up<std::int64_t>(size.capacity, warp_threads) : -1, size};
-}
-
-template <class Size>
-in_whole_warps<Size> as_any_size(in_whole_warps<Size> size) {
-  return size;
 }
 
 /// A `cuda::args::deferred` has one type with and without bounds at run time. Without, it is an invalid size here.

@@ -105,6 +105,12 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   const line_launch<segmented_reduce_problem<decltype(line), In, Reduction>> start(space);
   if (!space.ready()) return space.status();
   if (count == 0) return cudaSuccess;
+  if constexpr (constexpr int most = most_unstaged_segment_bytes / bytes_of<value_of<In>>; most > 0) {
+    if (segments.items_each <= most) {
+      const short_segments_problem<In, Reduction> problem{in, reduction, static_cast<int>(segments.items_each)};
+      return detail::for_each(problem, segments.count, call.stream);
+    }
+  }
   if (is_long) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));
   const std::int64_t spans = places / smaller(chunks::items, least_segment_span) + 1;
   return start({line, in, reduction, pieces.tree()}, {spans, false, 1, is_long ? pieces.drawn() : nullptr},

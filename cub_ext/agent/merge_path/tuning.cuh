@@ -61,6 +61,10 @@ inline constexpr tile_budget segment_tile{4, 33 * 1024, {6}};
 /// with 228 KB. With 164 KB it takes 0.88 for short rows, and 1.2 for long ones.
 inline constexpr tile_budget segment_lookup_tile{segment_tile.warps, segment_tile.bytes, {6, 132}};
 
+/// Segments of one size, with up to so many bytes, have a thread each that reads them where they are. On an H200, rows
+/// of 32 bytes take 1.5 when they are staged, and rows of 64 take 1.6 when they are not.
+inline constexpr int most_unstaged_segment_bytes = 32;
+
 /// A lane folds a segment of up to this many items alone. A whole warp folds a longer one.
 /// Segments of mean length 100 take 1.05 at 64, and rows of 256 take 1.19 at 256.
 inline constexpr int most_items_for_a_lane = 128;

@@ -65,11 +65,11 @@ struct measuring_problem {
     aggregate mine = 0;
 #pragma unroll 1
     for (int first = 0; first < warp.count; first += line_group) {
-      const std::int64_t segment = warp.offset + first + warp.lane();
+      const std::int64_t segment = warp.offset + first;
       bool has_gaps = false;
-      const aggregate own = warp.offset + first + line_group < warp.size
-                                ? count_items<true>(segment, 0, has_gaps)
-                                : count_items<false>(segment, warp.count - first - warp.lane(), has_gaps);
+      const aggregate own = segment + line_group < warp.size
+                                ? count_items<true>(segment, warp.lane(), 0, has_gaps)
+                                : count_items<false>(segment, warp.lane(), warp.count - first - 1, has_gaps);
       const aggregate items =
           detail::shuffle(detail::warp_reduce<warp_threads>(own, plus, warp.lane(), warp_threads), 0);
       if (warp.lane_offset() == first) mine = items;
@@ -99,20 +99,22 @@ struct measuring_problem {
   }
 
  private:
-  /// Adds up a lane's striped segments of one group. Unless another group follows, `rest` segments are left.
+  /// Adds up a lane's striped segments of one group. Unless another follows, lanes past its `last` read that one again,
+  /// since branches would put the loads one after another.
   template <bool HasNext>
-  CUB_EXT_DEVICE aggregate count_items(std::int64_t first, [[maybe_unused]] int rest, bool& has_gaps) {
+  CUB_EXT_DEVICE aggregate count_items(std::int64_t first, int lane, int last, bool& has_gaps) {
+    const auto at = [&](int index) { return first + (HasNext ? index : smaller(index, last)); };
     aggregate items = 0;
 #pragma unroll
     for (int step = 0; step < line_group; step += warp_threads) {
-      if (!HasNext && step >= rest) continue;
-      const value_of<decltype(line.begins)> begin = line.begins[first + step];
-      const value_of<decltype(line.ends)> end = line.ends[first + step];
-      items += detail::length_between(begin, end);
+      const int index = lane + step;
+      const value_of<decltype(line.begins)> begin = line.begins[at(index)];
+      const value_of<decltype(line.ends)> end = line.ends[at(index)];
+      items += HasNext || index <= last ? detail::length_between(begin, end) : 0;
       if constexpr (Extra::finds_gaps) {
+        const auto next = static_cast<std::int64_t>(line.begins[at(index + 1)]);
         has_gaps |= static_cast<std::int64_t>(end) < static_cast<std::int64_t>(begin);
-        if (HasNext || step + 1 < rest)
-          has_gaps |= static_cast<std::int64_t>(line.begins[first + step + 1]) != static_cast<std::int64_t>(end);
+        has_gaps |= (HasNext || index < last) && next != static_cast<std::int64_t>(end);
       }
     }
     return items;

@@ -81,12 +81,12 @@ struct segment_extremum {
 };
 
 /// One lane folds `count` items, at least one, from left to right. It idles for `delay` steps after the first.
-template <class Reduction, class Item>
+template <class Reduction, class Items>
 CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>& total, Reduction& reduction,
-                                 const Item* items, int count, std::int64_t first_rank, int delay) {
+                                 Items items, int count, std::int64_t first_rank, int delay) {
   using accumulator = typename Reduction::accumulator;
   constexpr int batch = sizeof(accumulator) <= 16 ? 8 : 1;
-  total.set(reduction.lift(items[0], first_rank));
+  total.set(reduction.lift(static_cast<const value_of<Items>&>(items[0]), first_rank));
 #pragma unroll 1
   for (int first = 1 - delay; first < count; first += batch) {
     // One instruction turns such bits into several predicates.
@@ -94,7 +94,8 @@ CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>&
 #pragma unroll
     for (int step = 0; step < batch; ++step) {
       if ((steps & 1U << step) == 0) continue;
-      const accumulator& later = reduction.lift(items[first + step], first_rank + (first + step));
+      const value_of<Items>& item = items[first + step];
+      const accumulator& later = reduction.lift(item, first_rank + (first + step));
       total.set(static_cast<accumulator>(reduction.op(total.get(), later)));
     }
   }

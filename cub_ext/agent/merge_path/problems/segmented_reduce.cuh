@@ -238,6 +238,22 @@ struct segmented_reduce_problem {
   }
 };
 
+/// The for-each problem for segments of one size that is too small to repay staging.
+template <class In, class Reduction>
+struct short_segments_problem {
+  In in;
+  Reduction reduction;
+  int items_each;
+
+  CUB_EXT_DEVICE std::int64_t read(std::int64_t segment) const { return segment; }
+
+  CUB_EXT_DEVICE void visit(std::int64_t segment) {
+    maybe<typename Reduction::accumulator> total{{}, items_each > 0};
+    if (total.present) detail::fold_as_lane(total.value, reduction, in + segment * items_each, items_each, 0, 0);
+    reduction.put(segment, total);
+  }
+};
+
 /// The for-each problem that zeroes a `piece_tree`'s counters, where no other kernel comes first.
 struct zeroing {
   word_pair* pairs;
