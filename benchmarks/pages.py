@@ -86,7 +86,9 @@ def sweep_table(run: Run, pattern: str) -> str:
         lines.append([f"{call}: ours", *(f"{row.ours_us:.1f}" for row in rows.values())])
         lines.append([f"{call}: the peer", *(f"{row.peer_us:.1f}" for row in rows.values())])
     if all(row.floor_us > 0 for row in first.values()):
-        lines.append(["an empty launch", *(f"{row.floor_us:.1f}" for row in first.values())])
+        waits = any(row.kind == "waiting" for row in first.values())
+        floor = "an empty launch and a wait" if waits else "an empty launch"
+        lines.append([floor, *(f"{row.floor_us:.1f}" for row in first.values())])
     return table(["Microseconds for this many items", *(f"{size:,}" for size in first)], lines)
 
 

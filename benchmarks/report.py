@@ -14,7 +14,7 @@ from pathlib import Path
 @dataclass
 class Row:
     name: str
-    kind: str  # "bandwidth", "back to back" or "compute", as in support/harness.cuh.
+    kind: str  # "bandwidth", "back to back", "compute" or "waiting", as in support/harness.cuh.
     ours_us: float
     peer_us: float
     floor_us: float  # A copy of the same traffic, or an empty launch.

@@ -35,7 +35,7 @@ void at_size(std::int64_t size) {
                [&] { *returned = algorithm(stock); },
                {out_items, more_items, {returned, 1}},
                [&] { return 4.0 * static_cast<double>(read + (name == "reduce" ? 0 : *returned)); },
-               size == large ? timing::bandwidth : timing::back_to_back});
+               size == large ? timing::bandwidth : timing::waiting});
     };
     against(name + ", pooled peer", thrust::cuda::par(pool_allocator{}));
     if (size != large) against(name + ", plain peer", thrust::device);
@@ -43,6 +43,8 @@ void at_size(std::int64_t size) {
   const std::int64_t half = size / 2;
   both("exclusive_scan", size,
        [&](auto policy) { return thrust::exclusive_scan(policy, random, random + size, out) - out; });
+  both("inclusive_scan", size,
+       [&](auto policy) { return thrust::inclusive_scan(policy, random, random + size, out) - out; });
   both("copy_if", size,
        [&](auto policy) { return thrust::copy_if(policy, random, random + size, out, below<int>{2}) - out; });
   both("unique_copy", size, [&](auto policy) { return thrust::unique_copy(policy, sorted, sorted + size, out) - out; });

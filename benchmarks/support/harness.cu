@@ -140,7 +140,11 @@ void measure(const row& row) {
   const bool agree = !row.outputs.empty() && outcome_of(row, row.reference).agrees_with(outcome_of(row, row.ours));
   all_agree = all_agree && agree;
   const double traffic = row.traffic();
-  const bool by_clock = row.kind == timing::back_to_back;
+  const bool by_clock = row.kind == timing::back_to_back || row.kind == timing::waiting;
+  const call empty_call = [&] {
+    empty_kernel<<<1, 1>>>();
+    if (row.kind == timing::waiting) check(cudaStreamSynchronize(nullptr));
+  };
   const auto time = [&](const call& function) {
     // A call writes back what the one before it left in L2, which is some 8 us after a copy. So each follows itself.
     if (row.kind == timing::bandwidth) function();
@@ -156,10 +160,10 @@ void measure(const row& row) {
     if (row.kind == timing::bandwidth) {
       floor.push_back(time(plain_copy) * traffic / (2.0 * copy_bytes));
     } else {
-      floor.push_back(by_clock ? time([] { empty_kernel<<<1, 1>>>(); }) : 0.0);
+      floor.push_back(by_clock ? time(empty_call) : 0.0);
     }
   }
-  const char* const kinds[] = {"bandwidth", "back to back", "compute"};
+  const char* const kinds[] = {"bandwidth", "back to back", "compute", "waiting"};
   std::printf("%s\t%s\t%.2f\t%.2f\t%.2f\t%.0f\t%s\n", row.name.c_str(), kinds[static_cast<int>(row.kind)], median(ours),
               median(peer), median(floor), traffic, agree ? "same" : "DIFFERENT");
   std::fflush(stdout);

@@ -112,6 +112,7 @@ enum class timing : std::uint8_t {
   bandwidth,     ///< One call between two events; the row's floor is a copy of its traffic.
   back_to_back,  ///< The mean of many calls in a row, by the host's clock; the floor is an empty launch.
   compute,       ///< One call between two events; no floor.
+  waiting,       ///< Back to back, for calls that wait on the host; the floor is an empty launch and a wait.
 };
 
 struct row {
