@@ -163,8 +163,8 @@ inline constexpr int segment_groups_per_warp = 8;
 /// Not measured on its own: `locate` needs fewer groups than a warp has lanes.
 inline constexpr int most_segment_groups = 16;
 
-/// The pass that measures a line, in which a warp has eight groups of segments. On an H100, calls are within 3% with
-/// four and with 16. The pass asks L2 for nothing ahead: short segments then take 1.03.
+/// The pass that measures a line, in which a warp has eight groups of segments. On an H100, with two, small calls take
+/// 0.95 and many short segments 1.07. The pass asks L2 for nothing ahead: short segments then take 1.03.
 inline constexpr tile_shape measuring_shape{8, 64, {5}};
 
 CUB_EXT_DETAIL_END

@@ -60,11 +60,14 @@ __global__ void __launch_bounds__(1024) pack_segments_kernel(Segments segments, 
     through[thread] = before + size;
     __syncthreads();
 
-    // A pack has the segments that start in one window of the block's short items.
-    const bool all_fit = static_cast<int>(through[blockDim.x - 1]) <= work.shape.pack_items;
-    const unsigned window = work.shape.pack_items + (all_fit ? 1 : -longest_packed(work.shape));
-    if (thread > 0 && (thread == 1 ? 0 : through[thread - 2]) / window == before / window) continue;
     const auto last = static_cast<int>(smaller<std::int64_t>(total - first, blockDim.x)) - 1;
+    if (static_cast<int>(through[last]) <= work.shape.pack_items) {
+      if (thread == 0 && through[last] > 0) work.add_job(0, {first, last + 1, job_kind::pack});
+      continue;
+    }
+    // Otherwise a pack has the segments that start in one window of the block's short items.
+    const unsigned window = work.shape.pack_items - longest_packed(work.shape);
+    if (thread > 0 && (thread == 1 ? 0 : through[thread - 2]) / window == before / window) continue;
     const int end =
         1 + detail::bisect(thread, last, [&](int other) { return through[other] < (before / window + 1) * window; });
     if (thread <= last && through[end - 1] > before) work.add_job(0, {first + thread, end - thread, job_kind::pack});
