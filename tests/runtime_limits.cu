@@ -130,6 +130,20 @@ TEST_CASE("An error that a call reports is not left for cudaGetLastError", "[lim
   cudaGetLastError();
   REQUIRE_CUDA(cudaStreamDestroy(stream));
 }
+
+TEST_CASE("The scratch that a call leaves for the next outlives a reset, and can be released", "[limits][overlap]") {
+  scan_and_sum(device_buffer<int>(std::vector(3, 1)).data());
+  void* const idle = cub_ext::detail::current_idle_scratch()->load();
+  REQUIRE(idle != nullptr);
+  REQUIRE_CUDA(cudaDeviceReset());
+  const device_buffer<int> ones(std::vector(1000000, 1));
+  REQUIRE(thrust::reduce(thrust_ext::par, ones.data(), ones.data() + ones.size()) == 1000000);
+  REQUIRE(cub_ext::detail::current_idle_scratch()->load() == idle);
+  cub_ext::release_scratch();
+  std::uint64_t kept = 1;
+  REQUIRE_CUDA(cudaMemPoolGetAttribute(cub_ext::detail::current_pool(), cudaMemPoolAttrReservedMemCurrent, &kept));
+  REQUIRE(kept == 0);
+}
 #else
 TEST_CASE("Calls work without memory pools, with a pool that cannot grow, or without host registration", "[limits]") {
   using features = simulator::runtime_features;

@@ -21,7 +21,7 @@ inline void throw_on_error(cudaError_t status, const char* action) {
 
 /// Runs `call(storage, bytes)` through both of its phases, with storage from `resource`.
 template <class Resource, class Call>
-void call_with_scratch(const Resource& resource, cudaStream_t stream, const char* name, Call call) {
+void call_with_scratch(Resource&& resource, cudaStream_t stream, const char* name, Call call) {
   std::size_t bytes = 0;
   detail::throw_on_error(call(nullptr, bytes), name);
   void* const storage = resource.allocate(stream, bytes, alignof(std::max_align_t));
@@ -45,12 +45,47 @@ struct pool_resource {
   }
 };
 
+inline namespace CUB_EXT_ABI {
+
+/// The pool, for one call that then waits. Small scratch passes straight to the next such call, since allocating and
+/// freeing it would take as long as a launch. Large scratch goes back before the wait, in which the pool trims itself.
+class waiting_resource {
+ public:
+  cudaError_t waited = cudaSuccess;
+
+  void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) {
+    idle_ = bytes <= idle_scratch_bytes ? current_idle_scratch() : nullptr;
+    void* memory = idle_ != nullptr ? idle_->exchange(nullptr) : nullptr;
+    if (memory != nullptr) return memory;
+    if (idle_ != nullptr &&
+        reported(cudaMallocFromPoolAsync(&memory, idle_scratch_bytes, current_pool(), stream)) == cudaSuccess)
+      return memory;
+    idle_ = nullptr;
+    return pool_resource::allocate(stream, bytes, alignment);
+  }
+
+  void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) {
+    if (idle_ == nullptr) pool_resource::deallocate(stream, memory, bytes, alignment);
+    waited = cudaStreamSynchronize(stream);
+    if (idle_ == nullptr) return;
+    if (waited == cudaSuccess) memory = idle_->exchange(memory);
+    if (memory != nullptr) pool_resource::deallocate(stream, memory, bytes, alignment);
+  }
+
+ private:
+  std::atomic<void*>* idle_ = nullptr;
+};
+
+}  // namespace CUB_EXT_ABI
 }  // namespace detail
 
 /// Gives the current device's unused scratch back to the system. Synchronise first to release that of recent calls too.
 CUB_EXT_ABI_TAG inline void release_scratch() {
-  if (cudaMemPool_t pool = detail::current_pool(); pool != nullptr)
-    detail::throw_on_error(cudaMemPoolTrimTo(pool, 0), "releasing scratch");
+  std::atomic<void*>* const idle = detail::current_idle_scratch();
+  if (idle == nullptr) return;
+  if (void* const memory = idle->exchange(nullptr); memory != nullptr)
+    detail::throw_on_error(cudaFree(memory), "releasing scratch");
+  detail::throw_on_error(cudaMemPoolTrimTo(detail::current_pool(), 0), "releasing scratch");
 }
 
 }  // namespace cub_ext

@@ -10,6 +10,10 @@ namespace cub_ext::detail {
 /// One pool for each device. Every library in the process shares this array, so its name and its type never change.
 [[gnu::visibility("default")]] inline std::atomic<cudaMemPool_t> scratch_pools[1024] = {};
 
+/// The same holds for these. Each is null, or 256 KB from its device's pool that no stream is using.
+[[gnu::visibility("default")]] inline std::atomic<void*> idle_scratch[1024] = {};
+inline constexpr std::size_t idle_scratch_bytes = std::size_t{256} << 10;
+
 inline namespace CUB_EXT_ABI {
 
 /// The pool keeps at most one part in this many of its device's memory once the streams that used it are synchronised.
@@ -45,6 +49,12 @@ inline cudaMemPool_t current_pool() {
     cudaThreadExchangeStreamCaptureMode(&mode);
   }
   return scratch_pools[device].load();
+}
+
+/// The current device's place for idle scratch, or null if it has no pool.
+inline std::atomic<void*>* current_idle_scratch() {
+  int device = 0;
+  return current_pool() != nullptr && reported(cudaGetDevice(&device)) == cudaSuccess ? idle_scratch + device : nullptr;
 }
 
 /// A pool grows by tens of megabytes at a time. Where it cannot, or there is none, `cudaMalloc` may still succeed.

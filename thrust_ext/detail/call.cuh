@@ -18,19 +18,21 @@ void wait_if(bool wanted, const Policy& policy, const char* name) {
 
 /// Runs `call(storage, bytes, stream)`, and waits if the policy asks for it.
 ///
-/// An allocator may hand its memory out again at once, so it gets it back after the wait. The pool gets it before,
-/// because it trims itself during waits.
+/// An allocator may hand its memory out again at once, so it gets it back after the wait.
 template <class Policy, class Call>
 void run(const Policy& policy, const char* name, Call call, bool must_wait = false) {
   constexpr bool is_pool = std::is_same_v<std::decay_t<decltype(scratch_resource(policy))>, pool_resource>;
   const bool waits = must_wait || must_perform_optional_stream_synchronization(policy);
   cudaStream_t stream = get_stream(policy);
-  cub_ext::detail::call_with_scratch(scratch_resource(policy), stream, name, [&](void* storage, std::size_t& bytes) {
+  const auto phase = [&](void* storage, std::size_t& bytes) {
     const cudaError_t status = call(storage, bytes, stream);
     const cudaError_t waited = storage != nullptr && waits && !is_pool ? cudaStreamSynchronize(stream) : cudaSuccess;
     return status != cudaSuccess ? status : waited;
-  });
-  detail::wait_if(waits && is_pool, policy, name);
+  };
+  if (!is_pool || !waits) return cub_ext::detail::call_with_scratch(scratch_resource(policy), stream, name, phase);
+  cub_ext::detail::waiting_resource resource;
+  cub_ext::detail::call_with_scratch(resource, stream, name, phase);
+  detail::throw_on_error(resource.waited, name);
 }
 
 /// Runs `call(storage, bytes, stream, result)`, waits, and returns the `T` that it wrote to the raw memory at `result`.
