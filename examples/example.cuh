@@ -17,6 +17,11 @@ std::vector<T> to_host(const thrust::device_vector<T>& items, std::size_t count)
   return copy;
 }
 
+template <class T>
+std::vector<T> to_host(const thrust::device_vector<T>& items) {
+  return to_host(items, items.size());
+}
+
 /// Runs `agrees`, which says whether the answer is the CPU's, and returns the program's exit code.
 template <class Check>
 int run(Check agrees) try {

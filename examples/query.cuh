@@ -15,7 +15,11 @@
 
 #include <cub_ext/cub_ext.cuh>
 
+#include "columns.cuh"
+
 namespace query {
+
+using example::raw;
 
 template <template <class...> class Column>
 struct table {
@@ -55,15 +59,6 @@ struct filter {
 
 inline filter filter_of(const table<thrust::device_vector>& sales) {
   return {sales.day.data().get(), sales.discount.data().get(), sales.quantity.data().get()};
-}
-
-template <class T>
-T* raw(thrust::device_vector<T>& column) {
-  return column.data().get();
-}
-template <class T>
-const T* raw(const thrust::device_vector<T>& column) {
-  return column.data().get();
 }
 
 struct result {
