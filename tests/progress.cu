@@ -1,4 +1,7 @@
 // Calls finish, with the same bits, however little room they get and whatever their results overwrite.
+#include <thrust/iterator/discard_iterator.h>
+
+#include <array>
 #include <deque>
 #include <memory>
 #include <numeric>
@@ -6,6 +9,7 @@
 #include <cub_ext/cub_ext.cuh>
 
 #include "support/draws.cuh"
+#include "support/repeated.cuh"
 #include "support/streams.cuh"
 
 using namespace test;
@@ -17,7 +21,7 @@ namespace {
 /// A call with its own storage and outputs, which must give the same bytes whenever it runs as it did alone.
 class job {
  public:
-  using call = std::function<cudaError_t(void*, std::size_t&, float*, int*, cudaStream_t)>;
+  using call = std::function<cudaError_t(void*, std::size_t&, float*, wide*, cudaStream_t)>;
 
   job(std::size_t size, call function) : function_(std::move(function)), out_(size), count_(1) {
     REQUIRE_CUDA(function_(nullptr, bytes_, out_.data(), count_.data(), nullptr));
@@ -36,16 +40,16 @@ class job {
   std::vector<int> take_result() {
     std::vector<int> result(out_.size());
     REQUIRE_CUDA(cudaMemcpy(result.data(), out_.data(), result.size() * sizeof(int), cudaMemcpyDeviceToHost));
-    result.push_back(count_.front());
+    result.push_back(static_cast<int>(count_.front()));
     REQUIRE_CUDA(cudaMemset(out_.data(), garbage, out_.size() * sizeof(float)));
-    REQUIRE_CUDA(cudaMemset(count_.data(), garbage, sizeof(int)));
+    REQUIRE_CUDA(cudaMemset(count_.data(), garbage, sizeof(wide)));
     REQUIRE_CUDA(cudaDeviceSynchronize());
     return result;
   }
 
   call function_;
   device_buffer<float> out_;
-  device_buffer<int> count_;
+  device_buffer<wide> count_;
   std::size_t bytes_ = 0;
   std::unique_ptr<device_buffer<char>> storage_;
   std::vector<int> alone_;
@@ -63,6 +67,25 @@ struct positive {
   }
 };
 
+struct at_least {
+  int first;
+  __host__ __device__ bool operator()(int number) const { return number >= first; }
+};
+
+struct third_of {
+  __host__ __device__ int operator()(int number) const { return number / 3; }
+};
+
+#define JOB(function, ...)                                                                                       \
+  jobs.emplace_back(size, [=, keys = keys.data(), offsets = offsets.data()](                                     \
+                              void* storage, std::size_t& bytes, float* out, wide* count, cudaStream_t stream) { \
+    static_cast<void>(std::tie(keys, offsets, out, count));                                                      \
+    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                                               \
+  })
+
+/// Takes searches and sorts down their routes for large inputs.
+constexpr int enough_items = 2000000;
+
 /// One call of each kernel, and of each way in which tiles wait.
 struct every_kind {
   template <class Equal = same_key, class Less = by_key>
@@ -73,12 +96,6 @@ struct every_kind {
         on_device(std::vector{size - size / 3}) {
     const float* const in = items.data();
     const auto deferred = args::deferred(on_device.data(), args::bounds(0, size));
-#define JOB(function, ...)                                                                                      \
-  jobs.emplace_back(size, [=, keys = keys.data(), offsets = offsets.data()](                                    \
-                              void* storage, std::size_t& bytes, float* out, int* count, cudaStream_t stream) { \
-    static_cast<void>(std::tie(keys, offsets, count));                                                          \
-    return cub_ext::function(storage, bytes, __VA_ARGS__, stream);                                              \
-  })
     JOB(DeviceScan::InclusiveSum, in, out, size);
     JOB(DeviceSelect::If, in, out, count, deferred, positive{true});
     JOB(DeviceReduce::Sum, in, out, size);
@@ -86,13 +103,58 @@ struct every_kind {
     JOB(DeviceScan::InclusiveSumByKey, keys, in, out, size, equal);
     JOB(DeviceSetOperations::Union, keys, size / 2, keys + 9, size / 2 - 9, reinterpret_cast<std::uint32_t*>(out),
         count, less);
-#undef JOB
+    add_searches(std::min(size, enough_items));
+    add_moves(std::min(size, enough_items));
   }
+
+  void add_searches(int size) {
+    const float* const in = items.data();
+    const thrust::counting_iterator<int> numbers(0);
+    const auto thirds = thrust::make_transform_iterator(numbers, third_of{});
+    const auto integers = [](float* out) { return reinterpret_cast<int*>(out); };
+    JOB(DeviceFind::FindIf, numbers, count, at_least{size - 9}, size);
+    JOB(DeviceFind::LowerBound, thirds, size, numbers, size, integers(out), cuda::std::less<>{});
+    JOB(DeviceFind::SortedKeysToOffsets, thirds, integers(out), size, size / 3);
+    JOB(DeviceExpand::Repeat, in, repeated(3), out, count, size / 3);
+    JOB(DeviceJoin::Inner, numbers, size, thirds, size, thrust::make_discard_iterator(), integers(out), count,
+        cuda::std::less<>{});
+    JOB(DeviceSegmentedReduce::Sum, in, out, 3, offsets, offsets + 1);
+  }
+
+  void add_moves(int size) {
+    const float* const in = items.data();
+    JOB(DeviceHistogram::HistogramEven, in, reinterpret_cast<int*>(out), 257, -4.0F, 4.0F, size);
+    JOB(DeviceTransform::Transform, in, out, size, cuda::std::negate<>{});
+    JOB(DeviceAdjacentDifference::SubtractLeftCopy, in, out, size, cuda::std::minus<>{});
+    JOB(DeviceMemcpy::Batched, repeated(in), repeated(out), repeated(size * sizeof(float)), 1);
+    JOB(DeviceColumns::Filter, std::array{cub_ext::Column{in, out, sizeof(float)}}, args::bitmask(keys), count, size);
+  }
+
+#ifdef __CUDACC__
+  /// A block of these may need a whole multiprocessor.
+  void add_sorts(int size) {
+    const float* const in = items.data();
+    JOB(DeviceRadixSort::SortKeys, in, out, size, 0, 32);
+    JOB(DeviceMergeSort::SortKeysCopy, in, out, size, cuda::std::less<>{});
+    JOB(DeviceSegmentedSort::SortKeys, in, out, size, 3, offsets, offsets + 1);
+    JOB(DeviceTopK::MaxKeys, in, out, size, 1000);
+  }
+#endif
 
   device_buffer<float> items;
   device_buffer<std::uint32_t> keys;
   device_buffer<int> offsets, on_device;
   std::deque<job> jobs;
+};
+
+/// Few, since streams that share one of the device's eight queues with an occupant may wait behind it.
+struct rising_streams {
+  own_stream levels[6] = {own_stream(0), own_stream(1), own_stream(2), own_stream(3), own_stream(4), own_stream(5)};
+
+  void run(std::deque<job>& jobs) const {
+    for (std::size_t index = 0; index < jobs.size(); ++index) jobs[index].start(levels[index % std::size(levels)]);
+    for (const own_stream& stream : levels) REQUIRE_CUDA(cudaStreamSynchronize(stream));
+  }
 };
 
 // On either side the first is one launch and the second is two.
@@ -106,18 +168,20 @@ TEST_CASE("Calls at rising priorities finish on a few slots, or on one, with the
   const int slots = GENERATE(1, 2, 5);
   CAPTURE(size, slots);
   every_kind calls(size);
-  std::deque<own_stream> streams;
-  for (std::size_t index = 0; index < calls.jobs.size(); ++index) streams.emplace_back(static_cast<int>(index));
+  const rising_streams streams;
   {
     const crowd little_room(slots);
-    for (std::size_t index = 0; index < streams.size(); ++index) calls.jobs[index].start(streams[index]);
-    for (const own_stream& stream : streams) REQUIRE_CUDA(cudaStreamSynchronize(stream));
+    streams.run(calls.jobs);
   }
   for (job& each : calls.jobs) each.check();
 }
 
 TEST_CASE("Calls on many streams at once give the bits that each gives alone", "[progress]") {
-  every_kind calls(GENERATE(small_size, large_size));
+  const int size = GENERATE(small_size, large_size);
+  every_kind calls(size);
+#ifdef __CUDACC__
+  calls.add_sorts(std::min(size, enough_items));
+#endif
   std::deque<own_stream> streams;
   for (std::size_t index = 0; index < calls.jobs.size(); ++index) streams.emplace_back(static_cast<int>(index % 3));
   for (unsigned seed = 0; seed < 4; ++seed) {
@@ -135,12 +199,11 @@ TEST_CASE("Calls on many streams at once give the bits that each gives alone", "
 #ifdef __CUDACC__
 TEST_CASE("Calls that leave L1 different sizes take turns on one multiprocessor", "[progress][overlap]") {
   every_kind calls(small_size, looking_up<same_key>{}, looking_up<by_key>{});
-  std::deque<own_stream> streams;
-  for (std::size_t index = 0; index < calls.jobs.size(); ++index) streams.emplace_back(static_cast<int>(index));
+  calls.add_sorts(small_size);
+  const rising_streams streams;
   {
     const occupant all_but_one(-1);
-    for (std::size_t index = 0; index < streams.size(); ++index) calls.jobs[index].start(streams[index]);
-    for (const own_stream& stream : streams) REQUIRE_CUDA(cudaStreamSynchronize(stream));
+    streams.run(calls.jobs);
   }
   for (job& each : calls.jobs) each.check();
 }

@@ -35,7 +35,45 @@ struct is_multiple {
   __device__ bool operator()(index_type item) const { return item % of == 0; }
 };
 
+struct second_of {
+  template <class T>
+  __device__ T operator()(T /*item*/, T neighbour) const {
+    return neighbour;
+  }
+};
+
+/// Passes an item's place, as its segment and rank give it, to an output.
+template <class Output>
+struct write_place {
+  Output out;
+  index_type each;
+  __device__ void operator()(index_type item, index_type segment, index_type rank) const {
+    out[item] = segment * each + rank;
+  }
+};
+
+template <class Holds>
+__global__ void count_failures(index_type size, Holds holds, unsigned long long* failures) {
+  for (index_type index = blockIdx.x * blockDim.x + threadIdx.x; index < size; index += gridDim.x * blockDim.x) {
+    if (!holds(index)) atomicAdd(failures, 1);
+  }
+}
+
 namespace {
+
+template <class Holds>
+void require_each(index_type size, Holds holds) {
+  const device_buffer<unsigned long long> failures{std::vector<unsigned long long>(1)};
+  run_kernel(count_failures<Holds>, 2048, 256, size, holds, failures.data());
+  REQUIRE(failures.front() == 0);
+}
+
+bool has_free_bytes(std::size_t needed) {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  REQUIRE_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return free_bytes >= needed;
+}
 
 auto computed(formula rule) { return thrust::make_transform_iterator(thrust::counting_iterator<index_type>(0), rule); }
 
@@ -97,6 +135,9 @@ TEST_CASE("Searches, expansions and segments count past 2^31 and 2^32", "[large]
       RUN(DeviceExpand::Repeat, computed({}), computed({1, 0, each}), out, count.data(), size / each);
     });
     REQUIRE(count.front() == size);
+    require_writes({}, size, [&](auto out) {
+      RUN(DeviceExpand::ForEach, computed({1, each}), size / each, write_place<decltype(out)>{out, each});
+    });
     require_writes({1, 0, each}, size / each, [&](auto out) {
       RUN(DeviceSegmentedReduce::Sum, computed({1, 0, 1}), out, size / each, computed({1, each}),
           computed({1, each, each}));
@@ -109,12 +150,72 @@ TEST_CASE("Searches, expansions and segments count past 2^31 and 2^32", "[large]
   });
 }
 
+TEST_CASE("Offsets of keys, joins, transforms and histograms take more than 2^32 items", "[large]") {
+  constexpr index_type size = (1LL << 32) + 3 * 4096;
+  const device_buffer<index_type> count(1);
+  for (const index_type each : {1, 4096}) {
+    require_writes({1, each}, size / each + 1,
+                   [&](auto out) { RUN(DeviceFind::SortedKeysToOffsets, computed({each}), out, size, size / each); });
+  }
+  require_writes({1, 4096}, size / 4096, [&](auto out) {
+    RUN(DeviceJoin::Inner, computed({1, 4096}), size / 4096, computed({}), size, thrust::make_discard_iterator(), out,
+        count.data());
+  });
+  require_writes({1, 1, 1}, size, [&](auto out) {
+    RUN(DeviceTransform::Transform, cuda::std::tuple(computed({}), repeated<index_type>(1)), out, size,
+        cuda::std::plus<>{});
+  });
+  // With one bin, its count passes 2^32 too.
+  for (const int bins : {1, 256, 4096}) {
+    const device_buffer<unsigned long long> counts(bins);
+    RUN(DeviceHistogram::HistogramEven, computed({size / bins}), counts.data(), bins + 1, 0, bins, size);
+    require_only(counts, std::vector<unsigned long long>(bins, size / bins));
+  }
+  if (!has_free_bytes(2 * size)) SKIP("This needs 9 GB of free device memory.");
+  require_writes({1, 4096}, size / 4096, [&](auto out) {
+    REQUIRE_CUDA(cub_ext::DeviceJoin::Semi(computed({}), size, computed({1, 4096}), size / 4096, out, count.data()));
+  });
+}
+
+TEST_CASE("Bytes in memory are transformed, copied, filtered and gathered past 2^32", "[large]") {
+  using byte = std::uint8_t;
+  constexpr index_type size = (1LL << 32) + 1000;
+  constexpr int period = 251;  // An index that wraps around finds another value.
+  if (!has_free_bytes(2 * size + (1LL << 30))) SKIP("This needs 10 GB of free device memory.");
+  const device_buffer<byte> source(size), target(size);
+  const device_buffer<std::uint32_t> validity(size / 32 + 1);
+  const device_buffer<index_type> count(1);
+  byte* const in = source.data();
+  byte* const out = target.data();
+  const std::uint32_t* const valid = validity.data();
+  RUN(DeviceTransform::Transform, computed({1, 1, 0, period}), in, size, cuda::std::identity{});
+  require_each(size, [=] __device__(index_type index) { return in[index] == index % period; });
+  RUN(DeviceTransform::Transform, in, out, size, cuda::std::bit_not<byte>{});
+  require_each(size, [=] __device__(index_type index) { return out[index] == 255 - in[index]; });
+
+  const device_buffer<byte*> inputs(std::vector{in, in + size - 99}), outputs(std::vector{out, out + size - 99});
+  const device_buffer<index_type> sizes(std::vector<index_type>{size - 99, 99});
+  RUN(DeviceMemcpy::Batched, inputs.data(), outputs.data(), sizes.data(), 2);
+  require_each(size, [=] __device__(index_type index) { return out[index] == in[index]; });
+  RUN(DeviceAdjacentDifference::SubtractLeftCopy, in, out, size, second_of{});
+  require_each(size - 1, [=] __device__(index_type index) { return out[index + 1] == in[index]; });
+  RUN(DeviceAdjacentDifference::SubtractRight, out, size, second_of{});
+  require_each(size - 1, [=] __device__(index_type index) { return out[index] == in[index]; });
+
+  const cub_ext::Column columns[] = {{in, out, 1, /*d_validity_in=*/in, validity.data()}};
+  const auto is_row = [=] __device__(index_type index, index_type row) {
+    return out[index] == in[row] && (valid[index / 32] >> index % 32 & 1) == (in[row / 8] >> row % 8 & 1U);
+  };
+  RUN(DeviceColumns::Gather, columns, computed({1, -1, size - 1}), size, size);
+  require_each(size, [=] __device__(index_type index) { return is_row(index, size - 1 - index); });
+  RUN(DeviceColumns::Filter, columns, computed({2}), count.data(), size);
+  REQUIRE(count.front() == size - 2);
+  require_each(size - 2, [=] __device__(index_type index) { return is_row(index, index + 2); });
+}
+
 TEST_CASE("Bytes in memory are scanned and selected in place past 2^32", "[large]") {
   constexpr index_type size = (1LL << 32) + 1000;
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
-  REQUIRE_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
-  if (free_bytes < size + (1LL << 30)) SKIP("This needs 5 GB of free device memory.");
+  if (!has_free_bytes(size + (1LL << 30))) SKIP("This needs 5 GB of free device memory.");
   const device_buffer<std::uint8_t> data(size);
   const device_buffer<index_type> result(1);
   REQUIRE_CUDA(cudaMemset(data.data(), 1, size));
