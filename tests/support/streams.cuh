@@ -78,7 +78,7 @@ class occupant {
 
 /// Leaves room for about `tiles` blocks of the library's kernels in all, and for exactly one if that is 1.
 struct crowd : occupant {
-  explicit crowd(int tiles) : occupant(-1, tiles == 1 ? 50 * 1024 : tiles * 32 * 1024) {}
+  explicit crowd(int tiles) : occupant(-1, tiles == 1 ? 54 * 1024 : tiles * 32 * 1024) {}
 };
 
 #else
