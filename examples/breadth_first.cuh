@@ -7,13 +7,10 @@
 
 #include <cub_ext/cub_ext.cuh>
 
+#include "replay.cuh"
 #include "road_graph.cuh"
 
 namespace breadth_first {
-
-inline void check(cudaError_t status) {
-  if (status != cudaSuccess) throw thrust::system_error(status, thrust::cuda_category());
-}
 
 struct degree_of {
   const int* offsets;
@@ -67,54 +64,27 @@ struct state {
 
 class search : public state {
  public:
-  explicit search(const example::graph<std::vector>& on_host) : state(on_host) {
-    namespace args = cub_ext::args;
-    const args::deferred frontier_size(sizes.data(), args::bounds(0, roads.vertices()));
-    const args::deferred reached_size(sizes.data() + 1, args::bounds(0, static_cast<std::int64_t>(reached.size())));
-    cudaStream_t stream = cudaStreamPerThread;
-    const auto scan = [&](void* storage, std::size_t& bytes) {
-      check(cub_ext::DeviceScan::SizesToOffsets(storage, bytes, degrees(), slots.data(), sizes.data() + 1,
-                                                frontier_size, stream));
-    };
-    const auto expand = [&](void* storage, std::size_t& bytes) {
-      check(cub_ext::DeviceExpand::ForEach(storage, bytes, slots.data(), frontier_size, visitor(), stream));
-    };
-    const auto compact = [&](void* storage, std::size_t& bytes) {
-      check(cub_ext::DeviceSelect::If(storage, bytes, reached.data(), frontier.data(), sizes.data(), reached_size,
-                                      is_vertex{}, stream));
-    };
-    std::size_t bytes[3] = {};
-    scan(nullptr, bytes[0]);
-    expand(nullptr, bytes[1]);
-    compact(nullptr, bytes[2]);
-    storage_.resize(std::max({bytes[0], bytes[1], bytes[2]}));
-
-    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-    for (int level = 0; level < levels_per_replay; ++level) {
-      scan(storage_.data().get(), bytes[0]);
-      expand(storage_.data().get(), bytes[1]);
-      compact(storage_.data().get(), bytes[2]);
-    }
-    cudaGraph_t levels = nullptr;
-    check(cudaStreamEndCapture(stream, &levels));
-    check(cudaGraphInstantiate(&replay_, levels));
-    check(cudaGraphDestroy(levels));
-  }
-
-  search(const search&) = delete;
-  search& operator=(const search&) = delete;
-  ~search() { cudaGraphExecDestroy(replay_); }
+  using state::state;
 
   /// Leaves in `distances` the number of edges from `source` to each vertex, or -1.
   void run(int source) {
-    for (start_at(source); sizes[0] > 0;) check(cudaGraphLaunch(replay_, nullptr));
+    for (start_at(source); sizes[0] > 0;) levels_();
   }
 
  private:
   static constexpr int levels_per_replay = 64;  ///< Levels past the last one find an empty frontier, and do nothing.
 
-  thrust::device_vector<char> storage_;
-  cudaGraphExec_t replay_ = nullptr;
+  void enqueue_level(const cub_ext::env& where) {
+    namespace args = cub_ext::args;
+    const auto frontier_size = args::first(frontier, sizes.data()).size();
+    cub_ext::sizes_to_offsets(args::counted(degrees(), frontier_size), slots, sizes.data() + 1, where);
+    cub_ext::expand(slots, frontier_size, visitor(), where);
+    cub_ext::copy_if(args::first(reached, sizes.data() + 1), frontier.data(), sizes.data(), is_vertex{}, where);
+  }
+
+  example::replay levels_{[this](const cub_ext::env& where) {
+    for (int level = 0; level < levels_per_replay; ++level) enqueue_level(where);
+  }};
 };
 
 }  // namespace breadth_first
