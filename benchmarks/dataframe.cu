@@ -14,6 +14,7 @@
 #include <cub/device/device_select.cuh>
 #include <cub/thread/thread_search.cuh>
 #include <cuda/functional>
+#include <cuda/std/bit>
 
 #include "support/programs.cuh"
 
@@ -108,6 +109,16 @@ struct usual_job : host_program {
   buffer<std::int64_t> ranked_cents{out.most_groups};
 };
 
+/// CUB is tuned for items that are numbers.
+struct sale_as_word {
+  read_sale read;
+  __host__ __device__ std::uint64_t operator()(int row) const { return cuda::std::bit_cast<std::uint64_t>(read(row)); }
+};
+
+struct is_kept_word {
+  __device__ bool operator()(std::uint64_t word) const { return is_kept{}(cuda::std::bit_cast<sale>(word).quantity); }
+};
+
 /// Groups past the last one are empty and sort last, so that their number can stay on the device.
 struct padded_customer {
   const int *groups, *customer;
@@ -153,8 +164,11 @@ struct place_candidate {
 
   __device__ void operator()(int own) const {
     int place = 0;
-    for (int other = 0; other < top_size; ++other)
-      place += cents[other] > cents[own] || (cents[other] == cents[own] && customer[other] < customer[own]) ? 1 : 0;
+#pragma unroll 25
+    for (int other = 0; other < top_size; ++other) {
+      const bool wins_tie = customer[other] < customer[own];
+      place += (wins_tie ? cents[other] >= cents[own] : cents[other] > cents[own]) ? 1 : 0;
+    }
     top_cents[place] = cents[own];
     top_customer[place] = customer[own];
   }
@@ -163,6 +177,7 @@ struct place_candidate {
 /// The example's plan. Its one trip to the host hides behind the sort of the addresses, and it times its choices.
 struct expert_job : workspace, host_program {
   expert_job(const tables& in, results& out) : workspace(in, out), host_program(storage_bytes(in)) {
+    filter = faster([this] { filter_rows(); }, [this] { filter_columns(); });
     sort_addresses = maybe_captured([this] {
       WITH_STORAGE(cub::DeviceRadixSort::SortPairs, raw(this->in.resident), raw(this->out.resident),
                    raw(this->in.postcode), raw(this->out.postcode), this->in.addresses, 0, this->in.customer_bits);
@@ -192,8 +207,20 @@ struct expert_job : workspace, host_program {
     finish();
   }
 
-  void find_groups() {
+  void filter_rows() {
     WITH_STORAGE(cub::DeviceSelect::Flagged, orders(), flags(), kept_orders(), raw(kept), in.orders);
+  }
+
+  void filter_columns() {
+    WITH_STORAGE(cub::DeviceSelect::FlaggedIf, raw(in.customer), raw(in.quantity), raw(kept_customer), raw(kept),
+                 in.orders, is_kept{});
+    WITH_STORAGE(cub::DeviceSelect::If,
+                 thrust::make_transform_iterator(row_numbers, sale_as_word{{raw(in.quantity), raw(in.cents)}}),
+                 reinterpret_cast<std::uint64_t*>(raw(kept_sale)), raw(kept), in.orders, is_kept_word{});
+  }
+
+  void find_groups() {
+    filter();
     const int size = read_count(raw(kept), sort_addresses);
     WITH_STORAGE(cub::DeviceRadixSort::SortPairs, raw(kept_customer), raw(sorted_customer), raw(kept_sale),
                  raw(sorted_sale), size, 0, in.customer_bits);
@@ -243,7 +270,7 @@ struct expert_job : workspace, host_program {
 
   buffer<int> ranked_customer{out.most_groups};
   buffer<std::int64_t> ranked_cents{out.most_groups};
-  call sort_addresses, finish;
+  call filter, sort_addresses, finish;
 };
 
 void measure_job(const std::string& name, int orders) {

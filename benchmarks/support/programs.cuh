@@ -105,8 +105,8 @@ struct host_program {
   template <class Visit>
   call fastest_expansion(const int* offsets, int segments, Visit visit) {
     call best = by_teams<32, 32>(offsets, segments, visit);
-    for (const call& other : {by_teams<32, 8>(offsets, segments, visit), by_teams<8, 1>(offsets, segments, visit),
-                              by_teams<4, 1>(offsets, segments, visit), by_teams<1, 1>(offsets, segments, visit)})
+    for (const call& other : {by_teams<32, 16>(offsets, segments, visit), by_teams<32, 8>(offsets, segments, visit),
+                              by_teams<32, 4>(offsets, segments, visit), by_teams<8, 1>(offsets, segments, visit)})
       best = faster(best, other);
     return best;
   }
