@@ -257,6 +257,7 @@ TEMPLATE_TEST_CASE("Ranks are places in the stable order of a digit", "[block]",
   for_each_draw([](draw& random) {
     check_ranks<TestType, 1, false>(random);
     check_ranks<TestType, 4, true>(random);
+    check_ranks<TestType, 6, true>(random);
     check_ranks<TestType, 7, false>(random);
   });
 }

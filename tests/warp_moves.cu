@@ -176,7 +176,7 @@ TEMPLATE_TEST_CASE("A warp's loads, stores and exchanges put each item where its
 
 TEMPLATE_TEST_CASE("Shuffles transpose a logical warp's tile", "[warp]", (shape<std::uint32_t, 8, 8>),
                    (shape<triple, 6, 4>), (shape<std::uint32_t, 3, 16>), (shape<std::uint32_t, 8, 2>),
-                   (shape<std::uint32_t, 5, 1>)) {
+                   (shape<std::uint32_t, 5, 1>), (shape<triple, 4, 4>)) {
   using T = typename TestType::item;
   for_each_draw([](draw& random) {
     const bool back = random.chance(2);

@@ -46,6 +46,10 @@ class BlockRadixRank {
   static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static constexpr unsigned digits = 1U << RadixBits;
   static constexpr int pairs = digits / 2;
+  /// A thread sums its counters as two rows where one would make a counter's bank depend on its digit, which takes 1.14
+  /// on an H100. Every other four threads start with their second row, which lies in the other banks.
+  static constexpr int rows = pairs == 32 && threads % 256 != 0 ? 2 : 1;
+  static constexpr int row_pairs = pairs / rows;
   using scan = BlockScan<std::uint32_t, DimX, InnerScanAlgorithm, DimY, DimZ>;
 
   /// A thread's counters of a digit in the lower half and of one in the upper. One addition serves both.
@@ -58,7 +62,8 @@ class BlockRadixRank {
   static constexpr int BINS_TRACKED_PER_THREAD = detail::divide_up<int>(digits, threads);
 
   struct TempStorage {
-    detail::shared_tile<counter_pair, threads, pairs> counters;  ///< In the order of the ranks: by digit, then thread.
+    detail::shared_tile<counter_pair, threads * rows, row_pairs>
+        counters;  ///< In the order of the ranks: by digit, then thread.
     typename scan::TempStorage scanning;
   };
 
@@ -78,7 +83,7 @@ class BlockRadixRank {
       ranks[item] = (*counters[item])++;
     }
     __syncthreads();
-    counts_to_offsets();
+    counts_to_offsets<(pairs >= 32 && Items <= 0xff)>();
     __syncthreads();
 #pragma unroll
     for (int item = 0; item < Items; ++item) ranks[item] += *counters[item];
@@ -102,23 +107,41 @@ class BlockRadixRank {
     return storage_.counters.at(thread, place % pairs * threads).of_half[place / pairs % 2];
   }
 
+  /// If it `Packs`, the counts wait for the scan as bytes, in half as many registers.
+  template <bool Packs>
   CUB_EXT_DEVICE void counts_to_offsets() {
-    const detail::blocked_layout<pairs> row{thread_};
-    counter_pair counts[pairs];
-    storage_.counters.read(row, counts);
-    std::uint32_t own = 0;
+    const int turn = rows == 2 ? thread_ / 4 % 2 : 0;
+    counter_pair counts[rows][row_pairs];
+    std::uint32_t sums[2] = {};
 #pragma unroll
-    for (const counter_pair& count : counts) own += count.both;
-    std::uint32_t offset = 0;
-    auto lower_half_first = [](std::uint32_t total) { return total << 16; };
-    scan(storage_.scanning).ExclusiveSum(own, offset, lower_half_first);
+    for (int row = 0; row < rows; ++row) {
+      storage_.counters.read(detail::blocked_layout<row_pairs>{thread_ * rows + (row ^ turn)}, counts[row]);
 #pragma unroll
-    for (counter_pair& count : counts) {
-      const std::uint32_t counted = count.both;
-      count.both = offset;
-      offset += counted;
+      for (const counter_pair& count : counts[row]) sums[row] += count.both;
+#pragma unroll
+      for (int pair = 0; Packs && pair < row_pairs; pair += 2)
+        counts[row][pair].both = detail::opaque(counts[row][pair].both + (counts[row][pair + 1].both << 8));
     }
-    storage_.counters.write(row, counts);
+    std::uint32_t before = 0;
+    std::uint32_t totals = 0;
+    scan(storage_.scanning).ExclusiveSum(sums[0] + sums[1], before, totals);
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      // The upper half of the digits comes after all of the lower.
+      std::uint32_t offset = before + (totals << 16) + (row != turn ? sums[1 - row] : 0);
+#pragma unroll
+      for (int pair = 0; Packs && pair < row_pairs; pair += 2) {
+        counts[row][pair + 1].both = __byte_perm(counts[row][pair].both, 0, 0x4341);
+        counts[row][pair].both &= 0x00ff00ff;
+      }
+#pragma unroll
+      for (counter_pair& count : counts[row]) {
+        const std::uint32_t counted = count.both;
+        count.both = offset;
+        offset += counted;
+      }
+      storage_.counters.write(detail::blocked_layout<row_pairs>{thread_ * rows + (row ^ turn)}, counts[row]);
+    }
   }
 
   TempStorage& storage_;

@@ -14,9 +14,18 @@ class warp_transpose {
   static_assert(is_power_of_two(Lanes), "an exchange by shuffles needs a power of two of lanes");
 
  public:
-  CUB_EXT_DEVICE static void into(striped_layout /*to*/, T (&items)[Items], unsigned lane,
-                                  unsigned members = all_lanes) {
-    if (Items == 1) return;
+  template <class Layout>
+  CUB_EXT_DEVICE static void into([[maybe_unused]] Layout to, [[maybe_unused]] T (&items)[Items],
+                                  [[maybe_unused]] unsigned lane, [[maybe_unused]] unsigned members = all_lanes) {
+    if constexpr (Items > 1 && Items == Lanes) {
+      transpose_square(items, lane, members);
+    } else if constexpr (Items > 1) {
+      rotate_into(to, items, lane, members);
+    }
+  }
+
+ private:
+  CUB_EXT_DEVICE static void rotate_into(striped_layout /*to*/, T (&items)[Items], unsigned lane, unsigned members) {
     rotate<common>(items, lane * common / Lanes, /*forwards=*/true);
     item_array<int, Items> sources;
 #pragma unroll
@@ -31,9 +40,8 @@ class warp_transpose {
     for (int item = 0; item < Items; ++item) items[item] = rounds.get()[slot(item)];
   }
 
-  CUB_EXT_DEVICE static void into(blocked_layout<Items> /*to*/, T (&items)[Items], unsigned lane,
-                                  unsigned members = all_lanes) {
-    if (Items == 1) return;
+  CUB_EXT_DEVICE static void rotate_into(blocked_layout<Items> /*to*/, T (&items)[Items], unsigned lane,
+                                         unsigned members) {
     item_array<T, Items> rounds;
 #pragma unroll
     for (int item = 0; item < Items; ++item) rounds.get()[slot(item)] = items[item];
@@ -47,12 +55,36 @@ class warp_transpose {
     rotate<common>(items, turn, /*forwards=*/false);
   }
 
- private:
   /// The greatest common divisor of `Items` and `Lanes`.
   static constexpr int common = smaller(Items & -Items, Lanes);
 
   /// The round in which lane 0's striped item travels. Lane k's travels k rounds later.
   CUB_EXT_DEVICE static constexpr int slot(int item) { return (item * Lanes + item * common / Items) % Items; }
+
+  /// Swaps the two off-diagonal blocks at each scale. That takes more shuffles but fewer selections, which set the
+  /// speed.
+  CUB_EXT_DEVICE static void transpose_square(T (&items)[Items], unsigned lane, unsigned members) {
+    constexpr int count = divide_up(bytes_of<T>, 4);
+    std::uint32_t words[Items][count] = {};
+#pragma unroll
+    for (int item = 0; item < Items; ++item) memcpy(words[item], static_cast<const void*>(items + item), sizeof(T));
+#pragma unroll
+    for (int distance = 1; distance < Lanes; distance *= 2) {
+      // Given a plain condition, the compiler would branch on it, and make the shuffles in each branch.
+      const std::uint32_t later = detail::opaque((lane & distance) != 0 ? ~0U : 0U);
+#pragma unroll(unroll_words<count>* Items / 2)
+      for (int step = 0; step < count * Items / 2; ++step) {
+        const int pair = step / count;
+        std::uint32_t& low = words[pair + pair / distance * distance][step % count];
+        std::uint32_t& high = words[pair + pair / distance * distance + distance][step % count];
+        const std::uint32_t theirs = detail::shuffle_xor((low & later) | (high & ~later), distance, members);
+        low = (theirs & later) | (low & ~later);
+        high = (high & later) | (theirs & ~later);
+      }
+    }
+#pragma unroll
+    for (int item = 0; item < Items; ++item) items[item] = detail::from_bytes<T>(words[item]);
+  }
 
   /// Rotates by `distance`, which is below `Limit`, one bit at a time: registers take only constant indices.
   template <int Limit, class Item, int Step = 1>
