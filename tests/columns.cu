@@ -107,7 +107,9 @@ TEST_CASE("A filter keeps the flagged rows of every column", "[columns]") {
 TEST_CASE("A gather gives a null for a row that does not exist", "[columns]") {
   for_each_draw([](draw& random) {
     const std::size_t size = random.size<std::uint64_t>();
-    const auto source_size = static_cast<std::int64_t>(random.chance(6) ? 0 : random.below(2 * size + 9));
+    // Rows of a long source are scattered, and its columns then move one after another.
+    const std::size_t least = random.chance(3) ? 8 * cub_ext::detail::near_rows : 0;
+    const auto source_size = static_cast<std::int64_t>(random.chance(6) ? 0 : least + random.below(2 * size + 9));
     CAPTURE(size, source_size);
     std::vector<std::int64_t> rows(size);
     const std::int64_t outside[] = {-1, source_size, INT64_MIN, INT64_MAX, std::int64_t{1} << 32};
@@ -116,8 +118,8 @@ TEST_CASE("A gather gives a null for a row that does not exist", "[columns]") {
     const device_buffer<std::int64_t> numbers(rows);
     const device_buffer<std::int64_t> length(std::vector<std::int64_t>(1, static_cast<std::int64_t>(size)));
     const table data(random, source_size, size);
-    // Past this capacity a thread has several rows.
-    const std::size_t capacity = size + (random.chance(4) ? cub_ext::detail::for_each_small_size : 0);
+    // With more capacity a thread has several rows, and a block several columns.
+    const std::size_t capacity = size + (random.chance(2) ? random.below(cub_ext::detail::least_gather_indices) : 0);
     RUN(DeviceColumns::Gather, data.descriptors, numbers.data(), on_device(length, capacity), source_size);
     for (std::int64_t& row : rows) row = row < source_size ? row : -1;
     data.require_rows(rows);

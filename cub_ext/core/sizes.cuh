@@ -116,22 +116,6 @@ in_groups<Size, Width> groups_of(Size size) {
   return {size.capacity > 0 ? (size.capacity - 1) / Width + 1 : size.capacity, size};
 }
 
-/// Such a size, rounded up so that every lane of a warp has an index or none has.
-template <class Size>
-struct in_whole_warps {
-  static constexpr bool is_on_device = Size::is_on_device;
-  std::int64_t capacity;
-  Size size;
-
-  CUB_EXT_DEVICE std::int64_t get() const { return round_up<std::int64_t>(size.get(), warp_threads); }
-};
-
-template <class Size>
-in_whole_warps<Size> whole_warps_of(Size size) {
-  const bool fits = size.capacity >= 0 && size.capacity < INT64_MAX - warp_threads;
-  return {fits ? round_up<std::int64_t>(size.capacity, warp_threads) : -1, size};
-}
-
 /// A `cuda::args::deferred` has one type with and without bounds at run time. Without, it is an invalid size here.
 template <class Size>
 auto as_size(Size size) {

@@ -72,15 +72,20 @@ cudaError_t gather_rows(call_context call, cuda::std::span<const Column> columns
                         SourceSize num_source_rows) {
   const auto size = detail::as_size(num_rows);
   const auto source_size = detail::as_size(num_source_rows);
-  const auto indices = detail::whole_warps_of(size);
   storage_layout space(call);
-  space.require(indices.capacity >= 0 && source_size.capacity >= 0);
+  constexpr std::int64_t tile_rows = std::int64_t{for_each_items} * for_each_threads;
+  space.require(size.capacity >= 0 && size.capacity <= max_grid_blocks * tile_rows && source_size.capacity >= 0);
   const column_upload upload(space, columns, size.capacity);
   if (!space.ready()) return space.status();
+  if (size.capacity == 0 || columns.empty()) return cudaSuccess;
   CUB_EXT_TRY(upload(call.stream));
+  const column_list list = upload.list();
+  const std::int64_t padded = round_up(size.capacity, tile_rows);
+  const int steps = divide_up(list.count, static_cast<int>(divide_up<std::int64_t>(least_gather_indices, padded)));
   using problem = gather_columns<decltype(detail::unwrap(rows)), decltype(detail::as_size(num_rows)),
                                  decltype(detail::as_size(num_source_rows))>;
-  return detail::for_each(problem{upload.list(), detail::unwrap_input(rows), size, source_size}, indices, call.stream);
+  return detail::for_each(problem{list, detail::unwrap_input(rows), size, source_size, steps},
+                          padded * divide_up(list.count, steps), call.stream);
 }
 
 CUB_EXT_DETAIL_END

@@ -28,9 +28,9 @@ inline constexpr tile_budget keyed_tile{4, 36 * 1024, {7}};
 /// A sum takes 1.01 at 30 KB, and 1.00 at 62 KB.
 inline constexpr tile_budget reduction_tile{8, 46 * 1024, {4}};
 
-/// A row of a table is far more work than its staged position. About 3,000 rows in a tile spread a short table over
-/// more multiprocessors, and still give a lane several loads from each column. Not measured.
-inline constexpr tile_budget column_tile{4, 9 * 1024, {7}};
+/// A row of a table is far more work than its staged position, so a tile has only about 3,000. A filter takes up to 1.2
+/// with seven blocks, and 1.2 to 2.4 with a third of the rows.
+inline constexpr tile_budget column_tile{4, 9 * 1024, {9}};
 
 /// Set operations keep their merged keys in registers.
 /// An intersection of keys takes 1.06 at 24 KB and 1.05 at 32 KB; a union of pairs 1.00 at 20 KB and 1.05 at 28 KB.
@@ -117,8 +117,8 @@ CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return 
 /// Reductions through such iterators take 1.05 with no prefetch, and 1.03 to 1.05 at 1024.
 inline constexpr int reduction_prefetch_warp_tiles = 3072;
 
-/// A filter of columns holds this many registers of items in flight, beside their addresses. Not measured.
-inline constexpr int column_load_batch = 16;
+/// A lane of a filter of columns has up to this many words in flight, and this many bytes. Two batches cover its rows.
+inline constexpr int column_batch_words = 13, column_batch_bytes = 64;
 
 // ---- The scanner.
 

@@ -4,68 +4,133 @@
 #include <cub_ext/agent/for_each/tuning.cuh>
 #include <cub_ext/core/iterators.cuh>
 #include <cub_ext/tile/columns.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Runs on `whole_warps_of` its size, since a warp votes on each word of a mask.
+/// A block takes `steps` steps, and each moves one tile of one column. A tile has as many rows as the block has
+/// indices.
+///
+/// Steps go through the columns of a tile, whose row numbers are then read once. But if those are scattered, they go
+/// through the tiles of a column, so that the caches hold one column at a time.
 template <class Rows, class Size, class SourceSize>
 struct gather_columns {
   static_assert(std::is_integral_v<value_of<Rows>> && sizeof(value_of<Rows>) <= 8,
                 "row numbers must be integers of at most 64 bits");
 
-  struct gathered_row {
-    std::int64_t place;
-    std::int64_t source;  ///< Negative if there is no such row.
-  };
-
   column_list columns;
   Rows rows;
   Size size;
   SourceSize source_size;
+  int steps;
 
-  CUB_EXT_DEVICE gathered_row read(std::int64_t place) {
-    if (place >= size.get()) return {-1, -1};
-    const value_of<Rows> number = rows[place];
-    const auto row = static_cast<std::int64_t>(number);
-    return {place, row < source_size.get() ? row : -1};
-  }
-
-  CUB_EXT_DEVICE void visit(gathered_row row) const {
-    uninitialized<gathered_row> alone[1];
-    alone[0].set(row);
-    gather(alone);
-  }
-
-  CUB_EXT_DEVICE void visit_together(uninitialized<gathered_row> (&together)[for_each_items]) const {
-    gather(together);
+  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
+  CUB_EXT_DEVICE void visit(std::int64_t /*index*/) { gather<1>(); }
+  CUB_EXT_DEVICE void visit_together(uninitialized<std::int64_t> (& /*indices*/)[for_each_items]) {
+    gather<for_each_items>();
   }
 
  private:
+  CUB_EXT_DEVICE std::int64_t row_at(std::int64_t place) {
+    const value_of<Rows> number = rows[place];
+    return static_cast<std::int64_t>(number);
+  }
+
+  /// Every warp looks at the same places, so all agree.
+  CUB_EXT_DEVICE bool is_scattered(std::int64_t places) {
+    if (columns.count == 1 || places < 2 || source_size.get() <= near_rows) return false;
+    const std::int64_t place = (places - 1) / gather_samples * (lane_id() % gather_samples);
+    const std::uint64_t step = static_cast<std::uint64_t>(row_at(place + 1)) - row_at(place);
+    return __popc(__ballot_sync(all_lanes, step + near_rows > 2 * near_rows)) > warp_threads / 2;
+  }
+
   template <int Count>
-  CUB_EXT_DEVICE void gather(const uninitialized<gathered_row> (&own)[Count]) const {
+  CUB_EXT_DEVICE void gather() {
+    constexpr int tile_rows = Count * for_each_threads;
+    const std::int64_t places = size.get();
+    const auto tiles = static_cast<unsigned>(divide_up<std::int64_t>(places, tile_rows));
+    const std::uint64_t first = std::uint64_t{blockIdx.x} * steps;
+    const auto count = static_cast<unsigned>(columns.count);
+    if (first >= std::uint64_t{tiles} * count) return;
+    const bool by_column = is_scattered(places);
+    const unsigned inner_size = by_column ? tiles : count;
+    auto outer = static_cast<unsigned>(first / inner_size);
+    auto inner = static_cast<unsigned>(first - std::uint64_t{outer} * inner_size);
+    std::int64_t sources[Count];
 #pragma unroll 1
-    for (int index = 0; index < columns.count; ++index) {
-      const Column column = columns[index];
-      detail::for_each_word(column, [&](auto* from, auto* to, std::size_t stride) {
-        std::remove_pointer_t<decltype(to)> items[Count] = {};
+    for (int step = 0; step < steps && outer < (by_column ? count : tiles); ++step) {
+      const std::int64_t place = std::int64_t{by_column ? inner : outer} * tile_rows + threadIdx.x - lane_id();
+      const auto remaining = static_cast<int>(smaller<std::int64_t>(places - place, tile_rows));
+      if (step == 0 || by_column || inner == 0) {
+        const std::int64_t source_rows = source_size.get();
+#pragma unroll
+        for (int row = 0; row < Count; ++row)
+          sources[row] = row_at(place + smaller(lane_id() + row * for_each_threads, remaining - 1));
 #pragma unroll
         for (int row = 0; row < Count; ++row) {
-          if (own[row].get().source >= 0) items[row] = from[own[row].get().source * stride];
+          if (sources[row] >= source_rows) sources[row] = -1;
         }
-#pragma unroll
-        for (int row = 0; row < Count; ++row) {
-          if (own[row].get().place >= 0) to[own[row].get().place * stride] = items[row];
-        }
-      });
-      if (column.d_validity_out == nullptr) continue;
-      bool valid[Count];
-#pragma unroll
-      for (int row = 0; row < Count; ++row)
-        valid[row] = own[row].get().source >= 0 && detail::is_valid(column, own[row].get().source);
+      }
+      move(columns[static_cast<int>(by_column ? outer : inner)], sources, place, remaining);
+      if (++inner == inner_size) inner = 0, ++outer;
+    }
+  }
+
+  /// The warp's rows go to `place`, and to those below it in the block's next rows, of which `remaining` exist. A
+  /// negative source gives a null.
+  template <int Count>
+  static CUB_EXT_DEVICE void move(const Column column, const std::int64_t (&sources)[Count], std::int64_t place,
+                                  int remaining) {
+    const int lane = lane_id();
+    unsigned validity[Count] = {};
+    if (column.d_validity_out != nullptr) {
 #pragma unroll
       for (int row = 0; row < Count; ++row) {
-        const std::int64_t place = own[row].get().place;
-        detail::write_validity(column.d_validity_out + place / warp_threads, lane_id(), place >= 0, valid[row]);
+        if (sources[row] >= 0)
+          validity[row] = detail::validity_byte(column, (column.validity_offset + sources[row]) >> 3);
+      }
+    }
+    detail::with_words(column, lane, [&](auto* in, auto* out, word_cursor cursor) {
+      move_items(in, out + place * cursor.stride, cursor, sources, remaining);
+    });
+    if (column.d_validity_out == nullptr) return;
+    unsigned valid = 0;
+#pragma unroll
+    for (int row = 0; row < Count; ++row) {
+      const unsigned votes =
+          __ballot_sync(all_lanes, validity[row] >> ((column.validity_offset + sources[row]) & 7) & 1);
+      if (lane == row) valid = votes;
+    }
+    if (lane < Count && lane * for_each_threads < remaining) {
+      detail::write_validity(column.d_validity_out + ((place + lane * for_each_threads) >> 5),
+                             detail::bits_below(remaining - lane * for_each_threads), valid);
+    }
+  }
+
+  template <class Word, int Count>
+  static CUB_EXT_DEVICE void move_items(const Word* in, Word* out, word_cursor cursor,
+                                        const std::int64_t (&sources)[Count], int remaining) {
+    constexpr int passes = sizeof(Word) <= 4 ? gather_passes : 1;
+    const std::size_t stride = cursor.stride;
+#pragma unroll 1
+    for (unsigned first = 0; first < cursor.stride; first += passes) {
+      Word words[passes][Count] = {};
+      word_cursor written = cursor;
+#pragma unroll
+      for (int pass = 0; pass < passes; ++pass, cursor.advance()) {
+#pragma unroll
+        for (int row = 0; row < Count && first + pass < cursor.stride; ++row) {
+          const std::int64_t source = stride == 1 ? sources[row] : detail::shuffle(sources[row], cursor.item);
+          if (source >= 0) words[pass][row] = in[source * stride + cursor.word];
+        }
+      }
+#pragma unroll
+      for (int pass = 0; pass < passes; ++pass, written.advance()) {
+#pragma unroll
+        for (int row = 0; row < Count; ++row) {
+          const int item = written.item + row * for_each_threads;
+          if (first + pass < cursor.stride && item < remaining) out[item * stride + written.word] = words[pass][row];
+        }
       }
     }
   }

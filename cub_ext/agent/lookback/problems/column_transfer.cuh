@@ -6,6 +6,54 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// The rows that a warp keeps. It writes them in rounds of 32 that start on whole multiples of that.
+struct kept_rows {
+  const std::uint16_t* rows;  ///< Counted from `first_in`.
+  int count;
+  std::int64_t first_in, first_out;
+  int lane;
+
+  CUB_EXT_DEVICE int skew() const { return static_cast<int>(first_out & (warp_threads - 1)); }
+
+  template <class Word>
+  CUB_EXT_DEVICE void move_items(const Word* in, Word* out, word_cursor cursor) const {
+    constexpr int batch = clamp(column_batch_bytes / bytes_of<Word>, 1, column_batch_words);
+    const std::size_t stride = cursor.stride;
+    if (stride == 1) cursor.item -= skew();
+    in += first_in * stride;
+#pragma unroll 1
+    for (std::int64_t place = (first_out + cursor.item) * stride + cursor.word; cursor.item < count;
+         place += batch * warp_threads) {
+      Word words[batch] = {};
+      word_cursor written = cursor;
+#pragma unroll
+      for (int round = 0; round < batch; ++round, cursor.advance()) {
+        if ((round > 0 || cursor.item >= 0) && cursor.item < count)
+          words[round] = in[rows[cursor.item] * stride + cursor.word];
+      }
+#pragma unroll
+      for (int round = 0; round < batch; ++round, written.advance()) {
+        if ((round > 0 || written.item >= 0) && written.item < count) out[place + round * warp_threads] = words[round];
+      }
+    }
+  }
+
+  /// Lane l has word l of a mask in which row `first_in` is bit `lead`, and writes word l of the warp's output.
+  CUB_EXT_DEVICE void move_bits(std::uint32_t word, int lead, std::uint32_t* out) const {
+    unsigned valid = 0;
+#pragma unroll 4
+    for (int round = 0; round * warp_threads < count + skew(); ++round) {
+      const unsigned bit = lead + rows[clamp(round * warp_threads + lane - skew(), 0, count - 1)];
+      const unsigned votes =
+          __ballot_sync(all_lanes, detail::shuffle(word, static_cast<int>(bit / 32)) >> bit % 32 & 1);
+      if (round == lane) valid = votes;
+    }
+    const int first = skew() - lane * warp_threads;
+    const unsigned own = detail::bits_below(first + count) & ~detail::bits_below(first);
+    if (own != 0) detail::write_validity(out + first_out / warp_threads + lane, own, valid);
+  }
+};
+
 struct column_transfer : staged_positions {
   static constexpr bool looks_up = false;
   static constexpr const char* in = nullptr;  ///< A test by flags reads no items.
@@ -16,28 +64,26 @@ struct column_transfer : staged_positions {
   template <class Warp, int Items>
   CUB_EXT_DEVICE void write(const Warp& warp, stage<Items>& positions, const selection<Items> (&parts)[1],
                             part_counts<1> before) const {
-    const int count = parts[0].count;
-    const auto skew = static_cast<int>(before.of[0] % warp_threads);
-    const std::uint16_t* const rows = positions.items();
+    static_assert(Items < warp_threads, "a lane holds one word of the warp's part of a mask");
+    const kept_rows kept{positions.items(), parts[0].count, warp.offset, before.of[0], warp.lane()};
 #pragma unroll 1
-    for (int index = 0; index < columns.count && count > 0; ++index) {
+    for (int index = 0; index < columns.count && kept.count > 0; ++index) {
       const Column column = columns[index];
-      detail::for_each_word(column, [&](auto* from, auto* to, std::size_t stride) {
-        using word = std::remove_pointer_t<decltype(to)>;
-        from += warp.offset * stride;
-        to += before.of[0] * stride;
-        warp.template copy<word, column_load_batch>(
-            count, skew, [&](std::ptrdiff_t kept) { return from[rows[kept] * stride]; },
-            [&](std::ptrdiff_t kept, const word& item) { to[kept * stride] = item; });
-      });
-      if (column.d_validity_out == nullptr) continue;
-      std::uint32_t* word = column.d_validity_out + before.of[0] / warp_threads;
-      for (int first = -skew; first < count; first += warp_threads) {
-        const int kept = first + warp.lane();
-        const bool has_row = kept >= 0 && kept < count;
-        detail::write_validity(word++, warp.lane(), has_row,
-                               has_row && detail::is_valid(column, warp.offset + rows[kept]));
+      // The mask's loads are in flight beside the items'.
+      const std::int64_t first_bit = column.validity_offset + warp.offset;
+      const auto lead = static_cast<int>(first_bit & 7);
+      unsigned bytes[4] = {};
+      if (column.d_validity_out != nullptr) {
+#pragma unroll
+        for (int byte = 0; byte < 4; ++byte) {
+          const int own = 4 * warp.lane() + byte;
+          if (8 * own < lead + warp.count) bytes[byte] = detail::validity_byte(column, (first_bit >> 3) + own);
+        }
       }
+      detail::with_words(column, warp.lane(),
+                         [&](auto* in, auto* out, word_cursor cursor) { kept.move_items(in, out, cursor); });
+      if (column.d_validity_out != nullptr)
+        kept.move_bits(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | bytes[3] << 24, lead, column.d_validity_out);
     }
   }
 };
