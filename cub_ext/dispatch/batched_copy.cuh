@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/merge_path/problems/batched_copy.cuh>
-#include <cub_ext/dispatch/expand.cuh>
+#include <cub_ext/dispatch/line.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -23,10 +23,15 @@ cudaError_t batched_copy(call_context call, Inputs inputs, Outputs outputs, Size
   const auto size = detail::as_size(count);
   storage_layout space(call);
   space.require(size.capacity >= 0);
-  const counts_expansion start(space, computed<std::int64_t, ranges_type>{ranges}, size,
-                               detail::as_counter(space.take<std::int64_t>(1)), copying<ranges_type>{ranges});
+  using units = computed<std::int64_t, ranges_type>;
+  using measuring = measuring_launch<computed<int, no_offset>, units, decltype(detail::as_size(count)), zeroing_draws>;
+  auto* const drawn = space.take<unsigned>(1);
+  const measuring measure(space, {}, units{ranges}, size);
+  const line_launch<batched_copy_problem<typename measuring::line_type, ranges_type>> start(space);
   if (!space.ready()) return space.status();
-  return size.capacity > 0 ? start(call.stream) : cudaSuccess;
+  if (size.capacity == 0) return cudaSuccess;
+  CUB_EXT_TRY(measure({drawn}, call.stream));
+  return start({measure.line(), ranges}, {0, true, 1, drawn}, call.stream);
 }
 
 CUB_EXT_DETAIL_END

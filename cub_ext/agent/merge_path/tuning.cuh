@@ -50,8 +50,16 @@ inline constexpr int least_expand_span = 256;
 /// Its blocks' warps, and the rows of items that each has in flight. `Repeat` takes up to 1.2 with four rows.
 inline constexpr tile_shape expand_shape{8, 8, {4}};
 
-/// How many vectors, or items, a lane of a batched copy has in flight.
-inline constexpr int copied_units = 4;
+/// A batched copy's warps, and the rows of vectors that each has in flight. On an H200, six blocks of two or three rows
+/// take 0.90 to 1.04.
+inline constexpr tile_shape copy_shape{8, 4, {4}};
+
+/// How many spans it has for each warp. On an H200, with 4 large buffers take 1.04 and short ones 0.98. With 32 short
+/// ones take 1.1.
+inline constexpr int copy_spans_per_warp = 16;
+
+/// A span is a whole number of the shortest, and its indices fit an `int`. Not measured.
+inline constexpr int least_copy_span = 256, most_copy_span = 1 << 16;
 
 /// The stages of a segmented reduction's warps. Their size and `most_items_for_a_lane` decide how floating-point items
 /// are grouped. Segments of mean length 100 take 1.19 with half the size, and 1.14 with twice.

@@ -17,6 +17,20 @@ struct counting_items : Counter {
   CUB_EXT_DEVICE void note_range(const Warp& /*warp*/, std::int64_t /*first_item*/, std::int64_t /*last_item*/) const {}
 };
 
+/// What it also does for a batched copy: zeroes the counter from which warps draw their spans.
+struct zeroing_draws {
+  static constexpr bool finds_gaps = false;
+  static constexpr bool is_followed = true;
+
+  unsigned* drawn;
+
+  CUB_EXT_DEVICE std::int64_t start() const { return 0; }
+  CUB_EXT_DEVICE void put(std::int64_t /*items*/) const { *drawn = 0; }
+
+  template <class Warp>
+  CUB_EXT_DEVICE void note_range(const Warp& /*warp*/, std::int64_t /*first_item*/, std::int64_t /*last_item*/) const {}
+};
+
 /// What it also does for a reduction: zeroes as many counters as the line can need, and the pair before them.
 template <int Padding, int PlacesPerPair>
 struct zeroing_counters {
