@@ -25,6 +25,10 @@ struct sum_and_difference {
   __device__ cuda::std::tuple<int, int> operator()(std::int8_t a, int b) const { return {a + b, a - b}; }
 };
 
+struct swapped {
+  __device__ cuda::std::tuple<int, int> operator()(int a, int b) const { return {b, a}; }
+};
+
 struct position_in {
   const int* first;
   __device__ int operator()(const int& item) const { return static_cast<int>(&item - first); }
@@ -70,8 +74,8 @@ std::vector<T*> pointers(T* first, const std::vector<std::size_t>& offsets) {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("A transform sees only real items, at any alignment, also in place", "[transform]", bytes_1, bytes_4,
-                   bytes_12) {
+TEMPLATE_TEST_CASE("A transform sees only real items, at any alignment, also in place", "[transform]", bytes_1, bytes_2,
+                   bytes_4, bytes_12) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const std::size_t size = random.size<item>() / (on_gpu ? 1 : 8);
@@ -89,16 +93,33 @@ TEMPLATE_TEST_CASE("A transform sees only real items, at any alignment, also in 
   });
 }
 
-TEST_CASE("A transform whose threads have several vectors each ends where its items do", "[transform]") {
-  constexpr int blocks = 2 * cub_ext::detail::for_each_small_size + 4096;
-  const auto [size, shift] = GENERATE_COPY(table<int, int>({{blocks - 1, 0}, {blocks + 3, 1}}));
-  ints numbers(size);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  const device_buffer in(numbers, shift);
-  const device_buffer<int> out(size + 1);
+TEMPLATE_TEST_CASE("A transform whose threads have several vectors each ends where its items do", "[transform]",
+                   std::int8_t, int) {
+  constexpr int blocks = 8 / sizeof(TestType) * (cub_ext::detail::for_each_small_size + 2048);
+  const auto [size, in_shift, out_shift] =
+      GENERATE_COPY(table<int, int, int>({{blocks - 1, 0, 0}, {blocks, 1, 0}, {blocks + 3, 1, 1}, {blocks + 9, 2, 3}}));
+  std::vector<TestType> numbers(size);
+  for (int index = 0; index < size; ++index) numbers[index] = static_cast<TestType>(index % 127);
+  const device_buffer in(numbers, in_shift);
+  const device_buffer<TestType> out(size + 1, out_shift);
   REQUIRE_CUDA(DeviceTransform::Transform(in.data(), out.data(), size, cuda::std::negate<>{}));
   std::transform(numbers.begin(), numbers.end(), numbers.begin(), std::negate<>{});
   require_only(out, numbers);
+}
+
+TEST_CASE("A transform takes narrow arrays that each have their own alignment", "[transform]") {
+  for_each_draw([](draw& random) {
+    const std::size_t size = random.below(random.chance(2) ? 20 : 3000);
+    const auto narrow = random.items<std::uint8_t>(size);
+    const auto wide = random.items<std::uint32_t>(size);
+    const device_buffer a(narrow, random.shift());
+    const device_buffer b(ints(wide.begin(), wide.end()), random.shift());
+    const device_buffer<int> low(size + 1, random.shift()), high(size + 1, random.shift());
+    RUN(DeviceTransform::Transform, make_tuple(a.data(), b.data()), make_tuple(low.data(), high.data()), size,
+        swapped{});
+    require_only(low, b.to_host());
+    require_only(high, ints(narrow.begin(), narrow.end()));
+  });
 }
 
 TEST_CASE("Transforms have several outputs or no inputs, skip items, and keep addresses", "[transform]") {
@@ -137,7 +158,7 @@ TEST_CASE("Transforms have several outputs or no inputs, skip items, and keep ad
 }
 
 TEMPLATE_TEST_CASE("Adjacent differences take the neighbour as it was, also in place", "[adjacent difference]", bytes_1,
-                   bytes_4, bytes_400) {
+                   bytes_2, bytes_4, bytes_400) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const auto items = random.items<item>(random.size<item>());

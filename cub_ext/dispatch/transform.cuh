@@ -34,10 +34,14 @@ cudaError_t transform(call_context call, Inputs inputs, Outputs outputs, Size nu
   auto size = detail::as_size(num_items);
   using problem = transform_problem<decltype(detail::unwrap_all(inputs)), decltype(detail::unwrap_all(outputs)),
                                     decltype(size), Predicate, Function, is_tuple<Outputs>>;
-  problem made{detail::unwrap_all(inputs), detail::unwrap_all(outputs), size, predicate, function, false};
+  problem made{detail::unwrap_all(inputs), detail::unwrap_all(outputs), size, predicate, function};
   if constexpr (problem::width > 1) {
-    constexpr all_aligned<problem::width> aligned;
-    made.is_aligned = cuda::std::apply(aligned, made.inputs) && cuda::std::apply(aligned, made.outputs);
+    const auto* const leader = cuda::std::get<0>(made.outputs);
+    made.head =
+        static_cast<int>((0 - reinterpret_cast<std::uintptr_t>(leader)) % transform_line_bytes / sizeof(*leader));
+    const all_aligned<problem::width> aligned{made.head};
+    if (cuda::std::apply(aligned, made.outputs))
+      made.aligned = cuda::std::apply(aligned, made.inputs) ? aligned_arrays::all : aligned_arrays::outputs;
   }
   return detail::for_each(call, made, detail::groups_of<problem::width>(size));
 }

@@ -32,13 +32,19 @@ constexpr int transform_width() {
   return width;
 }
 
+/// Whether item `first` of each array starts a vector.
 template <int Width>
 struct all_aligned {
+  int first;
+
   template <class... T>
   CUB_EXT_HOST_DEVICE bool operator()(T*... arrays) const {
-    return ((reinterpret_cast<std::uintptr_t>(arrays) % (Width * sizeof(T)) == 0) && ...);
+    return (((reinterpret_cast<std::uintptr_t>(arrays) + first * sizeof(T)) % (Width * sizeof(T)) == 0) && ...);
   }
 };
+
+/// Which of a transform's arrays have their groups in whole vectors.
+enum class aligned_arrays : std::uint8_t { none, outputs, all };
 
 /// An index of the for-each kernel is a group of `width` items. `function` gives a tuple if `ReturnsTuple`.
 template <class Inputs, class Outputs, class Size, class Predicate, class Function, bool ReturnsTuple>
@@ -57,26 +63,38 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   Size size;
   Predicate predicate;
   Function function;
-  bool is_aligned;  ///< Whether every array starts with a whole vector.
+  int head = 0;  ///< How many items come before the first group, so that the first output's groups fill cache lines.
+  aligned_arrays aligned = aligned_arrays::none;
 
   CUB_EXT_DEVICE std::int64_t read(std::int64_t group) const { return group; }
 
   CUB_EXT_DEVICE void visit(std::int64_t group) {
-    const std::int64_t end = width == 1 ? group + 1 : smaller((group + 1) * width, size.get());
-    if (width > 1 && end == (group + 1) * width && is_aligned) return transform<width, 1>(group * width);
+    if constexpr (width == 1) {
+      transform<1, 1>(group);
+    } else {
+      const std::int64_t first = head + group * width;
+      const std::int64_t items = size.get();
 #pragma unroll 1
-    for (std::int64_t item = group * width; item < end; ++item) transform<1, 1>(item);
+      for (std::int64_t item = group; item < smaller<std::int64_t>(head, items);
+           item += divide_up<std::int64_t>(items, width))
+        transform<1, 1>(item);
+      if (aligned != aligned_arrays::none && is_inside(first, width)) return transform<width, 1, true>(first);
+#pragma unroll 1
+      for (std::int64_t item = first; item < smaller(first + width, items); ++item) transform<1, 1>(item);
+    }
   }
 
   /// Without vectors, the block takes its items in rows instead.
   CUB_EXT_DEVICE void visit_together(uninitialized<std::int64_t> (&groups)[for_each_items]) {
     constexpr int block_groups = for_each_items * for_each_threads;
-    const std::int64_t first = (groups[0].get() - threadIdx.x) * width;
-    if (width > 1 && first + block_groups * width > size.get()) {
+    const std::int64_t first = (width > 1 ? head : 0) + (groups[0].get() - threadIdx.x) * width;
+    if (width > 1 && ((head > 0 && first == head) || !is_inside(first, block_groups * width))) {
 #pragma unroll 1
       for (int step = 0; step < block_groups; step += for_each_threads) visit(groups[0].get() + step);
-    } else if (width > 1 && is_aligned) {
-      transform<width, for_each_items>(groups[0].get() * width);
+    } else if (width > 1 && aligned == aligned_arrays::all) {
+      transform<width, for_each_items>(first + threadIdx.x * width);
+    } else if (width > 1 && aligned == aligned_arrays::outputs) {
+      transform<width, for_each_items, true>(first + threadIdx.x * width);
     } else {
 #pragma unroll 1
       for (int part = 0; part < width; ++part) transform<1, for_each_items>(first + part * block_groups + threadIdx.x);
@@ -84,18 +102,41 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   }
 
  private:
-  template <int Width, int Rows, class It>
+  /// Whether the aligned words that these items touch lie inside the arrays.
+  CUB_EXT_DEVICE bool is_inside(std::int64_t first, int count) const {
+    const int margin = aligned == aligned_arrays::all ? 0 : width;
+    return first >= margin && first + count + margin <= size.get();
+  }
+
+  template <int Width, int Rows, bool Shifts, class It>
   struct loaded_rows {
-    item_vector<value_of<It>, Width> rows[Rows];
+    using vector = item_vector<value_of<It>, Width>;
+    vector rows[Rows];
 
     CUB_EXT_DEVICE loaded_rows(It& input, std::int64_t first) {
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
-        if constexpr (Width > 1) {
-          rows[row] = reinterpret_cast<const item_vector<value_of<It>, Width>*>(input + first)[row * for_each_threads];
-        } else {
+        if constexpr (Width == 1) {
           rows[row].set(0, static_cast<value_of<It>>(input[first + row * for_each_threads]));
+        } else if constexpr (Shifts) {
+          load_shifted(rows[row], reinterpret_cast<const char*>(input + first), row * for_each_threads);
+        } else {
+          rows[row] = reinterpret_cast<const vector*>(input + first)[row * for_each_threads];
         }
+      }
+    }
+
+    /// Reads a vector at any address as the aligned words that it touches.
+    static CUB_EXT_DEVICE void load_shifted(vector& loaded, const char* first, int index) {
+      using word = typename vector::word;
+      constexpr int count = sizeof(vector) / sizeof(word);
+      const unsigned shift = alignof(value_of<It>) >= sizeof(word) ? 0 : misalignment(first) % sizeof(word);
+      const word* const words = reinterpret_cast<const word*>(first - shift) + index * count;
+#pragma unroll
+      for (int own = 0; own < count; ++own) {
+        const std::uint32_t next = own + 1 < count || shift > 0 ? words[own + 1] : 0;
+        loaded.words[own] = sizeof(word) == 4 ? __funnelshift_r(words[own], next, 8 * shift)
+                                              : static_cast<word>((next << 16 | words[own]) >> 8 * shift);
       }
     }
   };
@@ -120,16 +161,17 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   }
 
   /// Takes `Width` items from `first` on, and those below them in the block's next rows.
-  template <int Width, int Rows>
+  template <int Width, int Rows, bool Shifts = false>
   CUB_EXT_DEVICE void transform(std::int64_t first) {
-    transform<Width, Rows>(first, cuda::std::index_sequence_for<In...>{}, cuda::std::index_sequence_for<Out...>{});
+    transform<Width, Rows, Shifts>(first, cuda::std::index_sequence_for<In...>{},
+                                   cuda::std::index_sequence_for<Out...>{});
   }
 
-  template <int Width, int Rows, std::size_t... Input, std::size_t... Output>
+  template <int Width, int Rows, bool Shifts, std::size_t... Input, std::size_t... Output>
   CUB_EXT_DEVICE void transform(std::int64_t first, cuda::std::index_sequence<Input...> /*inputs*/,
                                 cuda::std::index_sequence<Output...> /*outputs*/) {
-    [[maybe_unused]] const cuda::std::tuple<loaded_rows<Width, Rows, In>...> loaded{
-        loaded_rows<Width, Rows, In>(cuda::std::get<Input>(inputs), first)...};
+    [[maybe_unused]] const cuda::std::tuple<loaded_rows<Width, Rows, Shifts, In>...> loaded{
+        loaded_rows<Width, Rows, Shifts, In>(cuda::std::get<Input>(inputs), first)...};
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       const std::int64_t place = first + row * for_each_threads * Width;

@@ -24,6 +24,8 @@ struct adjacent_difference_problem {
     maybe<item> next;  ///< The item to the right of the lane's.
   };
 
+  struct prepared {};
+
   In in;
   Out out;
   Operator op;
@@ -47,27 +49,54 @@ struct adjacent_difference_problem {
     return mine;
   }
 
+  /// Only the stores of right differences need the wait.
   template <class Warp>
-  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, [[maybe_unused]] const summary& mine,
+  CUB_EXT_DEVICE prepared prepare([[maybe_unused]] Warp& warp, [[maybe_unused]] stage& staged,
+                                  [[maybe_unused]] const summary& mine, const warp_sums<aggregate>& /*sums*/) {
+    if constexpr (!is_left) {
+      const item* const own = staged[warp.index].in.of_thread(warp.lane());
+      detail::transform_items(warp, staged[warp.index], [&](int index, item current) {
+        maybe<item> next = mine.next;
+        if (index + 1 < (warp.is_whole() ? shape.items : warp.lane_items())) next.set(item_after(own, index));
+        return subtract(current, next);
+      });
+    }
+    return {};
+  }
+
+  template <class Warp>
+  CUB_EXT_DEVICE void write(Warp& warp, stage& staged, prepared /*nothing*/,
                             [[maybe_unused]] const prefixes<aggregate>& known) {
-    [[maybe_unused]] const item* const own = staged[warp.index].in.of_thread(warp.lane());
-    maybe<item> other;
-    if constexpr (is_left) other = known.before_lane;
-    detail::transform_items(warp, staged[warp.index], [&]([[maybe_unused]] int index, item current) {
-      if constexpr (!is_left) {
-        other = mine.next;
-        if (index + 1 < warp.lane_items()) other.set(own[index + 1]);
-      }
-      using difference = std::decay_t<decltype(op(current, current))>;
-      const auto result =
-          static_cast<Result>(other.present ? op(current, other.value.get()) : static_cast<difference>(current));
-      other.set(current);
-      return result;
-    });
+    if constexpr (is_left) {
+      maybe<item> previous = known.before_lane;
+      detail::transform_items(warp, staged[warp.index], [&](int /*index*/, item current) {
+        const Result result = subtract(current, previous);
+        previous.set(current);
+        return result;
+      });
+    }
     warp.deliver(out, staged[warp.index].out);
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& /*total*/, std::int64_t /*size*/) const {}
+
+ private:
+  CUB_EXT_DEVICE Result subtract(item& current, maybe<item>& other) {
+    using difference = std::decay_t<decltype(op(current, current))>;
+    return static_cast<Result>(other.present ? op(current, other.value.get()) : static_cast<difference>(current));
+  }
+
+  /// A narrow item comes from the vector that the lane has read already. Alone, it would meet bank conflicts.
+  static CUB_EXT_DEVICE decltype(auto) item_after(const item* own, int index) {
+    if constexpr (sizeof(item) <= 2) {
+      constexpr unsigned width = vector_items<item, shape.items>;
+      if ((index + 1) % width == 0) return item(own[index + 1]);
+      const auto items = *reinterpret_cast<const item_vector<item, width>*>(own + (index - index % width));
+      return items.get(index % width + 1);
+    } else {
+      return own[index + 1];
+    }
+  }
 };
 
 CUB_EXT_DETAIL_END
