@@ -177,7 +177,25 @@ TEST_CASE("Searches", "[thrust]") {
   SAME(mismatch, a, a + n, b) SAME(mismatch, x, x + 2 * n, y, same_key{})
   SAME(is_sorted, a, a + n) SAME(is_sorted, a, a + n + 1, by_key{})
   SAME(is_sorted_until, a, b + n) SAME(is_sorted_until, r, r + n, by_key{})
-}  // clang-format on
+}
+
+TEST_CASE("Differences and gathers", "[thrust]") {
+  SAME(adjacent_difference, r, r + n, x) SAME(adjacent_difference, r, r + n, r, compose{})
+  SAME(gather, thrust::counting_iterator<int>(7), thrust::counting_iterator<int>(n), r, x) SAME(gather, y, y + n, r, x)
+}
+// clang-format on
+
+TEST_CASE("Differences have the type of the items, and gathers take zip iterators", "[thrust]") {
+  const device_buffer narrow(std::vector<std::uint8_t>{2, 0, 1});
+  const device_buffer<int> wide(3), places(3);
+  thrust::adjacent_difference(thrust_ext::par, narrow.data(), narrow.data() + 3, wide.data());
+  require_only(wide, {2, 254, 1});
+  thrust::gather(thrust_ext::par, narrow.data(), narrow.data() + 3,
+                 thrust::make_zip_iterator(narrow.data(), thrust::counting_iterator<int>(10)),
+                 thrust::make_zip_iterator(wide.data(), places.data()));
+  require_only(wide, {1, 2, 0});
+  require_only(places, {12, 10, 11});
+}
 
 TEST_CASE("Many needles are searched for with scratch", "[thrust]") {
   const thrust::counting_iterator<int> zero(0);

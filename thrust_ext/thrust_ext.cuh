@@ -8,6 +8,7 @@
 #undef min
 #undef max
 
+#include <thrust_ext/detail/elementwise.cuh>
 #include <thrust_ext/detail/for_each.cuh>
 #include <thrust_ext/detail/merge.cuh>
 #include <thrust_ext/detail/partition.cuh>

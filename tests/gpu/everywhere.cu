@@ -1,9 +1,9 @@
 // Calls written for stock Thrust reach our kernels, and keep their stream, their allocator and their waiting rule.
 #include <thrust_ext/everywhere.cuh>
 // The line above comes first.
-#include <thrust/adjacent_difference.h>
 #include <thrust/device_vector.h>
 #include <thrust/sort.h>
+#include <thrust/transform.h>
 
 #include "../support/launches.cuh"
 #include "../support/resource.cuh"
@@ -91,16 +91,18 @@ TEST_CASE("What we do not cover behaves as before", "[everywhere]") {
   thrust::device_vector<int> items(std::vector{1, 3, 6});
   const host_allocator allocator;
   require_launches(0, 0, [&] {
-    thrust::adjacent_difference(thrust_ext::adopt(derived_policy(nullptr, allocator)), items.begin(), items.end(),
-                                items.begin());
+    const auto adopted = thrust_ext::adopt(derived_policy(nullptr, allocator));
+    thrust::transform(adopted, items.begin(), items.end(), items.begin(), cuda::std::negate<>{});
+    const auto scratch = thrust::get_temporary_buffer<int>(adopted, 3);
+    thrust::return_temporary_buffer(adopted, scratch.first, scratch.second);
     REQUIRE(thrust::reduce(own_policy{}, items.begin(), items.end(), 0) == -1);
     sum_in_kernel<<<1, 1>>>(items.data().get());
     const std::vector<int> on_host{4, 5};
     REQUIRE(thrust::reduce(on_host.begin(), on_host.end()) == 9);
   });
   REQUIRE(allocator.resource.record->allocations > 0);
-  REQUIRE(items[0] == 6);
-  REQUIRE(items[2] == 3);
+  REQUIRE(items[0] == -10);
+  REQUIRE(items[2] == -6);
 }
 
 TEST_CASE("Searches reach our kernels from the host, and are sequential inside a kernel", "[everywhere]") {

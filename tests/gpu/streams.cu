@@ -1,7 +1,8 @@
 // Graphs, many streams and threads, a crowded device, and the Thrust policy's dealings with the runtime.
 #include <cuda.h>
-#include <thrust/adjacent_difference.h>
 #include <thrust/device_vector.h>
+#include <thrust/random.h>
+#include <thrust/shuffle.h>
 
 #include <atomic>
 #include <cub/device/device_scan.cuh>
@@ -241,17 +242,21 @@ struct tracking_allocator {
 };
 
 TEST_CASE("Algorithms that we do not cover use the policy's stream and allocator", "[streams]") {
-  std::vector<word> items(100000, 3);
+  std::vector<word> items(100000);
+  std::iota(items.begin(), items.end(), 0);
   const device_buffer<word> pooled(items), allocated(items);
   const own_stream stream;
   tracking_allocator allocator;
   REQUIRE_CUDA(cudaDeviceSynchronize());
-  thrust::adjacent_difference(thrust_ext::par.on(stream), pooled.data(), pooled.data() + items.size(), pooled.data());
-  thrust::adjacent_difference(thrust_ext::par(allocator).on(stream), allocated.data(), allocated.data() + items.size(),
-                              allocated.data());
-  std::fill(items.begin() + 1, items.end(), 0);
-  require_only(pooled, items);
-  require_only(allocated, items);
+  thrust::shuffle(thrust_ext::par.on(stream), pooled.data(), pooled.data() + items.size(),
+                  thrust::default_random_engine{});
+  thrust::shuffle(thrust_ext::par(allocator).on(stream), allocated.data(), allocated.data() + items.size(),
+                  thrust::default_random_engine{});
+  std::vector<word> shuffled = pooled.to_host();
+  REQUIRE(first_difference(shuffled, items) != -1);
+  require_only(allocated, shuffled);
+  std::sort(shuffled.begin(), shuffled.end());
+  REQUIRE(first_difference(shuffled, items) == -1);
   REQUIRE(allocator.calls > 0);
   auto policy = thrust_ext::par.on(stream);
   REQUIRE(thrust::cuda_cub::stream(policy) == stream.handle);

@@ -11,6 +11,8 @@ namespace detail {
 
 namespace cuda_system = THRUST_NS_QUALIFIER::cuda_cub;
 
+namespace resources {
+
 /// Draws scratch as Thrust would under a policy. `Policy` may be a reference.
 template <class Policy>
 struct policy_resource {
@@ -28,6 +30,8 @@ struct policy_resource {
                                                  static_cast<std::ptrdiff_t>(bytes));
   }
 };
+
+}  // namespace resources
 
 /// Under these Thrust would call `cudaMalloc`, so they get our pool.
 template <class Policy>
@@ -53,7 +57,7 @@ CUB_EXT_ABI_TAG inline auto adopt_as(Policy& other) {
   if constexpr (has_no_allocator<Policy>) {
     return policy<>(waits, cuda_system::stream(other));
   } else {
-    return policy<policy_resource<Held>>(waits, cuda_system::stream(other), {{other}});
+    return policy<resources::policy_resource<Held>>(waits, cuda_system::stream(other), {{other}});
   }
 }
 

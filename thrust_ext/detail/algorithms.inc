@@ -2,6 +2,8 @@
 
 THRUST_EXT_ROUTE(for_each)
 THRUST_EXT_ROUTE(for_each_n)
+THRUST_EXT_ROUTE(adjacent_difference)
+THRUST_EXT_ROUTE(gather)
 
 THRUST_EXT_ROUTE(merge)
 THRUST_EXT_ROUTE(merge_by_key)

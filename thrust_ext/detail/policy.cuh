@@ -31,6 +31,10 @@ struct holder {
   CUB_EXT_HOST_DEVICE ~holder() {}  // NOLINT(*-trivially-destructible): a defaulted one would warn.
 };
 
+/// Thrust's temporary iterators name their policy, so argument-dependent lookup searches its resource's namespace.
+/// It must not find our algorithms there.
+namespace resources {
+
 /// Draws scratch from a Thrust allocator. `Allocator` is a reference if the policy was given a variable.
 template <class Allocator>
 struct allocator_resource {
@@ -64,6 +68,8 @@ struct stream_ordered_resource {
   }
 };
 
+}  // namespace resources
+
 template <class T>
 using allocator_member = typename T::value_type;
 
@@ -92,13 +98,13 @@ class policy : public THRUST_NS_QUALIFIER::device_execution_policy<policy<Resour
   /// memory back once the stream is done with it, unless the call does not wait: then it must be ordered by the stream.
   template <class Allocator, class = typename std::decay_t<Allocator>::value_type>
   auto operator()(Allocator&& allocator) const {
-    return policy<detail::allocator_resource<detail::held_as<Allocator>>>(waits_, stream_, {{allocator}});
+    return policy<detail::resources::allocator_resource<detail::held_as<Allocator>>>(waits_, stream_, {{allocator}});
   }
 
   /// Takes scratch from a `cuda::mr` resource or a reference to one, which is held in the same way.
   template <class Memory, std::enable_if_t<detail::is_stream_ordered<std::decay_t<Memory>>, int> = 0>
   auto operator()(Memory&& resource) const {
-    return policy<detail::stream_ordered_resource<detail::held_as<Memory>>>(waits_, stream_, {{resource}});
+    return policy<detail::resources::stream_ordered_resource<detail::held_as<Memory>>>(waits_, stream_, {{resource}});
   }
 
   /// Takes scratch from a `thrust::mr` or a `cuda::mr` resource.
