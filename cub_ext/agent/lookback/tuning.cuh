@@ -29,7 +29,7 @@ inline constexpr tile_budget keyed_tile{4, 36 * 1024, {7}};
 inline constexpr tile_budget reduction_tile{8, 46 * 1024, {4}};
 
 /// A row of a table is far more work than its staged position, so a tile has only about 3,000. A filter takes up to 1.2
-/// with seven blocks, and 1.2 to 2.4 with a third of the rows.
+/// with seven blocks, and up to 2.3 with a third of the rows.
 inline constexpr tile_budget column_tile{4, 9 * 1024, {9}};
 
 /// Set operations keep their merged keys in registers.

@@ -51,7 +51,7 @@ inline constexpr int least_expand_span = 256;
 inline constexpr tile_shape expand_shape{8, 8, {4}};
 
 /// A batched copy's warps, and the rows of vectors that each has in flight. On an H200, six blocks of two or three rows
-/// take 0.90 to 1.04.
+/// take 0.92 to 1.07.
 inline constexpr tile_shape copy_shape{8, 4, {4}};
 
 /// How many spans it has for each warp. On an H200, with 4 large buffers take 1.04 and short ones 0.98. With 32 short

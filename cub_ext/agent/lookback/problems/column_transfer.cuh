@@ -22,7 +22,7 @@ struct kept_rows {
     if (stride == 1) cursor.item -= skew();
     in += first_in * stride;
 #pragma unroll 1
-    for (std::int64_t place = (first_out + cursor.item) * stride + cursor.word; cursor.item < count;
+    for (std::size_t place = (first_out + cursor.item) * stride + cursor.word; cursor.item < count;
          place += batch * warp_threads) {
       Word words[batch] = {};
       word_cursor written = cursor;
@@ -45,7 +45,7 @@ struct kept_rows {
     for (int round = 0; round * warp_threads < count + skew(); ++round) {
       const unsigned bit = lead + rows[clamp(round * warp_threads + lane - skew(), 0, count - 1)];
       const unsigned votes =
-          __ballot_sync(all_lanes, detail::shuffle(word, static_cast<int>(bit / 32)) >> bit % 32 & 1);
+          __ballot_sync(all_lanes, (detail::shuffle(word, static_cast<int>(bit / 32)) >> bit % 32 & 1) != 0);
       if (round == lane) valid = votes;
     }
     const int first = skew() - lane * warp_threads;

@@ -119,7 +119,7 @@ struct byte_range {
   CUB_EXT_DEVICE int shift() const { return static_cast<int>((from - to) % 4); }
   CUB_EXT_DEVICE std::int64_t vectors() const {
     const int outside = head() + (-shift() & 3);
-    return size > outside ? static_cast<std::uint64_t>(size - outside) / vector_bytes : 0;
+    return static_cast<std::int64_t>(size > outside ? static_cast<std::uint64_t>(size - outside) / vector_bytes : 0);
   }
   CUB_EXT_DEVICE std::int64_t units() const { return size - (vector_bytes - 1) * vectors(); }
 
