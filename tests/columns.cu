@@ -1,4 +1,7 @@
 // DeviceColumns moves the same rows of every column, with their validity.
+#include <thrust/iterator/counting_iterator.h>
+
+#include <array>
 #include <deque>
 #include <numeric>
 
@@ -124,6 +127,17 @@ TEST_CASE("A gather gives a null for a row that does not exist", "[columns]") {
     for (std::int64_t& row : rows) row = row < source_size ? row : -1;
     data.require_rows(rows);
   });
+}
+
+TEST_CASE("A gather moves every tile, however many indices a thread has", "[columns]") {
+  draw random(1);
+  const int rows = cub_ext::detail::for_each_small_size / 8 * GENERATE(3, 5, 9);
+  const auto items = random.items<std::uint32_t>(rows);
+  const device_buffer in(items);
+  const device_buffer<std::uint32_t> out(rows);
+  const std::array columns{cub_ext::Column{in.data(), out.data(), 4}};
+  RUN(DeviceColumns::Gather, columns, thrust::counting_iterator<int>(0), rows, rows);
+  require_only(out, items);
 }
 
 TEST_CASE("Columns that cannot be right are refused", "[columns]") {

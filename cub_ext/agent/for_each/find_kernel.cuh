@@ -16,7 +16,6 @@ struct find_state {
   };
   memory* shared;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
   CUB_EXT_DEVICE void visit(std::int64_t /*index*/) const { *shared = {{UINT64_MAX, 0}, 0}; }
 };
 

@@ -112,7 +112,6 @@ struct channel_histograms {
   }
 
   /// As a for-each problem, it zeroes the histograms.
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t bin) const { return bin; }
   CUB_EXT_DEVICE void visit(std::int64_t bin) const {
 #pragma unroll
     for (int channel = 0; channel < Active; ++channel) {

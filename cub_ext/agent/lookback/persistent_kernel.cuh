@@ -37,7 +37,6 @@ struct ring_preparation {
   Size size;
   std::int64_t* size_copy;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
   CUB_EXT_DEVICE void visit(std::int64_t index) const {
     ring[index] = {};
     if (index == 0) *size_copy = size.get();

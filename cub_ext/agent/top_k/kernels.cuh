@@ -250,8 +250,6 @@ struct write_top_k {
   select_work<typename Problem::candidate> work;
   std::int64_t most_each;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
-
   CUB_EXT_DEVICE void visit(std::int64_t index) {
     const std::int64_t segment = index / most_each;
     const std::int64_t place = index - segment * most_each;

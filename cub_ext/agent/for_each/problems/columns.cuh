@@ -8,8 +8,8 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// A block takes `steps` steps, and each moves one tile of one column. A tile has as many rows as the block has
-/// indices.
+/// A block takes `steps` steps, and each moves one tile of one column. A tile has as many rows as the block visits
+/// indices at once.
 ///
 /// Steps go through the columns of a tile, whose row numbers are then read once. But if those are scattered, they go
 /// through the tiles of a column, so that the caches hold one column at a time.
@@ -24,10 +24,9 @@ struct gather_columns {
   SourceSize source_size;
   int steps;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
-  CUB_EXT_DEVICE void visit(std::int64_t /*index*/) { gather<1>(); }
-  CUB_EXT_DEVICE void visit_together(uninitialized<std::int64_t> (& /*indices*/)[for_each_items]) {
-    gather<for_each_items>();
+  CUB_EXT_DEVICE void visit(std::int64_t index) { gather<1>(index); }
+  CUB_EXT_DEVICE void visit_together(uninitialized<std::int64_t> (&indices)[for_each_items]) {
+    gather<for_each_items>(indices[0].get());
   }
 
  private:
@@ -45,11 +44,11 @@ struct gather_columns {
   }
 
   template <int Count>
-  CUB_EXT_DEVICE void gather() {
+  CUB_EXT_DEVICE void gather(std::uint64_t index) {
     constexpr int tile_rows = Count * for_each_threads;
     const std::int64_t places = size.get();
     const auto tiles = static_cast<unsigned>(divide_up<std::int64_t>(places, tile_rows));
-    const std::uint64_t first = std::uint64_t{blockIdx.x} * steps;
+    const std::uint64_t first = index / tile_rows * steps;
     const auto count = static_cast<unsigned>(columns.count);
     if (first >= std::uint64_t{tiles} * count) return;
     const bool by_column = is_scattered(places);
@@ -141,7 +140,6 @@ struct store_columns {
   column_list columns;
   Column* out;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
   CUB_EXT_DEVICE void visit(std::int64_t index) const { out[index] = columns.first[index]; }
 };
 

@@ -31,7 +31,6 @@ struct on_references {
   It items;
   Function function;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
   CUB_EXT_DEVICE void visit(std::int64_t index) { static_cast<void>(function(detail::raw_reference(items[index], 0))); }
 };
 

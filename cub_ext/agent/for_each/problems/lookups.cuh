@@ -155,8 +155,6 @@ struct guides_problem {
   Range range;
   std::int64_t* guides;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t guide) const { return guide; }
-
   CUB_EXT_DEVICE void visit(std::int64_t guide) {
     const std::int64_t last = count.get() - 1;
     if (last < 0 || (guide - 1) * needles_per_guide > last) return;

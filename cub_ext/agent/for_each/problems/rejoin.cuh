@@ -18,8 +18,6 @@ struct rejoin {
   Data data;
   const std::int64_t* sides;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
-
   CUB_EXT_DEVICE void visit(std::int64_t index) {
     const copy_group<warp_threads, false> warp(static_cast<int>(index % warp_threads), nullptr);
     const std::int64_t first = index / warp_threads * piece_items;

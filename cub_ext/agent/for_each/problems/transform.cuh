@@ -66,8 +66,6 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   int head = 0;  ///< How many items come before the first group, so that the first output's groups fill cache lines.
   aligned_arrays aligned = aligned_arrays::none;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t group) const { return group; }
-
   CUB_EXT_DEVICE void visit(std::int64_t group) {
     if constexpr (width == 1) {
       transform<1, 1>(group);
@@ -206,7 +204,6 @@ struct transform_references {
   Out output;
   Function function;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
   CUB_EXT_DEVICE void visit(std::int64_t index) { write(index, cuda::std::index_sequence_for<In...>{}); }
 
   template <std::size_t... Input>

@@ -245,8 +245,6 @@ struct short_segments_problem {
   Reduction reduction;
   int items_each;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t segment) const { return segment; }
-
   CUB_EXT_DEVICE void visit(std::int64_t segment) {
     maybe<typename Reduction::accumulator> total{{}, items_each > 0};
     if (total.present) detail::fold_as_lane(total.value, reduction, in + segment * items_each, items_each, 0, 0);
@@ -258,7 +256,6 @@ struct short_segments_problem {
 struct zeroing {
   word_pair* pairs;
 
-  CUB_EXT_DEVICE std::int64_t read(std::int64_t index) const { return index; }
   CUB_EXT_DEVICE void visit(std::int64_t index) const { pairs[index] = {}; }
 };
 
