@@ -23,14 +23,13 @@ CUB_EXT_DEVICE T shuffle(const T& value, int source, unsigned members = all_lane
 }
 
 template <class T>
-CUB_EXT_DEVICE T shuffle_up(const T& value, int distance, unsigned members = all_lanes, int width = warp_threads) {
-  return detail::move_words(value, [=](std::uint32_t word) { return __shfl_up_sync(members, word, distance, width); });
+CUB_EXT_DEVICE T shuffle_up(const T& value, int distance, unsigned members = all_lanes) {
+  return detail::move_words(value, [=](std::uint32_t word) { return __shfl_up_sync(members, word, distance); });
 }
 
 template <class T>
-CUB_EXT_DEVICE T shuffle_down(const T& value, int distance, unsigned members = all_lanes, int width = warp_threads) {
-  return detail::move_words(value,
-                            [=](std::uint32_t word) { return __shfl_down_sync(members, word, distance, width); });
+CUB_EXT_DEVICE T shuffle_down(const T& value, int distance, unsigned members = all_lanes) {
+  return detail::move_words(value, [=](std::uint32_t word) { return __shfl_down_sync(members, word, distance); });
 }
 
 template <class T>

@@ -11,9 +11,22 @@ inline namespace CUB_EXT_ABI {
 using cub_ext::detail::throw_on_error;
 using cub_ext::detail::value_of;
 
+template <class Predicate>
+struct negated {
+  Predicate predicate;
+
+  template <class... Items>
+  CUB_EXT_DEVICE bool operator()(Items&... items) {
+    return !static_cast<bool>(predicate(items...));
+  }
+};
+
+/// Ends a call that needed no scratch and returned `status`: throws, or waits if the policy asks for it.
 template <class Policy>
-void wait_if(bool wanted, const Policy& policy, const char* name) {
-  if (wanted) detail::throw_on_error(cudaStreamSynchronize(get_stream(policy)), name);
+void finish(const Policy& policy, cudaError_t status, const char* name) {
+  detail::throw_on_error(status, name);
+  if (must_perform_optional_stream_synchronization(policy))
+    detail::throw_on_error(cudaStreamSynchronize(get_stream(policy)), name);
 }
 
 /// Runs `call(storage, bytes, stream)`, and waits if the policy asks for it.

@@ -23,10 +23,10 @@ template <class Policy, class Map, class In, class Out>
 Out gather(const Policy& policy, Map first, Map last, In in, Out out) {
   const auto items =
       THRUST_NS_QUALIFIER::make_permutation_iterator(cub_ext::detail::unwrap(in), cub_ext::detail::unwrap(first));
-  detail::throw_on_error(cub_ext::DeviceTransform::Transform(items, out, detail::length(first, last),
-                                                             cuda::std::identity{}, get_stream(policy)),
-                         __func__);
-  detail::wait_if(must_perform_optional_stream_synchronization(policy), policy, __func__);
+  detail::finish(policy,
+                 cub_ext::DeviceTransform::Transform(items, out, detail::length(first, last), cuda::std::identity{},
+                                                     get_stream(policy)),
+                 __func__);
   return out + detail::length(first, last);
 }
 

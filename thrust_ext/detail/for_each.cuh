@@ -12,8 +12,7 @@ inline namespace CUB_EXT_ABI {
 template <class Policy, class It, class Size, class Function>
 It for_each_n(const Policy& policy, It first, Size size, Function function) {
   const auto count = cub_ext::detail::larger<std::int64_t>(size, 0);
-  detail::throw_on_error(cub_ext::DeviceFor::ForEachN(first, count, function, get_stream(policy)), __func__);
-  detail::wait_if(must_perform_optional_stream_synchronization(policy), policy, __func__);
+  detail::finish(policy, cub_ext::DeviceFor::ForEachN(first, count, function, get_stream(policy)), __func__);
   return first + count;
 }
 

@@ -31,10 +31,10 @@ Out search_for_each(const Policy& policy, const char* name, It first, It last, V
     });
   } else {  // These need no scratch.
     const auto range = ours::make_searched_range<ours::one_result<What, Out>>(first, size, less);
-    detail::throw_on_error(
+    detail::finish(
+        policy,
         ours::look_up(range, ours::unwrap_input(values), count, results, ours::by_bisection{}, get_stream(policy)),
         name);
-    detail::wait_if(must_perform_optional_stream_synchronization(policy), policy, name);
   }
   return out + count;
 }
@@ -105,16 +105,6 @@ cuda::std::pair<It, It> equal_range(const Policy& policy, It first, It last, con
 
 // ---- Searches for the first item of some kind.
 
-template <class Predicate>
-struct fails {
-  Predicate predicate;
-
-  template <class... Items>
-  CUB_EXT_DEVICE bool operator()(Items&... items) {
-    return !static_cast<bool>(predicate(items...));
-  }
-};
-
 /// Tests the items that have one index in two inputs.
 template <class First, class Second, class Predicate>
 struct test_of_pair {
@@ -145,7 +135,7 @@ It find_if(const Policy& policy, It first, It last, Predicate predicate) {
 
 template <class Policy, class It, class Predicate>
 It find_if_not(const Policy& policy, It first, It last, Predicate predicate) {
-  return detail::find_if(policy, first, last, fails<Predicate>{predicate});
+  return detail::find_if(policy, first, last, negated<Predicate>{predicate});
 }
 
 template <class Policy, class It, class T>
@@ -171,7 +161,8 @@ bool none_of(const Policy& policy, It first, It last, Predicate predicate) {
 template <class Policy, class First, class Second, class Equal = cuda::std::equal_to<>>
 cuda::std::pair<First, Second> mismatch(const Policy& policy, First first, First last, Second second, Equal same = {}) {
   if (first == last) return {first, second};
-  const std::int64_t index = detail::find_pair(policy, first, second, detail::length(first, last), fails<Equal>{same});
+  const std::int64_t index =
+      detail::find_pair(policy, first, second, detail::length(first, last), negated<Equal>{same});
   return {first + index, second + index};
 }
 

@@ -12,16 +12,6 @@
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
-template <class Predicate>
-struct negated {
-  Predicate predicate;
-
-  template <class Item>
-  CUB_EXT_DEVICE bool operator()(Item& item) {
-    return !predicate(item);
-  }
-};
-
 template <class Policy, class In, class Out, class Predicate>
 Out copy_if(const Policy& policy, In first, In last, Out out, Predicate keep) {
   return out + THRUST_EXT_COUNT(DeviceSelect::If, first, out, result, detail::length(first, last), keep);
