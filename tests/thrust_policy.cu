@@ -28,6 +28,14 @@ struct increment {
   __host__ __device__ void operator()(word& item) const { ++item; }
 };
 
+/// A copy of its bytes is a different item.
+struct counts_copies {
+  int copies;
+
+  __host__ __device__ counts_copies(const counts_copies& other) : copies(other.copies + 1) {}
+  __host__ __device__ operator int() const { return copies; }
+};
+
 namespace {
 
 constexpr int n = 9000;
@@ -195,6 +203,17 @@ TEST_CASE("Differences have the type of the items, and gathers take zip iterator
                  thrust::make_zip_iterator(wide.data(), places.data()));
   require_only(wide, {1, 2, 0});
   require_only(places, {12, 10, 11});
+}
+
+TEST_CASE("A gather takes a map of any numbers, and makes no copies of items that would notice", "[thrust]") {
+  const device_buffer map(std::vector<float>{2, 0, 1});
+  const device_buffer in(std::vector{2, 0, 1});
+  const device_buffer<int> out(3);
+  thrust::gather(thrust_ext::par, map.data(), map.data() + 3, thrust::device_pointer_cast(in.data()), out.data());
+  require_only(out, {1, 2, 0});
+  thrust::gather(thrust_ext::par, thrust::counting_iterator<int>(0), thrust::counting_iterator<int>(3),
+                 reinterpret_cast<const counts_copies*>(in.data()), out.data());
+  require_only(out, {2, 0, 1});
 }
 
 TEST_CASE("Many needles are searched for with scratch", "[thrust]") {

@@ -122,6 +122,17 @@ TEST_CASE("Sorts reach our kernels from the host, and are sequential inside a ke
   REQUIRE(items[2] == 3);
 }
 
+TEST_CASE("Differences by a device lambda go to any output", "[everywhere]") {
+  const thrust::device_vector<float> items(std::vector{1.0F, 1.5F});
+  thrust::device_vector<float> out(2);
+  const auto subtract = [] __device__(float later, float earlier) { return later - earlier; };
+  require_launches(1, 1, [&] { thrust::adjacent_difference(items.begin(), items.end(), out.begin(), subtract); });
+  REQUIRE(out[1] == 0.5F);
+  thrust::adjacent_difference(items.begin(), items.end(), out.rbegin(), subtract);
+  REQUIRE(out[0] == 0.5F);
+  REQUIRE(out[1] == 1.0F);
+}
+
 TEST_CASE("A policy takes a memory resource, or an allocator for the host alone", "[everywhere]") {
   const own_stream stream;
   recording_resource resource;

@@ -15,19 +15,40 @@ inline namespace CUB_EXT_ABI {
 /// Unlike CUB's, it subtracts in the type of the items.
 template <class Policy, class In, class Out, class Operator = cuda::std::minus<value_of<In>>>
 Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operator op = {}) {
-  THRUST_EXT_RUN(DeviceAdjacentDifference::SubtractLeftCopy, first, out, detail::length(first, last), op);
-  return out + detail::length(first, last);
+#if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
+  // Where the operator hides its result, only an array of numbers or of items says how to stage that.
+  constexpr bool is_array = std::is_pointer_v<decltype(cub_ext::detail::unwrap(out))> &&
+                            (std::is_arithmetic_v<value_of<Out>> || std::is_same_v<value_of<Out>, value_of<In>>);
+  if constexpr (cub_ext::detail::hides_result<Operator> && !is_array) {
+    Policy stock = policy;
+    return THRUST_NS_QUALIFIER::cuda_cub::adjacent_difference(stock, first, last, out, op);
+  } else
+#endif
+  {
+    THRUST_EXT_RUN(DeviceAdjacentDifference::SubtractLeftCopy, first, out, detail::length(first, last), op);
+    return out + detail::length(first, last);
+  }
 }
 
+/// Items that cannot be copied as bytes are assigned from where they lie. So are those of a map that has no integers,
+/// which Thrust's iterators convert and a pointer does not.
 template <class Policy, class Map, class In, class Out>
 Out gather(const Policy& policy, Map first, Map last, In in, Out out) {
-  const auto items =
-      THRUST_NS_QUALIFIER::make_permutation_iterator(cub_ext::detail::unwrap(in), cub_ext::detail::unwrap(first));
-  detail::finish(policy,
-                 cub_ext::DeviceTransform::Transform(items, out, detail::length(first, last), cuda::std::identity{},
-                                                     get_stream(policy)),
-                 __func__);
-  return out + detail::length(first, last);
+  const std::int64_t size = detail::length(first, last);
+  if constexpr (std::is_trivially_copy_constructible_v<value_of<In>> && std::is_integral_v<value_of<Map>>) {
+    const auto items =
+        THRUST_NS_QUALIFIER::make_permutation_iterator(cub_ext::detail::unwrap(in), cub_ext::detail::unwrap(first));
+    detail::finish(policy,
+                   cub_ext::DeviceTransform::Transform(items, out, size, cuda::std::identity{}, get_stream(policy)),
+                   __func__);
+  } else {
+    detail::finish(policy,
+                   cub_ext::DeviceTransform::TransformStableArgumentAddresses(
+                       THRUST_NS_QUALIFIER::make_permutation_iterator(in, first), out, size, cuda::std::identity{},
+                       get_stream(policy)),
+                   __func__);
+  }
+  return out + size;
 }
 
 }  // namespace CUB_EXT_ABI
