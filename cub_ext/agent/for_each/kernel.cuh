@@ -10,22 +10,19 @@ CUB_EXT_DETAIL_BEGIN
 /// A problem may have `read(index)`, which comes first for all of a thread's indices, so that its loads are in flight
 /// together. Without it, the problem visits the index itself.
 template <class Problem, class = void>
-inline constexpr bool reads_first = false;
+struct reader {
+  using item = std::int64_t;
+  static CUB_EXT_DEVICE item read(Problem& /*problem*/, std::int64_t index) { return index; }
+};
 template <class Problem>
-inline constexpr bool reads_first<Problem, std::void_t<decltype(&Problem::read)>> = true;
-
-template <class Problem>
-CUB_EXT_DEVICE auto read_item([[maybe_unused]] Problem& problem, std::int64_t index) {
-  if constexpr (reads_first<Problem>) {
-    return problem.read(index);
-  } else {
-    return index;
-  }
-}
+struct reader<Problem, std::void_t<decltype(&Problem::read)>> {
+  using item = decltype(std::declval<Problem&>().read(0));
+  static CUB_EXT_DEVICE item read(Problem& problem, std::int64_t index) { return problem.read(index); }
+};
 
 template <class Problem>
 struct for_each_contract {
-  static decltype(detail::read_item(std::declval<Problem&>(), 0)) item;
+  static typename reader<Problem>::item item;
   CUB_EXT_REQUIRE_MEMBER(Problem, void, visit(item));
 };
 
@@ -44,10 +41,10 @@ __global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem prob
   const bool is_whole = visits_together<Problem> ? remaining + threadIdx.x >= for_each_items * for_each_threads
                                                  : remaining > (for_each_items - 1) * for_each_threads;
   if (is_whole) {
-    uninitialized<decltype(detail::read_item(problem, first))> items[for_each_items];
+    uninitialized<typename reader<Problem>::item> items[for_each_items];
 #pragma unroll
     for (int step = 0; step < for_each_items; ++step)
-      items[step].set(detail::read_item(problem, first + step * for_each_threads));
+      items[step].set(reader<Problem>::read(problem, first + step * for_each_threads));
     if constexpr (visits_together<Problem>) {
       problem.visit_together(items);
     } else {
@@ -57,7 +54,7 @@ __global__ void __launch_bounds__(for_each_threads) for_each_kernel(Problem prob
   } else {
 #pragma unroll 1
     for (int step = 0; step < remaining; step += for_each_threads) {
-      auto item = detail::read_item(problem, first + step);
+      auto item = reader<Problem>::read(problem, first + step);
       problem.visit(item);
     }
   }

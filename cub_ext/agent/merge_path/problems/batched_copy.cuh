@@ -228,20 +228,20 @@ struct batched_copy_problem {
 #pragma unroll 1
     for (int batch = 0; batch < count; batch += Rows * warp_threads) {
       typename range::unit loaded[Rows] = {};
-      int slots[Rows];
+      int owners[Rows];
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
         const auto starting_lane = static_cast<unsigned>(start - batch - row * warp_threads);
         const unsigned own = starting_lane < warp_threads ? 1U << starting_lane : 0;
         const unsigned starts = detail::warp_reduce<warp_threads>(own, plus, lane, warp_threads);
-        slots[row] = last_slot + __popc(starts << (warp_threads - 1 - lane));
+        owners[row] = last_slot + __popc(starts << (warp_threads - 1 - lane));
         last_slot += __popc(starts);
       }
       const auto for_each_row = [&](auto step) {
 #pragma unroll
         for (int row = 0; row < Rows; ++row) {
           const int index = batch + row * warp_threads + lane;
-          if (index < count) step(staged.views[slots[row]].get(), index, loaded[row]);
+          if (index < count) step(staged.views[owners[row]].get(), index, loaded[row]);
         }
       };
       for_each_row([](const view seen, int index, auto& unit) { seen.read(index, unit, Most); });
