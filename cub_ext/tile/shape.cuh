@@ -21,6 +21,16 @@ struct residency {
   constexpr int shared_percent() const { return 100 * shared_kilobytes / most_shared_kilobytes; }
 };
 
+/// For `__launch_bounds__`, where ptxas warns of more threads than a multiprocessor of its architecture holds.
+constexpr int blocks_that_fit(int threads, int blocks) {
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+  constexpr int most_threads = 2048;
+#else
+  constexpr int most_threads = __CUDA_ARCH__ < 800 ? 1024 : 1536;
+#endif
+  return smaller(blocks, most_threads / threads);
+}
+
 struct tile_shape {
   int warps;
   int items;  ///< For each lane.

@@ -137,7 +137,7 @@ __global__ void __launch_bounds__(clear_threads)
 /// A grid of one block is a single tile. In any other, block 0 is the first scanner and block b has tile b - 1.
 /// Unless the grid clears its states itself, the previous grid does, and tiles load while it runs.
 template <class Problem, class Layout = lookback_layout<Problem>>
-__global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
+__global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layout::threads, Layout::resident_blocks))
     lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states,
                     size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill) {
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;

@@ -10,7 +10,7 @@ CUB_EXT_DETAIL_BEGIN
 ///
 /// @pre The previous grid zeroes the ring, and writes the size to where no result goes.
 template <class Problem, class Layout = lookback_layout<Problem>>
-__global__ void __launch_bounds__(Layout::threads, Layout::resident_blocks)
+__global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layout::threads, Layout::resident_blocks))
     persistent_lookback_kernel(Problem problem, ring_states<typename Problem::aggregate> states,
                                typename Layout::memory* spill) {
   wait_for_previous_grid();

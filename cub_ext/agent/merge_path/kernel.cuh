@@ -16,7 +16,9 @@ struct merge_path_memory {
 };
 
 template <class Problem, class Memory = merge_path_memory<Problem>>
-__global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resident.blocks_of(bytes_of<Memory>))
+__global__ void __launch_bounds__(Problem::shape.threads(),
+                                  detail::blocks_that_fit(Problem::shape.threads(),
+                                                          Problem::shape.resident.blocks_of(bytes_of<Memory>)))
     merge_path_kernel(Problem problem, tile_cuts<false> tiles, Memory* spill) {
   constexpr tile_shape shape = Problem::shape;
   // After `cut_kernel` the inputs are ready, but even if no tile needs its cuts, this grid must not end before it.
