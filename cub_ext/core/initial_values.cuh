@@ -89,14 +89,21 @@ struct initial_value<no_initial, Item> {
   using type = Item;
 };
 
+template <class Operator, class Earlier, class Later>
+auto yield_result() {
+  using result = result_of<Operator, Earlier, Later>;
+  detail::require_same_kernel<std::is_same_v<result, host_result_of<Operator, Earlier, Later>>>();
+  return yielding<result>{};
+}
+
 /// CUB's rule: partial results have the type that the operator returns for the initial value and an item. Where it
 /// takes no such pair, as for a `float` and a `__half`, the item is converted first. It is `void` if that fails too.
 template <class Operator, class Initial, class Item>
 auto find_accumulator() {
   if constexpr (is_callable<Operator, Initial, Item>) {
-    return yielding<result_of<Operator, Initial, Item>>{};
+    return detail::yield_result<Operator, Initial, Item>();
   } else if constexpr (std::is_constructible_v<Initial, Item> && is_callable<Operator, Initial, Initial>) {
-    return yielding<result_of<Operator, Initial, Initial>>{};
+    return detail::yield_result<Operator, Initial, Initial>();
   } else {
     return yielding<void>{};
   }

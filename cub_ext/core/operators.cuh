@@ -22,6 +22,27 @@ CUB_EXT_DETAIL_BEGIN
 template <class Function, class... Arguments>
 using result_of = std::decay_t<cuda::std::invoke_result_t<Function&, Arguments...>>;
 
+/// To nvcc's host pass, a `__device__` lambda that does not name its return type returns `int`.
+template <class Function>
+inline constexpr bool hides_result =
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+    __nv_is_extended_device_lambda_closure_type(Function) &&
+    !__nv_is_extended_device_lambda_with_preserved_return_type(Function);
+#else
+    false;
+#endif
+
+template <class Function, class... Arguments>
+using host_result_of = std::conditional_t<hides_result<Function>, int, result_of<Function, Arguments...>>;
+
+/// Stops a call whose host pass would launch another kernel than its device pass compiles.
+template <bool PassesAgree>
+constexpr void require_same_kernel() {
+  static_assert(PassesAgree,
+                "the host cannot see what this __device__ lambda returns: give it a trailing return type, or make it "
+                "__host__ __device__");
+}
+
 template <class Function, class... Arguments>
 inline constexpr bool is_callable = cuda::std::is_invocable_v<Function&, Arguments...>;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/lookback/problems/adjacent_difference.cuh>
+#include <cub_ext/core/initial_values.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -9,7 +10,7 @@ CUB_EXT_DETAIL_BEGIN
 /// Results are staged in the type of an array of numbers or of items, so that they can leave by a bulk copy.
 template <class Out, class Operator, class Item, class = void>
 struct staged_difference {
-  using type = result_of<Operator, Item&, Item&>;
+  using type = typename decltype(detail::yield_result<Operator, Item&, Item&>())::type;
 };
 template <class T, class Operator, class Item>
 struct staged_difference<T*, Operator, Item, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, Item>>> {

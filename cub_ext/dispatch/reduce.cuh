@@ -61,6 +61,7 @@ cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator 
                 "a reduction's items must convert to its accumulator, the type that the operator returns");
   constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
+  detail::require_same_kernel<!hides_result<Transform> || item_bytes == bytes_of<item>>();
   if constexpr (may_index && !commutes<Operator, Accumulator> &&
                 unary_call_order<In, Transform> == arrangement::striped) {
     return detail::run_fold<item_bytes>(
@@ -82,6 +83,9 @@ cudaError_t reduce(call_context call, Input in, Out out, Size size, Operator op,
     using accumulator =
         typename input_traits<Input>::template accumulator<Operator, decltype(detail::as_initial(initial)),
                                                            result_of<Transform, item&>>;
+    using on_host = typename input_traits<Input>::template accumulator<Operator, decltype(detail::as_initial(initial)),
+                                                                       host_result_of<Transform, item&>>;
+    detail::require_same_kernel<std::is_same_v<accumulator, on_host>>();
     if constexpr (detail::is_found<accumulator>())
       return detail::reduce_as<accumulator>(call, items, out, size, op, transform, detail::as_initial(initial));
   }

@@ -10,6 +10,10 @@ endif()
 
 cub_ext_add_program(destructors gpu destructors.cu)
 
+add_test(NAME hidden_result COMMAND ${CMAKE_CUDA_COMPILER} -std=c++17 --extended-lambda -I${PROJECT_SOURCE_DIR} -ptx
+  -o /dev/null ${CMAKE_CURRENT_SOURCE_DIR}/../misuse/hidden_result.cu)
+set_tests_properties(hidden_result PROPERTIES PASS_REGULAR_EXPRESSION "give it a trailing return type")
+
 # Without optimisation, so that no launcher is inlined. Each has its own copy of the CUDA runtime.
 foreach(number 1 2 3)
   add_library(library_${number} MODULE library.cu)
