@@ -89,6 +89,14 @@ struct initial_value<no_initial, Item> {
   using type = Item;
 };
 
+/// Stops a call whose host pass would launch another kernel than its device pass compiles.
+template <bool PassesAgree>
+constexpr void require_same_kernel() {
+  static_assert(PassesAgree,
+                "the host cannot see what this __device__ lambda returns: give it a trailing return type, or make it "
+                "__host__ __device__");
+}
+
 template <class Operator, class Earlier, class Later>
 auto yield_result() {
   using result = result_of<Operator, Earlier, Later>;

@@ -35,14 +35,6 @@ inline constexpr bool hides_result =
 template <class Function, class... Arguments>
 using host_result_of = std::conditional_t<hides_result<Function>, int, result_of<Function, Arguments...>>;
 
-/// Stops a call whose host pass would launch another kernel than its device pass compiles.
-template <bool PassesAgree>
-constexpr void require_same_kernel() {
-  static_assert(PassesAgree,
-                "the host cannot see what this __device__ lambda returns: give it a trailing return type, or make it "
-                "__host__ __device__");
-}
-
 template <class Function, class... Arguments>
 inline constexpr bool is_callable = cuda::std::is_invocable_v<Function&, Arguments...>;
 

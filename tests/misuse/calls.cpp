@@ -42,7 +42,7 @@ void break_contracts(cub_ext::detail::call_context call, int* items) {
   select<selected_only>(call, test_without_apply{}, items, items, 1, items);
   // Stops with: Part` needs the type `template stage
   static_assert(holds<staging_contract<no_number>>);
-  // Stops with: Problem` needs the member `void read
+  // Stops with: Problem` needs the member `void visit
   for_each(no_number{}, 1, nullptr);
 }
 
