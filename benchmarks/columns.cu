@@ -1,6 +1,7 @@
 // A filter and a gather of many columns, beside a call for each column.
 #include <thrust/execution_policy.h>
 #include <thrust/gather.h>
+#include <thrust/iterator/counting_iterator.h>
 
 #include <cub/device/device_for.cuh>
 #include <cub/device/device_select.cuh>

@@ -136,7 +136,7 @@ void bench::run_all() {
   both("power law", {large / 15, power_law{}});
   both("1% filled, mean 100", {1 << 26, mostly_empty{{100}}});
   both("1000 of mean 100", {1000, around{100}}, timing::back_to_back);
-  for (const auto [count, mean] :
+  for (const auto& [count, mean] :
        {std::pair{100, 10}, {100, 10000}, {1000, 1000}, {4000, 100}, {8000, 100}, {10000, 100}}) {
     sums("segmented sum/" + std::to_string(count) + " of mean " + std::to_string(mean), {count, around{1ULL * mean}},
          timing::back_to_back);
