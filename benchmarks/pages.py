@@ -125,7 +125,8 @@ def main() -> None:
 
     def fill(match: re.Match[str]) -> str:
         kind, pattern = match[1], match[2]
-        names = [name for name in first if re.match(pattern, name) and (kind != "behind" or is_behind(runs, name))]
+        known = {name: None for run in runs.values() for name in run}
+        names = [name for name in known if re.match(pattern, name) and (kind != "behind" or is_behind(runs, name))]
         labels = HEADLINES if kind == "headlines" else {name: name for name in names}
         made = sweep_table(first, pattern) if kind == "sweep" else rows_table(runs, labels)
         return f"<!-- {match[1]}: {match[2]} -->\n\n{made}"
