@@ -8,12 +8,17 @@
 CUB_EXT_DETAIL_BEGIN
 
 /// Results are staged in the type of an array of numbers or of items, so that they can leave by a bulk copy.
-template <class Out, class Operator, class Item, class = void>
+template <class Out, class Item>
+inline constexpr bool names_staged_difference = false;
+template <class T, class Item>
+inline constexpr bool names_staged_difference<T*, Item> = std::is_arithmetic_v<T> || std::is_same_v<T, Item>;
+
+template <class Out, class Operator, class Item, bool = names_staged_difference<Out, Item>>
 struct staged_difference {
   using type = typename decltype(detail::yield_result<Operator, Item&, Item&>())::type;
 };
 template <class T, class Operator, class Item>
-struct staged_difference<T*, Operator, Item, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, Item>>> {
+struct staged_difference<T*, Operator, Item, true> {
   using type = T;
 };
 

@@ -39,8 +39,7 @@ auto as_segment_numbers(Number number) {
   if constexpr (waives_order<Number>) {
     return detail::as_segment_numbers(number.k);
   } else if constexpr (std::is_unsigned_v<Number>) {
-    const auto size = detail::as_any_size(static_cast<std::int64_t>(smaller<std::uint64_t>(number, INT64_MAX)));
-    return segment_numbers<std::remove_const_t<decltype(size)>, false>{size};
+    return segment_numbers<host_size, false>{{static_cast<std::int64_t>(smaller<std::uint64_t>(number, INT64_MAX))}};
   } else if constexpr (is_sequence<Number> && !is_cccl_argument<Number>) {
     return segment_numbers<decltype(detail::as_any_size(number.each)), true>{detail::as_any_size(number.each)};
   } else {

@@ -17,9 +17,9 @@ template <class Policy, class In, class Out, class Operator = cuda::std::minus<v
 Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operator op = {}) {
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
   // Where the operator hides its result, only an array of numbers or of items says how to stage that.
-  constexpr bool is_array = std::is_pointer_v<decltype(cub_ext::detail::unwrap(out))> &&
-                            (std::is_arithmetic_v<value_of<Out>> || std::is_same_v<value_of<Out>, value_of<In>>);
-  if constexpr (cub_ext::detail::hides_result<Operator> && !is_array) {
+  namespace ours = cub_ext::detail;
+  if constexpr (ours::hides_result<Operator> &&
+                !ours::names_staged_difference<decltype(ours::unwrap(out)), value_of<In>>) {
     Policy stock = policy;
     return THRUST_NS_QUALIFIER::cuda_cub::adjacent_difference(stock, first, last, out, op);
   } else
