@@ -23,10 +23,6 @@ namespace {
 using namespace bench;
 using namespace dataframe;
 
-const thrust::counting_iterator<int> row_numbers(0);
-
-std::int64_t storage_bytes(const tables& in) { return std::int64_t{14} * in.orders + (16 << 20); }
-
 struct one {
   __host__ __device__ int operator()(int /*row*/) const { return 1; }
 };
@@ -57,7 +53,7 @@ struct write_matches {
 /// A call for each operator of the query, and for each aggregate, as a dataframe library makes them.
 template <class Library>
 struct usual_job : host_program {
-  usual_job(const tables& in, results& out) : host_program(storage_bytes(in)), in(in), out(out) {}
+  usual_job(const tables& in, results& out) : host_program(in.orders), in(in), out(out) {}
 
   void operator()() {
     const auto policy = Library::policy();
@@ -176,7 +172,7 @@ struct place_candidate {
 
 /// The example's plan. Its one trip to the host hides behind the sort of the addresses, and it times its choices.
 struct expert_job : workspace, host_program {
-  expert_job(const tables& in, results& out) : workspace(in, out), host_program(storage_bytes(in)) {
+  expert_job(const tables& in, results& out) : workspace(in, out), host_program(in.orders) {
     filter = faster([this] { filter_rows(); }, [this] { filter_columns(); });
     sort_addresses = maybe_captured([this] {
       WITH_STORAGE(cub::DeviceRadixSort::SortPairs, raw(this->in.resident), raw(this->out.resident),

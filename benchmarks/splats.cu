@@ -2,7 +2,6 @@
 #include "../examples/splats.cuh"
 
 #include <thrust/binary_search.h>
-#include <thrust/iterator/counting_iterator.h>
 #include <thrust/sequence.h>
 #include <thrust/transform.h>
 
@@ -12,10 +11,6 @@ namespace {
 
 using namespace bench;
 using namespace splats;
-
-const thrust::counting_iterator<int> numbers(0);
-
-std::int64_t storage_bytes(const bins& out) { return std::int64_t{14} * out.capacity + (16 << 20); }
 
 struct tiles_touched {
   rectangle_of touched;
@@ -50,21 +45,19 @@ struct write_keys {
 /// A thread for each splat writes its entries, and one sort orders them by tile and depth.
 template <class Library>
 struct usual_binning : host_program {
-  usual_binning(const scene& in, bins& out) : host_program(storage_bytes(out)), in(in), out(out) {
-    offsets.set_front(0);
-  }
+  usual_binning(const scene& in, bins& out) : host_program(out.capacity), in(in), out(out) { offsets.set_front(0); }
 
   void operator()() {
     const auto policy = Library::policy();
     const rectangle_of touched{raw(in.discs), in.view};
-    thrust::transform(policy, numbers, numbers + in.size, counts.data(), tiles_touched{touched});
+    thrust::transform(policy, row_numbers, row_numbers + in.size, counts.data(), tiles_touched{touched});
     WITH_STORAGE(Library::Scan::InclusiveSum, counts.data(), offsets.data() + 1, in.size);
     const int entries = read_count(offsets.data() + in.size);
     check(entries <= out.capacity ? cudaSuccess : cudaErrorMemoryAllocation);
     check(Library::For::Bulk(in.size, write_keys{touched, raw(in.depths), offsets.data(), keys.data(), splats.data()}));
     WITH_STORAGE(Library::RadixSort::SortPairs, keys.data(), sorted_keys.data(), splats.data(), raw(out.listed),
                  entries, 0, 32 + example::bits_below(in.view.tiles()));
-    const auto first_keys = thrust::make_transform_iterator(numbers, first_key_of{});
+    const auto first_keys = thrust::make_transform_iterator(row_numbers, first_key_of{});
     thrust::lower_bound(policy, sorted_keys.data(), sorted_keys.data() + entries, first_keys,
                         first_keys + in.view.tiles() + 1, raw(out.ranges));
   }
@@ -77,7 +70,7 @@ struct usual_binning : host_program {
 
 /// The example's plan. Its one trip to the host hides behind the expansion, and it times its choices.
 struct expert_binning : workspace, host_program {
-  expert_binning(const scene& in, bins& out) : workspace(in, out), host_program(storage_bytes(out)) {
+  expert_binning(const scene& in, bins& out) : workspace(in, out), host_program(out.capacity) {
     thrust::sequence(positions.begin(), positions.end());
     count = maybe_captured([this] { sort_and_count(); });
     expand = fastest_expansion(raw(offsets), in.size, writer());
@@ -97,8 +90,8 @@ struct expert_binning : workspace, host_program {
     const int entries = std::min(read_count(raw(offsets) + in.size, expand), out.capacity);
     WITH_STORAGE(cub::DeviceRadixSort::SortPairs, raw(tiles), raw(sorted_tiles), raw(splats), raw(out.listed), entries,
                  0, tile_bits);
-    thrust::lower_bound(warm_thrust(), raw(sorted_tiles), raw(sorted_tiles) + entries, numbers,
-                        numbers + in.view.tiles() + 1, raw(out.ranges));
+    thrust::lower_bound(warm_thrust(), raw(sorted_tiles), raw(sorted_tiles) + entries, row_numbers,
+                        row_numbers + in.view.tiles() + 1, raw(out.ranges));
   }
 
   column<int> positions = column<int>(in.size);

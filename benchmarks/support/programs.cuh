@@ -10,6 +10,7 @@
 #include <thrust_ext/thrust_ext.cuh>
 
 #include "../../examples/replay.cuh"
+#include "columns.cuh"
 #include "warm_thrust.cuh"
 
 /// Calls `function` with the `storage` and the `stream` in scope.
@@ -89,7 +90,8 @@ struct expand_by_teams {
 
 /// What a program written with CUB has beside its arrays.
 struct host_program {
-  explicit host_program(std::int64_t storage_bytes) : storage(storage_bytes) {}
+  /// Its storage serves a sort of so many pairs.
+  explicit host_program(std::int64_t most_items) : storage(14 * most_items + (16 << 20)) {}
 
   /// The faster of `stages` as they are, and as a graph.
   call maybe_captured(const call& stages) {
