@@ -68,13 +68,6 @@ void require_each(index_type size, Holds holds) {
   REQUIRE(failures.front() == 0);
 }
 
-bool has_free_bytes(std::size_t needed) {
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
-  REQUIRE_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
-  return free_bytes >= needed;
-}
-
 auto computed(formula rule) { return thrust::make_transform_iterator(thrust::counting_iterator<index_type>(0), rule); }
 
 /// `call(output)` must write `count` items that follow `expected`.

@@ -93,10 +93,7 @@ TEST_CASE("Sorts count past 2^31 and 2^32", "[sorts][large]") {
   using key = std::uint32_t;
   const std::int64_t size = GENERATE((1LL << 31) - 1, (1LL << 32) - 1, (1LL << 32) + 9);
   CAPTURE(size);
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
-  REQUIRE_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
-  if (free_bytes < 10ULL * size) SKIP("This needs 43 GB of free device memory.");
+  if (!has_free_bytes(10ULL * size)) SKIP("This needs 43 GB of free device memory.");
   const device_buffer<key> keys(size);
   const device_buffer<std::int64_t> offsets(std::vector<std::int64_t>{0, size});
   const device_buffer<unsigned long long> results{std::vector<unsigned long long>(2)};

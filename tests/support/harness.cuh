@@ -145,4 +145,11 @@ void run_kernel(void (*kernel)(Parameters...), int blocks, dim3 threads, const A
   REQUIRE_CUDA(cudaDeviceSynchronize());
 }
 
+inline bool has_free_bytes(std::size_t needed) {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  REQUIRE_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return free_bytes >= needed;
+}
+
 }  // namespace test
