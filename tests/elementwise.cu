@@ -105,6 +105,9 @@ TEMPLATE_TEST_CASE("A transform whose threads have several vectors each ends whe
   REQUIRE_CUDA(DeviceTransform::Transform(in.data(), out.data(), size, cuda::std::negate<>{}));
   std::transform(numbers.begin(), numbers.end(), numbers.begin(), std::negate<>{});
   require_only(out, numbers);
+  REQUIRE_CUDA(DeviceTransform::Transform(thrust::counting_iterator<int>(0), out.data(), size, cuda::std::identity{}));
+  for (int index = 0; index < size; ++index) numbers[index] = static_cast<TestType>(index);
+  require_only(out, numbers);
 }
 
 TEST_CASE("A transform takes narrow arrays that each have their own alignment", "[transform]") {
@@ -119,6 +122,20 @@ TEST_CASE("A transform takes narrow arrays that each have their own alignment", 
         swapped{});
     require_only(low, b.to_host());
     require_only(high, ints(narrow.begin(), narrow.end()));
+  });
+}
+
+TEST_CASE("A transform of counted numbers fills narrow arrays at any alignment", "[transform]") {
+  for_each_draw([](draw& random) {
+    const std::size_t size = random.below(random.chance(2) ? 20 : 3000);
+    const auto items = random.items<std::uint8_t>(size);
+    const device_buffer in(items, random.shift());
+    const device_buffer<std::uint8_t> out(size + 1, random.shift());
+    RUN(DeviceTransform::Transform, make_tuple(thrust::counting_iterator<std::int64_t>(7), in.data()), out.data(), size,
+        cuda::std::plus<>{});
+    auto expected = items;
+    for (std::size_t index = 0; index < size; ++index) expected[index] += static_cast<std::uint8_t>(7 + index);
+    require_only(out, expected);
   });
 }
 

@@ -38,6 +38,17 @@ __global__ void visit(Key* keys, std::int64_t size, bool fills, unsigned long lo
   atomicAdd(sum_and_descents, fills ? sum : 0 - sum);
 }
 
+/// Fills the values and adds up a hash of each pair, or takes those hashes away again.
+__global__ void visit_pairs(std::uint32_t* keys, std::uint8_t* values, std::int64_t size, bool fills,
+                            unsigned long long* sum) {
+  unsigned long long own = 0;
+  for (std::int64_t index = blockIdx.x * blockDim.x + threadIdx.x; index < size; index += gridDim.x * blockDim.x) {
+    if (fills) values[index] = static_cast<std::uint8_t>(index);
+    own += mixed(word{keys[index]} << 8 | values[index]);
+  }
+  atomicAdd(sum, fills ? own : 0 - own);
+}
+
 }  // namespace
 
 TEST_CASE("Sorts and a top-k replay from a graph on new data, also with one multiprocessor", "[sorts][overlap]") {
@@ -93,7 +104,7 @@ TEST_CASE("Sorts count past 2^31 and 2^32", "[sorts][large]") {
   using key = std::uint32_t;
   const std::int64_t size = GENERATE((1LL << 31) - 1, (1LL << 32) - 1, (1LL << 32) + 9);
   CAPTURE(size);
-  if (!has_free_bytes(10ULL * size)) SKIP("This needs 43 GB of free device memory.");
+  if (!has_free_bytes(12ULL * size)) SKIP("This needs 52 GB of free device memory.");
   const device_buffer<key> keys(size);
   const device_buffer<std::int64_t> offsets(std::vector<std::int64_t>{0, size});
   const device_buffer<unsigned long long> results{std::vector<unsigned long long>(2)};
@@ -106,6 +117,16 @@ TEST_CASE("Sorts count past 2^31 and 2^32", "[sorts][large]") {
   require_sorts([&] { cub_ext::sort(keys); });
   require_sorts([&] { cub_ext::sort(keys, own_less{}); });
   require_sorts([&] { cub_ext::segmented_sort(keys, args::counted(offsets.data(), 1), offsets.data() + 1); });
+  const device_buffer<std::uint8_t> values(size);
+  const auto require_sorts_pairs = [&](auto... less) {
+    require_sorts([&] {
+      run_kernel(visit_pairs, 2048, 256, keys.data(), values.data(), size, true, results.data());
+      cub_ext::sort_by_key(keys, values, less...);
+      run_kernel(visit_pairs, 2048, 256, keys.data(), values.data(), size, false, results.data());
+    });
+  };
+  require_sorts_pairs();
+  require_sorts_pairs(own_less{});
   const device_buffer<std::int64_t> greatest(2), positions(2);
   RUN(DeviceTopK::ArgMax, thrust::counting_iterator<std::int64_t>(0), greatest.data(), positions.data(), size, 2);
   require_only(positions, {size - 1, size - 2});

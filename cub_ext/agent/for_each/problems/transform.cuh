@@ -17,29 +17,44 @@ struct unconditional {
   }
 };
 
-/// How many consecutive items of all these iterators can move as a vector.
-template <class... Iterators>
-constexpr int transform_width() {
-  int width = 1;
-  if constexpr ((std::is_pointer_v<Iterators> && ...)) {
-    width = transform_vector_bytes;
-    ((width = smaller(width, transform_vector_bytes % bytes_of<value_of<Iterators>> == 0 &&
-                                     std::is_trivially_copyable_v<value_of<Iterators>>
-                                 ? transform_vector_bytes / bytes_of<value_of<Iterators>>
-                                 : 1)),
-     ...);
+/// How many consecutive items of this iterator can move as a vector.
+template <class It>
+constexpr int vector_width() {
+  if constexpr (std::is_pointer_v<It>) {
+    if (transform_vector_bytes % bytes_of<value_of<It>> == 0 && std::is_trivially_copyable_v<value_of<It>>)
+      return transform_vector_bytes / bytes_of<value_of<It>>;
   }
-  return width;
+  return 1;
 }
+
+/// An input that is made from one number, as a counting or a constant iterator is, loads nothing and suits any width.
+template <class It>
+inline constexpr int input_width =
+    std::is_arithmetic_v<value_of<It>> && std::is_constructible_v<It, value_of<It>> ? transform_vector_bytes
+                                                                                    : detail::vector_width<It>();
+
+template <int First, int... Rest>
+inline constexpr int least_of = First;
+template <int First, int Second, int... Rest>
+inline constexpr int least_of<First, Second, Rest...> = least_of<smaller(First, Second), Rest...>;
 
 /// Whether item `first` of each array starts a vector.
 template <int Width>
 struct all_aligned {
   int first;
 
-  template <class... T>
-  CUB_EXT_HOST_DEVICE bool operator()(T*... arrays) const {
-    return (((reinterpret_cast<std::uintptr_t>(arrays) + first * sizeof(T)) % (Width * sizeof(T)) == 0) && ...);
+  template <class... Iterators>
+  CUB_EXT_HOST_DEVICE bool operator()(const Iterators&... iterators) const {
+    return (starts_vector(iterators) && ...);
+  }
+
+  template <class It>
+  CUB_EXT_HOST_DEVICE bool starts_vector([[maybe_unused]] const It& items) const {
+    if constexpr (std::is_pointer_v<It>) {
+      return (reinterpret_cast<std::uintptr_t>(items) + first * sizeof(*items)) % (Width * sizeof(*items)) == 0;
+    } else {
+      return true;
+    }
   }
 };
 
@@ -55,7 +70,7 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   /// A function that looks things up wants neighbouring lanes to have neighbouring items.
   static constexpr int width =
       std::is_same_v<Predicate, unconditional> && (sizeof...(In) == 0 || !may_read_memory<Function>)
-          ? detail::transform_width<In..., Out...>()
+          ? least_of<transform_vector_bytes, input_width<In>..., detail::vector_width<Out>()...>
           : 1;
 
   cuda::std::tuple<In...> inputs;
@@ -114,8 +129,10 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
     CUB_EXT_DEVICE loaded_rows(It& input, std::int64_t first) {
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
-        if constexpr (Width == 1) {
-          rows[row].set(0, static_cast<value_of<It>>(input[first + row * for_each_threads]));
+        if constexpr (Width == 1 || !std::is_pointer_v<It>) {
+#pragma unroll
+          for (int item = 0; item < Width; ++item)
+            rows[row].set(item, static_cast<value_of<It>>(input[first + (row * for_each_threads * Width + item)]));
         } else if constexpr (Shifts) {
           load_shifted(rows[row], reinterpret_cast<const char*>(input + first), row * for_each_threads);
         } else {
