@@ -175,6 +175,13 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
     results.set(item, assigned.get());
   }
 
+  /// As one integer, since the compiler may split the store of a struct.
+  template <class T>
+  static CUB_EXT_DEVICE void store(T* first, const item_vector<T, width>& results) {
+    using whole = unsigned_of<sizeof(results)>;
+    *reinterpret_cast<whole*>(first) = detail::from_bytes<whole>(&results);
+  }
+
   /// Takes `Width` items from `first` on, and those below them in the block's next rows.
   template <int Width, int Rows, bool Shifts = false>
   CUB_EXT_DEVICE void transform(std::int64_t first) {
@@ -206,9 +213,7 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
                   part_of<Output, decltype(result)>(result)),
            ...);
         }
-        ((*reinterpret_cast<item_vector<value_of<Out>, Width>*>(cuda::std::get<Output>(outputs) + place) =
-              cuda::std::get<Output>(results)),
-         ...);
+        (store(cuda::std::get<Output>(outputs) + place, cuda::std::get<Output>(results)), ...);
       }
     }
   }
