@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <cuda/std/span>
 
-#include <cub_ext/agent/for_each/problems/columns.cuh>
+#include <cub_ext/agent/gather/columns.cuh>
 #include <cub_ext/agent/lookback/problems/column_transfer.cuh>
+#include <cub_ext/dispatch/clustered_gather.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/select.cuh>
 
@@ -76,16 +77,21 @@ cudaError_t gather_rows(call_context call, cuda::std::span<const Column> columns
   constexpr std::int64_t tile_rows = std::int64_t{for_each_items} * for_each_threads;
   space.require(size.capacity >= 0 && size.capacity <= max_grid_blocks * tile_rows && source_size.capacity >= 0);
   const column_upload upload(space, columns, size.capacity);
+  const clustered_launch cluster(space, size.capacity, source_size.capacity);
   if (!space.ready()) return space.status();
   if (size.capacity == 0 || columns.empty()) return cudaSuccess;
   CUB_EXT_TRY(upload(call.stream));
   const column_list list = upload.list();
+  using rows_type = gathered_rows<decltype(detail::unwrap(rows)), decltype(detail::as_size(num_rows)),
+                                  decltype(detail::as_size(num_source_rows))>;
+  const rows_type numbers{detail::unwrap_input(rows), size, source_size};
+  const int item_bytes = clustered_item_bytes(columns, size.capacity, source_size.capacity);
+  if (item_bytes > 0) CUB_EXT_TRY(cluster(list, item_bytes, numbers, call.stream));
   const std::int64_t padded = round_up(size.capacity, tile_rows);
   const int steps = divide_up(list.count, static_cast<int>(divide_up<std::int64_t>(least_gather_indices, padded)));
-  using problem = gather_columns<decltype(detail::unwrap(rows)), decltype(detail::as_size(num_rows)),
-                                 decltype(detail::as_size(num_source_rows))>;
-  return detail::for_each(problem{list, detail::unwrap_input(rows), size, source_size, steps},
-                          padded * divide_up(list.count, steps), call.stream);
+  return detail::for_each(
+      gather_columns<rows_type>{list, numbers, steps, item_bytes > 0 ? cluster.direct_rows() : nullptr},
+      padded * divide_up(list.count, steps), call.stream);
 }
 
 CUB_EXT_DETAIL_END

@@ -121,6 +121,11 @@ T atomicAnd(T* address, T value) {
 }
 
 template <class T>
+T atomicExch(T* address, T value) {
+  return __atomic_exchange_n(address, value, __ATOMIC_RELAXED);
+}
+
+template <class T>
 T atomicOr(T* address, T value) {
   return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
 }

@@ -5,8 +5,12 @@
 #include <thrust/gather.h>
 #include <thrust/iterator/permutation_iterator.h>
 
+#include <functional>
+#include <new>
+
 #include <cub_ext/device/device_adjacent_difference.cuh>
 #include <cub_ext/device/device_transform.cuh>
+#include <cub_ext/dispatch/clustered_gather.cuh>
 #include <thrust_ext/detail/call.cuh>
 
 namespace thrust_ext::detail {
@@ -30,14 +34,46 @@ Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operat
   }
 }
 
+/// Gathers between arrays, in clusters if the rows suit that. Returns false, having done nothing, if the gather is too
+/// short, if it overwrites its map, which the passes read again, or if there is no room for their scratch.
+template <class Policy, class Number, class Item>
+bool gather_in_clusters(const Policy& policy, const Number* map, std::int64_t size, const Item* in, Item* out) {
+  namespace ours = cub_ext::detail;
+  const cub_ext::Column column{in, out, sizeof(Item)};
+  const std::less_equal<const void*> precedes;
+  if (ours::clustered_item_bytes({&column, 1}, size, ours::no_capacity) == 0 ||
+      !(precedes(map + size, out) || precedes(out + size, map)))
+    return false;
+  const auto call = [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+    ours::storage_layout space({storage, bytes, stream});
+    const ours::clustered_launch cluster(space, size, ours::no_capacity);
+    if (!space.ready()) return space.status();
+    const ours::gathered_rows<const Number*, ours::host_size, ours::unchecked_size> rows{map, {size}, {}};
+    CUB_EXT_TRY(cluster({{column}, nullptr, 1}, sizeof(Item), rows, stream));
+    return ours::transform({storage, bytes, stream}, THRUST_NS_QUALIFIER::make_permutation_iterator(in, map), out,
+                           ours::make_device_size(cluster.direct_rows(), 0, size), cuda::std::identity{});
+  };
+  try {
+    detail::run(policy, "gather", call);
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+}
+
 /// Items that cannot be copied as bytes are assigned from where they lie. So are those of a map that has no integers,
 /// which Thrust's iterators convert and a pointer does not.
 template <class Policy, class Map, class In, class Out>
 Out gather(const Policy& policy, Map first, Map last, In in, Out out) {
+  namespace ours = cub_ext::detail;
   const std::int64_t size = detail::length(first, last);
+  if constexpr (ours::are_gathered_arrays<decltype(ours::unwrap(first)), decltype(ours::unwrap(in)),
+                                          decltype(ours::unwrap(out))>) {
+    if (detail::gather_in_clusters(policy, ours::unwrap(first), size, ours::unwrap(in), ours::unwrap(out)))
+      return out + size;
+  }
   if constexpr (std::is_trivially_copy_constructible_v<value_of<In>> && std::is_integral_v<value_of<Map>>) {
-    const auto items =
-        THRUST_NS_QUALIFIER::make_permutation_iterator(cub_ext::detail::unwrap(in), cub_ext::detail::unwrap(first));
+    const auto items = THRUST_NS_QUALIFIER::make_permutation_iterator(ours::unwrap(in), ours::unwrap(first));
     detail::finish(policy,
                    cub_ext::DeviceTransform::Transform(items, out, size, cuda::std::identity{}, get_stream(policy)),
                    __func__);

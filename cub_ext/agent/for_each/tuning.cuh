@@ -23,18 +23,6 @@ inline constexpr int transform_vector_bytes = 8;
 /// Groups start where the first output is aligned to this many bytes. A misaligned output takes 1.05 at 8.
 inline constexpr int transform_line_bytes = 128;
 
-/// A gather samples so many pairs of neighbouring row numbers, and a pair is scattered if its rows lie further apart
-/// than this. Not measured.
-inline constexpr int gather_samples = 8, near_rows = 1 << 16;
-
-/// How many narrow words of a wide item a lane has in flight for each of its rows. Items of 12 bytes take 1.07 with
-/// one, on an H100. Three spill registers.
-inline constexpr int gather_passes = 2;
-
-/// The columns of a short table are shared out among blocks, until there are about this many indices. Without that,
-/// 200 columns of 10,000 rows take 4 to 5.
-inline constexpr int least_gather_indices = for_each_items * for_each_small_size;
-
 /// How much a warp copies when a partition in place takes its rejected items back. It takes 1.04 at 1024, and 0.99 at
 /// 4096.
 inline constexpr int rejoin_bytes = 2048;

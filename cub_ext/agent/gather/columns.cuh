@@ -1,8 +1,7 @@
-// Gathers the rows of every column of a table.
+// The for-each problem that gathers the rows of every column of a table.
 #pragma once
 
-#include <cub_ext/agent/for_each/tuning.cuh>
-#include <cub_ext/core/iterators.cuh>
+#include <cub_ext/agent/gather/rows.cuh>
 #include <cub_ext/tile/columns.cuh>
 #include <cub_ext/warp/warp_steps.cuh>
 
@@ -13,16 +12,12 @@ CUB_EXT_DETAIL_BEGIN
 ///
 /// Steps go through the columns of a tile, whose row numbers are then read once. But if those are scattered, they go
 /// through the tiles of a column, so that the caches hold one column at a time.
-template <class Rows, class Size, class SourceSize>
+template <class Rows>
 struct gather_columns {
-  static_assert(std::is_integral_v<value_of<Rows>> && sizeof(value_of<Rows>) <= 8,
-                "row numbers must be integers of at most 64 bits");
-
   column_list columns;
   Rows rows;
-  Size size;
-  SourceSize source_size;
   int steps;
+  const std::int64_t* direct_rows;  ///< If there is one, zero says that the columns that suit clusters have moved.
 
   CUB_EXT_DEVICE void visit(std::int64_t index) { gather<1>(index); }
   CUB_EXT_DEVICE void visit_together(uninitialized<std::int64_t> (&indices)[for_each_items]) {
@@ -30,48 +25,44 @@ struct gather_columns {
   }
 
  private:
-  CUB_EXT_DEVICE std::int64_t row_at(std::int64_t place) {
-    const value_of<Rows> number = rows[place];
-    return static_cast<std::int64_t>(number);
-  }
-
-  /// Every warp looks at the same places, so all agree.
-  CUB_EXT_DEVICE bool is_scattered(std::int64_t places) {
-    if (columns.count == 1 || places < 2 || source_size.get() <= near_rows) return false;
-    const std::int64_t place = (places - 1) / gather_samples * (lane_id() % gather_samples);
-    const std::uint64_t step = static_cast<std::uint64_t>(row_at(place + 1)) - row_at(place);
-    return __popc(__ballot_sync(all_lanes, step + near_rows > 2 * near_rows)) > warp_threads / 2;
-  }
-
   template <int Count>
   CUB_EXT_DEVICE void gather(std::uint64_t index) {
     constexpr int tile_rows = Count * for_each_threads;
-    const std::int64_t places = size.get();
+    const std::int64_t places = rows.size.get();
     const auto tiles = static_cast<unsigned>(divide_up<std::int64_t>(places, tile_rows));
     const std::uint64_t first = index / tile_rows * steps;
     const auto count = static_cast<unsigned>(columns.count);
     if (first >= std::uint64_t{tiles} * count) return;
-    const bool by_column = is_scattered(places);
+    const bool by_column = count > 1 && rows.source_size.get() > near_rows && rows.are_scattered();
+    const bool was_clustered = direct_rows != nullptr && *direct_rows == 0;
     const unsigned inner_size = by_column ? tiles : count;
     auto outer = static_cast<unsigned>(first / inner_size);
     auto inner = static_cast<unsigned>(first - std::uint64_t{outer} * inner_size);
     std::int64_t sources[Count];
+    bool has_sources = false;
 #pragma unroll 1
     for (int step = 0; step < steps && outer < (by_column ? count : tiles); ++step) {
       const std::int64_t place = std::int64_t{by_column ? inner : outer} * tile_rows + threadIdx.x - lane_id();
       const auto remaining = static_cast<int>(smaller<std::int64_t>(places - place, tile_rows));
-      if (step == 0 || by_column || inner == 0) {
-        const std::int64_t source_rows = source_size.get();
+      Column column = columns[static_cast<int>(by_column ? outer : inner)];
+      if (by_column || inner == 0) has_sources = false;
+      if (++inner == inner_size) inner = 0, ++outer;
+      if (was_clustered && detail::suits_clusters(column, rows.source_size.capacity)) {
+        if (column.d_validity_out == nullptr) continue;
+        column.item_bytes = 0;
+      }
+      if (!has_sources) {
+        has_sources = true;
+        const std::int64_t source_rows = rows.source_size.get();
 #pragma unroll
         for (int row = 0; row < Count; ++row)
-          sources[row] = row_at(place + smaller(lane_id() + row * for_each_threads, remaining - 1));
+          sources[row] = Rows::number(rows.at(place + smaller(lane_id() + row * for_each_threads, remaining - 1)));
 #pragma unroll
         for (int row = 0; row < Count; ++row) {
           if (sources[row] >= source_rows) sources[row] = -1;
         }
       }
-      move(columns[static_cast<int>(by_column ? outer : inner)], sources, place, remaining);
-      if (++inner == inner_size) inner = 0, ++outer;
+      move(column, sources, place, remaining);
     }
   }
 
