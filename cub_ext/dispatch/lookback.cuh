@@ -51,18 +51,24 @@ class lookback_launch {
     return cudaSuccess;
   }
 
-  /// One launch for a small call. Otherwise a kernel that clears the states comes first.
+  /// One launch, unless the size is on the device and there are too many blocks for one to tell the others.
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
     const std::int64_t tiles = layout::tiles(problem.size.capacity);
+    bool is_small = true;
+    if (size::is_on_device || !layout::writes) CUB_EXT_TRY(find_if_small(problem.size.capacity, is_small));
     tile_states<aggregate> states = states_;
-    CUB_EXT_TRY(find_if_small(problem.size.capacity, states.clears_itself));
-    if (!states.clears_itself) {
-      CUB_EXT_TRY(detail::launch(clear_kernel<aggregate, size>,
-                                 {divide_up<std::int64_t>(tiles, clear_threads), clear_threads, 0, stream}, states,
-                                 tiles, problem.size, snapshot_));
+    states.last_tile_scans = is_small && !layout::writes;
+    size_snapshot<size> snapshot = snapshot_;
+    if constexpr (size::is_on_device) {
+      if (is_small) {
+        snapshot.from_previous_grid = nullptr;
+      } else {
+        CUB_EXT_TRY(detail::launch(copy_size_kernel<size>, {1, 1, 0, stream, launch_order::beside_previous},
+                                   problem.size, snapshot.from_previous_grid));
+      }
     }
     return detail::launch(lookback_kernel<Problem>, detail::lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream),
-                          problem, states, snapshot_, spill_);
+                          problem, states, snapshot, spill_);
   }
 
  private:

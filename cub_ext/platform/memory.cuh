@@ -37,15 +37,6 @@ CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {
   return words;
 }
 
-CUB_EXT_DEVICE word_pair load_acquire(const word_pair* from) {
-  word_pair words;
-  asm volatile("ld.acquire.gpu.global.v2.u64 {%0, %1}, [%2];"
-               : "=l"(words.first), "=l"(words.second)
-               : "l"(__cvta_generic_to_global(from))
-               : "memory");
-  return words;
-}
-
 /// Makes this thread's earlier relaxed loads into acquires, and its later relaxed stores into releases.
 CUB_EXT_DEVICE void memory_fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 

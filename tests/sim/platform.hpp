@@ -32,7 +32,6 @@ inline word_pair load_relaxed(const word_pair* from) {
   return {__atomic_load_n(&from->first, __ATOMIC_RELAXED), __atomic_load_n(&from->second, __ATOMIC_RELAXED)};
 }
 
-inline word_pair load_acquire(const word_pair* from) { return load_relaxed(from); }
 inline void memory_fence() {}
 
 inline void store_relaxed(word_pair* to, word_pair words) {

@@ -7,9 +7,11 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <vector>
 
+#include <cub_ext/agent/lookback/tile_states.cuh>
 #include <cub_ext/runtime/launch.cuh>
 
 // nvcc 13.0 can loop for ever over the diagnostic pragmas that Catch2 puts around each test and assertion.
@@ -100,13 +102,14 @@ inline std::function<void()>& before_launch() {
 }
 
 /// Calls `call(storage, bytes)` for the size, then with exactly that much garbage at an odd address, and waits.
+/// The call must leave no value in a mailbox, since the next would take it for its own.
 template <class Call>
 void run_two_phase(Call call) {
   std::size_t bytes = 0;
   REQUIRE_CUDA(call(nullptr, bytes));
   REQUIRE(bytes > 0);
   const device_buffer<unsigned char> storage(bytes, /*shift=*/5);
-  std::vector<unsigned char> stale(bytes, garbage);  // Looks like full mailboxes, as after an earlier call.
+  std::vector<unsigned char> stale(bytes, garbage);  // Looks like a ring's full mailboxes, as after an earlier call.
   for (std::size_t index = 0; index < bytes; ++index) {
     const std::size_t place = reinterpret_cast<std::uintptr_t>(storage.data() + index) % 8;
     if (place >= 4) stale[index] = place == 4 ? 1 : 0;
@@ -115,6 +118,13 @@ void run_two_phase(Call call) {
   before_launch()();
   REQUIRE_CUDA(call(storage.data(), bytes));
   REQUIRE_CUDA(cudaDeviceSynchronize());
+  REQUIRE_CUDA(cudaMemcpy(stale.data(), storage.data(), stale.size(), cudaMemcpyDeviceToHost));
+  constexpr std::uint32_t tag = cub_ext::detail::tile_states<int>::tag;
+  constexpr std::uint32_t other_tag = cub_ext::detail::other_form(tag);
+  int full_mailboxes = 0;
+  for (std::size_t pair = -reinterpret_cast<std::uintptr_t>(storage.data()) % 16; pair + 16 <= stale.size(); pair += 16)
+    full_mailboxes += std::memcmp(&stale[pair + 4], &tag, 4) == 0 && std::memcmp(&stale[pair + 12], &other_tag, 4) == 0;
+  REQUIRE(full_mailboxes == 0);
 }
 
 /// Runs `body` under each of the simulator's schedules, with each kind of load. A GPU runs it twice.

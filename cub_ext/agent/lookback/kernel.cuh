@@ -90,7 +90,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
       }
       before_lane = sums.before_lane;
     }
-    if (threadIdx.x == 0) client.receive(problem, states, waits);
+    if (threadIdx.x == 0) client.receive(states, waits);
   }
   __syncthreads();
 
@@ -101,11 +101,9 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
 
   if (client.takes_over) {
     const auto last_tile = static_cast<unsigned>(Layout::tiles(warp.size) - 1);
-    shared.scanning.run(states, thread, client.tile, last_tile, waits, combine);
+    shared.scanning.run(states, thread, client.tile, client.before_tile, last_tile, waits, combine);
     __syncthreads();
     if (client.tile < 0) return;
-    if (threadIdx.x == 0) client.keep(states.peek_prefix(client.tile));
-    __syncthreads();
   }
 
   if (threadIdx.x == 0 && client.is_last) problem.finish(client.through_tile(problem), warp.size);
@@ -120,36 +118,18 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
   }
 }
 
-/// Comes before a `lookback_kernel` that does not clear its states itself, and lets it start at once.
-template <class Aggregate, class Size>
-__global__ void __launch_bounds__(clear_threads)
-    clear_kernel(tile_states<Aggregate> states, std::int64_t tiles, Size size, size_snapshot<Size> snapshot) {
-  release_next_grid();
-  const std::int64_t tile = std::int64_t{blockIdx.x} * clear_threads + threadIdx.x;
-  if (tile >= tiles) return;
-  states.aggregates[tile].clear();
-  states.prefixes[tile].clear();
-  if (tile > 0) return;
-  states.handover->successor.erase();
-  snapshot.take(size);
-}
-
 /// A grid of one block is a single tile. In any other, block 0 is the first scanner and block b has tile b - 1.
-/// Unless the grid clears its states itself, the previous grid does, and tiles load while it runs.
 template <class Problem, class Layout = lookback_layout<Problem>>
 __global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layout::threads, Layout::resident_blocks))
     lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states,
                     size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill) {
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
-  if (states.clears_itself || tile < 0) wait_for_previous_grid();
-  if (states.clears_itself && tile < 0) {  // First of all, so that few tiles have to publish twice.
-    for (unsigned other = threadIdx.x; other < gridDim.x - 1; other += Layout::threads)
-      states.aggregates[other].clear();
-  }
-  if (states.clears_itself && tile >= 0 && gridDim.x > 1 && threadIdx.x == 0) states.clear_prefix(tile);
+  wait_for_previous_grid();
   auto& memory = detail::block_memory(spill);
-  const std::int64_t size = snapshot.get(problem.size, !states.clears_itself, memory.broadcast);
+  const std::int64_t size = snapshot.get(problem.size, memory.broadcast);
   if (tile > 0 && tile * Layout::tile_items >= size) return;
+  if (Layout::writes) states.last_tile_scans = false;  // For the compiler.
+  if (tile < 0 && states.last_tile_scans) return;
   auto warp = Layout::make_warp_tile(memory, tile, size);
   detail::run_tile<Layout>(problem, states, memory, warp);
   if constexpr (Layout::writes) warp.finish_stores();

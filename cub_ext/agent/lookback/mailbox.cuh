@@ -5,6 +5,10 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// A pair's second word has the tag in this form, so that an array of equal numbers never passes for a value. It is
+/// zero for no tag in use.
+CUB_EXT_HOST_DEVICE constexpr std::uint32_t other_form(std::uint32_t tag) { return tag ^ 0xa0b428db; }
+
 /// Carries one value from one writer to one reader.
 ///
 /// Invariant: every 64-bit word holds 32 bits of the value beside a tag, and is stored and loaded whole. A reader that
@@ -15,7 +19,7 @@ struct mailbox {
   static constexpr int pair_count = divide_up(bytes_of<T>, 8);
   word_pair pairs[pair_count];
 
-  CUB_EXT_DEVICE void clear() {
+  CUB_EXT_DEVICE void erase() {
 #pragma unroll(unroll_words<pair_count>)
     for (word_pair& pair : pairs) store_relaxed(&pair, {0, 0});
   }
@@ -25,22 +29,22 @@ struct mailbox {
     pieces[2 * pair_count - 2] = pieces[2 * pair_count - 1] = 0;
     memcpy(pieces, static_cast<const void*>(&value), sizeof(T));
     const std::uint64_t high = std::uint64_t{tag} << 32;
+    const std::uint64_t other_high = std::uint64_t{other_form(tag)} << 32;
 #pragma unroll(unroll_words<pair_count>)
     for (int pair = 0; pair < pair_count; ++pair) {
-      detail::store_relaxed(pairs + pair, {high | pieces[2 * pair], high | pieces[2 * pair + 1]});
+      detail::store_relaxed(pairs + pair, {high | pieces[2 * pair], other_high | pieces[2 * pair + 1]});
     }
   }
 
-  CUB_EXT_DEVICE maybe<T> peek(std::uint32_t tag, bool acquires = false) const {
+  CUB_EXT_DEVICE maybe<T> peek(std::uint32_t tag) const {
     std::uint32_t pieces[2 * pair_count];
     std::uint64_t mismatch = 0;
 #pragma unroll(unroll_words<pair_count>)
     for (int pair = 0; pair < pair_count; ++pair) {
-      const word_pair words =
-          acquires && pair == pair_count - 1 ? detail::load_acquire(pairs + pair) : detail::load_relaxed(pairs + pair);
+      const word_pair words = detail::load_relaxed(pairs + pair);
       pieces[2 * pair] = static_cast<std::uint32_t>(words.first);
       pieces[2 * pair + 1] = static_cast<std::uint32_t>(words.second);
-      mismatch |= (words.first >> 32 ^ tag) | (words.second >> 32 ^ tag);
+      mismatch |= (words.first >> 32 ^ tag) | (words.second >> 32 ^ other_form(tag));
     }
     return {detail::from_bytes<uninitialized<T>>(pieces), mismatch == 0};
   }

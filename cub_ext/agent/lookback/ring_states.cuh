@@ -16,7 +16,7 @@ template <class Aggregate>
 struct ring_states {
   static constexpr unsigned slot_count = sizeof(Aggregate) <= 32 ? 1024 : 128;
   static constexpr int most_blocks = slot_count - warp_threads;
-  static constexpr bool clears_itself = false;
+  static constexpr bool last_tile_scans = false;
   static constexpr bool needs_every_tile_to_wait = true;
 
   struct memory {
@@ -53,7 +53,8 @@ struct ring_states {
     return ring->prefixes[blockIdx.x].peek(tag(tile));
   }
 
-  CUB_EXT_DEVICE bool was_wiped(unsigned /*tile*/) const { return false; }
+  CUB_EXT_DEVICE void erase_aggregate(unsigned /*tile*/) const {}
+  CUB_EXT_DEVICE void erase_prefix(unsigned /*tile*/) const {}
 };
 
 CUB_EXT_DETAIL_END

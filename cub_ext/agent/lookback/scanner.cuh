@@ -26,37 +26,34 @@ struct scanner {
   int ready[2][groups];  ///< How many of each group's tiles, from its first on, have published.
 
   /// Delivers the prefix of tile `last`, and if it `serves_all` those of the tiles before, or hands that work over.
-  /// A block that has taken over passes its `own_tile`, which it serves before it leaves. The first scanner passes -1.
+  /// A block that has taken over passes its `own_tile`, whose prefix it gets before it leaves. The first passes -1.
   template <class States, class Combine>
-  CUB_EXT_DEVICE void run(const States& states, unsigned thread, int own_tile, unsigned last, bool serves_all,
-                          Combine combine) {
+  CUB_EXT_DEVICE void run(const States& states, unsigned thread, int own_tile, maybe<Aggregate>& own_prefix,
+                          unsigned last, bool serves_all, Combine combine) {
     const auto lane = static_cast<int>(thread % warp_threads);
     const auto warp = static_cast<int>(thread / warp_threads);
-    // A tile is answered once the one before it has published, or in a grid that clears itself, once it has itself.
-    const unsigned extra_tiles = states.clears_itself && last > 0 ? 1 : 0;
-    const unsigned count = last + extra_tiles;
-    const unsigned first_served = serves_all || extra_tiles > 0 ? 0 : last;
+    const unsigned first_served = serves_all ? 0 : last;
     unsigned served = 0;
     maybe<Aggregate> carry{};
-    if (own_tile >= 0) {
+    if (own_tile >= 0 && !states.last_tile_scans) {
       served = states.handover->served;
       carry = states.handover->carry;
     }
-    for (unsigned round = 0, idle_rounds = 0; served < count; round ^= 1) {
+    for (unsigned round = 0, idle_rounds = 0; served < last; round ^= 1) {
       const unsigned window = served - served % group_tiles;
       const auto tile_at = [&](int pass) { return window + pass * Warps * warp_threads + thread; };
       maybe<Aggregate> own[GroupsPerWarp];
       maybe<unsigned> next_address[GroupsPerWarp];
 #pragma unroll
       for (int pass = 0; pass < GroupsPerWarp; ++pass) {
-        own[pass] = states.peek_aggregate(smaller(tile_at(pass), count - 1));
+        own[pass] = states.peek_aggregate(smaller(tile_at(pass), last - 1));
         next_address[pass] = states.peek_address(tile_at(pass) + 1);
       }
       int leading[GroupsPerWarp];
       int any_leading = 0;
 #pragma unroll
       for (int pass = 0; pass < GroupsPerWarp; ++pass) {
-        const bool is_ready = own[pass].present && next_address[pass].present && tile_at(pass) < count;
+        const bool is_ready = own[pass].present && next_address[pass].present && tile_at(pass) < last;
         const unsigned missing = __ballot_sync(all_lanes, !is_ready);
         any_leading |= leading[pass] = missing == 0 ? group_tiles : __ffs(static_cast<int>(missing)) - 1;
         if (lane == 0) ready[round][pass * Warps + warp] = leading[pass];
@@ -74,9 +71,6 @@ struct scanner {
       const int mine = lane < groups ? ready[round][lane] : 0;
       const int whole_groups = __ffs(static_cast<int>(__ballot_sync(all_lanes, mine < group_tiles))) - 1;
       const unsigned reached = window + whole_groups * group_tiles + shuffle(mine, whole_groups);
-      // No thread has the tile before the window. Tile 0 ignores the value of its answer.
-      if (extra_tiles > 0 && thread == 0 && served == window && reached > window)
-        states.publish_prefix(window, window, carry.get());
       const auto answer = [&](int folded_groups) {
 #pragma unroll
         for (int pass = 0; pass < GroupsPerWarp; ++pass) {
@@ -87,9 +81,15 @@ struct scanner {
             if (group < folded_groups) carry.append(totals[round][group].get(), combine);
           }
           const unsigned tile = tile_at(pass);
-          if (tile + extra_tiles < served || tile + extra_tiles >= reached || tile + 1 < first_served) continue;
+          if (tile >= reached) continue;
+          if (pass * Warps + warp < folded_groups || reached == last) states.erase_aggregate(tile);
+          if (tile < served || tile + 1 < first_served) continue;
           before.append(own[pass].get(), combine);
-          states.publish_prefix(tile + 1, next_address[pass].get(), before.get());
+          if (static_cast<int>(tile + 1) == own_tile) {
+            own_prefix = before;
+          } else {
+            states.publish_prefix(tile + 1, next_address[pass].get(), before.get());
+          }
         }
       };
       // A scanner that is behind finds its window full. That case compiles to a fold without branches.
@@ -100,7 +100,7 @@ struct scanner {
       }
       idle_rounds = reached == served ? idle_rounds + 1 : 0;
       if (reached == served) {
-        const unsigned successor = larger(served + 1 - extra_tiles, first_served);
+        const unsigned successor = larger(served + 1, first_served);
         if (idle_rounds >= poll_limit(polls_before_leaving) && static_cast<int>(successor) > own_tile) {
           if (thread == 0) states.handover->pass_to(successor, served, carry);
           return;

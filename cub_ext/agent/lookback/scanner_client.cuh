@@ -16,12 +16,11 @@ CUB_EXT_DEVICE auto combiner(Problem& problem) {
 template <class Aggregate, int Warps>
 struct scanner_client {
   uninitialized<Aggregate> through_warp[Warps];  ///< Each warp's total; after `send`, with those before it.
-  maybe<Aggregate> before_tile;                  ///< The prefix, after `receive`.
+  maybe<Aggregate> before_tile;                  ///< The prefix, after `receive` or this block's turn as the scanner.
   int tile;
   int warps;  ///< That have items.
   bool is_last;
-  bool needs_answer;  ///< Even if it has no use for a prefix. See `tile_states`.
-  bool takes_over;    ///< From the scanner, which left before it served this tile.
+  bool takes_over;  ///< From the scanner, which left before it served this tile.
 
   CUB_EXT_DEVICE void start_as_scanner() {
     tile = -1;
@@ -40,32 +39,25 @@ struct scanner_client {
     tile = index;
     warps = used_warps;
     is_last = last;
-    needs_answer = states.clears_itself && (tile > 0 || !is_last);
-    wait_for_previous_grid();
     before_tile = index == 0 ? problem.seed() : maybe<Aggregate>{};
-    if (needs_answer) memory_fence();
-    if (needs_answer || !last) publish(problem, states);
+    if (!last) states.publish_aggregate(index, through_tile(problem).get());
   }
 
   /// The first thread calls this. It returns with the prefix, unless this tile `takes_over`.
-  template <class Problem, class States>
-  CUB_EXT_DEVICE void receive(Problem& problem, const States& states, bool wants_prefix) {
-    takes_over = false;
-    if (!needs_answer && !(tile > 0 && (wants_prefix || is_last))) return;
-    for (unsigned polls = 1;; ++polls, detail::pause_polling(states.clears_itself ? 0 : poll_nanoseconds)) {
+  template <class States>
+  CUB_EXT_DEVICE void receive(const States& states, bool wants_prefix) {
+    takes_over = tile > 0 && (wants_prefix || is_last);
+    if (!takes_over || states.last_tile_scans) return;
+    for (unsigned polls = 1;; ++polls, detail::pause_polling(poll_nanoseconds)) {
       const maybe<Aggregate> prefix = states.peek_prefix(tile);
-      const bool was_wiped = states.clears_itself && states.was_wiped(tile);
       const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile);
-      if (prefix.present) return keep(prefix);
-      if (is_named) states.handover->accept();
-      if (was_wiped || (is_named && states.clears_itself)) publish(problem, states);
-      if (is_named) break;
+      if (prefix.present) {
+        before_tile = prefix;
+        takes_over = false;
+        return states.erase_prefix(tile);
+      }
+      if (is_named) return states.handover->accept();
     }
-    takes_over = true;
-  }
-
-  CUB_EXT_DEVICE void keep(const maybe<Aggregate>& prefix) {
-    if (tile > 0) before_tile = prefix;
   }
 
   /// Until the prefix has arrived this is the tile's own aggregate, which in tile 0 includes the seed.
@@ -75,12 +67,6 @@ struct scanner_client {
     maybe<Aggregate> sum = before_tile;
     if (warps > 0) sum.append(through_warp[warps - 1].get(), combine);
     return sum;
-  }
-
- private:
-  template <class Problem, class States>
-  CUB_EXT_DEVICE void publish(Problem& problem, const States& states) const {
-    states.publish_aggregate(tile, through_tile(problem).get());
   }
 };
 

@@ -5,20 +5,15 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// The size is read in one place, before anything is written: by the kernel that clears the states, or else by block 0.
+/// The size is read in one place, before anything is written: by a kernel that comes first, or else by block 0.
 template <class Size, bool = Size::is_on_device>
 struct size_snapshot {
-  std::int64_t* from_previous_grid;
+  std::int64_t* from_previous_grid;  ///< Null if there is no such kernel.
   keyed_mailbox* for_block;
 
-  CUB_EXT_DEVICE void take(const Size& size) const { *from_previous_grid = size.get(); }
-
   /// The whole block calls this, with a `word` of its memory.
-  CUB_EXT_DEVICE std::int64_t get(const Size& size, bool was_taken, std::int64_t& word) const {
-    if (was_taken) {
-      wait_for_previous_grid();
-      return *from_previous_grid;
-    }
+  CUB_EXT_DEVICE std::int64_t get(const Size& size, std::int64_t& word) const {
+    if (from_previous_grid != nullptr) return *from_previous_grid;
     if (threadIdx.x == 0) word = blockIdx.x == 0 ? size.get() : receive();
     __syncthreads();
     if (blockIdx.x == 0) {
@@ -40,10 +35,15 @@ struct size_snapshot {
 
 template <class Size>
 struct size_snapshot<Size, false> {
-  CUB_EXT_DEVICE void take(const Size& /*size*/) const {}
-  CUB_EXT_DEVICE std::int64_t get(const Size& size, bool /*was_taken*/, std::int64_t& /*word*/) const {
-    return size.get();
-  }
+  CUB_EXT_DEVICE std::int64_t get(const Size& size, std::int64_t& /*word*/) const { return size.get(); }
 };
+
+/// Comes before a large grid, and lets it start at once.
+template <class Size>
+__global__ void copy_size_kernel(Size size, std::int64_t* copy) {
+  wait_for_previous_grid();
+  release_next_grid();
+  *copy = size.get();
+}
 
 CUB_EXT_DETAIL_END

@@ -145,9 +145,6 @@ inline constexpr unsigned polls_per_handover_check = 4;
 /// With four, a scan of 20 million items takes 1.08; with two, a sum of 10 million takes 1.2.
 constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
 
-/// With half or twice as many, times are within 1%.
-inline constexpr int clear_threads = 256;
-
 /// A set operation's look-up of one key costs about as much as streaming this many bytes.
 /// An intersection of inputs in the ratio 1:96 takes 1.15 at 512, and one in the ratio 1:192 takes 1.6 at 1024.
 inline constexpr int bytes_per_lookup = 384;
