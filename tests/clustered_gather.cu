@@ -35,11 +35,11 @@ std::vector<Item> source(std::int64_t rows) {
   return items;
 }
 
-/// Random rows, but for a few tiles of rows that crowd into a slice or two, and of the source's first and last.
+/// Random rows of all but the source's ends. One tile's crowd into a slice or two, and one's are those ends.
 template <class Number>
 std::vector<Number> scattered_rows(draw& random, std::int64_t size, std::int64_t rows) {
   std::vector<Number> numbers(size);
-  for (Number& number : numbers) number = static_cast<Number>(random.below(rows));
+  for (Number& number : numbers) number = static_cast<Number>(rows / 32 + random.below(rows - rows / 16));
   for (std::int64_t place = 0; place < tile; ++place) {
     numbers[place] = static_cast<Number>(rows / 2 + random.below(1000));
     numbers[size - 1 - place] = static_cast<Number>(place % 2 * (rows - 1));
@@ -81,8 +81,8 @@ TEST_CASE("Only rows that L2 would not serve, and that share its lines, are clus
   using rows = detail::gathered_rows<std::decay_t<decltype(numbers)>, detail::host_size, detail::unchecked_size>;
   const device_buffer<detail::gather_plan> plan(1);
   const device_buffer<unsigned> sliced(1);
-  REQUIRE_CUDA(detail::launch(detail::gather_plan_kernel<rows>, {detail::sampled_tiles, detail::cluster_threads},
-                              rows{numbers, {1 << 26}, {}}, 4, plan.data()));
+  run_kernel(detail::gather_plan_kernel<rows>, detail::sampled_tiles, detail::cluster_threads,
+             rows{numbers, {1 << 26}, {}}, 4, plan.data());
   run_kernel(read_plan, 1, 1, plan.data(), sliced.data());
   REQUIRE((sliced.front() > 0) == (kind == pattern::random));
 }

@@ -33,9 +33,10 @@ struct clustered_gather {
 #pragma unroll
     for (int item = 0; item < cluster_items; ++item) {
       const word row = rows.at(first + smaller(cluster_place(item), count - 1));
-      offsets[item] = cluster_place(item) < count && exists(row)
-                          ? static_cast<unsigned>(smaller<word>(row - static_cast<word>(sliced.least), sliced.count))
-                          : ~0U;
+      offsets[item] =
+          cluster_place(item) < count && exists(row)
+              ? static_cast<unsigned>(smaller<std::uint64_t>(Rows::number(row) - sliced.least, sliced.count))
+              : ~0U;
     }
     const std::uint64_t scale = ~0U / (sliced.count / gather_slices + 1);
     const auto cursor = [&](unsigned offset) { return shared.cursors + (offset * scale >> 32); };
@@ -91,9 +92,11 @@ struct clustered_gather {
     const std::int64_t first = std::int64_t{tile} * cluster_tile;
     const int count = count_from(first);
     unsigned own[cluster_items];
-    unsigned greatest = 0;
 #pragma unroll
     for (int item = 0; item < cluster_items; ++item) own[item] = ranks[first + cluster_place(item)];
+    unsigned outliers = 0;
+#pragma unroll
+    for (int item = 0; item < cluster_items; ++item) outliers |= own[item] == outlier ? 1U << item : 0;
     if (threadIdx.x < 2) words[missing + threadIdx.x] = 0;
     each_column([&](auto* in, auto* out) {
       std::decay_t<decltype(*out)> items[cluster_items];
@@ -112,12 +115,11 @@ struct clustered_gather {
 #pragma unroll
       for (int item = 0; item < cluster_items; ++item) {
         if (cluster_place(item) < count) out[first + cluster_place(item)] = items[item];
-        greatest = larger(greatest, own[item]);
       }
 #pragma unroll 1
-      for (int item = 0; greatest == outlier && item < cluster_items; ++item) {
-        const std::int64_t place = first + cluster_place(item);
-        if (ranks[place] == outlier) out[place] = in[Rows::number(rows.at(place))];
+      for (unsigned rest = outliers; rest != 0; rest &= rest - 1) {
+        const std::int64_t place = first + cluster_place(__ffs(static_cast<int>(rest)) - 1);
+        out[place] = in[Rows::number(rows.at(place))];
       }
     });
   }
@@ -164,7 +166,6 @@ struct clustered_gather {
 template <class Rows>
 __global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threads, cluster_blocks))
     cluster_kernel(clustered_gather<Rows> gather) {
-  release_next_grid();
   wait_for_previous_grid();
   const sliced_rows sliced = gather.plan->slices();
   const unsigned tiles = sliced.count > 0 ? gather.tiles() : 0;
@@ -173,35 +174,41 @@ __global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threa
   for (unsigned tile = blockIdx.x; tile < tiles; tile += gridDim.x) gather.cluster(sliced, tile, tiles);
 }
 
-/// Warps draw the runs of one slice after another, and of one column after another, so L2 needs only a few slices.
+/// Blocks draw the runs of one slice after another, and of one column after another, so L2 needs only a few slices.
 template <class Rows>
 __global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threads, 4))
     fetch_kernel(clustered_gather<Rows> gather) {
-  release_next_grid();
   wait_for_previous_grid();
   const sliced_rows sliced = gather.plan->slices();
   if (sliced.count == 0) return;
   constexpr unsigned warps = cluster_threads / warp_threads;
   const unsigned tiles = gather.tiles();
   const unsigned draws_each = gather_slices / warps * tiles;
-  const auto draw = [&] { return lane_rank() == 0 ? atomicAdd(&gather.plan->counters[warp_rank()].drawn, 1U) : 0; };
+  auto& told = detail::static_shared<unsigned[2]>();  // They take turns, which saves a barrier.
+  unsigned turn = 0;
+  const auto draw = [&] { return threadIdx.x == 0 ? atomicAdd(&gather.plan->drawn, 1U) : 0; };
+  const auto tell_all = [&](unsigned number) {
+    turn ^= 1;
+    if (threadIdx.x == 0) told[turn] = number;
+    __syncthreads();
+    return told[turn];
+  };
   unsigned earlier = 0;
-  unsigned drawn = detail::shuffle(draw(), 0);
+  unsigned drawn = tell_all(draw());
   gather.each_column([&](auto* in, auto* out) {
-    in += Rows::number(static_cast<typename Rows::word>(sliced.least));
 #pragma unroll 1
     while (drawn - earlier < draws_each) {
       const unsigned next = draw();
-      gather.fetch(in, out, (drawn - earlier) * warps + warp_rank(), tiles);
-      drawn = detail::shuffle(next, 0);
+      gather.fetch(in + sliced.least, out, (drawn - earlier) * warps + warp_rank(), tiles);
+      drawn = tell_all(next);
     }
     earlier += draws_each;
   });
 }
 
 template <class Rows>
-__global__ void __launch_bounds__(cluster_threads, 2) decluster_kernel(clustered_gather<Rows> gather) {
-  release_next_grid();
+__global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threads, decluster_blocks))
+    decluster_kernel(clustered_gather<Rows> gather) {
   wait_for_previous_grid();
   const unsigned tiles = gather.plan->direct_rows == 0 ? gather.tiles() : 0;
 #pragma unroll 1

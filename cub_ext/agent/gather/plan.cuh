@@ -8,42 +8,38 @@ CUB_EXT_DETAIL_BEGIN
 
 /// What a block found in one tile of rows.
 struct alignas(vector_bytes) row_sample {
-  std::uint64_t least;
+  std::int64_t least;
   unsigned span;  ///< Zero if the tile's rows lie too close, or too far apart, to cluster.
   unsigned reuses;
 };
 
 /// The `count` rows from `least` on are cut into slices. There are none if the gather is direct.
 struct sliced_rows {
-  std::uint64_t least;
+  std::int64_t least;
   unsigned count;
 };
 
 struct gather_plan {
-  /// Each warp of a block draws runs from a counter, which it shares with that warp of all other blocks.
-  struct alignas(128) counter {
-    unsigned drawn;
-  };
-
   row_sample samples[sampled_tiles];
   std::int64_t direct_rows;  ///< How many rows are left to the direct gather: none or all. The first pass sets it.
-  counter counters[cluster_threads / warp_threads];
+  unsigned drawn;            ///< The counter from which the second pass draws runs.
 
-  /// Takes the first tile's span. Other tiles' may differ a little, and rows outside it are gathered one by one.
+  /// The first tile's span and a little more, if the other tiles' are about the same.
   CUB_EXT_DEVICE sliced_rows slices() const {
     constexpr double pairs_found = 0.736 * cluster_tile * cluster_tile / 2;
     constexpr auto most_reuses =
         static_cast<unsigned>(sampled_tiles * pairs_found * missed_bytes / least_clustered_bytes);
     const row_sample first = samples[0];
+    const unsigned slack = first.span / gather_slices / 2;
     unsigned reuses = 0;
     bool agree = true;
 #pragma unroll
     for (const row_sample sample : samples) {
-      const unsigned slack = first.span / gather_slices;
-      agree &= sample.least - first.least + slack < 2 * slack && sample.span - first.span + slack < 2 * slack;
+      agree &= static_cast<std::uint64_t>(sample.least) - first.least + slack < 2 * slack &&
+               sample.span - first.span + slack < 2 * slack;
       reuses += sample.reuses;
     }
-    return {first.least, agree && reuses <= most_reuses ? first.span : 0};
+    return {first.least - slack, agree && reuses <= most_reuses ? first.span + 2 * slack : 0};
   }
 };
 
@@ -75,8 +71,7 @@ template <class Rows>
 __global__ void __launch_bounds__(cluster_threads, 1) gather_plan_kernel(Rows rows, int item_bytes, gather_plan* plan) {
   using word = typename Rows::word;
   wait_for_previous_grid();
-  release_next_grid();
-  if (blockIdx.x == 0 && lane_rank() == 0) plan->counters[warp_rank()].drawn = 0;
+  if (blockIdx.x == 0 && threadIdx.x == 0) plan->drawn = 0;
   const std::int64_t size = rows.size.get();
   row_sample found{};
   if (size >= cluster_tile) {
@@ -103,7 +98,8 @@ __global__ void __launch_bounds__(cluster_threads, 1) gather_plan_kernel(Rows ro
       const int line_bits = __ffs(static_cast<int>(rows_in(missed_bytes))) - 1;
       shared[2].give(detail::warp_sum(detail::count_reuses(own, exists, line_bits)));
       __syncthreads();
-      found = {least, static_cast<unsigned>(span + 1), static_cast<unsigned>(shared[2].take_sum(block_warps()))};
+      found = {Rows::number(least), static_cast<unsigned>(span + 1),
+               static_cast<unsigned>(shared[2].take_sum(block_warps()))};
     }
   }
   if (threadIdx.x == 0) plan->samples[blockIdx.x] = found;

@@ -30,8 +30,8 @@ static_assert(cluster_tile == 1 << cluster_tile_bits);
 /// The place in its tile of one of a thread's items.
 CUB_EXT_DEVICE int cluster_place(int item) { return thread_rank() + item * cluster_threads; }
 
-/// How many blocks of the first pass a multiprocessor holds.
-inline constexpr int cluster_blocks = 3;
+/// How many blocks of the first pass and of the last a multiprocessor holds.
+inline constexpr int cluster_blocks = 3, decluster_blocks = 2;
 
 /// How many tiles a plan looks at. Not measured.
 inline constexpr int sampled_tiles = 4;

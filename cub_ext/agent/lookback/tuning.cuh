@@ -132,9 +132,6 @@ constexpr int scanner_groups_per_warp(bool tiles_wait, int aggregate_bytes) {
 /// takes to load its first tiles. At 8 and at 512, times are within 1%.
 inline constexpr unsigned polls_before_leaving = 64;
 
-/// A tile sleeps this long between polls for its prefix. At 0 and at 400, times are within 2%.
-inline constexpr unsigned poll_nanoseconds = 100;
-
 /// A tile looks this seldom at whether it must take over, since all tiles read that one word.
 /// At 1 a scan takes 1.03, or 1.18 for a million items; at 16 it takes 1.00.
 inline constexpr unsigned polls_per_handover_check = 4;
