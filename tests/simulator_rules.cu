@@ -39,8 +39,7 @@ using cub_ext::detail::word_pair;
 __global__ void wait_for_neighbour(word_pair* flags, int distance) {
   cub_ext::detail::store_relaxed(flags + blockIdx.x, {1, 1});
   const unsigned other = blockIdx.x + distance;
-  while (other < gridDim.x && cub_ext::detail::load_relaxed(flags + other).first != 1)
-    cub_ext::detail::pause_polling(0);
+  while (other < gridDim.x && cub_ext::detail::load_relaxed(flags + other).first != 1) cub_ext::detail::pause_polling();
 }
 
 /// Runs a grid on each of `count` streams of rising priority.

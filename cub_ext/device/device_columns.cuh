@@ -5,7 +5,7 @@
 
 namespace cub_ext {
 
-/// Moves the same rows of many columns in one pass, with their validity masks. `columns` is on the host, and is read
+/// Moves the same rows of many columns in one call, with their validity masks. `columns` is on the host, and is read
 /// before the call returns. No output overlaps an input or another output.
 ///
 /// A column with neither items nor a mask, an output that is its input, and a validity mask without one to write give

@@ -82,10 +82,8 @@ CUB_EXT_DEVICE void lower_relaxed(std::uint64_t* word, std::uint64_t value) {  /
   asm volatile("red.relaxed.gpu.global.min.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "l"(value) : "memory");
 }
 
-/// Called by one thread of a block whose polls found nothing new.
-CUB_EXT_DEVICE void pause_polling(unsigned nanoseconds) {
-  if (nanoseconds > 0) __nanosleep(nanoseconds);
-}
+/// Called by one thread of a block whose polls found nothing new. Only the simulator needs to know.
+CUB_EXT_DEVICE void pause_polling() {}
 
 /// A number of polls after which to give up. The simulator picks its own.
 CUB_EXT_DEVICE constexpr unsigned poll_limit(unsigned polls) { return polls; }

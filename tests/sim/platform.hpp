@@ -67,7 +67,7 @@ inline void lower_relaxed(std::uint64_t* word, std::uint64_t value) {  // NOLINT
   if (value < __atomic_load_n(word, __ATOMIC_RELAXED)) __atomic_store_n(word, value, __ATOMIC_RELAXED);
 }
 
-inline void pause_polling(unsigned /*nanoseconds*/) { simulator::sleep_until_news(); }
+inline void pause_polling() { simulator::sleep_until_news(); }
 inline unsigned poll_limit(unsigned /*polls*/) { return simulator::current_schedule().polls_before_leaving; }
 
 // The grids of a stream run one after another.

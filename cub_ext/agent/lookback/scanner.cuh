@@ -105,7 +105,7 @@ struct scanner {
           if (thread == 0) states.handover->pass_to(successor, served, carry);
           return;
         }
-        if (thread == 0) pause_polling(0);
+        if (thread == 0) pause_polling();
         __syncthreads();
       }
       served = reached;

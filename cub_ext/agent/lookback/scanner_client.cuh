@@ -48,7 +48,7 @@ struct scanner_client {
   CUB_EXT_DEVICE void receive(const States& states, bool wants_prefix) {
     takes_over = tile > 0 && (wants_prefix || is_last);
     if (!takes_over || states.last_tile_scans) return;
-    for (unsigned polls = 1;; ++polls, detail::pause_polling(0)) {
+    for (unsigned polls = 1;; ++polls, detail::pause_polling()) {
       const maybe<Aggregate> prefix = states.peek_prefix(tile);
       const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile);
       if (prefix.present) {

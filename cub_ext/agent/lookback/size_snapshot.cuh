@@ -24,7 +24,7 @@ struct size_snapshot {
 
  private:
   CUB_EXT_DEVICE std::int64_t receive() const {
-    for (;; pause_polling(0)) {
+    for (;; pause_polling()) {
       const std::int64_t size = for_block[blockIdx.x].peek();
       if (size < 0) continue;
       for_block[blockIdx.x].erase();

@@ -54,7 +54,7 @@ struct bucket_lookback {
         back = !goes_on ? back : state >= is_inclusive ? INT_MAX : back + 1;
         goes_on = goes_on && state < is_inclusive;
       }
-      if (seen[0] == 0) pause_polling(0);
+      if (seen[0] == 0) pause_polling();
     }
     if (earlier > 0) detail::store_relaxed(own, (before + count) | is_inclusive);
 
@@ -63,7 +63,7 @@ struct bucket_lookback {
     std::uint64_t* const next_anchor = anchors + tile.number / chain_tiles * most_buckets + bucket;
     if (earlier < tile.ordinal) {
       while ((start = static_cast<std::int64_t>(detail::load_relaxed(next_anchor - most_buckets)) - 1) < 0)
-        pause_polling(0);
+        pause_polling();
     }
     if (ends_chain) detail::store_relaxed(next_anchor, static_cast<std::uint64_t>(start + before + count + 1));
     return start + before;
