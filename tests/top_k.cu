@@ -88,6 +88,29 @@ TEMPLATE_TEST_CASE("In any order, the k least are the same items", "[top_k]", st
   });
 }
 
+TEST_CASE("A few of many keys are found from groups of samples, whatever bits the keys share", "[top_k]") {
+  for_each_draw([](draw& random) {
+#ifndef __CUDACC__
+    const random_limits limits(random);
+    cub_ext::detail::limits_of_sorts.filtered_items = 256;
+#endif
+    const std::size_t capacity = (on_gpu ? 530000 : 20000) + random.below(10000);
+    const std::size_t size = random.chance(3) ? random.below(capacity) : capacity;
+    const std::size_t k = 1 + random.below(40);
+    CAPTURE(capacity, size, k);
+    const auto in = whole_keys<std::int64_t>(random, capacity, false);
+    const device_buffer<std::int64_t> keys(in.keys, random.shift());
+    const device_buffer<std::int64_t> out(k);
+    const device_buffer<int> positions(k);
+    const device_buffer<std::size_t> count(std::vector{size});
+    RUN(DeviceTopK::ArgMin, keys.data(), out.data(), positions.data(),
+        args::deferred(count.data(), args::bounds(0, static_cast<std::int64_t>(capacity))), k);
+    const auto order = first_k(in, 0, size, k);
+    require_in_order(out, in.keys, order);
+    require_only(positions, std::vector<int>(order.begin(), order.end()));
+  });
+}
+
 TEST_CASE("Each segment of a batch has its own size and k", "[top_k]") {
   for_each_draw([](draw& random) {
     const random_limits limits(random);

@@ -90,6 +90,15 @@ select_work<Candidate> plan_selection(std::int64_t segments, std::int64_t longes
     work.room =
         clamp(items(stretches + work.deviations * (std::sqrt(stretches) + 2.2)), longest / work.stretch, longest);
     work.finishes &= items(stretches) <= smaller(most_lone_candidates, limits_of_sorts.lone_candidates);
+
+    // Denser samples leave fewer candidates. Groups serve only if the bound is among the first few of them.
+    select_work<Candidate> dense = work;
+    dense.stretch = larger<std::int64_t>(work.stretch / grouped_density, 1);
+    dense.is_grouped = true;
+    if (segments == 1 && work.room >= sample_groups &&
+        longest >= smaller(least_grouped_items, limits_of_sorts.filtered_items) &&
+        dense.expected_samples(most_k) + dense.sample_margin(most_k) < sample_groups / 16)
+      work = dense;
   }
   if (sorts && work.finishes) work.ranked = static_cast<int>(selected);
   if (sorts && !work.finishes) work.room = larger(work.room, selected);
@@ -107,7 +116,8 @@ cudaError_t select_candidates(const Problem& problem, const select_work<typename
   const int items_per_thread = work.segments > device.multiprocessors ? 2 * select_rows : select_rows;
   int threads = 2 * warp_threads;
   while (threads < select_threads && threads * items_per_thread < candidates) threads *= 2;
-  if (work.stretch > 0 && longest / work.stretch > select_threads * select_rows) threads = most_select_threads;
+  if (work.stretch > 0 && !work.is_grouped && longest / work.stretch > select_threads * select_rows)
+    threads = most_select_threads;
   const looping_grid selecting{INT_MAX, threads, detail::carved_bytes<select_layout<candidate>>(threads, work.ranked),
                                max_shared_bytes};
   if (work.stretch > 0) {
@@ -116,6 +126,10 @@ cudaError_t select_candidates(const Problem& problem, const select_work<typename
     const auto parts = static_cast<int>(
         smaller(tiles, divide_up<std::int64_t>(device.multiprocessors * filter_blocks, work.segments)));
     const looping_grid filtering{INT_MAX, filter_threads, bytes_of<select_memory<candidate>>};
+    if (work.is_grouped) {
+      const looping_grid drawing{sample_groups * warp_threads / filter_threads, filter_threads, 0};
+      CUB_EXT_TRY(detail::launch(draw_groups_kernel<Problem>, drawing.on(stream), problem, work));
+    }
     CUB_EXT_TRY(detail::launch(select_kernel<Problem>, selecting.on(stream, work.segments), problem, work, true));
     CUB_EXT_TRY(
         detail::launch(filter_kernel<Problem>, filtering.on(stream, work.segments * parts), problem, work, parts));

@@ -15,6 +15,7 @@ struct select_work {
   std::int64_t segments;
   std::int64_t stretch;  ///< Of items, for each sample. Zero if there is no filter.
   float deviations;      ///< The margin of safety, in standard deviations.
+  bool is_grouped;       ///< Whether `draw_groups_kernel` draws the samples.
   bool sorts;
   bool finishes;      ///< Whether the block that selects also writes. If not, a sort of the candidates follows.
   int ranked;         ///< The most that it then puts in order.
@@ -66,9 +67,10 @@ class segment_selection {
         kept_(work.candidates + segment * work.room) {}
 
   CUB_EXT_DEVICE void find_bounds() {
-    const std::int64_t samples = size_ > work_.room && k_ > 0 ? size_ / work_.stretch : 0;
+    std::int64_t samples = size_ > work_.room && k_ > 0 ? size_ / work_.stretch : 0;
+    if (work_.is_grouped) samples = smaller<std::int64_t>(samples, sample_groups);
     const unsigned seed = unforeseeable_number();
-    for (std::int64_t begin = 0; begin < samples; begin += block_threads() * select_rows) {
+    for (std::int64_t begin = 0; begin < samples && !work_.is_grouped; begin += block_threads() * select_rows) {
       const candidate_rows<select_rows> rows(begin, samples);
       candidate drawn[select_rows];
       read_items(drawn,
@@ -83,8 +85,9 @@ class segment_selection {
 #pragma unroll 1
     for (int upper = 0; upper < 2; ++upper) {
       const auto rank = static_cast<std::int64_t>(work_.expected_samples(k_) + (upper == 1 ? margin + 1 : -margin));
-      const bool exists = upper == 1 ? k_ > 0 : !work_.sorts && rank > 0 && rank < samples;
-      const candidate bound = exists ? select_(source, samples, rank, 0) : candidate{};
+      const bool exists = upper == 1 ? k_ > 0 : !work_.sorts && !work_.is_grouped && rank > 0 && rank < samples;
+      const candidate bound =
+          exists ? select_(source, samples, rank, 0, work_.is_grouped || Problem::key_bits > 32) : candidate{};
       if (threadIdx.x == 0) work_.bounds[2 * segment_ + upper] = bound;
     }
     if (threadIdx.x == 0) work_.counts[segment_] = work_.written[segment_] = 0;
@@ -106,7 +109,7 @@ class segment_selection {
     auto source = [&](const auto& rows, auto& own) {
       has_kept ? read_kept(own, rows) : read_items(own, [&](int row) { return rows.index(row); });
     };
-    const candidate bound = select_(source, size, k, room - k);
+    const candidate bound = select_(source, size, k, room - k, has_kept);
     select_memory<candidate>& shared = *memory_.shared;
     if (threadIdx.x == 0) shared.count = 0;
     for (std::int64_t begin = 0; begin < size; begin += block_threads() * select_rows) {
@@ -187,6 +190,31 @@ __global__ void __launch_bounds__(most_select_threads)
     segment_selection<Problem> selection(problem, work, memory, segment);
     draws_samples ? selection.find_bounds() : selection.finish();
   }
+}
+
+/// One multiprocessor takes two cycles for each scattered read, so a long segment is sampled by many. A warp keeps the
+/// least of its group of samples. The few least of all seldom share a group, since their places are independent.
+template <class Problem>
+__global__ void __launch_bounds__(filter_threads)
+    draw_groups_kernel(Problem problem, select_work<typename Problem::candidate> work) {
+  follow_previous_kernel();
+  const int group = static_cast<int>(blockIdx.x) * block_warps() + warp_rank();
+  const std::int64_t size = problem.sizes.at(0);
+  const std::int64_t samples = size / work.stretch;
+  const std::uint64_t seed = std::uint64_t{unforeseeable_number()} << 32;
+  auto keys = problem.keys.input(0);
+  auto least = detail::complement(typename Problem::candidate{});
+  const auto offer = [&](const auto& other) { least = other < least ? other : least; };
+#pragma unroll 4
+  for (int sample = lane_rank() * sample_groups + group; sample < samples; sample += warp_threads * sample_groups) {
+    std::uint64_t noise = (seed + sample) * 0x9e3779b97f4a7c15U;
+    noise = (noise ^ noise >> 32) * 0xbf58476d1ce4e5b9U;
+    const auto position =
+        static_cast<std::int64_t>(static_cast<double>(noise >> 12) * 0x1p-52 * static_cast<double>(size));
+    offer(problem.candidate_of(keys[position], position));
+  }
+  for (int flip = 1; flip < warp_threads; flip *= 2) offer(detail::shuffle_xor(least, flip));
+  if (lane_rank() == 0) work.candidates[group] = least;
 }
 
 /// A mask of the rows that may lie within the bound. They all get the first one's position, so only keys are compared.

@@ -51,17 +51,20 @@ class radix_select {
 
   /// `source(rows, candidates)` reads a thread's `candidate_rows`.
   template <class Source>
-  CUB_EXT_DEVICE candidate operator()(Source& source, std::int64_t size, std::int64_t k, std::int64_t slack) {
+  CUB_EXT_DEVICE candidate operator()(Source& source, std::int64_t size, std::int64_t k, std::int64_t slack,
+                                      bool are_alike) {
     __syncthreads();
     if (size <= k + slack) return detail::complement(candidate{});
+    candidate cleared{};
+    int high = are_alike ? skip_common_bits(source, size, cleared) : 64 + Problem::key_bits;
     if (threadIdx.x == 0) {
-      shared_.cleared = {};
+      shared_.cleared = cleared;
       shared_.below = 0;
       shared_.is_found = false;
     }
     __syncthreads();
     const int width = 31 - __clz(block_threads() * bins_per_thread);
-    for (int high = 64 + Problem::key_bits; high > 0 && !shared_.is_found;) {
+    while (high > 0 && !shared_.is_found) {
       const int low = larger(high - width, (high - 1) / 32 * 32);
       unsigned long long counts[bins_per_thread] = {};
       for (std::int64_t begin = 0; begin < size; begin += INT_MAX)
@@ -73,6 +76,36 @@ class radix_select {
   }
 
  private:
+  /// Returns the bit from which on all keys agree. Those of their bits that are clear are then set in `cleared`.
+  template <class Source>
+  CUB_EXT_DEVICE int skip_common_bits(Source& source, std::int64_t size, candidate& cleared) {
+    candidate own[select_rows];
+    source(candidate_rows<select_rows>(0, 1), own);
+    const candidate first = own[0];
+    candidate differing{};
+    for (std::int64_t begin = 0; begin + warp_rank() * select_rows * warp_threads < size;
+         begin += block_threads() * select_rows) {
+      source(candidate_rows<select_rows>(begin, size), own);
+#pragma unroll
+      for (const candidate& other : own) {
+#pragma unroll
+        for (int word = 2; word < Problem::words; ++word)
+          differing.words[word] |= other.words[word] ^ first.words[word];
+      }
+    }
+    int high = position_bits_;
+#pragma unroll
+    for (int word = 2; word < Problem::words; ++word)
+      high = differing.words[word] != 0 ? 32 * word + 32 - __clz(static_cast<int>(differing.words[word])) : high;
+    shared_.appended.give(detail::warp_greatest<unsigned>(high));
+    __syncthreads();
+    high = static_cast<int>(shared_.appended.take_greatest());
+#pragma unroll
+    for (int word = 2; word < Problem::words; ++word)
+      cleared.words[word] = ~first.words[word] & static_cast<unsigned>(~0ULL << clamp(high - 32 * word, 0, 32));
+    return high;
+  }
+
   /// Counts, among the candidates that agree with the bound above `high`, the digits from `low` up to there.
   template <class Source>
   CUB_EXT_DEVICE void count(Source& source, std::int64_t begin, std::int64_t end, int low, int high,
