@@ -69,6 +69,20 @@ void check_radix_sort(draw& random, std::size_t capacity, Decomposer... decompos
   if constexpr (has_values) require_in_order(payloads[result], values, order);
 }
 
+/// No key has a bit from `end_bit` on.
+void check_pairs(const std::vector<std::uint64_t>& keys, int end_bit) {
+  const std::vector<std::int64_t> signed_keys(keys.begin(), keys.end());
+  const auto values = numbered<std::uint32_t>(keys.size());
+  const device_buffer<std::int64_t> in(signed_keys);
+  const device_buffer<std::int64_t> out(keys.size());
+  const device_buffer<std::uint32_t> values_in(values);
+  const device_buffer<std::uint32_t> values_out(keys.size());
+  RUN(DeviceRadixSort::SortPairs, in.data(), out.data(), values_in.data(), values_out.data(), keys.size(), 0, end_bit);
+  const auto order = stable_order(keys.size(), [&](std::size_t a, std::size_t b) { return keys[a] < keys[b]; });
+  require_in_order(out, signed_keys, order);
+  require_in_order(values_out, values, order);
+}
+
 template <class Key, class Value = void>
 struct kind {
   using key = Key;
@@ -120,6 +134,33 @@ TEST_CASE("A decomposer's fields make the key", "[radix_sort]") {
     const random_limits limits(random);
     check_radix_sort<reading, void>(random, sort_size(random, 8), by_level_and_station{});
   });
+}
+
+TEST_CASE("A small sort is right whether or not its top digit leaves buckets that a block can finish", "[radix_sort]") {
+  const int varying_bits = GENERATE(17, 24, 32);
+  const int end_bit = GENERATE_COPY(varying_bits, std::min(varying_bits + 3, 32));
+  const std::size_t crowd = GENERATE(0, 2000);
+  CAPTURE(varying_bits, end_bit, crowd);
+  draw random(varying_bits + end_bit);
+  std::vector<std::uint64_t> keys(15000);
+  for (std::uint64_t& key : keys)
+    key = random.below(std::size_t{1} << (random.below(keys.size()) < crowd ? 9 : varying_bits));
+  check_pairs(keys, end_bit);
+}
+
+TEST_CASE("Keys of two fields are sorted, however much of its word the lower one uses", "[radix_sort]") {
+  const std::uint64_t rows = GENERATE(3, 40, 5000);
+  const std::uint64_t columns = GENERATE(1ULL, 1000ULL, 1ULL << 26, 1ULL << 32);
+  const std::uint64_t first_column = ((1ULL << 32) - columns) / GENERATE(1, 3);
+  CAPTURE(rows, columns, first_column);
+  draw random(static_cast<unsigned>(rows + columns));
+  const random_limits limits(random);
+#ifndef __CUDACC__
+  cub_ext::detail::limits_of_sorts.planned_size = 0;
+#endif
+  std::vector<std::uint64_t> keys(on_gpu ? 1200000 : 12000);
+  for (std::uint64_t& key : keys) key = random.below(rows) << 32 | (first_column + random.below(columns));
+  check_pairs(keys, 45);
 }
 
 TEST_CASE("An arg-sort gives the positions, if their type can hold them", "[radix_sort]") {

@@ -17,14 +17,15 @@ template <class Problem>
 inline constexpr int most_plain_digits = finish_layout<Problem, no_segments>::spreads ? 4 : 6;
 
 template <class Problem>
-cudaError_t count_digits(const Problem& problem, const sort_work& work, digit_tiles tiles,
+cudaError_t count_digits(const Problem& problem, const sort_work& work, digit_route route, digit_tiles tiles,
                          const device_properties& device, cudaStream_t stream) {
   const int table_bytes = detail::digits_of(problem.order) * most_buckets * bytes_of<unsigned>;
-  const std::int64_t batches = divide_up<std::int64_t>(work.capacity, count_batch<Problem> * count_threads);
-  int copies = batches > device.multiprocessors ? warp_threads : 1;
+  int copies = work.capacity > count_batch<Problem> * count_threads * device.multiprocessors ? warp_threads : 1;
   while (copies * table_bytes > device.shared_bytes) copies /= 2;
   const looping_grid grid{device.multiprocessors, count_threads, copies * table_bytes, device.shared_bytes};
-  return detail::launch(count_digits_kernel<Problem>, grid.on(stream, batches), problem, work.control, tiles, copies);
+  return detail::launch(count_digits_kernel<Problem>,
+                        grid.on(stream, divide_up<std::int64_t>(work.capacity, least_counted_items)), problem,
+                        work.control, route, tiles, copies);
 }
 
 /// Both phases of a sort of numbers. `problem.order` is a `radix_order`.
@@ -46,7 +47,10 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
   CUB_EXT_TRY(describe(device));
   sort_levels<Problem> levels(device, size.capacity);
   scatter_grid grid = detail::shape_of_scatter<digit_items<Problem>>(device, size.capacity);
-  digit_tiles tiles{nullptr, grid.most_tiles * most_buckets, grid.tile_items, grid.tile_items};
+  grid.blocks = static_cast<int>(
+      clamp<std::int64_t>(divide_up<std::int64_t>(size.capacity, grid.tile_items) + 1, 1, grid.blocks));
+  digit_tiles tiles{nullptr,         grid.most_tiles * most_buckets, grid.tile_items,
+                    grid.tile_items, grid.blocks * grid.threads,     grid.threads};
   if constexpr (may_go_bare<Problem>) {
     const scatter_grid bare = detail::shape_of_scatter<bare_keys<Problem>>(device, size.capacity);
     tiles.bare_items = larger(bare.tile_items, grid.tile_items);
@@ -71,21 +75,27 @@ cudaError_t sort_numbers(call_context call, Problem problem, Size size, sort_sta
     return levels.launch_small(problem, start.buffer, call.stream);
 
   const sort_work& work = levels.work;
-  const digit_route route{start.buffer, start.input_is_apart};
+  digit_route route{start.buffer, start.input_is_apart, 0, INT_MAX};
+  const bool may_finish = may_plan && !plans && digits > 2 && levels.shape_for_even_buckets();
+  if (may_finish) {
+    route.fullest_finished = smaller(work.shape.finish_items, static_cast<int>(size.capacity / 16));
+    route.top_bit = problem.order.end_bit - digit_bits;
+  }
   CUB_EXT_TRY(detail::launch(
       plan_kernel<Problem, Size>, looping_grid{1, plan_threads, plans ? bytes_of<plan_memory> : 0}.on(call.stream),
       problem, work, size, start.buffer, passes, plans, smaller(least_split_size, limits_of_sorts.planned_size)));
-  if (digits > 0) CUB_EXT_TRY(detail::count_digits(problem, work, tiles, device, call.stream));
+  if (digits > 0) CUB_EXT_TRY(detail::count_digits(problem, work, route, tiles, device, call.stream));
   const int launches = larger(digits + (route.after(digits, digits) == sort_buffer::output ? 0 : 1), 1);
   for (int pass = 0; pass < launches; ++pass) {
-    CUB_EXT_TRY(detail::launch(digit_pass_kernel<Problem>,
-                               grid.on(call.stream, divide_up<std::int64_t>(size.capacity, tiles.items)), problem, work,
-                               route, tiles, pass, !plans && pass == launches - 1));
+    CUB_EXT_TRY(detail::launch(digit_pass_kernel<Problem>, grid.on(call.stream), problem, work, route, tiles, pass,
+                               !plans && !may_finish && pass == launches - 1));
   }
   if constexpr (may_plan) {
+    if (may_finish) return levels.launch_finish(problem, {}, 0, true, call.stream);
     if (!plans) return cudaSuccess;
-    const looping_grid cuts{device.multiprocessors * 4, most_buckets + warp_threads,
-                            (most_buckets + 1) * bytes_of<std::int64_t>};
+    // Blocks that started early would pile onto the first free multiprocessors, and queue there for their reads.
+    const looping_grid cuts{INT_MAX, most_buckets + warp_threads, (most_buckets + 1) * bytes_of<std::int64_t>, 0,
+                            launch_order::after_previous};
     CUB_EXT_TRY(detail::launch(cut_runs_kernel<Problem>,
                                cuts.on(call.stream, size.capacity / cut_spacing(work.shape) / most_buckets + 1),
                                problem, work, route));

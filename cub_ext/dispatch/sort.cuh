@@ -134,6 +134,9 @@ class sort_levels {
     sort_shape& shape = work.shape;
     work.capacity = capacity;
     shape.finish_items = finish_.threads * layout::items;
+    if (layout::spreads && !Segments::exist &&
+        capacity >= smaller(least_size_with_large_jobs, limits_of_sorts.planned_size))
+      shape.large_items = large_grid().threads * layout::items;
     shape.pack_items =
         static_cast<int>(clamp<std::int64_t>(divide_up<std::int64_t>(capacity, finish_.blocks),
                                              smaller(least_pack_items, shape.finish_items), shape.finish_items));
@@ -160,6 +163,17 @@ class sort_levels {
 
   int finish_threads_per_block() const { return finish_.threads; }
 
+  /// For a sort with one finish and no split: whether blocks can finish `most_buckets` even buckets, large ones if need
+  /// be.
+  bool shape_for_even_buckets() {
+    const auto fits = [&](int threads) { return work.capacity <= threads * layout::items * (most_buckets - 10); };
+    if (fits(finish_.threads)) return true;
+    if (!fits(large_grid().threads)) return false;
+    finish_ = large_grid();
+    work.shape.finish_items = finish_.threads * layout::items;
+    return true;
+  }
+
   /// Takes the buffers that the caller did not give.
   void reserve_spare(storage_layout& space, Problem& problem, sort_start start) const {
     if (start.has_spare) return;
@@ -185,12 +199,14 @@ class sort_levels {
                                        larger<std::int64_t>(work.capacity / shape.finish_items, finish_.blocks)) +
                                1;
     const std::int64_t buckets = 4 * packs + 4;
-    const std::int64_t jobs = 5 * packs + 4 + divide_up<std::int64_t>(user_segments, finish_.threads);
+    const std::int64_t jobs =
+        larger<std::int64_t>(5 * packs + 4, most_buckets) + divide_up<std::int64_t>(user_segments, finish_.threads);
     space.require(jobs < INT_MAX);
     work.job_capacity = static_cast<unsigned>(jobs);
     work.segment_capacity = static_cast<unsigned>(
         larger(most_segments(), divide_up<std::int64_t>(buckets * bytes_of<std::int64_t>, bytes_of<long_segment>)));
     work.jobs = space.take<packed_job>(jobs);
+    work.large_jobs = space.take<packed_job>(shape.large_items > 0 ? most_segments() : 0);
     work.segment_lists = space.take<long_segment>(std::int64_t{2} * work.segment_capacity);
     work.segment_of_tile = space.take<int>(most_tiles());
     work.bucket_totals = space.take<unsigned long long>(buckets);
@@ -214,7 +230,7 @@ class sort_levels {
     launch_shape shape = grid.on(stream);
     shape.blocks = divide_up(size, run);
     CUB_EXT_TRY(detail::launch(finish_kernel<Problem, Segments>, shape, problem, Segments{}, runs,
-                               run_buffers{start, buffer}, 0, merges == 0));
+                               run_buffers{start, buffer}, 0, false, merges == 0));
     if constexpr (!layout::spreads) {
       for (; merges > 0; --merges, run *= 2, buffer = next_buffer(buffer)) {
         CUB_EXT_TRY(detail::launch(merge_runs_kernel<Problem>,
@@ -225,13 +241,25 @@ class sort_levels {
     return cudaSuccess;
   }
 
+  cudaError_t launch_finish(const Problem& problem, const Segments& segments, int level, bool is_last,
+                            cudaStream_t stream) const {
+    if (work.shape.large_items > 0) {
+      sort_work large = work;
+      large.jobs = work.large_jobs;
+      large.shape.finish_items = work.shape.large_items;
+      CUB_EXT_TRY(detail::launch(finish_kernel<Problem, Segments>, large_grid().on(stream), problem, segments, large,
+                                 run_buffers{{}, sort_buffer::output}, level, true, false));
+    }
+    return detail::launch(finish_kernel<Problem, Segments>, finish_.on(stream, work.job_capacity), problem, segments,
+                          work, run_buffers{{}, sort_buffer::output}, level, false, is_last);
+  }
+
   /// Follows the kernels that fill the first level, and `passes` others.
   cudaError_t launch(const Problem& problem, const Segments& segments, int passes, cudaStream_t stream) const {
     const looping_grid classify{device_.multiprocessors * classify_blocks, most_buckets,
                                 bytes_of<splitter_tree<Problem>>, 0, launches};
     for (int level = 0;; ++level) {
-      CUB_EXT_TRY(detail::launch(finish_kernel<Problem, Segments>, finish_.on(stream, work.job_capacity), problem,
-                                 segments, work, run_buffers{{}, sort_buffer::output}, level, level == count));
+      CUB_EXT_TRY(launch_finish(problem, segments, level, level == count, stream));
       if (level == count) return cudaSuccess;
       CUB_EXT_TRY(detail::launch(classify_kernel<Problem>, classify.on(stream, work.capacity / most_buckets), problem,
                                  work, level));
@@ -251,13 +279,15 @@ class sort_levels {
 
  private:
   /// Blocks of up to `threads`, of which `blocks_each` share a multiprocessor if it is roomy.
-  looping_grid finish_grid(int threads, int blocks_each) const {
+  looping_grid finish_grid(int threads, int blocks_each, int most_threads = limits_of_sorts.finish_threads) const {
     if (device_.shared_bytes <= 2 * max_shared_bytes) blocks_each = 1;
-    threads = smaller(threads, limits_of_sorts.finish_threads);
+    threads = smaller(threads, most_threads);
     while (detail::carved_bytes<layout>(threads) > shared_bytes_of_one(device_, blocks_each)) threads -= warp_threads;
     return {device_.multiprocessors * blocks_each, threads, detail::carved_bytes<layout>(threads), device_.shared_bytes,
             launches};
   }
+
+  looping_grid large_grid() const { return finish_grid(1024, 1, 2 * finish_.threads); }
 
   device_properties device_;
   scatter_grid split_;

@@ -12,6 +12,13 @@ struct digit_route {
   sort_buffer start;
   bool input_is_apart;  ///< From the output.
 
+  /// In a small sort, a pass by the top digit that varies and a finish take the place of three passes or more, if no
+  /// bucket of that digit has more items than this. Zero in other sorts.
+  unsigned fullest_finished;
+  int top_bit;  ///< No digit starts above it. A small sort's top digit has all its bits, and may overlap the one below.
+
+  CUB_EXT_DEVICE int bit_of(int digit, int low_bit) const { return smaller(low_bit + digit * digit_bits, top_bit); }
+
   /// Where the items are after `done` of `passes`. That is the output in the end, if the first pass has a choice.
   CUB_EXT_HOST_DEVICE sort_buffer after(int done, int passes) const {
     if (done == 0) return start;
@@ -27,12 +34,23 @@ struct digit_tiles {
   std::int64_t states_per_set;
   int items;
   int bare_items;  ///< At least as many.
+  int row_items;   ///< In one row of a tile of every block.
+  int threads;
+
+  /// A size on the device may be far below its capacity. Smaller tiles then keep all blocks busy.
+  CUB_EXT_DEVICE void shrink_for(std::int64_t size) {
+    if (size > INT_MAX / 2) return;
+    const int enough = threads * (divide_up(static_cast<int>(size), row_items) | (row_batch - 1));
+    items = smaller(items, enough);
+    bare_items = smaller(bare_items, enough);
+  }
 
   CUB_EXT_DEVICE int count(std::int64_t size) const { return static_cast<int>(divide_up<std::int64_t>(size, items)); }
 
   CUB_EXT_DEVICE void clear_set(int pass, std::int64_t size) const {
     auto* const set = reinterpret_cast<uninitialized<word_pair>*>(states + pass % 2 * states_per_set);
     const std::int64_t vectors = std::int64_t{count(size)} * (most_buckets / 4);
+#pragma unroll 1
     for (std::int64_t index = blockIdx.x * blockDim.x + threadIdx.x; index < vectors; index += gridDim.x * blockDim.x)
       set[index] = {};
   }
@@ -43,22 +61,24 @@ inline constexpr int count_batch = clamp(64 / bytes_of<Number>, 1, 16);
 
 /// Counts every digit in one read. Each counter has a power of two of `copies`, so that lanes seldom share a bank.
 template <class Problem>
-__global__ void __launch_bounds__(count_threads)
-    count_digits_kernel(Problem problem, sort_control* control, digit_tiles tiles, int copies) {
+__global__ void __launch_bounds__(count_threads, 1)
+    count_digits_kernel(Problem problem, sort_control* control, digit_route route, digit_tiles tiles, int copies) {
   constexpr int batch = count_batch<Problem>;
+  constexpr int last_batch = smaller(batch, 4);
   follow_previous_kernel();
   auto& order = problem.order;
   const std::int64_t size = control->size;
   const int low_bit = control->low_bit;
   const int digits = control->digits;
   if (digits == 0) return;
+  tiles.shrink_for(size);
   tiles.clear_set(0, size);
-  const std::int64_t first = std::int64_t{blockIdx.x} * batch * count_threads;
-  if (first >= size) return;
+  const auto share = round_up<std::int64_t>(divide_up<std::int64_t>(size, gridDim.x), count_threads);
+  const std::int64_t items = smaller(size - blockIdx.x * share, share);
+  if (items <= 0) return;
   auto* const counters = reinterpret_cast<unsigned*>(dynamic_shared());
   for (int index = thread_rank(); index < digits * most_buckets * copies; index += count_threads) counters[index] = 0;
-  const sort_buffer start = control->start;
-  const auto any_key = order.project(detail::view_of(problem.keys, start)[0]);
+  const auto any_key = order.project(detail::view_of(problem.keys, route.start)[0]);
   __syncthreads();
 
   bool has_negative_zero = false;
@@ -67,39 +87,48 @@ __global__ void __launch_bounds__(count_threads)
     return order.project(key);
   };
   unsigned* const own = counters + (thread_rank() & (copies - 1));
-  for (std::int64_t begin = first; begin < size; begin += std::int64_t{gridDim.x} * batch * count_threads) {
-    const auto keys = detail::view_of(problem.keys, start, begin + threadIdx.x);
-    if (size - begin < batch * count_threads) {
-#pragma unroll 1
-      for (int index = 0; index + thread_rank() < size - begin; index += count_threads) {
-        const auto number = project(keys[index]);
-#pragma unroll 1
-        for (int digit = 0; digit < digits; ++digit)
-          atomicAdd(own + (digit * most_buckets + order.digit(number, low_bit + digit * digit_bits)) * copies, 1U);
-      }
-      break;
-    }
-    typename Problem::order_type::projection numbers[batch];
+  auto keys = detail::view_of(problem.keys, route.start, blockIdx.x * share + threadIdx.x);
+  std::int64_t remaining = items;
+  const auto count = [&](auto batch_size, auto has) {
+    constexpr int rows = decltype(batch_size)::value;
+    typename Problem::order_type::projection numbers[rows];
 #pragma unroll
-    for (int row = 0; row < batch; ++row) numbers[row] = project(keys[row * count_threads]);
+    for (int row = 0; row < rows; ++row) numbers[row] = project(keys[has(row) ? row * count_threads : -thread_rank()]);
 #pragma unroll 1
     for (int digit = 0; digit < digits; ++digit) {
       unsigned* const table = own + digit * most_buckets * copies;
+      const int bit = route.bit_of(digit, low_bit);
 #pragma unroll
-      for (const auto& number : numbers)
-        atomicAdd(table + order.digit(number, low_bit + digit * digit_bits) * copies, 1U);
+      for (int row = 0; row < rows; ++row) {
+        if (has(row)) atomicAdd(table + order.digit(numbers[row], bit) * copies, 1U);
+      }
     }
+    keys.advance(rows * count_threads);
+    remaining -= rows * count_threads;
+  };
+  while (remaining >= batch * count_threads) count(std::integral_constant<int, batch>{}, [](int) { return true; });
+  while (remaining > 0) {
+    count(std::integral_constant<int, last_batch>{}, [own_items = static_cast<int>(remaining) - thread_rank()](
+                                                         int row) { return row * count_threads < own_items; });
   }
   if (__syncthreads_count(has_negative_zero) > 0 && threadIdx.x == 0) atomicOr(&control->negative_zeros, 1U);
 
+  // All blocks' flags queue for one word, so as few threads as can tell set them.
+#pragma unroll 1
   for (int index = thread_rank(); index < digits * most_buckets; index += count_threads) {
     const int digit = index / most_buckets;
     const unsigned bucket = index % most_buckets;
     unsigned long long sum = 0;
     for (int copy = 0; copy < copies; ++copy) sum += counters[index * copies + ((copy + index) & (copies - 1))];
-    if (sum > 0) atomicAdd(&control->digit_totals[digit][bucket], sum);
-    const bool differs = sum > 0 && bucket != order.digit(any_key, low_bit + digit * digit_bits);
-    if (__ballot_sync(all_lanes, differs) != 0 && lane_rank() == 0) atomicOr(&control->varying, 1U << digit);
+    if (bucket == order.digit(any_key, route.bit_of(digit, low_bit)) && static_cast<std::int64_t>(sum) < items)
+      atomicOr(&control->varying, 1U << digit);
+    if (sum == 0) continue;
+    unsigned long long* const total = &control->digit_totals[digit][bucket];
+    if (route.fullest_finished == 0 || digit < 2) {
+      atomicAdd(total, sum);
+    } else if (route.fullest_finished - atomicAdd(total, sum) < sum) {  // This block fills the bucket too far.
+      atomicOr(&control->crowded, 1U << digit);
+    }
   }
 }
 
@@ -116,12 +145,16 @@ __global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
   follow_previous_kernel(is_last);
   sort_control& control = *work.control;
   const std::int64_t size = control.size;
+  tiles.shrink_for(size);
   unsigned varying = control.varying;
   const int low_bit = control.low_bit;
+  const unsigned top = 0x80000000U >> __clz(static_cast<int>(varying | 1));
+  const bool finishes = (control.crowded & top) == 0 && route.fullest_finished > 0 && __popc(varying) > 2;
+  if (finishes) varying = top;
   const int passes = __popc(varying);
   const sort_buffer from = route.after(pass, passes);
   if (pass >= passes) {
-    if (pass > passes || !control.digits_suffice || from == sort_buffer::output) return;
+    if (pass > passes || finishes || !control.digits_suffice || from == sort_buffer::output) return;
     for (int tile = static_cast<int>(blockIdx.x); tile < tiles.count(size); tile += static_cast<int>(gridDim.x)) {
       const std::int64_t begin = std::int64_t{tile} * tiles.items;
       problem.copy(from, sort_buffer::output, begin, smaller<std::int64_t>(size - begin, tiles.items));
@@ -131,8 +164,17 @@ __global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
   if (pass + 1 < passes) tiles.clear_set(pass + 1, size);
   for (int earlier = 0; earlier < pass; ++earlier) varying &= varying - 1;
   const int digit = __ffs(static_cast<int>(varying)) - 1;
-  const int bit = low_bit + digit * digit_bits;
+  const int bit = route.bit_of(digit, low_bit);
   const sort_buffer to = route.after(pass + 1, passes);
+
+  if (finishes && blockIdx.x == gridDim.x - 1) {
+    shared_carver carver{dynamic_shared()};
+    auto& sums = *carver.take<warp_words<unsigned long long>>(1);
+    work.add_buckets(0, 0, threadIdx.x < most_buckets ? control.digit_totals[digit][threadIdx.x] : 0, false, sums,
+                     carver.take<std::int64_t>(most_buckets + 1));
+    if (threadIdx.x == 0) control.start = to;
+    __syncthreads();
+  }
 
   shared_carver carver{dynamic_shared()};
   const auto scatter = [&](auto& items, const auto& layout, int tile_items) {
@@ -149,7 +191,7 @@ __global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
   };
   if constexpr (may_go_bare<Problem>) {
     if (problem.order.ties_are_identical() && control.negative_zeros == 0 && bit + digit_bits <= 32) {
-      bare_keys<Problem> items(problem, from, to, low_bit, bit);
+      bare_keys<Problem> items(problem, from, to, finishes ? bit : low_bit, bit);
       return scatter(items, scatter_layout<bare_keys<Problem>>(carver, tiles.bare_items), tiles.bare_items);
     }
   }

@@ -9,13 +9,32 @@ inline constexpr int plan_threads = 1024;
 
 struct plan_memory {
   static constexpr int samples = 4 * plan_threads;
-  static constexpr int table_bits = 18;
+  static constexpr int table_bits = 2 * digit_bits;
 
-  unsigned seen[(1 << table_bits) / 32];
-  unsigned values[plan_threads / 32];  ///< A bit for each hash of a whole key.
+  unsigned seen[(1 << table_bits) / 8];  ///< Four bits count the samples with each prefix.
+  unsigned values[plan_threads / 32];    ///< A bit for each hash of a whole key.
   unsigned differing[2];
-  unsigned repeats;
+  warp_words<unsigned> repeats;
 };
+
+/// The whole block returns how many pairs of its samples share an entry of the table, or a great number if 16 share
+/// one.
+template <int Count, class EntryOf>
+CUB_EXT_DEVICE unsigned count_repeats(plan_memory& shared, const std::uint64_t (&samples)[Count], EntryOf entry_of) {
+  for (int word = thread_rank(); word < static_cast<int>(std::extent_v<decltype(shared.seen)>); word += plan_threads)
+    shared.seen[word] = 0;
+  __syncthreads();
+  unsigned repeats = 0;
+#pragma unroll
+  for (const std::uint64_t sample : samples) {
+    const unsigned entry = entry_of(sample);
+    const unsigned earlier = atomicAdd(shared.seen + entry / 8, 1U << entry % 8 * 4) >> entry % 8 * 4 & 15U;
+    repeats += earlier < 15 ? earlier : 1U << 19;
+  }
+  shared.repeats.give(detail::warp_sum(repeats));
+  __syncthreads();
+  return shared.repeats.take_sum(block_warps());
+}
 
 /// The whole block returns the lowest bit that passes should cover: `begin_bit` if they should do all the work, and
 /// `end_bit` if splitters should. Between those, it is one above which keys are spread so thinly that blocks can
@@ -41,10 +60,8 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
     differing |= samples[index] ^ first;
     if (index == 0) is_in_run = samples[0] == order.project(keys[place + run_length]);
   }
-  for (int word = thread_rank(); word < static_cast<int>(std::extent_v<decltype(shared.seen)>); word += plan_threads)
-    shared.seen[word] = 0;
   if (lane_rank() == 0) shared.values[warp_rank()] = 0;
-  if (threadIdx.x == 0) shared.differing[0] = shared.differing[1] = shared.repeats = 0;
+  if (threadIdx.x == 0) shared.differing[0] = shared.differing[1] = 0;
   const bool has_runs = __syncthreads_count(is_in_run) > plan_threads / 4;
   for (int flip = 1; flip < warp_threads; flip *= 2) differing |= detail::shuffle_xor(differing, flip);
   if (lane_rank() < 2) atomicOr(shared.differing + lane_rank(), static_cast<unsigned>(differing >> 32 * lane_rank()));
@@ -64,21 +81,20 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
 
   // Two of `samples` keys share a bucket about as often as the mean item's bucket is large, over `size`.
   constexpr float pairs = 0.5F * plan_memory::samples * plan_memory::samples;
-  const float allowed = smaller(pairs * static_cast<float>(work.shape.finish_items) / static_cast<float>(size),
-                                plan_memory::samples / 8.0F);
-  const int digits = allowed * (1 << 2 * digit_bits) > 1.1F * pairs ? 2 : 3;
-  const int low_bit = 64 - __clzll(static_cast<long long>(differing)) - digits * digit_bits;
-  unsigned repeats = 0;
-#pragma unroll
-  for (const std::uint64_t sample : samples) {
-    const auto prefix = static_cast<unsigned>(sample >> low_bit);
-    const unsigned entry = digits == 2 ? prefix & 0xffff : prefix * 0x9e3779b1U >> (32 - plan_memory::table_bits);
-    repeats += atomicOr(shared.seen + entry / 32, 1U << entry % 32) >> entry % 32 & 1U;
+  constexpr float by_chance = pairs / (1 << plan_memory::table_bits);
+  const float allowed = pairs * static_cast<float>(work.shape.finish_items) / static_cast<float>(size);
+#pragma unroll 1
+  for (int digits = allowed > 1.1F * by_chance ? 2 : 3; digits <= 3 && digits + 1 < varying; ++digits) {
+    const int low_bit = 64 - __clzll(static_cast<long long>(differing)) - digits * digit_bits;
+    const unsigned repeats = detail::count_repeats(shared, samples, [&](std::uint64_t sample) {
+      const auto prefix = static_cast<unsigned>(sample >> low_bit);
+      return digits == 2 ? prefix & 0xffff : prefix * 0x9e3779b1U >> (32 - plan_memory::table_bits);
+    });
+    // A third pass costs about what levels do, so it must leave no bucket long. Hashes also meet by chance, give or
+    // take a tenth.
+    if (static_cast<float>(repeats) <= (digits == 2 ? allowed : by_chance + larger(allowed / 8, 0.4F * by_chance)))
+      return low_bit;
   }
-  if (repeats > 0) atomicAdd(&shared.repeats, repeats);
-  __syncthreads();
-  const float by_chance = digits == 2 ? 0 : pairs / (1 << plan_memory::table_bits);
-  if (varying > digits + 1 && static_cast<float>(shared.repeats) <= allowed + by_chance) return low_bit;
   return varying == 4 || size < split_size ? order.begin_bit : order.end_bit;
 }
 

@@ -128,15 +128,19 @@ struct run_buffers {
   sort_buffer from, to;
 };
 
+/// A launch that `is_large` has blocks of twice the size, and takes only the level's large jobs.
 template <class Problem, class Segments>
-__global__ void __launch_bounds__(1024) finish_kernel(Problem problem, [[maybe_unused]] Segments segments,
-                                                      sort_work work, run_buffers runs, int level, bool is_last) {
+__global__ void __launch_bounds__(1024)
+    finish_kernel(Problem problem, [[maybe_unused]] Segments segments, sort_work work, run_buffers runs, int level,
+                  bool is_large, bool is_last) {
   follow_previous_kernel(is_last);
   shared_carver carver{dynamic_shared()};
   const finish_layout<Problem, Segments> memory(carver, block_threads());
   const bool is_alone = work.control == nullptr;
-  const unsigned long_ones = is_alone ? 0 : work.control->levels[level].segments;
-  const unsigned all = is_alone ? gridDim.x : long_ones + smaller(work.control->levels[level].jobs, work.job_capacity);
+  const level_counts* const counts = is_alone ? nullptr : work.control->levels + level;
+  const unsigned long_ones = is_alone || is_large ? 0 : counts->segments;
+  const unsigned all =
+      is_alone ? gridDim.x : long_ones + smaller(is_large ? counts->large_jobs : counts->jobs, work.job_capacity);
   const sort_buffer from = is_alone ? runs.from : work.source(level);
   const std::int64_t run = std::int64_t{blockIdx.x} * work.shape.finish_items;
 

@@ -18,7 +18,7 @@ struct finish_layout {
   static constexpr int items = detail::finish_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
 
   struct scalars {
-    warp_words<unsigned> sums, fullest;
+    warp_words<unsigned> sums, fullest, low_extremes[2];
     std::uint16_t cuts[128];
     warp_words<std::conditional_t<spreads, typename order::projection, unsigned>> extremes[2];
   };

@@ -209,14 +209,7 @@ __global__ void __launch_bounds__(Items::budget.threads, 1)
     const bool exists = bucket < work.buckets_for(segment.size);
     const unsigned long long total = exists ? work.bucket_totals[segment.first_bucket + bucket] : 0;
     const bool all_equal = exists && work.is_all_equal[segment.first_bucket + bucket];
-    auto& sums = layout.shared->segment_sums;
-    const unsigned long long in_warp = sums.give_sum(total);
-    __syncthreads();
-    const auto before = static_cast<std::int64_t>(in_warp + sums.take_sum(warp_rank()));
-    if (bucket < most_buckets) bounds[bucket] = segment.begin + before;
-    if (bucket == 0) bounds[most_buckets] = segment.begin + segment.size;
-    __syncthreads();
-    if (bucket < most_buckets) work.add_buckets(level + 1, bounds, all_equal);
+    work.add_buckets(level + 1, segment.begin, total, all_equal, layout.shared->segment_sums, bounds);
   }
 
   const auto tile_at = [&](int number) {

@@ -109,7 +109,9 @@ class spread_sort {
     clear_counters();
     __syncthreads();
     least = ~extremes[1].take_greatest();
-    const number range = larger<number>(extremes[0].take_greatest() - least, 1);
+    greatest = extremes[0].take_greatest();
+    close_gaps(numbers, least, greatest);
+    const number range = larger<number>(greatest - least, 1);
     const int shift = sizeof(number) == 4 ? __clz(static_cast<int>(range)) : __clzll(static_cast<long long>(range));
     const auto top_bits = [&](number distance) {
       return static_cast<unsigned>(distance << shift >> (8 * sizeof(number) - 32));
@@ -134,6 +136,31 @@ class spread_sort {
     const auto scale = static_cast<unsigned>(static_cast<float>(steps) * reciprocal);
     for_each_row([&](int row) { claim(row, __umulhi(shares[row], scale)); });
     return range < steps - steps / 16;
+  }
+
+  /// A key of 64 bits is often two fields, of which the lower uses little of its word: a row and a column, say. If the
+  /// tile has few high words, this leaves out the low words that no key has, and keeps the keys distinct and in order.
+  CUB_EXT_DEVICE void close_gaps([[maybe_unused]] number (&numbers)[items], [[maybe_unused]] number& least,
+                                 [[maybe_unused]] number& greatest) {
+    if constexpr (sizeof(number) == 8 && !std::is_floating_point_v<typename layout::key>) {
+      const number high_range = (greatest >> 32) - (least >> 32);
+      if (high_range == 0 || high_range > most_closed_gaps) return;
+      unsigned low = ~0U;
+      unsigned high = 0;
+      for_each_row([&](int row) {
+        low = smaller(low, static_cast<unsigned>(numbers[row]));
+        high = larger(high, static_cast<unsigned>(numbers[row]));
+      });
+      auto& extremes = memory_.shared->low_extremes;
+      extremes[0].give(detail::warp_greatest(high));
+      extremes[1].give(detail::warp_greatest(~low));
+      __syncthreads();
+      const unsigned gap = ~(extremes[0].take_greatest() - ~extremes[1].take_greatest());
+      const auto close = [&](number& key) { key -= (key >> 32) * gap; };
+      close(least);
+      close(greatest);
+      for_each_row([&](int row) { close(numbers[row]); });
+    }
   }
 
   /// Over several exponents, floating-point keys spread more evenly by their values than by their bits. If these do,

@@ -44,6 +44,10 @@ inline constexpr int least_equal_neighbours = 20;
 
 inline constexpr int count_threads = 1024;
 
+/// A block that counts digits has at least so many items, since it must add its sums to the others'. With four times as
+/// many, sorts of 20,000 to 300,000 keys take 1.05 to 1.09 of the time on an H200.
+inline constexpr int least_counted_items = 4096;
+
 /// On each multiprocessor.
 inline constexpr int classify_blocks = 4;
 
@@ -62,6 +66,9 @@ inline constexpr int slots_per_thread = 12;
 /// A fuller slot has keys spread a second time, and one that is fuller than the next even then has them merged.
 inline constexpr int fullest_unspread_slot = 24;
 inline constexpr int fullest_slot = 128;
+
+/// Keys with more high words than this spread well enough by those alone.
+inline constexpr int most_closed_gaps = 2048;
 
 /// Where a pack has no segment longer than the first, keys are ranked by counting: by a thread up to the second length,
 /// and otherwise by a warp. That is slower than spreading, so each warp may have only one such segment.
@@ -84,6 +91,10 @@ inline constexpr int least_pack_items = 1024;
 /// One block sorts a segment's sample while the others may idle, so smaller sorts take fewer.
 inline constexpr int items_per_sample = 512;
 inline constexpr int most_samples_per_bucket = 32;
+
+/// From this size on, a launch for each level has blocks of twice the size finish the buckets that just miss the
+/// others.
+inline constexpr std::int64_t least_size_with_large_jobs = 1 << 26;
 
 // ---- Radix sorts.
 
@@ -112,6 +123,11 @@ inline constexpr int least_filtered_items = 16384;
 
 /// Nor are more segments than this whose sizes differ, since each would need the storage of the longest.
 inline constexpr int most_filtered_ragged_segments = 128;
+
+/// From this size on, many blocks sample a lone segment this many times as densely, and keep the least of each group.
+inline constexpr int least_grouped_items = 1 << 19;
+inline constexpr int grouped_density = 8;
+inline constexpr int sample_groups = 1024;
 
 /// With this margin, a sample misleads the filter about once in ten million times.
 inline constexpr float sample_deviations = 5.5F;

@@ -48,7 +48,7 @@ struct alignas(vector_bytes) long_segment {
 /// How much of each table a level has taken.
 struct level_counts {
   unsigned long long items, states;
-  unsigned jobs, segments, tiles, buckets;
+  unsigned jobs, large_jobs, segments, tiles, buckets;
 };
 
 /// The first kernel of a sort zeroes this, and then fills in its plan.
@@ -57,6 +57,7 @@ struct sort_control {
   unsigned seed;
   int low_bit, digits;      ///< Passes by digits cover these.
   unsigned varying;         ///< A bit for each of them in which some keys differ.
+  unsigned crowded;         ///< And for each in which too many agree for a finish. See `digit_route`.
   unsigned negative_zeros;  ///< Not zero if keys that come alone have any.
   bool digits_suffice;      ///< If not, levels follow.
   sort_buffer start;        ///< Of the first level.
@@ -68,6 +69,7 @@ struct sort_control {
 /// Decides how work is divided. See `sort_levels`.
 struct sort_shape {
   int finish_items;  ///< The most that one block sorts.
+  int large_items;   ///< The most for a block that has a multiprocessor to itself, or zero if the sort has none.
   int pack_items;    ///< Neighbouring buckets share a job up to this size.
   int tile_items;    ///< Of a split.
   int widest_split;  ///< In buckets.
@@ -81,7 +83,7 @@ struct sort_work {
   unsigned job_capacity, segment_capacity, anchors_per_pass;
   sort_control* control;
   std::uint64_t* anchors;
-  packed_job* jobs;
+  packed_job *jobs, *large_jobs;
   long_segment* segment_lists;
   int* segment_of_tile;
   unsigned long long* bucket_totals;  ///< This and the next have an entry for each bucket.
@@ -117,6 +119,8 @@ struct sort_work {
     if (size <= 0) return;
     if (size <= shape.finish_items) return add_job(level, {begin, static_cast<int>(size), job_kind::sort});
     level_counts& counts = control->levels[level];
+    if (size <= shape.large_items)
+      return large_jobs[atomicAdd(&counts.large_jobs, 1U)].set({begin, static_cast<int>(size), job_kind::sort});
     const auto items = static_cast<unsigned long long>(size);
     if (atomicAdd(&counts.items, items) + items > static_cast<unsigned long long>(capacity)) return;
     const auto tiles = static_cast<unsigned>(divide_up<std::int64_t>(size, shape.tile_items));
@@ -153,6 +157,19 @@ struct sort_work {
     } else {
       add_range(level, bounds[bucket], size);
     }
+  }
+
+  /// The same for a range that is being scattered, from each bucket's `total`. The whole block calls this.
+  CUB_EXT_DEVICE void add_buckets(int level, std::int64_t begin, unsigned long long total, bool all_equal,
+                                  warp_words<unsigned long long>& sums, std::int64_t* bounds) const {
+    const int bucket = thread_rank();
+    const unsigned long long in_warp = sums.give_sum(total);
+    __syncthreads();
+    const auto through = static_cast<std::int64_t>(in_warp + sums.take_sum(warp_rank()) + total);
+    if (bucket < most_buckets) bounds[bucket + 1] = begin + through;
+    if (bucket == 0) bounds[0] = begin;
+    __syncthreads();
+    if (bucket < most_buckets) add_buckets(level, bounds, all_equal);
   }
 
   /// The block that starts a sort calls this.
