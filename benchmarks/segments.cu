@@ -13,8 +13,15 @@ namespace {
 
 using namespace bench;
 
+/// One segment has this `length`, among short ones.
+struct one_giant {
+  around others;
+  int length;
+  __device__ int operator()(std::int64_t index) const { return index == 333 ? length : others(index); }
+};
+
 /// Small whole numbers, so that both libraries' sums are exact or close.
-void sums(const std::string& name, const segment_list& list, timing kind = timing::bandwidth) {
+void sums(const std::string& name, const segment_list& list, timing kind = timing::bandwidth, bool is_skewed = false) {
   if (!wanted(name)) return;
   const buffer<float> in(list.items, uniform<float>{4});
   const buffer<float> out(list.count);
@@ -24,7 +31,7 @@ void sums(const std::string& name, const segment_list& list, timing kind = timin
   const int* const ends = list.padding > 0 ? own_ends.data() : begins + 1;
   measure({name,
            OURS_AND_CUB(DeviceSegmentedReduce::Sum, in.data(), out.data(), list.count, begins, ends),
-           {list.count < 100 ? rounded(out) : output(out)},
+           {list.count < 100 || is_skewed ? rounded(out) : output(out)},
            exactly(4.0 * (list.items - list.padding * list.count) + (list.padding > 0 ? 12.0 : 8.0) * list.count),
            kind});
 }
@@ -141,6 +148,7 @@ void bench::run_all() {
     sums("segmented sum/" + std::to_string(count) + " of mean " + std::to_string(mean), {count, around{1ULL * mean}},
          timing::back_to_back);
   }
+  sums("segmented sum/one giant among 1000", {1000, one_giant{{100}, 100000000}}, timing::bandwidth, true);
   sums("segmented sum/mean 10000", {large / 10000, around{10000}});
   sums("segmented sum/eight segments", {8, around{large / 8}});
   sums("segmented sum/mean 4, padded", {1 << 24, around{4}, 1});

@@ -95,6 +95,19 @@ TEMPLATE_TEST_CASE("A segmented scan's storage stays under 3% of its offsets plu
   REQUIRE(bytes < segments * sizeof(int) * 3 / 100 + 160 * 1024);
 }
 
+TEMPLATE_TEST_CASE("A segmented reduction's storage stays under 2% of its offsets plus 464 KB", "[guarantees]", bytes_1,
+                   bytes_8, bytes_16, bytes_400) {
+  using item = typename TestType::item;
+  const std::int64_t segments = GENERATE(1, 100000, 1LL << 32);
+  item* const items = nullptr;
+  const int* const offsets = nullptr;
+  std::size_t bytes = 0;
+  REQUIRE_CUDA(cub_ext::DeviceSegmentedReduce::Reduce(
+      nullptr, bytes, items, items, cub_ext::args::deferred(offsets, cub_ext::args::bounds(0, segments)), offsets,
+      offsets, compose{}, format<item>::make(3, 5)));
+  REQUIRE(bytes <= segments * sizeof(int) / 50 + 464 * 1024);
+}
+
 TEST_CASE("A million items take one launch on a device that holds their tiles", "[guarantees]") {
   const device_buffer<std::uint32_t> in(draw(1).sorted<std::uint32_t>(1000000, 60000));
   const device_buffer<std::uint32_t> out(in.size());

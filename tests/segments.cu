@@ -1,5 +1,6 @@
 // DeviceSegmentedReduce and DeviceExpand.
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
 #include <cmath>
 #include <numeric>
@@ -38,8 +39,11 @@ ints offsets_of(const ints& lengths, int first = 0) {
   return offsets;
 }
 
-auto on_device(const device_buffer<std::int64_t>& size) {
-  return args::deferred(size.data(), args::bounds(0, size.front() + size.front() / 2));
+/// A capacity at which a reduction no longer counts as one of few segments.
+constexpr std::int64_t many = cub_ext::detail::most_few_segments + 1;
+
+auto on_device(const device_buffer<std::int64_t>& size, std::int64_t spare = 0) {
+  return args::deferred(size.data(), args::bounds(0, size.front() + size.front() / 2 + spare));
 }
 
 device_buffer<std::int64_t> holding(std::size_t size) {
@@ -84,23 +88,119 @@ TEMPLATE_TEST_CASE("Segments are reduced in order, wherever they lie", "[segment
     const device_buffer device_ends(ends);
     const device_buffer<item> out(segments + 1, random.shift());
     const auto count = holding(segments);
-    RUN(DeviceSegmentedReduce::Reduce, TestType::in(in), TestType::out(out), on_device(count), device_begins.data(),
+    const auto size = on_device(count, random.chance(2) ? many : 0);
+    RUN(DeviceSegmentedReduce::Reduce, TestType::in(in), TestType::out(out), size, device_begins.data(),
         is_one_array ? device_begins.data() + 1 : device_ends.data(), compose{user.get()}, initial);
     require_only(out, compose_each(items, begins.data(), ends.data(), segments, initial));
+  });
+}
+
+/// Counts how often each item is read.
+struct counted_read {
+  const word* items;
+  unsigned* reads;
+
+  __device__ word operator()(int index) const {
+    atomicAdd(reads + index, 1U);
+    return items[index];
+  }
+};
+
+TEST_CASE("Few segments of any lengths need one launch, which reads each item once", "[segmented reduce]") {
+  for_each_draw([](draw& random) {
+    ints lengths(1 + random.below(std::size_t{1} << random.below(11)));
+    for (int& length : lengths) length = static_cast<int>(random.below(40));
+    // These end at or beside the end of a chunk, on both sides of what a warp or a block takes alone.
+    for (std::size_t count = random.below(4); count > 0; --count)
+      lengths[random.below(lengths.size())] = (2080 << random.below(6)) + static_cast<int>(random.below(3)) - 1;
+    const ints offsets = offsets_of(lengths);
+    const auto items = random.items<word>(offsets.back());
+    const word initial = format<word>::make(3, 5);
+    const device_buffer in(items);
+    const device_buffer device_offsets(offsets);
+    const device_buffer reads(std::vector<unsigned>(items.size(), 0));
+    const device_buffer<word> out(lengths.size() + 1);
+    const auto counted =
+        thrust::make_transform_iterator(thrust::counting_iterator<int>(0), counted_read{in.data(), reads.data()});
+    require_launches(1, 1, [&] {
+      RUN(DeviceSegmentedReduce::Reduce, counted, out.data(), lengths.size(), device_offsets.data(),
+          device_offsets.data() + 1, compose{}, initial);
+    });
+    require_only(out, compose_each(items, offsets.data(), offsets.data() + 1, lengths.size(), initial));
+    require_only(reads, std::vector<unsigned>(items.size(), 1));
+  });
+}
+
+TEST_CASE("A segment's result may overwrite the number of segments", "[segmented reduce]") {
+  for_each_draw([](draw& random) {
+    const auto segments = static_cast<std::int64_t>(1 + random.below(600));
+    const device_buffer in(std::vector<std::int64_t>(3 * segments, 1 << 20));
+    const device_buffer offsets(offsets_of(ints(segments, 3)));
+    const device_buffer out(std::vector(2 * segments, segments));
+    const auto size = on_device(out, random.chance(2) ? many : 0);
+    RUN(DeviceSegmentedReduce::Sum, in.data(), out.data(), size, offsets.data(), offsets.data() + 1);
+    std::vector<std::int64_t> expected(segments, 3 << 20);
+    expected.resize(2 * segments, segments);
+    REQUIRE(out.to_host() == expected);
   });
 }
 
 TEST_CASE("Segments of one size need one launch, or two if they are long", "[segmented reduce]") {
   for_each_draw([](draw& random) {
     const auto items = random.items<word>(random.size<word>());
-    const std::size_t each = random.chance(3) ? random.below(10) : random.run_length() + random.below(2);
+    const std::size_t each = random.chance(3) ? random.below(20) : random.run_length() + random.below(2);
     const std::size_t segments = each == 0 ? 300 : items.size() / each;
     const ints offsets = offsets_of(ints(segments, static_cast<int>(each)));
     const word initial = format<word>::make(3, 5);
     const device_buffer in(items, random.shift());
     const device_buffer<word> out(segments + 1);
-    require_launches(segments > 0 ? 1 : 0, each > 2048 ? 2 : 1,
+    require_launches(segments > 0 ? 1 : 0, each > 32768 ? 2 : 1,
                      [&] { cub_ext::segmented_reduce(in, out, segments, static_cast<int>(each), initial, compose{}); });
+    require_only(out, compose_each(items, offsets.data(), offsets.data() + 1, segments, initial));
+  });
+}
+
+TEST_CASE("Rows give their first extremum, whether a thread, a warp, a block or several take each",
+          "[segmented reduce]") {
+  const int each = GENERATE(4, 12, 16, 17, 300, 2081, 3121, 33280, 33281, 70000);
+  CAPTURE(each);
+  draw random(each);
+  const int rows = each < 20 ? 9001 : 3;
+  std::vector<int> items(std::size_t{1} * rows * each);
+  for (int& item : items) item = static_cast<int>(random.below(each));
+  std::vector<cuda::std::pair<int, int>> expected;
+  for (auto row = items.begin(); row != items.end(); row += each) {
+    const auto greatest = std::max_element(row, row + each);
+    expected.emplace_back(static_cast<int>(greatest - row), *greatest);
+  }
+  const device_buffer in(items);
+  const device_buffer<cuda::std::pair<int, int>> out(rows + 1);
+  const auto count = holding(rows);
+  RUN(DeviceSegmentedReduce::ArgMax, in.data(), out.data(), on_device(count), each);
+  require_only(out, expected);
+}
+
+struct widen {
+  __host__ __device__ bytes_16::item operator()(word key) const { return format<bytes_16::item>::make(key, key / 7); }
+};
+
+TEST_CASE("Items that an iterator widens are reduced in order, staged or not", "[segmented reduce]") {
+  using item = bytes_16::item;
+  static_assert(cub_ext::detail::widens_items<thrust::transform_iterator<widen, word*>>());
+  for_each_draw([](draw& random) {
+    const auto keys = random.items<word>(random.size<word>());
+    std::vector<item> items(keys.size(), widen{}(0));
+    std::transform(keys.begin(), keys.end(), items.begin(), widen{});
+    const ints offsets = offsets_of(draw_lengths(random, items.size()));
+    const std::size_t segments = offsets.size() - 1;
+    const item initial = widen{}(3);
+    const device_buffer in(keys, random.shift());
+    const device_buffer device_offsets(offsets);
+    const device_buffer<item> out(segments + 1);
+    const auto count = holding(segments);
+    const auto size = on_device(count, random.chance(2) ? many : 0);
+    RUN(DeviceSegmentedReduce::Reduce, thrust::make_transform_iterator(in.data(), widen{}), out.data(), size,
+        device_offsets.data(), device_offsets.data() + 1, compose{}, initial);
     require_only(out, compose_each(items, offsets.data(), offsets.data() + 1, segments, initial));
   });
 }
@@ -110,12 +210,15 @@ TEST_CASE("A segment's sum has the same bits in any batch, and on any device", "
   const auto items = random.fractions<float>(150000);
   const ints lengths{1, 2, 31, 100, 128, 129, 1000, 2080, 2081, 9000, 135000};
   const ints offsets = offsets_of(lengths, 7);
+  const std::int64_t spare = GENERATE(0, many);
   const auto sums_of = [&](const ints& begins, const ints& ends, std::size_t shift) {
+    const auto count = holding(begins.size());
     const device_buffer in(items, shift);
     const device_buffer device_begins(begins);
     const device_buffer device_ends(ends);
     const device_buffer<float> out(begins.size());
-    RUN(DeviceSegmentedReduce::Sum, in.data(), out.data(), begins.size(), device_begins.data(), device_ends.data());
+    RUN(DeviceSegmentedReduce::Sum, in.data(), out.data(), on_device(count, spare), device_begins.data(),
+        device_ends.data());
     return out.to_host();
   };
   const auto sums = sums_of({offsets.begin(), offsets.end() - 1}, {offsets.begin() + 1, offsets.end()}, 0);
@@ -129,8 +232,14 @@ TEST_CASE("A segment's sum has the same bits in any batch, and on any device", "
     const device_buffer<float> out(1);
     RUN(DeviceSegmentedReduce::Sum, alone.data(), out.data(), 1, lengths[index]);
     REQUIRE(out.front() == sums[index]);
+    REQUIRE(sums_of({offsets[index]}, {offsets[index + 1]}, 1).front() == sums[index]);
   }
   REQUIRE(digest == 0x4e930b84);
+
+  const device_buffer in(items);
+  const device_buffer<float> row(1);
+  RUN(DeviceSegmentedReduce::Sum, in.data(), row.data(), 1, 16);
+  REQUIRE(row.front() == sums_of({0}, {16}, 0).front());
 
   const auto backwards = sums_of({offsets.rbegin() + 1, offsets.rend()}, {offsets.rbegin(), offsets.rend() - 1}, 3);
   REQUIRE(std::equal(sums.rbegin(), sums.rend(), backwards.begin()));

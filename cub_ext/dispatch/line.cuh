@@ -16,6 +16,16 @@ struct line_grid {
   unsigned* drawn = nullptr;  ///< A zeroed counter, if there is one, from which warps draw their spans.
 };
 
+template <class Problem, class Memory>
+launch_shape line_blocks(cudaStream_t stream) {
+  return {0,
+          Problem::shape.threads(),
+          shared_bytes_for<Memory>,
+          stream,
+          launch_order::beside_previous,
+          {resident_line_blocks<Problem, Memory>, Problem::shape.resident.shared_percent()}};
+}
+
 template <class Problem>
 class line_launch {
   using memory = line_memory<Problem>;
@@ -26,12 +36,7 @@ class line_launch {
 
   cudaError_t operator()(const Problem& problem, line_grid wanted, cudaStream_t stream) const {
     constexpr tile_shape shape = Problem::shape;
-    launch_shape grid{0,
-                      shape.threads(),
-                      shared_bytes_for<memory>,
-                      stream,
-                      launch_order::beside_previous,
-                      {shape.resident.blocks_of(shared_bytes_for<memory>), shape.resident.shared_percent()}};
+    launch_shape grid = detail::line_blocks<Problem, memory>(stream);
     kernel_properties properties{};
     CUB_EXT_TRY(detail::describe(line_kernel<Problem>, grid, properties));
     const std::int64_t wave = fits_in_shared<memory> ? larger(properties.resident_blocks, 1) : most_spilling_blocks;

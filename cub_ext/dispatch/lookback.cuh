@@ -20,7 +20,7 @@ launch_shape lookback_grid(std::int64_t blocks = 0, cudaStream_t stream = nullpt
 template <class Size>
 size_snapshot<Size> reserve_snapshot([[maybe_unused]] storage_layout& space, [[maybe_unused]] std::int64_t blocks) {
   if constexpr (Size::is_on_device) {
-    return {space.take<std::int64_t>(1), space.take<keyed_mailbox>(blocks)};
+    return {nullptr, space.take<keyed_mailbox>(blocks)};
   } else {
     return {};
   }
@@ -38,6 +38,7 @@ class lookback_launch {
                 space.take<padded_mailbox<aggregate>>(layout::tiles(capacity)),
                 space.take<scanner_handover<aggregate>>(1), false},
         snapshot_(detail::reserve_snapshot<size>(space, layout::tiles(capacity) + 1)),
+        size_copy_(space.take<std::int64_t>(size::is_on_device ? 1 : 0)),
         spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::tiles(capacity) + 1)) {
     space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
   }
@@ -60,11 +61,10 @@ class lookback_launch {
     states.last_tile_scans = is_small && !layout::writes;
     size_snapshot<size> snapshot = snapshot_;
     if constexpr (size::is_on_device) {
-      if (is_small) {
-        snapshot.from_previous_grid = nullptr;
-      } else {
+      if (!is_small) {
+        snapshot.from_previous_grid = size_copy_;
         CUB_EXT_TRY(detail::launch(copy_size_kernel<size>, {1, 1, 0, stream, launch_order::beside_previous},
-                                   problem.size, snapshot.from_previous_grid));
+                                   problem.size, size_copy_));
       }
     }
     return detail::launch(lookback_kernel<Problem>, detail::lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream),
@@ -74,6 +74,7 @@ class lookback_launch {
  private:
   tile_states<aggregate> states_;
   size_snapshot<size> snapshot_;
+  std::int64_t* size_copy_;
   typename layout::memory* spill_;
 };
 

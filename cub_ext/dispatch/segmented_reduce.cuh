@@ -3,7 +3,7 @@
 
 #include <cuda/std/utility>
 
-#include <cub_ext/agent/merge_path/problems/segmented_reduce.cuh>
+#include <cub_ext/agent/lookback/few_segments_kernel.cuh>
 #include <cub_ext/dispatch/line.cuh>
 #include <cub_ext/dispatch/reduce.cuh>
 #include <cub_ext/dispatch/scan.cuh>
@@ -76,18 +76,55 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   using chunks = segment_chunks<In, Reduction>;
   using pieces_type = reserved_pieces<typename Reduction::accumulator>;
   constexpr int places_per_pair = chunks::items * bytes_of<word_pair> / bytes_of<unsigned[pieces_type::slots_per_cell]>;
+  using counters = zeroing_counters<chunks::padding, places_per_pair>;
   storage_layout space(call);
-  const measuring_launch<Begins, Ends, Size, zeroing_counters<chunks::padding, places_per_pair>> measure(
-      space, segments.begins, segments.ends, segments.count);
+  const measuring_launch<Begins, Ends, Size, counters> measure(space, segments.begins, segments.ends, segments.count);
   const pieces_type pieces(space, chunks::most_cells);
   const line_launch<segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction>> start(space);
+  [[maybe_unused]] const auto snapshot = detail::reserve_snapshot<Size>(space, most_few_blocks);
+  [[maybe_unused]] auto* const verdicts = space.take<keyed_mailbox>(most_few_blocks);
   if (!space.ready()) return space.status();
   if (segments.count.capacity == 0) return cudaSuccess;
+  if constexpr (chunks::are_small) {
+    if (segments.count.capacity <= most_few_segments) {
+      using problem = segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction, true>;
+      const auto kernel = few_segments_kernel<problem, Size, counters>;
+      launch_shape grid = detail::line_blocks<problem, direct_memory<problem>>(call.stream);
+      kernel_properties properties{};
+      CUB_EXT_TRY(detail::describe(kernel, grid, properties));
+      grid.blocks = clamp(properties.resident_blocks, 2, most_few_blocks);
+      return detail::launch(kernel, grid, problem{measure.line(), in, reduction, pieces.tree()}, segments.count,
+                            snapshot, verdicts, counters{pieces.to_zero, pieces.pairs}, pieces.drawn());
+    }
+  }
   CUB_EXT_TRY(measure({pieces.to_zero, pieces.pairs}, call.stream));
   return start({measure.line(), in, reduction, pieces.tree()}, {0, true, 1, pieces.drawn()}, call.stream);
 }
 
-/// The host knows the line. So only segments of several chunks need a first kernel, which zeroes the counters.
+/// How many items of a segment of one size a block takes: all, or so many that the tree has a cell for each piece.
+template <class Chunks>
+std::int64_t block_piece_items(std::int64_t segments, std::int64_t items_each, int cells) {
+  if (items_each <= most_chunks_for_a_block * Chunks::items) return items_each;
+  std::int64_t items = Chunks::shape.warps * Chunks::items;
+  while (items < items_each && segments * divide_up(items_each, items) > cells) items *= 2;
+  return smaller(items, items_each);
+}
+
+/// A warp takes several segments of one size or one, and a block takes one or a `piece` of it.
+template <class Problem>
+cudaError_t reduce_equal_segments_directly(const Problem& problem, std::int64_t segments, int blocks_each,
+                                           cudaStream_t stream) {
+  using chunks = typename Problem::chunks;
+  const auto piece = static_cast<int>(problem.most_direct);
+  const bool is_for_a_block = 2 * piece > most_half_chunks_for_a_warp * chunks::items;
+  const std::int64_t fitting = smaller<std::int64_t>(chunks::items / piece, segments / least_direct_warps);
+  const int each = is_for_a_block ? 0 : static_cast<int>(clamp<std::int64_t>(fitting, 1, warp_threads));
+  launch_shape grid = detail::line_blocks<Problem, direct_memory<Problem>>(stream);
+  grid.blocks = is_for_a_block ? segments * blocks_each : divide_up<std::int64_t>(segments, each * chunks::shape.warps);
+  return detail::launch(equal_segments_kernel<Problem>, grid, problem, each, blocks_each);
+}
+
+/// The host knows the line. So only segments of several pieces need a first kernel, which zeroes the counters.
 template <class In, class Reduction, class Size>
 cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction,
                             const equal_segments<Size>& segments) {
@@ -105,10 +142,30 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   const line_launch<segmented_reduce_problem<decltype(line), In, Reduction>> start(space);
   if (!space.ready()) return space.status();
   if (count == 0) return cudaSuccess;
-  if constexpr (constexpr int most = most_unstaged_segment_bytes / bytes_of<value_of<In>>; most > 0) {
+  constexpr int item_bytes = bytes_of<value_of<In>>;
+  [[maybe_unused]] const bool is_few_vectors = segments.items_each <= most_unstaged_vectors * vector_bytes / item_bytes;
+  if constexpr (chunks::are_small && points_to<In, value_of<In>> && vector_bytes % item_bytes == 0) {
+    if (items > 0 && is_few_vectors &&
+        (reinterpret_cast<std::uintptr_t>(in) | segments.items_each * item_bytes) % vector_bytes == 0) {
+      const vector_segments_problem<value_of<In>, Reduction> problem{in, reduction,
+                                                                     static_cast<int>(segments.items_each)};
+      return detail::for_each(problem, segments.count, call.stream);
+    }
+  }
+  if constexpr (constexpr int most = most_unstaged_segment_bytes / item_bytes; most > 0) {
     if (segments.items_each <= most) {
       const short_segments_problem<In, Reduction> problem{in, reduction, static_cast<int>(segments.items_each)};
       return detail::for_each(problem, segments.count, call.stream);
+    }
+  }
+  if constexpr (chunks::are_small) {
+    const std::int64_t piece = detail::block_piece_items<chunks>(count, segments.items_each, cells);
+    if (!is_few_vectors && piece <= warp_threads * chunks::items) {
+      using problem = segmented_reduce_problem<decltype(line), In, Reduction, true>;
+      const auto blocks_each = static_cast<int>(divide_up(segments.items_each, piece));
+      if (blocks_each > 1) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));
+      return detail::reduce_equal_segments_directly(
+          problem{line, in, reduction, pieces.tree(), static_cast<unsigned>(piece)}, count, blocks_each, call.stream);
     }
   }
   if (is_long) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));

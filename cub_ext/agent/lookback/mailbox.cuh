@@ -71,6 +71,16 @@ struct keyed_mailbox {
     const std::uint64_t number = found.first ^ first_key;
     return number == (found.second ^ second_key) ? static_cast<std::int64_t>(number) : -1;
   }
+
+  /// Waits for the number, and erases it.
+  CUB_EXT_DEVICE std::int64_t receive() {
+    for (;; pause_polling()) {
+      const std::int64_t number = peek();
+      if (number < 0) continue;
+      erase();
+      return number;
+    }
+  }
 };
 
 CUB_EXT_DETAIL_END

@@ -14,22 +14,12 @@ struct size_snapshot {
   /// The whole block calls this, with a `word` of its memory.
   CUB_EXT_DEVICE std::int64_t get(const Size& size, std::int64_t& word) const {
     if (from_previous_grid != nullptr) return *from_previous_grid;
-    if (threadIdx.x == 0) word = blockIdx.x == 0 ? size.get() : receive();
+    if (threadIdx.x == 0) word = blockIdx.x == 0 ? size.get() : for_block[blockIdx.x].receive();
     __syncthreads();
     if (blockIdx.x == 0) {
       for (unsigned block = threadIdx.x + 1; block < gridDim.x; block += blockDim.x) for_block[block].post(word);
     }
     return word;
-  }
-
- private:
-  CUB_EXT_DEVICE std::int64_t receive() const {
-    for (;; pause_polling()) {
-      const std::int64_t size = for_block[blockIdx.x].peek();
-      if (size < 0) continue;
-      for_block[blockIdx.x].erase();
-      return size;
-    }
   }
 };
 

@@ -138,8 +138,8 @@ inline constexpr unsigned polls_per_handover_check = 4;
 
 // ---- Launches.
 
-/// Up to this many waves of tiles, a call clears its own states and saves a launch.
-/// With four, a scan of 20 million items takes 1.08; with two, a sum of 10 million takes 1.2.
+/// Up to this many waves of tiles, a call is small: block 0 hands out a size that is on the device, a reduction's last
+/// tile does the scanner's work, and a flagged selection loads its items beside its flags. Not measured.
 constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
 
 /// A set operation's look-up of one key costs about as much as streaming this many bytes.

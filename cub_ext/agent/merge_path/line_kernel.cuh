@@ -42,12 +42,13 @@ struct line_memory {
   std::uint64_t load_barriers[Problem::shape.warps];
 };
 
+/// The shuffle tells the compiler that all lanes take the same turns.
+CUB_EXT_DEVICE int warp_in_block() { return detail::shuffle(static_cast<int>(threadIdx.x / warp_threads), 0); }
+
 /// Warps draw all but their first span from the counter `drawn`, which starts at zero. Without one they take turns.
-template <class Problem, class Memory = line_memory<Problem>>
-__global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resident.blocks_of(shared_bytes_for<Memory>))
-    line_kernel(Problem problem, unsigned* drawn, Memory* spill) {
+template <class Problem, class Warp>
+CUB_EXT_DEVICE void walk_line(Problem& problem, Warp& warp, int own, typename Problem::stage& staged, unsigned* drawn) {
   constexpr int padding = Problem::padding;
-  wait_for_previous_grid();
   auto& line = problem.line;
   const std::int64_t segments = line.open();
   if (segments == 0) return;
@@ -58,10 +59,6 @@ __global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resid
   const line_plan plan = problem.plan(places, groups, warps);
   const float groups_per_place = static_cast<float>(groups) / static_cast<float>(places);
 
-  Memory& memory = detail::block_memory(spill);
-  // The shuffle tells the compiler that all lanes take the same turns.
-  const int own = detail::shuffle(static_cast<int>(threadIdx.x / warp_threads), 0);
-  copy_group<warp_threads, fits_in_shared<Memory>> warp(lane_id(), memory.load_barriers + own);
   const auto segments_in = [&](std::int64_t group) {
     return static_cast<int>(smaller<std::int64_t>(segments - group * line_group, line_group));
   };
@@ -80,7 +77,7 @@ __global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resid
       if (items <= most_items_before_prefetch && items + padding < from + plan.span_places && group + 1 < groups)
         detail::prefetch_offsets(warp, line, (group + 1) * line_group, segments_in(group + 1));
       if (from <= items) {
-        problem.visit(warp, memory.stages[own],
+        problem.visit(warp, staged,
                       {group, segments_in(group), place, first_item, items, larger<std::int64_t>(from, 0),
                        from + plan.span_places});
       }
@@ -92,6 +89,21 @@ __global__ void __launch_bounds__(Problem::shape.threads(), Problem::shape.resid
       begin = (warps + detail::shuffle(warp.rank == 0 ? atomicAdd(drawn, 1U) : 0, 0)) * plan.span_places;
     }
   }
+}
+
+template <class Problem, class Memory>
+inline constexpr int resident_line_blocks = Problem::shape.resident.blocks_of(shared_bytes_for<Memory>);
+
+template <class Problem, class Memory = line_memory<Problem>>
+__global__ void __launch_bounds__(Problem::shape.threads(),
+                                  detail::blocks_that_fit(Problem::shape.threads(),
+                                                          resident_line_blocks<Problem, Memory>))
+    line_kernel(Problem problem, unsigned* drawn, Memory* spill) {
+  wait_for_previous_grid();
+  Memory& memory = detail::block_memory(spill);
+  const int own = warp_in_block();
+  copy_group<warp_threads, fits_in_shared<Memory>> warp(lane_id(), memory.load_barriers + own);
+  detail::walk_line(problem, warp, own, memory.stages[own], drawn);
 }
 
 CUB_EXT_DETAIL_END

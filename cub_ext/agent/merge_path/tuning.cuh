@@ -69,9 +69,21 @@ inline constexpr tile_budget segment_tile{4, 33 * 1024, {6}};
 /// with 228 KB. With 164 KB it takes 0.88 for short rows, and 1.2 for long ones.
 inline constexpr tile_budget segment_lookup_tile{segment_tile.warps, segment_tile.bytes, {6, 132}};
 
+/// The same for an iterator that widens narrow items to at least so many bytes. Lanes fold segments of up to
+/// `most_unstaged_items` straight from it, through L1.
+inline constexpr tile_budget segment_widening_tile{segment_tile.warps, segment_tile.bytes, {6, 196}};
+inline constexpr int least_widened_bytes = 16, most_unstaged_items = 128;
+
 /// Segments of one size, with up to so many bytes, have a thread each that reads them where they are. On an H200, rows
 /// of 32 bytes take 1.5 when they are staged, and rows of 64 take 1.6 when they are not.
 inline constexpr int most_unstaged_segment_bytes = 32;
+
+/// The same for those that are whole aligned vectors. Rows of 64 bytes take 1.10 when they are staged, and on an H200,
+/// rows of 128 take 1.26 when they are not. Longer ones go to `equal_segments_kernel`.
+inline constexpr int most_unstaged_vectors = 4;
+
+/// How many items a lane folds without predicates. On an H200, 100 segments of mean length 10,000 take 1.24 with none.
+inline constexpr int fold_stride = 16;
 
 /// A lane folds a segment of up to this many items alone. A whole warp folds a longer one.
 /// Segments of mean length 100 take 1.05 at 64, and rows of 256 take 1.19 at 256.
@@ -87,7 +99,35 @@ inline constexpr int segment_group_padding = 2048;
 /// Most times are within 3% with half or twice as many, and a small call takes 0.94 with 512 places.
 inline constexpr int segment_spans_per_warp = 8, least_segment_span = 1024;
 
-/// Its line has at most this many cells, and each needs room for two partial results.
+/// A warp has only one span, if that needs no more than this many chunks. Without that, 100,000 segments of mean length
+/// 100 take 1.15. With 8, one long segment of 100 million items takes 1.06.
+inline constexpr int most_chunks_in_only_span = 2;
+
+/// Up to so many segments with offsets need one launch. At this many, of mean length 100, that takes 0.66 of two
+/// launches' time, but 1.14 if one of them has a million items.
+inline constexpr int most_few_segments = 16384;
+
+/// That launch has a mailbox for each of at most so many blocks.
+inline constexpr int most_few_blocks = 1024;
+
+/// Its warps take a segment directly if all of a warp's together cannot then exceed so many chunks. On an H200, 100
+/// segments of mean length 30,000 take 1.17 with 4.
+inline constexpr int most_direct_chunks = 8;
+
+/// They also take one of up to so many times the mean length. Without that, 10,000 of mean length 10,000 take 1.09.
+inline constexpr int most_direct_means = 3;
+
+/// A block takes a segment of one size if it has over this many half chunks, and a warp takes a shorter one. Rows of
+/// 2,100 take 1.08 at 2, and rows of 3,200 take 1.01 at 4.
+inline constexpr int most_half_chunks_for_a_warp = 3;
+
+/// Blocks share one of over so many chunks, after a launch that zeroes counters. Not measured.
+inline constexpr int most_chunks_for_a_block = 16;
+
+/// A warp takes several such segments only if that leaves so many warps. Not measured.
+inline constexpr int least_direct_warps = 2048;
+
+/// A segmented reduction's line has at most this many cells, and each needs room for two partial results.
 /// With four times as many, times are within 3%.
 constexpr int most_line_cells(int accumulator_bytes) { return clamp(128 * 1024 / accumulator_bytes, 64, 16384); }
 

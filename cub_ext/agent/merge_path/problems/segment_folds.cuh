@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cub_ext/agent/merge_path/problems/segment_tree.cuh>
+#include <cub_ext/agent/merge_path/tuning.cuh>
 #include <cub_ext/core/arguments.cuh>
 #include <cub_ext/core/contract.cuh>
 
@@ -81,22 +82,34 @@ struct segment_extremum {
 };
 
 /// One lane folds `count` items, at least one, from left to right. It idles for `delay` steps after the first.
+///
+/// Without a delay it may go `in_strides`, which need no predicates. That pays unless lanes have very different counts.
 template <class Reduction, class Items>
 CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>& total, Reduction& reduction,
-                                 Items items, int count, std::int64_t first_rank, int delay) {
+                                 Items items, int count, std::int64_t first_rank, int delay, bool in_strides = false) {
   using accumulator = typename Reduction::accumulator;
-  constexpr int batch = sizeof(accumulator) <= 16 ? 8 : 1;
+  constexpr int batch = sizeof(accumulator) <= 16 ? 8 : sizeof(accumulator) <= 32 && !std::is_pointer_v<Items> ? 4 : 1;
+  const auto append = [&](int index) {
+    const value_of<Items>& item = items[index];
+    const accumulator& later = reduction.lift(item, first_rank + index);
+    total.set(static_cast<accumulator>(reduction.op(total.get(), later)));
+  };
   total.set(reduction.lift(static_cast<const value_of<Items>&>(items[0]), first_rank));
+  int first = 1 - delay;
+  if constexpr (sizeof(accumulator) <= 16) {
 #pragma unroll 1
-  for (int first = 1 - delay; first < count; first += batch) {
+    for (; in_strides && first + fold_stride <= count; first += fold_stride) {
+#pragma unroll
+      for (int step = 0; step < fold_stride; ++step) append(first + step);
+    }
+  }
+#pragma unroll 1
+  for (; first < count; first += batch) {
     // One instruction turns such bits into several predicates.
     const unsigned steps = ~(~0U << smaller(count - first, batch)) & ~0U << larger(1 - first, 0);
 #pragma unroll
     for (int step = 0; step < batch; ++step) {
-      if ((steps & 1U << step) == 0) continue;
-      const value_of<Items>& item = items[first + step];
-      const accumulator& later = reduction.lift(item, first_rank + (first + step));
-      total.set(static_cast<accumulator>(reduction.op(total.get(), later)));
+      if ((steps & 1U << step) != 0) append(first + step);
     }
   }
 }
@@ -114,7 +127,7 @@ CUB_EXT_DEVICE auto fold_as_warp(Reduction& reduction, const Item* items, int co
   const int share = ((count + row - 1) / row | 1) * items_per_bank<Item>;
   const int own = smaller(count - lane * share, share);
   uninitialized<typename Reduction::accumulator> total = {};
-  if (own > 0) detail::fold_as_lane(total, reduction, items + lane * share, own, first_rank + lane * share, 0);
+  if (own > 0) detail::fold_as_lane(total, reduction, items + lane * share, own, first_rank + lane * share, 0, true);
   const int lanes = __popc(__ballot_sync(all_lanes, own > 0));
   detail::fold_lanes(total, reduction.op, lane, lanes);
   return detail::shuffle(total, 0);

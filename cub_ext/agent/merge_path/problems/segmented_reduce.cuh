@@ -12,17 +12,36 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// Whether `In` makes wide items of narrow ones in plain memory. A stage would hold few of them.
+template <class In>
+constexpr bool widens_items() {
+  if constexpr (is_transform_iterator<In>) {
+    using base = std::decay_t<decltype(std::declval<In>().base())>;
+    return std::is_pointer_v<base> && !may_read_memory<In> &&
+           bytes_of<value_of<In>> >= larger(2 * bytes_of<value_of<base>>, least_widened_bytes);
+  } else {
+    return false;
+  }
+}
+
 template <class In, class Reduction>
 struct segment_chunks {
-  static constexpr tile_shape of_words =
-      detail::shape_for_merging(may_read_memory<In> ? segment_lookup_tile : segment_tile, bytes_of<value_of<In>>);
+  static constexpr bool are_widened = detail::widens_items<In>();
+  static constexpr tile_budget budget = may_read_memory<In> ? segment_lookup_tile
+                                        : are_widened       ? segment_widening_tile
+                                                            : segment_tile;
+  static constexpr tile_shape of_words = detail::shape_for_merging(budget, bytes_of<value_of<In>>);
   static constexpr tile_shape shape{of_words.warps, of_words.items * items_per_bank<value_of<In>>, of_words.resident};
   static constexpr int items = shape.items * warp_threads;
   static constexpr int most_cells = detail::most_line_cells(bytes_of<typename Reduction::accumulator>);
   static constexpr int padding = segment_group_padding;
+  /// Huge items and results have only the line kernel, since each kernel for them takes seconds to compile.
+  static constexpr bool are_small =
+      larger(bytes_of<value_of<In>>, bytes_of<typename Reduction::accumulator>) <= huge_bytes;
 };
 
-template <class Line, class In, class Reduction>
+/// If it `IsDirect`, segments of up to `most_direct` items are for `reduce_directly`, and `visit` passes over them.
+template <class Line, class In, class Reduction, bool IsDirect = false>
 struct segmented_reduce_problem {
   using item = value_of<In>;
   static_assert(holds<segment_reduction_contract<Reduction, item>>);
@@ -37,17 +56,19 @@ struct segmented_reduce_problem {
   In in;
   Reduction reduction;
   piece_tree<accumulator> pieces;
-  int piece_bits = 0;  ///< A piece has this power of two of chunks, so that it is a node of its segment's tree.
+  unsigned most_direct = 0;  ///< At most a chunk for each lane.
+  int piece_bits = 0;        ///< A piece has this power of two of chunks, so that it is a node of its segment's tree.
 
   CUB_EXT_DEVICE line_plan plan(std::int64_t places, std::int64_t /*groups*/, int warps) {
     while ((places - 1) / chunks::most_cells >> piece_bits >= chunks::items) ++piece_bits;
     const std::int64_t even = places / (std::int64_t{warps} * segment_spans_per_warp) + 1;
-    return {places, larger<std::int64_t>(even, smaller(chunks::items, least_segment_span))};
+    const std::int64_t only = smaller<std::int64_t>(places / warps + 1, most_chunks_in_only_span * chunks::items);
+    return {places, larger<std::int64_t>(larger(even, only), smaller(chunks::items, least_segment_span))};
   }
 
   template <class Warp>
   CUB_EXT_DEVICE void visit(Warp& warp, stage& staged, const group_part& part) {
-    const bool is_contiguous = line.is_contiguous(part.group);
+    const bool is_contiguous = !IsDirect && line.is_contiguous(part.group);
     owned_segments owned{0, 0, part.segments, 0};
     if (part.from > 0 || part.to <= part.items) owned = find_owned(part, warp.rank);
     if (owned.first_seen == owned.end) return;
@@ -75,9 +96,11 @@ struct segmented_reduce_problem {
         own.position = owned.position + through - length;
         owned.position += detail::shuffle(through, warp_threads - 1);
       }
-      const unsigned long_ones = __ballot_sync(all_lanes, length > chunks::items);
-      const maybe<accumulator> total = reduce_row(warp, staged, open, own, long_ones == 0);
-      if (is_short) reduction.put(part.first_segment() + index, total);
+      const unsigned long_ones = __ballot_sync(all_lanes, length > (IsDirect ? most_direct : chunks::items));
+      if constexpr (!IsDirect) {
+        const maybe<accumulator> total = reduce_row(warp, staged, open, own, long_ones == 0);
+        if (is_short) reduction.put(part.first_segment() + index, total);
+      }
 
 #pragma unroll 1
       for (unsigned rest = long_ones; rest != 0; rest &= rest - 1) {
@@ -88,6 +111,60 @@ struct segmented_reduce_problem {
         open.end = INT64_MIN;
       }
     }
+  }
+
+  /// The warps that take a segment together: one alone, or the whole block.
+  struct team {
+    int size, member;
+    uninitialized<accumulator>* totals;  ///< Room in the block's memory for a result from each lane.
+  };
+
+  /// Takes `count` segments, up to one for each lane. A whole block takes only one.
+  template <class Warp>
+  CUB_EXT_DEVICE void reduce_directly(Warp& warp, stage& staged, const team& warps, std::int64_t first, int count) {
+    const bool has_segment = warp.rank < count;
+    const std::int64_t segment = first + smaller(warp.rank, count - 1);
+    const value_of<decltype(line.begins)> offset = line.begins[segment];
+    const auto length = detail::length_between(offset, static_cast<value_of<decltype(line.ends)>>(line.ends[segment]));
+    const auto begin = static_cast<std::int64_t>(offset);
+    const bool is_short = has_segment && length <= chunks::items && warps.member == 0;
+    short_segment own{begin, begin, is_short ? static_cast<int>(length) : 0};
+    const bool follows = detail::shuffle_up(begin + own.count, 1) == begin || warp.rank == 0;
+    window open{nullptr, 0, INT64_MIN, INT64_MIN, __ballot_sync(all_lanes, has_segment && !follows) == 0};
+    if (!open.is_contiguous)
+      own.position = detail::warp_inclusive_scan(own.count, cuda::std::plus<>{}, warp.rank) - own.count;
+    maybe<accumulator> total = reduce_row(warp, staged, open, own, false);
+    if (is_short) reduction.put(segment, total);
+
+    const bool has_chunks = has_segment && length > chunks::items && length <= most_direct;
+#pragma unroll 1
+    for (unsigned rest = __ballot_sync(all_lanes, has_chunks); rest != 0; rest &= rest - 1) {
+      const int owner = __ffs(static_cast<int>(rest)) - 1;
+      total = fold_as_team(warp, staged, warps, detail::shuffle(begin, owner), 0,
+                           detail::shuffle(static_cast<int>(length), owner));
+      if (total.present) reduction.put(first + owner, total);
+    }
+  }
+
+  /// Folds `count` items, up to `most_direct`, from `rank` of the segment at `begin`. The first thread gets the total.
+  template <class Warp>
+  CUB_EXT_DEVICE maybe<accumulator> fold_as_team(Warp& warp, stage& staged, const team& warps, std::int64_t begin,
+                                                 std::int64_t rank, int count) {
+    const int chunk_count = divide_up(count, chunks::items);
+    maybe<accumulator> total{{}, warp.rank == 0 && warps.member == 0};
+#pragma unroll 1
+    for (int chunk = warps.member; chunk < chunk_count; chunk += warps.size) {
+      const auto folded = fold_chunk(warp, staged, begin, rank + chunk * chunks::items, rank + count);
+      if (warp.rank == chunk) total.value = folded;
+      if (warp.rank == chunk && warps.size > 1) warps.totals[chunk] = folded;
+    }
+    if (warps.size > 1) {
+      __syncthreads();
+      if (warps.member > 0) return total;
+      if (warp.rank < chunk_count) total.value = warps.totals[warp.rank];
+    }
+    detail::fold_lanes(total.value, reduction.op, warp.rank, chunk_count);
+    return total;
   }
 
  private:
@@ -135,6 +212,13 @@ struct segmented_reduce_problem {
   CUB_EXT_DEVICE maybe<accumulator> reduce_row(Warp& warp, stage& staged, window& open, short_segment own,
                                                bool may_look_ahead) {
     maybe<accumulator> total{{}, own.count > 0};
+    if constexpr (chunks::are_widened) {
+      if (__ballot_sync(all_lanes, own.count > most_unstaged_items) == 0) {
+        if (!IsDirect && open.is_contiguous && may_look_ahead) prefetch_rows(warp, open, own);
+        if (total.present) detail::fold_as_lane(total.value, reduction, in + own.begin, own.count, 0, 0);
+        return total;
+      }
+    }
 #pragma unroll 1
     while (__ballot_sync(all_lanes, own.count > 0) != 0) {
       if (__ballot_sync(all_lanes, own.count > 0 && own.position + own.count <= open.end) == 0)
@@ -146,9 +230,10 @@ struct segmented_reduce_problem {
       // Lengths that are multiples of eight would put lanes on the same banks, so then they start out of step.
       const int alone = count <= most_items_for_a_lane ? count : 0;
       int delay = 0;
-      if (__popc(__ballot_sync(all_lanes, alone > 0 && alone % 8 == 0)) >= 8)
-        delay = (place - warp.rank) & (__ballot_sync(all_lanes, alone >= 32) != 0 ? 31 : 7);
-      if (alone > 0) detail::fold_as_lane(total.value, reduction, open.items + place, alone, 0, delay);
+      const bool collide = __popc(__ballot_sync(all_lanes, alone > 0 && alone % 8 == 0)) >= 8;
+      if (collide) delay = (place - warp.rank) & (__ballot_sync(all_lanes, alone >= 32) != 0 ? 31 : 7);
+      if (alone > 0)
+        detail::fold_as_lane(total.value, reduction, open.items + place, alone, 0, delay, IsDirect && !collide);
 #pragma unroll 1
       for (unsigned rest = __ballot_sync(all_lanes, count > alone); rest != 0; rest &= rest - 1) {
         const int owner = __ffs(static_cast<int>(rest)) - 1;
@@ -158,6 +243,14 @@ struct segmented_reduce_problem {
       }
     }
     return total;
+  }
+
+  /// Asks L2 for the items of these contiguous segments, and for as many after them.
+  template <class Warp>
+  CUB_EXT_DEVICE void prefetch_rows(Warp& warp, const window& open, const short_segment& own) {
+    const std::int64_t begin = detail::shuffle(own.begin, 0);
+    const std::int64_t items = detail::shuffle(own.begin + own.count, warp_threads - 1) - begin;
+    warp.prefetch(in + begin, static_cast<int>(smaller(2 * items, open.furthest - begin)));
   }
 
   /// Stages as many of the lanes' segments as fit. If they have few items, it takes the next rows' along.
@@ -209,6 +302,13 @@ struct segmented_reduce_problem {
     warp.sync();
   }
 
+  /// Folds the chunk at `rank` of the segment at `begin`, as far as `end`. Every lane gets its total.
+  template <class Warp>
+  CUB_EXT_DEVICE auto fold_chunk(Warp& warp, stage& staged, std::int64_t begin, std::int64_t rank, std::int64_t end) {
+    const auto count = static_cast<int>(smaller<std::int64_t>(end - rank, chunks::items));
+    return detail::fold_as_warp(reduction, fetch(warp, staged, begin + rank, count), count, rank, warp.rank);
+  }
+
   /// Reduces those pieces of a long segment that begin in this span.
   template <class Warp>
   CUB_EXT_DEVICE void reduce_pieces(Warp& warp, stage& staged, const group_part& part, std::int64_t segment,
@@ -227,9 +327,8 @@ struct segmented_reduce_problem {
       unsigned chunk = 0;
 #pragma unroll 1
       for (std::int64_t rank = piece * piece_items; rank < end; rank += chunks::items) {
-        const auto count = static_cast<int>(smaller<std::int64_t>(end - rank, chunks::items));
-        total.value = detail::fold_as_warp(reduction, fetch(warp, staged, begin + rank, count), count, rank, warp.rank);
-        tree.add(total.value, chunk++, rank + count == end, reduction.op, warp.rank);
+        total.value = fold_chunk(warp, staged, begin, rank, end);
+        tree.add(total.value, chunk++, rank + chunks::items >= end, reduction.op, warp.rank);
       }
       const bool has_root = pieces.add(total.value, whole_pieces(part.place + position), piece,
                                        whole_pieces(length - 1) + 1, reduction.op, warp.rank);
@@ -248,6 +347,35 @@ struct short_segments_problem {
   CUB_EXT_DEVICE void visit(std::int64_t segment) {
     maybe<typename Reduction::accumulator> total{{}, items_each > 0};
     if (total.present) detail::fold_as_lane(total.value, reduction, in + segment * items_each, items_each, 0, 0);
+    reduction.put(segment, total);
+  }
+};
+
+/// The same for segments that are a few aligned vectors.
+template <class Item, class Reduction>
+struct vector_segments_problem {
+  using accumulator = typename Reduction::accumulator;
+  static constexpr int width = vector_bytes / bytes_of<Item>;
+  using vector = item_vector<uninitialized<Item>, width>;
+
+  const Item* in;
+  Reduction reduction;
+  int items_each;
+
+  CUB_EXT_DEVICE void visit(std::int64_t segment) {
+    vector vectors[most_unstaged_vectors] = {};
+#pragma unroll
+    for (int index = 0; index < most_unstaged_vectors; ++index) {
+      if (index == 0 || index * width < items_each)
+        vectors[index] = reinterpret_cast<const vector*>(in + segment * items_each)[index];
+    }
+    maybe<accumulator> total{{}, true};
+#pragma unroll
+    for (int rank = 0; rank < most_unstaged_vectors * width; ++rank) {
+      if (rank > 0 && rank % width == 0 && rank == items_each) break;
+      const accumulator later = reduction.lift(vectors[rank / width].get(rank % width).get(), rank);
+      total.value.set(rank == 0 ? later : static_cast<accumulator>(reduction.op(total.get(), later)));
+    }
     reduction.put(segment, total);
   }
 };
