@@ -83,5 +83,6 @@ void bench::run_all() {
   sort<record, false>("merge sort/16-byte rows by three fields", large / 4, random_record{});
   row_numbers_by_columns("16M", 1 << 24);
   row_numbers_by_columns("1M", 1000000);
+  row_numbers_by_columns("500K", 500000);
   row_numbers_by_columns("30K", 30000);
 }

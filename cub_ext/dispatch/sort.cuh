@@ -128,30 +128,19 @@ class sort_levels {
 
   /// No segment has more than `longest` items.
   sort_levels(const device_properties& device, std::int64_t capacity, std::int64_t longest = INT64_MAX)
-      : device_(device),
-        split_(detail::shape_of_scatter<split_items<Problem>>(device, capacity)),
-        finish_(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks)) {
+      : device_(device), split_(detail::shape_of_scatter<split_items<Problem>>(device, capacity)) {
     sort_shape& shape = work.shape;
     work.capacity = capacity;
-    shape.finish_items = finish_.threads * layout::items;
+    finish_with(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks));
     if (layout::spreads && !Segments::exist &&
         capacity >= smaller(least_size_with_large_jobs, limits_of_sorts.planned_size))
       shape.large_items = large_grid().threads * layout::items;
-    shape.pack_items =
-        static_cast<int>(clamp<std::int64_t>(divide_up<std::int64_t>(capacity, finish_.blocks),
-                                             smaller(least_pack_items, shape.finish_items), shape.finish_items));
     shape.tile_items = split_.tile_items;
     shape.chain_tiles = limits_of_sorts.chain_tiles;
     shape.samples =
         static_cast<int>(clamp<std::int64_t>(capacity / most_buckets / items_per_sample, 8, most_samples_per_bucket));
     for (shape.widest_split = most_buckets; 12 * shape.widest_split > shape.finish_items;) shape.widest_split /= 2;
-
-    // Levels go on until a bucket three times as large as expected would fit. Fewer samples give less even buckets.
-    const int gain = 20 * shape.widest_split > shape.finish_items ? shape.widest_split * 2 / 3 : shape.widest_split;
-    for (std::int64_t size = smaller(capacity, longest);
-         size > (count == 0 ? shape.finish_items : shape.finish_items / 3); size /= gain)
-      ++count;
-    count = smaller(count, limits_of_sorts.levels);
+    count = levels_for(smaller(capacity, longest));
   }
 
   /// Whether blocks had better sort a run each, with no levels. Keys that spread do only if one block can have them
@@ -169,8 +158,7 @@ class sort_levels {
     const auto fits = [&](int threads) { return work.capacity <= threads * layout::items * (most_buckets - 10); };
     if (fits(finish_.threads)) return true;
     if (!fits(large_grid().threads)) return false;
-    finish_ = large_grid();
-    work.shape.finish_items = finish_.threads * layout::items;
+    finish_with(large_grid());
     return true;
   }
 
@@ -270,14 +258,39 @@ class sort_levels {
 
   /// A whole sort that has only levels.
   template <class Size>
-  cudaError_t launch_whole(const Problem& problem, Size size, sort_buffer start, cudaStream_t stream) const {
+  cudaError_t launch_whole(const Problem& problem, Size size, sort_buffer start, cudaStream_t stream) {
     if (!Size::is_on_device && is_small()) return launch_small(problem, start, stream);
+    const double fullness = static_cast<double>(work.capacity) / (work.shape.widest_split * work.shape.finish_items);
+    if (!layout::spreads && !order::looks_up && fullness > least_fullness_for_large_blocks &&
+        fullness <= most_fullness_for_large_blocks(bytes_of<typename layout::held>)) {
+      finish_with(large_grid());
+      count = levels_for(work.capacity);
+    }
     CUB_EXT_TRY(detail::launch(start_sort_kernel<Size>, looping_grid{1, most_buckets, 0}.on(stream), work, size, start,
                                count, true));
     return launch(problem, {}, 0, stream);
   }
 
  private:
+  /// Larger blocks need no more of any table, so they may follow the reservations.
+  void finish_with(const looping_grid& grid) {
+    sort_shape& shape = work.shape;
+    finish_ = grid;
+    shape.finish_items = grid.threads * layout::items;
+    shape.pack_items =
+        static_cast<int>(clamp<std::int64_t>(divide_up<std::int64_t>(work.capacity, grid.blocks),
+                                             smaller(least_pack_items, shape.finish_items), shape.finish_items));
+  }
+
+  /// Levels go on until a bucket three times as large as expected would fit. Fewer samples give less even buckets.
+  int levels_for(std::int64_t size) const {
+    const sort_shape& shape = work.shape;
+    const int gain = 20 * shape.widest_split > shape.finish_items ? shape.widest_split * 2 / 3 : shape.widest_split;
+    int levels = 0;
+    for (; size > (levels == 0 ? shape.finish_items : shape.finish_items / 3); size /= gain) ++levels;
+    return smaller(levels, limits_of_sorts.levels);
+  }
+
   /// Blocks of up to `threads`, of which `blocks_each` share a multiprocessor if it is roomy.
   looping_grid finish_grid(int threads, int blocks_each, int most_threads = limits_of_sorts.finish_threads) const {
     if (device_.shared_bytes <= 2 * max_shared_bytes) blocks_each = 1;
@@ -291,7 +304,7 @@ class sort_levels {
 
   device_properties device_;
   scatter_grid split_;
-  looping_grid finish_;
+  looping_grid finish_{};
 };
 
 /// Whether no device has the memory for so many items. Below that, no count overflows.

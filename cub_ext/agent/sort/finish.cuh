@@ -67,9 +67,10 @@ CUB_EXT_DEVICE void merge_sort_tile(const Tile& tile) {
 }
 
 /// The whole block calls this, and may use its memory again afterwards. Keys that did not spread are likely to have
-/// neighbours that will not, so the block then has some `merges_ahead`.
-template <class Tile>
-CUB_EXT_DEVICE void sort_tile(const Tile& tile, [[maybe_unused]] int& merges_ahead) {
+/// neighbours that will not, so the block then has some `merges_ahead`. See `spread_sort` for `near_the_end`.
+template <class Tile, class Step>
+CUB_EXT_DEVICE void sort_tile(const Tile& tile, [[maybe_unused]] int& merges_ahead,
+                              [[maybe_unused]] Step near_the_end) {
   const thread_rows own(tile.count, Tile::layout::items);
   tile.load(own);
   bool is_sorted = false;
@@ -79,7 +80,7 @@ CUB_EXT_DEVICE void sort_tile(const Tile& tile, [[maybe_unused]] int& merges_ahe
       return tile.bring_wide_items_home();
     }
     // One failure is not enough: the first leaves -1.
-    if (merges_ahead <= 0) is_sorted = spread_sort<Tile>(tile, own)();
+    if (merges_ahead <= 0) is_sorted = spread_sort<Tile>(tile, own)(near_the_end);
     merges_ahead = is_sorted ? 0 : merges_ahead < 0 ? merges_after_failures : merges_ahead <= 1 ? -1 : merges_ahead - 1;
   }
   if (!is_sorted) detail::merge_sort_tile(tile);
@@ -144,10 +145,17 @@ __global__ void __launch_bounds__(1024)
   const sort_buffer from = is_alone ? runs.from : work.source(level);
   const std::int64_t run = std::int64_t{blockIdx.x} * work.shape.finish_items;
 
+  // A prefetch would compete with the tile's own loads: 8-byte pairs take 1.04 of the time on an H100. Short segments
+  // are done too soon to wait.
+  constexpr bool prefetches_late = finish_layout<Problem, Segments>::spreads && !Segments::exist;
   int merges_ahead = 0;
   for (unsigned index = blockIdx.x; index < all; index += gridDim.x) {
     finish_tile<Problem, Segments> tile{problem, memory, from, runs.to};
     std::int64_t size = 0;
+    const auto prefetch_next = [&](bool is_time) {
+      if (is_time && threadIdx.x == blockDim.x - 1 && index >= long_ones && index + gridDim.x < all)
+        detail::prefetch_job(problem, segments, work, from, work.jobs[index + gridDim.x - long_ones].get());
+    };
     if (index < long_ones) {
       const long_segment segment = work.segments(level)[index];
       tile.begin = segment.begin;
@@ -171,8 +179,7 @@ __global__ void __launch_bounds__(1024)
           tile.has_tiny_segments = pack.are_tiny;
         }
       }
-      if (threadIdx.x == blockDim.x - 1 && index + gridDim.x < all)
-        detail::prefetch_job(problem, segments, work, from, work.jobs[index + gridDim.x - long_ones].get());
+      prefetch_next(!prefetches_late);
       if (job.kind == job_kind::copy) {
         problem.copy(from, sort_buffer::output, job.begin, job.size);
         continue;
@@ -181,7 +188,7 @@ __global__ void __launch_bounds__(1024)
     const std::int64_t begin = tile.begin;
     for (; tile.begin < begin + size; tile.begin += work.shape.finish_items) {
       tile.count = static_cast<int>(smaller<std::int64_t>(begin + size - tile.begin, work.shape.finish_items));
-      detail::sort_tile(tile, merges_ahead);
+      detail::sort_tile(tile, merges_ahead, [&] { prefetch_next(prefetches_late); });
     }
     if (size > work.shape.finish_items) detail::merge_runs(problem, begin, size, work.shape.finish_items);
   }

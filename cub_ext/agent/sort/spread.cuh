@@ -23,7 +23,9 @@ class spread_sort {
   }
 
   /// Ends with a barrier. Returns false if keys crowd into too few slots; some may have been written all the same.
-  CUB_EXT_DEVICE bool operator()() {
+  /// It calls `near_the_end` once all keys are in their slots.
+  template <class Step>
+  CUB_EXT_DEVICE bool operator()(Step near_the_end) {
     bool is_exact = spread_over_range();
     int fullest = find_starts();
     if (fullest > fullest_unspread_slot) {
@@ -49,6 +51,7 @@ class spread_sort {
       cuts[threadIdx.x] =
           thread_rank() * pitch < count ? *start_of(entries[thread_rank() * pitch]) : static_cast<std::uint16_t>(count);
     __syncthreads();
+    near_the_end();
     bool gave_up = false;
     for (int part = warp_rank(); part * pitch < count && !gave_up; part += block_warps())
       gave_up = !sort_slots(cuts[part], cuts[part + 1], fullest, is_exact);

@@ -89,12 +89,18 @@ inline constexpr int most_merged_items = 131072;
 inline constexpr int least_pack_items = 1024;
 
 /// One block sorts a segment's sample while the others may idle, so smaller sorts take fewer.
-inline constexpr int items_per_sample = 512;
+inline constexpr int items_per_sample = 256;
 inline constexpr int most_samples_per_bucket = 32;
 
 /// From this size on, a launch for each level has blocks of twice the size finish the buckets that just miss the
 /// others.
 inline constexpr std::int64_t least_size_with_large_jobs = 1 << 26;
+
+/// The mean bucket of a sort's first level fills some share of a block. Between these shares, a sort by a comparator
+/// has blocks of twice the size, which spare it most of a second level. On an H100 it then takes 0.83 to 1.0 of the
+/// time, and beyond them up to 1.2.
+inline constexpr double least_fullness_for_large_blocks = 0.45;
+constexpr double most_fullness_for_large_blocks(int key_bytes) { return key_bytes <= 4 ? 2.5 : 1.1; }
 
 // ---- Radix sorts.
 
