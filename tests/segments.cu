@@ -205,6 +205,40 @@ TEST_CASE("Items that an iterator widens are reduced in order, staged or not", "
   });
 }
 
+struct moments {
+  double sum, squares;
+
+  __host__ __device__ moments operator+(const moments& other) const {
+    return {sum + other.sum, squares + other.squares};
+  }
+  bool operator==(const moments& other) const { return sum == other.sum && squares == other.squares; }
+};
+
+struct moments_of {
+  __host__ __device__ moments operator()(double item) const { return {item, item * item}; }
+};
+
+TEST_CASE("An iterator's products give the bits of stored ones, staged or not", "[segmented reduce]") {
+  constexpr int rows = 500;
+  const int each = GENERATE(2, 100, 200);
+  CAPTURE(each);
+  const auto items = draw(each).fractions<double>(std::size_t{1} * rows * each);
+  std::vector<moments> products(items.size());
+  std::transform(items.begin(), items.end(), products.begin(), moments_of{});
+  const device_buffer in(items);
+  const device_buffer stored(products);
+  const device_buffer offsets(offsets_of(ints(rows, each)));
+  const auto sums_of = [&](auto first, auto... segments) {
+    const device_buffer<moments> out(rows);
+    RUN(DeviceSegmentedReduce::Sum, first, out.data(), rows, segments...);
+    return out.to_host();
+  };
+  const auto expected = sums_of(stored.data(), each);
+  const auto computed = thrust::make_transform_iterator(in.data(), moments_of{});
+  REQUIRE((sums_of(computed, each) == expected));
+  REQUIRE((sums_of(computed, offsets.data(), offsets.data() + 1) == expected));
+}
+
 TEST_CASE("A segment's sum has the same bits in any batch, and on any device", "[segmented reduce]") {
   draw random(1);
   const auto items = random.fractions<float>(150000);

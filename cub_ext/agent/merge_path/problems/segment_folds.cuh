@@ -114,6 +114,37 @@ CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>&
   }
 }
 
+/// Hides how an iterator computed its items, as a stage does. Otherwise its multiplication could fuse with the
+/// operator's addition, and a segment's bits would depend on whether it was staged.
+template <class In>
+struct unfused_items {
+  using value_type = value_of<In>;
+  In in;
+
+  CUB_EXT_DEVICE value_type operator[](int index) {
+    constexpr int count = divide_up(bytes_of<value_type>, 4);
+    const value_type& item = in[index];
+    std::uint32_t words[count];
+    words[count - 1] = 0;
+    memcpy(words, static_cast<const void*>(&item), sizeof(value_type));
+    const std::uint32_t zero = gridDim.y - 1;  // `opaque` would not do, since ptxas sees through it and fuses too.
+#pragma unroll(unroll_words<count>)
+    for (std::uint32_t& word : words) word ^= zero;
+    return detail::from_bytes<value_type>(words);
+  }
+};
+
+/// One lane folds a whole segment of `count` items, at least one, from where they are.
+template <class Reduction, class In>
+CUB_EXT_DEVICE void fold_unstaged(uninitialized<typename Reduction::accumulator>& total, Reduction& reduction, In in,
+                                  int count) {
+  if constexpr (std::is_pointer_v<In> || std::is_integral_v<value_of<In>>) {
+    detail::fold_as_lane(total, reduction, in, count, 0, 0);
+  } else {
+    detail::fold_as_lane(total, reduction, unfused_items<In>{in}, count, 0, 0);
+  }
+}
+
 /// How many narrow items share a bank of shared memory.
 template <class Item>
 inline constexpr int items_per_bank = larger(4 / bytes_of<Item>, 1);

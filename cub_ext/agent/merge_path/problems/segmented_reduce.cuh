@@ -215,7 +215,7 @@ struct segmented_reduce_problem {
     if constexpr (chunks::are_widened) {
       if (__ballot_sync(all_lanes, own.count > most_unstaged_items) == 0) {
         if (!IsDirect && open.is_contiguous && may_look_ahead) prefetch_rows(warp, open, own);
-        if (total.present) detail::fold_as_lane(total.value, reduction, in + own.begin, own.count, 0, 0);
+        if (total.present) detail::fold_unstaged(total.value, reduction, in + own.begin, own.count);
         return total;
       }
     }
@@ -346,7 +346,7 @@ struct short_segments_problem {
 
   CUB_EXT_DEVICE void visit(std::int64_t segment) {
     maybe<typename Reduction::accumulator> total{{}, items_each > 0};
-    if (total.present) detail::fold_as_lane(total.value, reduction, in + segment * items_each, items_each, 0, 0);
+    if (total.present) detail::fold_unstaged(total.value, reduction, in + segment * items_each, items_each);
     reduction.put(segment, total);
   }
 };
