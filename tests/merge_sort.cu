@@ -55,6 +55,26 @@ TEMPLATE_TEST_CASE("Sorts by a comparator are stable", "[merge_sort]", bytes_4, 
   });
 }
 
+struct descending {
+  __host__ __device__ bool operator()(std::uint32_t a, std::uint32_t b) const { return a > b; }
+};
+
+TEST_CASE("Sorts are right on both sides of the sizes that have larger blocks", "[merge_sort]") {
+  const std::size_t size = GENERATE(3, 8, 16, 30, 36) * (on_gpu ? 128000 : 1000);
+  CAPTURE(size);
+  draw random(size);
+  const random_limits limits(random);
+#ifndef __CUDACC__
+  cub_ext::detail::limits_of_sorts = {/*finish_threads=*/32};
+  cub_ext::detail::limits_of_sorts.merged_items = 0;
+#endif
+  auto keys = random.items<std::uint32_t>(size);
+  const device_buffer items(keys);
+  RUN(DeviceMergeSort::SortKeys, items.data(), size, descending{});
+  std::sort(keys.begin(), keys.end(), descending{});
+  require_only(items, keys);
+}
+
 TEST_CASE("Pairs go through any iterators, with a comparator that looks things up", "[merge_sort]") {
   using value = record<std::uint8_t, 3>;
   for_each_draw([](draw& random) {

@@ -148,6 +148,17 @@ TEST_CASE("A small sort is right whether or not its top digit leaves buckets tha
   check_pairs(keys, end_bit);
 }
 
+TEST_CASE("Buckets that are too full for a finish's usual blocks get larger ones", "[radix_sort]") {
+  draw random(5);
+  const random_limits limits(random);
+#ifndef __CUDACC__
+  cub_ext::detail::limits_of_sorts = {/*finish_threads=*/32};
+#endif
+  std::vector<std::uint64_t> keys(on_gpu ? 2000000 : 100000);
+  for (std::uint64_t& key : keys) key = random.below(std::size_t{1} << 32);
+  check_pairs(keys, 32);
+}
+
 TEST_CASE("Keys of two fields are sorted, however much of its word the lower one uses", "[radix_sort]") {
   const std::uint64_t rows = GENERATE(3, 40, 5000);
   const std::uint64_t columns = GENERATE(1ULL, 1000ULL, 1ULL << 26, 1ULL << 32);

@@ -117,6 +117,7 @@ cudaError_t reduce_equal_segments_directly(const Problem& problem, std::int64_t 
   using chunks = typename Problem::chunks;
   const auto piece = static_cast<int>(problem.most_direct);
   const bool is_for_a_block = 2 * piece > most_half_chunks_for_a_warp * chunks::items;
+  static_assert((chunks::shape.warps & (chunks::shape.warps - 1)) == 0, "a piece must be a node of its tree");
   const std::int64_t fitting = smaller<std::int64_t>(chunks::items / piece, segments / least_direct_warps);
   const int each = is_for_a_block ? 0 : static_cast<int>(clamp<std::int64_t>(fitting, 1, warp_threads));
   launch_shape grid = detail::line_blocks<Problem, direct_memory<Problem>>(stream);
@@ -160,7 +161,8 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   }
   if constexpr (chunks::are_small) {
     const std::int64_t piece = detail::block_piece_items<chunks>(count, segments.items_each, cells);
-    if (!is_few_vectors && piece <= warp_threads * chunks::items) {
+    const bool may_be_mostly_idle = Size::is_on_device && count > most_few_segments;  // The grid follows the capacity.
+    if (!is_few_vectors && !may_be_mostly_idle && piece <= warp_threads * chunks::items) {
       using problem = segmented_reduce_problem<decltype(line), In, Reduction, true>;
       const auto blocks_each = static_cast<int>(divide_up(segments.items_each, piece));
       if (blocks_each > 1) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));

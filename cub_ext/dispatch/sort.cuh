@@ -132,7 +132,7 @@ class sort_levels {
     sort_shape& shape = work.shape;
     work.capacity = capacity;
     finish_with(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks));
-    if (layout::spreads && !Segments::exist &&
+    if (layout::spreads && !Segments::exist && large_grid().threads > finish_.threads &&
         capacity >= smaller(least_size_with_large_jobs, limits_of_sorts.planned_size))
       shape.large_items = large_grid().threads * layout::items;
     shape.tile_items = split_.tile_items;

@@ -122,8 +122,14 @@ void run_two_phase(Call call) {
   constexpr std::uint32_t tag = cub_ext::detail::tile_states<int>::tag;
   constexpr std::uint32_t other_tag = cub_ext::detail::other_form(tag);
   int full_mailboxes = 0;
-  for (std::size_t pair = -reinterpret_cast<std::uintptr_t>(storage.data()) % 16; pair + 16 <= stale.size(); pair += 16)
-    full_mailboxes += std::memcmp(&stale[pair + 4], &tag, 4) == 0 && std::memcmp(&stale[pair + 12], &other_tag, 4) == 0;
+  using keyed = cub_ext::detail::keyed_mailbox;
+  for (std::size_t pair = -reinterpret_cast<std::uintptr_t>(storage.data()) % 16; pair + 16 <= stale.size();
+       pair += 16) {
+    std::uint64_t words[2];
+    std::memcpy(words, &stale[pair], sizeof words);
+    full_mailboxes += words[0] >> 32 == tag && words[1] >> 32 == other_tag;
+    full_mailboxes += (words[0] ^ keyed::first_key) == (words[1] ^ keyed::second_key);
+  }
   REQUIRE(full_mailboxes == 0);
 }
 

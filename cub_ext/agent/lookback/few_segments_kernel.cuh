@@ -8,7 +8,8 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// The most chunks of a segment that is taken directly. It estimates their mean as if the segments were contiguous.
+/// The most chunks of a segment that is taken directly, for this `each` of `take_segments`. It estimates their mean as
+/// if the segments were contiguous.
 template <class Problem>
 CUB_EXT_DEVICE int direct_chunks(Problem& problem, int segments, int each) {
   if (each <= 1) return smaller(most_direct_chunks * (each == 0 ? Problem::shape.warps : 1), warp_threads);

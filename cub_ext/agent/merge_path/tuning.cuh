@@ -88,6 +88,7 @@ inline constexpr int fold_stride = 16;
 /// A lane folds a segment of up to this many items alone. A whole warp folds a longer one.
 /// Segments of mean length 100 take 1.05 at 64, and rows of 256 take 1.19 at 256.
 inline constexpr int most_items_for_a_lane = 128;
+static_assert(most_unstaged_items <= most_items_for_a_lane, "staging may not change a grouping");
 
 /// Where segments lie apart, a lane stages one of up to this many items alone. Not measured.
 inline constexpr int most_items_a_lane_gathers = 16;

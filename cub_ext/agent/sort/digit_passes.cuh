@@ -124,10 +124,12 @@ __global__ void __launch_bounds__(count_threads, 1)
       atomicOr(&control->varying, 1U << digit);
     if (sum == 0) continue;
     unsigned long long* const total = &control->digit_totals[digit][bucket];
-    if (route.fullest_finished == 0 || digit < 2) {
+    if (route.fullest_finished == 0 || digit < 2) {  // A finish never follows one of the two lowest digits.
       atomicAdd(total, sum);
-    } else if (route.fullest_finished - atomicAdd(total, sum) < sum) {  // This block fills the bucket too far.
-      atomicOr(&control->crowded, 1U << digit);
+    } else {
+      const unsigned long long before = atomicAdd(total, sum);
+      if (before <= route.fullest_finished && before + sum > route.fullest_finished)
+        atomicOr(&control->crowded, 1U << digit);
     }
   }
 }
