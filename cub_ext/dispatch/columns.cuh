@@ -85,7 +85,7 @@ cudaError_t gather_rows(call_context call, cuda::std::span<const Column> columns
   using rows_type = gathered_rows<decltype(detail::unwrap(rows)), decltype(detail::as_size(num_rows)),
                                   decltype(detail::as_size(num_source_rows))>;
   const rows_type numbers{detail::unwrap_input(rows), size, source_size};
-  const int item_bytes = clustered_item_bytes(columns, size.capacity, source_size.capacity);
+  const int item_bytes = detail::clustered_item_bytes(columns, size.capacity, source_size.capacity);
   if (item_bytes > 0) CUB_EXT_TRY(cluster(list, item_bytes, numbers, call.stream));
   const std::int64_t padded = round_up(size.capacity, tile_rows);
   const int steps = divide_up(list.count, static_cast<int>(divide_up<std::int64_t>(least_gather_indices, padded)));

@@ -262,7 +262,7 @@ class sort_levels {
     if (!Size::is_on_device && is_small()) return launch_small(problem, start, stream);
     const double fullness = static_cast<double>(work.capacity) / (work.shape.widest_split * work.shape.finish_items);
     if (!layout::spreads && !order::looks_up && fullness > least_fullness_for_large_blocks &&
-        fullness <= most_fullness_for_large_blocks(bytes_of<typename layout::held>)) {
+        fullness <= detail::most_fullness_for_large_blocks(bytes_of<typename layout::held>)) {
       finish_with(large_grid());
       count = levels_for(work.capacity);
     }

@@ -97,7 +97,7 @@ select_work<Candidate> plan_selection(std::int64_t segments, std::int64_t longes
     dense.is_grouped = true;
     if (segments == 1 && work.room >= sample_groups &&
         longest >= smaller(least_grouped_items, limits_of_sorts.filtered_items) &&
-        dense.expected_samples(most_k) + dense.sample_margin(most_k) < sample_groups / 16)
+        dense.expected_samples(most_k) + dense.sample_margin(most_k) < sample_groups / 16.0)
       work = dense;
   }
   if (sorts && work.finishes) work.ranked = static_cast<int>(selected);

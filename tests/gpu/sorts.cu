@@ -39,7 +39,7 @@ __global__ void visit(Key* keys, std::int64_t size, bool fills, unsigned long lo
 }
 
 /// Fills the values and adds up a hash of each pair, or takes those hashes away again.
-__global__ void visit_pairs(std::uint32_t* keys, std::uint8_t* values, std::int64_t size, bool fills,
+__global__ void visit_pairs(const std::uint32_t* keys, std::uint8_t* values, std::int64_t size, bool fills,
                             unsigned long long* sum) {
   unsigned long long own = 0;
   for (std::int64_t index = blockIdx.x * blockDim.x + threadIdx.x; index < size; index += gridDim.x * blockDim.x) {

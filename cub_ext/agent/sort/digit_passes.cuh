@@ -107,7 +107,7 @@ __global__ void __launch_bounds__(count_threads, 1)
     remaining -= rows * count_threads;
   };
   while (remaining >= batch * count_threads) count(std::integral_constant<int, batch>{}, [](int) { return true; });
-  while (remaining > 0) {
+  while (remaining > 0) {  // NOLINT(*-infinite-loop): it counts down.
     count(std::integral_constant<int, last_batch>{}, [own_items = static_cast<int>(remaining) - thread_rank()](
                                                          int row) { return row * count_threads < own_items; });
   }
