@@ -21,7 +21,7 @@ inline constexpr int gather_passes = 2;
 /// 200 columns of 10,000 rows take 4 to 5.
 inline constexpr int least_gather_indices = for_each_items * for_each_small_size;
 
-// ---- Clustered gathers. These figures are an H100's.
+// ---- Clustered gathers.
 
 inline constexpr int cluster_threads = 512, cluster_items = 16, cluster_tile_bits = 13;
 inline constexpr int cluster_tile = cluster_threads * cluster_items;
@@ -30,13 +30,14 @@ static_assert(cluster_tile == 1 << cluster_tile_bits);
 /// The place in its tile of one of a thread's items.
 CUB_EXT_DEVICE int cluster_place(int item) { return thread_rank() + item * cluster_threads; }
 
-/// How many blocks of the first pass and of the last a multiprocessor holds.
+/// How many blocks of the first pass and of the last a multiprocessor holds. Three of the last, with a fetch of two
+/// items, take 1.06 to 1.2.
 inline constexpr int cluster_blocks = 3, decluster_blocks = 2;
 
 /// How many tiles a plan looks at. Not measured.
 inline constexpr int sampled_tiles = 4;
 
-/// How many slices the source is cut into.
+/// How many slices the source is cut into. Half as many take 0.94 to 1.06.
 inline constexpr int gather_slices = 128;
 
 /// What a load that misses L2 brings from memory.
