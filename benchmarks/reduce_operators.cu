@@ -39,11 +39,12 @@ struct best_score {
   }
 };
 
+template <int Count>
 struct counters {
-  unsigned of[16];
+  unsigned of[Count];
 
   __host__ __device__ counters operator+(counters other) const {
-    for (int index = 0; index < 16; ++index) other.of[index] += of[index];
+    for (int index = 0; index < Count; ++index) other.of[index] += of[index];
     return other;
   }
 };
@@ -134,7 +135,8 @@ void operators() {
   reduce("arg-max by a zip", thrust::make_zip_iterator(floats.data(), row_numbers), table_rows, 4, best_score{},
          scored{-1, 0});
   const buffer<int> integers(2 * table_rows, uniform<int>{100000, 5});
-  reduce("64-byte struct", reinterpret_cast<counters*>(integers.data()), table_rows / 8, 64, plus, counters{});
+  reduce("48-byte struct", reinterpret_cast<counters<12>*>(integers.data()), table_rows / 6, 48, plus, counters<12>{});
+  reduce("64-byte struct", reinterpret_cast<counters<16>*>(integers.data()), table_rows / 8, 64, plus, counters<16>{});
   reduce("sum of squares", thrust::make_transform_iterator(integers.data(), squared{}), table_rows, 4, plus,
          std::int64_t{0});
   const buffer<unsigned> mask(table_rows / 32 + 1, uniform<unsigned>{1ULL << 32});

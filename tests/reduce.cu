@@ -12,7 +12,7 @@
 using namespace test;
 
 TEMPLATE_TEST_CASE("Reduce folds in order, with the initial value on the left", "[reduce]", bytes_1, bytes_3, bytes_4,
-                   bytes_16, bytes_400, bytes_8192, fancy_4) {
+                   bytes_16, bytes_48, bytes_400, bytes_8192, fancy_4) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const auto items = random.items<item>(random.size<item>());

@@ -189,6 +189,7 @@ using bytes_4 = plain<std::uint32_t>;
 using bytes_8 = plain<std::uint64_t>;
 using bytes_12 = plain<record<std::uint32_t, 3>>;
 using bytes_16 = plain<record<std::uint64_t, 2>>;
+using bytes_48 = plain<record<std::uint64_t, 6>>;
 using bytes_400 = plain<record<std::uint32_t, 100>>;
 using bytes_8192 = plain<record<std::uint64_t, 1024>>;
 using fancy_4 = fancy<std::uint32_t>;

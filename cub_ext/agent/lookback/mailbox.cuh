@@ -24,6 +24,13 @@ struct mailbox {
     for (word_pair& pair : pairs) store_relaxed(&pair, {0, 0});
   }
 
+  /// So many `threads` erase an array, with stores that coalesce.
+  static CUB_EXT_DEVICE void erase_together(mailbox* boxes, unsigned count, unsigned thread, unsigned threads) {
+#pragma unroll 1
+    for (unsigned index = thread; index < count * pair_count; index += threads)
+      detail::store_relaxed(boxes[index / pair_count].pairs + index % pair_count, {0, 0});
+  }
+
   CUB_EXT_DEVICE void publish(const T& value, std::uint32_t tag) {
     std::uint32_t pieces[2 * pair_count];
     pieces[2 * pair_count - 2] = pieces[2 * pair_count - 1] = 0;

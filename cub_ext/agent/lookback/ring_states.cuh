@@ -54,6 +54,8 @@ struct ring_states {
   }
 
   CUB_EXT_DEVICE void erase_aggregate(unsigned /*tile*/) const {}
+  CUB_EXT_DEVICE void erase_aggregates(unsigned /*begin*/, unsigned /*end*/, unsigned /*thread*/,
+                                       unsigned /*threads*/) const {}
   CUB_EXT_DEVICE void erase_prefix(unsigned /*tile*/) const {}
 };
 

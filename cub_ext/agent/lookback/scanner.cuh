@@ -18,7 +18,8 @@ template <class Aggregate, int Warps, int GroupsPerWarp>
 struct scanner {
   static constexpr int group_tiles = warp_threads;
   static constexpr int groups = GroupsPerWarp * Warps;
-  static constexpr bool is_small = sizeof(Aggregate) <= 32;
+  static constexpr bool is_small = sizeof(Aggregate) <= 32 * GroupsPerWarp;
+  static constexpr bool erases_together = sizeof(Aggregate) > widest_erased_alone;
   static_assert(groups < warp_threads);
 
   // Rounds alternate between two sets, which saves a barrier.
@@ -71,6 +72,10 @@ struct scanner {
       const int mine = lane < groups ? ready[round][lane] : 0;
       const int whole_groups = __ffs(static_cast<int>(__ballot_sync(all_lanes, mine < group_tiles))) - 1;
       const unsigned reached = window + whole_groups * group_tiles + shuffle(mine, whole_groups);
+      if constexpr (erases_together) {
+        const unsigned next_window = reached == last ? last : reached - reached % group_tiles;
+        states.erase_aggregates(window, next_window, thread, Warps * warp_threads);
+      }
       const auto answer = [&](int folded_groups) {
 #pragma unroll
         for (int pass = 0; pass < GroupsPerWarp; ++pass) {
@@ -82,7 +87,8 @@ struct scanner {
           }
           const unsigned tile = tile_at(pass);
           if (tile >= reached) continue;
-          if (pass * Warps + warp < folded_groups || reached == last) states.erase_aggregate(tile);
+          if (!erases_together && (pass * Warps + warp < folded_groups || reached == last))
+            states.erase_aggregate(tile);
           if (tile < served || tile + 1 < first_served) continue;
           before.append(own[pass].get(), combine);
           if (static_cast<int>(tile + 1) == own_tile) {

@@ -24,6 +24,9 @@ struct tile_states {
   }
   CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(unsigned tile) const { return aggregates[tile].peek(tag); }
   CUB_EXT_DEVICE void erase_aggregate(unsigned tile) const { aggregates[tile].erase(); }
+  CUB_EXT_DEVICE void erase_aggregates(unsigned begin, unsigned end, unsigned thread, unsigned threads) const {
+    mailbox<Aggregate>::erase_together(aggregates + begin, end - begin, thread, threads);
+  }
 
   /// Which of the `prefixes` a tile polls.
   CUB_EXT_DEVICE maybe<unsigned> peek_address(unsigned tile) const { return just(tile); }

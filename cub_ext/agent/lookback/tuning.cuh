@@ -37,7 +37,6 @@ inline constexpr tile_budget column_tile{4, 9 * 1024, {9}};
 inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};
 
 /// For items over 8 bytes, whose aggregates slow the scanner. Over 32 bytes, fewer warps give a lane several items.
-/// Thus shaped, a reduction of 64-byte structs takes 0.73 of CUB's time.
 constexpr tile_budget reduction_tile_for(int item_bytes) {
   return item_bytes <= 8 ? reduction_tile : tile_budget{item_bytes > 32 ? 4 : 8, 62 * 1024, {3}};
 }
@@ -124,9 +123,14 @@ inline constexpr int column_batch_words = 13, column_batch_bytes = 64;
 
 /// Tiles that wait need its rounds short. Those that do not can outrun it, unless its rounds are wide.
 /// Scans and selects take 1.01 to 1.05 with two groups; reductions 1.06 to 1.09 with one, and 1.00 with three.
+/// On an H100, those of 36 to 64 bytes take 1.1 with one. Wider ones would gain 4% with two, and small calls lose 13%.
 constexpr int scanner_groups_per_warp(bool tiles_wait, int aggregate_bytes) {
-  return tiles_wait || aggregate_bytes > 32 ? 1 : 2;
+  return tiles_wait || aggregate_bytes > 64 ? 1 : 2;
 }
+
+/// The thread that has read an aggregate of up to so many bytes erases it. The block shares out wider ones' words.
+/// On an H100, reductions of 32 to 128 bytes take 1.06 to 1.26 without that.
+inline constexpr int widest_erased_alone = 16;
 
 /// After this many idle rounds the scanner gives up its place. That is some 50 us, several times what a full device
 /// takes to load its first tiles. At 8 and at 512, times are within 1%.
