@@ -83,8 +83,12 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
   constexpr float pairs = 0.5F * plan_memory::samples * plan_memory::samples;
   constexpr float by_chance = pairs / (1 << plan_memory::table_bits);
   const float allowed = pairs * static_cast<float>(work.shape.finish_items) / static_cast<float>(size);
+  constexpr int item_bytes =
+      bytes_of<typename Problem::key> + (Problem::has_values ? bytes_of<typename Problem::value> : 0);
+  const int least_digits = allowed > 1.1F * by_chance ? 2 : 3;
+  const int most_digits = item_bytes > widest_for_third_pass && size >= split_size ? least_digits : 3;
 #pragma unroll 1
-  for (int digits = allowed > 1.1F * by_chance ? 2 : 3; digits <= 3 && digits + 1 < varying; ++digits) {
+  for (int digits = least_digits; digits <= most_digits && digits + 1 < varying; ++digits) {
     const int low_bit = 64 - __clzll(static_cast<long long>(differing)) - digits * digit_bits;
     const unsigned repeats = detail::count_repeats(shared, samples, [&](std::uint64_t sample) {
       const auto prefix = static_cast<unsigned>(sample >> low_bit);

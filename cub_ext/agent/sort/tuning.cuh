@@ -112,6 +112,10 @@ inline constexpr std::int64_t least_planned_wide_size = 1 << 20;
 /// Below this size, levels gain little on a pass for each digit, and lose where a finish cannot spread the keys.
 inline constexpr std::int64_t least_split_size = 1 << 23;
 
+/// Where the top two digits leave long buckets, a key with its value gets a third pass if it has up to so many bytes.
+/// On an H100, levels then take 1.02 to 1.09 of the time for 8 bytes, 0.93 to 1.05 for 12, and 0.88 to 0.97 for 16.
+inline constexpr int widest_for_third_pass = 12;
+
 // ---- Top-k.
 
 /// A block that selects has the second number of threads if the first would need two steps for its sample.
