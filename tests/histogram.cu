@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cuda/stream_ref>
 #include <limits>
+#include <numeric>
 
 #include <cub_ext/device/device_histogram.cuh>
 
@@ -45,6 +46,18 @@ TEMPLATE_TEST_CASE("Integers have exact bins, between any levels", "[histogram]"
     RUN(DeviceHistogram::HistogramEven, in.data(), counts.data(), bins + 1, lower, upper, samples.size());
     require_only(counts, expected);
   });
+}
+
+TEST_CASE("Tables that just fit in shared memory, or just do not, leave out the samples in no bin", "[histogram]") {
+  cub_ext::detail::device_properties device{};
+  REQUIRE_CUDA(cub_ext::detail::describe(device));
+  const int bins = device.shared_bytes / static_cast<int>(sizeof(unsigned)) / GENERATE(1, 2) - GENERATE(0, 1);
+  std::vector<int> samples(3 * bins);
+  std::iota(samples.begin(), samples.end(), -bins);
+  const device_buffer in(samples);
+  const device_buffer<int> counts(bins + 1);
+  RUN(DeviceHistogram::HistogramEven, in.data(), counts.data(), bins + 1, 0, bins, samples.size());
+  require_only(counts, std::vector(bins, 1));
 }
 
 TEST_CASE("Enumerations have exact bins too, through any iterator", "[histogram]") {

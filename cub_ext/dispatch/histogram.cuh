@@ -43,11 +43,12 @@ cudaError_t launch_histogram(const Pixels& pixels, const Histograms& histograms,
   const std::int64_t entries = histograms.first_entries[Pixels::active];
   const int room = device.shared_bytes / bytes_of<unsigned>;
   const std::int64_t most_repeated =
-      smaller<std::int64_t>(smaller(room, most_repeated_bytes / bytes_of<unsigned>), samples_each);
+      smaller<std::int64_t>(smaller(room - warp_threads, most_repeated_bytes / bytes_of<unsigned>), samples_each);
   int copies = warp_threads;
   while (copies > 1 && copies * entries > most_repeated) copies /= 2;
-  if (entries > room) copies = 0;
-  const auto words = static_cast<int>(copies > 0 ? copies * entries : smaller<std::int64_t>(room, 2 * samples_each));
+  if (entries >= room) copies = 0;
+  const auto words =
+      static_cast<int>(copies > 0 ? copies * (entries + 1) : smaller<std::int64_t>(room, 2 * samples_each));
   const launch_shape shape{
       blocks, histogram_threads,  words * bytes_of<unsigned>, stream, launch_order::beside_previous,
       {},     device.shared_bytes};

@@ -50,8 +50,9 @@ struct pixel_rows {
       first -= detail::misalignment(row) / pixel_bytes;
     }
     const auto first_of = [&](int step) { return first + step * warp_threads * width; };
+    const int remaining = is_aligned ? static_cast<int>(clamp<std::int64_t>(pixels - first, 0, int{warp_pixels})) : 0;
     const auto is_whole = [&](int step) {
-      return is_aligned && first_of(step) >= 0 && first_of(step) + width <= pixels;
+      return (step > 0 || first >= 0) && step * warp_threads * width + width <= remaining;
     };
     vector loaded[steps] = {};
 #pragma unroll
@@ -120,20 +121,23 @@ struct channel_histograms {
   }
 };
 
-/// Each entry has a power of two of `copies`, so that lanes seldom share a bank.
+/// Each entry has a power of two of `copies`, so that lanes seldom share a bank. One more entry counts the samples that
+/// are in no bin, which saves a branch.
 template <class Pixels, class Histograms>
 CUB_EXT_DEVICE void count_in_table(Pixels& pixels, const Histograms& histograms, unsigned* table, int copies) {
+  const unsigned entries = histograms.first_entries[Pixels::active];
   unsigned* const own = table + (thread_rank() & (copies - 1));
   pixels.for_each_sample([&](int channel, const typename Pixels::sample& sample) {
     if constexpr (Histograms::counts_values) {
       atomicAdd(own + (channel * 256 + detail::from_bytes<std::uint8_t>(&sample)) * copies, 1U);
     } else {
       const unsigned bin = histograms.bins[channel](sample);
-      if (bin < histograms.bins[channel].count) atomicAdd(own + (histograms.first_entries[channel] + bin) * copies, 1U);
+      const unsigned entry = bin < histograms.bins[channel].count ? histograms.first_entries[channel] + bin : entries;
+      atomicAdd(own + entry * copies, 1U);
     }
   });
   __syncthreads();
-  for (unsigned entry = threadIdx.x; entry < histograms.first_entries[Pixels::active]; entry += blockDim.x) {
+  for (unsigned entry = threadIdx.x; entry < entries; entry += blockDim.x) {
     unsigned sum = 0;
     for (int copy = 0; copy < copies; ++copy) sum += table[entry * copies + ((copy + entry) & (copies - 1))];
     histograms.add_to_entry(entry, sum);
