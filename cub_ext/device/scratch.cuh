@@ -56,7 +56,8 @@ class waiting_resource {
   void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) {
     idle_ = bytes <= idle_scratch_bytes ? current_idle_scratch() : nullptr;
     void* memory = idle_ != nullptr ? idle_->exchange(nullptr) : nullptr;
-    if (memory != nullptr) return memory;
+    was_idle_ = memory != nullptr;
+    if (was_idle_) return memory;
     if (idle_ != nullptr &&
         reported(cudaMallocFromPoolAsync(&memory, idle_scratch_bytes, current_pool(), stream)) == cudaSuccess)
       return memory;
@@ -68,12 +69,19 @@ class waiting_resource {
     if (idle_ == nullptr) pool_resource::deallocate(stream, memory, bytes, alignment);
     waited = cudaStreamSynchronize(stream);
     if (idle_ == nullptr) return;
-    if (waited == cudaSuccess) memory = idle_->exchange(memory);
+    if (waited == cudaSuccess || (was_idle_ && is_captured(stream))) memory = idle_->exchange(memory);
     if (memory != nullptr) pool_resource::deallocate(stream, memory, bytes, alignment);
   }
 
  private:
+  /// Such a stream has run nothing, and can free nothing.
+  static bool is_captured(cudaStream_t stream) {
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    return reported(cudaStreamIsCapturing(stream, &capture)) == cudaSuccess && capture != cudaStreamCaptureStatusNone;
+  }
+
   std::atomic<void*>* idle_ = nullptr;
+  bool was_idle_ = false;
 };
 
 }  // namespace CUB_EXT_ABI

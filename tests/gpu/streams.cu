@@ -291,6 +291,26 @@ TEST_CASE("The pool keeps a bounded amount, which can be released", "[streams]")
   REQUIRE(kept_bytes() == 0);
 }
 
+TEST_CASE("A call that would wait during a capture throws, and loses no scratch", "[streams]") {
+  const own_stream stream;
+  const device_buffer<word> data(std::vector<word>{1, 2, 3});
+  const auto scan = [&] {
+    thrust::inclusive_scan(thrust_ext::par.on(stream), data.data(), data.data() + 3, data.data());
+  };
+  scan();
+  cudaGraph_t graph = nullptr;
+  REQUIRE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  REQUIRE_THROWS_AS(scan(), thrust::system_error);
+  REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaErrorStreamCaptureInvalidated);
+  cudaGetLastError();
+  scan();
+  require_only(data, {1, 4, 10});
+  thrust_ext::release_scratch();
+  std::uint64_t used = 0;
+  REQUIRE_CUDA(cudaMemPoolGetAttribute(cub_ext::detail::current_pool(), cudaMemPoolAttrUsedMemCurrent, &used));
+  REQUIRE(used == 0);
+}
+
 TEST_CASE("CUB's headers and its FutureValue work beside ours", "[streams]") {
   const device_buffer<int> data(std::vector{1, 2, 3});
   const device_buffer<int> initial(std::vector{10});
