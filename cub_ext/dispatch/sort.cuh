@@ -118,6 +118,8 @@ class sort_levels {
   using layout = finish_layout<Problem, Segments>;
   using order = typename Problem::order_type;
 
+  static constexpr bool stages_all = layout::stages_keys && (layout::stages_values || !Problem::has_values);
+
   /// A kernel that starts early keeps the split of L1 and shared memory that the one before it had.
   static constexpr launch_order launches =
       order::looks_up || !layout::stages_keys ? launch_order::after_previous : launch_order::beside_previous;
@@ -146,8 +148,9 @@ class sort_levels {
   /// Whether blocks had better sort a run each, with no levels. Keys that spread do only if one block can have them
   /// all.
   bool is_small() const {
-    return work.capacity <= (layout::spreads ? finish_grid(1024, 1).threads * layout::items
-                                             : smaller(most_merged_items, limits_of_sorts.merged_items));
+    if (!layout::spreads) return work.capacity <= smaller(most_merged_items, limits_of_sorts.merged_items);
+    return work.capacity <= finish_grid(1024, 1).threads * layout::items &&
+           (stages_all || work.capacity <= most_lone_unstaged_items);
   }
 
   int finish_threads_per_block() const { return finish_.threads; }
@@ -205,8 +208,8 @@ class sort_levels {
 
   cudaError_t launch_small(const Problem& problem, sort_buffer start, cudaStream_t stream) const {
     const auto size = static_cast<int>(work.capacity);
-    const int longest =
-        layout::spreads ? size : smaller(finish_grid(1024, 1).threads * layout::items, most_lone_merge_items);
+    const int wanted = stages_all ? most_lone_merge_items : larger(size / unstaged_runs, least_unstaged_run);
+    const int longest = layout::spreads ? size : smaller(finish_grid(1024, 1).threads * layout::items, wanted);
     int merges = 0;
     while (longest << merges < size) ++merges;
     const int threads = divide_up(divide_up(size, 1 << merges), layout::items);

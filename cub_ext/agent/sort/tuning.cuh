@@ -85,6 +85,11 @@ inline constexpr int merges_after_failures = 6;
 inline constexpr int most_lone_merge_items = 4096;
 inline constexpr int most_merged_items = 131072;
 
+/// Items that are not staged move slowly through one multiprocessor. So a block alone spreads only the first number of
+/// them, and runs of at least the second make about as many blocks as the third. On an H100, sorts of 3,000 to 10,000
+/// take 2 to 4 times as long without that.
+inline constexpr int most_lone_unstaged_items = 2048, least_unstaged_run = 192, unstaged_runs = 32;
+
 /// Small sorts have smaller packs, so that every multiprocessor gets some.
 inline constexpr int least_pack_items = 1024;
 
