@@ -25,6 +25,34 @@ TEMPLATE_TEST_CASE("Reduce folds in order, with the initial value on the left", 
   });
 }
 
+TEST_CASE("Tiles of wide items grow with the size, wherever that is given", "[reduce]") {
+  namespace detail = cub_ext::detail;
+  using item = bytes_48::item;
+  constexpr int tile = detail::shape_for(detail::reduction_tile_for(sizeof(item)), int{sizeof(item)}).tile_items();
+  constexpr int step = tile * detail::tiles_before_growing;
+  const int size =
+      GENERATE_COPY(step, step + 1, 2 * step + tile + 100, on_gpu ? (detail::most_fills + 1) * step + 7 : 0);
+  CAPTURE(size);
+  draw random(size);
+  const auto items = random.items<item>(size);
+  const item initial = format<item>::make(5, 3);
+  const device_buffer<item> in(items, 1);
+  const device_buffer<int> count(std::vector{size});
+  const device_buffer<item> out(3);
+  const device_buffer<int> index(1);
+  const witness user;
+  const compose op{user.get()};
+  // This capacity has fewer tiles than some sizes below it.
+  const cub_ext::args::deferred bounded(count.data(), cub_ext::args::bounds(0, size + 1));
+  RUN(DeviceReduce::Reduce, in.data(), out.data(), size, op, initial);
+  RUN(DeviceReduce::Reduce, fancy<item>::in(in), out.data() + 1, bounded, op, initial);
+  RUN(DeviceReduce::Reduce, in.data(), out.data() + 2, cub_ext::args::deferred(count.data()), op, initial);
+  require_only(out, std::vector(3, std::accumulate(items.begin(), items.end(), initial, compose{})));
+  if (size == 0) return;
+  RUN(DeviceReduce::ArgMin, in.data(), out.data(), index.data(), size, by_key{user.get()});
+  REQUIRE(index.front() == std::min_element(items.begin(), items.end(), by_key{}) - items.begin());
+}
+
 TEMPLATE_TEST_CASE("TransformReduce transforms each item once", "[reduce]", bytes_4, fancy_4) {
   for_each_draw([](draw& random) {
     const auto items = random.items<std::uint32_t>(random.size<std::uint32_t>());

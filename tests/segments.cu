@@ -65,7 +65,7 @@ std::vector<T> compose_each(const std::vector<T>& items, const int* begins, cons
 }  // namespace
 
 TEMPLATE_TEST_CASE("Segments are reduced in order, wherever they lie", "[segmented reduce]", bytes_1, bytes_4, bytes_12,
-                   bytes_8192, fancy_4) {
+                   bytes_400, bytes_1024, bytes_8192, fancy_4) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const auto items = random.items<item>(random.size<item>());

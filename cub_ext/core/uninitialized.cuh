@@ -5,11 +5,17 @@
 
 namespace cub_ext::detail {
 
-/// The compiler unrolls every copy of a struct. Above this size that takes seconds, so the library copies in loops.
-inline constexpr int huge_bytes = 128;
+/// A kilobyte with its key.
+inline constexpr int most_unrolled_bytes = 1024 + 64;
+
+/// The compiler unrolls every copy of a struct, which for these takes too long, so the library copies them in loops.
+/// That keeps them in local memory, where a reduction takes some ten times as long. Bytes and halves would take a
+/// register each, so their limit is lower.
+template <class T>
+inline constexpr bool is_huge = sizeof(T) > (alignof(T) < 4 ? 128 : most_unrolled_bytes);
 
 /// Bytes, which may hold an object of any type. The words only tell the compiler in what pieces to copy them.
-template <class Word, int Count, bool Huge = (sizeof(Word) * Count > huge_bytes)>
+template <class Word, int Count, bool Huge = is_huge<Word[Count]>>
 union raw_storage {
   Word words[Count];
   unsigned char bytes[sizeof(Word) * Count];
@@ -47,7 +53,7 @@ struct alignas(T) uninitialized {
   CUB_EXT_HOST_DEVICE const T& get() const { return *reinterpret_cast<const T*>(storage.bytes); }
 
   CUB_EXT_HOST_DEVICE void set(const T& value) {
-    if constexpr (sizeof(T) > huge_bytes) {
+    if constexpr (is_huge<T>) {
       storage.copy_from(&value);
     } else {
       ::new (static_cast<void*>(storage.bytes)) T(value);
@@ -73,6 +79,6 @@ CUB_EXT_HOST_DEVICE T from_bytes(const void* bytes) {
 
 /// How far to unroll a loop over `Count` words: loops over huge items stay rolled, or they take minutes to compile.
 template <int Count>
-inline constexpr int unroll_words = Count <= 32 ? Count : 1;
+inline constexpr int unroll_words = Count <= most_unrolled_bytes / 4 ? Count : 1;
 
 }  // namespace cub_ext::detail

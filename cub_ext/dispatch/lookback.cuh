@@ -34,27 +34,27 @@ class lookback_launch {
 
  public:
   lookback_launch(storage_layout& space, std::int64_t capacity)
-      : states_{space.take<mailbox<aggregate>>(layout::tiles(capacity)),
-                space.take<padded_mailbox<aggregate>>(layout::tiles(capacity)),
+      : states_{space.take<mailbox<aggregate>>(layout::most_tiles(capacity)),
+                space.take<padded_mailbox<aggregate>>(layout::most_tiles(capacity)),
                 space.take<scanner_handover<aggregate>>(1), false},
-        snapshot_(detail::reserve_snapshot<size>(space, layout::tiles(capacity) + 1)),
+        snapshot_(detail::reserve_snapshot<size>(space, layout::most_tiles(capacity) + 1)),
         size_copy_(space.take<std::int64_t>(size::is_on_device ? 1 : 0)),
-        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::tiles(capacity) + 1)) {
-    space.require(capacity >= 0 && layout::tiles(capacity) < max_grid_blocks);
+        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::most_tiles(capacity) + 1)) {
+    space.require(capacity >= 0 && layout::most_tiles(capacity) < max_grid_blocks);
   }
 
   /// The latency of a small call counts for more than its traffic.
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
     kernel_properties properties{};
     CUB_EXT_TRY(detail::describe(lookback_kernel<Problem>, detail::lookback_grid<Problem>(), properties));
-    is_small =
-        layout::tiles(capacity) <= std::int64_t{detail::small_call_waves(layout::writes)} * properties.resident_blocks;
+    is_small = layout::most_tiles(capacity) <=
+               std::int64_t{detail::small_call_waves(layout::writes)} * properties.resident_blocks;
     return cudaSuccess;
   }
 
   /// One launch, unless the size is on the device and there are too many blocks for one to tell the others.
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
-    const std::int64_t tiles = layout::tiles(problem.size.capacity);
+    const std::int64_t tiles = layout::most_tiles(problem.size.capacity);
     bool is_small = true;
     if (size::is_on_device || !layout::writes) CUB_EXT_TRY(find_if_small(problem.size.capacity, is_small));
     tile_states<aggregate> states = states_;

@@ -85,9 +85,9 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   [[maybe_unused]] auto* const verdicts = space.take<keyed_mailbox>(most_few_blocks);
   if (!space.ready()) return space.status();
   if (segments.count.capacity == 0) return cudaSuccess;
-  if constexpr (chunks::are_small) {
+  using problem = segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction, true>;
+  if constexpr (can_take_directly<problem>) {
     if (segments.count.capacity <= most_few_segments) {
-      using problem = segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction, true>;
       const auto kernel = few_segments_kernel<problem, Size, counters>;
       launch_shape grid = detail::line_blocks<problem, direct_memory<problem>>(call.stream);
       kernel_properties properties{};
@@ -159,15 +159,16 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
       return detail::for_each(problem, segments.count, call.stream);
     }
   }
-  if constexpr (chunks::are_small) {
+  using direct_problem = segmented_reduce_problem<decltype(line), In, Reduction, true>;
+  if constexpr (can_take_directly<direct_problem>) {
     const std::int64_t piece = detail::block_piece_items<chunks>(count, segments.items_each, cells);
     const bool may_be_mostly_idle = Size::is_on_device && count > most_few_segments;  // The grid follows the capacity.
     if (!is_few_vectors && !may_be_mostly_idle && piece <= warp_threads * chunks::items) {
-      using problem = segmented_reduce_problem<decltype(line), In, Reduction, true>;
       const auto blocks_each = static_cast<int>(divide_up(segments.items_each, piece));
       if (blocks_each > 1) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));
       return detail::reduce_equal_segments_directly(
-          problem{line, in, reduction, pieces.tree(), static_cast<unsigned>(piece)}, count, blocks_each, call.stream);
+          direct_problem{line, in, reduction, pieces.tree(), static_cast<unsigned>(piece)}, count, blocks_each,
+          call.stream);
     }
   }
   if (is_long) CUB_EXT_TRY(detail::for_each(zeroing{pieces.to_zero}, pieces.pairs, call.stream));

@@ -52,4 +52,18 @@ CUB_EXT_DEVICE T warp_reduce(T value, Operator& op, int lane, int valid, unsigne
   return detail::warp_reduce_until<Lanes>(value, op, lane, smaller(valid, Lanes), members);
 }
 
+/// Gives lane 0 the root of the tree over the first `valid` lanes. It never copies a huge value outside a loop.
+template <class T, class Operator>
+CUB_EXT_DEVICE void fold_lanes(uninitialized<T>& value, Operator& op, int lane, int valid) {
+  if constexpr (!is_huge<T>) {
+    value.set(detail::warp_reduce<warp_threads>(value.get(), op, lane, valid));
+  } else {
+#pragma unroll 1
+    for (int distance = 1; distance < valid; distance *= 2) {
+      const uninitialized<T> later = detail::shuffle_down(value, distance);
+      if (lane + distance < valid) value.set(static_cast<T>(op(value.get(), later.get())));
+    }
+  }
+}
+
 }  // namespace cub_ext::detail

@@ -191,6 +191,7 @@ using bytes_12 = plain<record<std::uint32_t, 3>>;
 using bytes_16 = plain<record<std::uint64_t, 2>>;
 using bytes_48 = plain<record<std::uint64_t, 6>>;
 using bytes_400 = plain<record<std::uint32_t, 100>>;
+using bytes_1024 = plain<record<std::uint64_t, 128>>;
 using bytes_8192 = plain<record<std::uint64_t, 1024>>;
 using fancy_4 = fancy<std::uint32_t>;
 

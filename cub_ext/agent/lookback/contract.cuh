@@ -12,6 +12,10 @@ CUB_EXT_DETAIL_BEGIN
 /// The base of a problem that writes nothing but its total. It has no `write`, and only its last tile waits.
 struct total_only {};
 
+/// The base of such a problem whose tiles grow with its size, so that the scanner has fewer. A warp's `count` may then
+/// exceed its `capacity`. `summarize` leaves it that of the last fill, whose lanes' totals take in the earlier items.
+struct growing_tiles : total_only {};
+
 /// A problem that names a type `prepared` has a `prepare` step, whose result replaces the summary.
 template <class Problem, class = void>
 inline constexpr bool prepares = false;

@@ -13,6 +13,7 @@ template <class Problem>
 struct lookback_layout {
   static_assert(holds<lookback_contract<Problem>>);
   static constexpr bool writes = !std::is_base_of_v<total_only, Problem>;
+  static constexpr bool grows = std::is_base_of_v<growing_tiles, Problem>;
   static_assert(holds<std::conditional_t<writes, writing_contract<Problem>, total_only>>);
 
   using aggregate = typename Problem::aggregate;
@@ -33,9 +34,20 @@ struct lookback_layout {
   static constexpr int shared_bytes = shared_bytes_for<memory>;
   static constexpr int resident_blocks = Problem::shape.resident.blocks_of(shared_bytes);
 
+  /// How many times a warp fills its stage.
+  static CUB_EXT_HOST_DEVICE int fills(std::int64_t size) {
+    constexpr std::int64_t step = std::int64_t{tile_items} * tiles_before_growing;
+    return grows ? static_cast<int>(clamp<std::int64_t>(divide_up(size, step), 1, most_fills)) : 1;
+  }
+
   /// An empty input has one tile too, which writes the count.
   static CUB_EXT_HOST_DEVICE std::int64_t tiles(std::int64_t size) {
-    return larger<std::int64_t>(divide_up<std::int64_t>(size, tile_items), 1);
+    return larger<std::int64_t>(divide_up<std::int64_t>(size, tile_items * fills(size)), 1);
+  }
+
+  /// For any size up to `capacity`.
+  static std::int64_t most_tiles(std::int64_t capacity) {
+    return larger<std::int64_t>(tiles(capacity), fills(capacity) > 1 ? tiles_before_growing : 0);
   }
 
   static CUB_EXT_DEVICE warp_tile<items_per_lane, in_shared> make_warp_tile(memory& own, std::int64_t tile,
@@ -62,10 +74,12 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
     if (threadIdx.x == 0) client.start_as_scanner();
   } else {
     const int lane = warp.lane();
-    const std::int64_t remaining = warp.size - warp.tile * Layout::tile_items;
-    const int tile_count = static_cast<int>(smaller<std::int64_t>(remaining, Layout::tile_items));
-    warp.offset = warp.tile * Layout::tile_items + warp.index * Warp::capacity;
-    warp.count = clamp(tile_count - warp.index * Warp::capacity, 0, int{Warp::capacity});
+    const int warp_items = Warp::capacity * Layout::fills(warp.size);
+    const int tile_items = Layout::warps * warp_items;
+    const std::int64_t remaining = warp.size - warp.tile * tile_items;
+    const int tile_count = static_cast<int>(smaller<std::int64_t>(remaining, tile_items));
+    warp.offset = warp.tile * tile_items + warp.index * warp_items;
+    warp.count = clamp(tile_count - warp.index * warp_items, 0, warp_items);
     auto summary = problem.summarize(warp, shared.stage);
 
     const int lanes = (warp.count + Layout::items_per_lane - 1) / Layout::items_per_lane;
@@ -77,8 +91,8 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
     // aggregate. A call may therefore overwrite its own input up to the end of the tile that writes.
     __syncthreads();
     if (warp.index == 0) {
-      const int warps = (tile_count + Warp::capacity - 1) / Warp::capacity;
-      client.send(problem, states, warp.tile, warps, remaining <= Layout::tile_items, lane);
+      const int warps = (tile_count + warp_items - 1) / warp_items;
+      client.send(problem, states, warp.tile, warps, remaining <= tile_items, lane);
     }
     if constexpr (Layout::writes) {
       const warp_sums<aggregate> sums{{detail::shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
@@ -127,7 +141,7 @@ __global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layou
   wait_for_previous_grid();
   auto& memory = detail::block_memory(spill);
   const std::int64_t size = snapshot.get(problem.size, memory.broadcast);
-  if (tile > 0 && tile * Layout::tile_items >= size) return;
+  if (tile > 0 && tile * Layout::tile_items * Layout::fills(size) >= size) return;
   if (Layout::writes) states.last_tile_scans = false;  // For the compiler.
   if (tile < 0 && states.last_tile_scans) return;
   auto warp = Layout::make_warp_tile(memory, tile, size);

@@ -41,6 +41,10 @@ constexpr tile_budget reduction_tile_for(int item_bytes) {
   return item_bytes <= 8 ? reduction_tile : tile_budget{item_bytes > 32 ? 4 : 8, 62 * 1024, {3}};
 }
 
+/// Reductions with wider aggregates than this would outrun the scanner. So past a number of tiles, warps fill their
+/// stages several times. A gigabyte of 36- to 128-byte items takes 1.5 to 2.3 with one fill, and up to 1.2 with 32.
+inline constexpr int widest_for_one_fill = 16, tiles_before_growing = 256, most_fills = 8;
+
 /// The same for keys with values over 8 bytes.
 /// `ReduceByKey` of 24-byte structs takes 1.5 with 8 warps in 62 KB, and 1.4 with 2 in 42 KB.
 inline constexpr tile_budget wide_keyed_tile{4, 55 * 1024, {4}};

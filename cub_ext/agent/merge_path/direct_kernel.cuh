@@ -12,6 +12,10 @@ struct direct_memory : line_memory<Problem> {
   std::int64_t segments;
 };
 
+/// These kernels have no memory but the shared.
+template <class Problem>
+inline constexpr bool can_take_directly = Problem::chunks::are_small && fits_in_shared<direct_memory<Problem>>;
+
 /// Each warp of a `block` takes `each` consecutive segments. If that is zero, they take one together.
 template <class Problem, class Warp>
 CUB_EXT_DEVICE void take_segments(Problem& problem, Warp& warp, int own, direct_memory<Problem>& memory,

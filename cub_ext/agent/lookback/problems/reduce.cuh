@@ -9,13 +9,17 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+template <class Reduction>
+inline constexpr bool tiles_grow =
+    Reduction::order == arrangement::blocked && bytes_of<typename Reduction::aggregate> > widest_for_one_fill;
+
 /// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does, and the `order` in which lanes may
 /// take items. A blocked one has `reduce_lane(warp, stage)`, and a striped one `reduce_rows<Items>(warp, items)`.
 ///
 /// Tiles are shaped for items of `ItemBytes`. Floating-point items keep one shape, and so one grouping, whether or not
 /// they are staged.
 template <class Reduction, class In, class Size, int ItemBytes>
-struct reduce_problem : Reduction, total_only {
+struct reduce_problem : Reduction, std::conditional_t<tiles_grow<Reduction>, growing_tiles, total_only> {
   using aggregate = typename Reduction::aggregate;
   static constexpr bool is_blocked = Reduction::order == arrangement::blocked;
   /// A stage would hold an iterator's items at their widest, and so limit the loads in flight.
@@ -34,6 +38,34 @@ struct reduce_problem : Reduction, total_only {
 
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
+    if constexpr (tiles_grow<Reduction>) {
+      return summarize_fills(warp, staged);
+    } else {
+      return summarize_fill(warp, staged);
+    }
+  }
+
+  /// Lane 0 starts each fill from the total of those before. Only the first may be short.
+  template <class Warp>
+  CUB_EXT_DEVICE summary summarize_fills(Warp& warp, stage& staged) {
+    const auto combine = detail::combiner(*this);
+    int remaining = warp.count;
+    warp.count = (remaining - 1) % Warp::capacity + 1;
+    maybe<aggregate> before{};
+#pragma unroll 1
+    for (;; warp.offset += warp.count, warp.count = Warp::capacity) {
+      summary own = summarize_fill(warp, staged);
+      if (before.present) own.total.set(combine(before.get(), own.total.get()));
+      remaining -= warp.count;
+      if (remaining == 0) return own;
+      detail::fold_lanes(own.total, combine, warp.lane(), divide_up(warp.count, int{shape.items}));
+      before = {own.total, warp.lane() == 0};
+      warp.hand_over_stage();
+    }
+  }
+
+  template <class Warp>
+  CUB_EXT_DEVICE summary summarize_fill(Warp& warp, stage& staged) {
     if constexpr (is_staged) {
       constexpr int batch = detail::reduction_load_batch(shape.items * bytes_of<value_of<In>>);
       warp.template fetch<batch>(staged[warp.index], in, std::is_pointer_v<In> ? 0 : reduction_prefetch_warp_tiles);

@@ -7,20 +7,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Gives lane 0 the root of the tree over the first `valid` lanes. It never copies a huge value outside a loop.
-template <class T, class Operator>
-CUB_EXT_DEVICE void fold_lanes(uninitialized<T>& value, Operator& op, int lane, int valid) {
-  if constexpr (sizeof(T) <= huge_bytes) {
-    value.set(detail::warp_reduce<warp_threads>(value.get(), op, lane, valid));
-  } else {
-#pragma unroll 1
-    for (int distance = 1; distance < valid; distance *= 2) {
-      const uninitialized<T> later = detail::shuffle_down(value, distance);
-      if (lane + distance < valid) value.set(static_cast<T>(op(value.get(), later.get())));
-    }
-  }
-}
-
 /// The tree over the chunks that one warp takes in a row. Lane k holds the open node of height k.
 template <class T>
 struct chunk_tree {

@@ -36,8 +36,7 @@ struct segment_chunks {
   static constexpr int most_cells = detail::most_line_cells(bytes_of<typename Reduction::accumulator>);
   static constexpr int padding = segment_group_padding;
   /// Huge items and results have only the line kernel, since each kernel for them takes seconds to compile.
-  static constexpr bool are_small =
-      larger(bytes_of<value_of<In>>, bytes_of<typename Reduction::accumulator>) <= huge_bytes;
+  static constexpr bool are_small = !is_huge<value_of<In>> && !is_huge<typename Reduction::accumulator>;
 };
 
 /// If it `IsDirect`, segments of up to `most_direct` items are for `reduce_directly`, and `visit` passes over them.
