@@ -39,16 +39,6 @@ struct best_score {
   }
 };
 
-template <int Count>
-struct counters {
-  unsigned of[Count];
-
-  __host__ __device__ counters operator+(counters other) const {
-    for (int index = 0; index < Count; ++index) other.of[index] += of[index];
-    return other;
-  }
-};
-
 struct gradient {
   double first, second;
   __host__ __device__ gradient operator+(const gradient& other) const {

@@ -16,6 +16,16 @@ inline constexpr int table_rows = (1 << 25) + 12345;
 
 inline const thrust::counting_iterator<int> row_numbers(0);
 
+template <int Count>
+struct counters {
+  unsigned of[Count];
+
+  __host__ __device__ counters operator+(counters other) const {
+    for (int index = 0; index < Count; ++index) other.of[index] += of[index];
+    return other;
+  }
+};
+
 struct own_index {
   __device__ int operator()(std::int64_t index) const { return static_cast<int>(index); }
 };
