@@ -9,9 +9,8 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-template <class Reduction>
-inline constexpr bool tiles_grow =
-    Reduction::order == arrangement::blocked && bytes_of<typename Reduction::aggregate> > widest_for_one_fill;
+template <class Reduction, class Aggregate = typename Reduction::aggregate>
+inline constexpr bool tiles_grow = Reduction::order == arrangement::blocked && sizeof(Aggregate) > widest_for_one_fill;
 
 /// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does, and the `order` in which lanes may
 /// take items. A blocked one has `reduce_lane(warp, stage)`, and a striped one `reduce_rows<Items>(warp, items)`.
