@@ -276,12 +276,13 @@ TEST_CASE("Out of memory throws bad_alloc, leaves the input whole, and the next 
   REQUIRE(thrust::reduce(thrust_ext::par, data.data(), data.data() + 3) == 6);
 }
 
+std::uint64_t kept_bytes() {
+  std::uint64_t bytes = 0;
+  REQUIRE_CUDA(cudaMemPoolGetAttribute(cub_ext::detail::current_pool(), cudaMemPoolAttrReservedMemCurrent, &bytes));
+  return bytes;
+}
+
 TEST_CASE("The pool keeps a bounded amount, which can be released", "[streams]") {
-  const auto kept_bytes = [] {
-    std::uint64_t bytes = 0;
-    REQUIRE_CUDA(cudaMemPoolGetAttribute(cub_ext::detail::current_pool(), cudaMemPoolAttrReservedMemCurrent, &bytes));
-    return bytes;
-  };
   cudaDeviceProp device{};
   REQUIRE_CUDA(cudaGetDeviceProperties(&device, 0));
   const device_buffer<word> data(device.totalGlobalMem / 16 / sizeof(word));
@@ -306,9 +307,7 @@ TEST_CASE("A call that would wait during a capture throws, and loses no scratch"
   scan();
   require_only(data, {1, 4, 10});
   thrust_ext::release_scratch();
-  std::uint64_t used = 0;
-  REQUIRE_CUDA(cudaMemPoolGetAttribute(cub_ext::detail::current_pool(), cudaMemPoolAttrUsedMemCurrent, &used));
-  REQUIRE(used == 0);
+  REQUIRE(kept_bytes() == 0);
 }
 
 TEST_CASE("CUB's headers and its FutureValue work beside ours", "[streams]") {
