@@ -40,21 +40,20 @@ template <int Count>
 struct wide_items {
   using item = counters<Count>;
 
-  explicit wide_items(int size)
-      : size(size), words(std::int64_t{Count} * size, uniform<unsigned>{1 << 30}), out(size) {}
+  explicit wide_items(int size) : words(std::int64_t{Count} * size, uniform<unsigned>{1 << 30}), out(size) {}
 
   const item* in() const { return reinterpret_cast<const item*>(words.data()); }
 
   void measure(const std::string& name, const call& ours, const call& peer) const {
-    bench::measure({"wide/" + name + "/" + std::to_string(size) + " of " + std::to_string(sizeof(item)) + " bytes",
-                    ours,
-                    peer,
-                    {out},
-                    exactly(0),
-                    timing::compute});
+    bench::measure(
+        {"wide/" + name + "/" + std::to_string(out.size()) + " of " + std::to_string(sizeof(item)) + " bytes",
+         ours,
+         peer,
+         {out},
+         exactly(0),
+         timing::compute});
   }
 
-  int size;
   buffer<unsigned> words;
   buffer<item> out;
 };

@@ -33,14 +33,14 @@ class lookback_launch {
   using size = decltype(Problem::size);
 
  public:
-  lookback_launch(storage_layout& space, std::int64_t capacity)
-      : states_{space.take<mailbox<aggregate>>(layout::most_tiles(capacity)),
-                space.take<padded_mailbox<aggregate>>(layout::most_tiles(capacity)),
-                space.take<scanner_handover<aggregate>>(1), false},
-        snapshot_(detail::reserve_snapshot<size>(space, layout::most_tiles(capacity) + 1)),
-        size_copy_(space.take<std::int64_t>(size::is_on_device ? 1 : 0)),
-        spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : layout::most_tiles(capacity) + 1)) {
-    space.require(capacity >= 0 && layout::most_tiles(capacity) < max_grid_blocks);
+  lookback_launch(storage_layout& space, std::int64_t capacity) {
+    const std::int64_t tiles = layout::most_tiles(capacity);
+    states_ = {space.take<mailbox<aggregate>>(tiles), space.take<padded_mailbox<aggregate>>(tiles),
+               space.take<scanner_handover<aggregate>>(1), false};
+    snapshot_ = detail::reserve_snapshot<size>(space, tiles + 1);
+    size_copy_ = space.take<std::int64_t>(size::is_on_device ? 1 : 0);
+    spill_ = space.take<typename layout::memory>(layout::in_shared ? 0 : tiles + 1);
+    space.require(capacity >= 0 && tiles < max_grid_blocks);
   }
 
   /// The latency of a small call counts for more than its traffic.

@@ -118,8 +118,6 @@ class sort_levels {
   using layout = finish_layout<Problem, Segments>;
   using order = typename Problem::order_type;
 
-  static constexpr bool stages_all = layout::stages_keys && (layout::stages_values || !Problem::has_values);
-
   /// A kernel that starts early keeps the split of L1 and shared memory that the one before it had.
   static constexpr launch_order launches =
       order::looks_up || !layout::stages_keys ? launch_order::after_previous : launch_order::beside_previous;
@@ -150,7 +148,7 @@ class sort_levels {
   bool is_small() const {
     if (!layout::spreads) return work.capacity <= smaller(most_merged_items, limits_of_sorts.merged_items);
     return work.capacity <= finish_grid(1024, 1).threads * layout::items &&
-           (stages_all || work.capacity <= most_lone_unstaged_items);
+           (layout::stages_all || work.capacity <= most_lone_unstaged_items);
   }
 
   int finish_threads_per_block() const { return finish_.threads; }
@@ -208,7 +206,7 @@ class sort_levels {
 
   cudaError_t launch_small(const Problem& problem, sort_buffer start, cudaStream_t stream) const {
     const auto size = static_cast<int>(work.capacity);
-    const int wanted = stages_all ? most_lone_merge_items : larger(size / unstaged_runs, least_unstaged_run);
+    const int wanted = layout::stages_all ? most_lone_merge_items : larger(size / unstaged_runs, least_unstaged_run);
     const int longest = layout::spreads ? size : smaller(finish_grid(1024, 1).threads * layout::items, wanted);
     int merges = 0;
     while (longest << merges < size) ++merges;

@@ -11,6 +11,7 @@ struct finish_layout {
   using order = typename Problem::order_type;
   static constexpr bool stages_keys = Problem::keys_type::staged_bytes > 0;
   static constexpr bool stages_values = Problem::values_type::staged_bytes > 0;
+  static constexpr bool stages_all = stages_keys && (stages_values || !Problem::has_values);
   static constexpr bool spreads = order::is_numeric && sizeof(key) <= 16;
 
   /// What the block moves about: keys, or the places of wide ones.
@@ -144,7 +145,7 @@ struct finish_tile {
 
   /// Comes after all writes and a barrier. Wide items cannot move within a buffer, so they may have gone astray.
   CUB_EXT_DEVICE void bring_wide_items_home() const {
-    if constexpr (!layout::stages_keys || (Problem::has_values && !layout::stages_values)) {
+    if constexpr (!layout::stages_all) {
       if (is_sample() || next_buffer(from) == to) return;
       for (int place = thread_rank(); place < count; place += block_threads()) {
         if constexpr (!layout::stages_keys) bring_home(problem.keys, offset_of(place));
