@@ -175,7 +175,7 @@ TEST_CASE("Transforms have several outputs or no inputs, skip items, and keep ad
 }
 
 TEMPLATE_TEST_CASE("Adjacent differences take the neighbour as it was, also in place", "[adjacent difference]", bytes_1,
-                   bytes_2, bytes_4, bytes_400) {
+                   bytes_2, bytes_4, bytes_200, bytes_400) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const auto items = random.items<item>(random.size<item>());

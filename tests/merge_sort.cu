@@ -37,7 +37,7 @@ struct loose_order {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("Sorts by a comparator are stable", "[merge_sort]", bytes_4, bytes_12, bytes_400) {
+TEMPLATE_TEST_CASE("Sorts by a comparator are stable", "[merge_sort]", bytes_4, bytes_12, bytes_200, bytes_400) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     const random_limits limits(random);

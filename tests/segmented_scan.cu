@@ -35,7 +35,7 @@ struct segments {
 }  // namespace
 
 TEMPLATE_TEST_CASE("Each segment is scanned on its own, and what lies between them is left alone", "[segmented]",
-                   bytes_1, bytes_4, bytes_12, bytes_400, fancy_4) {
+                   bytes_1, bytes_4, bytes_12, bytes_200, bytes_400, fancy_4) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     auto items = random.items<item>(random.size<item>());

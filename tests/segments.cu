@@ -363,7 +363,7 @@ TEST_CASE("An expansion visits each item once, and with unsorted offsets nothing
 }
 
 TEMPLATE_TEST_CASE("Repeat appends each value as often as its count says, as far as there is room", "[expand]", bytes_4,
-                   bytes_400) {
+                   bytes_200, bytes_400) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
     ints counts = draw_lengths(random, random.size<item>());

@@ -190,6 +190,7 @@ using bytes_8 = plain<std::uint64_t>;
 using bytes_12 = plain<record<std::uint32_t, 3>>;
 using bytes_16 = plain<record<std::uint64_t, 2>>;
 using bytes_48 = plain<record<std::uint64_t, 6>>;
+using bytes_200 = plain<record<std::uint8_t, 200>>;  // Huge, since its members are narrow.
 using bytes_400 = plain<record<std::uint32_t, 100>>;
 using bytes_1024 = plain<record<std::uint64_t, 128>>;
 using bytes_8192 = plain<record<std::uint64_t, 1024>>;
