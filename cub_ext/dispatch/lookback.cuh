@@ -3,6 +3,7 @@
 
 #include <cub_ext/agent/lookback/persistent_kernel.cuh>
 #include <cub_ext/runtime/launch.cuh>
+#include <cub_ext/runtime/secret.cuh>
 #include <cub_ext/runtime/storage_layout.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -17,10 +18,17 @@ launch_shape lookback_grid(std::int64_t blocks = 0, cudaStream_t stream = nullpt
           {Layout::resident_blocks, Problem::shape.resident.shared_percent()}};
 }
 
+inline cudaError_t get_secret_tag(mailbox_tag& tag) {
+  std::uint64_t secret = 0;
+  CUB_EXT_TRY(get_secret(secret));
+  tag = secret_tag(secret);
+  return cudaSuccess;
+}
+
 template <class Size>
 size_snapshot<Size> reserve_snapshot([[maybe_unused]] storage_layout& space, [[maybe_unused]] std::int64_t blocks) {
   if constexpr (Size::is_on_device) {
-    return {nullptr, space.take<keyed_mailbox>(blocks)};
+    return {nullptr, space.take<mailbox<std::int64_t>>(blocks)};
   } else {
     return {};
   }
@@ -35,8 +43,11 @@ class lookback_launch {
  public:
   lookback_launch(storage_layout& space, std::int64_t capacity) {
     const std::int64_t tiles = layout::most_tiles(capacity);
-    states_ = {space.take<mailbox<aggregate>>(tiles), space.take<padded_mailbox<aggregate>>(tiles),
-               space.take<scanner_handover<aggregate>>(1), false};
+    states_ = {space.take<mailbox<aggregate>>(tiles),
+               space.take<padded_mailbox<aggregate>>(tiles),
+               space.take<scanner_handover<aggregate>>(1),
+               {},
+               false};
     snapshot_ = detail::reserve_snapshot<size>(space, tiles + 1);
     size_copy_ = space.take<std::int64_t>(size::is_on_device ? 1 : 0);
     spill_ = space.take<typename layout::memory>(layout::in_shared ? 0 : tiles + 1);
@@ -58,6 +69,7 @@ class lookback_launch {
     bool is_small = true;
     if (size::is_on_device || !layout::writes) CUB_EXT_TRY(find_if_small(problem.size.capacity, is_small));
     tile_states<aggregate> states = states_;
+    CUB_EXT_TRY(get_secret_tag(states.tag));
     states.last_tile_scans = is_small && !layout::writes;
     size_snapshot<size> snapshot = snapshot_;
     if constexpr (size::is_on_device) {
@@ -86,7 +98,7 @@ class persistent_launch {
 
  public:
   explicit persistent_launch(storage_layout& space)
-      : states_{space.take<typename states::memory>(1), space.take<scanner_handover<aggregate>>(1)},
+      : states_{space.take<typename states::memory>(1), space.take<scanner_handover<aggregate>>(1), {}},
         spill_(space.take<typename layout::memory>(layout::in_shared ? 0 : states::most_blocks)) {}
 
   /// What the kernel before this one must zero.
@@ -99,7 +111,9 @@ class persistent_launch {
     kernel_properties properties{};
     CUB_EXT_TRY(detail::describe(kernel, detail::lookback_grid<Problem>(), properties));
     const int blocks = clamp(properties.resident_blocks, 1, states::most_blocks);
-    return detail::launch(kernel, detail::lookback_grid<Problem>(blocks, stream), problem, states_, spill_);
+    states tagged = states_;
+    CUB_EXT_TRY(get_secret_tag(tagged.tag));
+    return detail::launch(kernel, detail::lookback_grid<Problem>(blocks, stream), problem, tagged, spill_);
   }
 
  private:

@@ -82,7 +82,7 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   const pieces_type pieces(space, chunks::most_cells);
   const line_launch<segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction>> start(space);
   [[maybe_unused]] const auto snapshot = detail::reserve_snapshot<Size>(space, most_few_blocks);
-  [[maybe_unused]] auto* const verdicts = space.take<keyed_mailbox>(most_few_blocks);
+  [[maybe_unused]] auto* const verdicts = space.take<mailbox<bool>>(most_few_blocks);
   if (!space.ready()) return space.status();
   if (segments.count.capacity == 0) return cudaSuccess;
   using problem = segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction, true>;
@@ -93,8 +93,10 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
       kernel_properties properties{};
       CUB_EXT_TRY(detail::describe(kernel, grid, properties));
       grid.blocks = clamp(properties.resident_blocks, 2, most_few_blocks);
+      mailbox_tag tag{};
+      CUB_EXT_TRY(get_secret_tag(tag));
       return detail::launch(kernel, grid, problem{measure.line(), in, reduction, pieces.tree()}, segments.count,
-                            snapshot, verdicts, counters{pieces.to_zero, pieces.pairs}, pieces.drawn());
+                            snapshot, verdicts, tag, counters{pieces.to_zero, pieces.pairs}, pieces.drawn());
     }
   }
   CUB_EXT_TRY(measure({pieces.to_zero, pieces.pairs}, call.stream));

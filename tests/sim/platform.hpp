@@ -83,12 +83,12 @@ void start_async_load(void* to, const void* from) {
 }
 
 inline bool has_bulk_copies() { return simulator::current_schedule().bulk_copies; }
-inline void fence_before_bulk_copy() {}
 inline void make_load_barrier(std::uint64_t* /*barrier*/) {}
 inline void close_bulk_loads(std::uint64_t* /*barrier*/) {}
 inline void wait_for_bulk_loads(std::uint64_t* barrier, int /*batch*/) { simulator::finish_bulk_loads(barrier); }
 inline void wait_for_bulk_stores() { simulator::finish_bulk_stores(); }
 inline void prefetch_to_l2(const void* /*from*/, int /*bytes*/) {}
+using simulator::fence_before_bulk_copy;
 using simulator::start_bulk_load;
 using simulator::start_bulk_store;
 

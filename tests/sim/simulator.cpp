@@ -67,6 +67,7 @@ struct thread_state {
   int source = 0;
   warp_result result{};
   std::vector<bulk_copy> loads, stores;
+  const void* unfenced_barrier = nullptr;  ///< The last that it waited at, unless a fence came after that.
 };
 
 struct warp_state {
@@ -470,7 +471,10 @@ void finish_async_loads() {
   device->thread->loads.clear();
 }
 
+void fence_before_bulk_copy() { device->thread->unfenced_barrier = nullptr; }
+
 void start_bulk_load(void* to, const void* from, int bytes, const void* barrier) {
+  require(device->thread->unfenced_barrier != barrier, "a bulk load over a used stage, with no proxy fence");
   check_bulk_copy(current_schedule().bulk_copies, to, from, bytes);
   if (device->fault == nullptr) std::memset(to, garbage, bytes);
   const as_host bookkeeping;
@@ -478,6 +482,7 @@ void start_bulk_load(void* to, const void* from, int bytes, const void* barrier)
 }
 
 void finish_bulk_loads(const void* barrier) {
+  device->thread->unfenced_barrier = barrier;
   if (const auto batch = device->block->loads.find(barrier); batch != device->block->loads.end()) {
     land(batch->second);
     release(barrier);

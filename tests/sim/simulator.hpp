@@ -92,9 +92,11 @@ void release_next_grid();
 unsigned char* dynamic_shared();
 void* static_shared(const void* key, std::size_t bytes);
 
-/// Bulk copies check their alignment, and land only when they are waited for.
+/// Bulk copies check their alignment, and land only when they are waited for. A thread that has waited for some loads
+/// may have used their memory, so it needs a fence before it starts more on the same barrier.
 void start_async_load(void* to, const void* from, int bytes);
 void finish_async_loads();
+void fence_before_bulk_copy();
 void start_bulk_load(void* to, const void* from, int bytes, const void* barrier);
 void finish_bulk_loads(const void* barrier);
 void start_bulk_store(void* to, const void* from, int bytes);

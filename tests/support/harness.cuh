@@ -11,8 +11,9 @@
 #include <functional>
 #include <vector>
 
-#include <cub_ext/agent/lookback/tile_states.cuh>
+#include <cub_ext/agent/lookback/mailbox.cuh>
 #include <cub_ext/runtime/launch.cuh>
+#include <cub_ext/runtime/secret.cuh>
 
 // nvcc 13.0 can loop for ever over the diagnostic pragmas that Catch2 puts around each test and assertion.
 #ifdef __NVCC__
@@ -119,16 +120,15 @@ void run_two_phase(Call call) {
   REQUIRE_CUDA(call(storage.data(), bytes));
   REQUIRE_CUDA(cudaDeviceSynchronize());
   REQUIRE_CUDA(cudaMemcpy(stale.data(), storage.data(), stale.size(), cudaMemcpyDeviceToHost));
-  constexpr std::uint32_t tag = cub_ext::detail::tile_states<int>::tag;
-  constexpr std::uint32_t other_tag = cub_ext::detail::other_form(tag);
+  std::uint64_t secret = 0;
+  REQUIRE_CUDA(cub_ext::detail::get_secret(secret));
+  const cub_ext::detail::mailbox_tag tag = cub_ext::detail::secret_tag(secret);
   int full_mailboxes = 0;
-  using keyed = cub_ext::detail::keyed_mailbox;
   for (std::size_t pair = -reinterpret_cast<std::uintptr_t>(storage.data()) % 16; pair + 16 <= stale.size();
        pair += 16) {
     std::uint64_t words[2];
     std::memcpy(words, &stale[pair], sizeof words);
-    full_mailboxes += words[0] >> 32 == tag && words[1] >> 32 == other_tag;
-    full_mailboxes += (words[0] ^ keyed::first_key) == (words[1] ^ keyed::second_key);
+    full_mailboxes += words[0] >> 32 == tag.first && words[1] >> 32 == tag.second;
   }
   REQUIRE(full_mailboxes == 0);
 }

@@ -54,14 +54,14 @@ CUB_EXT_DEVICE void write_line(Line& line, const std::int64_t* group_items, int 
 /// The grid has at least two blocks, and they wait only for block 0.
 template <class Problem, class Size, class Counters, class Memory = direct_memory<Problem>>
 __global__ void __launch_bounds__(Problem::shape.threads(), resident_line_blocks<Problem, Memory>)
-    few_segments_kernel(Problem problem, Size size, size_snapshot<Size> snapshot, keyed_mailbox* verdicts,
-                        Counters counters, unsigned* drawn) {
+    few_segments_kernel(Problem problem, Size size, size_snapshot<Size> snapshot, mailbox<bool>* verdicts,
+                        mailbox_tag tag, Counters counters, unsigned* drawn) {
   constexpr int warps = Problem::shape.warps;
   Memory& memory = detail::block_memory<Memory>(nullptr);
   const int own = warp_in_block();
   copy_group<warp_threads, true> warp(lane_id(), memory.load_barriers + own);
   wait_for_previous_grid();
-  const auto segments = static_cast<int>(snapshot.get(size, memory.segments));
+  const auto segments = static_cast<int>(snapshot.get(size, memory.segments, blockDim.x, tag));
   const auto takers = static_cast<int>(gridDim.x) - 1;
   const int each = segments <= takers ? 0 : divide_up(segments, takers * warps);
   problem.most_direct = detail::direct_chunks(problem, segments, each) * Problem::chunks::items;
@@ -77,11 +77,14 @@ __global__ void __launch_bounds__(Problem::shape.threads(), resident_line_blocks
   // Invariant: a block that hears of long segments sees the line and the zeroed counters. Without either fence, it
   // could read what an earlier call left there.
   if (blockIdx.x == 0) {
-    if (has_long) detail::write_line(problem.line, memory.group_items, segments, counters), memory_fence();
+    if (has_long) {
+      detail::write_line(problem.line, memory.group_items, segments, counters);
+      memory_fence();
+    }
     for (unsigned block = threadIdx.x + 1; block < gridDim.x; block += blockDim.x)
-      verdicts[block].post(has_long ? 1 : 0);
+      verdicts[block].publish(has_long, tag);
   } else {
-    has_long = threadIdx.x == blockDim.x - 1 && verdicts[blockIdx.x].receive() != 0;
+    has_long = threadIdx.x == blockDim.x - 1 && verdicts[blockIdx.x].receive(tag);
     if (has_long) memory_fence();
     has_long = __syncthreads_count(has_long) != 0;
   }

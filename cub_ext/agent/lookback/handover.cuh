@@ -8,19 +8,23 @@ CUB_EXT_DETAIL_BEGIN
 /// One for each call. Its members are called by the first thread of a block.
 template <class Aggregate>
 struct scanner_handover {
-  keyed_mailbox successor;
+  mailbox<unsigned> successor;
   unsigned served;
   maybe<Aggregate> carry;
 
   /// @pre `tile` has no prefix yet, and will wait for one.
-  CUB_EXT_DEVICE void pass_to(unsigned tile, unsigned served_tiles, const maybe<Aggregate>& whole_groups) {
+  CUB_EXT_DEVICE void pass_to(unsigned tile, unsigned served_tiles, const maybe<Aggregate>& whole_groups,
+                              mailbox_tag tag) {
     served = served_tiles;
     carry = whole_groups;
     memory_fence();
-    successor.post(tile);
+    successor.publish(tile, tag);
   }
 
-  CUB_EXT_DEVICE bool names(unsigned tile) const { return successor.peek() == tile; }
+  CUB_EXT_DEVICE bool names(unsigned tile, mailbox_tag tag) const {
+    const maybe<unsigned> named = successor.peek(tag);
+    return named.present && named.get() == tile;
+  }
 
   /// After this and a barrier, the block may read `served` and `carry`.
   CUB_EXT_DEVICE void accept() {

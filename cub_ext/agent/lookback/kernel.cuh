@@ -140,7 +140,7 @@ __global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layou
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
   wait_for_previous_grid();
   auto& memory = detail::block_memory(spill);
-  const std::int64_t size = snapshot.get(problem.size, memory.broadcast);
+  const std::int64_t size = snapshot.get(problem.size, memory.broadcast, Layout::threads, states.tag);
   if (tile > 0 && tile * Layout::tile_items * Layout::fills(size) >= size) return;
   if (Layout::writes) states.last_tile_scans = false;  // For the compiler.
   if (tile < 0 && states.last_tile_scans) return;

@@ -5,7 +5,7 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Has the members of `tile_states`. All of its memory starts as zeros.
+/// Has the members of `tile_states`. All of the ring starts as zeros.
 ///
 /// Tiles whose numbers agree in their low bits share a slot, and their tags tell them apart. Prefixes go to a mailbox
 /// for each block, so that however slow a block is, no later tile's prefix overwrites its own.
@@ -28,29 +28,30 @@ struct ring_states {
 
   memory* ring;
   scanner_handover<Aggregate>* handover;
+  mailbox_tag tag;  ///< Of the `handover`, which nobody clears.
 
-  static CUB_EXT_DEVICE std::uint32_t tag(unsigned tile) { return tile + 1; }
+  static CUB_EXT_DEVICE mailbox_tag tag_of(unsigned tile) { return {tile + 1, tile + 1}; }
 
   /// The first to draw gets -1, and is the scanner.
   CUB_EXT_DEVICE int draw_tile() const { return static_cast<int>(atomicAdd(&ring->drawn, 1U) - 1); }
-  CUB_EXT_DEVICE void claim(unsigned tile) const { ring->blocks[tile % slot_count].publish(blockIdx.x, tag(tile)); }
+  CUB_EXT_DEVICE void claim(unsigned tile) const { ring->blocks[tile % slot_count].publish(blockIdx.x, tag_of(tile)); }
 
   CUB_EXT_DEVICE void publish_aggregate(unsigned tile, const Aggregate& value) const {
-    ring->aggregates[tile % slot_count].publish(value, tag(tile));
+    ring->aggregates[tile % slot_count].publish(value, tag_of(tile));
   }
   CUB_EXT_DEVICE maybe<Aggregate> peek_aggregate(unsigned tile) const {
-    return ring->aggregates[tile % slot_count].peek(tag(tile));
+    return ring->aggregates[tile % slot_count].peek(tag_of(tile));
   }
 
   CUB_EXT_DEVICE maybe<unsigned> peek_address(unsigned tile) const {
-    return ring->blocks[tile % slot_count].peek(tag(tile));
+    return ring->blocks[tile % slot_count].peek(tag_of(tile));
   }
 
   CUB_EXT_DEVICE void publish_prefix(unsigned tile, unsigned address, const Aggregate& value) const {
-    ring->prefixes[address].publish(value, tag(tile));
+    ring->prefixes[address].publish(value, tag_of(tile));
   }
   CUB_EXT_DEVICE maybe<Aggregate> peek_prefix(unsigned tile) const {
-    return ring->prefixes[blockIdx.x].peek(tag(tile));
+    return ring->prefixes[blockIdx.x].peek(tag_of(tile));
   }
 
   CUB_EXT_DEVICE void erase_aggregate(unsigned /*tile*/) const {}

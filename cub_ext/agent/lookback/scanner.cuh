@@ -108,7 +108,7 @@ struct scanner {
       if (reached == served) {
         const unsigned successor = larger(served + 1, first_served);
         if (idle_rounds >= poll_limit(polls_before_leaving) && static_cast<int>(successor) > own_tile) {
-          if (thread == 0) states.handover->pass_to(successor, served, carry);
+          if (thread == 0) states.handover->pass_to(successor, served, carry, states.tag);
           return;
         }
         if (thread == 0) pause_polling();

@@ -50,7 +50,7 @@ struct scanner_client {
     if (!takes_over || states.last_tile_scans) return;
     for (unsigned polls = 1;; ++polls, detail::pause_polling()) {
       const maybe<Aggregate> prefix = states.peek_prefix(tile);
-      const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile);
+      const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile, states.tag);
       if (prefix.present) {
         before_tile = prefix;
         takes_over = false;

@@ -9,15 +9,15 @@ CUB_EXT_DETAIL_BEGIN
 template <class Size, bool = Size::is_on_device>
 struct size_snapshot {
   std::int64_t* from_previous_grid;  ///< Null if there is no such kernel.
-  keyed_mailbox* for_block;
+  mailbox<std::int64_t>* for_block;
 
-  /// The whole block calls this, with a `word` of its memory.
-  CUB_EXT_DEVICE std::int64_t get(const Size& size, std::int64_t& word) const {
+  /// All of a block's `threads` call this, with a `word` of its memory.
+  CUB_EXT_DEVICE std::int64_t get(const Size& size, std::int64_t& word, unsigned threads, mailbox_tag tag) const {
     if (from_previous_grid != nullptr) return *from_previous_grid;
-    if (threadIdx.x == 0) word = blockIdx.x == 0 ? size.get() : for_block[blockIdx.x].receive();
+    if (threadIdx.x == 0) word = blockIdx.x == 0 ? size.get() : for_block[blockIdx.x].receive(tag);
     __syncthreads();
     if (blockIdx.x == 0) {
-      for (unsigned block = threadIdx.x + 1; block < gridDim.x; block += blockDim.x) for_block[block].post(word);
+      for (unsigned block = threadIdx.x + 1; block < gridDim.x; block += threads) for_block[block].publish(word, tag);
     }
     return word;
   }
@@ -25,7 +25,10 @@ struct size_snapshot {
 
 template <class Size>
 struct size_snapshot<Size, false> {
-  CUB_EXT_DEVICE std::int64_t get(const Size& size, std::int64_t& /*word*/) const { return size.get(); }
+  CUB_EXT_DEVICE std::int64_t get(const Size& size, std::int64_t& /*word*/, unsigned /*threads*/,
+                                  mailbox_tag /*tag*/) const {
+    return size.get();
+  }
 };
 
 /// Comes before a large grid, and lets it start at once.

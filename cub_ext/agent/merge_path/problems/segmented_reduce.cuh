@@ -275,7 +275,7 @@ struct segmented_reduce_problem {
   template <class Warp>
   CUB_EXT_DEVICE const item* fetch(Warp& warp, stage& staged, std::int64_t begin, int count) {
     int free = 0;
-    warp.sync();  // Lanes have used all that they read or wrote here, so the copy needs no fence.
+    warp.hand_over_stage();
     const int first_byte = staged.append(warp, in + begin, 0, count, count, free);
     warp.finish_loads();
     return &staged.at(first_byte).get();
