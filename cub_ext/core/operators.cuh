@@ -43,6 +43,11 @@ template <template <class> class Standard, class Operator, class T>
 inline constexpr bool is_built_in = std::is_arithmetic_v<T> && sizeof(T) <= 8 && !std::is_same_v<T, bool> &&
                                     (std::is_same_v<Operator, Standard<void>> || std::is_same_v<Operator, Standard<T>>);
 
+/// Whether `Less` is known to be a strict weak order on all keys. For floating-point keys, even `less` is not.
+template <class Less, class Key>
+inline constexpr bool is_strict_order =
+    std::is_integral_v<Key> && (is_built_in<cuda::std::less, Less, Key> || is_built_in<cuda::std::greater, Less, Key>);
+
 /// Such sums have an exact identity and an exact inverse.
 template <class Operator, class T>
 inline constexpr bool is_integer_sum = std::is_integral_v<T> && is_built_in<cuda::std::plus, Operator, T>;

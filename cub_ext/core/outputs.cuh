@@ -5,7 +5,8 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-// ---- Sinks: outputs whose length depends on the data. `room` says how many of `count` items fit at position `first`.
+// ---- Sinks: outputs whose length depends on the data. `room` says how many of `count` items fit at position `first`,
+// and `most` how many fit from the start.
 
 template <class It>
 struct open_sink {
@@ -13,6 +14,7 @@ struct open_sink {
   It items;
 
   bool valid() const { return true; }
+  std::int64_t most(std::int64_t count) const { return count; }
   CUB_EXT_DEVICE int room(std::int64_t /*first*/, int count) const { return count; }
 };
 
@@ -23,6 +25,7 @@ struct bounded_sink {
   std::int64_t capacity;
 
   bool valid() const { return capacity >= 0; }
+  std::int64_t most(std::int64_t count) const { return smaller(count, capacity); }
   CUB_EXT_DEVICE int room(std::int64_t first, int count) const {
     return static_cast<int>(clamp<std::int64_t>(capacity - first, 0, count));
   }

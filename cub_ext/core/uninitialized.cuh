@@ -44,7 +44,13 @@ union raw_storage<Word, Count, true> {
   }
 };
 
-/// Room for a `T` that runs no constructor and is copied as bytes, so `T` needs no default value.
+/// Whether making and ending a copy of a `T` runs none of its own code.
+template <class T>
+inline constexpr bool has_trivial_copies =
+    std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
+
+/// Room for a `T` that runs no constructor and is copied as bytes, so `T` needs no default value. Nothing destroys what
+/// it holds, so it holds only the bytes of an object that others construct and destroy.
 template <class T>
 struct alignas(T) uninitialized {
   raw_storage<unsigned_of<alignof(T)>, sizeof(T) / smaller<std::size_t>(alignof(T), 8)> storage;
@@ -55,8 +61,10 @@ struct alignas(T) uninitialized {
   CUB_EXT_HOST_DEVICE void set(const T& value) {
     if constexpr (is_huge<T>) {
       storage.copy_from(&value);
-    } else {
+    } else if constexpr (has_trivial_copies<T>) {
       ::new (static_cast<void*>(storage.bytes)) T(value);
+    } else {
+      storage = *reinterpret_cast<const decltype(storage)*>(&value);
     }
   }
 };

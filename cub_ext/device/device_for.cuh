@@ -25,11 +25,11 @@ struct DeviceFor {
   CUB_EXT_FOR_CALL(ForEach, (class It, class Operator), (It first, It last, Operator op),
                    detail::on_items<detail::on_references>(first, op), last - first)
 
-  /// Calls `op` with a copy of each item, which lets several loads be in flight.
+  /// Calls `op` on each item. If `op` takes it by value, several loads are in flight before the first call.
   CUB_EXT_FOR_CALL(ForEachCopyN, (class It, class Size, class Operator), (It first, Size num_items, Operator op),
                    detail::on_items<detail::on_copies>(first, op), num_items)
 
-  /// The same from `first` to `last`.
+  /// `ForEachCopyN` of the items from `first` to `last`.
   CUB_EXT_FOR_CALL(ForEachCopy, (class It, class Operator), (It first, It last, Operator op),
                    detail::on_items<detail::on_copies>(first, op), last - first)
 

@@ -6,6 +6,7 @@
 #include <thrust/system_error.h>
 
 #include <cub_ext/runtime/pool.cuh>
+#include <cub_ext/runtime/sanitizer.cuh>
 
 namespace cub_ext {
 namespace detail {
@@ -54,7 +55,7 @@ class waiting_resource {
   cudaError_t waited = cudaSuccess;
 
   void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) {
-    idle_ = bytes <= idle_scratch_bytes ? current_idle_scratch() : nullptr;
+    idle_ = bytes <= idle_scratch_bytes && !suits_sanitizer() ? current_idle_scratch() : nullptr;
     void* memory = idle_ != nullptr ? idle_->exchange(nullptr) : nullptr;
     was_idle_ = memory != nullptr;
     if (was_idle_) return memory;

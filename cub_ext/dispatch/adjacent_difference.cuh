@@ -1,9 +1,11 @@
 // Builds the adjacent differences from a call's arguments.
 #pragma once
 
+#include <cub_ext/agent/for_each/problems/differences.cuh>
 #include <cub_ext/agent/lookback/problems/adjacent_difference.cuh>
 #include <cub_ext/core/initial_values.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
+#include <cub_ext/dispatch/stand_ins.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -30,9 +32,21 @@ cudaError_t adjacent_difference(call_context call, In in, Out out, Size num_item
   using result = typename staged_difference<decltype(output), Operator, value_of<In>>::type;
   static_assert(std::is_constructible_v<result, value_of<In>&>,
                 "the item without a neighbour is copied, so items must convert to differences");
-  return detail::run_lookback(
-      call, adjacent_difference_problem<Side, result, decltype(input), decltype(output), Operator, decltype(size)>{
-                input, output, op, size});
+  using item = value_of<In>;
+  if constexpr (moves_as_bytes<item> && moves_as_bytes<result>) {
+    using problem =
+        adjacent_difference_problem<Side, result, decltype(input), decltype(output), Operator, decltype(size)>;
+    return detail::run_lookback(call, problem{input, output, op, size});
+  } else {
+    constexpr int step = Side == neighbour::left ? -1 : 1;
+    using problem = differences_of_originals<step, item, decltype(output), Operator, decltype(size)>;
+    const auto run = [&](call_context nested, const item* items) {
+      return detail::for_each(nested, problem{items, output, op, size}, size);
+    };
+    const bool is_safe =
+        detail::are_apart(detail::span_of(input, size.capacity), detail::span_of(output, size.capacity));
+    return detail::with_copies<item>(call, input, size, is_safe, run);
+  }
 }
 
 CUB_EXT_DETAIL_END

@@ -82,22 +82,45 @@ cudaError_t find_bounds(call_context call, Range items, RangeSize num_items, Nee
   return detail::look_up(range, needles, num_values, results, way, call.stream);
 }
 
+/// Whether the results of a search for `count` needles may lie where the `needles` do. Those in temporary storage
+/// cannot.
+template <class Needles, class Results>
+bool may_overwrite(item_span<Needles> /*needles*/, const Results& /*results*/) {
+  return false;
+}
+
+template <class Needles, sought What, class Out>
+bool may_overwrite(item_span<Needles> needles, const one_result<What, Out>& results) {
+  return !is_computed<Needles> && !detail::are_apart(needles, detail::span_of(results.out, needles.count));
+}
+
+template <class Needles, class LowerOut, class UpperOut>
+bool may_overwrite(item_span<Needles> needles, const both_bounds<LowerOut, UpperOut>& results) {
+  return !detail::is_apart_from(needles, detail::span_of(results.lower_out, needles.count),
+                                detail::span_of(results.upper_out, needles.count));
+}
+
 /// For sorted needles. Storage is that of the merge either way, so that it never shrinks as an input grows.
 template <class Range, class RangeSize, class Needles, class Size, class Results, class Less>
 cudaError_t find_sorted_bounds(call_context call, Range items, RangeSize num_items, Needles values, Size num_values,
                                Results results, Less less) {
-  auto range = detail::make_searched_range<Results>(items, num_items, less);
-  auto needles = detail::unwrap_input(values);
-  auto sizes = detail::make_two_sizes(num_values, num_items);
-  using inputs = sorted_inputs<decltype(needles), decltype(range.items), decltype(range.order), decltype(sizes)>;
-  const sorted_bounds_problem<inputs, Results> merging{{needles, range.items, range.order, sizes}, results};
-  constexpr int ratio = larger(bytes_per_sorted_needle / bytes_of<value_of<Range>>, 16);
-  if (call.storage == nullptr || sizes.first.capacity > sizes.second.capacity / ratio)
-    return detail::run_merge_path(call, merging);
-  std::size_t needed = 0;
-  CUB_EXT_TRY(detail::run_merge_path({nullptr, needed, call.stream}, merging));
-  if (call.bytes < needed) return cudaErrorInvalidValue;
-  return detail::look_up(range, needles, num_values, results, by_bisection{}, call.stream);
+  if constexpr (!moves_as_bytes<value_of<Range>> || !moves_as_bytes<value_of<Needles>>) {
+    return detail::find_bounds(call, items, num_items, values, num_values, results, less);
+  } else {
+    auto range = detail::make_searched_range<Results>(items, num_items, less);
+    auto needles = detail::unwrap_input(values);
+    auto sizes = detail::make_two_sizes(num_values, num_items);
+    using inputs = sorted_inputs<decltype(needles), decltype(range.items), decltype(range.order), decltype(sizes)>;
+    const sorted_bounds_problem<inputs, Results> merging{{needles, range.items, range.order, sizes}, results};
+    constexpr int ratio = larger(bytes_per_sorted_needle / bytes_of<value_of<Range>>, 16);
+    if (call.storage == nullptr || sizes.first.capacity > sizes.second.capacity / ratio)
+      return detail::run_merge_path(call, merging,
+                                    detail::may_overwrite(detail::span_of(needles, sizes.first.capacity), results));
+    std::size_t needed = 0;
+    CUB_EXT_TRY(detail::run_merge_path({nullptr, needed, call.stream}, merging));
+    if (call.bytes < needed) return cudaErrorInvalidValue;
+    return detail::look_up(range, needles, num_values, results, by_bisection{}, call.stream);
+  }
 }
 
 template <class Keys, class Size, class Offsets, class KeyCount>

@@ -4,6 +4,7 @@
 #include <cub_ext/agent/merge_path/problems/expand.cuh>
 #include <cub_ext/core/outputs.cuh>
 #include <cub_ext/dispatch/line.cuh>
+#include <cub_ext/dispatch/stand_ins.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -63,13 +64,16 @@ cudaError_t expand(call_context call, Offsets offsets, Size segments, Function f
 template <class Values, class Counts, class Out, class Count, class Size>
 cudaError_t repeat(call_context call, Values values, Counts counts, Out out, Count count, Size size) {
   static_assert(std::is_integral_v<value_of<Counts>>, "counts must be integers");
-  const auto sink = detail::as_sink(out);
-  const repeating<decltype(detail::unwrap(values)), decltype(sink.items)> action{
-      detail::limit_of(sink), detail::unwrap_input(values), sink.items};
-  storage_layout space(call);
-  space.require(detail::can_write(size, count, out));
-  const counts_expansion start(space, detail::unwrap(counts), detail::as_size(size), detail::as_counter(count), action);
-  return space.ready() ? start(call.stream) : space.status();
+  const auto sink = detail::as_sink(detail::movable_output<value_of<Values>>(out));
+  const auto run = [&](call_context nested, auto items) {
+    const repeating<decltype(items), decltype(sink.items)> action{detail::limit_of(sink), items, sink.items};
+    storage_layout space(nested);
+    space.require(detail::can_write(size, count, out));
+    const counts_expansion start(space, detail::unwrap(counts), detail::as_size(size), detail::as_counter(count),
+                                 action);
+    return space.ready() ? start(call.stream) : space.status();
+  };
+  return detail::with_movable_items<value_of<Values>>(call, values, size, run);
 }
 
 CUB_EXT_DETAIL_END

@@ -79,11 +79,32 @@ class lookback_launch {
                                    problem.size, size_copy_));
       }
     }
-    return detail::launch(lookback_kernel<Problem>, detail::lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream),
-                          problem, states, snapshot, spill_);
+    const launch_shape grid = detail::lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream);
+    kernel_properties properties{};
+    CUB_EXT_TRY(detail::describe(lookback_kernel<Problem>, grid, properties));
+    Problem launched = problem;
+    const launch_shape guest = as_guest(shrunk(launched, grid, properties), properties, guest_kilobytes);
+    return detail::launch(lookback_kernel<Problem>, guest, launched, states, snapshot, spill_, usual_stores());
   }
 
  private:
+  static constexpr int guest_kilobytes = Problem::shape.resident.guest_kilobytes;
+
+  /// The `grid`, with less shared memory if it is small and the problem has a `shrinking_stage`.
+  static launch_shape shrunk([[maybe_unused]] Problem& problem, launch_shape grid,
+                             [[maybe_unused]] const kernel_properties& properties) {
+    if constexpr (std::is_base_of_v<shrinking_stage, Problem> && layout::in_shared) {
+      const int fewest_blocks = larger(properties.resident_warps * warp_threads / properties.most_threads, 1);
+      if (grid.blocks > fewest_blocks * properties.multiprocessors) return grid;
+      // The other kernel's block has its own reserved bytes.
+      const int room =
+          guest_kilobytes * 1024 / fewest_blocks - 2 * reserved_shared_bytes - properties.static_shared_bytes;
+      const int other_bytes = layout::shared_bytes - bytes_of<typename Problem::stage>;
+      grid.shared_bytes = other_bytes + problem.shrink_stage(room - other_bytes);
+    }
+    return grid;
+  }
+
   tile_states<aggregate> states_;
   size_snapshot<size> snapshot_;
   std::int64_t* size_copy_;
@@ -113,7 +134,8 @@ class persistent_launch {
     const int blocks = clamp(properties.resident_blocks, 1, states::most_blocks);
     states tagged = states_;
     CUB_EXT_TRY(get_secret_tag(tagged.tag));
-    return detail::launch(kernel, detail::lookback_grid<Problem>(blocks, stream), problem, tagged, spill_);
+    return detail::launch(kernel, detail::lookback_grid<Problem>(blocks, stream), problem, tagged, spill_,
+                          usual_stores());
   }
 
  private:

@@ -1,8 +1,6 @@
 // Builds the reduction problems from a call's arguments.
 #pragma once
 
-#include <thrust/iterator/transform_iterator.h>
-
 #include <cuda/std/limits>
 
 #include <cub_ext/agent/lookback/problems/extrema.cuh>
@@ -10,12 +8,14 @@
 #include <cub_ext/core/initial_values.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
+#include <cub_ext/dispatch/stand_ins.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 template <int LeastItemBytes, class Reduction, class In, class Size>
 auto make_reduce_problem(const Reduction& reduction, In in, Size size) {
-  return reduce_problem<Reduction, In, Size, larger(LeastItemBytes, bytes_of<value_of<In>>)>{reduction, {}, in, size};
+  return reduce_problem<Reduction, In, Size, larger(LeastItemBytes, bytes_of<value_of<In>>)>{
+      reduction, {}, {}, in, size};
 }
 
 template <class Reduction, class In, class Size>
@@ -64,9 +64,11 @@ cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator 
   detail::require_same_kernel<!hides_result<Transform> || item_bytes == bytes_of<item>>();
   if constexpr (may_index && !commutes<Operator, Accumulator> &&
                 unary_call_order<In, Transform> == arrangement::striped) {
-    return detail::run_fold<item_bytes>(
-        call, detail::make_fold<Accumulator>(out, op, unchanged{}, initial),
-        THRUST_NS_QUALIFIER::make_transform_iterator(items, item_transform<item, Transform>{transform}), size);
+    return detail::run_fold<item_bytes>(call, detail::make_fold<Accumulator>(out, op, unchanged{}, initial),
+                                        applied<In, Transform>{items, transform}, size);
+  } else if constexpr (std::is_same_v<Transform, unchanged>) {
+    return detail::run_fold(call, detail::make_fold<Accumulator>(out, op, transform, initial),
+                            detail::as_operands<Accumulator>(items), size);
   } else {
     return detail::run_fold<item_bytes>(call, detail::make_fold<Accumulator>(out, op, transform, initial), items, size);
   }
@@ -125,11 +127,21 @@ auto make_two_outputs(ValueOut value_out, IndexOut index_out) {
       detail::unwrap(value_out), detail::unwrap(index_out)};
 }
 
+/// A type with numeric limits is a number. It moves as bytes, since an empty input's result is no item to stand for.
+template <class Value>
+using moved_extreme = std::conditional_t<cuda::std::numeric_limits<Value>::is_specialized, char, Value>;
+
 template <extreme Which, class In, class ValueOut, class IndexOut, class Size, class Less>
 cudaError_t find_extreme(call_context call, In in, ValueOut value_out, IndexOut index_out, Size size, Less less) {
-  const auto finder = detail::make_extremum<Which, output_value_of<ValueOut, value_of<In>>>(
-      less, detail::make_two_outputs(value_out, index_out));
-  return detail::run_reduction(call, finder, detail::unwrap_input(in), size);
+  using value = output_value_of<ValueOut, value_of<In>>;
+  using moved = moved_extreme<value>;
+  const auto run = [&](call_context nested, auto items) {
+    using compared = std::conditional_t<moves_as_bytes<moved>, value, value_of<decltype(items)>>;
+    const auto target = detail::make_two_outputs(detail::movable_output<moved>(value_out), index_out);
+    const auto finder = detail::make_extremum<Which, compared>(detail::movable_test<moved>(less), target);
+    return detail::run_reduction(nested, finder, detail::as_operands<compared>(items), size);
+  };
+  return detail::with_movable_items<moved>(call, in, size, run);
 }
 
 template <extreme Which, class In, class Out>
@@ -144,11 +156,18 @@ template <extreme Greatest, class In, class MinOut, class MinIndexOut, class Max
           class Less>
 cudaError_t find_extremes(call_context call, In in, MinOut min_out, MinIndexOut min_index_out, MaxOut max_out,
                           MaxIndexOut max_index_out, Size size, Less less) {
-  auto least =
-      detail::make_extremum<extreme::first_least, value_of<In>>(less, detail::make_two_outputs(min_out, min_index_out));
-  auto greatest = detail::make_extremum<Greatest, value_of<In>>(less, detail::make_two_outputs(max_out, max_index_out));
-  return detail::run_reduction(call, both_reductions<decltype(least), decltype(greatest)>{least, greatest},
-                               detail::unwrap_input(in), size);
+  using moved = moved_extreme<value_of<In>>;
+  const auto movable_less = detail::movable_test<moved>(less);
+  const auto least_target = detail::make_two_outputs(detail::movable_output<moved>(min_out), min_index_out);
+  const auto greatest_target = detail::make_two_outputs(detail::movable_output<moved>(max_out), max_index_out);
+  const auto run = [&](call_context nested, auto items) {
+    using compared = value_of<decltype(items)>;
+    auto least = detail::make_extremum<extreme::first_least, compared>(movable_less, least_target);
+    auto greatest = detail::make_extremum<Greatest, compared>(movable_less, greatest_target);
+    return detail::run_reduction(nested, both_reductions<decltype(least), decltype(greatest)>{least, greatest}, items,
+                                 size);
+  };
+  return detail::with_movable_items<moved>(call, in, size, run);
 }
 
 CUB_EXT_DETAIL_END

@@ -3,15 +3,16 @@
 
 #include <cub_ext/agent/lookback/problems/scan_by_key.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
+#include <cub_ext/dispatch/stand_ins.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
 auto make_lane_scan(Input in, Output out, Operator op, Initial initial) {
   using accumulator = accumulator_of<Input, Operator, Initial>;
-  auto items = input_traits<Input>::items(in);
-  static_assert(std::is_constructible_v<accumulator, value_of<decltype(items)>>,
+  static_assert(std::is_constructible_v<accumulator, value_of<decltype(input_traits<Input>::items(in))>>,
                 "a scan's items must convert to its accumulator, the type that the operator returns");
+  auto items = detail::as_operands<accumulator>(input_traits<Input>::items(in));
   return lane_scan<Kind, accumulator, decltype(items), decltype(detail::unwrap(out)), Operator, Initial>{
       items, detail::unwrap(out), op, initial};
 }
@@ -42,9 +43,14 @@ cudaError_t scan_by_key(call_context call, Keys keys, Input in, Output out, Oper
   static_assert(!is_carry<Initial>, "a keyed scan restarts in every run, so it has no total to carry");
   if constexpr (detail::is_found<accumulator_of<Input, Operator, decltype(detail::as_initial(initial))>>()) {
     auto values = detail::make_lane_scan<Kind>(in, out, op, detail::as_initial(initial));
-    using problem = run_scan_problem<decltype(values), keyed_runs<decltype(detail::unwrap(keys)), Equal>,
-                                     decltype(detail::as_size(size))>;
-    return detail::run_lookback(call, problem{values, {{}, detail::unwrap_input(keys), equal}, detail::as_size(size)});
+    auto known_size = detail::as_size(size);
+    auto is_same_run = detail::movable_test<value_of<Keys>>(equal);
+    const auto run = [&](call_context nested, auto movable_keys) {
+      using runs = keyed_runs<decltype(movable_keys), decltype(is_same_run)>;
+      using problem = run_scan_problem<decltype(values), runs, decltype(known_size)>;
+      return detail::run_lookback(nested, problem{values, {{}, movable_keys, is_same_run}, known_size});
+    };
+    return detail::with_movable_items<value_of<Keys>>(call, keys, size, run, detail::span_of(out, known_size.capacity));
   } else {
     return cudaErrorInvalidValue;
   }

@@ -186,7 +186,8 @@ cudaError_t fold_segments(call_context call, Input in, Out out, const Segments& 
   static_assert(std::is_constructible_v<Accumulator, value_of<decltype(items)>>,
                 "a reduction's items must convert to its accumulator, the type that the operator returns");
   using reduction = segment_fold<Accumulator, decltype(detail::unwrap(out)), Operator, Initial, Empty>;
-  return detail::reduce_segments(call, items, reduction{detail::unwrap(out), op, initial, empty}, segments);
+  return detail::reduce_segments(call, detail::as_operands<Accumulator>(items),
+                                 reduction{detail::unwrap(out), op, initial, empty}, segments);
 }
 
 template <class Input, class Out, class Segments, class Operator, class Initial>

@@ -3,10 +3,10 @@
 
 #include <cub_ext/agent/sort/finish.cuh>
 #include <cub_ext/agent/sort/problems/comparator.cuh>
+#include <cub_ext/agent/sort/spare.cuh>
 #include <cub_ext/agent/sort/split.cuh>
-#include <cub_ext/core/sizes.cuh>
-#include <cub_ext/runtime/launch.cuh>
-#include <cub_ext/runtime/storage_layout.cuh>
+#include <cub_ext/dispatch/for_each.cuh>
+#include <cub_ext/dispatch/overlap.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -47,7 +47,11 @@ struct sort_start {
   sort_buffer buffer;
   bool has_spare = false;       ///< The caller gave it, in a `DoubleBuffer`.
   bool input_is_apart = false;  ///< From the output.
+  bool copies_input = false;    ///< To the spare buffer, before anything else is read or written.
 };
+
+template <>
+inline constexpr bool is_counting_iterator<own_positions> = true;
 
 /// Tests lower these, to reach with few items what otherwise takes billions.
 struct sort_limits {
@@ -56,6 +60,7 @@ struct sort_limits {
   int chain_tiles = 1 << 14;
   int levels = most_levels;
   std::int64_t planned_size = INT64_MAX;
+  std::int64_t guest_items = most_guest_items;
   int merged_items = INT_MAX;
   int filtered_items = INT_MAX;
   int lone_candidates = INT_MAX;
@@ -86,8 +91,17 @@ struct looping_grid {
 };
 
 inline int shared_bytes_of_one(const device_properties& device, int blocks) {
-  constexpr int reserved_bytes = 1024;
-  return (device.shared_bytes + reserved_bytes) / blocks - reserved_bytes;
+  return (device.shared_bytes + reserved_shared_bytes) / blocks - reserved_shared_bytes;
+}
+
+inline bool is_guest_sort(std::int64_t capacity) { return capacity <= limits_of_sorts.guest_items; }
+
+/// What the device offers a sort. Any code of the user's that its kernels run, the finish runs too.
+template <class Problem, class Segments = no_segments>
+cudaError_t describe_for_sort(device_properties& device) {
+  CUB_EXT_TRY(describe(device));
+  if (!Problem::runs_users_code && !Segments::runs_users_code) return cudaSuccess;
+  return detail::leave_room_for(finish_kernel<Problem, Segments>, device);
 }
 
 struct scatter_grid : looping_grid {
@@ -112,6 +126,29 @@ scatter_grid shape_of_scatter(const device_properties& device, std::int64_t capa
           smaller(tiles, divide_up<std::int64_t>(all_rows, row_batch - 1))};
 }
 
+/// The grid of a pass whose `Items` are a guest's if the sort is one. Its `most_tiles` serve either kind.
+template <template <class, bool> class Items, class Problem>
+scatter_grid shape_of_pass(const device_properties& device, std::int64_t capacity) {
+  const scatter_grid guest =
+      detail::shape_of_scatter<Items<Problem, true>>(device, smaller(capacity, limits_of_sorts.guest_items));
+  if (is_guest_sort(capacity)) return guest;
+  scatter_grid grid = detail::shape_of_scatter<Items<Problem, false>>(device, capacity);
+  grid.most_tiles = larger(grid.most_tiles, guest.most_tiles);
+  return grid;
+}
+
+/// Runs `sort(start)`, around which it fills and empties the spare buffer of a sort without segments if need be.
+template <class Problem, class Size, class Sort>
+cudaError_t with_spare(const Problem& problem, Size size, sort_start start, cudaStream_t stream, Sort sort) {
+  const bool has_objects = emptying_spare<Problem>::is_needed && !start.has_spare;
+  if (!start.copies_input && !has_objects) return sort(start);
+  CUB_EXT_TRY(detail::for_each(filling_spare<Problem>{problem, start.buffer}, size, stream));
+  CUB_EXT_TRY(sort(sort_start{sort_buffer::spare}));
+  if constexpr (emptying_spare<Problem>::is_needed)
+    CUB_EXT_TRY(detail::for_each(emptying_spare<Problem>{problem}, size, stream));
+  return cudaSuccess;
+}
+
 /// The finishes and splits of one sort.
 template <class Problem, class Segments = no_segments>
 class sort_levels {
@@ -128,7 +165,7 @@ class sort_levels {
 
   /// No segment has more than `longest` items.
   sort_levels(const device_properties& device, std::int64_t capacity, std::int64_t longest = INT64_MAX)
-      : device_(device), split_(detail::shape_of_scatter<split_items<Problem>>(device, capacity)) {
+      : device_(device), split_(detail::shape_of_pass<split_items, Problem>(device, capacity)) {
     sort_shape& shape = work.shape;
     work.capacity = capacity;
     finish_with(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks));
@@ -164,7 +201,8 @@ class sort_levels {
   }
 
   /// Takes the buffers that the caller did not give.
-  void reserve_spare(storage_layout& space, Problem& problem, sort_start start) const {
+  void reserve_spare(storage_layout& space, Problem& problem, sort_start start) {
+    work.owns_spare = !start.has_spare;
     if (start.has_spare) return;
     problem.keys.spare = space.take<typename Problem::key>(work.capacity);
     if constexpr (Problem::has_values) problem.values.spare = space.take<typename Problem::value>(work.capacity);
@@ -182,14 +220,25 @@ class sort_levels {
   std::int64_t most_tiles() const { return split_.most_tiles + most_segments(); }
 
   /// `work.bucket_of_item` gets at least `least_bytes`, which are free until the first level.
-  void reserve_tables(storage_layout& space, std::int64_t user_segments = 0, std::int64_t least_bytes = 0) {
+  ///
+  /// `packs` exceeds `capacity / pack_items`, also after `finish_with`, and bounds what a level lists:
+  ///
+  /// - Its long segments have at most `capacity` items, and so under `4 * packs` buckets: see `buckets_for`.
+  /// - A bucket is at most one job, or as copies one more for every four packs of its items. That makes `4.25 * packs`.
+  /// - `cut_runs_kernel` cuts every two ninths of a pack, which after rounding makes under `5 * packs` jobs.
+  /// - A small radix sort has a job for each of `most_buckets`.
+  /// - A user's segment that is a job of its own has over a quarter of a pack. The others share a job for every three
+  ///   quarters of a pack, and one more for each block's worth of segments. That makes `4 * packs` and those blocks,
+  ///   if the segments have `capacity` items. More can fill the `unforeseen_jobs` too, and then the sort traps.
+  void reserve_tables(storage_layout& space, std::int64_t user_segments = 0, std::int64_t unforeseen_jobs = 0,
+                      std::int64_t least_bytes = 0) {
     const sort_shape& shape = work.shape;
     const std::int64_t packs = smaller(work.capacity / smaller(least_pack_items, shape.finish_items),
                                        larger<std::int64_t>(work.capacity / shape.finish_items, finish_.blocks)) +
                                1;
     const std::int64_t buckets = 4 * packs + 4;
-    const std::int64_t jobs =
-        larger<std::int64_t>(5 * packs + 4, most_buckets) + divide_up<std::int64_t>(user_segments, finish_.threads);
+    const std::int64_t jobs = larger<std::int64_t>(5 * packs + 4, most_buckets) +
+                              divide_up<std::int64_t>(user_segments, finish_.threads) + unforeseen_jobs;
     space.require(jobs < INT_MAX);
     work.job_capacity = static_cast<unsigned>(jobs);
     work.segment_capacity = static_cast<unsigned>(
@@ -222,9 +271,10 @@ class sort_levels {
                                run_buffers{start, buffer}, 0, false, merges == 0));
     if constexpr (!layout::spreads) {
       for (; merges > 0; --merges, run *= 2, buffer = next_buffer(buffer)) {
-        CUB_EXT_TRY(detail::launch(merge_runs_kernel<Problem>,
-                                   looping_grid{divide_up(size, most_buckets), most_buckets, 0}.on(stream), problem,
-                                   buffer, size, run, merges == 1));
+        const int tiles_each = divide_up(2 * run, merged_run_items);
+        const looping_grid merging{divide_up(size, 2 * run) * tiles_each, most_buckets, bytes_of<merge_runs_memory>};
+        CUB_EXT_TRY(detail::launch(merge_runs_kernel<Problem>, merging.on(stream), problem, buffer, size, run,
+                                   tiles_each, merges == 1));
       }
     }
     return cudaSuccess;
@@ -247,13 +297,13 @@ class sort_levels {
   cudaError_t launch(const Problem& problem, const Segments& segments, int passes, cudaStream_t stream) const {
     const looping_grid classify{device_.multiprocessors * classify_blocks, most_buckets,
                                 bytes_of<splitter_tree<Problem>>, 0, launches};
+    const auto split = is_guest_sort(work.capacity) ? split_kernel<Problem, true> : split_kernel<Problem, false>;
     for (int level = 0;; ++level) {
       CUB_EXT_TRY(launch_finish(problem, segments, level, level == count, stream));
       if (level == count) return cudaSuccess;
       CUB_EXT_TRY(detail::launch(classify_kernel<Problem>, classify.on(stream, work.capacity / most_buckets), problem,
                                  work, level));
-      CUB_EXT_TRY(detail::launch(split_kernel<Problem>, split_.on(stream, most_tiles() + 1), problem, work, level,
-                                 passes + level));
+      CUB_EXT_TRY(detail::launch(split, split_.on(stream, most_tiles() + 1), problem, work, level, passes + level));
     }
   }
 
@@ -295,8 +345,13 @@ class sort_levels {
   /// Blocks of up to `threads`, of which `blocks_each` share a multiprocessor if it is roomy.
   looping_grid finish_grid(int threads, int blocks_each, int most_threads = limits_of_sorts.finish_threads) const {
     if (device_.shared_bytes <= 2 * max_shared_bytes) blocks_each = 1;
-    threads = smaller(threads, most_threads);
-    while (detail::carved_bytes<layout>(threads) > shared_bytes_of_one(device_, blocks_each)) threads -= warp_threads;
+    threads = smaller(smaller(threads, most_threads), layout::most_threads);
+    int room = shared_bytes_of_one(device_, blocks_each);
+    if (is_guest_sort(work.capacity) && threads > finish_threads && blocks_each == 1) {
+      threads = smaller(threads, most_guest_finish_threads);
+      room -= device_.shared_bytes > 2 * max_shared_bytes ? hosts_shared_bytes : 0;
+    }
+    while (detail::carved_bytes<layout>(threads) > room) threads -= warp_threads;
     return {device_.multiprocessors * blocks_each, threads, detail::carved_bytes<layout>(threads), device_.shared_bytes,
             launches};
   }
@@ -318,7 +373,7 @@ template <class Problem, class Size>
 cudaError_t sort_by_levels(call_context call, Problem problem, Size size, sort_start start) {
   if (!detail::is_sortable_size(size.capacity)) return cudaErrorInvalidValue;
   device_properties device{};
-  CUB_EXT_TRY(describe(device));
+  CUB_EXT_TRY(detail::describe_for_sort<Problem>(device));
   sort_levels<Problem> levels(device, size.capacity);
   storage_layout space(call);
   levels.reserve_spare(space, problem, start);
@@ -326,7 +381,13 @@ cudaError_t sort_by_levels(call_context call, Problem problem, Size size, sort_s
   levels.reserve_tables(space);
   if (!space.ready()) return space.status();
   if (size.capacity == 0) return cudaSuccess;
-  return levels.launch_whole(problem, size, start.buffer, call.stream);
+  using keys = typename Problem::keys_type;
+  const bool reads_keys_once = !Size::is_on_device && levels.is_small() && keys::staged_bytes > 0;
+  start.copies_input |=
+      start.buffer == sort_buffer::input && !reads_keys_once && !detail::repeats_items<decltype(keys::input)>();
+  return detail::with_spare(problem, size, start, call.stream, [&](sort_start from) {
+    return levels.launch_whole(problem, size, from.buffer, call.stream);
+  });
 }
 
 template <class Keys, class Values, class Size, class Less>
@@ -336,7 +397,7 @@ cudaError_t comparison_sort(call_context call, Keys keys, Values values, Size si
                                 {start});
 }
 
-/// Both phases of a sort in segments.
+/// Both phases of a sort in segments. Where the caller knows the `longest`, they have at most `size` items together.
 template <class Problem, class Size, class Count, class Begins, class Ends>
 cudaError_t sort_segments_by_levels(call_context call, Problem problem, Size size, Count count,
                                     sort_segments<Begins, Ends> segments, sort_start start,
@@ -344,12 +405,13 @@ cudaError_t sort_segments_by_levels(call_context call, Problem problem, Size siz
   if (!detail::is_sortable_size(size.capacity) || !detail::is_sortable_size(count.capacity))
     return cudaErrorInvalidValue;
   device_properties device{};
-  CUB_EXT_TRY(describe(device));
+  CUB_EXT_TRY(detail::describe_for_sort<Problem, decltype(segments)>(device));
   sort_levels<Problem, decltype(segments)> levels(device, size.capacity, longest);
   storage_layout space(call);
   levels.reserve_spare(space, problem, start);
   levels.reserve_control(space, levels.count, levels.most_tiles());
-  levels.reserve_tables(space, count.capacity);
+  levels.reserve_tables(space, count.capacity,
+                        longest < INT64_MAX ? 0 : smaller<std::int64_t>(count.capacity, most_unforeseen_jobs));
   if (!space.ready()) return space.status();
   if (size.capacity == 0 || count.capacity == 0) return cudaSuccess;
   CUB_EXT_TRY(detail::launch(start_sort_kernel<Size>, looping_grid{1, most_buckets, 0}.on(call.stream), levels.work,
@@ -357,9 +419,20 @@ cudaError_t sort_segments_by_levels(call_context call, Problem problem, Size siz
   const int threads = levels.finish_threads_per_block();
   const looping_grid packing{device.multiprocessors * (2048 / threads), threads,
                              bytes_of<warp_words<unsigned>> + threads * bytes_of<unsigned>};
-  CUB_EXT_TRY(detail::launch(pack_segments_kernel<decltype(segments), Count>,
+  constexpr bool has_objects = emptying_spare<Problem>::is_needed;
+  CUB_EXT_TRY(detail::launch(pack_segments_kernel<decltype(segments), Count, has_objects>,
                              packing.on(call.stream, divide_up<std::int64_t>(count.capacity, threads)), segments, count,
-                             levels.work));
+                             levels.work, levels.count > 0));
+  if constexpr (has_objects) {
+    if (!start.has_spare) {  // What lies between segments need not be objects, so all are copies of one item.
+      sort_control* const control = levels.work.control;
+      const auto objects = detail::make_device_size(&control->spare_objects, 0, size.capacity);
+      CUB_EXT_TRY(
+          detail::for_each(filling_spare<Problem>{problem, start.buffer, &control->exemplar}, objects, call.stream));
+      CUB_EXT_TRY(levels.launch(problem, segments, 0, call.stream));
+      return detail::for_each(emptying_spare<Problem>{problem}, objects, call.stream);
+    }
+  }
   return levels.launch(problem, segments, 0, call.stream);
 }
 

@@ -19,9 +19,9 @@ struct two_arrays {
   auto column(bool /*swaps*/) const { return sort_column<In, T*>{input, output, nullptr}; }
   void swap() const {}
 
-  bool is_apart() const {
-    if constexpr (std::is_pointer_v<In>) return input != output;
-    return true;
+  bool is_in_place() const {
+    if constexpr (std::is_pointer_v<In>) return input == output;
+    return false;
   }
 };
 
@@ -38,13 +38,11 @@ struct double_buffer {
     return sort_column<const T*, T*>{nullptr, swaps ? alternate : current, swaps ? current : alternate};
   }
   void swap() const { selector ^= 1; }
-  bool is_apart() const { return true; }
 };
 
 struct no_values {
   no_column column(bool /*swaps*/) const { return {}; }
   void swap() const {}
-  bool is_apart() const { return true; }
 };
 
 template <class T>
@@ -67,13 +65,39 @@ auto values_of(Arrays&... arrays) {
   }
 }
 
+/// Whether one column's input is apart from one column's output, which may be the same column's.
+template <class Read, class Written>
+bool reads_apart([[maybe_unused]] const Read& read, [[maybe_unused]] const Written& written,
+                 [[maybe_unused]] std::int64_t size) {
+  if constexpr (std::is_same_v<Read, no_values> || std::is_same_v<Written, no_values>) {
+    return true;
+  } else {
+    return detail::are_apart(detail::span_of(read.input, size), detail::span_of(written.output, size));
+  }
+}
+
+/// CUB's passes read all of the input before they write any output, so the arrays may overlap in any way. Ours need
+/// each output to be its own input, or apart from both inputs.
+template <class Keys, class Values>
+sort_start start_in_input(const Keys& keys, const Values& values, std::int64_t size) {
+  const bool keys_are_apart = detail::reads_apart(keys, keys, size);
+  const bool values_are_apart = detail::reads_apart(values, values, size);
+  const bool columns_cross = !detail::reads_apart(keys, values, size) || !detail::reads_apart(values, keys, size);
+  bool are_shifted = !keys_are_apart && !keys.is_in_place();
+  if constexpr (!std::is_same_v<Values, no_values>) are_shifted |= !values_are_apart && !values.is_in_place();
+  sort_start start{sort_buffer::input};
+  start.copies_input = columns_cross || are_shifted;
+  start.input_is_apart = keys_are_apart && values_are_apart && !columns_cross;
+  return start;
+}
+
 /// Runs `sort(problem, start)`. If the arrays are a `DoubleBuffer`'s and it `may_swap`, the result is in the other one.
 template <class Keys, class Values, class Order, class Sort>
-cudaError_t sort_arrays(call_context call, Keys keys, Values values, Order order, bool may_swap, Sort sort) {
+cudaError_t sort_arrays(call_context call, Keys keys, Values values, [[maybe_unused]] std::int64_t size, Order order,
+                        bool may_swap, Sort sort) {
   const bool swaps = Keys::has_spare && may_swap;
-  const sort_start start = Keys::has_spare
-                               ? sort_start{swaps ? sort_buffer::spare : sort_buffer::output, true}
-                               : sort_start{sort_buffer::input, false, keys.is_apart() && values.is_apart()};
+  sort_start start{swaps ? sort_buffer::spare : sort_buffer::output, true};
+  if constexpr (!Keys::has_spare) start = detail::start_in_input(keys, values, size);
   CUB_EXT_TRY(sort(detail::make_sort_problem(keys.column(swaps), values.column(swaps), order), start));
   if (swaps && call.storage != nullptr) {
     keys.swap();
@@ -89,10 +113,11 @@ cudaError_t segmented_sort(call_context call, Keys keys, Values values, Size siz
   const radix_order<typename Keys::item, whole_key> order(Descending, {}, bits...);
   const auto segments = detail::make_sort_segments(begins, ends);
   if (!order.valid()) return cudaErrorInvalidValue;
-  return detail::sort_arrays(call, keys, values, order, false, [&](auto problem, sort_start start) {
-    return detail::sort_segments_by_levels(call, problem, detail::as_size(size), detail::as_size(count), segments,
-                                           start);
-  });
+  return detail::sort_arrays(call, keys, values, detail::as_size(size).capacity, order, false,
+                             [&](auto problem, sort_start start) {
+                               return detail::sort_segments_by_levels(call, problem, detail::as_size(size),
+                                                                      detail::as_size(count), segments, start);
+                             });
 }
 
 CUB_EXT_DETAIL_END

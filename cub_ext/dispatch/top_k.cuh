@@ -54,6 +54,9 @@ std::int64_t as_host_size(Count count) {
   return detail::as_any_size(count).capacity;
 }
 
+template <class Candidate>
+inline constexpr bool is_strict_order<ascending_candidates, Candidate> = true;
+
 /// Both phases of the sort of the candidates, with its own storage.
 template <bool IsBatch, class Candidate>
 cudaError_t sort_candidates(call_context call, const select_work<Candidate>& work) {

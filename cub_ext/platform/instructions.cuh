@@ -30,6 +30,9 @@ CUB_EXT_DEVICE unsigned unforeseeable_number() {
   return cycles;
 }
 
+/// Ends the grid with `cudaErrorLaunchFailure`, for a fault that only the device can see.
+CUB_EXT_DEVICE void trap() { __trap(); }
+
 /// Whether one instruction reduces a warp's 32-bit integers, as in `__reduce_add_sync`.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 inline constexpr bool has_warp_reductions = true;

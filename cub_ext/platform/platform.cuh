@@ -8,6 +8,22 @@ CUB_EXT_DETAIL_BEGIN
 /// The most shared memory that a block can have on every supported GPU.
 inline constexpr int max_shared_bytes = 64 * 1024;
 
+/// The most threads of a block, in a kernel that `RunsUsersCode` or not.
+///
+/// In relocatable code a function may be compiled on its own, with up to 255 registers, and a kernel whose bounds leave
+/// fewer fails to link. That goes for a user's function in another file, and with `-G` for ours too.
+template <bool RunsUsersCode>
+#if defined(__CUDACC_RDC__) && defined(__CUDACC_DEBUG__)
+inline constexpr int most_block_threads = 256;
+#elif defined(__CUDACC_RDC__)
+inline constexpr int most_block_threads = RunsUsersCode ? 256 : 1024;
+#else
+inline constexpr int most_block_threads = 1024;
+#endif
+
+/// How a stage leaves shared memory on a GPU that has bulk copies.
+enum class store_method : std::uint8_t { bulk, plain };
+
 /// Two words that travel in one access. Each is atomic; the pair is not.
 struct alignas(vector_bytes) word_pair {
   std::uint64_t first, second;

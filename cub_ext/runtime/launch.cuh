@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <initializer_list>
 
 #include <cub_ext/platform/platform.cuh>
 #include <cub_ext/runtime/status.cuh>
@@ -33,10 +34,19 @@ struct launch_shape {
 
 inline constexpr std::int64_t max_grid_blocks = 0x7fffffff;
 
+/// What the driver adds to each block's shared memory.
+inline constexpr int reserved_shared_bytes = 1024;
+
 /// What the current device offers one kernel.
 struct kernel_properties {
   int resident_blocks;  ///< How many of its blocks fit on the device at once.
   bool can_overlap;     ///< Its code has a real `wait_for_previous_grid()`; code built for older GPUs has none.
+  int multiprocessors;
+  int resident_warps;       ///< How many of its warps a multiprocessor holds, whatever their shared memory.
+  int most_threads;         ///< In a block.
+  int static_shared_bytes;  ///< What a user's functions declare `__shared__`.
+  int most_dynamic_bytes;   ///< What is left beside that.
+  bool names_carve_out;     ///< Its `shared_limit` lowers the number of its blocks.
 };
 
 /// What the current device offers any kernel.
@@ -44,6 +54,19 @@ struct device_properties {
   int multiprocessors;
   int shared_bytes;  ///< The most for a block that has a multiprocessor to itself.
 };
+
+/// Whether a kernel whose code has this `ptxVersion` was compiled with Hopper's instructions.
+///
+/// Code that is optimised at link time takes its version from the linker's target. Its source was compiled for the
+/// latest of the file's `architectures` up to that.
+inline bool is_hopper_code(int ptx_version, std::initializer_list<int> architectures) {
+  constexpr int hopper = 900;
+  int compiled_for = 0;
+  for (const int architecture : architectures) {
+    if (architecture <= 10 * ptx_version) compiled_for = larger(compiled_for, architecture);
+  }
+  return compiled_for >= hopper;
+}
 
 #ifdef CUB_EXT_SIMULATOR
 #include <tests/sim/launch.hpp>
@@ -56,32 +79,43 @@ inline cudaError_t describe(device_properties& properties) {
   return reported(cudaDeviceGetAttribute(&properties.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
 }
 
-inline cudaError_t allow_shared_bytes(const void* kernel, const launch_shape& shape) {
+inline cudaError_t allow_shared_bytes(const void* kernel, const launch_shape& shape,
+                                      const kernel_properties& properties) {
   constexpr int allowed_by_default = 48 * 1024;
-  if (shape.shared_bytes <= allowed_by_default) return cudaSuccess;
-  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shape.most_shared_bytes);
+  if (shape.shared_bytes + properties.static_shared_bytes <= allowed_by_default) return cudaSuccess;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                              smaller(shape.most_shared_bytes, properties.most_dynamic_bytes));
 }
 
-inline cudaError_t ask_runtime(const void* kernel, int device, const launch_shape& shape,
-                               kernel_properties& properties) {
+inline cudaError_t ask_runtime(const void* kernel, const launch_shape& shape, kernel_properties& properties) {
+  constexpr int first_driver_with_launch_carve_outs = 12050;
+  device_properties device{};
   cudaFuncAttributes attributes{};
-  int multiprocessors = 0;
-  int blocks_each = 0;
+  int driver = 0;
+  CUB_EXT_TRY(describe(device));
   CUB_EXT_TRY(cudaFuncGetAttributes(&attributes, kernel));
-  CUB_EXT_TRY(allow_shared_bytes(kernel, shape));
-  const auto count_blocks = [&] {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, static_cast<int>(shape.threads.x),
-                                                         shape.shared_bytes);
-  };
-  CUB_EXT_TRY(count_blocks());
+  CUB_EXT_TRY(cudaDriverGetVersion(&driver));
+#ifdef __CUDA_ARCH_LIST__
+  properties.can_overlap = is_hopper_code(attributes.ptxVersion, {__CUDA_ARCH_LIST__});
+#endif
+  properties.multiprocessors = device.multiprocessors;
+  properties.most_threads = attributes.maxThreadsPerBlock;
+  properties.static_shared_bytes = round_up(static_cast<int>(attributes.sharedSizeBytes), reserved_shared_bytes);
+  properties.most_dynamic_bytes = device.shared_bytes - properties.static_shared_bytes;
+  CUB_EXT_TRY(allow_shared_bytes(kernel, shape, properties));
+
+  // Registers are dealt out in quarters of a multiprocessor, so blocks of four warps leave none over.
+  const int few_warps = smaller(4, properties.most_threads / warp_threads);
+  int blocks_each = 0;
+  CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, few_warps * warp_threads, 0));
+  properties.resident_warps = blocks_each * few_warps;
+  CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, static_cast<int>(shape.threads.x),
+                                                            shape.shared_bytes));
   // A kernel that names a carve-out cannot join a multiprocessor that has another. Where registers limit its blocks,
   // the driver picks a small one by itself.
-  if (shape.limit.percent < 100 && blocks_each > shape.limit.blocks) {
-    CUB_EXT_TRY(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, shape.limit.percent));
-    CUB_EXT_TRY(count_blocks());
-  }
-  CUB_EXT_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  properties = {multiprocessors * blocks_each, attributes.ptxVersion >= 90};
+  properties.names_carve_out =
+      shape.limit.percent < 100 && blocks_each > shape.limit.blocks && driver >= first_driver_with_launch_carve_outs;
+  properties.resident_blocks = device.multiprocessors * (properties.names_carve_out ? shape.limit.blocks : blocks_each);
   return cudaSuccess;
 }
 
@@ -106,7 +140,7 @@ cudaError_t describe(void (*function)(Parameters...), const launch_shape& shape,
     properties = entry->properties;
     return cudaSuccess;
   }
-  CUB_EXT_TRY(reported(ask_runtime(kernel, device, shape, properties)));
+  CUB_EXT_TRY(reported(ask_runtime(kernel, shape, properties)));
   auto* const entry = new known_kernel{kernel, device, properties, known.load()};
   while (!known.compare_exchange_weak(entry->next, entry)) {
   }
@@ -117,20 +151,64 @@ template <class... Parameters, class... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) {
   if (shape.blocks > max_grid_blocks) return cudaErrorInvalidValue;
   kernel_properties properties{};
-  if (shape.order == launch_order::beside_previous) CUB_EXT_TRY(detail::describe(kernel, shape, properties));
-  CUB_EXT_TRY(reported(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape)));
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
+  CUB_EXT_TRY(detail::describe(kernel, shape, properties));
+  CUB_EXT_TRY(reported(allow_shared_bytes(reinterpret_cast<const void*>(kernel), shape, properties)));
+  cudaLaunchAttribute attributes[2] = {};
+  unsigned count = 0;
+  if (shape.order == launch_order::beside_previous && properties.can_overlap) {
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[count].val.programmaticStreamSerializationAllowed = 1;
+    ++count;
+  }
+  if (shape.limit.percent < 100 && properties.names_carve_out) {
+    attributes[count].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
+    attributes[count].val.sharedMemCarveout = shape.limit.percent;
+    ++count;
+  }
   const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
                                   shape.threads,
                                   static_cast<std::size_t>(shape.shared_bytes),
                                   shape.stream,
-                                  &overlap,
-                                  properties.can_overlap ? 1U : 0U};
+                                  attributes,
+                                  count};
   return detail::reported(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
 #endif
+
+/// The same grid as a guest: one that can join multiprocessors which another kernel keeps at a carve-out of
+/// `kilobytes` or more. A grid that would then need a second wave stays as it is.
+///
+/// The driver starts a block only where the carve-out has room for as many blocks as could be resident. So the blocks
+/// get more threads, until the registers allow few enough of them. Those threads leave at once, which takes no time
+/// that can be measured.
+inline launch_shape as_guest(launch_shape shape, const kernel_properties& properties, int kilobytes) {
+  const int block_bytes = shape.shared_bytes + properties.static_shared_bytes + reserved_shared_bytes;
+  const int blocks_each = larger(kilobytes * 1024 / block_bytes, 1);
+  if (shape.blocks > std::int64_t{blocks_each} * properties.multiprocessors) return shape;
+  const int enough_threads = (properties.resident_warps / (blocks_each + 1) + 1) * warp_threads;
+  shape.threads = larger<unsigned>(shape.threads.x, smaller(enough_threads, properties.most_threads));
+  shape.limit = {};
+  return shape;
+}
+
+/// Launches a kernel that has `CUB_EXT_PADDED_BOUNDS`, `as_guest` if it is small.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_padded(void (*kernel)(Parameters...), const launch_shape& shape, int kilobytes,
+                          const Arguments&... arguments) {
+  kernel_properties properties{};
+  CUB_EXT_TRY(detail::describe(kernel, shape, properties));
+  return detail::launch(kernel, as_guest(shape, properties, kilobytes), arguments...);
+}
+
+/// Takes from the `device` the shared memory that a kernel has before its launch, because a user's function declares
+/// it.
+template <class... Parameters>
+cudaError_t leave_room_for(void (*kernel)(Parameters...), device_properties& device) {
+  kernel_properties properties{};
+  CUB_EXT_TRY(detail::describe(kernel, {1, warp_threads}, properties));
+  device.shared_bytes -= properties.static_shared_bytes;
+  return cudaSuccess;
+}
 
 CUB_EXT_DETAIL_END

@@ -1,7 +1,8 @@
 // Lays out a call's temporary storage, and holds the checks that come before any launch.
 #pragma once
 
-#include <cub_ext/core/integers.cuh>
+#include <cub_ext/runtime/sanitizer.cuh>
+#include <cub_ext/runtime/status.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -16,7 +17,7 @@ struct call_context {
 /// Both phases of a call go through the same `take`s, and then stop with `status()` unless the storage is `ready()`.
 class storage_layout {
  public:
-  explicit storage_layout(call_context call) : storage_(call.storage), bytes_(call.bytes) {}
+  explicit storage_layout(call_context call) : storage_(call.storage), bytes_(call.bytes), stream_(call.stream) {}
 
   void require(bool condition) { valid_ = valid_ && condition; }
 
@@ -30,9 +31,15 @@ class storage_layout {
     return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr): there is no storage in a size query.
   }
 
-  bool ready() const { return valid_ && storage_ != nullptr && bytes_ >= needed(); }
+  /// Comes after the last `take`. Where calls `suits_sanitizer`, it enqueues the clearing of what was taken.
+  bool ready() {
+    if (!valid_ || storage_ == nullptr || bytes_ < needed()) return false;
+    if (suits_sanitizer()) cleared_ = reported(cudaMemsetAsync(storage_, 0, needed(), stream_));
+    return cleared_ == cudaSuccess;
+  }
 
   cudaError_t status() const {
+    CUB_EXT_TRY(cleared_);
     if (!valid_ || storage_ != nullptr) return cudaErrorInvalidValue;
     bytes_ = needed();
     return cudaSuccess;
@@ -45,6 +52,8 @@ class storage_layout {
 
   void* storage_;
   std::size_t& bytes_;
+  cudaStream_t stream_;
+  cudaError_t cleared_ = cudaSuccess;
   std::size_t used_ = 0;
   bool valid_ = true;
 };

@@ -103,7 +103,7 @@ CUB_EXT_DEVICE void transform_items(const Warp& warp, staged_pair<T, Result, Ite
   if constexpr (Items == 1) {
     if (warp.lane_items() == 0) return;
     const Result result = visit(0, *own);
-    ::new (static_cast<void*>(results)) Result(result);
+    reinterpret_cast<uninitialized<Result>*>(results)->set(result);
   } else {
     constexpr int width = larger(vector_items<T, Items>, vector_items<Result, Items>);
     constexpr bool unrolls = sizeof(T) >= 4;  // A second copy of a longer loop would spill registers.

@@ -1,7 +1,10 @@
 // What a search for needles in a sorted range looks for, and where it puts what it finds.
 #pragma once
 
+#include <functional>
+
 #include <cub_ext/core/contract.cuh>
+#include <cub_ext/core/originals.cuh>
 #include <cub_ext/tile/merge_path.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -14,36 +17,37 @@ enum class sought : std::uint8_t {
   presence,  ///< The lower bound, and one more if that item matches.
 };
 
-/// Calls a user's comparator as the standard searches do. It never compares two needles, or two items.
+/// Calls a user's comparator as the standard searches do. It never compares two needles, or two items. Each may be an
+/// `original`.
 template <sought What, class Less>
 struct needle_order {
+  using comparator = Less;
   Less less;
 
   /// Whether the item lies before the needle's bound.
   template <class Item, class Needle>
-  CUB_EXT_DEVICE bool operator()(Item item, Needle needle) {
+  CUB_EXT_DEVICE bool operator()(const Item& item, const Needle& needle) {
     if constexpr (What == sought::upper) {
-      return !static_cast<bool>(less(needle, item));
+      return matches(item, needle);
     } else {
-      return static_cast<bool>(less(item, needle));
+      return static_cast<bool>(detail::call_on_items(less, item, needle));
     }
   }
 
   /// @pre The item does not lie before the needle's lower bound.
   template <class Item, class Needle>
-  CUB_EXT_DEVICE bool matches(Item item, Needle needle) {
-    return !static_cast<bool>(less(needle, item));
+  CUB_EXT_DEVICE bool matches(const Item& item, const Needle& needle) {
+    return !static_cast<bool>(detail::call_on_items(less, needle, item));
   }
 
-  /// The `end` that goes with a `bound` among the first `size` of `items`.
-  template <class Index, class Items, class Needle>
-  CUB_EXT_DEVICE Index end_from(Index bound, [[maybe_unused]] Items items, [[maybe_unused]] Index size,
+  /// The `end` that goes with a `bound` among `size` items, which `item_at` reads.
+  template <class Index, class ItemAt, class Needle>
+  CUB_EXT_DEVICE Index end_from(Index bound, [[maybe_unused]] ItemAt item_at, [[maybe_unused]] Index size,
                                 [[maybe_unused]] const Needle& needle) {
     if constexpr (What == sought::both) {
-      return detail::gallop<Index>(bound, size, bound, 1,
-                                   [&](Index at) { return matches(static_cast<value_of<Items>>(items[at]), needle); });
+      return detail::gallop<Index>(bound, size, bound, 1, [&](Index at) { return matches(item_at(at), needle); });
     } else if constexpr (What == sought::presence) {
-      return bound + (bound < size && matches(static_cast<value_of<Items>>(items[bound]), needle) ? 1 : 0);
+      return bound + (bound < size && matches(item_at(bound), needle) ? 1 : 0);
     } else {
       return bound;
     }
@@ -61,6 +65,16 @@ struct key_below_number {
     return static_cast<wide>(key) < static_cast<wide>(number);
   }
 };
+
+template <class Key>
+inline constexpr bool is_strict_order<key_below_number, Key> = true;
+
+template <>
+struct by_value<key_below_number> : ignores_addresses {};
+template <class T>
+struct by_value<std::less<T>> : ignores_addresses {};
+template <class T>
+struct by_value<std::greater<T>> : ignores_addresses {};
 
 template <class Results>
 struct bounds_contract {

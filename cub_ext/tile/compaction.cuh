@@ -107,7 +107,8 @@ CUB_EXT_DEVICE void write_unpacked(const T* own, const selection<Items>& part, S
   int slot = Step > 0 ? part.rank : part.count - 1 - part.rank;
   const int room = sink.room(first, part.count);
   part.flags.for_each([&](int index) {
-    if constexpr (points_to<typename Sink::iterator, T>) {  // As bytes, like packed items: this may be raw memory.
+    if constexpr (points_to_bytes<typename Sink::iterator,
+                                  T>) {  // As bytes, like packed items: this may be raw memory.
       if (slot < room) reinterpret_cast<uninitialized<T>*>(sink.items)[first + slot].set(own[index]);
     } else {
       if (slot < room) sink.items[first + slot] = own[index];

@@ -1,7 +1,7 @@
 // Moves items between global memory and a stage: the shared memory, or for huge items the scratch, that holds a tile.
 #pragma once
 
-#include <cub_ext/core/iterators.cuh>
+#include <cub_ext/core/copies.cuh>
 #include <cub_ext/platform/platform.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -28,7 +28,8 @@ class copy_group {
   int rank;
 
   /// `barrier` is a word of shared memory for this group alone.
-  CUB_EXT_DEVICE copy_group(int rank, std::uint64_t* barrier) : rank(rank), barrier_(barrier) {
+  CUB_EXT_DEVICE copy_group(int rank, std::uint64_t* barrier, store_method stores = store_method::bulk)
+      : rank(rank), barrier_(barrier), stores_(stores) {
     if (uses_bulk_copies() && rank == 0) make_load_barrier(barrier);
   }
 
@@ -46,9 +47,10 @@ class copy_group {
     if constexpr (points_to<It, T>) {
       load_bytes<alignof(T), Batch>(stage, from, count * bytes_of<T>);
     } else {
+      auto* const places = reinterpret_cast<uninitialized<T>*>(stage);
       copy<T, Batch>(
           count, 0, [&](std::ptrdiff_t index) { return static_cast<T>(from[index]); },
-          [&](std::ptrdiff_t index, const T& item) { ::new (static_cast<void*>(stage + index)) T(item); });
+          [&](std::ptrdiff_t index, const T& item) { places[index].set(item); });
     }
   }
 
@@ -89,7 +91,7 @@ class copy_group {
   /// `AlignedAlike` promises that a pointer `to` is as far from a vector boundary as `stage` is.
   template <bool AlignedAlike = false, class It, class T>
   CUB_EXT_DEVICE void store(It to, const T* stage, int count) const {
-    if constexpr (points_to<It, T>) {
+    if constexpr (points_to_bytes<It, T>) {
       copy_bytes<true, AlignedAlike ? vector_bytes : alignof(T), load_batch>(
           to, stage, count * bytes_of<T>,
           [](void* body, const void* source, int body_bytes) { start_bulk_store(body, source, body_bytes); });
@@ -140,14 +142,22 @@ class copy_group {
   /// Copies item `first` and those below it in the next rows, of which none is `limit` or more items further on.
   template <class T, int Rows, class Read, class Write>
   static CUB_EXT_DEVICE void copy_rows(int first, int limit, Read& read, Write& write) {
-    uninitialized<T> items[Rows] = {};  // Registers that may stay unset would be held from the kernel's start.
+    const auto index_of = [=](int row) { return std::ptrdiff_t{first} + row * Threads; };
+    if constexpr (moves_as_bytes<T>) {
+      uninitialized<T> items[Rows] = {};  // Registers that may stay unset would be held from the kernel's start.
 #pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (row * Threads < limit) items[row].set(read(std::ptrdiff_t{first} + row * Threads));
-    }
+      for (int row = 0; row < Rows; ++row) {
+        if (row * Threads < limit) items[row].set(read(index_of(row)));
+      }
 #pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (row * Threads < limit) write(std::ptrdiff_t{first} + row * Threads, items[row].get());
+      for (int row = 0; row < Rows; ++row) {
+        if (row * Threads < limit) write(index_of(row), items[row].get());
+      }
+    } else {
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        if (row * Threads < limit) write(index_of(row), read(index_of(row)));
+      }
     }
   }
 
@@ -171,7 +181,11 @@ class copy_group {
     if (Alignment >= vector_bytes || misalignment(to) == misalignment(from)) {
       head = smaller(-misalignment(to) & (vector_bytes - 1), bytes);
       body = (bytes - head) & -vector_bytes;
-      if (uses_bulk_copies()) {
+      if (Stores && uses_bulk_copies() && stores_ == store_method::plain) {
+#pragma unroll 1
+        for (int byte = head + rank * vector_bytes; byte < head + body; byte += Threads * vector_bytes)
+          *reinterpret_cast<word_pair*>(to + byte) = *reinterpret_cast<const word_pair*>(from + byte);
+      } else if (uses_bulk_copies()) {
         if (rank == 0 && body > 0) start_bulk(to + head, from + head, body);
       } else if (!Stores && uses_async_loads()) {
 #pragma unroll 4
@@ -197,6 +211,7 @@ class copy_group {
   }
 
   std::uint64_t* barrier_;
+  store_method stores_;
   int batch_ = 0;
 };
 

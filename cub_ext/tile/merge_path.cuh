@@ -3,6 +3,7 @@
 
 #include <cub_ext/core/iterators.cuh>
 #include <cub_ext/tile/search.cuh>
+#include <cub_ext/warp/merge_cuts.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -13,6 +14,16 @@ struct split {
 
   CUB_EXT_HOST_DEVICE Index sum() const { return first + second; }
 };
+
+template <class Index>
+CUB_EXT_DEVICE split<Index> split_at(merge_cut<Index> cut) {
+  return {cut.taken, cut.merged - cut.taken};
+}
+
+/// `share_merge` for two ranges of these `sizes`, where each thread has found its `own` cut.
+CUB_EXT_DEVICE merge_part<int> share_split(split<int> own, split<int> sizes, merging_threads threads, int* warp_cuts) {
+  return share_merge({own.first, own.sum()}, {{0, 0}, {sizes.first, sizes.sum()}}, threads, warp_cuts);
+}
 
 /// Whether `Less` takes a key of the second range and one of the first, each in its own type.
 template <class Less>

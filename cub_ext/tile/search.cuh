@@ -48,7 +48,24 @@ CUB_EXT_DEVICE std::int64_t search_as_warp(std::int64_t low, std::int64_t high, 
   return low;
 }
 
-/// The same, but quick when the answer is within half a warp of `guess`.
+/// The same for each aligned group of `lanes`, which is a power of two. The whole warp calls it, and each group has a
+/// range of its own.
+template <class Holds>
+CUB_EXT_DEVICE std::int64_t search_as_group(std::int64_t low, std::int64_t high, int lane, int lanes, Holds holds) {
+  const int rank = lane & (lanes - 1);
+  const unsigned own_group = all_lanes >> (warp_threads - lanes) << (lane - rank);
+  const int lane_bits = __ffs(lanes) - 1;
+  while (__all_sync(all_lanes, low >= high) == 0) {
+    const std::int64_t stride = (high - low + lanes - 1) >> lane_bits;
+    const std::int64_t probe = low + (rank + 1) * stride - 1;
+    const int passed = __popc(own_group & __ballot_sync(all_lanes, low < high && probe < high && holds(probe)));
+    low += passed * stride;
+    high = clamp(low + stride - 1, low, high);
+  }
+  return low;
+}
+
+/// `search_as_warp`, but quick when the answer is within half a warp of `guess`.
 template <class Holds>
 CUB_EXT_DEVICE std::int64_t search_as_warp_near(std::int64_t guess, std::int64_t low, std::int64_t high, int lane,
                                                 Holds holds) {

@@ -12,6 +12,7 @@ inline constexpr int most_shared_kilobytes = 228;
 struct residency {
   int blocks = 1;  ///< The compiler leaves registers for this many. Left alone it hoists all of a lane's loads.
   int shared_kilobytes = most_shared_kilobytes;
+  int guest_kilobytes = 132;  ///< The least carve-out that a small call can join: see `as_guest`. As CUB's scans can.
 
   /// `blocks`, or as many as fit if each has `shared_bytes`.
   constexpr int blocks_of(int shared_bytes) const {
@@ -31,6 +32,31 @@ constexpr int blocks_that_fit(int threads, int blocks) {
   return smaller(blocks, most_threads / threads);
 }
 
+/// Blocks that leave a thread as many registers as `blocks` of `threads` do, and are as large as can be.
+struct padded_bounds {
+  int blocks, threads;
+
+  constexpr padded_bounds(int own_threads, int own_blocks)
+      : blocks(divide_up(own_threads * blocks_that_fit(own_threads, larger(own_blocks, 1)), 1024)),
+        threads(own_threads * blocks_that_fit(own_threads, larger(own_blocks, 1)) / blocks / warp_threads *
+                warp_threads) {}
+};
+
+// `CUB_EXT_BOUNDS` is `__launch_bounds__` for a kernel that runs a user's code. `CUB_EXT_PADDED_BOUNDS` is the same for
+// a kernel that `launch_padded` starts, and whose threads from `threads` on return at once.
+//
+// In relocatable code the user's function may be in another file, with more registers than these bounds would leave.
+// That fails to link, so such code bounds only the threads.
+#ifdef __CUDACC_RDC__
+#define CUB_EXT_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#define CUB_EXT_PADDED_BOUNDS(threads, blocks) __launch_bounds__(threads)
+#else
+#define CUB_EXT_BOUNDS(threads, blocks) __launch_bounds__(threads, ::cub_ext::detail::blocks_that_fit(threads, blocks))
+#define CUB_EXT_PADDED_BOUNDS(own_threads, own_blocks)                                 \
+  __launch_bounds__(::cub_ext::detail::padded_bounds(own_threads, own_blocks).threads, \
+                    ::cub_ext::detail::padded_bounds(own_threads, own_blocks).blocks)
+#endif
+
 struct tile_shape {
   int warps;
   int items;  ///< For each lane.
@@ -38,6 +64,10 @@ struct tile_shape {
 
   CUB_EXT_HOST_DEVICE constexpr int threads() const { return warps * warp_threads; }
   CUB_EXT_HOST_DEVICE constexpr int tile_items() const { return threads() * items; }
+
+  constexpr tile_shape joining(int guest_kilobytes) const {
+    return {warps, items, {resident.blocks, resident.shared_kilobytes, guest_kilobytes}};
+  }
 };
 
 /// The most warps and staged bytes that a tile may have.

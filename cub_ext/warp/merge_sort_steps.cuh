@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cub_ext/warp/logical_warp.cuh>
+#include <cub_ext/warp/merge_cuts.cuh>
 
 namespace cub_ext::detail {
 
@@ -78,26 +79,56 @@ struct run_pair {
   /// If not, the thread's keys stay as they are.
   CUB_EXT_DEVICE bool has_work() const { return middle < end && first < end; }
 
-  /// Gives the thread its part of the merge, and the place in `stage` of each key.
+  /// A cut's numbers are places: the first key of the earlier run that is not yet taken, and the first not yet filled.
+  CUB_EXT_DEVICE merge_part<int> whole() const {
+    return {{smaller(begin, end), smaller(begin, end)}, {smaller(middle, end), end}};
+  }
+
+  /// Where the thread's part of the merge begins.
   template <class Key, class GoesBefore>
-  CUB_EXT_DEVICE void merge(uninitialized<Key>* stage, GoesBefore& goes_before, uninitialized<Key> (&keys)[Items],
-                            int (&places)[Items]) const {
-    const int sum = first + middle;
-    int earlier = larger(begin, sum - end);
-    for (int high = smaller(first, middle); earlier < high;) {
-      const int probe = (earlier + high) >> 1;
+  CUB_EXT_DEVICE merge_cut<int> find_cut(uninitialized<Key>* stage, GoesBefore& goes_before) const {
+    const int merged = smaller(first, end);
+    const int sum = merged + middle;
+    int high = smaller(merged, middle);
+    int low = smaller(larger(begin, sum - end), high);
+    while (low < high) {
+      const int probe = (low + high) >> 1;
       const int other = sum - 1 - probe;
       const bool overshoots = goes_before(stage[other].get(), stage[probe].get(), other, probe);
       high = overshoots ? probe : high;
-      earlier = overshoots ? earlier : probe + 1;
+      low = overshoots ? low : probe + 1;
     }
-    int later = sum - earlier;
+    return {low, merged};
+  }
+
+  /// The thread's part of the merge. All threads call this, with or without work: see `share_merge`, which a comparator
+  /// that `IsStrict` can do without. The part may then reach to the end of the runs.
+  template <bool IsStrict, class Key, class GoesBefore>
+  CUB_EXT_DEVICE merge_part<int> find_part(uninitialized<Key>* stage, GoesBefore& goes_before,
+                                           [[maybe_unused]] merging_threads threads,
+                                           [[maybe_unused]] int* warp_cuts) const {
+    const merge_cut<int> own = find_cut(stage, goes_before);
+    if constexpr (IsStrict) {
+      return {own, {middle, end}};
+    } else {
+      return detail::share_merge(own, whole(), threads, warp_cuts);
+    }
+  }
+
+  /// Gives the thread the first keys of its `part`, and the place in `stage` of each.
+  template <class Key, class GoesBefore>
+  CUB_EXT_DEVICE void merge(merge_part<int> part, uninitialized<Key>* stage, GoesBefore& goes_before,
+                            uninitialized<Key> (&keys)[Items], int (&places)[Items]) const {
+    const int earlier_end = part.end.taken;
+    const int later_end = part.end.merged + middle - earlier_end;
+    int earlier = part.begin.taken;
+    int later = first + middle - earlier;
     uninitialized<Key> earlier_key = stage[earlier];
     uninitialized<Key> later_key = stage[smaller(later, end - 1)];
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
-      const bool takes_later =
-          later < end && (earlier >= middle || goes_before(later_key.get(), earlier_key.get(), later, earlier));
+      const bool takes_later = later < later_end && (earlier >= earlier_end ||
+                                                     goes_before(later_key.get(), earlier_key.get(), later, earlier));
       keys[item] = detail::either(takes_later, later_key, earlier_key);
       places[item] = takes_later ? later : earlier;
       if (item == Items - 1) break;

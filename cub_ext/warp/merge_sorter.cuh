@@ -114,7 +114,8 @@ class merge_sorter {
       const bool has_work = has_whole_runs || runs.has_work();
       int places[Items] = {};
       stage(threads, keys);
-      if (has_work) runs.merge(stage_of<Key>(threads), goes_before, keys, places);
+      const auto part = runs.template find_part<true>(stage_of<Key>(threads), goes_before, {}, nullptr);
+      if (has_work) runs.merge(part, stage_of<Key>(threads), goes_before, keys, places);
       if constexpr (sizeof...(Values) > 0) {
         stage(threads, values...);
 #pragma unroll

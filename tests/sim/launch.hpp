@@ -10,8 +10,12 @@ inline cudaError_t describe(device_properties& properties) {
 }
 
 template <class... Parameters>
-cudaError_t describe(void (* /*kernel*/)(Parameters...), const launch_shape& /*shape*/, kernel_properties& properties) {
-  properties = {simulator::current_schedule().resident_blocks, false};
+cudaError_t describe(void (* /*kernel*/)(Parameters...), const launch_shape& shape, kernel_properties& properties) {
+  properties = {};
+  properties.resident_blocks = simulator::current_schedule().resident_blocks;
+  properties.multiprocessors = simulated_device.multiprocessors;
+  properties.resident_warps = 32;
+  properties.most_threads = static_cast<int>(shape.threads.x) + warp_threads;  // One warp is enough to test padding.
   return cudaSuccess;
 }
 

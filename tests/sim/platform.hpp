@@ -53,6 +53,8 @@ void store_relaxed(Word* to, Word word) {
   simulator::note_publication();
 }
 
+using simulator::trap;
+
 inline unsigned unforeseeable_number() { return simulator::current_schedule().seed; }
 
 inline unsigned count_arrival(unsigned* counter, unsigned amount) {

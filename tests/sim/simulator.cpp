@@ -445,6 +445,12 @@ void sleep_until_news() {
   if (std::exchange(device->block->first_poll, std::nullopt) == device->publications) sleep();
 }
 
+void trap() {
+  require(false, "a kernel trapped");
+  const as_host bookkeeping;
+  suspend();
+}
+
 unsigned char* dynamic_shared() { return device->block->shared.front().bytes.data(); }
 
 void* static_shared(const void* key, std::size_t bytes) {

@@ -89,6 +89,9 @@ void sleep_until_news();
 
 void release_next_grid();
 
+/// Fails the launch. The fiber never runs again.
+void trap();
+
 unsigned char* dynamic_shared();
 void* static_shared(const void* key, std::size_t bytes);
 

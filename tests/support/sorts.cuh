@@ -22,6 +22,7 @@ class random_limits {
     limits.scatter_rows = random.chance(2) ? 3 : 7;
     limits.chain_tiles = random.chance(2) ? 4 : limits.chain_tiles;
     limits.levels = random.chance(6) ? static_cast<int>(random.below(2)) : limits.levels;
+    limits.guest_items = random.chance(2) ? limits.guest_items : 0;
     limits.merged_items = random.chance(3) ? limits.merged_items : 0;
     limits.planned_size = random.chance(3) ? limits.planned_size : 0;
     limits.filtered_items = random.chance(4) ? limits.filtered_items : 256;

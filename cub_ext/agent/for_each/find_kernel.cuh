@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/for_each/tuning.cuh>
+#include <cub_ext/core/originals.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/item_vector.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
@@ -41,14 +42,30 @@ struct find_tiles {
   CUB_EXT_DEVICE int search(std::int64_t first, std::int64_t size) {
     const auto thread = static_cast<int>(threadIdx.x);
     int found = tile_items;
-    const auto test = [&](item value, int place) { found = predicate(value) ? place : found; };
+    const auto test = [&](int place) {
+      found = static_cast<bool>(detail::call_on_item(predicate, in, first + place)) ? place : found;
+    };
     if (first < 0 || size - first < tile_items) {
 #pragma unroll 4
       for (int place = tile_items - for_each_threads + thread; place >= 0; place -= for_each_threads) {
-        if (first + place >= 0 && first + place < size) test(static_cast<item>(in[first + place]), place);
+        if (first + place >= 0 && first + place < size) test(place);
       }
       return found;
     }
+    if constexpr (needs_originals<Predicate, In>) {
+#pragma unroll
+      for (int place = tile_items - for_each_threads; place >= 0; place -= for_each_threads) test(place + thread);
+      return found;
+    } else {
+      return search_copies(first, thread);
+    }
+  }
+
+ private:
+  /// The same in a whole tile, whose items are all loaded before the first test.
+  CUB_EXT_DEVICE int search_copies(std::int64_t first, int thread) {
+    int found = tile_items;
+    const auto test = [&](item value, int place) { found = predicate(value) ? place : found; };
     auto own = in + (first + thread * width);
     std::conditional_t<has_vectors, item_vector<item, width>, uninitialized<item>> loaded[rows];
 #pragma unroll

@@ -16,6 +16,10 @@ struct total_only {};
 /// exceed its `capacity`. `summarize` leaves it that of the last fill, whose lanes' totals take in the earlier items.
 struct growing_tiles : total_only {};
 
+/// The base of a problem whose small calls can do with a part of their stage, which is an array with an entry for each
+/// warp. Before it launches one, the host calls `int shrink_stage(int most_bytes)`, which returns the bytes in use.
+struct shrinking_stage {};
+
 /// A problem that names a type `prepared` has a `prepare` step, whose result replaces the summary.
 template <class Problem, class = void>
 inline constexpr bool prepares = false;

@@ -53,7 +53,7 @@ CUB_EXT_DEVICE void write_line(Line& line, const std::int64_t* group_items, int 
 
 /// The grid has at least two blocks, and they wait only for block 0.
 template <class Problem, class Size, class Counters, class Memory = direct_memory<Problem>>
-__global__ void __launch_bounds__(Problem::shape.threads(), resident_line_blocks<Problem, Memory>)
+__global__ void CUB_EXT_BOUNDS(Problem::shape.threads(), (resident_line_blocks<Problem, Memory>))
     few_segments_kernel(Problem problem, Size size, size_snapshot<Size> snapshot, mailbox<bool>* verdicts,
                         mailbox_tag tag, Counters counters, unsigned* drawn) {
   constexpr int warps = Problem::shape.warps;

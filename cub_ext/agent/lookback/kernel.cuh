@@ -23,11 +23,12 @@ struct lookback_layout {
   static constexpr int tile_items = Problem::shape.tile_items();
 
   struct memory {
-    typename Problem::stage stage;
     scanner_client<aggregate, warps> client;
     std::uint64_t load_barriers[warps];
     std::int64_t broadcast;
     scanner<aggregate, warps, detail::scanner_groups_per_warp(writes, bytes_of<aggregate>)> scanning;
+    alignas(128) alignas(typename Problem::stage)
+        typename Problem::stage stage;  ///< Last, as a launch may leave out some of it.
   };
 
   static constexpr bool in_shared = fits_in_shared<memory>;
@@ -51,10 +52,10 @@ struct lookback_layout {
   }
 
   static CUB_EXT_DEVICE warp_tile<items_per_lane, in_shared> make_warp_tile(memory& own, std::int64_t tile,
-                                                                            std::int64_t size) {
+                                                                            std::int64_t size, store_method stores) {
     const auto lane = static_cast<int>(threadIdx.x % warp_threads);
     const auto warp = static_cast<int>(threadIdx.x / warp_threads);
-    return {{lane, own.load_barriers + warp}, warp, tile, 0, size, 0};
+    return {{lane, own.load_barriers + warp, stores}, warp, tile, 0, size, 0};
   }
 };
 
@@ -134,9 +135,11 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
 
 /// A grid of one block is a single tile. In any other, block 0 is the first scanner and block b has tile b - 1.
 template <class Problem, class Layout = lookback_layout<Problem>>
-__global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layout::threads, Layout::resident_blocks))
+__global__ void CUB_EXT_PADDED_BOUNDS(Layout::threads, Layout::resident_blocks)
     lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states,
-                    size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill) {
+                    size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill,
+                    store_method stores) {
+  if (threadIdx.x >= Layout::threads) return;
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
   wait_for_previous_grid();
   auto& memory = detail::block_memory(spill);
@@ -144,7 +147,7 @@ __global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layou
   if (tile > 0 && tile * Layout::tile_items * Layout::fills(size) >= size) return;
   if (Layout::writes) states.last_tile_scans = false;  // For the compiler.
   if (tile < 0 && states.last_tile_scans) return;
-  auto warp = Layout::make_warp_tile(memory, tile, size);
+  auto warp = Layout::make_warp_tile(memory, tile, size, stores);
   detail::run_tile<Layout>(problem, states, memory, warp);
   if constexpr (Layout::writes) warp.finish_stores();
 }

@@ -10,14 +10,14 @@ CUB_EXT_DETAIL_BEGIN
 ///
 /// @pre The previous grid zeroes the ring, and writes the size to where no result goes.
 template <class Problem, class Layout = lookback_layout<Problem>>
-__global__ void __launch_bounds__(Layout::threads, detail::blocks_that_fit(Layout::threads, Layout::resident_blocks))
+__global__ void CUB_EXT_BOUNDS(Layout::threads, Layout::resident_blocks)
     persistent_lookback_kernel(Problem problem, ring_states<typename Problem::aggregate> states,
-                               typename Layout::memory* spill) {
+                               typename Layout::memory* spill, store_method stores) {
   wait_for_previous_grid();
   const std::int64_t size = problem.size.get();
   if (blockIdx.x > Layout::tiles(size)) return;
   auto& memory = detail::block_memory(spill);
-  for (auto warp = Layout::make_warp_tile(memory, 0, size);;) {
+  for (auto warp = Layout::make_warp_tile(memory, 0, size, stores);;) {
     const int drawn = threadIdx.x == 0 ? states.draw_tile() : 0;
     warp.finish_stores();
     warp.hand_over_stage();

@@ -116,6 +116,9 @@ inline constexpr int set_prefetch_tiles = 192;
 /// Batches of 20 registers take 1.05.
 CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return clamp(lane_bytes / 4, 1, 62); }
 
+/// A reduction that transforms items where they lie holds so many bytes of results in each lane. Not measured.
+inline constexpr int most_original_bytes = 128;
+
 /// A stage holds few of a widening iterator's items, so L2 fetches what lies beneath it well ahead.
 /// Reductions through such iterators take 1.05 with no prefetch, and 1.03 to 1.05 at 1024.
 inline constexpr int reduction_prefetch_warp_tiles = 3072;
@@ -149,6 +152,12 @@ inline constexpr unsigned polls_per_handover_check = 4;
 /// Up to this many waves of tiles, a call is small: block 0 hands out a size that is on the device, a reduction's last
 /// tile does the scanner's work, and a flagged selection loads its items beside its flags. Not measured.
 constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
+
+/// The least carve-out that a small reduction can join, which is the one that a kernel without shared memory leaves.
+inline constexpr int reduction_guest_kilobytes = 32;
+
+/// The same for small partitions, and selections of keys with values. CUB's can join it too.
+inline constexpr int partition_guest_kilobytes = 64;
 
 /// A set operation's look-up of one key costs about as much as streaming this many bytes.
 /// An intersection of inputs in the ratio 1:96 takes 1.15 at 512, and one in the ratio 1:192 takes 1.6 at 1024.

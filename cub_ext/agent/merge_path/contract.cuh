@@ -1,7 +1,7 @@
 // What a problem must have to run on the merge-path kernel.
 #pragma once
 
-#include <cub_ext/agent/merge_path/inputs.cuh>
+#include <cub_ext/agent/merge_path/cuts.cuh>
 #include <cub_ext/tile/serial_merge.cuh>
 #include <cub_ext/tile/shape.cuh>
 
@@ -12,6 +12,8 @@ struct merge_path_contract {
   /// Two `sorted_inputs`. The kernel cuts their merge into tiles of equal length.
   CUB_EXT_REQUIRE_MEMBER(Problem, void, inputs.ranges());
   CUB_EXT_REQUIRE_MEMBER(Problem, tile_shape, shape);
+  /// A constant: what it needs of the cuts between tiles.
+  CUB_EXT_REQUIRE_MEMBER(Problem, cut_kind, cuts);
   /// The memory that a tile works in.
   CUB_EXT_REQUIRE_TYPE(Problem, stage);
 

@@ -32,7 +32,7 @@ CUB_EXT_DEVICE void take_segments(Problem& problem, Warp& warp, int own, direct_
 
 /// For segments of one size. Where several blocks share one, each takes a piece of `most_direct` items.
 template <class Problem, class Memory = direct_memory<Problem>>
-__global__ void __launch_bounds__(Problem::shape.threads(), resident_line_blocks<Problem, Memory>)
+__global__ void CUB_EXT_BOUNDS(Problem::shape.threads(), (resident_line_blocks<Problem, Memory>))
     equal_segments_kernel(Problem problem, int each, int blocks_each) {
   Memory& memory = detail::block_memory<Memory>(nullptr);
   const int own = warp_in_block();

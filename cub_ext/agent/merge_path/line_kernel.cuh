@@ -95,9 +95,7 @@ template <class Problem, class Memory>
 inline constexpr int resident_line_blocks = Problem::shape.resident.blocks_of(shared_bytes_for<Memory>);
 
 template <class Problem, class Memory = line_memory<Problem>>
-__global__ void __launch_bounds__(Problem::shape.threads(),
-                                  detail::blocks_that_fit(Problem::shape.threads(),
-                                                          resident_line_blocks<Problem, Memory>))
+__global__ void CUB_EXT_BOUNDS(Problem::shape.threads(), (resident_line_blocks<Problem, Memory>))
     line_kernel(Problem problem, unsigned* drawn, Memory* spill) {
   wait_for_previous_grid();
   Memory& memory = detail::block_memory(spill);

@@ -20,7 +20,12 @@ inline constexpr tile_budget merge_lookup_tile{8, 16 * 1024, {6, 100}};
 inline constexpr int self_searching_tiles = 768;
 
 /// How many cuts a block of `cut_kernel` finds. At 128 and at 512, times are within 3%.
-inline constexpr int cut_threads = 256;
+inline constexpr int cut_thread_bits = 8;
+inline constexpr int cut_threads = 1 << cut_thread_bits;
+static_assert(self_searching_tiles % cut_threads == 0, "the last tile that searches must end at a base cut");
+
+/// A merge's tile has a warp for each of so many `nested_cuts`. If it needs more, half a warp finds each. Not measured.
+inline constexpr int most_levels_for_whole_warps = merge_tile.warps;
 
 // ---- Bounds, expansions and segments. These figures are an H100's.
 

@@ -8,7 +8,8 @@ CUB_EXT_DETAIL_BEGIN
 /// A tile of a pass. Buckets are counted from the start of its segment.
 struct scatter_tile {
   std::int64_t begin;
-  std::int64_t segment_begin, segment_end;
+  std::int64_t segment_begin;
+  std::int64_t first_stored;         ///< Where its items' buckets begin, if they are stored.
   const unsigned long long* totals;  ///< Of the segment's buckets.
   std::uint32_t* states;             ///< Its own, which follow those of the tile before it.
   int count;                         ///< Zero past the last tile.

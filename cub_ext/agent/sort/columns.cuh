@@ -9,10 +9,25 @@ CUB_EXT_DETAIL_BEGIN
 
 enum class sort_buffer : std::uint8_t { input, output, spare };
 
+struct buffer_place {
+  sort_buffer buffer;
+  std::int64_t begin;
+};
+
 /// Where items go from `buffer`, unless the input is known to lie apart from the output.
 CUB_EXT_HOST_DEVICE sort_buffer next_buffer(sort_buffer buffer) {
   return buffer == sort_buffer::spare ? sort_buffer::output : sort_buffer::spare;
 }
+
+/// The input of an arg-sort's values.
+struct own_positions {
+  using value_type = std::int64_t;
+  CUB_EXT_HOST_DEVICE std::int64_t operator[](std::int64_t position) const { return position; }
+};
+
+/// Whether the spare buffer is filled with objects before a sort assigns to them, and they are destroyed after it.
+template <class T>
+inline constexpr bool needs_objects_in_spare = !moves_as_bytes<T> && !std::is_trivially_destructible_v<T>;
 
 /// Keys or values. A sort in place starts in its output, and has a null pointer as its input.
 template <class In, class Out>
@@ -20,6 +35,8 @@ struct sort_column {
   using item = value_of<Out>;
   static constexpr bool exists = true;
   static constexpr int staged_bytes = is_staged<item> ? bytes_of<item> : 0;
+  static constexpr bool runs_users_code =
+      !moves_as_bytes<item> || !std::is_pointer_v<Out> || !(std::is_pointer_v<In> || std::is_same_v<In, own_positions>);
 
   In input;
   Out output;
@@ -31,12 +48,7 @@ struct no_column {
   using item = no_storage;
   static constexpr bool exists = false;
   static constexpr int staged_bytes = 0;
-};
-
-/// The input of an arg-sort's values.
-struct own_positions {
-  using value_type = std::int64_t;
-  CUB_EXT_HOST_DEVICE std::int64_t operator[](std::int64_t position) const { return position; }
+  static constexpr bool runs_users_code = false;
 };
 
 /// One of a column's buffers, from an offset on. If all are plain memory, this is only a pointer.
@@ -77,7 +89,13 @@ class column_view {
         return;
       }
     }
-    reinterpret_cast<uninitialized<item>*>(memory_)[index].set(value);
+    if constexpr (moves_as_bytes<item>) {
+      reinterpret_cast<uninitialized<item>*>(memory_)[index].set(value);
+    } else if (buffer_ == sort_buffer::spare && !needs_objects_in_spare<item>) {
+      ::new (static_cast<void*>(memory_ + index)) item(value);
+    } else {
+      memory_[index] = value;
+    }
   }
 
   /// Starts to copy a thread's items to shared memory: `(*this)[index_of(at)]` to `place_of(at)`, for `at` from `first`
@@ -141,6 +159,7 @@ struct sort_problem {
   using values_type = Values;
   using order_type = Order;
   static constexpr bool has_values = Values::exists;
+  static constexpr bool runs_users_code = Keys::runs_users_code || Values::runs_users_code || Order::runs_users_code;
 
   Keys keys;
   Values values;
@@ -151,30 +170,33 @@ struct sort_problem {
     if constexpr (has_values) detail::view_of(values, from, begin).prefetch(count);
   }
 
-  /// The block copies a range of both columns.
-  CUB_EXT_DEVICE void copy(sort_buffer from, sort_buffer to, std::int64_t begin, std::int64_t count) {
-    copy(keys, from, to, begin, count);
-    if constexpr (has_values) copy(values, from, to, begin, count);
+  /// The block copies `count` items of both columns.
+  CUB_EXT_DEVICE void copy(buffer_place from, buffer_place to, std::int64_t count) {
+    copy(keys, from, to, count);
+    if constexpr (has_values) copy(values, from, to, count);
   }
 
  private:
   template <class Column>
-  static CUB_EXT_DEVICE void copy(Column& column, sort_buffer from, sort_buffer to, std::int64_t begin,
-                                  std::int64_t count) {
-    constexpr int batch = clamp(32 / bytes_of<typename Column::item>, 1, 8);
-    const auto source = detail::view_of(column, from, begin);
-    const auto target = detail::view_of(column, to, begin);
+  static CUB_EXT_DEVICE void copy(Column& column, buffer_place from, buffer_place to, std::int64_t count) {
+    const auto source = detail::view_of(column, from.buffer, from.begin);
+    const auto target = detail::view_of(column, to.buffer, to.begin);
+    if constexpr (moves_as_bytes<typename Column::item>) {
+      constexpr int batch = clamp(32 / bytes_of<typename Column::item>, 1, 8);
 #pragma unroll 1
-    for (std::int64_t first = threadIdx.x; first < count; first += batch * blockDim.x) {
-      uninitialized<typename Column::item> items[batch] = {};
+      for (std::int64_t first = threadIdx.x; first < count; first += batch * blockDim.x) {
+        uninitialized<typename Column::item> items[batch] = {};
 #pragma unroll
-      for (int row = 0; row < batch; ++row) {
-        if (first + row * blockDim.x < count) items[row].set(source[first + row * blockDim.x]);
-      }
+        for (int row = 0; row < batch; ++row) {
+          if (first + row * blockDim.x < count) items[row].set(source[first + row * blockDim.x]);
+        }
 #pragma unroll
-      for (int row = 0; row < batch; ++row) {
-        if (first + row * blockDim.x < count) target.write(first + row * blockDim.x, items[row].get());
+        for (int row = 0; row < batch; ++row) {
+          if (first + row * blockDim.x < count) target.write(first + row * blockDim.x, items[row].get());
+        }
       }
+    } else {
+      for (std::int64_t index = threadIdx.x; index < count; index += blockDim.x) target.write(index, source[index]);
     }
   }
 };

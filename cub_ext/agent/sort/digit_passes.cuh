@@ -134,15 +134,15 @@ __global__ void __launch_bounds__(count_threads, 1)
   }
 }
 
-template <class Problem>
-using digit_items = indexed_items<Problem, typename Problem::order_type::digit_reader>;
+template <class Problem, bool IsGuest>
+using digit_items = indexed_items<Problem, typename Problem::order_type::digit_reader, IsGuest>;
 
 template <class Problem, class Key = typename Problem::key>
 inline constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key && sizeof(Key) <= 4;
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
-template <class Problem>
-__global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
+template <class Problem, bool IsGuest, class Items = digit_items<Problem, IsGuest>>
+__global__ void __launch_bounds__(Items::budget.bounded_threads, 1)
     digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool is_last) {
   follow_previous_kernel(is_last);
   sort_control& control = *work.control;
@@ -159,7 +159,7 @@ __global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
     if (pass > passes || finishes || !control.digits_suffice || from == sort_buffer::output) return;
     for (int tile = static_cast<int>(blockIdx.x); tile < tiles.count(size); tile += static_cast<int>(gridDim.x)) {
       const std::int64_t begin = std::int64_t{tile} * tiles.items;
-      problem.copy(from, sort_buffer::output, begin, smaller<std::int64_t>(size - begin, tiles.items));
+      problem.copy({from, begin}, {sort_buffer::output, begin}, smaller<std::int64_t>(size - begin, tiles.items));
     }
     return;
   }
@@ -185,7 +185,7 @@ __global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
       std::uint32_t* const states =
           tiles.states + pass % 2 * tiles.states_per_set + std::int64_t{number} * most_buckets;
       const auto count = static_cast<int>(smaller<std::int64_t>(size - begin, tile_items));
-      return scatter_tile{begin, 0, size, control.digit_totals[digit], states, count, most_buckets, number, number};
+      return scatter_tile{begin, 0, 0, control.digit_totals[digit], states, count, most_buckets, number, number};
     };
     std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
     const auto count = static_cast<int>(divide_up<std::int64_t>(size, tile_items));
@@ -193,12 +193,13 @@ __global__ void __launch_bounds__(digit_items<Problem>::budget.threads, 1)
   };
   if constexpr (may_go_bare<Problem>) {
     if (problem.order.ties_are_identical() && control.negative_zeros == 0 && bit + digit_bits <= 32) {
-      bare_keys<Problem> items(problem, from, to, finishes ? bit : low_bit, bit);
-      return scatter(items, scatter_layout<bare_keys<Problem>>(carver, tiles.bare_items), tiles.bare_items);
+      using bare = bare_keys<Problem, IsGuest>;
+      bare items(problem, from, to, finishes ? bit : low_bit, bit);
+      return scatter(items, scatter_layout<bare>(carver, tiles.bare_items), tiles.bare_items);
     }
   }
-  const scatter_layout<digit_items<Problem>> layout(carver, tiles.items);
-  digit_items<Problem> items(problem, from, to, layout.stage, problem.order.digit_at(bit));
+  const scatter_layout<Items> layout(carver, tiles.items);
+  Items items(problem, from, to, layout.stage, problem.order.digit_at(bit));
   scatter(items, layout, tiles.items);
 }
 

@@ -46,10 +46,13 @@ CUB_EXT_DEVICE void merge_sort_tile(const Tile& tile) {
   for (int threads = 2; threads / 2 * items < tile.count; threads *= 2) {
     const auto synchronise = [&] { threads <= warp_threads ? __syncwarp() : __syncthreads(); };
     const run_pair<items> runs(thread_rank(), threads, tile.count);
+    const merging_threads merging{thread_rank() & (threads - 1), threads, items};
+    int* const warp_cuts = memory.shared->warp_cuts + (thread_rank() & -threads) / warp_threads;
     synchronise();
+    const auto part = runs.template find_part<layout::order::is_strict>(memory.keys, tile, merging, warp_cuts);
     if (runs.has_work()) {
       int places[items];
-      runs.merge(memory.keys, tile, keys, places);
+      runs.merge(part, memory.keys, tile, keys, places);
       if (needs_indices) {
 #pragma unroll
         for (int item = 0; item < items; ++item) indices[item].set(memory.indices[places[item]]);
@@ -112,11 +115,12 @@ template <class Problem, class Segments>
 CUB_EXT_DEVICE void prefetch_job(Problem& problem, [[maybe_unused]] Segments& segments,
                                  [[maybe_unused]] const sort_work& work, sort_buffer from, sort_job job) {
   if constexpr (Segments::exist) {
+    if (job.kind == job_kind::lone) return;
     if (job.kind == job_kind::pack) {
       if constexpr (std::is_pointer_v<decltype(segments.begins)>)
         copy_group<warp_threads, false>(0, nullptr).prefetch(segments.begins + job.begin, job.size);
-      const auto last = segments.at(job.begin + job.size - 1, work.control->size);
-      job.begin = segments.at(job.begin, work.control->size).begin;
+      const auto last = segments.at(job.begin + job.size - 1);
+      job.begin = segments.at(job.begin).begin;
       const std::int64_t size = last.begin + last.size - job.begin;
       job.size = size > 0 && size <= work.shape.finish_items ? static_cast<int>(size) : 0;
     }
@@ -131,7 +135,7 @@ struct run_buffers {
 
 /// A launch that `is_large` has blocks of twice the size, and takes only the level's large jobs.
 template <class Problem, class Segments>
-__global__ void __launch_bounds__(1024)
+__global__ void __launch_bounds__(finish_layout<Problem, Segments>::most_threads)
     finish_kernel(Problem problem, [[maybe_unused]] Segments segments, sort_work work, run_buffers runs, int level,
                   bool is_large, bool is_last) {
   follow_previous_kernel(is_last);
@@ -140,8 +144,7 @@ __global__ void __launch_bounds__(1024)
   const bool is_alone = work.control == nullptr;
   const level_counts* const counts = is_alone ? nullptr : work.control->levels + level;
   const unsigned long_ones = is_alone || is_large ? 0 : counts->segments;
-  const unsigned all =
-      is_alone ? gridDim.x : long_ones + smaller(is_large ? counts->large_jobs : counts->jobs, work.job_capacity);
+  const unsigned all = is_alone ? gridDim.x : long_ones + (is_large ? counts->large_jobs : counts->jobs);
   const sort_buffer from = is_alone ? runs.from : work.source(level);
   const std::int64_t run = std::int64_t{blockIdx.x} * work.shape.finish_items;
 
@@ -177,11 +180,18 @@ __global__ void __launch_bounds__(1024)
           tile.begin = larger<std::int64_t>(pack.begin, 0);
           tile.has_gaps = pack.begin < 0;
           tile.has_tiny_segments = pack.are_tiny;
+        } else if (job.kind == job_kind::lone) {
+          const segment_range segment = segments.at(job.begin);
+          tile.begin = segment.begin;
+          size = segment.size;
         }
+        const bool needs_spare = !memory.stages_all || size > work.shape.finish_items;
+        if (level == 0 && work.owns_spare && needs_spare)
+          tile.borrowed = work.borrow_spare(size, memory.shared->borrowed);
       }
       prefetch_next(!prefetches_late);
       if (job.kind == job_kind::copy) {
-        problem.copy(from, sort_buffer::output, job.begin, job.size);
+        problem.copy({from, job.begin}, {sort_buffer::output, job.begin}, job.size);
         continue;
       }
     }
@@ -190,7 +200,11 @@ __global__ void __launch_bounds__(1024)
       tile.count = static_cast<int>(smaller<std::int64_t>(begin + size - tile.begin, work.shape.finish_items));
       detail::sort_tile(tile, merges_ahead, [&] { prefetch_next(prefetches_late); });
     }
-    if (size > work.shape.finish_items) detail::merge_runs(problem, begin, size, work.shape.finish_items);
+    if (size > work.shape.finish_items) {
+      const buffer_place spare{sort_buffer::spare, Segments::exist && tile.borrowed >= 0 ? tile.borrowed : begin};
+      detail::merge_runs(problem, {sort_buffer::output, begin}, spare, size, work.shape.finish_items,
+                         memory.shared->warp_cuts);
+    }
   }
 }
 

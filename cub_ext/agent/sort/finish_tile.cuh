@@ -12,7 +12,8 @@ struct finish_layout {
   static constexpr bool stages_keys = Problem::keys_type::staged_bytes > 0;
   static constexpr bool stages_values = Problem::values_type::staged_bytes > 0;
   static constexpr bool stages_all = stages_keys && (stages_values || !Problem::has_values);
-  static constexpr bool spreads = order::is_numeric && sizeof(key) <= 16;
+  static constexpr bool spreads = order::is_numeric && sizeof(key) <= 16 && stages_keys;
+  static constexpr int most_threads = most_block_threads < Problem::runs_users_code || Segments::runs_users_code > ;
 
   /// What the block moves about: keys, or the places of wide ones.
   using held = std::conditional_t<stages_keys, key, int>;
@@ -21,6 +22,8 @@ struct finish_layout {
   struct scalars {
     warp_words<unsigned> sums, fullest, low_extremes[2];
     std::uint16_t cuts[128];
+    int warp_cuts[warp_threads + 1];  ///< For `share_merge`, and `merge_runs`.
+    std::int64_t borrowed;
     warp_words<std::conditional_t<spreads, typename order::projection, unsigned>> extremes[2];
   };
 
@@ -59,6 +62,7 @@ struct finish_tile {
   std::int64_t stretch = 0;  ///< Of items, for each sample.
   int samples_per_bucket = 0;
   unsigned seed = 0;
+  std::int64_t borrowed = -1;  ///< Where the tile has room in the spare buffer, unless that is at its own positions.
 
   CUB_EXT_DEVICE bool is_pack() const { return Segments::exist && is_packed; }
   CUB_EXT_DEVICE bool is_scattered() const { return Segments::exist && has_gaps; }
@@ -118,12 +122,12 @@ struct finish_tile {
       if constexpr (layout::stages_keys) {
         detail::view_of(problem.keys, to, begin).write(offset, key_at(place));
       } else {
-        move_wide(problem.keys, offset, key_at(place));
+        move_wide(problem.keys, place, key_at(place));
       }
       if constexpr (layout::stages_values) {
         detail::view_of(problem.values, to, begin).write(offset, memory.values[index_at(place)].get());
       } else if constexpr (Problem::has_values) {
-        move_wide(problem.values, offset, index_at(place));
+        move_wide(problem.values, place, index_at(place));
       }
     };
     if (is_sample()) {
@@ -148,23 +152,29 @@ struct finish_tile {
     if constexpr (!layout::stages_all) {
       if (is_sample() || next_buffer(from) == to) return;
       for (int place = thread_rank(); place < count; place += block_threads()) {
-        if constexpr (!layout::stages_keys) bring_home(problem.keys, offset_of(place));
-        if constexpr (Problem::has_values && !layout::stages_values) bring_home(problem.values, offset_of(place));
+        if constexpr (!layout::stages_keys) bring_home(problem.keys, place);
+        if constexpr (Problem::has_values && !layout::stages_values) bring_home(problem.values, place);
       }
       __syncthreads();
     }
   }
 
  private:
-  template <class Column>
-  CUB_EXT_DEVICE void move_wide(Column& column, std::int64_t offset, int index) const {
-    detail::view_of(column, next_buffer(from), begin)
-        .write(offset, detail::view_of(column, from, begin)[offset_of(index)]);
+  /// Where a wide item goes first, in the buffer after `from`.
+  CUB_EXT_DEVICE std::int64_t next_position(int place) const {
+    return Segments::exist && borrowed >= 0 ? borrowed + place : begin + offset_of(place);
   }
 
   template <class Column>
-  CUB_EXT_DEVICE void bring_home(Column& column, std::int64_t offset) const {
-    detail::view_of(column, to, begin).write(offset, detail::view_of(column, next_buffer(from), begin)[offset]);
+  CUB_EXT_DEVICE void move_wide(Column& column, int place, int index) const {
+    detail::view_of(column, next_buffer(from))
+        .write(next_position(place), detail::view_of(column, from, begin)[offset_of(index)]);
+  }
+
+  template <class Column>
+  CUB_EXT_DEVICE void bring_home(Column& column, int place) const {
+    detail::view_of(column, to, begin)
+        .write(offset_of(place), detail::view_of(column, next_buffer(from))[next_position(place)]);
   }
 };
 

@@ -3,57 +3,139 @@
 
 #include <cub_ext/agent/sort/work.cuh>
 #include <cub_ext/tile/search.cuh>
+#include <cub_ext/warp/merge_cuts.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-/// A thread's part in merging each two runs of `run` among the `size` items at `begin`: the places from `first` up to
-/// `last`, which lie in one run.
-template <class Problem>
-CUB_EXT_DEVICE void merge_places(Problem& problem, sort_buffer from, std::int64_t begin, std::int64_t size,
-                                 std::int64_t run, std::int64_t first, std::int64_t last) {
-  const auto keys = detail::view_of(problem.keys, from, begin);
-  const auto precedes = [&](std::int64_t a, std::int64_t b) {
+/// Two neighbouring sorted runs, and where their merge goes. Cuts are counted from the start of the first.
+template <class Problem, class Index>
+struct run_merge {
+  Problem& problem;
+  buffer_place from, to;
+  Index first_size, size;
+
+  /// The merge of the two runs of `run` items that start at `begin`, in a range of `all`.
+  static CUB_EXT_DEVICE run_merge at(Problem& problem, buffer_place from, buffer_place to, Index begin, Index run,
+                                     Index all) {
+    return {problem,
+            {from.buffer, from.begin + begin},
+            {to.buffer, to.begin + begin},
+            smaller(run, all - begin),
+            smaller<Index>(2 * run, all - begin)};
+  }
+
+  CUB_EXT_DEVICE merge_part<Index> whole() const { return {{0, 0}, {first_size, size}}; }
+
+  /// Searches for the cut after `merged` items, among those that `within` allows.
+  CUB_EXT_DEVICE merge_cut<Index> cut(merge_part<Index> within, Index merged) const {
+    const Index least = within.nearest_cut({0, merged}).taken;
+    const Index most = within.nearest_cut({first_size, merged}).taken;
+    const auto stays_first = [&](Index index) { return !precedes(first_size + merged - 1 - index, index); };
+    return {detail::bisect(least, most, stays_first), merged};
+  }
+
+  CUB_EXT_DEVICE void move(merge_part<Index> part) const {
+    const Index later_end = first_size + part.end.merged - part.end.taken;
+    Index earlier = part.begin.taken;
+    Index later = first_size + part.begin.merged - earlier;
+#pragma unroll 1
+    for (Index place = part.begin.merged; place < part.end.merged; ++place) {
+      const bool takes_later = later < later_end && (earlier >= part.end.taken || precedes(later, earlier));
+      const Index taken = takes_later ? later++ : earlier++;
+      move(problem.keys, taken, place);
+      if constexpr (Problem::has_values) move(problem.values, taken, place);
+    }
+  }
+
+ private:
+  CUB_EXT_DEVICE bool precedes(Index a, Index b) const {
+    const auto keys = detail::view_of(problem.keys, from.buffer, from.begin);
     auto&& left = keys[a];
     auto&& right = keys[b];
     return problem.order(left, right);
-  };
-  const std::int64_t low = first - first % (2 * run);
-  const std::int64_t middle = smaller(low + run, size);
-  const std::int64_t high = smaller(middle + run, size);
-  std::int64_t earlier =
-      detail::bisect(larger(low, first + middle - high), smaller(first, middle),
-                     [&](std::int64_t index) { return !precedes(first + middle - 1 - index, index); });
-  std::int64_t later = first + middle - earlier;
-#pragma unroll 1
-  for (std::int64_t place = first; place < smaller(last, size); ++place) {
-    const std::int64_t taken = later < high && (earlier >= middle || precedes(later, earlier)) ? later++ : earlier++;
-    detail::view_of(problem.keys, next_buffer(from), begin).write(place, keys[taken]);
-    if constexpr (Problem::has_values)
-      detail::view_of(problem.values, next_buffer(from), begin)
-          .write(place, detail::view_of(problem.values, from, begin)[taken]);
   }
-}
 
-/// One block merges a range of the output that is sorted in runs. That takes O(n log n), whatever the samples were.
+  template <class Column>
+  CUB_EXT_DEVICE void move(Column& column, Index taken, Index place) const {
+    detail::view_of(column, to.buffer, to.begin).write(place, detail::view_of(column, from.buffer, from.begin)[taken]);
+  }
+};
+
+/// The block merges two runs, some thousand items at a time. `warp_cuts` has a word for each warp, and one more.
 template <class Problem>
-CUB_EXT_DEVICE void merge_runs(Problem& problem, std::int64_t begin, std::int64_t size, std::int64_t run) {
-  constexpr int items = 8;  // Divides any `run`.
-  sort_buffer from = sort_buffer::output;
-  for (; run < size; run *= 2, from = next_buffer(from)) {
-    for (std::int64_t first = threadIdx.x * items; first < size; first += blockDim.x * items)
-      detail::merge_places(problem, from, begin, size, run, first, first + items);
+CUB_EXT_DEVICE void merge_as_block(const run_merge<Problem, std::int64_t>& runs, int* warp_cuts) {
+  constexpr int items = 8;
+  const merging_threads threads{thread_rank(), 1024, items};
+  for (merge_part<std::int64_t> rest = runs.whole(); rest.begin.merged < runs.size;) {
+    const merge_cut<std::int64_t> origin = rest.begin;
+    const auto count = static_cast<int>(smaller<std::int64_t>(runs.size - origin.merged, block_threads() * items));
+    const auto from_origin = [&](merge_cut<int> cut) {
+      return merge_cut<std::int64_t>{origin.taken + cut.taken, origin.merged + cut.merged};
+    };
+
+    // The first thread knows its own cut, so it finds the last.
+    const int merged = threads.rank == 0 ? count : smaller(threads.rank * items, count);
+    const auto taken = static_cast<int>(runs.cut(rest, origin.merged + merged).taken - origin.taken);
+    if (threads.rank == 0) warp_cuts[warp_threads] = taken;
     __syncthreads();
+    const merge_cut<int> last{warp_cuts[warp_threads], count};
+    const merge_cut<int> found = threads.rank == 0 ? merge_cut<int>{0, 0}
+                                 : merged == count ? last
+                                                   : merge_cut<int>{taken, merged};
+    const merge_part<int> own = share_merge(found, {{0, 0}, last}, threads, warp_cuts);
+    runs.move({from_origin(own.begin), from_origin(own.end)});
+    rest.begin = from_origin(last);
   }
-  if (from != sort_buffer::output) problem.copy(from, sort_buffer::output, begin, size);
 }
 
-/// A thread for each item, which has the least latency.
+/// One block merges `size` items of the `output` that are sorted in runs. That takes O(n log n), whatever the samples
+/// were.
+template <class Problem>
+CUB_EXT_DEVICE void merge_runs(Problem& problem, buffer_place output, buffer_place spare, std::int64_t size,
+                               std::int64_t run, int* warp_cuts) {
+  buffer_place from = output;
+  for (; run < size; run *= 2) {
+    const buffer_place to = from.buffer == sort_buffer::output ? spare : output;
+    for (std::int64_t begin = 0; begin < size; begin += 2 * run)
+      detail::merge_as_block(run_merge<Problem, std::int64_t>::at(problem, from, to, begin, run, size), warp_cuts);
+    __syncthreads();
+    from = to;
+  }
+  if (from.buffer != sort_buffer::output) problem.copy(from, output, size);
+}
+
+/// A block of `merge_runs_kernel` has a thread for each of so many items, and a warp that finds its `nested_cuts`.
+inline constexpr int merged_run_items = most_buckets - warp_threads;
+
+struct merge_runs_memory {
+  int taken[most_cut_levels];
+  int warp_cuts[most_buckets / warp_threads];
+};
+
+/// Each two runs have `tiles_each` blocks. A thread for each item has the least latency.
 template <class Problem>
 __global__ void __launch_bounds__(most_buckets)
-    merge_runs_kernel(Problem problem, sort_buffer from, int size, int run, bool is_last) {
+    merge_runs_kernel(Problem problem, sort_buffer from, int size, int run, int tiles_each, bool is_last) {
   follow_previous_kernel(is_last);
-  const auto place = static_cast<int>(blockIdx.x * most_buckets + threadIdx.x);
-  if (place < size) detail::merge_places(problem, from, 0, size, run, place, place + 1);
+  auto& shared = *reinterpret_cast<merge_runs_memory*>(dynamic_shared());
+  const auto block = static_cast<int>(blockIdx.x);
+  const auto runs =
+      run_merge<Problem, int>::at(problem, {from, 0}, {next_buffer(from), 0}, block / tiles_each * 2 * run, run, size);
+  const nested_cuts<int> cuts{block % tiles_each, merged_run_items, runs.whole()};
+  const int first = cuts.tile * merged_run_items;
+  if (first >= runs.size) return;
+
+  const int level = thread_rank() - merged_run_items;
+  const int merged = level < 0               ? smaller(first + thread_rank(), runs.size)
+                     : level < cuts.levels() ? cuts.diagonal(level)
+                                             : 0;
+  const merge_cut<int> found = runs.cut(runs.whole(), merged);
+  if (level >= 0 && level < cuts.levels()) shared.taken[level] = found.taken;
+  __syncthreads();
+
+  const merge_part<int> tile = cuts.part(shared.taken);
+  const merge_cut<int> start = thread_rank() == 0 ? tile.begin : level < 0 ? found : tile.end;
+  runs.move(share_merge(start, tile, {thread_rank(), most_buckets, 1}, shared.warp_cuts));
 }
 
 CUB_EXT_DETAIL_END

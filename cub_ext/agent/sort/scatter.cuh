@@ -235,11 +235,8 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     const int rows = own.padded_rows;
     const unsigned long long segment_total = bucket < tile.buckets ? tile.totals[bucket] : 0;
     if (is_drawer && count > 0) draw(next, UINT_MAX);
-    if (bucket < ordered.buckets) {
-      // Segments that overlap overwrite each other's items, and must not lead outside.
-      const std::int64_t position = lookback.position(ordered, bucket, run.count, run.start);
-      shared.shifts[bucket] = smaller(position, ordered.segment_end - run.count) - run.place;
-    }
+    if (bucket < ordered.buckets)
+      shared.shifts[bucket] = lookback.position(ordered, bucket, run.count, run.start) - run.place;
 
     items.find_buckets(tile, own, rows);
     __syncwarp();

@@ -95,15 +95,18 @@ struct scattered_column<Column, Rows, false> {
 };
 
 /// A handle is a bucket above the item's place in its tile. `Buckets` points to each item's bucket, or reads its key.
-template <class Problem, class Buckets>
+template <class Problem, class Buckets, bool IsGuest>
 class indexed_items {
   using key_column = typename Problem::keys_type;
   using value_column = typename Problem::values_type;
   static constexpr bool buckets_are_stored = std::is_pointer_v<Buckets>;
 
  public:
-  static constexpr scatter_budget budget =
+  static constexpr scatter_budget whole_budget =
       detail::indexed_scatter(key_column::staged_bytes, value_column::staged_bytes);
+  static constexpr scatter_budget budget =
+      IsGuest ? guest_scatter(whole_budget, round_up(key_column::staged_bytes, 4) + value_column::staged_bytes)
+              : whole_budget;
   static constexpr int most_rows = budget.rows;
   static constexpr int narrowest_bytes =
       smaller(bytes_of<typename Problem::key>, Problem::has_values ? bytes_of<typename Problem::value> : INT_MAX);
@@ -138,7 +141,7 @@ class indexed_items {
   /// Starts to load a tile. Returns what loads one of its rows, in place of a row that has been `put`.
   CUB_EXT_DEVICE auto start_loads(const scatter_tile& tile, thread_rows own) {
     if constexpr (buckets_are_stored) {
-      const std::uint8_t* const first = buckets_ + tile.begin + own.first - lane_rank();
+      const std::uint8_t* const first = buckets_ + tile.first_stored + own.first - lane_rank();
       const auto* const vectors = reinterpret_cast<const word_pair*>(first - detail::misalignment(first));
       const int bytes = own.in_warp() > 0 ? detail::misalignment(first) + own.in_warp() : 0;
 #pragma unroll 1
@@ -162,8 +165,8 @@ class indexed_items {
     if constexpr (buckets_are_stored) {
       finish_staging();
       __syncwarp();
-      stored = reinterpret_cast<const std::uint8_t*>(staged_buckets_) + detail::misalignment(buckets_ + tile.begin) +
-               lane_rank();
+      stored = reinterpret_cast<const std::uint8_t*>(staged_buckets_) +
+               detail::misalignment(buckets_ + tile.first_stored) + lane_rank();
     }
 #pragma unroll
     for (unsigned& four : packed_) four = 0;
@@ -178,13 +181,11 @@ class indexed_items {
       }
       packed_[row / 4] += bucket << row % 4 * 8;
     });
-    // Segments that overlap overwrite each other's buckets.
-    const unsigned existing = buckets_are_stored ? (tile.buckets - 1) * 0x01010101U : ~0U;
     const int real_rows = (own.end - own.first + warp_threads - 1) / warp_threads;
 #pragma unroll
     for (int word = 0; word < words; ++word) {
       const int real = clamp(real_rows - 4 * word, 0, 4);
-      packed_[word] = detail::opaque((packed_[word] & existing) | static_cast<unsigned>(~0ULL << 8 * real));
+      packed_[word] = detail::opaque(packed_[word] | static_cast<unsigned>(~0ULL << 8 * real));
     }
   }
 
@@ -234,12 +235,12 @@ class indexed_items {
 
 /// For a pass by a digit, where keys of up to 32 bits come alone and those that tie are identical. All that it must
 /// keep is the order of the digits before it. A handle is the key's projection, rotated so that the digit is on top.
-template <class Problem>
+template <class Problem, bool IsGuest>
 class bare_keys {
   using key = typename Problem::key;
 
  public:
-  static constexpr scatter_budget budget = key_scatter;
+  static constexpr scatter_budget budget = IsGuest ? guest_scatter(key_scatter, bytes_of<key>) : key_scatter;
   static constexpr int most_rows = budget.rows;
   static constexpr int narrowest_bytes = bytes_of<key>;
 

@@ -9,51 +9,72 @@ CUB_EXT_DETAIL_BEGIN
 /// The items of a sort that has no segments.
 struct no_segments {
   static constexpr bool exist = false;
+  static constexpr bool runs_users_code = false;
+};
+
+struct segment_range {
+  std::int64_t begin, size;
 };
 
 template <class Begins, class Ends>
 struct sort_segments {
   static constexpr bool exist = true;
+  static constexpr bool runs_users_code = !std::is_pointer_v<Begins> || !std::is_pointer_v<Ends>;
   Begins begins;
   Ends ends;
 
-  struct range {
-    std::int64_t begin, size;
-  };
-
-  /// The part of a segment that lies among the `items`.
-  CUB_EXT_DEVICE range at(std::int64_t segment, std::int64_t items) {
+  /// Offsets may pass the size that the call was given, as they may in CUB.
+  CUB_EXT_DEVICE segment_range at(std::int64_t segment) {
     const auto offset = [&](auto iterator) {
-      return clamp<std::int64_t>(
-          static_cast<std::int64_t>(static_cast<value_of<decltype(iterator)>>(iterator[segment])), 0, items);
+      return static_cast<std::int64_t>(static_cast<value_of<decltype(iterator)>>(iterator[segment]));
     };
     const std::int64_t begin = offset(begins);
-    return {begin, larger<std::int64_t>(offset(ends) - begin, 0)};
+    const std::int64_t end = offset(ends);
+    return {begin, end > begin ? end - begin : 0};
   }
 };
 
 CUB_EXT_HOST_DEVICE int longest_packed(const sort_shape& shape) { return shape.pack_items / 4; }
 
+/// How many items the segment adds to its pack. A longer one is a job of its own, and so is one before the arrays.
+CUB_EXT_DEVICE unsigned packed_items(segment_range segment, const sort_shape& shape) {
+  return static_cast<unsigned>(segment.begin >= 0 && segment.size <= longest_packed(shape) ? segment.size : 0);
+}
+
+/// Lists a segment that no pack takes. Levels need its place in the spare buffer, and room in their tables.
+CUB_EXT_DEVICE void add_unpacked_segment(const sort_work& work, std::int64_t number, segment_range segment,
+                                         bool has_levels) {
+  if (segment.begin >= 0) {
+    if (segment.size <= work.shape.finish_items) return work.add_range(0, segment.begin, segment.size);
+    const bool has_spare = !work.owns_spare || segment.size <= work.capacity - segment.begin;
+    if (has_levels && has_spare && work.add_long_segment(0, segment.begin, segment.size)) return;
+  }
+  work.add_job(0, {number, 1, job_kind::lone});
+}
+
 /// Makes work of the segments. Its blocks have as many threads as those that finish, which take a segment each.
-template <class Segments, class Count>
-__global__ void __launch_bounds__(1024) pack_segments_kernel(Segments segments, Count count, sort_work work) {
+template <class Segments, class Count, bool FindsExemplar>
+__global__ void __launch_bounds__(most_block_threads<Segments::runs_users_code>)
+    pack_segments_kernel(Segments segments, Count count, sort_work work, bool has_levels) {
   follow_previous_kernel();
   shared_carver carver{dynamic_shared()};
   auto& sums = *carver.take<warp_words<unsigned>>(1);
   unsigned* const through = carver.take<unsigned>(block_threads());
   const std::int64_t total = count.get();
-  const std::int64_t items = work.control->size;
   const int thread = thread_rank();
   const auto segment_at = [&](std::int64_t first) {
-    return first + thread < total ? segments.at(first + thread, items) : typename Segments::range{};
+    return first + thread < total ? segments.at(first + thread) : segment_range{};
   };
   auto next = segment_at(std::int64_t{blockIdx.x} * blockDim.x);
   for (std::int64_t first = std::int64_t{blockIdx.x} * blockDim.x; first < total; first += gridDim.x * blockDim.x) {
     const auto own = next;
     next = segment_at(first + gridDim.x * blockDim.x);
-    const bool is_short = own.size <= longest_packed(work.shape);
-    if (!is_short) work.add_range(0, own.begin, own.size);
-    const auto size = static_cast<unsigned>(is_short ? own.size : 0);
+    const unsigned size = packed_items(own, work.shape);
+    if (size < own.size) add_unpacked_segment(work, first + thread, own, has_levels);
+    if (FindsExemplar && own.size > 0) {
+      atomicMax(&work.control->exemplar, static_cast<unsigned long long>(own.begin));
+      atomicMax(&work.control->spare_objects, static_cast<unsigned long long>(work.capacity));
+    }
     unsigned before = sums.give_sum(size);
     __syncthreads();
     before += sums.take_sum(warp_rank());
@@ -96,10 +117,9 @@ struct pack_table {
   CUB_EXT_DEVICE contents build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums,
                                 int items, bool may_rank) const {
     const int thread = thread_rank();
-    const auto own =
-        thread < job.size ? segments.at(job.begin + thread, work.control->size) : typename Segments::range{};
-    const auto size = static_cast<unsigned>(own.size <= longest_packed(work.shape) ? own.size : 0);
-    const std::int64_t begin = segments.at(job.begin, work.control->size).begin;
+    const auto own = thread < job.size ? segments.at(job.begin + thread) : segment_range{};
+    const unsigned size = packed_items(own, work.shape);
+    const std::int64_t begin = segments.at(job.begin).begin;
     unsigned before = sums.give_sum(size);
     const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() && may_rank &&
                           __syncthreads_count(size > longest_ranked) == 0;

@@ -3,6 +3,7 @@
 
 #include <cub_ext/agent/sort/scatter.cuh>
 #include <cub_ext/agent/sort/work.cuh>
+#include <cub_ext/tile/shape.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -115,7 +116,7 @@ struct splitter_tree {
 
 /// Writes each item's bucket, so that it is compared once for each level. A block has a stretch of the level's tiles.
 template <class Problem>
-__global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem problem, sort_work work, int level) {
+__global__ void CUB_EXT_BOUNDS(most_buckets, 4) classify_kernel(Problem problem, sort_work work, int level) {
   using tree_type = splitter_tree<Problem>;
   using order = typename Problem::order_type;
   constexpr bool has_batches = tree_type::holds_keys && !order::looks_up;
@@ -154,7 +155,7 @@ __global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem probl
       splitter_batches[index] =
           static_cast<unsigned>(static_cast<std::uint64_t>(tree.places[index * warp_threads + lane_rank()]) / batch);
 
-    std::uint8_t* const bucket_of_item = work.bucket_of_item + segment.begin;
+    std::uint8_t* const bucket_of_item = work.bucket_of_item + segment.first_item;
     for (std::int64_t first = begin + warp_rank() * batch; first < end; first += most_buckets * rows) {
       const std::int64_t place = first + lane_rank();
       const auto classify = [&](auto is_careful) {
@@ -186,12 +187,12 @@ __global__ void __launch_bounds__(most_buckets, 4) classify_kernel(Problem probl
   }
 }
 
-template <class Problem>
-using split_items = indexed_items<Problem, const std::uint8_t*>;
+template <class Problem, bool IsGuest>
+using split_items = indexed_items<Problem, const std::uint8_t*, IsGuest>;
 
 /// Hands each segment's buckets on to the next level, and scatters its items into them. It is the sort's `pass`-th.
-template <class Problem, class Items = split_items<Problem>>
-__global__ void __launch_bounds__(Items::budget.threads, 1)
+template <class Problem, bool IsGuest, class Items = split_items<Problem, IsGuest>>
+__global__ void __launch_bounds__(Items::budget.bounded_threads, 1)
     split_kernel(Problem problem, sort_work work, int level, int pass) {
   follow_previous_kernel();
   const level_counts& counts = work.control->levels[level];
@@ -219,7 +220,7 @@ __global__ void __launch_bounds__(Items::budget.threads, 1)
     const std::int64_t offset = std::int64_t{ordinal} * tile_items;
     return scatter_tile{segment.begin + offset,
                         segment.begin,
-                        segment.begin + segment.size,
+                        segment.first_item + offset,
                         work.bucket_totals + segment.first_bucket,
                         work.states + segment.first_state + std::int64_t{ordinal} * buckets,
                         static_cast<int>(smaller<std::int64_t>(segment.size - offset, tile_items)),

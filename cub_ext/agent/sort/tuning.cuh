@@ -2,15 +2,23 @@
 #pragma once
 
 #include <cub_ext/block/radix_rank.cuh>
+#include <cub_ext/core/copies.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 /// How many ways a pass scatters.
 inline constexpr int most_buckets = 1 << digit_bits;
 
-/// Wider keys and values stay in global memory while a block orders their tile.
+/// Wider keys and values stay in global memory while a block orders their tile. So do those that cannot move as bytes.
 template <class T>
-inline constexpr bool is_staged = sizeof(T) <= 32;
+inline constexpr bool is_staged = sizeof(T) <= 32 && moves_as_bytes<T>;
+
+/// Up to this size a sort is a *guest*: its blocks leave a multiprocessor room for another kernel's.
+inline constexpr std::int64_t most_guest_items = 1 << 20;
+
+/// What a guest leaves of the shared memory, and the most threads of its finish, which have up to 64 registers each.
+inline constexpr int hosts_shared_bytes = 4 * 1024;
+inline constexpr int most_guest_finish_threads = 1024 - warp_threads;
 
 // ---- Passes. A block has a multiprocessor to itself, since large tiles give long runs in each bucket.
 
@@ -24,6 +32,7 @@ inline constexpr int store_batch = 6;
 /// A thread holds an item of each row. There is one row less than a multiple of `row_batch`.
 struct scatter_budget {
   int threads, rows;
+  int bounded_threads = threads;  ///< For `__launch_bounds__`. More leave each thread fewer registers.
 };
 
 /// For keys that are their own handles.
@@ -34,6 +43,12 @@ constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
   const int words = larger(divide_up(key_bytes, 4) + divide_up(value_bytes, 4), 1);
   const int rows = smaller(76 / words, 208 * 1024 / 512 / (4 + 4 * words));
   return {words <= 6 ? 512 : most_buckets, larger(rows - row_batch + 1, 0) | (row_batch - 1)};
+}
+
+/// A guest's tile fits in 32 registers of each thread, and its block in five eighths of a multiprocessor's.
+constexpr scatter_budget guest_scatter(scatter_budget whole, int item_bytes) {
+  const int rows = clamp(32 / larger(divide_up(item_bytes, 4), 1), row_batch, 16) / row_batch * row_batch - 1;
+  return {whole.threads, smaller(rows, whole.rows), whole.threads * 3 / 2};
 }
 
 /// Earlier tiles whose states are read at once.
@@ -89,6 +104,9 @@ inline constexpr int most_merged_items = 131072;
 /// them, and runs of at least the second make about as many blocks as the third. On an H100, sorts of 3,000 to 10,000
 /// take 2 to 4 times as long without that.
 inline constexpr int most_lone_unstaged_items = 2048, least_unstaged_run = 192, unstaged_runs = 32;
+
+/// Segments may hold more items than their call says. The table of jobs has room for so many of those.
+inline constexpr int most_unforeseen_jobs = 1 << 18;
 
 /// Small sorts have smaller packs, so that every multiprocessor gets some.
 inline constexpr int least_pack_items = 1024;

@@ -14,6 +14,7 @@ enum class job_kind : std::uint8_t {
   sort,  ///< A range of items.
   copy,  ///< A range whose keys are all equal.
   pack,  ///< A range of a segmented sort's segments, of which the short ones count.
+  lone,  ///< One segment, by its number, for which the tables have no place. One block sorts it, however long it is.
 };
 
 struct sort_job {
@@ -39,9 +40,9 @@ struct packed_job {
   }
 };
 
-struct alignas(vector_bytes) long_segment {
+struct long_segment {
   std::int64_t begin, size;
-  std::int64_t first_state;
+  std::int64_t first_state, first_item;  ///< In the level's `states` and `bucket_of_item`.
   int first_tile, first_bucket;
 };
 
@@ -55,12 +56,15 @@ struct level_counts {
 struct sort_control {
   std::int64_t size;
   unsigned seed;
-  int low_bit, digits;      ///< Passes by digits cover these.
-  unsigned varying;         ///< A bit for each of them in which some keys differ.
-  unsigned crowded;         ///< And for each in which too many agree for a finish. See `digit_route`.
-  unsigned negative_zeros;  ///< Not zero if keys that come alone have any.
-  bool digits_suffice;      ///< If not, levels follow.
-  sort_buffer start;        ///< Of the first level.
+  int low_bit, digits;               ///< Passes by digits cover these.
+  unsigned varying;                  ///< A bit for each of them in which some keys differ.
+  unsigned crowded;                  ///< And for each in which too many agree for a finish. See `digit_route`.
+  unsigned negative_zeros;           ///< Not zero if keys that come alone have any.
+  bool digits_suffice;               ///< If not, levels follow.
+  sort_buffer start;                 ///< Of the first level.
+  unsigned long long lent_items;     ///< Of the spare buffer. See `sort_work::borrow_spare`.
+  unsigned long long exemplar;       ///< The position of an item of some segment.
+  unsigned long long spare_objects;  ///< The capacity if there is such an item, and otherwise zero.
   unsigned tickets[most_digits + most_levels];
   level_counts levels[most_levels + 1];
   unsigned long long digit_totals[most_digits][most_buckets];
@@ -80,6 +84,7 @@ struct sort_shape {
 struct sort_work {
   sort_shape shape;
   std::int64_t capacity;
+  bool owns_spare;  ///< If so it has `capacity` items. The caller's reaches as far as the input.
   unsigned job_capacity, segment_capacity, anchors_per_pass;
   sort_control* control;
   std::uint64_t* anchors;
@@ -103,42 +108,71 @@ struct sort_work {
     return level % 2 == 1 ? next_buffer(control->start) : next_buffer(next_buffer(control->start));
   }
 
-  /// A power of two, for buckets of at most half a pack. It is less than `4 * size / pack_items + 2`, or 4.
+  /// A power of two, for buckets of at most half a pack. It is under `4 * size / pack_items`, as `size` exceeds a pack.
   CUB_EXT_DEVICE int buckets_for(std::int64_t size) const {
     if (2 * size >= std::int64_t{shape.widest_split} * shape.pack_items) return shape.widest_split;
     return 1 << (32 - __clz(larger((2 * static_cast<int>(size) - 1) / shape.pack_items, 3)));
   }
 
-  CUB_EXT_DEVICE void add_job(int level, sort_job job) const {
-    const unsigned index = atomicAdd(&control->levels[level].jobs, 1U);
-    if (index < job_capacity) jobs[index].set(job);
+  /// Takes `count` entries of the table of jobs, or traps. Only segments with far more items than their call says can
+  /// fill it: see `sort_levels::reserve_tables`.
+  CUB_EXT_DEVICE packed_job* take_jobs(int level, unsigned count) const {
+    const unsigned first = atomicAdd(&control->levels[level].jobs, count);
+    if (first + count > job_capacity) trap();
+    return jobs + first;
   }
 
-  /// Only segments that overlap can exceed the capacities, and are then left out.
-  CUB_EXT_DEVICE void add_range(int level, std::int64_t begin, std::int64_t size) const {
-    if (size <= 0) return;
-    if (size <= shape.finish_items) return add_job(level, {begin, static_cast<int>(size), job_kind::sort});
+  CUB_EXT_DEVICE void add_job(int level, sort_job job) const { take_jobs(level, 1)->set(job); }
+
+  /// Returns false, having listed nothing, if the level's long segments would have more items than the tables serve.
+  CUB_EXT_DEVICE bool add_long_segment(int level, std::int64_t begin, std::int64_t size) const {
     level_counts& counts = control->levels[level];
-    if (size <= shape.large_items)
-      return large_jobs[atomicAdd(&counts.large_jobs, 1U)].set({begin, static_cast<int>(size), job_kind::sort});
-    const auto items = static_cast<unsigned long long>(size);
-    if (atomicAdd(&counts.items, items) + items > static_cast<unsigned long long>(capacity)) return;
+    if (size > capacity) return false;
+    const auto first_item = static_cast<std::int64_t>(atomicAdd(&counts.items, static_cast<unsigned long long>(size)));
+    if (first_item + size > capacity) return false;
     const auto tiles = static_cast<unsigned>(divide_up<std::int64_t>(size, shape.tile_items));
     const auto buckets = static_cast<unsigned>(buckets_for(size));
     segments(level)[atomicAdd(&counts.segments, 1U)] = {
-        begin, size, static_cast<std::int64_t>(atomicAdd(&counts.states, 1ULL * tiles * buckets)),
-        static_cast<int>(atomicAdd(&counts.tiles, tiles)), static_cast<int>(atomicAdd(&counts.buckets, buckets))};
+        begin,
+        size,
+        static_cast<std::int64_t>(atomicAdd(&counts.states, 1ULL * tiles * buckets)),
+        first_item,
+        static_cast<int>(atomicAdd(&counts.tiles, tiles)),
+        static_cast<int>(atomicAdd(&counts.buckets, buckets))};
+    return true;
+  }
+
+  /// @pre A level's ranges have at most `capacity` items together. They are parts of the whole, or of long segments.
+  CUB_EXT_DEVICE void add_range(int level, std::int64_t begin, std::int64_t size) const {
+    if (size <= 0) return;
+    if (size <= shape.finish_items) return add_job(level, {begin, static_cast<int>(size), job_kind::sort});
+    if (size <= shape.large_items) {
+      const unsigned index = atomicAdd(&control->levels[level].large_jobs, 1U);
+      return large_jobs[index].set({begin, static_cast<int>(size), job_kind::sort});
+    }
+    if (!add_long_segment(level, begin, size)) trap();
   }
 
   CUB_EXT_DEVICE void add_copies(int level, std::int64_t begin, std::int64_t size) const {
     if (source(level) == sort_buffer::output) return;
     const std::int64_t piece = 4 * shape.pack_items;
     const auto pieces = static_cast<unsigned>(divide_up(size, piece));
-    const unsigned first = atomicAdd(&control->levels[level].jobs, pieces);
-    for (unsigned index = 0; index < pieces && first + index < job_capacity; ++index) {
-      jobs[first + index].set(
+    packed_job* const copies = take_jobs(level, pieces);
+    for (unsigned index = 0; index < pieces; ++index)
+      copies[index].set(
           {begin + index * piece, static_cast<int>(smaller(piece, size - index * piece)), job_kind::copy});
+  }
+
+  /// Lends the block `size` items of the spare buffer that the sort owns, or traps. Returns where they begin.
+  ///
+  /// Invariant: only the first level's finish borrows, and none of its blocks uses the spare buffer in another way.
+  CUB_EXT_DEVICE std::int64_t borrow_spare(std::int64_t size, std::int64_t& broadcast) const {
+    if (threadIdx.x == 0) {
+      broadcast = static_cast<std::int64_t>(atomicAdd(&control->lent_items, static_cast<unsigned long long>(size)));
+      if (size > capacity - broadcast) trap();
     }
+    __syncthreads();
+    return broadcast;
   }
 
   /// Each of `most_buckets` threads hands on its bucket, which lies between two of the `bounds`. Every bucket's keys

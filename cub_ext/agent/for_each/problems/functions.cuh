@@ -3,7 +3,7 @@
 
 #include <cuda/std/utility>
 
-#include <cub_ext/core/iterators.cuh>
+#include <cub_ext/core/originals.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -15,17 +15,6 @@ struct on_indices {
   CUB_EXT_DEVICE void visit(Index index) { static_cast<void>(function(index)); }
 };
 
-/// Turns Thrust's wrapped references into plain ones. Lookup by argument finds its function, whose header is heavy.
-template <class Reference>
-CUB_EXT_DEVICE auto raw_reference(Reference&& item, int /*preferred*/) -> decltype(raw_reference_cast(item)) {
-  return raw_reference_cast(item);
-}
-
-template <class Reference>
-CUB_EXT_DEVICE Reference&& raw_reference(Reference&& item, long /*fallback*/) {
-  return static_cast<Reference&&>(item);
-}
-
 template <class It, class Function>
 struct on_references {
   It items;
@@ -34,13 +23,20 @@ struct on_references {
   CUB_EXT_DEVICE void visit(std::int64_t index) { static_cast<void>(function(detail::raw_reference(items[index], 0))); }
 };
 
+/// Loads several items before it calls a function that cannot tell them from their copies.
 template <class It, class Function>
 struct on_copies {
   It items;
   Function function;
 
-  CUB_EXT_DEVICE value_of<It> read(std::int64_t index) { return static_cast<value_of<It>>(items[index]); }
-  CUB_EXT_DEVICE void visit(value_of<It>& item) { static_cast<void>(function(item)); }
+  CUB_EXT_DEVICE auto read(std::int64_t index) {
+    return detail::original_or_copy<needs_originals<Function, It>>(items, index);
+  }
+
+  template <class Item>
+  CUB_EXT_DEVICE void visit(const Item& item) {
+    static_cast<void>(detail::call_on_items(function, item));
+  }
 };
 
 /// Calls `function(index, coordinates...)`, in row-major or in column-major order.

@@ -1,4 +1,8 @@
 // Bounds of needles in any order: each needle has a thread. See docs/design-merge.md.
+//
+// A range may begin or end with items that compare as equal to every needle, such as NaNs. Thrust's bisection finds the
+// right bound unless it meets one of them. Every other way here ends between an item that is before the bound and one
+// that is not, which is the right bound too, or else at an end of the range. There a bisection has the last word.
 #pragma once
 
 #include <cub_ext/agent/for_each/problems/sampled_index.cuh>
@@ -15,9 +19,21 @@ struct searched_range {
   Size size;
   Order order;
 
+  /// Whether the comparator gets the items of `It` where they lie.
+  template <class It = Range>
+  static CUB_EXT_DEVICE constexpr bool passes_originals() {
+    return needs_originals<typename Order::comparator, It>;
+  }
+
+  /// An item or a needle, as `order` takes it.
+  template <class It>
+  static CUB_EXT_DEVICE auto read(const It& from, std::int64_t index) {
+    return detail::original_or_copy<passes_originals<It>()>(from, index);
+  }
+
   template <class Needle>
   CUB_EXT_DEVICE std::int64_t bound_in(std::int64_t low, std::int64_t high, const Needle& needle) {
-    return detail::bisect(low, high, [&](std::int64_t at) { return order(static_cast<item>(items[at]), needle); });
+    return detail::bisect(low, high, [&](std::int64_t at) { return order(read(items, at), needle); });
   }
 };
 
@@ -29,6 +45,8 @@ struct search_window {
 
 /// Finds bounds with no help.
 struct by_bisection {
+  static constexpr bool bisects_whole_range = true;
+
   template <class Range, class Loaded>
   CUB_EXT_DEVICE search_window window_for(Range& /*range*/, std::int64_t size, Loaded& /*needles*/) const {
     return {0, size <= most_bytes_in_step / bytes_of<typename Range::item> ? static_cast<int>(size) : -1};
@@ -46,6 +64,8 @@ inline constexpr int needles_per_guide = for_each_threads * for_each_items;
 /// Looks around a block's guide and the next, if those lie near each other. Needles that lie elsewhere use the index.
 template <class Item>
 struct by_guides {
+  static constexpr bool bisects_whole_range = false;
+
   std::int64_t* guides;
   sampled_index<Item> index;
   bool* has_index;
@@ -72,11 +92,11 @@ struct by_guides {
       const auto last = smaller(ends.second + margin, size);
       bool holds_all = true;
       if (first > 0) {
-        const auto before = static_cast<Item>(range.items[first - 1]);
+        const auto before = range.read(range.items, first - 1);
         for (auto& each : needles) holds_all &= range.order(before, each.get().needle);
       }
       if (last < size) {
-        const auto after = static_cast<Item>(range.items[last]);
+        const auto after = range.read(range.items, last);
         for (auto& each : needles) holds_all &= !range.order(after, each.get().needle);
       }
       if (__all_sync(all_lanes, holds_all) != 0) return {first, static_cast<int>(last - first)};
@@ -87,9 +107,11 @@ struct by_guides {
   template <class Range, class Needle>
   CUB_EXT_DEVICE std::int64_t find(Range& range, std::int64_t size, const Needle& needle) const {
     std::int64_t low = 0;
-    if (*has_index) {
-      low = index.descend(size, [&](const Item& item) { return range.order(item, needle); });
-      size = smaller(size, low + (std::int64_t{1} << index.shift) - 1);
+    if constexpr (!Range::passes_originals()) {  // The index holds copies.
+      if (*has_index) {
+        low = index.descend(size, [&](const Item& item) { return range.order(item, needle); });
+        size = smaller(size, low + (std::int64_t{1} << index.shift) - 1);
+      }
     }
     return range.bound_in(low, size, needle);
   }
@@ -100,7 +122,7 @@ struct lookup_problem {
   static_assert(holds<bounds_contract<Results>>);
 
   struct loaded {
-    value_of<Needles> needle;
+    decltype(Range::read(std::declval<Needles>(), 0)) needle;
     std::int64_t index;
   };
 
@@ -109,11 +131,12 @@ struct lookup_problem {
   Results results;
   Way way;
 
-  CUB_EXT_DEVICE loaded read(std::int64_t index) { return {static_cast<value_of<Needles>>(needles[index]), index}; }
+  CUB_EXT_DEVICE loaded read(std::int64_t index) { return {Range::read(needles, index), index}; }
 
   CUB_EXT_DEVICE void visit(const loaded& own) {
     const std::int64_t size = range.size.get();
-    finish(own, way.find(range, size, own.needle), size);
+    const std::int64_t bound = way.find(range, size, own.needle);
+    finish(own, Way::bisects_whole_range ? bound : confirmed(bound, size, own), size);
   }
 
   /// Bisects one window for all of a thread's needles in step, so that their loads are in flight together.
@@ -133,17 +156,32 @@ struct lookup_problem {
 #pragma unroll
       for (int step = 0; step < for_each_items; ++step) {
         const unsigned further = passed[step] + stride;
-        if (range.order(static_cast<typename Range::item>(items[std::int64_t{further} - 1]), own[step].get().needle))
-          passed[step] = further;
+        if (range.order(Range::read(items, std::int64_t{further} - 1), own[step].get().needle)) passed[step] = further;
       }
     }
 #pragma unroll
-    for (int step = 0; step < for_each_items; ++step) finish(own[step].get(), window.first + passed[step], size);
+    for (int step = 0; step < for_each_items; ++step)
+      finish(own[step].get(), confirmed(window.first + passed[step], size, own[step].get()), size);
   }
 
  private:
+  static constexpr bool may_have_unordered_items =
+      !is_strict_order<typename decltype(Range::order)::comparator, typename Range::item>;
+
+  /// Unordered items lead an upper bound to the range's end, and a lower one to its start.
+  CUB_EXT_DEVICE std::int64_t confirmed(std::int64_t bound, std::int64_t size, const loaded& own) {
+    const std::int64_t doubtful = Results::wanted == sought::upper ? size : 0;
+    return may_have_unordered_items && bound == doubtful ? range.bound_in(0, size, own.needle) : bound;
+  }
+
   CUB_EXT_DEVICE void finish(const loaded& own, std::int64_t bound, std::int64_t size) {
-    results.put(own.index, bound, range.order.end_from(bound, range.items, size, own.needle));
+    const auto item_at = [&](std::int64_t at) { return Range::read(range.items, at); };
+    std::int64_t end = range.order.end_from(bound, item_at, size, own.needle);
+    if constexpr (Results::wanted == sought::both && may_have_unordered_items) {
+      const auto matches = [&](std::int64_t at) { return range.order.matches(item_at(at), own.needle); };
+      if (end == size) end = larger(detail::bisect<std::int64_t>(0, size, matches), bound);
+    }
+    results.put(own.index, bound, end);
   }
 };
 
@@ -158,7 +196,7 @@ struct guides_problem {
   CUB_EXT_DEVICE void visit(std::int64_t guide) {
     const std::int64_t last = count.get() - 1;
     if (last < 0 || (guide - 1) * needles_per_guide > last) return;
-    const auto needle = static_cast<value_of<Needles>>(needles[smaller(guide * needles_per_guide, last)]);
+    const auto needle = Range::read(needles, smaller(guide * needles_per_guide, last));
     guides[guide] = range.bound_in(0, range.size.get(), needle);
   }
 };
@@ -183,12 +221,14 @@ struct sampling_problem {
     const std::int64_t count = needles.get();
     const std::int64_t size = range.size.get();
     loaded own{{}, static_cast<int>(index), false};
-    for (int pair = 0; pair < pairs_asked && count > 0; ++pair) {
+    for (int pair = 0; pair < pairs_asked && count > 0 && !Range::passes_originals(); ++pair) {
       const split<std::int64_t> ends = way.around(count / (2 * pairs_asked) * (2 * pair + 1));
       own.is_needed |= ends.second - ends.first > way.reach(size);
     }
     const std::int64_t place = ((index + 1) << way.index.shift) - 1;
-    if (own.is_needed && place < size) own.sample.set(static_cast<item>(range.items[place]));
+    if constexpr (!Range::passes_originals()) {
+      if (own.is_needed && place < size) own.sample.set(Range::read(range.items, place));
+    }
     return own;
   }
 

@@ -9,9 +9,9 @@ CUB_EXT_DETAIL_BEGIN
 enum class rejected_order : std::uint8_t { kept, reversed };
 
 /// Each warp's 32 indices copy one piece of the rejected items back.
-template <rejected_order Order, class Data>
+template <rejected_order Order, class Item, class Data>
 struct rejoin {
-  using item = value_of<Data>;
+  using item = Item;
   static constexpr int piece_items = larger(rejoin_bytes / bytes_of<item>, warp_threads);
 
   const item* rejected;

@@ -41,8 +41,12 @@ struct sampled_index {
       const uninitialized<T>* const node = samples + start_of(level) + passed;
       if constexpr (sizeof(T) <= 8) {
         const lane_copy<T, node_items> loaded(&node->get());
+        bool are_before = true;
 #pragma unroll
-        for (int index = 0; index < node_items - 1; ++index) passed += index < valid && before(loaded[index].get());
+        for (int index = 0; index < node_items - 1; ++index) {
+          are_before &= index < valid && before(loaded[index].get());
+          passed += are_before ? 1 : 0;
+        }
       } else {
         passed += detail::bisect(0, valid, [&](int index) { return before(node[index].get()); });
       }

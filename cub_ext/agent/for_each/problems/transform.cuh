@@ -185,8 +185,51 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   /// Takes `Width` items from `first` on, and those below them in the block's next rows.
   template <int Width, int Rows, bool Shifts = false>
   CUB_EXT_DEVICE void transform(std::int64_t first) {
-    transform<Width, Rows, Shifts>(first, cuda::std::index_sequence_for<In...>{},
-                                   cuda::std::index_sequence_for<Out...>{});
+    constexpr bool has_predicate = !std::is_same_v<Predicate, unconditional>;
+    constexpr bool passes_originals =
+        width == 1 && ((is_seen_in_place<Function, In> || (has_predicate && is_seen_in_place<Predicate, In>)) || ...);
+    const cuda::std::index_sequence_for<In...> each_input;
+    const cuda::std::index_sequence_for<Out...> each_output;
+    if constexpr (passes_originals) {
+      transform_originals<Rows>(first, each_input, each_output);
+    } else {
+      transform<Width, Rows, Shifts>(first, each_input, each_output);
+    }
+  }
+
+  /// As in CUB, a function may get copies of an array's items. It gets another iterator's references if it could tell.
+  template <class Callee, class It>
+  static constexpr bool is_seen_in_place =
+      !moves_as_bytes<value_of<It>> ||
+      (!std::is_pointer_v<It> && !makes_items<It> && !by_value<Callee>::template takes<value_of<In>...>);
+
+  /// Where results can wait in registers, every row's comes before the first store, so that the loads overlap.
+  template <int Rows, std::size_t... Input, std::size_t... Output>
+  CUB_EXT_DEVICE void transform_originals(std::int64_t first, cuda::std::index_sequence<Input...> /*inputs*/,
+                                          cuda::std::index_sequence<Output...> /*outputs*/) {
+    const auto call = [&](auto& callee, int row) {
+      const std::int64_t place = first + row * for_each_threads;
+      return detail::call_on_items(callee, detail::original_or_copy<true>(cuda::std::get<Input>(inputs), place)...);
+    };
+    using result = decltype(call(function, 0));
+    const auto write = [&](int row, result& made) {
+      const std::int64_t place = first + row * for_each_threads;
+      (static_cast<void>(cuda::std::get<Output>(outputs)[place] = part_of<Output, result>(made)), ...);
+    };
+    if constexpr (std::is_same_v<Predicate, unconditional> && has_trivial_copies<result>) {
+      uninitialized<result> results[Rows];
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) results[row].set(call(function, row));
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) write(row, results[row].get());
+    } else {
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        if (!static_cast<bool>(call(predicate, row))) continue;
+        result made = call(function, row);
+        write(row, made);
+      }
+    }
   }
 
   template <int Width, int Rows, bool Shifts, std::size_t... Input, std::size_t... Output>

@@ -77,6 +77,11 @@ struct extremum {
   Target target;
   Empty empty;
 
+  template <class In>
+  static CUB_EXT_DEVICE constexpr bool reads_originals() {
+    return false;
+  }
+
   template <class Warp, class Item, int Items>
   CUB_EXT_DEVICE uninitialized<aggregate> reduce_lane(const Warp& warp, staged_items<Item, Items>& stage) {
     maybe<aggregate> found;
@@ -120,6 +125,11 @@ struct both_reductions {
 
   First first;
   Second second;
+
+  template <class In>
+  static CUB_EXT_DEVICE constexpr bool reads_originals() {
+    return false;
+  }
 
   template <class Warp, class Staged>
   CUB_EXT_DEVICE uninitialized<aggregate> reduce_lane(const Warp& warp, Staged& stage) {

@@ -5,6 +5,7 @@
 
 #include <cub_ext/agent/lookback/contract.cuh>
 #include <cub_ext/agent/lookback/scanner_client.cuh>
+#include <cub_ext/core/originals.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -13,69 +14,110 @@ template <class Reduction, class Aggregate = typename Reduction::aggregate>
 inline constexpr bool tiles_grow = Reduction::order == arrangement::blocked && sizeof(Aggregate) > widest_for_one_fill;
 
 /// A reduction has `aggregate`, `combine`, `seed` and `finish` as any problem does, and the `order` in which lanes may
-/// take items. A blocked one has `reduce_lane(warp, stage)`, and a striped one `reduce_rows<Items>(warp, items)`.
+/// take items. A blocked one has `reduce_lane(warp, stage)`, and a striped one `reduce_rows<Items>(warp, items)`. If it
+/// says that it `reads_originals<In>()`, its items are not staged, and a blocked one has `reduce_originals`.
 ///
 /// Tiles are shaped for items of `ItemBytes`. Floating-point items keep one shape, and so one grouping, whether or not
 /// they are staged.
 template <class Reduction, class In, class Size, int ItemBytes>
-struct reduce_problem : Reduction, std::conditional_t<tiles_grow<Reduction>, growing_tiles, total_only> {
+struct reduce_problem : Reduction,
+                        std::conditional_t<tiles_grow<Reduction>, growing_tiles, total_only>,
+                        shrinking_stage {
   using aggregate = typename Reduction::aggregate;
   static constexpr bool is_blocked = Reduction::order == arrangement::blocked;
   /// A stage would hold an iterator's items at their widest, and so limit the loads in flight.
   static constexpr bool is_staged = is_blocked || std::is_pointer_v<In>;
+  /// Whether a small call needs no stage. Narrow items would take too many loads.
+  static constexpr bool can_skip_stage = !is_blocked && sizeof(value_of<In>) >= 4;
   /// Unstaged 8-byte items are often widened 4-byte ones, of which more must be in flight. Large aggregates leave a
   /// lane fewer items, to keep the unrolled code small.
   static constexpr int shaped_bytes = !is_staged && ItemBytes == 8 && std::is_integral_v<aggregate>
                                           ? 4
                                           : larger(ItemBytes, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0);
-  static constexpr tile_shape shape = shape_for(reduction_tile_for(shaped_bytes), shaped_bytes);
-  using stage = std::conditional_t<is_staged, staged_items<value_of<In>, shape.items>, char>[shape.warps];
+  static constexpr tile_shape shape =
+      shape_for(reduction_tile_for(shaped_bytes), shaped_bytes).joining(reduction_guest_kilobytes);
+  using warp_stage = std::conditional_t<is_staged, staged_items<value_of<In>, shape.items>, char>;
+  using stage = warp_stage[shape.warps];
   using summary = lane_total<aggregate>;
 
   In in;
   Size size;
+  int staged_warps = shape.warps;  ///< With fewer, the warps take turns at their stages. With none, they need none.
+
+  int shrink_stage(int most_bytes) {
+    if (is_staged) staged_warps = can_skip_stage ? 0 : clamp(most_bytes / bytes_of<warp_stage>, 1, int{shape.warps});
+    return staged_warps * bytes_of<warp_stage>;
+  }
 
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
+    if constexpr (!is_blocked && (!is_staged || Reduction::template reads_originals<In>())) {
+      return summarize_unstaged(warp);
+    } else if constexpr (can_skip_stage) {
+      return staged_warps == 0 ? summarize_unstaged(warp) : summarize_fills(warp, staged[warp.index]);
+    } else {
+      return summarize_in_turns(warp, staged);
+    }
+  }
+
+ private:
+  template <class Warp>
+  CUB_EXT_DEVICE summary summarize_unstaged(Warp& warp) {
+    return {this->template reduce_rows<shape.items>(warp, in + smaller(warp.offset, warp.size))};
+  }
+
+  template <class Warp>
+  CUB_EXT_DEVICE summary summarize_in_turns(Warp& warp, stage& staged) {
+    if (warp.index >= staged_warps && warp.count > 0) warp.prefetch(in + warp.offset, warp.count);
+    summary own{};
+#pragma unroll 1
+    for (int first = 0;; first += staged_warps) {
+      if (warp.index >= first && warp.index < first + staged_warps)
+        own = summarize_fills(warp, staged[warp.index - first]);
+      if (first + staged_warps >= shape.warps) return own;
+      warp.hand_over_stage();
+      __syncthreads();
+    }
+  }
+
+  /// Where tiles grow, lane 0 starts each fill from the total of those before. Only the first may be short.
+  template <class Warp>
+  CUB_EXT_DEVICE summary summarize_fills(Warp& warp, warp_stage& staged) {
     if constexpr (tiles_grow<Reduction>) {
-      return summarize_fills(warp, staged);
+      const auto combine = detail::combiner(*this);
+      int remaining = warp.count;
+      warp.count = (remaining - 1) % Warp::capacity + 1;
+      maybe<aggregate> before{};
+#pragma unroll 1
+      for (;; warp.offset += warp.count, warp.count = Warp::capacity) {
+        summary own = summarize_fill(warp, staged);
+        if (before.present) own.total.set(combine(before.get(), own.total.get()));
+        remaining -= warp.count;
+        if (remaining == 0) return own;
+        detail::fold_lanes(own.total, combine, warp.lane(), divide_up(warp.count, int{shape.items}));
+        before = {own.total, warp.lane() == 0};
+        warp.hand_over_stage();
+      }
     } else {
       return summarize_fill(warp, staged);
     }
   }
 
-  /// Lane 0 starts each fill from the total of those before. Only the first may be short.
   template <class Warp>
-  CUB_EXT_DEVICE summary summarize_fills(Warp& warp, stage& staged) {
-    const auto combine = detail::combiner(*this);
-    int remaining = warp.count;
-    warp.count = (remaining - 1) % Warp::capacity + 1;
-    maybe<aggregate> before{};
-#pragma unroll 1
-    for (;; warp.offset += warp.count, warp.count = Warp::capacity) {
-      summary own = summarize_fill(warp, staged);
-      if (before.present) own.total.set(combine(before.get(), own.total.get()));
-      remaining -= warp.count;
-      if (remaining == 0) return own;
-      detail::fold_lanes(own.total, combine, warp.lane(), divide_up(warp.count, int{shape.items}));
-      before = {own.total, warp.lane() == 0};
-      warp.hand_over_stage();
-    }
-  }
-
-  template <class Warp>
-  CUB_EXT_DEVICE summary summarize_fill(Warp& warp, stage& staged) {
-    if constexpr (is_staged) {
-      constexpr int batch = detail::reduction_load_batch(shape.items * bytes_of<value_of<In>>);
-      warp.template fetch<batch>(staged[warp.index], in, std::is_pointer_v<In> ? 0 : reduction_prefetch_warp_tiles);
-      warp.finish_loads();
-    }
-    if constexpr (is_blocked) {
-      return {this->reduce_lane(warp, staged[warp.index])};
-    } else if constexpr (is_staged) {
-      return {this->template reduce_rows<shape.items>(warp, staged[warp.index].items())};
+  CUB_EXT_DEVICE summary summarize_fill(Warp& warp, warp_stage& staged) {
+    if constexpr (Reduction::template reads_originals<In>()) {
+      if (warp.count == 0) return {};
+      warp.prefetch(in + warp.offset, warp.count);
+      return {this->reduce_originals(warp, staged, in + warp.offset)};
     } else {
-      return {this->template reduce_rows<shape.items>(warp, in + smaller(warp.offset, warp.size))};
+      constexpr int batch = detail::reduction_load_batch(shape.items * bytes_of<value_of<In>>);
+      warp.template fetch<batch>(staged, in, std::is_pointer_v<In> ? 0 : reduction_prefetch_warp_tiles);
+      warp.finish_loads();
+      if constexpr (is_blocked) {
+        return {this->reduce_lane(warp, staged)};
+      } else {
+        return {this->template reduce_rows<shape.items>(warp, staged.items())};
+      }
     }
   }
 };
@@ -94,14 +136,8 @@ struct unchanged {
   }
 };
 
-/// Makes a transform fit for an iterator.
-template <class Item, class Transform>
-struct item_transform {
-  mutable Transform transform;
-
-  using result_type = result_of<Transform, Item&>;
-  CUB_EXT_DEVICE result_type operator()(Item item) const { return transform(item); }
-};
+template <>
+struct by_value<unchanged> : ignores_addresses {};
 
 /// Folds the transformed items into the initial value, if there is one. Writes `empty` if there is neither.
 template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty>
@@ -115,6 +151,11 @@ struct fold {
   Initial initial;
   Empty empty;
 
+  template <class In>
+  static CUB_EXT_DEVICE constexpr bool reads_originals() {
+    return !std::is_same_v<Transform, unchanged> && needs_originals<Transform, In>;
+  }
+
   template <class Warp, class Item, int Items>
   CUB_EXT_DEVICE uninitialized<aggregate> reduce_lane(const Warp& warp, staged_items<Item, Items>& stage) {
     const auto step = detail::combiner(*this);
@@ -124,13 +165,53 @@ struct fold {
     return running.value;
   }
 
+  /// Groups as `reduce_lane` does, but transforms the items where they lie, and stages the results. Those may be wider
+  /// than the items, so each round takes as many of every lane's as fit.
+  template <class Warp, class Item, int Items, class It>
+  CUB_EXT_DEVICE uninitialized<aggregate> reduce_originals(const Warp& warp, staged_items<Item, Items>& stage,
+                                                           It items) {
+    constexpr int fitting =
+        alignof(aggregate) > stage_alignment<Item> ? 0 : Items * bytes_of<Item> / bytes_of<aggregate>;
+    constexpr int most = smaller(fitting, most_original_bytes / larger(bytes_of<aggregate>, 4));
+    constexpr int rounds = divide_up(Items, (larger(most, 1) - 1) | 1);
+    constexpr int each = divide_up(Items, rounds) | 1;  // An odd number meets no bank conflicts.
+    const auto step = detail::combiner(*this);
+    const auto read = [&](int place) { return static_cast<aggregate>(detail::call_on_item(transform, items, place)); };
+    auto* const results = reinterpret_cast<uninitialized<aggregate>*>(stage.bytes);
+    maybe<aggregate> running;
+#pragma unroll 1
+    for (int first = 0; first < Items; first += each) {
+      const int own = smaller(warp.lane_items() - first, each);
+      if constexpr (each == 1) {
+        if (own > 0) running.append(read(warp.lane_offset() + first), step);
+      } else {
+        uninitialized<aggregate> loaded[each] = {};
+#pragma unroll
+        for (int row = 0; row < each; ++row) {
+          const unsigned slot = row * warp_threads + warp.lane();
+          const auto index = static_cast<int>(first + slot % each);
+          const auto place = static_cast<int>(slot / each * Items + index);
+          if (index < Items && place < warp.count) loaded[row].set(read(place));
+        }
+        warp.sync();
+#pragma unroll
+        for (int row = 0; row < each; ++row) results[row * warp_threads + warp.lane()] = loaded[row];
+        warp.sync();
+#pragma unroll
+        for (int index = 0; index < each; ++index) {
+          if (index < own) running.append(results[warp.lane() * each + index].get(), step);
+        }
+      }
+    }
+    return running.value;
+  }
+
   template <int Items, class Warp, class It>
   CUB_EXT_DEVICE uninitialized<aggregate> reduce_rows(const Warp& warp, It items) {
     constexpr aggregate identity = detail::identity_of<Operator, aggregate>();
     aggregate total = identity;
     const auto read = [&](std::ptrdiff_t index) {
-      auto value = static_cast<value_of<It>>(items[index]);
-      return static_cast<aggregate>(transform(value));
+      return static_cast<aggregate>(detail::call_on_item(transform, items, index));
     };
     if (warp.is_whole()) {
 #pragma unroll

@@ -17,12 +17,15 @@ struct select_problem {
   static constexpr int parts = Test::parts;
   using aggregate = part_counts<parts>;
   static constexpr bool looks_up = Test::looks_up || Items::looks_up || Values::looks_up;
-  static constexpr tile_budget budget =
-      moves_columns<Items> ? column_tile
-                           : detail::selection_tile(Items::staged_bytes, Test::staged_bytes, Values::staged_bytes,
-                                                    decltype(Items::destination)::writes_rest, looks_up);
+  static constexpr bool writes_rest = decltype(Items::destination)::writes_rest;
+  static constexpr tile_budget budget = moves_columns<Items>
+                                            ? column_tile
+                                            : detail::selection_tile(Items::staged_bytes, Test::staged_bytes,
+                                                                     Values::staged_bytes, writes_rest, looks_up);
   static constexpr tile_shape shape =
-      detail::shape_for(budget, Items::staged_bytes, Values::staged_bytes, Test::staged_bytes);
+      detail::shape_for(budget, Items::staged_bytes, Values::staged_bytes, Test::staged_bytes)
+          .joining(writes_rest || Values::staged_bytes > 0 ? partition_guest_kilobytes
+                                                           : budget.resident.guest_kilobytes);
 
   struct stage {
     typename Items::template stage<shape.items> items[shape.warps];

@@ -15,7 +15,7 @@ struct set_rule {
   }
 
   /// The documented capacity of the output. Only unsorted inputs can yield more, and the excess is dropped.
-  static CUB_EXT_DEVICE std::int64_t most(split<std::int64_t> sizes) {
+  static CUB_EXT_HOST_DEVICE std::int64_t most(split<std::int64_t> sizes) {
     if (Seconds) return sizes.sum();
     return Firsts ? sizes.first : smaller(sizes.first, sizes.second);
   }

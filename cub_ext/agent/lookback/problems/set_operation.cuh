@@ -35,7 +35,8 @@ struct set_problem : Call {
         staged_items<key_source, Call::has_values ? items : 1> sources;
       } packed[shape.warps];
     };
-    split<std::int64_t> found_cuts[2], tile_begin;
+    found_cuts<cut_kind::balanced> found;
+    split<std::int64_t> tile_begin;
     split<int> warp_begins[shape.warps + 1];
     std::int64_t output_end;
     std::uint64_t load_barrier;
@@ -53,14 +54,13 @@ struct set_problem : Call {
   };
 
   decltype(Call::inputs.size) size;
-  tile_cuts<true> tiles;
+  tile_cuts<cut_kind::balanced> tiles;
 
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     auto& inputs = this->inputs;
     copy_group<threads, Warp::stage_is_shared> block(static_cast<int>(threadIdx.x), &staged.load_barrier);
-    const tile_span span =
-        tiles.template span_of<shape.warps>(warp.tile, tile_items, inputs.ranges(), staged.found_cuts);
+    const tile_span span = tiles.template span_of<shape.warps>(warp.tile, tile_items, inputs.ranges(), staged.found);
     const split<int> origin = detail::fetch_ranges(block, staged.merging, inputs.first, inputs.second, span);
     if (warp.index == shape.warps - 1) prefetch_keys(warp);
     if (block.rank == 0) {

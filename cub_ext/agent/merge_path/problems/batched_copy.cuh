@@ -14,7 +14,9 @@ template <class In, class Out>
 struct item_range {
   static constexpr int rows = clamp(copy_shape.items * vector_bytes / bytes_of<value_of<In>>, 1, copy_shape.items);
   static constexpr int single_rows = sizeof(value_of<In>) <= 4 ? 2 * rows : rows;
-  using unit = uninitialized<value_of<In>>;
+  /// Other items are assigned from where they lie.
+  static constexpr bool holds_items = moves_as_bytes<value_of<In>>;
+  using unit = uninitialized<std::conditional_t<holds_items, value_of<In>, char>>;
 
   /// The range as a warp sees it, for which unit `skipped` has the index zero.
   struct view {
@@ -22,13 +24,20 @@ struct item_range {
     Out to;
     std::int64_t skipped;
 
-    CUB_EXT_DEVICE void read(int index, unit& item, unit_kind /*most*/) const {
+    CUB_EXT_DEVICE value_of<In> item_at(int index) const {
       In source = from;
-      item.set(static_cast<value_of<In>>(source[skipped + index]));
+      return static_cast<value_of<In>>(source[skipped + index]);
     }
-    CUB_EXT_DEVICE void write(int index, unit& item, unit_kind /*most*/) const {
+    CUB_EXT_DEVICE void read([[maybe_unused]] int index, [[maybe_unused]] unit& item, unit_kind /*most*/) const {
+      if constexpr (holds_items) item.set(item_at(index));
+    }
+    CUB_EXT_DEVICE void write(int index, [[maybe_unused]] unit& item, unit_kind /*most*/) const {
       Out destination = to;
-      destination[skipped + index] = item.get();
+      if constexpr (holds_items) {
+        destination[skipped + index] = item.get();
+      } else {
+        destination[skipped + index] = item_at(index);
+      }
     }
     CUB_EXT_DEVICE unit_kind kind() const { return unit_kind::single; }
   };

@@ -1,9 +1,7 @@
 // Merges keys, and values with them.
 #pragma once
 
-#include <cub_ext/agent/merge_path/inputs.cuh>
-#include <cub_ext/agent/merge_path/tuning.cuh>
-#include <cub_ext/tile/serial_merge.cuh>
+#include <cub_ext/agent/merge_path/cuts.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -13,7 +11,11 @@ struct merge_keys_problem {
   using key = typename Inputs::key;
   static constexpr tile_shape shape =
       detail::shape_for_merging(Inputs::looks_up ? merge_lookup_tile : merge_tile, bytes_of<key> + ValueBytes);
-  using stage = staged_ranges<key, shape.items, shape.threads()>;
+  static constexpr cut_kind cuts = cut_kind::nested;
+
+  struct stage : staged_ranges<key, shape.items, shape.threads()> {
+    int warp_cuts[shape.warps];
+  };
 
   Inputs inputs;
   KeysOut keys_out;
@@ -29,9 +31,10 @@ struct merge_keys_problem {
     block.finish_loads();
     const split<int> begin =
         detail::ranges_in(keys, origin, counts, inputs.less).cut(smaller(block.rank * shape.items, counts.sum()));
+    const merge_part<int> own = share_split(begin, counts, {block.rank, shape.threads(), shape.items}, keys.warp_cuts);
     uninitialized<key> merged[shape.items];
-    const auto steps =
-        detail::serial_merge<false, Block::stage_is_shared>(keys, origin, begin, counts, inputs.less, merged);
+    const auto steps = detail::serial_merge<false, Block::stage_is_shared>(
+        keys, origin, detail::split_at(own.begin), detail::split_at(own.end), inputs.less, merged);
     keys.store(block, merged, keys_out + offset, counts.sum());
     return steps;
   }

@@ -1,8 +1,7 @@
 // Bounds of sorted needles: a merge of the needles with the range, which notes how many items come before each needle.
 #pragma once
 
-#include <cub_ext/agent/merge_path/inputs.cuh>
-#include <cub_ext/agent/merge_path/tuning.cuh>
+#include <cub_ext/agent/merge_path/cuts.cuh>
 #include <cub_ext/core/computed.cuh>
 #include <cub_ext/tile/bounds.cuh>
 #include <cub_ext/tile/serial_merge.cuh>
@@ -23,6 +22,7 @@ struct sorted_bounds_problem {
   static constexpr int key_bytes = larger(stages_needles ? bytes_of<needle> : 0, bytes_of<item>);
   static constexpr tile_shape shape =
       detail::shape_for_merging(looks_up ? merge_lookup_tile : bounds_tile, key_bytes + bytes_of<std::uint16_t>);
+  static constexpr cut_kind cuts = cut_kind::plain;
 
   /// A merge reads one ahead, and each input is aligned as its source is.
   static constexpr int alignment = larger(stage_alignment<needle>, stage_alignment<item>);
@@ -50,6 +50,7 @@ struct sorted_bounds_problem {
     const item* const items = &staged.items.at(first_byte).get();
     const std::int64_t tile_end = span.begin.second + span.counts.second;
     const std::int64_t last_end = end_of_last_needle(span, tile_end);
+    const auto item_at = [=](int index) { return items[index]; };
     block.finish_loads();
     merge(block.rank, needles, items, span.counts, staged.bounds);
     block.sync();
@@ -58,7 +59,7 @@ struct sorted_bounds_problem {
     for (int index = block.rank; index < span.counts.first; index += shape.threads()) {
       // Unsorted inputs may leave a bound unwritten.
       const int bound = smaller<int>(staged.bounds[index], span.counts.second);
-      std::int64_t end = span.begin.second + inputs.less.end_from(bound, items, span.counts.second, needles[index]);
+      std::int64_t end = span.begin.second + inputs.less.end_from(bound, item_at, span.counts.second, needles[index]);
       if constexpr (finds_matches) {
         if (end == tile_end && last_end > end &&
             inputs.less.matches(static_cast<item>(inputs.second[end]), needles[index]))

@@ -1,10 +1,12 @@
 // The order of a user's comparator.
 //
 // An order says what it compares of a key (`project`), and how (`precedes`). If that is one unsigned integer, it
-// `is_numeric`, and blocks can spread keys by value instead of merging them.
+// `is_numeric`, and blocks can spread keys by value instead of merging them. Unless it `is_strict`, it may be
+// inconsistent.
 #pragma once
 
 #include <cub_ext/core/may_read_memory.cuh>
+#include <cub_ext/core/operators.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -13,6 +15,8 @@ struct comparator_order {
   using projection = Key;
   static constexpr bool is_numeric = false;
   static constexpr bool is_users = true;
+  static constexpr bool is_strict = is_strict_order<Less, Key>;
+  static constexpr bool runs_users_code = !is_strict;
   static constexpr bool looks_up = may_read_memory<Key, Less>;
 
   Less less;

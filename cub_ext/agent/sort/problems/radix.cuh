@@ -39,8 +39,10 @@ class radix_order {
   static constexpr int bits = fields::bits;
   static constexpr bool is_numeric = words <= 2;
   static constexpr bool is_users = false;
+  static constexpr bool is_strict = true;
   static constexpr bool looks_up = false;
   static constexpr bool is_whole_key = std::is_same_v<Decomposer, whole_key>;
+  static constexpr bool runs_users_code = !is_whole_key;
   using projection = std::conditional_t<is_numeric, unsigned_of<4 * words>, wide_integer<words>>;
 
   int begin_bit, end_bit;
