@@ -34,13 +34,18 @@ if(CUB_EXT_GPU)
   list(APPEND CUB_EXT_SIDES gpu)
 endif()
 
-# Builds `source` as the program and test <name>_<side>. A program that finds no GPU exits with 77.
-function(cub_ext_add_program name side source)
+# For the simulator, replaces the CUDA source file in `variable` by the C++ file <name>.cpp, which includes it.
+function(cub_ext_source_for variable name side)
   if(side STREQUAL "simulator")
     set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-    file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${source}\"\n")
-    set(source ${wrapper})
+    file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${${variable}}\"\n")
+    set(${variable} ${wrapper} PARENT_SCOPE)
   endif()
+endfunction()
+
+# Builds `source` as the program and test <name>_<side>. A program that finds no GPU exits with 77.
+function(cub_ext_add_program name side source)
+  cub_ext_source_for(source ${name} ${side})
   add_executable(${name}_${side} ${source})
   target_link_libraries(${name}_${side} PRIVATE cub_ext_on_${side})
   add_test(NAME ${name}_${side} COMMAND ${name}_${side})

@@ -13,7 +13,7 @@ target_compile_options(test_main INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler
 
 add_library(launch_count OBJECT support/launch_count.cpp)
 target_link_libraries(launch_count PRIVATE CUDA::toolkit)
-target_link_options(launch_count INTERFACE LINKER:--wrap=cudaLaunchKernelExC)
+target_link_options(launch_count INTERFACE LINKER:--wrap=cudaLaunchKernelExC,--wrap=cudaDeviceGetAttribute)
 
 if(CUB_EXT_SIMULATOR)
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
@@ -40,7 +40,43 @@ foreach(side IN LISTS CUB_EXT_SIDES)
   endforeach()
 endforeach()
 
+# The list of every call. nvcc always takes it through ptxas, so that every family's kernels are assembled.
+file(GLOB listed_calls CONFIGURE_DEPENDS every_call/*.cu)
+foreach(side IN LISTS CUB_EXT_SIDES)
+  add_library(every_call_${side} STATIC)
+  foreach(source IN LISTS listed_calls)
+    cmake_path(GET source STEM name)
+    cub_ext_source_for(source every_${name} ${side})
+    target_sources(every_call_${side} PRIVATE ${source})
+  endforeach()
+  target_link_libraries(every_call_${side} PRIVATE cub_ext_on_${side})
+  target_link_libraries(guarantees_${side} PRIVATE every_call_${side})
+endforeach()
+
+if(CUB_EXT_GPU)
+  target_link_libraries(guests_gpu PRIVATE every_call_gpu)
+  target_link_libraries(fresh_memory_gpu PRIVATE every_call_gpu)
+endif()
+
+# Calls take other ways under compute-sanitizer, and on GPUs with less shared memory.
+if(CUB_EXT_SIMULATOR)
+  add_test(NAME guarantees_for_sanitizer COMMAND guarantees_simulator "Floating-point bits*")
+  set_tests_properties(guarantees_for_sanitizer PROPERTIES ENVIRONMENT CUB_EXT_SANITIZER=1)
+endif()
+if(CUB_EXT_GPU AND NOT CUB_EXT_QUICK_GPU_TESTS)
+  foreach(kilobytes 99 64)
+    foreach(name guarantees histogram merge_sort radix_sort sorts top_k)
+      add_test(NAME ${name}_gpu_${kilobytes}_kb COMMAND ${name}_gpu "~[large]~[overlap]")
+      set_tests_properties(${name}_gpu_${kilobytes}_kb PROPERTIES
+        LABELS gpu SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu ENVIRONMENT CUB_EXT_SHARED_KILOBYTES=${kilobytes})
+    endforeach()
+  endforeach()
+endif()
+
 add_subdirectory(process)
+if(CUB_EXT_GPU)
+  add_subdirectory(linking)
+endif()
 
 # Programs written against release 0.1. They are never edited.
 foreach(side IN LISTS CUB_EXT_SIDES)

@@ -1,16 +1,19 @@
 // What holds for every call: errors before any launch, little storage, one launch, and the same bits everywhere.
 #include <thrust/device_vector.h>
 
+#include <array>
+
 #include <cub_ext/cub_ext.cuh>
 
-#include "support/draws.cuh"
+#include "support/call_buffers.cuh"
 #include "support/launches.cuh"
 
 using namespace test;
 
 namespace {
 
-/// Calls `check(name, call)` for one call of each kind, where `call(storage, bytes, size)` runs it on these arrays.
+/// Calls `check(name, call)` for the calls that take one launch, where `call(storage, bytes, size)` runs it on these
+/// arrays.
 template <class T, class Check>
 void for_each_call(T* in, T* out, T* more, std::int64_t* count, Check check) {
 #define CALL(function, ...)                                                    \
@@ -50,26 +53,77 @@ TEST_CASE("Thrust's contiguous iterators reach the kernels as pointers, and so t
   STATIC_REQUIRE(std::is_same_v<decltype(unwrap(items.rbegin())), decltype(items.rbegin())>);
 }
 
-TEST_CASE("A negative or absurd size, or too little storage, is refused before any launch", "[guarantees]") {
-  const device_buffer<std::uint32_t> data(100000);
-  const device_buffer<std::int64_t> count(1);
-  const device_buffer<char> storage(100000);
-  for_each_call(data.data(), data.data(), data.data(), count.data(), [&](const char* name, auto call) {
-    CAPTURE(name);
+TEST_CASE("Every call refuses a negative or absurd size, or too little storage, before any launch", "[guarantees]") {
+  constexpr std::int64_t size = 20000;
+  const call_buffers buffers{call_inputs(size)};
+  const std::vector<std::uint32_t> before = buffers.results();
+  const device_buffer<char> storage(1 << 22);
+  for (const listed_call& call : every_call()) {
+    CAPTURE(call.name);
+    const auto run = [&](void* given, std::size_t bytes, std::int64_t items) {
+      return call.run(given, bytes, buffers.arrays(), items, nullptr);
+    };
     require_launches(0, 0, [&] {
-      std::size_t bytes = storage.size();
-      for (const std::int64_t size : {std::int64_t{-1}, INT64_MIN, INT64_MAX}) {
-        REQUIRE(call(nullptr, bytes, size) == cudaErrorInvalidValue);
-        REQUIRE(call(storage.data(), bytes, size) == cudaErrorInvalidValue);
+      for (const std::int64_t negative : {std::int64_t{-1}, INT64_MIN}) {
+        REQUIRE(run(nullptr, 0, negative) == cudaErrorInvalidValue);
+        REQUIRE(run(storage.data(), storage.size(), negative) == cudaErrorInvalidValue);
       }
-      REQUIRE_CUDA(call(nullptr, bytes, 100000));
-      REQUIRE(call(storage.data(), --bytes, 100000) == cudaErrorInvalidValue);
+      if (call.name.find("DeviceFind::FindIf") != 0 &&
+          call.name.find("DeviceExpand::ForEach") != 0)  // These serve any size.
+        REQUIRE(run(storage.data(), storage.size(), INT64_MAX) == cudaErrorInvalidValue);
+      if (call.storage != storage_need::none)
+        REQUIRE(run(storage.data(), storage_bytes(call, buffers.arrays(), size) - 1, size) == cudaErrorInvalidValue);
     });
-  });
+    REQUIRE_CUDA(cudaGetLastError());
+  }
   std::size_t bytes = 0;
-  REQUIRE(cub_ext::DeviceScan::InclusiveScan(nullptr, bytes, data.data(), data.data(), compose{}, UINT64_MAX) ==
+  REQUIRE(cub_ext::DeviceScan::InclusiveScan(nullptr, bytes, buffers.arrays().data, compose{}, UINT64_MAX) ==
           cudaErrorInvalidValue);
-  REQUIRE((data.untouched_from(0) && count.untouched_from(0) && storage.untouched_from(0)));
+  REQUIRE(first_difference(buffers.results(), before) == -1);
+  REQUIRE(storage.untouched_from(0));
+}
+
+TEST_CASE("Every call's storage is within its promise, and serves any smaller size", "[guarantees]") {
+  const call_buffers buffers{call_inputs(1)};
+  for (const listed_call& call : every_call()) {
+    std::size_t before = 1;
+    for (std::int64_t size = 0; size < std::int64_t{1} << 34; size += size / 3 + 1) {
+      CAPTURE(call.name, size);
+      const std::size_t bytes = storage_bytes(call, buffers.arrays(), size);
+      REQUIRE(bytes >= before);
+      if (call.storage == storage_need::none) REQUIRE(bytes == 1);
+      if (call.storage == storage_need::small) REQUIRE(bytes < size * sizeof(std::uint32_t) / 100 + 65536);
+      before = bytes;
+    }
+  }
+}
+
+TEST_CASE("Every call gives the same results whatever its storage holds, and however its blocks take turns",
+          "[guarantees]") {
+  using pair = std::array<std::uint64_t, 2>;
+  const pair stale[] = {{0, 0},
+                        {~0ULL, ~0ULL},
+                        {0x0000000100000005, 0x0000000100000005},  // A ring's first tile.
+                        {0xe7037ed100000005, 0x47b7560a00000000},  // Version 0.2's full mailboxes.
+                        {0xd1b54a32d192ed02, 0x9fb21c651e98df24}};
+  const std::int64_t size = GENERATE(0, 25000);
+  const call_inputs inputs(size);
+  unsigned seed = 0;
+  for (const listed_call& call : every_call()) {
+    const std::vector<std::uint32_t> expected = usual_results(call, inputs);
+    for (const pair& words : stale) {
+      CAPTURE(call.name, size, words[0]);
+      const call_buffers buffers(inputs);
+      std::size_t bytes = storage_bytes(call, buffers.arrays(), size);
+      const device_buffer<pair> storage(std::vector<pair>(bytes / sizeof(pair) + 1, words));
+      draw schedule(++seed);
+      disturb(schedule);
+      before_launch()();
+      REQUIRE_CUDA(call.run(storage.data(), bytes, buffers.arrays(), size, nullptr));
+      REQUIRE_CUDA(cudaDeviceSynchronize());
+      REQUIRE(first_difference(buffers.results(), expected) == -1);
+    }
+  }
 }
 
 TEMPLATE_TEST_CASE("Storage stays under 1% of the input plus 64 KB", "[guarantees]", bytes_4, bytes_16) {

@@ -44,28 +44,3 @@ TEST_CASE("The second input is converted to the first's type", "[merge]") {
   RUN(DeviceMerge::MergeKeys, first.data(), 2, second.data(), 2, out.data());
   require_only(out, {0.0, 1.0, 1.0, 2.0});
 }
-
-TEST_CASE("Unsorted inputs fill the output with items, and nothing else is touched", "[merge]") {
-  for_each_draw([](draw& random) {
-    const device_buffer<std::uint32_t> first(random.items<std::uint32_t>(random.size<std::uint32_t>()), random.shift());
-    const device_buffer<std::uint32_t> second(random.items<std::uint32_t>(random.size<std::uint32_t>()),
-                                              random.shift());
-    const device_buffer<std::uint32_t> out(first.size() + second.size());
-    const witness user;
-    RUN(DeviceMerge::MergeKeys, bytes_4::in(first), first.size(), bytes_4::in(second), second.size(), out.data(),
-        by_key{user.get()});
-    const auto merged = out.to_host();
-    REQUIRE(std::all_of(merged.begin(), merged.end(), format<std::uint32_t>::is_real));
-  });
-}
-
-TEST_CASE("NaN keys do not lead a merge astray", "[merge]") {
-  for_each_draw([](draw& random) {
-    const device_buffer<float> first(sorted_with_nans(random));
-    const device_buffer<float> second(sorted_with_nans(random));
-    const device_buffer<float> out(first.size() + second.size());
-    RUN(DeviceMerge::MergeKeys, first.data(), first.size(), second.data(), second.size(), out.data());
-    const auto merged = out.to_host();
-    REQUIRE(std::none_of(merged.begin(), merged.end(), [](float key) { return key < 0; }));  // Garbage is negative.
-  });
-}

@@ -100,10 +100,10 @@ TEST_CASE("Pairs go through any iterators, with a comparator that looks things u
   });
 }
 
-TEST_CASE("No key meets itself, and an inconsistent comparator invents none", "[merge_sort]") {
+TEST_CASE("No key meets itself, and an inconsistent comparator loses none", "[merge_sort]") {
   for_each_draw([](draw& random) {
     const random_limits limits(random);
-    std::vector<std::uint64_t> keys(sort_size(random, 64));
+    std::vector<std::uint64_t> keys(sort_size(random, 8));
     for (std::size_t index = 0; index < keys.size(); ++index)
       keys[index] = format<std::uint64_t>::make(index * 2654435761, 1);
     const device_buffer<std::uint64_t> items(keys);
@@ -112,10 +112,9 @@ TEST_CASE("No key meets itself, and an inconsistent comparator invents none", "[
     RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), loose_order{is_erratic, user.get()});
     std::sort(keys.begin(), keys.end(), std::greater<>{});
     if (is_erratic) {
-      const auto found = items.to_host();
-      REQUIRE(std::all_of(found.begin(), found.end(), [&](auto key) {
-        return std::binary_search(keys.begin(), keys.end(), key, std::greater<>{});
-      }));
+      auto found = items.to_host();
+      std::sort(found.begin(), found.end(), std::greater<>{});
+      REQUIRE(first_difference(found, keys) == -1);
     } else {
       require_only(items, keys);
       REQUIRE(user.predicate_calls() == 0);

@@ -250,15 +250,79 @@ TEMPLATE_TEST_CASE("Segments are sorted each by itself, and nothing between them
   });
 }
 
-TEST_CASE("Segments that overlap or reach outside the items lead nowhere else", "[segmented_sort]") {
+TEST_CASE("Segments that overlap lead nowhere else", "[segmented_sort]") {
   for_each_draw([](draw& random) {
     const random_limits limits(random);
     const std::size_t size = random.below(8000);
     const device_buffer<double> in(random.fractions<double>(size));
     const device_buffer<double> out(size);
     std::vector<int> offsets(8);
-    for (int& offset : offsets) offset = static_cast<int>(random.below(2 * size + 1) - size / 2);
+    for (int& offset : offsets) offset = static_cast<int>(random.below(size + 1));
     const device_buffer<int> bounds(offsets);
-    RUN(DeviceSegmentedSort::SortKeys, in.data(), out.data(), size, 7, bounds.data(), bounds.data() + 1);
+    RUN(DeviceSegmentedSort::SortKeys, in.data(), out.data(), 7 * size, 7, bounds.data(), bounds.data() + 1);
   });
 }
+
+TEMPLATE_TEST_CASE("Segments are sorted wherever their offsets lie, whatever the size says", "[segmented_sort]",
+                   bytes_4, bytes_48) {
+  using value = typename TestType::item;
+  for_each_draw([](draw& random) {
+    const random_limits limits(random);
+    const std::size_t length = 1 + sort_size(random, 8 * sizeof(value)) / (random.chance(2) ? 2 : 60);
+    const std::size_t rows = 2 + random.below(length < 400 ? 60 : 3);
+    const std::size_t pitch = length + random.below(length + 1);
+    const std::size_t skipped = random.below(2) * rows * pitch;  // As in a later batch.
+    const std::size_t extent = skipped + rows * pitch;
+    const auto origin = static_cast<int>(random.chance(4) ? random.below(extent) : 0);
+    radix_case<float> in(random, extent);
+    const auto values = numbered<value>(extent);
+    std::vector<int> begins;
+    std::vector<int> ends;
+    auto order = stable_order(extent, std::less<>{});
+    for (std::size_t begin = skipped; begin < extent; begin += pitch) {
+      begins.push_back(static_cast<int>(begin) - origin);
+      ends.push_back(static_cast<int>(begin + length) - origin);
+      const auto sorted = in.order(begin, begin + length);
+      std::copy(sorted.begin(), sorted.end(), order.begin() + static_cast<std::ptrdiff_t>(begin));
+    }
+    const device_buffer<int> offsets[2] = {device_buffer<int>(begins), device_buffer<int>(ends)};
+    const device_buffer<float> keys[2] = {device_buffer<float>(in.keys), device_buffer<float>(in.keys)};
+    const device_buffer<value> payloads[2] = {device_buffer<value>(values), device_buffer<value>(values)};
+
+    // The caller's second buffers serve any size. So does storage, for short segments that need none of it.
+    const bool has_buffers = random.chance(2);
+    const bool may_be_short = has_buffers || (sizeof(value) <= 32 && length < 300);
+    const std::size_t size = may_be_short && random.chance(2) ? 1 + random.below(rows * length) : rows * length;
+    int result = 1;
+    if (has_buffers) {
+      DoubleBuffer<float> both_keys(keys[0].data() + origin, keys[1].data() + origin);
+      DoubleBuffer<value> both_values(payloads[0].data() + origin, payloads[1].data() + origin);
+      RUN_EITHER_WAY(in.descending, DeviceSegmentedRadixSort::SortPairs, both_keys, both_values, size, rows,
+                     offsets[0].data(), offsets[1].data(), in.begin_bit, in.end_bit);
+      result = both_keys.selector;
+    } else {
+      RUN_EITHER_WAY(in.descending, DeviceSegmentedRadixSort::SortPairs, keys[0].data() + origin,
+                     keys[1].data() + origin, payloads[0].data() + origin, payloads[1].data() + origin, size, rows,
+                     offsets[0].data(), offsets[1].data(), in.begin_bit, in.end_bit);
+    }
+    require_in_order(keys[result], in.keys, order);
+    require_in_order(payloads[result], values, order);
+  });
+}
+
+#ifndef __CUDACC__  // On a GPU, a trap ends the process's work for good.
+TEST_CASE("A segmented sort traps if its storage cannot serve the segments, and writes nothing past it",
+          "[segmented_sort]") {
+  const device_buffer<double> in(draw(1).fractions<double>(50000));
+  const device_buffer<double> out(in.size());
+  const device_buffer<int> offsets(std::vector{0, 50000});
+  const auto sort = [&](void* storage, std::size_t& bytes) {
+    return cub_ext::DeviceSegmentedSort::SortKeys(storage, bytes, in.data(), out.data(), 100, 1, offsets.data(),
+                                                  offsets.data() + 1);
+  };
+  std::size_t bytes = 0;
+  REQUIRE_CUDA(sort(nullptr, bytes));
+  const device_buffer<char> storage(bytes);
+  REQUIRE(sort(storage.data(), bytes) == cudaErrorLaunchFailure);
+}
+#endif

@@ -70,3 +70,12 @@ TEST_CASE("The simulator shows a kernel that needs two resident blocks, or needs
   plan = {};
 }
 #endif
+
+TEST_CASE("Launches overlap only in code that was compiled for Hopper, whatever it was linked for", "[simulator]") {
+  using cub_ext::detail::is_hopper_code;
+  CHECK(is_hopper_code(90, {800, 900}));
+  CHECK(is_hopper_code(120, {900}));
+  CHECK_FALSE(is_hopper_code(80, {800, 900}));
+  CHECK_FALSE(is_hopper_code(90, {800}));
+  CHECK_FALSE(is_hopper_code(90, {800, 1000}));
+}

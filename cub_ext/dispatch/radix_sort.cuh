@@ -20,18 +20,14 @@ template <class Problem>
 cudaError_t count_digits(const Problem& problem, const sort_work& work, digit_route route, digit_tiles tiles,
                          const device_properties& device, cudaStream_t stream) {
   const int table_bytes = detail::digits_of(problem.order) * most_buckets * bytes_of<unsigned>;
-  int copies = work.capacity > count_batch<Problem> * count_threads * device.multiprocessors ? warp_threads : 1;
+  int copies =
+      work.capacity > count_batch<Problem> * count_threads<Problem> * device.multiprocessors ? warp_threads : 1;
   while (copies * table_bytes > device.shared_bytes) copies /= 2;
-  const looping_grid grid{device.multiprocessors, count_threads, copies * table_bytes, device.shared_bytes};
+  const looping_grid grid{device.multiprocessors, count_threads<Problem>, copies * table_bytes, device.shared_bytes};
   return detail::launch(count_digits_kernel<Problem>,
                         grid.on(stream, divide_up<std::int64_t>(work.capacity, least_counted_items)), problem,
                         work.control, route, tiles, copies);
 }
-
-/// Whether a sort may choose its digits from a sample, and leave the rest to finishes.
-template <class Problem>
-inline constexpr bool may_plan =
-    finish_layout<Problem, no_segments>::spreads && Problem::order_type::bits > 3 * digit_bits;
 
 /// A sort's passes by digits.
 struct digit_passes {
@@ -53,7 +49,7 @@ cudaError_t launch_passes(const Problem& problem, Size size, sort_start start, c
     route.fullest_finished = smaller(work.shape.finish_items, static_cast<int>(size.capacity / 16));
     route.top_bit = problem.order.end_bit - digit_bits;
   }
-  const looping_grid planning{1, plan_threads, passes.plans ? bytes_of<plan_memory> : 0};
+  const looping_grid planning{1, passes.plans ? plan_threads : most_buckets, passes.plans ? bytes_of<plan_memory> : 0};
   CUB_EXT_TRY(detail::launch(plan_kernel<Problem, Size>, planning.on(stream), problem, work, size, start.buffer,
                              passes.count, passes.plans, smaller(least_split_size, limits_of_sorts.planned_size)));
   if (digits > 0) CUB_EXT_TRY(detail::count_digits(problem, work, route, passes.tiles, passes.device, stream));

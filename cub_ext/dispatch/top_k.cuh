@@ -121,6 +121,7 @@ cudaError_t select_candidates(const Problem& problem, const select_work<typename
   while (threads < select_threads && threads * items_per_thread < candidates) threads *= 2;
   if (work.stretch > 0 && !work.is_grouped && longest / work.stretch > select_threads * select_rows)
     threads = most_select_threads;
+  threads = smaller(threads, most_block_threads<true>);
   const looping_grid selecting{INT_MAX, threads, detail::carved_bytes<select_layout<candidate>>(threads, work.ranked),
                                max_shared_bytes};
   if (work.stretch > 0) {

@@ -49,6 +49,25 @@ __global__ void visit_pairs(const std::uint32_t* keys, std::uint8_t* values, std
   atomicAdd(sum, fills ? own : 0 - own);
 }
 
+/// Keys for each plan: uniform, of few values, of few digits, skewed, and two fields.
+__global__ void fill_with_kind(word* keys, int* numbers, int size, int kind) {
+  for (auto index = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); index < size;
+       index += static_cast<int>(gridDim.x * blockDim.x)) {
+    const word any = mixed(index + 1);
+    const word kinds[] = {any << 7, mixed(any % 40), any % (1 << 22), any >> any % 50, any % 5000 << 32 | any >> 30};
+    keys[index] = kinds[kind];
+    numbers[index] = index;
+  }
+}
+
+template <class T>
+__global__ void count_differences(const T* a, const T* b, int size, int* count) {
+  for (auto index = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); index < size;
+       index += static_cast<int>(gridDim.x * blockDim.x)) {
+    if (a[index] != b[index]) atomicAdd(count, 1);
+  }
+}
+
 }  // namespace
 
 TEST_CASE("Sorts and a top-k replay from a graph on new data, also with one multiprocessor", "[sorts][overlap]") {
@@ -98,6 +117,39 @@ TEST_CASE("Sorts and a top-k replay from a graph on new data, also with one mult
   }
   cudaGraphExecDestroy(replay);
   cudaGraphDestroy(graph);
+}
+
+TEST_CASE("Every plan for 8-byte keys gives CUB's order, from the sizes at which levels and large blocks begin",
+          "[sorts][plans]") {
+  const int size = GENERATE(1 << 23, (1 << 26) + 12345);
+  const int kind = GENERATE(0, 1, 2, 3, 4);
+  CAPTURE(size, kind);
+  const device_buffer<word> keys(size);
+  const device_buffer<word> ours(size);
+  const device_buffer<word> theirs(size);
+  const device_buffer<int> numbers(size);
+  const device_buffer<int> our_order(size);
+  const device_buffer<int> their_order(size);
+  const device_buffer<int> differences(std::vector{0});
+  fill_with_kind<<<1024, 256>>>(keys.data(), numbers.data(), size, kind);
+  const auto run = [](auto call) {
+    std::size_t bytes = 0;
+    REQUIRE_CUDA(call(nullptr, bytes));
+    const device_buffer<char> storage(bytes);
+    REQUIRE_CUDA(call(storage.data(), bytes));
+    REQUIRE_CUDA(cudaDeviceSynchronize());
+  };
+  run([&](void* storage, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(storage, bytes, keys.data(), theirs.data(), numbers.data(),
+                                           their_order.data(), size);
+  });
+  run([&](void* storage, std::size_t& bytes) {
+    return cub_ext::DeviceRadixSort::SortPairs(storage, bytes, keys.data(), ours.data(), numbers.data(),
+                                               our_order.data(), size);
+  });
+  count_differences<<<1024, 256>>>(ours.data(), theirs.data(), size, differences.data());
+  count_differences<<<1024, 256>>>(our_order.data(), their_order.data(), size, differences.data());
+  REQUIRE(differences.front() == 0);
 }
 
 TEST_CASE("Sorts count past 2^31 and 2^32", "[sorts][large]") {

@@ -13,6 +13,7 @@ template <int Channels, int Active, class Samples, class Size>
 struct pixel_rows {
   using sample = value_of<Samples>;
   static constexpr int active = Active;
+  static constexpr int most_threads = smaller(histogram_threads, most_block_threads<!std::is_pointer_v<Samples>>);
   static constexpr int pixel_bytes = Channels * bytes_of<sample>;
   static constexpr bool has_vectors = points_to<Samples, sample> && vector_bytes % pixel_bytes == 0;
   static constexpr int width = has_vectors ? vector_bytes / pixel_bytes : 1;
@@ -168,7 +169,7 @@ CUB_EXT_DEVICE void count_in_cache(Pixels& pixels, const Histograms& histograms,
 
 /// The block has `words` of shared memory, which are a cache if there are no `copies`.
 template <class Pixels, class Histograms>
-__global__ void __launch_bounds__(histogram_threads)
+__global__ void __launch_bounds__(Pixels::most_threads)
     histogram_kernel(Pixels pixels, Histograms histograms, int words, int copies) {
   auto* const table = reinterpret_cast<unsigned*>(dynamic_shared());
   for (int word = thread_rank(); word < words; word += block_threads()) table[word] = 0;

@@ -14,4 +14,9 @@ inline constexpr int histogram_vectors = 4, histogram_pixels = 8;
 /// Counters are repeated, up to once for each bank, while they take no more than this. The rest stays L1.
 inline constexpr int most_repeated_bytes = 128 * 1024;
 
+/// Up to this many pixels, blocks are guests: they leave registers for another kernel's, and two of their tables fit in
+/// the 32 KB that a kernel without shared memory leaves. See `as_guest`.
+inline constexpr std::int64_t most_guest_pixels = 1 << 21;
+inline constexpr int guest_histogram_threads = 768, guest_table_bytes = 15 * 1024;
+
 CUB_EXT_DETAIL_END

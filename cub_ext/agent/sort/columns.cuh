@@ -160,6 +160,7 @@ struct sort_problem {
   using order_type = Order;
   static constexpr bool has_values = Values::exists;
   static constexpr bool runs_users_code = Keys::runs_users_code || Values::runs_users_code || Order::runs_users_code;
+  static constexpr int most_threads = most_block_threads<runs_users_code>;
 
   Keys keys;
   Values values;

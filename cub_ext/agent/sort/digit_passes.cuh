@@ -61,8 +61,9 @@ inline constexpr int count_batch = clamp(64 / bytes_of<Number>, 1, 16);
 
 /// Counts every digit in one read. Each counter has a power of two of `copies`, so that lanes seldom share a bank.
 template <class Problem>
-__global__ void __launch_bounds__(count_threads, 1)
+__global__ void __launch_bounds__(count_threads<Problem>, 1)
     count_digits_kernel(Problem problem, sort_control* control, digit_route route, digit_tiles tiles, int copies) {
+  constexpr int threads = count_threads<Problem>;
   constexpr int batch = count_batch<Problem>;
   constexpr int last_batch = smaller(batch, 4);
   follow_previous_kernel();
@@ -73,11 +74,11 @@ __global__ void __launch_bounds__(count_threads, 1)
   if (digits == 0) return;
   tiles.shrink_for(size);
   tiles.clear_set(0, size);
-  const auto share = round_up<std::int64_t>(divide_up<std::int64_t>(size, gridDim.x), count_threads);
+  const auto share = round_up<std::int64_t>(divide_up<std::int64_t>(size, gridDim.x), threads);
   const std::int64_t items = smaller(size - blockIdx.x * share, share);
   if (items <= 0) return;
   auto* const counters = reinterpret_cast<unsigned*>(dynamic_shared());
-  for (int index = thread_rank(); index < digits * most_buckets * copies; index += count_threads) counters[index] = 0;
+  for (int index = thread_rank(); index < digits * most_buckets * copies; index += threads) counters[index] = 0;
   const auto any_key = order.project(detail::view_of(problem.keys, route.start)[0]);
   __syncthreads();
 
@@ -93,7 +94,7 @@ __global__ void __launch_bounds__(count_threads, 1)
     constexpr int rows = decltype(batch_size)::value;
     typename Problem::order_type::projection numbers[rows];
 #pragma unroll
-    for (int row = 0; row < rows; ++row) numbers[row] = project(keys[has(row) ? row * count_threads : -thread_rank()]);
+    for (int row = 0; row < rows; ++row) numbers[row] = project(keys[has(row) ? row * threads : -thread_rank()]);
 #pragma unroll 1
     for (int digit = 0; digit < digits; ++digit) {
       unsigned* const table = own + digit * most_buckets * copies;
@@ -103,19 +104,19 @@ __global__ void __launch_bounds__(count_threads, 1)
         if (has(row)) atomicAdd(table + order.digit(numbers[row], bit) * copies, 1U);
       }
     }
-    keys.advance(rows * count_threads);
-    remaining -= rows * count_threads;
+    keys.advance(rows * threads);
+    remaining -= rows * threads;
   };
-  while (remaining >= batch * count_threads) count(std::integral_constant<int, batch>{}, [](int) { return true; });
+  while (remaining >= batch * threads) count(std::integral_constant<int, batch>{}, [](int) { return true; });
   while (remaining > 0) {  // NOLINT(*-infinite-loop): it counts down.
-    count(std::integral_constant<int, last_batch>{}, [own_items = static_cast<int>(remaining) - thread_rank()](
-                                                         int row) { return row * count_threads < own_items; });
+    count(std::integral_constant<int, last_batch>{},
+          [own_items = static_cast<int>(remaining) - thread_rank()](int row) { return row * threads < own_items; });
   }
   if (__syncthreads_count(has_negative_zero) > 0 && threadIdx.x == 0) atomicOr(&control->negative_zeros, 1U);
 
   // All blocks' flags queue for one word, so as few threads as can tell set them.
 #pragma unroll 1
-  for (int index = thread_rank(); index < digits * most_buckets; index += count_threads) {
+  for (int index = thread_rank(); index < digits * most_buckets; index += threads) {
     const int digit = index / most_buckets;
     const unsigned bucket = index % most_buckets;
     unsigned long long sum = 0;
@@ -142,7 +143,7 @@ inline constexpr bool may_go_bare = !Problem::has_values && Problem::order_type:
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
 template <class Problem, bool IsGuest, class Items = digit_items<Problem, IsGuest>>
-__global__ void __launch_bounds__(Items::budget.bounded_threads, 1)
+__global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget, IsGuest, Problem::most_threads), 1)
     digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool is_last) {
   follow_previous_kernel(is_last);
   sort_control& control = *work.control;

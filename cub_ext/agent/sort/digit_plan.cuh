@@ -1,11 +1,16 @@
 // Decides from a sample which digits of a radix sort's keys get a pass of their own. Only speed depends on it.
 #pragma once
 
-#include <cub_ext/agent/sort/work.cuh>
+#include <cub_ext/agent/sort/finish_tile.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 inline constexpr int plan_threads = 1024;
+
+/// Whether a sort may choose its digits from a sample, and leave the rest to finishes.
+template <class Problem>
+inline constexpr bool may_plan = finish_layout<Problem, no_segments>::spreads &&
+                                 Problem::order_type::bits > 3 * digit_bits&& Problem::most_threads >= plan_threads;
 
 struct plan_memory {
   static constexpr int samples = 4 * plan_threads;
@@ -104,7 +109,7 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
 
 /// Starts a radix sort. Unless it `chooses`, passes cover all the bits. `split_size` is `least_split_size`.
 template <class Problem, class Size>
-__global__ void __launch_bounds__(plan_threads)
+__global__ void __launch_bounds__(Problem::most_threads)
     plan_kernel(Problem problem, sort_work work, Size size, sort_buffer start, int passes,
                 [[maybe_unused]] bool chooses, [[maybe_unused]] std::int64_t split_size) {
   follow_previous_kernel();
@@ -112,7 +117,7 @@ __global__ void __launch_bounds__(plan_threads)
   const std::int64_t count = size.get();
   const int end_bit = problem.order.end_bit;
   int low_bit = problem.order.begin_bit;
-  if constexpr (Problem::order_type::is_numeric && Problem::order_type::bits > 3 * digit_bits) {
+  if constexpr (may_plan<Problem>) {
     const bool is_few = count < larger(plan_memory::samples, work.shape.finish_items);
     if (chooses) low_bit = is_few ? end_bit : detail::choose_low_bit(problem, work, start, count, split_size);
   }

@@ -102,11 +102,9 @@ class indexed_items {
   static constexpr bool buckets_are_stored = std::is_pointer_v<Buckets>;
 
  public:
-  static constexpr scatter_budget whole_budget =
-      detail::indexed_scatter(key_column::staged_bytes, value_column::staged_bytes);
-  static constexpr scatter_budget budget =
-      IsGuest ? guest_scatter(whole_budget, round_up(key_column::staged_bytes, 4) + value_column::staged_bytes)
-              : whole_budget;
+  static constexpr scatter_budget budget = detail::fitted_scatter(
+      detail::indexed_scatter(key_column::staged_bytes, value_column::staged_bytes),
+      round_up(key_column::staged_bytes, 4) + value_column::staged_bytes, IsGuest, Problem::most_threads);
   static constexpr int most_rows = budget.rows;
   static constexpr int narrowest_bytes =
       smaller(bytes_of<typename Problem::key>, Problem::has_values ? bytes_of<typename Problem::value> : INT_MAX);
@@ -240,7 +238,8 @@ class bare_keys {
   using key = typename Problem::key;
 
  public:
-  static constexpr scatter_budget budget = IsGuest ? guest_scatter(key_scatter, bytes_of<key>) : key_scatter;
+  static constexpr scatter_budget budget =
+      detail::fitted_scatter(key_scatter, bytes_of<key>, IsGuest, Problem::most_threads);
   static constexpr int most_rows = budget.rows;
   static constexpr int narrowest_bytes = bytes_of<key>;
 

@@ -192,7 +192,7 @@ using split_items = indexed_items<Problem, const std::uint8_t*, IsGuest>;
 
 /// Hands each segment's buckets on to the next level, and scatters its items into them. It is the sort's `pass`-th.
 template <class Problem, bool IsGuest, class Items = split_items<Problem, IsGuest>>
-__global__ void __launch_bounds__(Items::budget.bounded_threads, 1)
+__global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget, IsGuest, Problem::most_threads), 1)
     split_kernel(Problem problem, sort_work work, int level, int pass) {
   follow_previous_kernel();
   const level_counts& counts = work.control->levels[level];

@@ -32,7 +32,6 @@ inline constexpr int store_batch = 6;
 /// A thread holds an item of each row. There is one row less than a multiple of `row_batch`.
 struct scatter_budget {
   int threads, rows;
-  int bounded_threads = threads;  ///< For `__launch_bounds__`. More leave each thread fewer registers.
 };
 
 /// For keys that are their own handles.
@@ -45,10 +44,15 @@ constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
   return {words <= 6 ? 512 : most_buckets, larger(rows - row_batch + 1, 0) | (row_batch - 1)};
 }
 
-/// A guest's tile fits in 32 registers of each thread, and its block in five eighths of a multiprocessor's.
-constexpr scatter_budget guest_scatter(scatter_budget whole, int item_bytes) {
-  const int rows = clamp(32 / larger(divide_up(item_bytes, 4), 1), row_batch, 16) / row_batch * row_batch - 1;
-  return {whole.threads, smaller(rows, whole.rows), whole.threads * 3 / 2};
+/// The `whole` budget, for blocks of at most `most_threads`. A guest's tile fits in 32 registers of each thread.
+constexpr scatter_budget fitted_scatter(scatter_budget whole, int item_bytes, bool is_guest, int most_threads) {
+  const int guest_rows = clamp(32 / larger(divide_up(item_bytes, 4), 1), row_batch, 16) / row_batch * row_batch - 1;
+  return {smaller(whole.threads, most_threads), is_guest ? smaller(guest_rows, whole.rows) : whole.rows};
+}
+
+/// For `__launch_bounds__`. Room for half as many threads again leaves a third of the registers to another kernel.
+constexpr int bounded_scatter_threads(scatter_budget budget, bool is_guest, int most_threads) {
+  return smaller(is_guest ? budget.threads * 3 / 2 : budget.threads, most_threads);
 }
 
 /// Earlier tiles whose states are read at once.
@@ -57,7 +61,8 @@ inline constexpr int lookback_window = 8;
 /// With this many lanes of three rows in the bucket of their neighbour, matching is quicker than atomics.
 inline constexpr int least_equal_neighbours = 20;
 
-inline constexpr int count_threads = 1024;
+template <class Problem>
+inline constexpr int count_threads = Problem::most_threads;
 
 /// A block that counts digits has at least so many items, since it must add its sums to the others'. With four times as
 /// many, sorts of 20,000 to 300,000 keys take 1.05 to 1.09 of the time on an H200.

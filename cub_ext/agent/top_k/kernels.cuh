@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <cub_ext/tile/shape.cuh>
 
 #include <cub_ext/agent/sort/work.cuh>
 #include <cub_ext/agent/top_k/problem.cuh>
@@ -181,7 +182,7 @@ class segment_selection {
 };
 
 template <class Problem>
-__global__ void __launch_bounds__(most_select_threads)
+__global__ void __launch_bounds__(smaller(most_select_threads, most_block_threads<true>))
     select_kernel(Problem problem, select_work<typename Problem::candidate> work, bool draws_samples) {
   detail::follow_previous_kernel(!draws_samples && work.finishes);
   shared_carver carver{dynamic_shared()};
@@ -236,7 +237,7 @@ CUB_EXT_DEVICE unsigned possible_rows(Problem& problem, Keys keys, const candida
 
 /// Each segment has `parts` blocks.
 template <class Problem>
-__global__ void __launch_bounds__(filter_threads, 4)
+__global__ void CUB_EXT_BOUNDS(filter_threads, 4)
     filter_kernel(Problem problem, select_work<typename Problem::candidate> work, int parts) {
   using candidate = typename Problem::candidate;
   constexpr int tile_rows = detail::filter_rows(Problem::key_bits);

@@ -17,6 +17,9 @@ struct unconditional {
   }
 };
 
+template <>
+struct by_value<unconditional> : ignores_addresses {};
+
 /// How many consecutive items of this iterator can move as a vector.
 template <class It>
 constexpr int vector_width() {
@@ -185,9 +188,8 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
   /// Takes `Width` items from `first` on, and those below them in the block's next rows.
   template <int Width, int Rows, bool Shifts = false>
   CUB_EXT_DEVICE void transform(std::int64_t first) {
-    constexpr bool has_predicate = !std::is_same_v<Predicate, unconditional>;
     constexpr bool passes_originals =
-        width == 1 && ((is_seen_in_place<Function, In> || (has_predicate && is_seen_in_place<Predicate, In>)) || ...);
+        width == 1 && ((is_seen_in_place<Function, In> || is_seen_in_place<Predicate, In>) || ...);
     const cuda::std::index_sequence_for<In...> each_input;
     const cuda::std::index_sequence_for<Out...> each_output;
     if constexpr (passes_originals) {

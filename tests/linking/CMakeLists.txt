@@ -1,0 +1,10 @@
+# Relocatable device code, with a user's function in another file. These are always linked, also without a GPU.
+function(add_linked_program name)
+  cub_ext_add_program(${name} gpu calls.cu)
+  target_sources(${name}_gpu PRIVATE costly.cu)
+  target_compile_options(${name}_gpu PRIVATE ${ARGN})
+  set_target_properties(${name}_gpu PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+endfunction()
+
+add_linked_program(relocatable)
+add_linked_program(relocatable_debug -G)
