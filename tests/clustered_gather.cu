@@ -111,6 +111,40 @@ TEMPLATE_TEST_CASE_SIG("Thrust's gather takes scattered rows, negative rows, and
   }
 }
 
+TEST_CASE("Thrust's gather may overwrite its source, if no item that it reads changes", "[gather]") {
+  draw random(3);
+  constexpr std::int64_t rows = source_rows<std::uint32_t>;
+  constexpr std::int64_t size = detail::least_clustered_rows + tile / 3;
+  // The output is the source's start, or lies after or before nearly all rows that are read.
+  const std::int64_t start = on_gpu ? GENERATE_COPY(std::int64_t{0}, rows, -size) : rows;
+  CAPTURE(start);
+  auto numbers = scattered_rows<int>(random, size, rows);
+  // A place that is read names itself. A few such places are read from tiles that no plan samples.
+  const auto is_written = [&](std::int64_t row) { return row >= start && row < start + size; };
+  for (int& number : numbers) number -= is_written(number) ? number % 17 : 0;
+  for (std::int64_t reader = 1; reader < 10; ++reader)
+    numbers[reader * 3 * tile + 1] = static_cast<int>(start + size - 1 - reader * 5 * tile);
+  for (const int number : std::vector(numbers)) {
+    if (is_written(number)) numbers[number - start] = number;
+  }
+  // One more is read although it names a row elsewhere, whose item it already has.
+  const std::int64_t copy = size / 3 / 17 * 17 + 1;
+  const int original = static_cast<int>(rows - 2);
+  numbers[copy] = original;
+  numbers[tile + 1] = static_cast<int>(start + copy);
+
+  const std::int64_t origin = start < 0 ? size : 0;
+  auto items = source<std::uint32_t>(rows + size);
+  items[origin + start + copy] = items[origin + original];
+  std::vector<std::uint32_t> expected = items;
+  for (std::int64_t place = 0; place < size; ++place) expected[origin + start + place] = items[origin + numbers[place]];
+  const device_buffer data(items);
+  const device_buffer map(numbers);
+  std::uint32_t* const in = data.data() + origin;
+  thrust::gather(thrust_ext::par, map.data(), map.data() + size, in, in + start);
+  require_only(data, expected);
+}
+
 TEST_CASE("A gather of columns clusters those that suit, beside masks, other widths and missing rows", "[gather]") {
   draw random(2);
   constexpr std::int64_t rows = source_rows<std::uint32_t>;

@@ -12,6 +12,8 @@ struct clustered_gather {
   using word = typename Rows::word;
   /// In the place of a rank: the row does not exist, or lies in no slice.
   static constexpr unsigned missing = cluster_tile, outlier = cluster_tile + 1;
+  /// In the place of every rank of a tile that the passes leave to the direct gather.
+  static constexpr unsigned postponed = cluster_tile + 2;
 
   column_list columns;
   Rows rows;
@@ -29,10 +31,13 @@ struct clustered_gather {
     const std::int64_t first = std::int64_t{tile} * cluster_tile;
     const int count = count_from(first);
     const auto exists = rows.existence();
+    const row_range written = rows_under_output();
+    bool reads_output = false;
     unsigned offsets[cluster_items];
 #pragma unroll
     for (int item = 0; item < cluster_items; ++item) {
       const word row = rows.at(first + smaller(cluster_place(item), count - 1));
+      reads_output |= written.has(Rows::number(row));
       offsets[item] =
           cluster_place(item) < count && exists(row)
               ? static_cast<unsigned>(smaller<std::uint64_t>(Rows::number(row) - sliced.least, sliced.count))
@@ -41,7 +46,8 @@ struct clustered_gather {
     const std::uint64_t scale = ~0U / (sliced.count / gather_slices + 1);
     const auto cursor = [&](unsigned offset) { return shared.cursors + (offset * scale >> 32); };
     if (threadIdx.x < gather_slices) shared.cursors[threadIdx.x] = 0;
-    __syncthreads();
+    const bool tile_reads_output = __syncthreads_count(reads_output) > 0;  // The barrier also guards the cursors.
+    if (Rows::may_overlap_output && tile_reads_output) return postpone(tile, tiles);
 #pragma unroll
     for (const unsigned offset : offsets) {
       if (offset < sliced.count) atomicAdd(cursor(offset), 1U);
@@ -94,6 +100,7 @@ struct clustered_gather {
     unsigned own[cluster_items];
 #pragma unroll
     for (int item = 0; item < cluster_items; ++item) own[item] = ranks[first + cluster_place(item)];
+    if (Rows::may_overlap_output && own[0] == postponed) return;
     unsigned outliers = 0;
 #pragma unroll
     for (int item = 0; item < cluster_items; ++item) outliers |= own[item] == outlier ? 1U << item : 0;
@@ -144,6 +151,38 @@ struct clustered_gather {
     unsigned cursors[gather_slices];
   };
 
+  struct row_range {
+    std::int64_t first;
+    std::uint64_t count;
+
+    CUB_EXT_DEVICE bool has(std::int64_t row) const { return static_cast<std::uint64_t>(row) - first < count; }
+  };
+
+  /// The rows of the source that would lie where the output does, if the source reached that far. A gather whose
+  /// source has no known length has one column.
+  CUB_EXT_DEVICE row_range rows_under_output() const {
+    if constexpr (Rows::may_overlap_output) {
+      const Column column = columns[0];
+      const auto bytes = reinterpret_cast<std::intptr_t>(column.d_out) - reinterpret_cast<std::intptr_t>(column.d_in);
+      return {column.item_bytes == 4 ? bytes / 4 : bytes / 8, static_cast<std::uint64_t>(rows.size.get())};
+    } else {
+      return {0, 0};
+    }
+  }
+
+  /// Keeps the passes away from a tile that reads the output, and has the direct gather redo all rows after them.
+  ///
+  /// Such a gather has a defined result only if every item that it reads ends as it began. The passes keep that true
+  /// whenever it matters: they read nothing of the output, they leave this tile's part of it as it was, and every other
+  /// part holds its final items by the time that the direct gather reads it.
+  CUB_EXT_DEVICE void postpone(unsigned tile, unsigned tiles) {
+    if (threadIdx.x == 0) detail::store_relaxed(&plan->direct_rows, rows.size.get());
+    if (threadIdx.x <= gather_slices) run_starts[std::size_t{threadIdx.x} * tiles + tile] = 0;
+#pragma unroll 1
+    for (int item = 0; item < cluster_items; ++item)
+      ranks[std::int64_t{tile} * cluster_tile + cluster_place(item)] = postponed;
+  }
+
   CUB_EXT_DEVICE int count_from(std::int64_t first) const {
     return static_cast<int>(smaller<std::int64_t>(rows.size.get() - first, cluster_tile));
   }
@@ -169,7 +208,7 @@ __global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threa
   wait_for_previous_grid();
   const sliced_rows sliced = gather.plan->slices();
   const unsigned tiles = sliced.count > 0 ? gather.tiles() : 0;
-  if (blockIdx.x == 0 && threadIdx.x == 0) gather.plan->direct_rows = tiles > 0 ? 0 : gather.rows.size.get();
+  if (blockIdx.x == 0 && threadIdx.x == 0 && tiles == 0) gather.plan->direct_rows = gather.rows.size.get();
 #pragma unroll 1
   for (unsigned tile = blockIdx.x; tile < tiles; tile += gridDim.x) gather.cluster(sliced, tile, tiles);
 }
@@ -210,7 +249,7 @@ template <class Rows>
 __global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threads, decluster_blocks))
     decluster_kernel(clustered_gather<Rows> gather) {
   wait_for_previous_grid();
-  const unsigned tiles = gather.plan->direct_rows == 0 ? gather.tiles() : 0;
+  const unsigned tiles = gather.plan->slices().count > 0 ? gather.tiles() : 0;
 #pragma unroll 1
   for (unsigned tile = blockIdx.x; tile < tiles; tile += gridDim.x) gather.decluster(tile);
 }

@@ -21,7 +21,7 @@ struct sliced_rows {
 
 struct gather_plan {
   row_sample samples[sampled_tiles];
-  std::int64_t direct_rows;  ///< How many rows are left to the direct gather: none or all. The first pass sets it.
+  std::int64_t direct_rows;  ///< How many rows are left to the direct gather: none or all. The first pass raises it.
   unsigned drawn;            ///< The counter from which the second pass draws runs.
 
   /// The first tile's span and a little more, if the other tiles' are about the same.
@@ -71,7 +71,10 @@ template <class Rows>
 __global__ void __launch_bounds__(cluster_threads, 1) gather_plan_kernel(Rows rows, int item_bytes, gather_plan* plan) {
   using word = typename Rows::word;
   wait_for_previous_grid();
-  if (blockIdx.x == 0 && threadIdx.x == 0) plan->drawn = 0;
+  if (blockIdx.x == 0 && threadIdx.x == 0) {
+    plan->direct_rows = 0;
+    plan->drawn = 0;
+  }
   const std::int64_t size = rows.size.get();
   row_sample found{};
   if (size >= cluster_tile) {

@@ -20,6 +20,9 @@ struct gathered_rows {
   /// A row number's bits.
   using word = unsigned_of<larger<std::size_t>(sizeof(given), 4)>;
 
+  /// A source of unknown length may reach into the output.
+  static constexpr bool may_overlap_output = std::is_same_v<SourceSize, unchecked_size>;
+
   Numbers numbers;
   Size size;
   SourceSize source_size;
