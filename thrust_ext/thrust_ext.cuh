@@ -16,6 +16,7 @@
 #include <thrust_ext/detail/scan.cuh>
 #include <thrust_ext/detail/search.cuh>
 #include <thrust_ext/detail/select.cuh>
+#include <thrust_ext/detail/sequential.cuh>
 #include <thrust_ext/detail/sort.cuh>
 
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
@@ -27,22 +28,24 @@
 
 #ifdef __CUDA_ARCH__
 // The host's call stays in the source, since only kernels that this pass sees get compiled.
-#define THRUST_EXT_CHOOSE(name)                \
-  if (false) detail::name(self, arguments...); \
-  return THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, arguments...)
+#define THRUST_EXT_CHOOSE(name)                  \
+  if (false) detail::name(self, first, rest...); \
+  return detail::sequential::name(first, rest...)
 #else
-#define THRUST_EXT_CHOOSE(name) return detail::name(self, arguments...)
+#define THRUST_EXT_CHOOSE(name) return detail::name(self, first, rest...)
 #endif
 
-/// Sends every arity of `thrust::name` to `detail::name`, or inside a kernel to the sequential one.
+/// Sends `thrust::name` to `detail::name`, or inside a kernel to the sequential one.
 ///
 /// Thrust finds this by argument-dependent lookup, and it beats the stock overloads by taking the policy's exact type.
-#define THRUST_EXT_ROUTE(name)                                                                  \
-  CUB_EXT_ANY_SPACE                                                                             \
-  template <class Resource, class... Arguments>                                                 \
-  CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, Arguments... arguments) \
-      -> decltype(THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, arguments...)) {          \
-    THRUST_EXT_CHOOSE(name);                                                                    \
+/// It withdraws where a user's overload would beat them.
+#define THRUST_EXT_ROUTE(name)                                                                       \
+  CUB_EXT_ANY_SPACE                                                                                  \
+  template <class Resource, class First, class... Rest,                                              \
+            detail::if_routed<detail::twins::name##_trial, policy<Resource>, First, Rest...> = 0>    \
+  CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, First&& first, Rest... rest) \
+      -> decltype(THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, first, rest...)) {             \
+    THRUST_EXT_CHOOSE(name);                                                                         \
   }
 
 namespace thrust_ext {

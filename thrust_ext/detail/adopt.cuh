@@ -1,15 +1,12 @@
 // Runs our kernels under the stream, the allocator and the waiting rule of a Thrust CUDA policy.
 #pragma once
 
-#include <thrust/system/cuda/detail/util.h>
 #include <thrust/system/cuda/execution_policy.h>
 
-#include <thrust_ext/detail/policy.cuh>
+#include <thrust_ext/detail/waiting.cuh>
 
 namespace thrust_ext {
 namespace detail {
-
-namespace cuda_system = THRUST_NS_QUALIFIER::cuda_cub;
 
 namespace resources {
 
@@ -20,7 +17,10 @@ struct policy_resource {
 
   void* allocate(cudaStream_t /*stream*/, std::size_t bytes, std::size_t /*alignment*/) const {
     const auto buffer = THRUST_NS_QUALIFIER::get_temporary_buffer<char>(held.value, static_cast<std::ptrdiff_t>(bytes));
-    if (static_cast<std::size_t>(buffer.second) < bytes) cub_ext::detail::throw_on_error(cudaErrorMemoryAllocation, "");
+    if (static_cast<std::size_t>(buffer.second) < bytes) {
+      THRUST_NS_QUALIFIER::return_temporary_buffer(held.value, buffer.first, buffer.second);
+      cub_ext::detail::throw_on_error(cudaErrorMemoryAllocation, "allocating scratch");
+    }
     return THRUST_NS_QUALIFIER::raw_pointer_cast(buffer.first);
   }
 
@@ -31,20 +31,61 @@ struct policy_resource {
   }
 };
 
+/// Enables a hook for an adopted policy that has hooks for waiting. `Policy` may be a reference.
+template <class Policy>
+using if_hooked = std::enable_if_t<has_own_waits<std::remove_reference_t<Policy>>, int>;
+
+/// Whether the hooks of an adopted policy wait for the right stream. They do not if `on` has replaced it.
+template <class Policy>
+bool has_adopted_stream(const policy<policy_resource<Policy>>& self) {
+  return get_stream(self) == cuda_system::stream(scratch_resource(self).held.value);
+}
+
+// Thrust's algorithms and ours find these two by argument-dependent lookup. Neither waits inside a kernel.
+
+/// Waits as the adopted policy does when a call must wait.
+template <class Policy, if_hooked<Policy> = 0>
+CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE cudaError_t
+synchronize_stream([[maybe_unused]] policy<policy_resource<Policy>>& self) {
+#ifdef __CUDA_ARCH__
+  return cudaErrorNotSupported;
+#else
+  if (resources::has_adopted_stream(self)) return cuda_system::synchronize(scratch_resource(self).held.value);
+  return cudaStreamSynchronize(get_stream(self));
+#endif
+}
+
+/// Waits as the adopted policy does when a call may wait.
+template <class Policy, if_hooked<Policy> = 0>
+CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE cudaError_t
+synchronize_stream_optional([[maybe_unused]] policy<policy_resource<Policy>>& self) {
+#ifdef __CUDA_ARCH__
+  return cudaErrorNotSupported;
+#else
+  if (resources::has_adopted_stream(self)) return cuda_system::synchronize_optional(scratch_resource(self).held.value);
+  return must_perform_optional_stream_synchronization(self) ? cudaStreamSynchronize(get_stream(self)) : cudaSuccess;
+#endif
+}
+
 }  // namespace resources
 
-/// Under these Thrust would call `cudaMalloc`, so they get our pool.
+/// Whether `Policy` is the type of `par`, or of `par.on(stream)`.
+template <class Policy, class Par>
+inline constexpr bool is_form_of = std::is_same_v<Policy, std::remove_cv_t<Par>> ||
+                                   std::is_same_v<Policy, decltype(std::declval<Par&>().on(cudaStream_t{}))>;
+
+/// Under these Thrust would call `cudaMalloc` and wait in its own way, so they get our pool.
 template <class Policy>
-inline constexpr bool has_no_allocator =
-    std::is_same_v<Policy, cuda_system::tag> || std::is_same_v<Policy, cuda_system::par_t> ||
-    std::is_same_v<Policy, cuda_system::par_nosync_t> || std::is_same_v<Policy, cuda_system::execute_on_stream> ||
-    std::is_same_v<Policy, cuda_system::execute_on_stream_nosync>;
+inline constexpr bool is_bare_policy =
+    !has_own_waits<Policy> && (std::is_same_v<Policy, THRUST_NS_QUALIFIER::cuda::tag> ||
+                               is_form_of<Policy, decltype(THRUST_NS_QUALIFIER::cuda::par)> ||
+                               is_form_of<Policy, decltype(THRUST_NS_QUALIFIER::cuda::par_nosync)>);
 
 /// Whether `Policy` is the type by which Thrust dispatches a CUDA policy that is not ours.
 template <class Policy, class Base>
-std::is_same<Policy, Base> is_stock(Policy*, cuda_system::execution_policy<Base>*);
+std::is_same<Policy, Base> is_stock(Policy*, THRUST_NS_QUALIFIER::cuda::execution_policy<Base>*);
 template <class Resource, class Base>
-std::false_type is_stock(policy<Resource>*, cuda_system::execution_policy<Base>*);
+std::false_type is_stock(policy<Resource>*, THRUST_NS_QUALIFIER::cuda::execution_policy<Base>*);
 
 template <class Policy>
 using if_stock =
@@ -54,7 +95,7 @@ using if_stock =
 template <class Held, class Policy>
 CUB_EXT_ABI_TAG inline auto adopt_as(Policy& other) {
   const bool waits = cuda_system::must_perform_optional_synchronization(other);
-  if constexpr (has_no_allocator<Policy>) {
+  if constexpr (is_bare_policy<Policy>) {
     return policy<>(waits, cuda_system::stream(other));
   } else {
     return policy<resources::policy_resource<Held>>(waits, cuda_system::stream(other), {{other}});
@@ -63,10 +104,10 @@ CUB_EXT_ABI_TAG inline auto adopt_as(Policy& other) {
 
 }  // namespace detail
 
-/// A policy of ours with the stream, the allocator and the waiting rule of `other`. It keeps a copy of that, or a
+/// A policy of ours with the stream, the allocator and the way of waiting of `other`. It keeps a copy of that, or a
 /// reference if there can be no copy.
 template <class Policy>
-CUB_EXT_ABI_TAG inline auto adopt(const detail::cuda_system::execution_policy<Policy>& other) {
+CUB_EXT_ABI_TAG inline auto adopt(const THRUST_NS_QUALIFIER::cuda::execution_policy<Policy>& other) {
   using held = std::conditional_t<std::is_copy_constructible_v<Policy>, Policy, Policy&>;
   return detail::adopt_as<held>(const_cast<Policy&>(static_cast<const Policy&>(other)));
 }

@@ -1,4 +1,6 @@
 // The Thrust algorithms that we cover. Whoever includes this defines `THRUST_EXT_ROUTE(name)`.
+//
+// Thrust itself sends `any_of`, `all_of` and `none_of` on to `find_if`, and `is_sorted` to `is_sorted_until`.
 
 THRUST_EXT_ROUTE(for_each)
 THRUST_EXT_ROUTE(for_each_n)
@@ -40,12 +42,8 @@ THRUST_EXT_ROUTE(equal_range)
 THRUST_EXT_ROUTE(find)
 THRUST_EXT_ROUTE(find_if)
 THRUST_EXT_ROUTE(find_if_not)
-THRUST_EXT_ROUTE(any_of)
-THRUST_EXT_ROUTE(all_of)
-THRUST_EXT_ROUTE(none_of)
 THRUST_EXT_ROUTE(equal)
 THRUST_EXT_ROUTE(mismatch)
-THRUST_EXT_ROUTE(is_sorted)
 THRUST_EXT_ROUTE(is_sorted_until)
 
 THRUST_EXT_ROUTE(inclusive_scan)

@@ -6,7 +6,6 @@
 #include <thrust/iterator/permutation_iterator.h>
 
 #include <functional>
-#include <new>
 
 #include <cub_ext/device/device_adjacent_difference.cuh>
 #include <cub_ext/device/device_transform.cuh>
@@ -17,7 +16,7 @@ namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
 /// Unlike CUB's, it subtracts in the type of the items.
-template <class Policy, class In, class Out, class Operator = cuda::std::minus<value_of<In>>>
+template <class Policy, class In, class Out, class Operator = typed_minus<value_of<In>>>
 Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operator op = {}) {
 #if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
   // Where the operator hides its result, only an array of numbers or of items says how to stage that.
@@ -25,7 +24,7 @@ Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operat
   if constexpr (ours::hides_result<Operator> &&
                 !ours::names_staged_difference<decltype(ours::unwrap(out)), value_of<In>>) {
     Policy stock = policy;
-    return THRUST_NS_QUALIFIER::cuda_cub::adjacent_difference(stock, first, last, out, op);
+    return cuda_system::adjacent_difference(stock, first, last, out, op);
   } else
 #endif
   {
@@ -35,7 +34,9 @@ Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operat
 }
 
 /// Gathers between arrays, in clusters if the rows suit that. Returns false, having done nothing, if the gather is too
-/// short, if it overwrites its map, which the passes read again, or if there is no room for their scratch.
+/// short, if it overwrites its map, which the passes read again, or if they can have no scratch.
+///
+/// The source's length is unknown, so only the passes can tell whether the output overlaps it. See `postpone` there.
 template <class Policy, class Number, class Item>
 bool gather_in_clusters(const Policy& policy, const Number* map, std::int64_t size, const Item* in, Item* out) {
   namespace ours = cub_ext::detail;
@@ -53,12 +54,7 @@ bool gather_in_clusters(const Policy& policy, const Number* map, std::int64_t si
     return ours::transform({storage, bytes, stream}, THRUST_NS_QUALIFIER::make_permutation_iterator(in, map), out,
                            ours::make_device_size(cluster.direct_rows(), 0, size), cuda::std::identity{});
   };
-  try {
-    detail::run(policy, "gather", call);
-    return true;
-  } catch (const std::bad_alloc&) {
-    return false;
-  }
+  return detail::try_run(policy, "gather", call);
 }
 
 /// Items that cannot be copied as bytes are assigned from where they lie. So are those of a map that has no integers,

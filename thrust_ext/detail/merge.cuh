@@ -30,7 +30,7 @@ cuda::std::pair<Out, ValuesOut> merge_by_key(const Policy& policy, First first1,
 }
 
 #define THRUST_EXT_SET_OF_KEYS(name, Name)                                                                          \
-  template <class Policy, class First, class Second, class Out, class Less = cuda::std::less<>>                     \
+  template <class Policy, class First, class Second, class Out, class Less = typed_less<value_of<First>>>           \
   Out name(const Policy& policy, First first1, First last1, Second first2, Second last2, Out out, Less less = {}) { \
     return out + THRUST_EXT_COUNT(DeviceSetOperations::Name, first1, detail::length(first1, last1), first2,         \
                                   detail::length(first2, last2), out, result, less);                                \
@@ -38,7 +38,7 @@ cuda::std::pair<Out, ValuesOut> merge_by_key(const Policy& policy, First first1,
 
 #define THRUST_EXT_SET_OF_PAIRS(name, Name)                                                                          \
   template <class Policy, class First, class Second, class Values1, class Values2, class Out, class ValuesOut,       \
-            class Less = cuda::std::less<>>                                                                          \
+            class Less = typed_less<value_of<First>>>                                                                \
   cuda::std::pair<Out, ValuesOut> name(const Policy& policy, First first1, First last1, Second first2, Second last2, \
                                        Values1 values1, Values2 values2, Out out, ValuesOut values_out,              \
                                        Less less = {}) {                                                             \
@@ -60,7 +60,7 @@ THRUST_EXT_SET_OF_PAIRS(set_symmetric_difference_by_key, SymmetricDifferencePair
 #undef THRUST_EXT_SET_OF_PAIRS
 
 template <class Policy, class First, class Second, class Values1, class Out, class ValuesOut,
-          class Less = cuda::std::less<>>
+          class Less = typed_less<value_of<First>>>
 cuda::std::pair<Out, ValuesOut> set_intersection_by_key(const Policy& policy, First first1, First last1, Second first2,
                                                         Second last2, Values1 values1, Out out, ValuesOut values_out,
                                                         Less less = {}) {

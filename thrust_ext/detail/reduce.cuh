@@ -14,23 +14,13 @@
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 
-template <class Predicate>
-struct one_if {
-  Predicate predicate;
-
-  template <class Item>
-  CUB_EXT_DEVICE bool operator()(Item& item) {
-    return static_cast<bool>(predicate(item));
-  }
-};
-
-template <class Policy, class In, class T = value_of<In>, class Operator = cuda::std::plus<T>>
+template <class Policy, class In, class T = value_of<In>, class Operator = typed_plus<T>>
 T reduce(const Policy& policy, In first, In last, T initial = T(0), Operator op = {}) {
   return THRUST_EXT_RUN_FOR(T, DeviceReduce::Reduce, first, constructing_output<T>{result}, detail::length(first, last),
                             op, initial);
 }
 
-template <class Policy, class In, class Out, class T = value_of<In>, class Operator = cuda::std::plus<T>>
+template <class Policy, class In, class Out, class T = value_of<In>, class Operator = typed_plus<T>>
 void reduce_into(const Policy& policy, In first, In last, Out out, T initial = T(0), Operator op = {}) {
   THRUST_EXT_RUN(DeviceReduce::Reduce, first, out, detail::length(first, last), op, initial);
 }
@@ -43,7 +33,7 @@ T transform_reduce(const Policy& policy, In first, In last, Transform transform,
 
 template <class Policy, class In, class Predicate>
 std::int64_t count_if(const Policy& policy, In first, In last, Predicate predicate) {
-  return detail::transform_reduce(policy, first, last, one_if<Predicate>{predicate}, std::int64_t{0},
+  return detail::transform_reduce(policy, first, last, satisfies<Predicate>{predicate}, std::int64_t{0},
                                   cuda::std::plus<>{});
 }
 
@@ -52,8 +42,8 @@ std::int64_t count(const Policy& policy, In first, In last, T value) {
   return detail::count_if(policy, first, last, equal_to_value<T>{value});
 }
 
-template <class Policy, class Keys, class In, class KeysOut, class Out, class Equal = cuda::std::equal_to<>,
-          class Operator = cuda::std::plus<cub_ext::detail::output_value_of<Out, value_of<In>>>>
+template <class Policy, class Keys, class In, class KeysOut, class Out, class Equal = typed_equal_to<value_of<Keys>>,
+          class Operator = typed_plus<cub_ext::detail::output_value_of<Out, value_of<In>>>>
 cuda::std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Keys last, In values, KeysOut keys_out,
                                             Out out, Equal equal = {}, Operator op = {}) {
   const auto items = cub_ext::args::accumulate_as<value_of<In>>(values);
@@ -62,23 +52,23 @@ cuda::std::pair<KeysOut, Out> reduce_by_key(const Policy& policy, Keys first, Ke
   return {keys_out + runs, out + runs};
 }
 
-template <class Policy, class It, class Less = cuda::std::less<>>
+template <class Policy, class It, class Less = typed_less<value_of<It>>>
 It min_element(const Policy& policy, It first, It last, Less less = {}) {
-  if (first == last) return last;
+  if (detail::length(first, last) == 0) return last;
   return first + THRUST_EXT_COUNT(DeviceReduce::ArgMin, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
                                   detail::length(first, last), less);
 }
 
-template <class Policy, class It, class Less = cuda::std::less<>>
+template <class Policy, class It, class Less = typed_less<value_of<It>>>
 It max_element(const Policy& policy, It first, It last, Less less = {}) {
-  if (first == last) return last;
+  if (detail::length(first, last) == 0) return last;
   return first + THRUST_EXT_COUNT(DeviceReduce::ArgMax, first, THRUST_NS_QUALIFIER::make_discard_iterator(), result,
                                   detail::length(first, last), less);
 }
 
-template <class Policy, class It, class Less = cuda::std::less<>>
+template <class Policy, class It, class Less = typed_less<value_of<It>>>
 cuda::std::pair<It, It> minmax_element(const Policy& policy, It first, It last, Less less = {}) {
-  if (first == last) return {last, last};
+  if (detail::length(first, last) == 0) return {last, last};
   using indices = cuda::std::pair<std::int64_t, std::int64_t>;
   const auto nowhere = THRUST_NS_QUALIFIER::make_discard_iterator();
   const indices found = THRUST_EXT_RUN_FOR(indices, DeviceReduce::ArgMinMax, first, nowhere, &result->first, nowhere,

@@ -44,10 +44,13 @@ Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, T
   return detail::inclusive_scan(policy, items, items + detail::length(first, last), out, rest...);
 }
 
-template <class Policy, class In, class Out, class Transform, class... Rest>
-Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Transform transform, Rest... rest) {
-  const auto items = detail::transformed(first, transform);
-  return detail::exclusive_scan(policy, items, items + detail::length(first, last), out, rest...);
+/// The transform's results are converted to `T`, so it may be a `__device__` lambda that does not name its return type.
+template <class Policy, class In, class Out, class Transform, class T, class Operator>
+Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Transform transform, T initial,
+                             Operator op) {
+  const auto input = cub_ext::detail::unwrap(first);
+  const THRUST_NS_QUALIFIER::transform_iterator<Transform, std::decay_t<decltype(input)>, T, T> items(input, transform);
+  return detail::exclusive_scan(policy, items, items + detail::length(first, last), out, initial, op);
 }
 
 template <class Policy, class Keys, class In, class Out, class Equal = cuda::std::equal_to<>,

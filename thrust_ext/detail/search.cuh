@@ -25,17 +25,14 @@ Out search_for_each(const Policy& policy, const char* name, It first, It last, V
   const std::int64_t size = detail::length(first, last);
   const std::int64_t count = detail::length(values, values_last);
   const auto results = ours::make_one_result<What>(out);
-  if (count >= ours::least_guided_needles) {
-    detail::run(policy, name, [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
-      return ours::find_bounds({storage, bytes, stream}, first, size, values, count, results, less);
-    });
-  } else {  // These need no scratch.
-    const auto range = ours::make_searched_range<ours::one_result<What, Out>>(first, size, less);
-    detail::finish(
-        policy,
-        ours::look_up(range, ours::unwrap_input(values), count, results, ours::by_bisection{}, get_stream(policy)),
-        name);
-  }
+  const auto with_guides = [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+    return ours::find_bounds({storage, bytes, stream}, first, size, values, count, results, less);
+  };
+  if (count >= ours::least_guided_needles && detail::try_run(policy, name, with_guides)) return out + count;
+  const auto range = ours::make_searched_range<ours::one_result<What, Out>>(first, size, less);
+  const cudaError_t status =
+      ours::look_up(range, ours::unwrap_input(values), count, results, ours::by_bisection{}, get_stream(policy));
+  detail::finish(policy, status, name);
   return out + count;
 }
 
@@ -66,70 +63,56 @@ found_bounds search_for_one(const Policy& policy, const char* name, It first, It
       });
 }
 
-template <class Policy, class It, class Values, class Out, class Less = cuda::std::less<>>
-Out lower_bound(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less = {}) {
+template <class Policy, class It, class Values, class Out, class Less>
+Out lower_bound(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less) {
   return detail::search_for_each<sought::lower>(policy, __func__, first, last, values, values_last, out, less);
 }
 
-template <class Policy, class It, class Values, class Out, class Less = cuda::std::less<>>
-Out upper_bound(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less = {}) {
+template <class Policy, class It, class Values, class Out, class Less>
+Out upper_bound(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less) {
   return detail::search_for_each<sought::upper>(policy, __func__, first, last, values, values_last, out, less);
 }
 
-template <class Policy, class It, class Values, class Out, class Less = cuda::std::less<>>
-Out binary_search(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less = {}) {
+template <class Policy, class It, class Values, class Out, class Less>
+Out binary_search(const Policy& policy, It first, It last, Values values, Values values_last, Out out, Less less) {
   return detail::search_for_each<sought::presence>(policy, __func__, first, last, values, values_last, out, less);
 }
 
-template <class Policy, class It, class T, class Less = cuda::std::less<>>
-It lower_bound(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+template <class Policy, class It, class T, class Less>
+It lower_bound(const Policy& policy, It first, It last, const T& value, Less less) {
   return first + detail::search_for_one<sought::lower>(policy, __func__, first, last, value, less).bound;
 }
 
-template <class Policy, class It, class T, class Less = cuda::std::less<>>
-It upper_bound(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+template <class Policy, class It, class T, class Less>
+It upper_bound(const Policy& policy, It first, It last, const T& value, Less less) {
   return first + detail::search_for_one<sought::upper>(policy, __func__, first, last, value, less).bound;
 }
 
-template <class Policy, class It, class T, class Less = cuda::std::less<>>
-bool binary_search(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+template <class Policy, class It, class T, class Less>
+bool binary_search(const Policy& policy, It first, It last, const T& value, Less less) {
   const found_bounds found = detail::search_for_one<sought::presence>(policy, __func__, first, last, value, less);
   return found.end > found.bound;
 }
 
-template <class Policy, class It, class T, class Less = cuda::std::less<>>
-cuda::std::pair<It, It> equal_range(const Policy& policy, It first, It last, const T& value, Less less = {}) {
+template <class Policy, class It, class T, class Less>
+cuda::std::pair<It, It> equal_range(const Policy& policy, It first, It last, const T& value, Less less) {
   const found_bounds found = detail::search_for_one<sought::both>(policy, __func__, first, last, value, less);
   return {first + found.bound, first + found.end};
 }
 
 // ---- Searches for the first item of some kind.
 
-/// Tests the items that have one index in two inputs.
-template <class First, class Second, class Predicate>
-struct test_of_pair {
-  First first;
-  Second second;
-  Predicate predicate;
-
-  CUB_EXT_DEVICE bool operator()(std::int64_t index) {
-    auto a = static_cast<value_of<First>>(first[index]);
-    auto b = static_cast<value_of<Second>>(second[index]);
-    return static_cast<bool>(predicate(a, b));
-  }
-};
-
+/// The first index at which `predicate(first[index], second[index])` holds, or `size`.
 template <class Policy, class First, class Second, class Predicate>
 std::int64_t find_pair(const Policy& policy, First first, Second second, std::int64_t size, Predicate predicate) {
-  namespace ours = cub_ext::detail;
-  using test = test_of_pair<decltype(ours::unwrap(first)), decltype(ours::unwrap(second)), Predicate>;
-  const ours::computed<bool, test> passes{{ours::unwrap(first), ours::unwrap(second), predicate}};
+  if (size == 0) return 0;
+  const auto passes = detail::test_each_pair(first, second, predicate);
   return THRUST_EXT_COUNT(DeviceFind::FindIf, passes, result, equal_to_value<bool>{true}, size);
 }
 
 template <class Policy, class It, class Predicate>
 It find_if(const Policy& policy, It first, It last, Predicate predicate) {
-  if (first == last) return last;
+  if (detail::length(first, last) == 0) return last;
   return first + THRUST_EXT_COUNT(DeviceFind::FindIf, first, result, predicate, detail::length(first, last));
 }
 
@@ -143,43 +126,31 @@ It find(const Policy& policy, It first, It last, const T& value) {
   return detail::find_if(policy, first, last, equal_to_value<T>{value});
 }
 
-template <class Policy, class It, class Predicate>
-bool any_of(const Policy& policy, It first, It last, Predicate predicate) {
-  return detail::find_if(policy, first, last, predicate) != last;
-}
-
-template <class Policy, class It, class Predicate>
-bool all_of(const Policy& policy, It first, It last, Predicate predicate) {
-  return detail::find_if_not(policy, first, last, predicate) == last;
-}
-
-template <class Policy, class It, class Predicate>
-bool none_of(const Policy& policy, It first, It last, Predicate predicate) {
-  return detail::find_if(policy, first, last, predicate) == last;
-}
-
-template <class Policy, class First, class Second, class Equal = cuda::std::equal_to<>>
+template <class Policy, class First, class Second, class Equal = typed_equal_to<value_of<First>>>
 cuda::std::pair<First, Second> mismatch(const Policy& policy, First first, First last, Second second, Equal same = {}) {
-  if (first == last) return {first, second};
   const std::int64_t index =
       detail::find_pair(policy, first, second, detail::length(first, last), negated<Equal>{same});
   return {first + index, second + index};
 }
 
-template <class Policy, class First, class Second, class Equal = cuda::std::equal_to<>>
-bool equal(const Policy& policy, First first, First last, Second second, Equal same = {}) {
-  return detail::mismatch(policy, first, last, second, same).first == last;
+/// Compares as many items as the shorter range has.
+template <class Policy, class First, class Second, class Equal = typed_equal_to<value_of<First>>>
+cuda::std::pair<First, Second> mismatch(const Policy& policy, First first1, First last1, Second first2, Second last2,
+                                        Equal same = {}) {
+  const std::int64_t size = cub_ext::detail::smaller(detail::length(first1, last1), detail::length(first2, last2));
+  return detail::mismatch(policy, first1, first1 + size, first2, same);
 }
 
-template <class Policy, class It, class Less = cuda::std::less<>>
-It is_sorted_until(const Policy& policy, It first, It last, Less less = {}) {
+template <class Policy, class First, class Second, class Equal = typed_equal_to<value_of<First>>>
+bool equal(const Policy& policy, First first, First last, Second second, Equal same = {}) {
+  const std::int64_t size = detail::length(first, last);
+  return detail::find_pair(policy, first, second, size, negated<Equal>{same}) == size;
+}
+
+template <class Policy, class It, class Less>
+It is_sorted_until(const Policy& policy, It first, It last, Less less) {
   if (detail::length(first, last) < 2) return last;
   return first + 1 + detail::find_pair(policy, first + 1, first, detail::length(first, last) - 1, less);
-}
-
-template <class Policy, class It, class Less = cuda::std::less<>>
-bool is_sorted(const Policy& policy, It first, It last, Less less = {}) {
-  return detail::is_sorted_until(policy, first, last, less) == last;
 }
 
 }  // namespace CUB_EXT_ABI

@@ -1,0 +1,109 @@
+// The default operators of Thrust's algorithms, and the function objects that wrap a user's function.
+#pragma once
+
+#include <thrust/functional.h>
+#include <thrust/memory.h>
+
+#include <cub_ext/core/computed.cuh>
+
+namespace thrust_ext::detail {
+inline namespace CUB_EXT_ABI {
+
+using cub_ext::detail::value_of;
+
+// Most algorithms default to an operator of one type, such as `less<Key>`. It converts its operands to that type, and a
+// program may specialise it. Merges, binary searches and scans default to the transparent operators instead.
+#if THRUST_VERSION >= 300000
+#define THRUST_EXT_TYPED_OPERATOR(name) \
+  template <class T>                    \
+  using typed_##name = cuda::std::name<T>;
+#else
+// Before 3.0, Thrust has operators of its own. Numbers keep libcu++'s, for which the kernels have fast paths.
+#define THRUST_EXT_TYPED_OPERATOR(name) \
+  template <class T>                    \
+  using typed_##name = std::conditional_t<std::is_arithmetic_v<T>, cuda::std::name<T>, THRUST_NS_QUALIFIER::name<T>>;
+#endif
+
+THRUST_EXT_TYPED_OPERATOR(less)
+THRUST_EXT_TYPED_OPERATOR(equal_to)
+THRUST_EXT_TYPED_OPERATOR(plus)
+THRUST_EXT_TYPED_OPERATOR(minus)
+
+#undef THRUST_EXT_TYPED_OPERATOR
+
+/// The number of items in a range. The iterators' subtraction may exist on the host alone.
+CUB_EXT_ANY_SPACE
+template <class It>
+CUB_EXT_HOST_DEVICE std::int64_t length(It first, It last) {
+  return static_cast<std::int64_t>(last - first);
+}
+
+/// Inside a kernel these go to Thrust's algorithms, whose argument-dependent lookup must not find ours beside them.
+namespace functions {
+
+/// Passes its items on without a copy, and converts the predicate's result to `bool`.
+template <class Predicate>
+struct satisfies {
+  Predicate predicate;
+
+  template <class... Items>
+  CUB_EXT_DEVICE bool operator()(Items&&... items) {
+    return static_cast<bool>(predicate(items...));
+  }
+};
+
+/// Passes its items on without a copy, and returns the opposite of the predicate's result.
+template <class Predicate>
+struct negated {
+  Predicate predicate;
+
+  template <class... Items>
+  CUB_EXT_DEVICE bool operator()(Items&&... items) {
+    return !static_cast<bool>(predicate(items...));
+  }
+};
+
+/// Tests `item == value`, with each operand in its own type.
+template <class T>
+struct equal_to_value {
+  T value;
+
+  template <class Item>
+  CUB_EXT_DEVICE bool operator()(Item&& item) const {
+    return static_cast<bool>(cuda::std::equal_to<>{}(item, value));
+  }
+};
+
+/// Tests the two items that have one index in two inputs. The predicate sees the items themselves, and no copies.
+template <class First, class Second, class Predicate>
+struct test_of_pair {
+  First first;
+  Second second;
+  Predicate predicate;
+
+  CUB_EXT_DEVICE bool operator()(std::int64_t index) {
+    auto&& first_reference = first[index];
+    auto&& second_reference = second[index];
+    auto&& first_item = THRUST_NS_QUALIFIER::raw_reference_cast(first_reference);
+    auto&& second_item = THRUST_NS_QUALIFIER::raw_reference_cast(second_reference);
+    return static_cast<bool>(predicate(first_item, second_item));
+  }
+};
+
+}  // namespace functions
+
+using functions::equal_to_value;
+using functions::negated;
+using functions::satisfies;
+using functions::test_of_pair;
+
+/// An input whose item `i` is `predicate(first[i], second[i])`.
+template <class First, class Second, class Predicate>
+auto test_each_pair(First first, Second second, Predicate predicate) {
+  namespace ours = cub_ext::detail;
+  using test = test_of_pair<decltype(ours::unwrap(first)), decltype(ours::unwrap(second)), Predicate>;
+  return ours::computed<bool, test>{{ours::unwrap(first), ours::unwrap(second), predicate}};
+}
+
+}  // namespace CUB_EXT_ABI
+}  // namespace thrust_ext::detail
