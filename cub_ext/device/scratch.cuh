@@ -26,7 +26,13 @@ void call_with_scratch(Resource&& resource, cudaStream_t stream, const char* nam
   std::size_t bytes = 0;
   detail::throw_on_error(call(nullptr, bytes), name);
   void* const storage = resource.allocate(stream, bytes, alignof(std::max_align_t));
-  const cudaError_t status = call(storage, bytes);
+  cudaError_t status = cudaSuccess;
+  try {
+    status = call(storage, bytes);
+  } catch (...) {  // A policy's own way to wait may throw.
+    resource.deallocate(stream, storage, bytes, alignof(std::max_align_t));
+    throw;
+  }
   resource.deallocate(stream, storage, bytes, alignof(std::max_align_t));
   throw_on_error(status, name);
 }

@@ -5,6 +5,7 @@
 #include <thrust/memory.h>
 
 #include <cub_ext/core/computed.cuh>
+#include <cub_ext/core/copies.cuh>
 
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
@@ -107,3 +108,21 @@ auto test_each_pair(First first, Second second, Predicate predicate) {
 
 }  // namespace CUB_EXT_ABI
 }  // namespace thrust_ext::detail
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Predicate>
+struct by_value<thrust_ext::detail::satisfies<Predicate>> : by_value<Predicate> {};
+template <class Predicate>
+struct by_value<thrust_ext::detail::negated<Predicate>> : by_value<Predicate> {};
+template <class T>
+struct by_value<thrust_ext::detail::equal_to_value<T>> : ignores_addresses {};
+
+#if THRUST_VERSION < 300000
+template <class T>
+struct by_value<THRUST_NS_QUALIFIER::less<T>> : ignores_addresses {};
+template <class T>
+struct by_value<THRUST_NS_QUALIFIER::greater<T>> : ignores_addresses {};
+#endif
+
+CUB_EXT_DETAIL_END

@@ -1,11 +1,11 @@
 // The place through which a kernel returns a value to the host.
 #pragma once
 
-#include <cstdlib>
 #include <mutex>
 #include <vector>
 
 #include <cub_ext/device/device_for.cuh>
+#include <cub_ext/runtime/sanitizer.cuh>
 #include <cub_ext/runtime/status.cuh>
 
 namespace thrust_ext::detail {
@@ -15,9 +15,6 @@ inline constexpr std::size_t page_bytes = 4096;
 
 /// Host memory that kernels write to, so that a result needs no copy. Pages are kept for reuse, and neither they nor
 /// their list is ever freed, as calls come from destructors.
-///
-/// At the program's exit the pages are unregistered, so that a leak check finds none. Calls from destructors that run
-/// after that register nothing, and copy their results.
 template <std::size_t Bytes>
 class result_pages {
  public:
@@ -26,7 +23,7 @@ class result_pages {
     if (spare().list.empty()) spare().list.push_back(new pages);
     on_host_ = spare().list.back();
     spare().list.pop_back();
-    if (spare().is_exiting || cub_ext::detail::reported(map()) != cudaSuccess) on_device_ = nullptr;
+    if (cub_ext::detail::suits_sanitizer() || cub_ext::detail::reported(map()) != cudaSuccess) on_device_ = nullptr;
   }
 
   result_pages(const result_pages&) = delete;
@@ -34,11 +31,10 @@ class result_pages {
 
   ~result_pages() {
     const std::lock_guard<std::mutex> lock(spare().mutex);
-    if (spare().is_exiting && on_device_ != nullptr) unregister(on_host_);
     spare().list.push_back(on_host_);
   }
 
-  /// Null where host memory cannot be registered, and once the program is exiting.
+  /// Null where host memory cannot be registered, and under a sanitizer, whose leak check would report it.
   void* on_device() const { return on_device_; }
   void* on_host() const { return on_host_; }
 
@@ -50,7 +46,6 @@ class result_pages {
   struct spare_pages {
     std::mutex mutex;
     std::vector<pages*> list;
-    bool is_exiting = false;
   };
 
   static spare_pages& spare() {
@@ -65,18 +60,7 @@ class result_pages {
     on_device_ = attributes.devicePointer;
     if (attributes.type != cudaMemoryTypeUnregistered) return cudaSuccess;
     CUB_EXT_TRY(cudaHostRegister(on_host_, Bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
-    // The runtime has started by now, so its own exit handler runs after this one.
-    [[maybe_unused]] static const int status = std::atexit(unregister_spare_pages);
     return cudaHostGetDevicePointer(&on_device_, on_host_, 0);
-  }
-
-  /// Fails harmlessly if a reset has dropped the registration.
-  static void unregister(pages* registered) { cub_ext::detail::reported(cudaHostUnregister(registered)); }
-
-  static void unregister_spare_pages() {
-    const std::lock_guard<std::mutex> lock(spare().mutex);
-    spare().is_exiting = true;
-    for (pages* const each : spare().list) unregister(each);
   }
 
   pages* on_host_ = nullptr;
