@@ -42,19 +42,25 @@ endforeach()
 
 add_subdirectory(process)
 
-# Programs written against release 0.1. They are never edited.
+# Programs written against releases 0.1 and 0.2. They are never edited.
 foreach(side IN LISTS CUB_EXT_SIDES)
   foreach(name device_calls one_call policies)
     cub_ext_add_quick_program(released_${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/released/${name}.cu)
   endforeach()
+  foreach(name calls digests sorts)
+    cub_ext_add_quick_program(released_0_2_${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/released/0.2/${name}.cu)
+  endforeach()
 endforeach()
 if(CUB_EXT_GPU)
   cub_ext_add_program(released_collectives gpu released/collectives.cu)
+  cub_ext_add_program(released_0_2_collectives gpu released/0.2/collectives.cu)
 endif()
 
 if(TARGET cub_ext::nccl AND CUB_EXT_GPU)
   cub_ext_add_program(across_ranks gpu nccl/across_ranks.cu)
   target_link_libraries(across_ranks_gpu PRIVATE test_main cub_ext::nccl)
+  cub_ext_add_quick_program(released_0_2_across_ranks gpu released/0.2/across_ranks.cu)
+  target_link_libraries(released_0_2_across_ranks_gpu PRIVATE cub_ext::nccl)
 endif()
 if(TARGET cub_ext::nccl AND CUB_EXT_SIMULATOR)
   cub_ext_add_program(across_ranks simulator ${CMAKE_CURRENT_SOURCE_DIR}/nccl/across_ranks.cu)
