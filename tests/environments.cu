@@ -2,10 +2,11 @@
 #include <cuda_fp16.h>
 
 #include <cuda/stream_ref>
+#include <cuda/version>
 #include <numeric>
 #include <stdexcept>
 
-#if __has_include(<cuda/argument>)
+#if CCCL_VERSION >= 3005000
 #include <cuda/argument>
 #include <cuda/execution>
 #include <cuda/std/span>
@@ -13,6 +14,7 @@
 #endif
 
 #include <cub_ext/cub.cuh>
+#include <thrust_ext/thrust_ext.cuh>
 
 #include "support/draws.cuh"
 #include "support/resource.cuh"
@@ -128,6 +130,7 @@ TEST_CASE("The stream is found in whatever holds one", "[environment]") {
   REQUIRE(stream_of(cuda::stream_ref(stream.handle)) == stream.handle);
   REQUIRE(stream_of(env(stream.handle)) == stream.handle);
   REQUIRE(stream_of(has_stream_ref{stream}) == stream.handle);
+  REQUIRE(stream_of(thrust_ext::par.on(stream.handle)) == stream.handle);
   REQUIRE(stream_of(recording_resource{}) == nullptr);
 }
 
@@ -240,6 +243,62 @@ TEST_CASE("An execution environment gives its stream and its resource, with any 
   REQUIRE(stream_of(execution::require(execution::determinism::not_guaranteed)) == nullptr);
 }
 
+namespace {
+
+struct holds_nothing {};
+
+struct queried_for_stream final {
+  cudaStream_t handle;
+  cuda::stream_ref query(cuda::get_stream_t /*query*/) const noexcept { return handle; }
+};
+
+struct with_getters {
+  cudaStream_t handle;
+  recording_resource resource;
+  cuda::stream_ref get_stream() const noexcept { return handle; }
+  recording_resource get_memory_resource() const noexcept { return resource; }
+};
+
+/// Calls with and without storage, among them ones in which an operator could stand in the environment's place.
+template <class Env>
+void call_in_each_form(const Env& env) {
+  call_without_storage(env);
+  const device_buffer<int> items(std::vector{1, 1, 2});
+  const device_buffer<int> out(3);
+  const device_buffer<int> count(1);
+  RUN(DeviceSelect::Unique, items.data(), out.data(), count.data(), 3, env);
+  require_only(out, {1, 2});
+  RUN(DeviceScan::ExclusiveSum, items.data(), out.data(), 3, env);
+  require_only(out, {0, 1, 2});
+  REQUIRE_CUDA(DeviceTransform::Fill(out.data(), 3, 7, env));
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+  require_only(out, {7, 7, 7});
+}
+
+}  // namespace
+
+TEST_CASE("Any class is an environment, and gives whatever CCCL's queries find in it", "[environment]") {
+  const own_stream stream;
+  call_in_each_form(holds_nothing{});
+  call_in_each_form(queried_for_stream{stream.handle});
+  REQUIRE(stream_of(queried_for_stream{stream.handle}) == stream.handle);
+  const with_getters getters{stream.handle, {}};
+  call_in_each_form(getters);
+  REQUIRE(getters.resource.record->allocations == calls_without_storage);
+  REQUIRE(getters.resource.record->last_stream == stream.handle);
+  STATIC_REQUIRE(!detail::is_environment<keep_first>);
+}
+
+#ifdef __CUDACC__
+TEST_CASE("CCCL's execution policies are environments", "[environment]") {
+  const own_stream stream;
+  call_in_each_form(cuda::execution::gpu);
+  const auto on_stream = cuda::execution::gpu.with(cuda::get_stream, cuda::stream_ref(stream.handle));
+  call_in_each_form(on_stream);
+  REQUIRE(stream_of(on_stream) == stream.handle);
+}
+#endif
+
 TEST_CASE("Top-k takes CCCL's requirements", "[environment]") {
   namespace execution = cuda::execution;
   const device_buffer<int> in(std::vector{4, 9, 1, 7, 9, 3});
@@ -250,6 +309,15 @@ TEST_CASE("Top-k takes CCCL's requirements", "[environment]") {
   std::vector<int> found = out.to_host();
   std::sort(found.begin(), found.end());
   REQUIRE(found == std::vector{7, 9, 9});
+
+  const auto in_order =
+      execution::require(execution::determinism::gpu_to_gpu, execution::output_ordering::stable_sorted,
+                         execution::tie_break::prefer_smaller_index);
+  RUN(DeviceTopK::MaxKeys, in.data(), out.data(), 6, 3, in_order);
+  require_only(out, {9, 9, 7});
+  const cuda::std::execution::env nested{cuda::stream_ref(cudaStream_t{}), any_order};
+  REQUIRE(detail::environment(nested).waives_order());
+  REQUIRE(!detail::environment(in_order).waives_order());
 }
 
 TEST_CASE("CCCL's deferred values serve as sizes and as initial values", "[environment]") {
@@ -269,6 +337,10 @@ TEST_CASE("CCCL's deferred values serve as sizes and as initial values", "[envir
                             is_odd{});
   });
   require_result({3}, [&](int* out, int*) { return DeviceReduce::Sum(in.data(), out, cuda::args::constant<2>{}); });
+  require_result({16}, [&](int* out, int*) {
+    return DeviceReduce::Reduce(in.data(), out, cuda::args::immediate{3}, cuda::std::plus<>{},
+                                cuda::args::immediate{10});
+  });
   REQUIRE(DeviceScan::InclusiveSum(in.data(), unbounded) == cudaErrorInvalidValue);
 }
 #endif

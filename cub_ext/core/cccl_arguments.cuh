@@ -1,35 +1,63 @@
-// Opens the wrappers in `cuda::args`. Lookup by argument finds their functions, so that no CCCL has to have them.
+// Opens the wrappers in `cuda::args`, which CCCL has from 3.5 on.
+//
+// Their types are public, but nothing public reads them. The private functions that do are called here alone, by their
+// full names and outside any test of validity, so that a CCCL without them stops the build.
 #pragma once
+
+#include <cuda/version>
 
 #include <cub_ext/core/iterators.cuh>
 
+#if CCCL_VERSION >= 3005000
+#include <cuda/argument>
+#endif
+
 CUB_EXT_DETAIL_BEGIN
 
-template <class T, class = void>
-inline constexpr bool is_cccl_argument = false;
+/// Whether `T` wraps a value that is read on the device.
 template <class T>
-inline constexpr bool
-    is_cccl_argument<T, std::void_t<typename T::__element_type, decltype(__unwrap(std::declval<T>()))>> = true;
+inline constexpr bool is_cccl_deferred = false;
+
+/// Whether `T` wraps a value, on the host or on the device.
+template <class T>
+inline constexpr bool is_cccl_argument = is_cccl_deferred<T>;
+
+/// Reads a wrapper. It is defined only where CCCL has them.
+template <class T>
+struct cccl_argument;
+
+#if CCCL_VERSION >= 3005000
+template <class It, class Bounds>
+inline constexpr bool is_cccl_deferred<cuda::args::deferred<It, Bounds>> = true;
+template <class It, class Bounds>
+inline constexpr bool is_cccl_deferred<cuda::args::deferred_sequence<It, Bounds>> = true;
+
+template <class T, class Bounds>
+inline constexpr bool is_cccl_argument<cuda::args::immediate<T, Bounds>> = true;
+template <auto Value, class T>
+inline constexpr bool is_cccl_argument<cuda::args::constant<Value, T>> = true;
 
 template <class T, class = void>
 inline constexpr bool is_span = false;
 template <class T>
 inline constexpr bool is_span<T, std::void_t<decltype(std::declval<T>().data())>> = true;
 
-/// The value of a `constant` or an `immediate`, or an iterator to that of a `deferred`.
 template <class T>
-auto held_by(const T& argument) {
-  if constexpr (is_span<decltype(__unwrap(argument))>) {
-    return __unwrap(argument).data();
-  } else {
-    return __unwrap(argument);
+struct cccl_argument {
+  /// The value of a `constant` or an `immediate`, or an iterator to that of a `deferred`.
+  static auto held(const T& wrapper) {
+    const auto& content = cuda::args::__unwrap(wrapper);
+    if constexpr (is_cccl_deferred<T> && is_span<decltype(content)>) {
+      return content.data();
+    } else {
+      return content;
+    }
   }
-}
 
-template <class T, class = void>
-inline constexpr bool is_cccl_deferred = false;
-template <class T>
-inline constexpr bool is_cccl_deferred<T, std::enable_if_t<is_cccl_argument<T>>> =
-    !std::is_same_v<decltype(detail::held_by(std::declval<T>())), typename T::__element_type>;
+  /// The bounds of a `deferred`. Where it was given none, they are those of its value's type.
+  static auto lowest(const T& wrapper) { return cuda::args::__lowest_(wrapper); }
+  static auto highest(const T& wrapper) { return cuda::args::__highest_(wrapper); }
+};
+#endif
 
 CUB_EXT_DETAIL_END

@@ -52,10 +52,11 @@ inline no_initial as_initial(no_initial none) { return none; }
 template <class T>
 auto as_initial(const T& value) {
   if constexpr (is_cccl_deferred<T>) {
-    const FutureValue future(detail::unwrap(detail::held_by(value)));
+    const FutureValue future(detail::unwrap(cccl_argument<T>::held(value)));
     return held_initial<typename decltype(future)::value_type, std::decay_t<decltype(future)>>{future};
   } else if constexpr (is_cccl_argument<T>) {
-    return held_initial<typename T::__element_type, typename T::__element_type>{detail::held_by(value)};
+    using held = decltype(cccl_argument<T>::held(value));
+    return held_initial<held, held>{cccl_argument<T>::held(value)};
   } else {
     return held_initial<T, T>{value};
   }

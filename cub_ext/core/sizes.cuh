@@ -61,22 +61,31 @@ inline constexpr bool is_in_kernel_form = false;
 template <class Size>
 inline constexpr bool is_in_kernel_form<Size, std::void_t<decltype(Size::is_on_device)>> = true;
 
+template <class Count>
+std::int64_t widen_bound(Count bound) {
+  const bool is_too_large = bound > 0 && static_cast<std::uint64_t>(bound) > INT64_MAX;
+  return is_too_large ? INT64_MAX : static_cast<std::int64_t>(bound);
+}
+
+/// A `cuda::args::deferred` without bounds has those of its type. For types of under 4 bytes, they serve as a capacity.
+template <class Size>
+auto from_cccl_deferred(const Size& size) {
+  using wrapper = cccl_argument<Size>;
+  const auto highest = wrapper::highest(size);
+  const bool is_open = sizeof highest >= 4 && highest == (std::numeric_limits<decltype(highest)>::max)();
+  const std::int64_t capacity = is_open ? no_capacity : detail::widen_bound(highest);
+  return detail::make_device_size(wrapper::held(size), detail::widen_bound(wrapper::lowest(size)), capacity);
+}
+
 /// For a call that can do without a capacity.
 template <class Size>
 auto as_any_size(Size size) {
   if constexpr (is_in_kernel_form<Size>) {
     return size;
   } else if constexpr (is_cccl_deferred<Size>) {
-    using count = typename Size::__element_type;
-    const auto widen = [](count bound) {
-      return bound > 0 && bound + 0ULL > INT64_MAX ? INT64_MAX : static_cast<std::int64_t>(bound);
-    };
-    constexpr auto most = static_cast<count>(~0ULL >> (64 - 8 * sizeof(count) + (std::is_signed_v<count> ? 1 : 0)));
-    const bool is_open = sizeof(count) >= 4 && __highest_(size) == most;
-    return detail::make_device_size(detail::held_by(size), widen(__lowest_(size)),
-                                    is_open ? no_capacity : widen(__highest_(size)));
+    return detail::from_cccl_deferred(size);
   } else if constexpr (is_cccl_argument<Size>) {
-    return host_size{static_cast<std::int64_t>(detail::held_by(size))};
+    return host_size{static_cast<std::int64_t>(cccl_argument<Size>::held(size))};
   } else {
     return host_size{static_cast<std::int64_t>(size)};
   }

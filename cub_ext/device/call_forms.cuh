@@ -7,6 +7,12 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// For a call that has its storage, and so has no use for a memory resource in `env`.
+template <class Env>
+call_context context_in(Env& env, void* storage, std::size_t& bytes) {
+  return {storage, bytes, detail::stream_in(env), detail::accepts_any_order<Env>()};
+}
+
 /// Takes a call through both of its phases, with storage from its environment.
 ///
 /// A lambda would be shorter, but GCC warns where one in a public function holds a functor that is less visible.
@@ -64,20 +70,19 @@ CUB_EXT_DETAIL_END
 
 // With a `cudaStream_t`, the first form is an overload of its own, and the only one that takes explicit template
 // arguments, so that programs can take its address.
-#define CUB_EXT_STORAGE_FORM(names, Name, types, parameters, ...)                                              \
-  template <CUB_EXT_UNPACK names CUB_EXT_UNPACK types>                                                         \
-  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,               \
-                                          CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) {          \
-    const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                               \
-    return __VA_ARGS__;                                                                                        \
-  }                                                                                                            \
-  template <CUB_EXT_UNPACK names int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t,                      \
-            detail::if_more_than_stream<Env> = 0>                                                              \
-  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,               \
-                                          CUB_EXT_UNPACK parameters, Env&& env = {}) {                         \
-    const detail::environment given(env);                                                                      \
-    const detail::call_context call{d_temp_storage, temp_storage_bytes, given.stream(), given.waives_order()}; \
-    return __VA_ARGS__;                                                                                        \
+#define CUB_EXT_STORAGE_FORM(names, Name, types, parameters, ...)                                     \
+  template <CUB_EXT_UNPACK names CUB_EXT_UNPACK types>                                                \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,      \
+                                          CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) { \
+    const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                      \
+    return __VA_ARGS__;                                                                               \
+  }                                                                                                   \
+  template <CUB_EXT_UNPACK names int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t,             \
+            detail::if_more_than_stream<Env> = 0>                                                     \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,      \
+                                          CUB_EXT_UNPACK parameters, Env&& env = {}) {                \
+    const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);    \
+    return __VA_ARGS__;                                                                               \
   }
 
 /// The same forms for a call that needs no storage, and so allocates none. Its `call` is then in the second phase.
@@ -92,6 +97,6 @@ CUB_EXT_DETAIL_END
   template <int&..., CUB_EXT_UNPACK types, class Env, detail::if_more_than_stream<Env> = 0>           \
   CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, Env&& env) {                     \
     std::size_t bytes = 1;                                                                            \
-    const detail::call_context call{&bytes, bytes, detail::environment(env).stream()};                \
+    const detail::call_context call = detail::context_in(env, &bytes, bytes);                         \
     return __VA_ARGS__;                                                                               \
   }

@@ -1,13 +1,9 @@
 #pragma once
 
-#if __has_include(<cuda/argument>)
-#include <cuda/argument>
-#endif
-
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/dispatch/top_k.cuh>
 
-#if __has_include(<cuda/argument>)
+#if CCCL_VERSION >= 3005000
 CUB_EXT_DETAIL_BEGIN
 template <class It, class Bounds>
 inline constexpr bool is_sequence<cuda::args::deferred_sequence<It, Bounds>> = true;

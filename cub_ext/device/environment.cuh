@@ -1,21 +1,32 @@
 // How a call finds its stream, its memory resource and its requirements in its last argument.
 #pragma once
 
-#if __has_include(<cuda/__execution/require.h>)  // From CCCL 3.1 on. The public headers compile far slower.
+#include <cuda/version>
+
+// The version decides what is included, so that a CCCL which lacks one of these headers stops the build. Before 3.4,
+// requirements have no public header. The one for `get_memory_resource` would slow every build by a sixth.
+#if CCCL_VERSION >= 3001000
+#include <cuda/__memory_resource/get_memory_resource.h>
+
+#include <cuda/stream>
+#endif
+#if CCCL_VERSION >= 3004000
+#include <cuda/execution.determinism.h>
+#include <cuda/execution.output_ordering.h>
+#include <cuda/execution.require.h>
+#elif CCCL_VERSION >= 3001000
 #include <cuda/__execution/determinism.h>
 #include <cuda/__execution/require.h>
-#include <cuda/__memory_resource/get_memory_resource.h>
-#include <cuda/__stream/get_stream.h>
-#define CUB_EXT_HAS_EXECUTION_ENV
-#endif
-
-#if __has_include(<cuda/__execution/tie_break.h>)  // From CCCL 3.5 on.
+#if CCCL_VERSION >= 3002000
 #include <cuda/__execution/output_ordering.h>
-#include <cuda/__execution/tie_break.h>
-#define CUB_EXT_HAS_ORDER_REQUIREMENTS
+#endif
+#endif
+#if CCCL_VERSION >= 3005000
+#include <cuda/execution.tie_break.h>
 #endif
 
 #include <cub_ext/core/operators.cuh>
+#include <cub_ext/core/sizes.cuh>
 #include <cub_ext/runtime/pool.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -33,47 +44,79 @@ template <class T>
 using stream_member = std::enable_if_t<std::is_convertible_v<decltype(std::declval<T&>().stream()), cudaStream_t> ||
                                        has<stream_handle, decltype(std::declval<T&>().stream())>>;
 
+/// As Thrust's CUDA policies have, and ours. Asking for `on` first keeps other types from a user's own `get_stream`.
+template <class T>
+using policy_stream = decltype(void(std::declval<T&>().on(cudaStream_t{})), get_stream(std::declval<T&>()));
+
 /// As a `cuda::mr` resource has, or a reference to one.
 template <class T>
 using stream_ordered_memory = decltype(std::declval<std::remove_const_t<T>&>().deallocate(
     cudaStream_t{}, std::declval<std::remove_const_t<T>&>().allocate(cudaStream_t{}, 1, 1), 1, 1));
 
-template <class T>
-inline constexpr bool is_execution_env = false;
+// ---- Requirements.
 
-#ifdef CUB_EXT_HAS_EXECUTION_ENV
-template <class T>
-using stream_query = decltype(cuda::get_stream(std::declval<T&>()));
-template <class T>
-using resource_query = decltype(cuda::mr::__get_memory_resource(std::declval<T&>()));
-template <class T>
-using determinism_query =
-    decltype(cuda::execution::determinism::__get_determinism(cuda::execution::__get_requirements(std::declval<T&>())));
+template <class... Types>
+struct type_list {
+  template <class T>
+  static constexpr bool contains = (std::is_same_v<T, Types> || ...);
+};
 
-template <class T>
-inline constexpr bool answers_queries = has<stream_query, T> || has<resource_query, T> || has<determinism_query, T>;
+#if CCCL_VERSION >= 3001000
+template <class Query, class Value>
+Query query_of(const cuda::std::execution::prop<Query, Value>&);
 
 template <class... Parts>
-inline constexpr bool is_execution_env<cuda::std::execution::env<Parts...>> = true;
-template <class Query, class Value>
-inline constexpr bool is_execution_env<cuda::std::execution::prop<Query, Value>> = true;
-#else
-template <class T>
-inline constexpr bool answers_queries = false;
+type_list<Parts...> parts_of(const cuda::std::execution::env<Parts...>&);
+
+/// `cuda::execution::require` makes a property whose value is an `env` of the requirements. Its query has no public
+/// name.
+using one_requirement = decltype(cuda::execution::require(cuda::execution::determinism::run_to_run));
+using requirements_query = decltype(detail::query_of(std::declval<one_requirement>()));
+
+template <class Env>
+using stated_requirements = decltype(std::declval<const Env&>().query(requirements_query{}));
+
+template <class Env>
+using requirements_of = decltype(detail::parts_of(std::declval<stated_requirements<Env>>()));
+
+static_assert(requirements_of<one_requirement>::contains<cuda::execution::determinism::run_to_run_t>,
+              "cub_ext cannot read the requirements of this CCCL");
+
+/// The requirements that every call meets.
+using met_requirements = type_list<
+#if CCCL_VERSION >= 3002000
+    cuda::execution::output_ordering::sorted_t, cuda::execution::output_ordering::unsorted_t,
+#endif
+#if CCCL_VERSION >= 3005000
+    cuda::execution::output_ordering::stable_sorted_t, cuda::execution::tie_break::unspecified_t,
+    cuda::execution::tie_break::prefer_smaller_index_t,
+#endif
+    cuda::execution::determinism::not_guaranteed_t, cuda::execution::determinism::run_to_run_t,
+    cuda::execution::determinism::gpu_to_gpu_t>;
+
+template <class... Requirements>
+constexpr void check_requirements(type_list<Requirements...> /*required*/) {
+  static_assert((met_requirements::contains<Requirements> && ...),
+                "cub_ext meets any determinism and any output ordering, and breaks ties towards the smaller index, but "
+                "this environment requires something else");
+}
 #endif
 
-#ifdef CUB_EXT_HAS_ORDER_REQUIREMENTS
-template <class T>
-using unsorted_query =
-    std::enable_if_t<std::is_same_v<std::decay_t<decltype(cuda::execution::output_ordering::__get_output_ordering(
-                                        cuda::execution::__get_requirements(std::declval<T&>())))>,
-                                    cuda::execution::output_ordering::unsorted_t>>;
-template <class T>
-using later_ties_query =
-    std::enable_if_t<std::is_same_v<std::decay_t<decltype(cuda::execution::tie_break::__get_tie_break(
-                                        cuda::execution::__get_requirements(std::declval<T&>())))>,
-                                    cuda::execution::tie_break::prefer_larger_index_t>>;
+/// Whether an environment accepts unsorted output. The build stops here if it requires what no call gives.
+template <class Env>
+constexpr bool accepts_any_order() {
+#if CCCL_VERSION >= 3001000
+  if constexpr (has<stated_requirements, Env>) {
+    detail::check_requirements(requirements_of<Env>{});
+#if CCCL_VERSION >= 3002000
+    if (requirements_of<Env>::template contains<cuda::execution::output_ordering::unsorted_t>) return true;
 #endif
+  }
+#endif
+  return false;
+}
+
+// ---- Telling environments from operators.
 
 struct callable {
   void operator()();
@@ -83,21 +126,64 @@ struct beside_callable : T, callable {};
 template <class T>
 using only_call_operator = decltype(&beside_callable<T>::operator());
 
+/// Whether `T` is a class that surely has no call operator. Of a final class nobody can tell.
+template <class T>
+constexpr bool cannot_be_called() {
+  if constexpr (std::is_class_v<T> && !std::is_final_v<T>) {
+    return has<only_call_operator, T>;
+  } else {
+    return false;
+  }
+}
+
+#if CCCL_VERSION >= 3001000
+template <class T>
+using stream_query = decltype(cuda::get_stream(std::declval<T&>()));
+template <class T>
+using resource_query = decltype(cuda::mr::get_memory_resource(std::declval<T&>()));
+
+template <class T>
+inline constexpr bool answers_queries = has<stream_query, T> || has<resource_query, T> || has<stated_requirements, T>;
+
+/// A property is no operator, although it may inherit a call operator from its query.
+template <class T>
+inline constexpr bool is_property = false;
+template <class Query, class Value>
+inline constexpr bool is_property<cuda::std::execution::prop<Query, Value>> = true;
+#else
+template <class T>
+inline constexpr bool answers_queries = false;
+template <class T>
+inline constexpr bool is_property = false;
+#endif
+
+/// As in newer CUB, any class may be an environment, even one that holds nothing, such as `cuda::execution::gpu`. An
+/// older CCCL has no queries with which to find what an unknown class holds.
+template <class T>
+constexpr bool is_other_environment() {
+  if constexpr (CCCL_VERSION >= 3001000 && detail::cannot_be_called<T>()) {
+    return !is_iterator<T> && !is_size<T> && !std::is_same_v<T, keep_first>;
+  } else {
+    return is_property<T>;
+  }
+}
+
 template <class T>
 inline constexpr bool is_environment =
     std::is_convertible_v<T&, cudaStream_t> || has<stream_handle, T> || has<stream_member, T> ||
-    has<stream_ordered_memory, T> || is_execution_env<std::remove_const_t<T>> || answers_queries<T>;
+    has<policy_stream, T> || has<stream_ordered_memory, T> || answers_queries<T> ||
+    detail::is_other_environment<std::remove_const_t<T>>();
 
-/// A function object may have a stream too. Of a final class nobody can tell, so it passes for one.
+/// A function object may have a member `stream()` too, and passes for an operator all the same.
 template <class T>
 constexpr bool may_be_operator() {
-  if constexpr (std::is_convertible_v<T, cudaStream_t> || std::is_integral_v<T> || is_execution_env<T> ||
-                has<stream_handle, T> || has<stream_ordered_memory, T>) {
+  if constexpr (std::is_convertible_v<T, cudaStream_t> || std::is_integral_v<T> || has<stream_handle, T> ||
+                has<stream_ordered_memory, T> || is_property<T>) {
     return false;
-  } else if constexpr (is_environment<T> && !std::is_final_v<T>) {
-    return !has<only_call_operator, T>;
+  } else if constexpr (std::is_final_v<T>) {
+    return has<stream_member, T> || !is_environment<T>;
   } else {
-    return true;
+    return !is_environment<T> || !detail::cannot_be_called<T>();
   }
 }
 
@@ -124,7 +210,31 @@ using if_more_than_stream =
                          !detail::may_be_operator<std::decay_t<Env>>(),
                      int>;
 
-/// What a call takes from its last argument. It refers to its argument, and so must not outlive the call.
+// ---- Reading an environment.
+
+/// The stream in an environment, or else the default one.
+template <class Env>
+cudaStream_t stream_in([[maybe_unused]] Env& env) {
+  if constexpr (std::is_convertible_v<Env&, cudaStream_t>) {
+    return env;
+  } else if constexpr (has<stream_handle, Env>) {
+    return env.get();
+  } else if constexpr (has<stream_member, Env>) {
+    auto&& stream = env.stream();
+    return detail::stream_in(stream);
+#if CCCL_VERSION >= 3001000
+  } else if constexpr (has<stream_query, Env>) {
+    return cuda::get_stream(env).get();
+#endif
+  } else if constexpr (has<policy_stream, Env>) {
+    return get_stream(env);
+  } else {
+    return nullptr;
+  }
+}
+
+/// What a call that is given no storage takes from its last argument. It refers to that argument, and so must not
+/// outlive the call.
 class environment {
  public:
   environment(cudaStream_t stream = nullptr) : stream_(stream) {}
@@ -132,36 +242,14 @@ class environment {
   template <class Argument, class Env = std::remove_reference_t<Argument>,
             std::enable_if_t<!std::is_same_v<std::remove_const_t<Env>, environment>, int> = 0,
             std::enable_if_t<is_environment<Env>, int> = 0>
-  environment(Argument&& env) {
-    if constexpr (std::is_convertible_v<Env&, cudaStream_t>) {
-      stream_ = env;
-    } else if constexpr (has<stream_handle, Env>) {
-      stream_ = env.get();
-    } else if constexpr (has<stream_member, Env>) {
-      stream_ = environment(env.stream()).stream();
-#ifdef CUB_EXT_HAS_EXECUTION_ENV
-    } else if constexpr (has<stream_query, Env>) {
-      stream_ = cuda::get_stream(env).get();
-#endif
-    }
+  environment(Argument&& env) : stream_(detail::stream_in(env)), waives_order_(detail::accepts_any_order<Env>()) {
     if constexpr (has<stream_ordered_memory, Env>) {
       draw_from<itself>(env);
-#ifdef CUB_EXT_HAS_EXECUTION_ENV
+#if CCCL_VERSION >= 3001000
     } else if constexpr (has<resource_query, Env>) {
-      draw_from<cuda::mr::__get_memory_resource_t>(env);
-    }
-    if constexpr (has<determinism_query, Env>) {
-      using namespace cuda::execution::determinism;
-      using wanted = determinism_query<Env>;
-      static_assert(std::is_same_v<wanted, not_guaranteed_t> || std::is_same_v<wanted, run_to_run_t> ||
-                        std::is_same_v<wanted, gpu_to_gpu_t>,
-                    "the determinisms that cub_ext gives are not_guaranteed, run_to_run and gpu_to_gpu");
+      draw_from<cuda::mr::get_memory_resource_t>(env);
 #endif
     }
-#ifdef CUB_EXT_HAS_ORDER_REQUIREMENTS
-    static_assert(!has<later_ties_query, Env>, "cub_ext breaks ties towards the smaller index, and not the larger");
-    waives_order_ = has<unsorted_query, Env>;
-#endif
   }
 
   cudaStream_t stream() const { return stream_; }
