@@ -178,6 +178,36 @@ TEST_CASE("Final functors, iterators that convert to bool and addresses of calls
   REQUIRE(count.front() == 4);
 }
 
+TEST_CASE("Explicit template arguments come in CUB's order, with a stream or an environment", "[environment]") {
+  using plus = cuda::std::plus<>;
+  using less = cuda::std::less<>;
+  using equal = cuda::std::equal_to<>;
+  const device_buffer<int> items(std::vector{1, 1, 2, 3});
+  int* const in = items.data();
+  const cuda::stream_ref stream(cudaStream_t{});
+  const auto require_each_form = [&](const std::vector<int>& expected, auto call) {
+    require_result(expected, [&](int* out, int* count) { return call(out, count, stream); });
+    require_result(expected, [&](int* out, int* count) { return call(out, count, stream.get()); });
+    require_result(expected, [&](int* out, int* count) {
+      run_two_phase([&](void* storage, std::size_t& bytes) { return call(out, count, stream, storage, bytes); });
+      return cudaSuccess;
+    });
+  };
+#define GIVES(expected, function, ...)                                                                                \
+  require_each_form(CUB_EXT_UNPACK expected, [&](int* out, [[maybe_unused]] int* count, auto env, auto&... storage) { \
+    return CUB_EXT_UNPACK function(storage..., __VA_ARGS__, env);                                                     \
+  })
+  GIVES(({12}), (DeviceReduce::Reduce<int*, int*, plus, int, int>), in, out, 4, {}, 5);
+  GIVES(({3}), (DeviceReduce::ArgMax<int*, int*, int*, less>), in, count, out, 4, {});
+  GIVES(({1, 1, 3}), (DeviceSelect::If<int*, int*, int*, is_odd>), in, out, count, 4, {});
+  GIVES(({1, 2, 3}), (DeviceSelect::Unique<int*, int*, int*, equal>), in, out, count, 4, {});
+  GIVES(({1, 1, 3, 2}), (DevicePartition::If<int*, int*, int*, is_odd, int>), in, out, count, 4, {});
+  GIVES(({1, 2, 2, 3}), (DeviceScan::InclusiveSumByKey<int*, int*, int*, equal, int>), in, in, out, 4, {});
+  GIVES(({1, 1, 2}), (DeviceMerge::MergeKeys<int*, int*, int*, less>), in, 1, in + 1, 2, out, {});
+  GIVES(({7, 7}), (DeviceTransform::Fill<int*, int, int>), out, 2, 7);
+#undef GIVES
+}
+
 TEST_CASE("A call without storage reports errors as codes, and writes nothing", "[environment]") {
   const device_buffer<int> data(4);
   REQUIRE(DeviceScan::InclusiveSum(data.data(), 4, exhausted{}) == cudaErrorMemoryAllocation);

@@ -52,37 +52,46 @@ CUB_EXT_DETAIL_END
 /// resource in `env`, or from our pool. Both enqueue their work on the stream in `env`, and return without waiting. A
 /// negative size or too little storage gives `cudaErrorInvalidValue` before any launch.
 ///
-/// `types` must keep overloads apart even where a literal 0 is a size or a stream. So they end with
-/// `if_size<Size, Others...>`, which names the parameters in whose places another overload has a size. The second is
-/// always one, since the first form has `temp_storage_bytes` there.
+/// `types` start with CUB's template parameters, in CUB's order. They must keep overloads apart even where a literal 0
+/// is a size or a stream. So they end with `if_size<Size, Others...>`, which names the parameters in whose places
+/// another overload has a size. The second is always one, since the first form has `temp_storage_bytes` there.
 #define CUB_EXT_CALL(Name, types, parameters, ...) CUB_EXT_CALL_AFTER((), Name, types, parameters, __VA_ARGS__)
 
 /// The same after template parameters that the caller always `names`, each of which ends with a comma.
+///
+/// `&Name<Types...>` must name one function, the one with storage and a stream. So each other overload either has to
+/// deduce its `Env`, or takes no explicit `types`: `int&...` stands before them. The defaults of `Env` fail their own
+/// conditions, and are there only because a parameter before `env` may have a default.
 #define CUB_EXT_CALL_AFTER(names, Name, types, parameters, ...)                                             \
   CUB_EXT_STORAGE_FORM(names, Name, types, parameters, __VA_ARGS__)                                         \
   template <CUB_EXT_UNPACK names int&..., CUB_EXT_UNPACK types>                                             \
   CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, const detail::environment& env = {}) { \
-    for (detail::call_phases phases(env);;) {                                                               \
-      const detail::call_context call = phases.context();                                                   \
-      if (!phases.go_on(__VA_ARGS__)) return phases.status();                                               \
-    }                                                                                                       \
+    CUB_EXT_BOTH_PHASES(env, __VA_ARGS__)                                                                   \
+  }                                                                                                         \
+  template <CUB_EXT_UNPACK names CUB_EXT_UNPACK types, class Env = void*, detail::if_environment<Env> = 0>  \
+  CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, Env&& env = {}) {                      \
+    const detail::environment given(env);                                                                   \
+    CUB_EXT_BOTH_PHASES(given, __VA_ARGS__)                                                                 \
   }
 
-// With a `cudaStream_t`, the first form is an overload of its own, and the only one that takes explicit template
-// arguments, so that programs can take its address.
-#define CUB_EXT_STORAGE_FORM(names, Name, types, parameters, ...)                                     \
-  template <CUB_EXT_UNPACK names CUB_EXT_UNPACK types>                                                \
-  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,      \
-                                          CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) { \
-    const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                      \
-    return __VA_ARGS__;                                                                               \
-  }                                                                                                   \
-  template <CUB_EXT_UNPACK names int&..., CUB_EXT_UNPACK types, class Env = cudaStream_t,             \
-            detail::if_more_than_stream<Env> = 0>                                                     \
-  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,      \
-                                          CUB_EXT_UNPACK parameters, Env&& env = {}) {                \
-    const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);    \
-    return __VA_ARGS__;                                                                               \
+#define CUB_EXT_BOTH_PHASES(env, ...)                       \
+  for (detail::call_phases phases(env);;) {                 \
+    const detail::call_context call = phases.context();     \
+    if (!phases.go_on(__VA_ARGS__)) return phases.status(); \
+  }
+
+#define CUB_EXT_STORAGE_FORM(names, Name, types, parameters, ...)                                                      \
+  template <CUB_EXT_UNPACK names CUB_EXT_UNPACK types>                                                                 \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,                       \
+                                          CUB_EXT_UNPACK parameters, cudaStream_t stream = nullptr) {                  \
+    const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};                                       \
+    return __VA_ARGS__;                                                                                                \
+  }                                                                                                                    \
+  template <CUB_EXT_UNPACK names CUB_EXT_UNPACK types, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0> \
+  CUB_EXT_ABI_TAG static cudaError_t Name(void* d_temp_storage, std::size_t& temp_storage_bytes,                       \
+                                          CUB_EXT_UNPACK parameters, Env&& env = {}) {                                 \
+    const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);                     \
+    return __VA_ARGS__;                                                                                                \
   }
 
 /// The same forms for a call that needs no storage, and so allocates none. Its `call` is then in the second phase.
@@ -94,7 +103,7 @@ CUB_EXT_DETAIL_END
     const detail::call_context call{&bytes, bytes, stream};                                           \
     return __VA_ARGS__;                                                                               \
   }                                                                                                   \
-  template <int&..., CUB_EXT_UNPACK types, class Env, detail::if_more_than_stream<Env> = 0>           \
+  template <CUB_EXT_UNPACK types, class Env, detail::if_more_than_stream<Env> = 0>                    \
   CUB_EXT_ABI_TAG static cudaError_t Name(CUB_EXT_UNPACK parameters, Env&& env) {                     \
     std::size_t bytes = 1;                                                                            \
     const detail::call_context call = detail::context_in(env, &bytes, bytes);                         \

@@ -14,7 +14,7 @@ namespace cub_ext {
 struct DeviceMerge {
   /// Writes all keys of both inputs, in order.
   CUB_EXT_CALL(MergeKeys,
-               (class KeyIt1, class Size1, class KeyIt2, class Size2, class KeyOutputIt, class Less = cuda::std::less<>,
+               (class KeyIt1, class KeyIt2, class KeyOutputIt, class Less = cuda::std::less<>, class Size1, class Size2,
                 detail::if_size<Size2, KeyOutputIt> = 0),
                (KeyIt1 d_keys_in1, Size1 num_keys1, KeyIt2 d_keys_in2, Size2 num_keys2, KeyOutputIt d_keys_out,
                 Less compare_op = {}),
@@ -25,8 +25,8 @@ struct DeviceMerge {
 
   /// The same, and each value travels with its key.
   CUB_EXT_CALL(MergePairs,
-               (class KeyIt1, class ValueIt1, class Size1, class KeyIt2, class ValueIt2, class Size2, class KeyOutputIt,
-                class ValueOutputIt, class Less = cuda::std::less<>, detail::if_size<Size2, ValueIt1> = 0),
+               (class KeyIt1, class ValueIt1, class KeyIt2, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+                class Less = cuda::std::less<>, class Size1, class Size2, detail::if_size<Size2, ValueIt1> = 0),
                (KeyIt1 d_keys_in1, ValueIt1 d_values_in1, Size1 num_pairs1, KeyIt2 d_keys_in2, ValueIt2 d_values_in2,
                 Size2 num_pairs2, KeyOutputIt d_keys_out, ValueOutputIt d_values_out, Less compare_op = {}),
                detail::merge(call,

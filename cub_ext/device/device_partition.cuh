@@ -14,7 +14,7 @@ struct DevicePartition {
   /// Selected items fill `d_out` from the front, in order. Rejected ones fill it from the back, so they end up
   /// reversed.
   CUB_EXT_CALL(If,
-               (class InputIt, class OutputIt, class CountIt, class Size, class Predicate,
+               (class InputIt, class OutputIt, class CountIt, class Predicate, class Size,
                 detail::if_size<Size, OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, CountIt d_num_selected_out, Size num_items, Predicate select_op),
                detail::select<detail::front_and_back>(call, detail::by_item(select_op), d_in, d_num_selected_out,
@@ -60,8 +60,8 @@ struct DevicePartition {
   ///
   /// `d_num_selected_out[0]` and `[1]` get the sizes of the first two parts.
   CUB_EXT_CALL(If,
-               (class InputIt, class FirstIt, class SecondIt, class RestIt, class CountIt, class Size,
-                class FirstPredicate, class SecondPredicate, detail::if_size<Size, FirstIt> = 0),
+               (class InputIt, class FirstIt, class SecondIt, class RestIt, class CountIt, class FirstPredicate,
+                class SecondPredicate, class Size, detail::if_size<Size, FirstIt> = 0),
                (InputIt d_in, FirstIt d_first_part_out, SecondIt d_second_part_out, RestIt d_unselected_out,
                 CountIt d_num_selected_out, Size num_items, FirstPredicate select_first_part_op,
                 SecondPredicate select_second_part_op),

@@ -15,14 +15,14 @@ struct DeviceReduce {
   /// Writes `init` combined with all items. Partial results have the type that `reduction_op` returns for `init` and an
   /// item.
   CUB_EXT_CALL(Reduce,
-               (class InputIt, class OutputIt, class Size, class Operator, class Initial,
+               (class InputIt, class OutputIt, class Operator, class Initial, class Size,
                 detail::if_size<Size, OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, Size num_items, Operator reduction_op, Initial init),
                detail::reduce(call, d_in, d_out, num_items, reduction_op, detail::unchanged{}, init))
 
   /// The same for the results of `transform_op`, which sees each item once.
   CUB_EXT_CALL(TransformReduce,
-               (class InputIt, class OutputIt, class Size, class Operator, class Transform, class Initial,
+               (class InputIt, class OutputIt, class Operator, class Transform, class Initial, class Size,
                 detail::if_size<Size, OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, Size num_items, Operator reduction_op, Transform transform_op,
                 Initial init),
@@ -48,7 +48,7 @@ struct DeviceReduce {
   ///
   /// An empty input gives `numeric_limits::max()` and index 1; for a type without limits it writes nothing.
   CUB_EXT_CALL(ArgMin,
-               (class InputIt, class ValueOutputIt, class IndexOutputIt, class Size, class Less,
+               (class InputIt, class ValueOutputIt, class IndexOutputIt, class Less, class Size,
                 detail::if_size<Size, ValueOutputIt> = 0, detail::if_not_environment<Less> = 0),
                (InputIt d_in, ValueOutputIt d_min_out, IndexOutputIt d_index_out, Size num_items, Less compare_op),
                detail::find_extreme<detail::extreme::first_least>(call, d_in, d_min_out, d_index_out, num_items,
@@ -71,7 +71,7 @@ struct DeviceReduce {
   ///
   /// An empty input gives `numeric_limits::lowest()` and index 1; for a type without limits it writes nothing.
   CUB_EXT_CALL(ArgMax,
-               (class InputIt, class ValueOutputIt, class IndexOutputIt, class Size, class Less,
+               (class InputIt, class ValueOutputIt, class IndexOutputIt, class Less, class Size,
                 detail::if_size<Size, ValueOutputIt> = 0, detail::if_not_environment<Less> = 0),
                (InputIt d_in, ValueOutputIt d_max_out, IndexOutputIt d_index_out, Size num_items, Less compare_op),
                detail::find_extreme<detail::extreme::first_greatest>(call, d_in, d_max_out, d_index_out, num_items,
@@ -93,7 +93,7 @@ struct DeviceReduce {
   /// Writes the first least and the first greatest item, and their indices. Items are compared in their own type. An
   /// empty input writes nothing.
   CUB_EXT_CALL(ArgMinMax,
-               (class InputIt, class MinIt, class MinIndexIt, class MaxIt, class MaxIndexIt, class Size, class Less,
+               (class InputIt, class MinIt, class MinIndexIt, class MaxIt, class MaxIndexIt, class Less, class Size,
                 detail::if_size<Size, MinIt> = 0, detail::if_not_environment<Less> = 0),
                (InputIt d_in, MinIt d_min_out, MinIndexIt d_min_index_out, MaxIt d_max_out, MaxIndexIt d_max_index_out,
                 Size num_items, Less compare_op),
@@ -111,7 +111,7 @@ struct DeviceReduce {
 
   /// The same with the last greatest item, as `std::minmax_element` finds it.
   CUB_EXT_CALL(ArgMinLastMax,
-               (class InputIt, class MinIt, class MinIndexIt, class MaxIt, class MaxIndexIt, class Size, class Less,
+               (class InputIt, class MinIt, class MinIndexIt, class MaxIt, class MaxIndexIt, class Less, class Size,
                 detail::if_size<Size, MinIt> = 0, detail::if_not_environment<Less> = 0),
                (InputIt d_in, MinIt d_min_out, MinIndexIt d_min_index_out, MaxIt d_max_out, MaxIndexIt d_max_index_out,
                 Size num_items, Less compare_op),

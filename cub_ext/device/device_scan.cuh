@@ -69,7 +69,7 @@ struct DeviceScan {
 
   /// An `ExclusiveSum` of each run of values whose neighbouring keys are equal.
   CUB_EXT_CALL(ExclusiveSumByKey,
-               (class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>,
+               (class KeyIt, class ValueIt, class ValueOutputIt, class Equal = cuda::std::equal_to<>, class Size,
                 detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Size num_items,
                 Equal equality_op = {}),
@@ -79,8 +79,8 @@ struct DeviceScan {
 
   /// An `ExclusiveScan` of each run. Every run starts from `init_value`, and `scan_op` never mixes two runs.
   CUB_EXT_CALL(ExclusiveScanByKey,
-               (class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Initial, class Size,
-                class Equal = cuda::std::equal_to<>, detail::if_size<Size, ValueIt> = 0),
+               (class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Initial,
+                class Equal = cuda::std::equal_to<>, class Size, detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op, Initial init_value,
                 Size num_items, Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
@@ -89,7 +89,7 @@ struct DeviceScan {
 
   /// An `InclusiveSum` of each run.
   CUB_EXT_CALL(InclusiveSumByKey,
-               (class KeyIt, class ValueIt, class ValueOutputIt, class Size, class Equal = cuda::std::equal_to<>,
+               (class KeyIt, class ValueIt, class ValueOutputIt, class Equal = cuda::std::equal_to<>, class Size,
                 detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Size num_items,
                 Equal equality_op = {}),
@@ -99,8 +99,8 @@ struct DeviceScan {
 
   /// An `InclusiveScan` of each run.
   CUB_EXT_CALL(InclusiveScanByKey,
-               (class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Size,
-                class Equal = cuda::std::equal_to<>, detail::if_size<Size, ValueIt> = 0),
+               (class KeyIt, class ValueIt, class ValueOutputIt, class Operator, class Equal = cuda::std::equal_to<>,
+                class Size, detail::if_size<Size, ValueIt> = 0),
                (KeyIt d_keys_in, ValueIt d_values_in, ValueOutputIt d_values_out, Operator scan_op, Size num_items,
                 Equal equality_op = {}),
                detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,

@@ -14,14 +14,14 @@ namespace cub_ext {
 struct DeviceSelect {
   /// Keeps the items for which `select_op` is true.
   CUB_EXT_CALL(If,
-               (class InputIt, class OutputIt, class CountIt, class Size, class Predicate,
+               (class InputIt, class OutputIt, class CountIt, class Predicate, class Size,
                 detail::if_size<Size, OutputIt> = 0),
                (InputIt d_in, OutputIt d_out, CountIt d_num_selected_out, Size num_items, Predicate select_op),
                detail::select<detail::selected_only>(call, detail::by_item(select_op), d_in, d_num_selected_out,
                                                      num_items, d_out))
 
   /// The same in place.
-  CUB_EXT_CALL(If, (class It, class CountIt, class Size, class Predicate, detail::if_size<Size, CountIt> = 0),
+  CUB_EXT_CALL(If, (class It, class CountIt, class Predicate, class Size, detail::if_size<Size, CountIt> = 0),
                (It d_data, CountIt d_num_selected_out, Size num_items, Predicate select_op),
                detail::select<detail::selected_only>(call, detail::by_item(select_op), d_data, d_num_selected_out,
                                                      num_items, d_data))
@@ -41,7 +41,7 @@ struct DeviceSelect {
 
   /// Keeps the items for whose flag `select_op` is true.
   CUB_EXT_CALL(FlaggedIf,
-               (class InputIt, class FlagIt, class OutputIt, class CountIt, class Size, class Predicate,
+               (class InputIt, class FlagIt, class OutputIt, class CountIt, class Predicate, class Size,
                 detail::if_size<Size, FlagIt> = 0),
                (InputIt d_in, FlagIt d_flags, OutputIt d_out, CountIt d_num_selected_out, Size num_items,
                 Predicate select_op),
@@ -50,14 +50,14 @@ struct DeviceSelect {
 
   /// The same in place. `d_flags` may be `d_data`.
   CUB_EXT_CALL(FlaggedIf,
-               (class It, class FlagIt, class CountIt, class Size, class Predicate, detail::if_size<Size, FlagIt> = 0),
+               (class It, class FlagIt, class CountIt, class Predicate, class Size, detail::if_size<Size, FlagIt> = 0),
                (It d_data, FlagIt d_flags, CountIt d_num_selected_out, Size num_items, Predicate select_op),
                detail::select<detail::selected_only>(call, detail::by_flag(d_flags, select_op), d_data,
                                                      d_num_selected_out, num_items, d_data))
 
   /// Keeps the first item of each run. `equality_op(previous, current)` compares neighbours in the input.
   CUB_EXT_CALL(Unique,
-               (class InputIt, class OutputIt, class CountIt, class Size, class Equal,
+               (class InputIt, class OutputIt, class CountIt, class Equal, class Size,
                 detail::if_size<Size, OutputIt> = 0, detail::if_not_environment<Equal> = 0),
                (InputIt d_in, OutputIt d_out, CountIt d_num_selected_out, Size num_items, Equal equality_op),
                detail::select<detail::selected_only>(call, detail::by_run(equality_op), d_in, d_num_selected_out,
@@ -72,7 +72,7 @@ struct DeviceSelect {
 
   /// The same in place.
   CUB_EXT_CALL(Unique,
-               (class It, class CountIt, class Size, class Equal, detail::if_size<Size, CountIt> = 0,
+               (class It, class CountIt, class Equal, class Size, detail::if_size<Size, CountIt> = 0,
                 detail::if_not_environment<Equal> = 0),
                (It d_data, CountIt d_num_selected_out, Size num_items, Equal equality_op),
                detail::select<detail::selected_only>(call, detail::by_run(equality_op), d_data, d_num_selected_out,

@@ -203,12 +203,13 @@ auto as_operator([[maybe_unused]] const Operator& op) {
   }
 }
 
+template <class Env>
+using if_environment =
+    std::enable_if_t<is_environment<std::decay_t<Env>> && !detail::may_be_operator<std::decay_t<Env>>(), int>;
+
 /// Whether an environment is more than what passes for a `cudaStream_t`.
 template <class Env>
-using if_more_than_stream =
-    std::enable_if_t<is_environment<std::decay_t<Env>> && !std::is_convertible_v<Env, cudaStream_t> &&
-                         !detail::may_be_operator<std::decay_t<Env>>(),
-                     int>;
+using if_more_than_stream = std::enable_if_t<!std::is_convertible_v<Env, cudaStream_t>, if_environment<Env>>;
 
 // ---- Reading an environment.
 
