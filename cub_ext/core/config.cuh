@@ -7,6 +7,10 @@
 
 #include <cub_ext/version.cuh>
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+#error "cub_ext needs sm_75 or later: pass -arch=sm_75 or a later one, and leave older architectures out of the list"
+#endif
+
 #ifdef __CUDACC_RTC__  // NVRTC has no standard library, and compiles only the block and warp collectives.
 #include <cuda/std/climits>
 #include <cuda/std/cstddef>

@@ -23,10 +23,14 @@ struct residency {
 
 /// For `__launch_bounds__`, where ptxas warns of more threads than a multiprocessor of its architecture holds.
 constexpr int blocks_that_fit(int threads, int blocks) {
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || \
+    __CUDA_ARCH__ == 1030
   constexpr int most_threads = 2048;
+#elif __CUDA_ARCH__ / 100 == 8 || __CUDA_ARCH__ == 1010 || __CUDA_ARCH__ == 1100 || __CUDA_ARCH__ == 1200 || \
+    __CUDA_ARCH__ == 1210
+  constexpr int most_threads = 1536;
 #else
-  constexpr int most_threads = __CUDA_ARCH__ < 800 ? 1024 : 1536;
+  constexpr int most_threads = 1024;  // What sm_75 and sm_107 hold. Any architecture that is not named holds as many.
 #endif
   return smaller(blocks, most_threads / threads);
 }
