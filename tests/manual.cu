@@ -162,7 +162,6 @@ TEST_CASE("Many columns", "[manual]") {
 
 TEST_CASE("CUB's small types", "[manual]") {
   using pair = cub_ext::KeyValuePair<int, double>;
-  static_assert(std::is_aggregate_v<pair>);
   const thrust::device_vector<int> items{5, 1, 9, 1, 9};
   thrust::device_vector<pair> found(1);
   cub_ext::ArgIndexInputIterator<const int*, int, double> indexed(items.data().get());

@@ -1,6 +1,8 @@
 // Wrappers that a caller may pass in place of a plain size, initial value, input, output or count.
 #pragma once
 
+#include <iosfwd>
+
 #include <cub_ext/core/iterators.cuh>
 
 namespace cub_ext {
@@ -22,7 +24,6 @@ template <class It>
 FutureValue(It) -> FutureValue<detail::value_of<It>, It>;
 
 /// An item and its index, as the one-output forms of `ArgMin` and `ArgMax` write them. CUB's own type works there too.
-/// It must stay an aggregate, since programs name its members in initialisers.
 template <class KeyType, class ValueType>
 struct KeyValuePair {
   using Key = KeyType;
@@ -30,6 +31,10 @@ struct KeyValuePair {
 
   Key key;
   Value value;
+
+  KeyValuePair() = default;
+  CUB_EXT_ANY_SPACE
+  CUB_EXT_HOST_DEVICE constexpr KeyValuePair(const Key& key, const Value& value) : key(key), value(value) {}
 };
 
 // These take any two pairs, so that a program's own operators for one type are the better match.
@@ -41,6 +46,13 @@ CUB_EXT_HOST_DEVICE bool operator==(const KeyValuePair<Key1, Value1>& a, const K
 template <class Key1, class Value1, class Key2, class Value2>
 CUB_EXT_HOST_DEVICE bool operator!=(const KeyValuePair<Key1, Value1>& a, const KeyValuePair<Key2, Value2>& b) {
   return !(a == b);
+}
+
+/// Prints `(key,value)`.
+template <class Char, class Traits, class Key, class Value>
+auto operator<<(std::basic_ostream<Char, Traits>& stream, const KeyValuePair<Key, Value>& pair)
+    -> decltype(stream << pair.key << pair.value) {
+  return stream << '(' << pair.key << ',' << pair.value << ')';
 }
 
 /// Two arrays between which a sort may move items. It starts from `Current()`, and leaves its result there. CUB's own

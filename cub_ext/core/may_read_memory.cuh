@@ -1,12 +1,27 @@
 // Guesses from its type whether a user's function, iterator or item leads to other memory.
 #pragma once
 
-#include <cub_ext/core/iterators.cuh>
+#include <cub_ext/core/arguments.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
+template <class T, class... Numbers>
+constexpr bool is_all_numbers();
+
+template <class Key, class Value>
+struct pair_members {
+  Key key;
+  Value value;
+};
+
+/// A `KeyValuePair` is no aggregate, and counts as one number if an aggregate of its members is all numbers.
+template <class T>
+inline constexpr bool counts_as_number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+template <class Key, class Value>
+inline constexpr bool counts_as_number<KeyValuePair<Key, Value>> = detail::is_all_numbers<pair_members<Key, Value>>();
+
 struct any_number {
-  template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
+  template <class T, std::enable_if_t<counts_as_number<T>, int> = 0>
   operator T() const;
 };
 
@@ -38,7 +53,7 @@ constexpr bool may_hold_pointer() {
     return detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().base())>>() ||
            detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().functor())>>();
   } else if constexpr (std::is_class_v<T> && alignof(T) >= alignof(void*)) {
-    return !detail::is_all_numbers<T>();
+    return !counts_as_number<T> && !detail::is_all_numbers<T>();
   } else {
     return false;
   }

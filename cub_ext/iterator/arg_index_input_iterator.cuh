@@ -2,6 +2,8 @@
 
 #include <thrust/iterator/iterator_facade.h>
 
+#include <iosfwd>
+
 #include <cub_ext/util_type.cuh>
 
 namespace cub_ext {
@@ -13,11 +15,23 @@ class ArgIndexInputIterator
                                                   KeyValuePair<Offset, Value>, THRUST_NS_QUALIFIER::any_system_tag,
                                                   THRUST_NS_QUALIFIER::random_access_traversal_tag,
                                                   KeyValuePair<Offset, Value>, Offset> {
+  /// Keeps a pair, which exists nowhere in memory, alive for the expression that uses `->`.
+  struct held_pair {
+    KeyValuePair<Offset, Value> pair;
+    CUB_EXT_HOST_DEVICE const KeyValuePair<Offset, Value>* operator->() const { return &pair; }
+  };
+
  public:
   using self_type = ArgIndexInputIterator;
+  using pointer = KeyValuePair<Offset, Value>*;
 
   /// Starts at `items[offset]`, whose key is `offset`.
   CUB_EXT_HOST_DEVICE ArgIndexInputIterator(InputIt items, Offset offset = 0) : items_(items), offset_(offset) {}
+
+  CUB_EXT_HOST_DEVICE held_pair operator->() const { return {dereference()}; }
+
+  /// Prints nothing, as CUB's does.
+  friend std::ostream& operator<<(std::ostream& stream, const ArgIndexInputIterator& /*iterator*/) { return stream; }
 
   /// Counts from the present item on, which gets the key 0.
   CUB_EXT_HOST_DEVICE void normalize() {
