@@ -39,7 +39,23 @@ __device__ void use_all(T* data, int count) {
   make<WarpExchange<T, 4, 8, WARP_EXCHANGE_SHUFFLE>>().BlockedToStriped(items, items);
   items[2] = make<WarpReduceBatched<T, 4>>().Sum(items);
   make<WarpStore<T, 4, WARP_STORE_VECTORIZE>>().Store(data, items);
+  make<WarpScan<T>>().InclusiveScanPartial(items[0], items[0], cuda::maximum<>{}, count);
+  items[3] = make<WarpReduce<T>>().Min(items);
   make<BlockStore<T, 128, 4, BLOCK_STORE_TRANSPOSE>>().Store(data, items, count);
+}
+
+struct with_constructor {
+  __device__ with_constructor(int value) : value(value) {}
+  __device__ with_constructor(const with_constructor& other) : value(other.value) {}
+  int value;
+};
+
+extern "C" __global__ void on_objects(int* data) {
+  with_constructor items[] = {data[0], data[1]};
+  make<BlockExchange<with_constructor, 128, 2, true>>().BlockedToStriped(items);
+  const auto less = [](const with_constructor& a, const with_constructor& b) { return a.value < b.value; };
+  make<BlockMergeSort<with_constructor, 128, 2>>().Sort(items, less);
+  data[threadIdx.x] = items[0].value;
 }
 
 // One kernel's static shared memory would not hold the storage for both types.

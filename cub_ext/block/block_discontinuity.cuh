@@ -15,12 +15,12 @@ namespace cub_ext {
 template <class T, int DimX, int DimY = 1, int DimZ = 1>
 class BlockDiscontinuity {
  public:
-  struct TempStorage {
+  struct TempStorage : detail::aliased<TempStorage> {
     detail::neighbours<T, detail::block_size<DimX, DimY, DimZ>()> ends;
   };
 
   CUB_EXT_DEVICE BlockDiscontinuity() : BlockDiscontinuity(detail::static_shared<TempStorage>()) {}
-  CUB_EXT_DEVICE explicit BlockDiscontinuity(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockDiscontinuity(TempStorage& storage) : storage_(storage) {}
 
   template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagHeads(Flag (&heads)[Items], const T (&input)[Items], Differ differ) {
@@ -29,20 +29,19 @@ class BlockDiscontinuity {
 
   template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagHeads(Flag (&heads)[Items], const T (&input)[Items], Differ differ, T predecessor) {
-    flag<true, false>(heads, detail::just(predecessor), heads, {}, input, differ);
+    flag<true, false>(heads, detail::adjacent(predecessor), heads, {}, input, differ);
   }
 
   /// Also gives the item before each, if there is one.
-  template <int Items, class Flag, class Differ, class... Predecessor>
+  template <int Items, class Flag, class Differ>
+  CUB_EXT_DEVICE void FlagHeads(Flag (&heads)[Items], const T (&input)[Items], T (&earlier)[Items], Differ differ) {
+    flag_with_earlier(heads, {}, input, earlier, differ);
+  }
+
+  template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagHeads(Flag (&heads)[Items], const T (&input)[Items], T (&earlier)[Items], Differ differ,
-                                Predecessor... predecessor) {
-    FlagHeads(heads, input, differ, predecessor...);
-    detail::maybe<T> previous{};
-    (previous.set(predecessor), ...);
-    previous = storage_.ends.before(thread_, previous);
-#pragma unroll
-    for (int item = Items - 1; item > 0; --item) earlier[item] = input[item - 1];
-    if (previous.present) earlier[0] = previous.get();
+                                T predecessor) {
+    flag_with_earlier(heads, detail::adjacent(predecessor), input, earlier, differ);
   }
 
   template <int Items, class Flag, class Differ>
@@ -52,7 +51,7 @@ class BlockDiscontinuity {
 
   template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagTails(Flag (&tails)[Items], const T (&input)[Items], Differ differ, T successor) {
-    flag<false, true>(tails, {}, tails, detail::just(successor), input, differ);
+    flag<false, true>(tails, {}, tails, detail::adjacent(successor), input, differ);
   }
 
   template <int Items, class Flag, class Differ>
@@ -64,26 +63,48 @@ class BlockDiscontinuity {
   template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagHeadsAndTails(Flag (&heads)[Items], Flag (&tails)[Items], T successor,
                                         const T (&input)[Items], Differ differ) {
-    flag<true, true>(heads, {}, tails, detail::just(successor), input, differ);
+    flag<true, true>(heads, {}, tails, detail::adjacent(successor), input, differ);
   }
 
   template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagHeadsAndTails(Flag (&heads)[Items], T predecessor, Flag (&tails)[Items],
                                         const T (&input)[Items], Differ differ) {
-    flag<true, true>(heads, detail::just(predecessor), tails, {}, input, differ);
+    flag<true, true>(heads, detail::adjacent(predecessor), tails, {}, input, differ);
   }
 
   template <int Items, class Flag, class Differ>
   CUB_EXT_DEVICE void FlagHeadsAndTails(Flag (&heads)[Items], T predecessor, Flag (&tails)[Items], T successor,
                                         const T (&input)[Items], Differ differ) {
-    flag<true, true>(heads, detail::just(predecessor), tails, detail::just(successor), input, differ);
+    flag<true, true>(heads, detail::adjacent(predecessor), tails, detail::adjacent(successor), input, differ);
   }
 
  private:
+  using adjacent_item = detail::adjacent_item<T>;
+
   template <bool Heads, bool Tails, int Items, class Flag, class Differ>
-  CUB_EXT_DEVICE void flag(Flag (&heads)[Items], detail::maybe<T> previous, Flag (&tails)[Items], detail::maybe<T> next,
+  CUB_EXT_DEVICE void flag(Flag (&heads)[Items], adjacent_item previous, Flag (&tails)[Items], adjacent_item next,
                            const T (&input)[Items], Differ& differ) {
     storage_.ends.template offer<Heads, Tails>(thread_, input);
+    compare<Heads, Tails>(heads, previous, tails, next, input, differ);
+    storage_.ends.template withdraw<Heads, Tails>(thread_);
+  }
+
+  template <int Items, class Flag, class Differ>
+  CUB_EXT_DEVICE void flag_with_earlier(Flag (&heads)[Items], adjacent_item previous, const T (&input)[Items],
+                                        T (&earlier)[Items], Differ& differ) {
+    storage_.ends.template offer<true, false>(thread_, input);
+    compare<true, false>(heads, previous, heads, {}, input, differ);
+    previous = storage_.ends.before(thread_, previous);
+#pragma unroll
+    for (int item = Items - 1; item > 0; --item) earlier[item] = input[item - 1];
+    if (previous.present) earlier[0] = previous.get();
+    storage_.ends.template withdraw<true, false>(thread_);
+  }
+
+  /// Sets the flags, once every thread has offered its items.
+  template <bool Heads, bool Tails, int Items, class Flag, class Differ>
+  CUB_EXT_DEVICE void compare(Flag (&heads)[Items], adjacent_item previous, Flag (&tails)[Items], adjacent_item next,
+                              const T (&input)[Items], Differ& differ) {
     bool starts_run[Items + 1] = {};
     if (Heads) previous = storage_.ends.before(thread_, previous);
     if (Tails) next = storage_.ends.after(thread_, next);

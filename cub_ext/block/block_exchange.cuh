@@ -19,12 +19,12 @@ class BlockExchange {
   static constexpr bool shuffles = threads % detail::warp_threads == 0 && (TimeSliced || Items < 4);
 
  public:
-  struct TempStorage {
-    detail::shared_tile<T, rows, Items> tile;
+  struct TempStorage : detail::aliased<TempStorage> {
+    detail::exchange_tile<T, rows, Items> tile;
   };
 
   CUB_EXT_DEVICE BlockExchange() : BlockExchange(detail::static_shared<TempStorage>()) {}
-  CUB_EXT_DEVICE explicit BlockExchange(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockExchange(TempStorage& storage) : storage_(storage) {}
 
   template <class Output>
   CUB_EXT_DEVICE void BlockedToStriped(const T (&input)[Items], Output (&output)[Items]) {
@@ -108,6 +108,21 @@ class BlockExchange {
 
   template <class From, class Output, class To>
   CUB_EXT_DEVICE void exchange(const T (&input)[Items], From from, Output (&output)[Items], To to) {
+    if constexpr (detail::exchanges_as_bytes<T>) {
+      exchange_bytes(input, from, output, to);
+    } else if constexpr (rows == threads) {
+      storage_.tile.exchange(input, from, output, to, [] { __syncthreads(); });
+    } else {
+      detail::item_copies<T, Items> sent(input);  // An early slice's outputs may be a later one's inputs.
+      for (int first = 0; first < threads * Items; first += rows * Items) {
+        if (first > 0) __syncthreads();
+        storage_.tile.exchange(sent.get(), from, output, to, [] { __syncthreads(); }, first);
+      }
+    }
+  }
+
+  template <class From, class Output, class To>
+  CUB_EXT_DEVICE void exchange_bytes(const T (&input)[Items], From from, Output (&output)[Items], To to) {
     detail::item_array<T, Items> moved;
     if constexpr (rows == threads) {
       storage_.tile.write(from, input);
@@ -140,6 +155,17 @@ class BlockExchange {
 
   template <class From, class Output, class To>
   CUB_EXT_DEVICE void exchange_in_warp(const T (&input)[Items], From from, Output (&output)[Items], To to) {
+    if constexpr (detail::exchanges_as_bytes<T>) {
+      exchange_bytes_in_warp(input, from, output, to);
+    } else if constexpr (rows == threads) {
+      storage_.tile.exchange(input, from, output, to, [] { __syncwarp(); });
+    } else {
+      exchange(input, from, output, to);
+    }
+  }
+
+  template <class From, class Output, class To>
+  CUB_EXT_DEVICE void exchange_bytes_in_warp(const T (&input)[Items], From from, Output (&output)[Items], To to) {
     detail::item_array<T, Items> moved;
     if constexpr (shuffles) {
       detail::assign_items(moved.get(), input);

@@ -21,12 +21,12 @@ class BlockHistogram {
   static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
 
  public:
-  struct TempStorage {
+  struct TempStorage : detail::aliased<TempStorage> {
     std::conditional_t<Algorithm == BLOCK_HISTO_SORT, unsigned[Bins], detail::no_storage> counts;
   };
 
   CUB_EXT_DEVICE BlockHistogram() : BlockHistogram(detail::static_shared<TempStorage>()) {}
-  CUB_EXT_DEVICE explicit BlockHistogram(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockHistogram(TempStorage& storage) : storage_(storage) {}
 
   /// Zeroes the counters. Synchronise before `Composite`.
   template <class Counter>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/block/block_exchange.cuh>
+#include <cub_ext/warp/algorithm_names.cuh>
 #include <cub_ext/warp/direct_load.cuh>
 
 namespace cub_ext {
@@ -15,6 +16,9 @@ enum BlockLoadAlgorithm : std::uint8_t {
   BLOCK_LOAD_WARP_TRANSPOSE,             ///< Coalesced accesses, and an exchange within each warp.
   BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED,  ///< The same by shuffles, with little storage.
 };
+
+CUB_EXT_PRINT_BY_NAME(BlockLoadAlgorithm, "BLOCK_LOAD_DIRECT", "BLOCK_LOAD_STRIPED", "BLOCK_LOAD_VECTORIZE",
+                      "BLOCK_LOAD_TRANSPOSE", "BLOCK_LOAD_WARP_TRANSPOSE", "BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED")
 
 /// Reads a tile of `Items` items per thread.
 ///
@@ -31,12 +35,29 @@ class BlockLoad {
       typename std::conditional_t<(Algorithm >= BLOCK_LOAD_TRANSPOSE), exchange, detail::no_exchange>::TempStorage;
 
   CUB_EXT_DEVICE BlockLoad() : BlockLoad(detail::static_shared<TempStorage, BlockLoad>()) {}
-  CUB_EXT_DEVICE explicit BlockLoad(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockLoad(TempStorage& storage) : storage_(storage) {}
 
-  /// `guard` is nothing, `valid` or `valid, fill`: only the tile's first `valid` items are read, and the others become
-  /// `fill` or else unspecified.
+  template <class It>
+  CUB_EXT_DEVICE void Load(It tile, T (&items)[Items]) {
+    load(tile, items);
+  }
+
+  /// Reads only the tile's first `valid` items. The others are unspecified.
+  template <class It>
+  CUB_EXT_DEVICE void Load(It tile, T (&items)[Items], int valid) {
+    load(tile, items, valid);
+  }
+
+  /// Reads only the tile's first `valid` items. The others become `fill`.
+  template <class It, class Fill>
+  CUB_EXT_DEVICE void Load(It tile, T (&items)[Items], int valid, Fill fill) {
+    load(tile, items, valid, fill);
+  }
+
+ private:
+  /// `guard` is nothing, `valid` or `valid, fill`.
   template <class It, class... Guard>
-  CUB_EXT_DEVICE void Load(It tile, T (&items)[Items], Guard... guard) {
+  CUB_EXT_DEVICE void load(It tile, T (&items)[Items], Guard... guard) {
     // Unqualified calls would find CUB's functions too, through one of its iterators.
     if constexpr (Algorithm == BLOCK_LOAD_VECTORIZE && sizeof...(Guard) == 0) {
       cub_ext::LoadDirectBlockedVectorized(thread_, tile, items);
@@ -53,7 +74,6 @@ class BlockLoad {
     }
   }
 
- private:
   TempStorage& storage_;
   int thread_ = detail::this_thread<DimX, DimY, DimZ>().rank;
 };

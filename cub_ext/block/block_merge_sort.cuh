@@ -16,9 +16,11 @@ struct sorting_block {
     if (threads > 2 && threads <= warp_threads && Threads % warp_threads == 0) {
       __syncwarp();
     } else {
-      __syncthreads();
+      synchronise_all();
     }
   }
+
+  CUB_EXT_DEVICE void synchronise_all() const { __syncthreads(); }
 };
 
 }  // namespace detail
@@ -26,8 +28,8 @@ struct sorting_block {
 /// Sorts a blocked tile of `Items` keys per thread. `Sort` and `StableSort` are the same: see merge_sorter.cuh.
 ///
 /// The whole block makes each call, and synchronises before it puts the storage to another use. The comparator sees
-/// only the tile's valid keys.
-template <class Key, int DimX, int Items, class Value = NullType, int DimY = 1, int DimZ = 1>
+/// only the tile's valid keys. `Unroll` tunes CUB's sort, and has no effect here.
+template <class Key, int DimX, int Items, class Value = NullType, int DimY = 1, int DimZ = 1, bool Unroll = true>
 class BlockMergeSort : public detail::merge_sorter<Key, Value, detail::block_size<DimX, DimY, DimZ>(), Items,
                                                    detail::sorting_block<DimX * DimY * DimZ>> {
   using sorter = detail::merge_sorter<Key, Value, DimX * DimY * DimZ, Items, detail::sorting_block<DimX * DimY * DimZ>>;

@@ -5,21 +5,36 @@
 #include <cub_ext/block/radix_keys.cuh>
 
 namespace cub_ext {
+namespace detail {
+
+/// The unsigned type that CUB names for a key. A `long` and a `long long` have different ones.
+template <class Key>
+using unsigned_key =
+    typename std::conditional_t<cuda::std::is_integral_v<Key> && (sizeof(Key) > 1), cuda::std::make_unsigned<Key>,
+                                std::conditional<sizeof(Key) == 8, unsigned long long, unsigned_of<sizeof(Key)>>>::type;
+
+}  // namespace detail
 
 /// Takes `num_bits` bits, fewer than 32, from `bit_start` on. It is given a `Key` as an unsigned integer that orders as
 /// the key does, and makes the two floating-point zeros equal.
 template <class Key>
 struct ShiftDigitExtractor {
+  using UnsignedBits = detail::unsigned_key<Key>;
+
   CUB_EXT_DEVICE explicit ShiftDigitExtractor(unsigned bit_start = 0, unsigned num_bits = 0)
       : bit_start(bit_start), mask((1U << num_bits) - 1) {}
 
-  template <class Bits>
-  CUB_EXT_DEVICE unsigned Digit(Bits key) const {
-    auto bits = static_cast<std::conditional_t<(sizeof(Key) > 8), Bits, detail::unsigned_of<sizeof(Key)>>>(key);
+  /// Gives -0.0 the bits of +0.0, which are the next in order. Other keys keep theirs.
+  CUB_EXT_DEVICE static UnsignedBits ProcessFloatMinusZero(UnsignedBits key) {
     if constexpr (detail::is_float_key<Key>) {
-      if (bits == ~0ULL >> (65 - 8 * sizeof(Key))) ++bits;
+      constexpr unsigned long long minus_zero = ~0ULL >> (65 - 8 * sizeof(Key));
+      if (key == minus_zero) ++key;
     }
-    return static_cast<unsigned>(bits >> bit_start) & mask;
+    return key;
+  }
+
+  CUB_EXT_DEVICE unsigned Digit(UnsignedBits key) const {
+    return static_cast<unsigned>(ProcessFloatMinusZero(key) >> bit_start) & mask;
   }
 
   unsigned bit_start, mask;
@@ -61,14 +76,14 @@ class BlockRadixRank {
  public:
   static constexpr int BINS_TRACKED_PER_THREAD = detail::divide_up<int>(digits, threads);
 
-  struct TempStorage {
+  struct TempStorage : detail::aliased<TempStorage> {
     detail::shared_tile<counter_pair, threads * rows, row_pairs>
         counters;  ///< In the order of the ranks: by digit, then thread.
     typename scan::TempStorage scanning;
   };
 
   CUB_EXT_DEVICE BlockRadixRank() : BlockRadixRank(detail::static_shared<TempStorage>()) {}
-  CUB_EXT_DEVICE explicit BlockRadixRank(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockRadixRank(TempStorage& storage) : storage_(storage) {}
 
   template <class Key, int Items, class Extractor>
   CUB_EXT_DEVICE void RankKeys(const Key (&keys)[Items], int (&ranks)[Items], Extractor extractor) {

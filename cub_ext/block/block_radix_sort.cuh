@@ -31,18 +31,20 @@ class BlockRadixSort {
   template <class T>
   union staging {
     typename exchange<T>::TempStorage first_and_last;
-    detail::shared_tile<T, threads * Items> between_passes;
+    detail::exchange_tile<T, threads * Items, 1> between_passes;
   };
 
  public:
-  union TempStorage {
-    detail::radix_ranker<threads> ranker;
-    staging<Key> keys;
-    staging<Value> values;
+  struct TempStorage : detail::aliased<TempStorage> {
+    union {
+      detail::radix_ranker<threads> ranker;
+      staging<Key> keys;
+      staging<Value> values;
+    };
   };
 
   CUB_EXT_DEVICE BlockRadixSort() : BlockRadixSort(detail::static_shared<TempStorage>()) {}
-  CUB_EXT_DEVICE explicit BlockRadixSort(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockRadixSort(TempStorage& storage) : storage_(storage) {}
 
   template <class... Order>
   CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Order... order) {
@@ -72,6 +74,19 @@ class BlockRadixSort {
   template <class... Order>
   CUB_EXT_DEVICE void SortBlockedToStriped(Key (&keys)[Items], Value (&values)[Items], Order... order) {
     sort<false, true>(keys, order_of(order...), values);
+  }
+
+  /// The same for generic code, whose tags say in which direction to sort, and whether to leave the values alone.
+  template <bool Descending, bool KeysOnly, class Decomposer = detail::whole_key>
+  CUB_EXT_DEVICE void SortBlockedToStriped(Key (&keys)[Items], [[maybe_unused]] Value (&values)[Items], int begin_bit,
+                                           int end_bit, cuda::std::bool_constant<Descending> /*is_descending*/,
+                                           cuda::std::bool_constant<KeysOnly> /*is_keys_only*/,
+                                           Decomposer decomposer = {}) {
+    if constexpr (KeysOnly) {
+      sort<Descending, true>(keys, order_of(decomposer, begin_bit, end_bit));
+    } else {
+      sort<Descending, true>(keys, order_of(decomposer, begin_bit, end_bit), values);
+    }
   }
 
   template <class... Order>
@@ -137,13 +152,23 @@ class BlockRadixSort {
     if constexpr (Kind == move::to_warp_striped) {
       exchange_in(storage).BlockedToWarpStriped(items);
     } else if constexpr (Kind == move::between_passes) {
-      storage.between_passes.write(detail::scattered(ranks), items);
-      __syncthreads();
-      storage.between_passes.read(detail::warp_striped_layout<Items>(thread_.rank, thread_.lanes()), items);
+      move_between_passes(ranks, items, storage.between_passes);
     } else if constexpr (Kind == move::to_striped) {
       exchange_in(storage).ScatterToStriped(items, ranks);
     } else {
       exchange_in(storage).ScatterToBlocked(items, ranks);
+    }
+  }
+
+  template <class T, class Tile>
+  CUB_EXT_DEVICE void move_between_passes(const int (&ranks)[Items], T (&items)[Items], Tile& tile) {
+    const auto warp_striped = detail::warp_striped_layout<Items>(thread_.rank, thread_.lanes());
+    if constexpr (detail::exchanges_as_bytes<T>) {
+      tile.write(detail::scattered(ranks), items);
+      __syncthreads();
+      tile.read(warp_striped, items);
+    } else {
+      tile.exchange(items, detail::scattered(ranks), items, warp_striped, [] { __syncthreads(); });
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/block/block_thread.cuh>
+#include <cub_ext/warp/algorithm_names.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
 #include <cub_ext/warp/shared_tile.cuh>
 
@@ -14,6 +15,9 @@ enum BlockReduceAlgorithm : std::uint8_t {
   BLOCK_REDUCE_WARP_REDUCTIONS_NONDETERMINISTIC,  ///< The same as `BLOCK_REDUCE_WARP_REDUCTIONS`.
 };
 
+CUB_EXT_PRINT_BY_NAME(BlockReduceAlgorithm, "BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY", "BLOCK_REDUCE_RAKING",
+                      "BLOCK_REDUCE_WARP_REDUCTIONS", "BLOCK_REDUCE_WARP_REDUCTIONS_NONDETERMINISTIC")
+
 /// Reduces one `T` per thread, or a blocked tile of arrays of `T`. Only thread 0 gets the result.
 ///
 /// The whole block makes each call, and synchronises before it uses the storage again. `op` must be associative.
@@ -25,12 +29,12 @@ class BlockReduce {
   static constexpr bool rakes = Algorithm <= BLOCK_REDUCE_RAKING && warps > 1 && threads % lanes == 0;
 
  public:
-  struct TempStorage {
+  struct TempStorage : detail::aliased<TempStorage> {
     detail::shared_tile<T, rakes ? lanes : 1, warps> totals;
   };
 
   CUB_EXT_DEVICE BlockReduce() : BlockReduce(detail::static_shared<TempStorage>()) {}
-  CUB_EXT_DEVICE explicit BlockReduce(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockReduce(TempStorage& storage) : storage_(storage) {}
 
   /// Only the first `valid` threads count. It is the same positive number in every thread.
   template <class Operator>
@@ -61,11 +65,22 @@ class BlockReduce {
     const int valid_lanes = valid == threads ? thread_.lanes() : valid - thread_.warp() * lanes;
     T total = detail::warp_reduce<lanes>(input, op, thread_.lane(), valid_lanes);
     if constexpr (warps > 1) {
+      if (!detail::takes_vectors(storage_)) return combine_warps_by_items(total, op, valid);
       if (thread_.lane() == 0) storage_.totals.put(thread_.warp(), total);
       __syncthreads();
       if (thread_.rank == 0) total = reduce_row(0, op, detail::divide_up(valid, lanes));
     }
     return total;
+  }
+
+  /// Gives thread 0 the same total, with no access that is wider than an item's alignment.
+  template <class Operator>
+  CUB_EXT_DEVICE T combine_warps_by_items(const T& warp_total, Operator& op, int valid) {
+    auto& totals = reinterpret_cast<detail::item_array<T, warps>&>(storage_);
+    if (thread_.lane() == 0) totals.room[thread_.warp()].set(warp_total);
+    __syncthreads();
+    if (thread_.rank > 0) return warp_total;
+    return detail::thread_reduce(totals.get(), op, detail::divide_up(valid, lanes));
   }
 
   /// Each lane of the first warp adds the same lane of the others to its own input, which stays in its register.

@@ -9,10 +9,10 @@ namespace cub_ext {
 /// Any run may be empty.
 ///
 /// The whole block calls the constructor. `RunLengthDecode` only reads the storage, so it needs no barrier, but the
-/// block synchronises before it uses the storage for something else.
+/// block synchronises before it uses the storage for something else. As in CUB, nothing destroys the copies of the
+/// values that the storage holds.
 template <class T, int DimX, int Runs, int Items, class Offset = std::uint32_t, int DimY = 1, int DimZ = 1>
 class BlockRunLengthDecode {
-  static_assert(detail::check_item<T>());
   static constexpr int threads = detail::block_size<DimX, DimY, DimZ>();
   static constexpr int runs = threads * Runs;
   using scan = BlockScan<Offset, DimX, BLOCK_SCAN_RAKING, DimY, DimZ>;
@@ -23,7 +23,7 @@ class BlockRunLengthDecode {
   };
 
  public:
-  struct TempStorage {
+  struct TempStorage : detail::aliased<TempStorage> {
     union {
       typename scan::TempStorage scanning;
       run_table table;
@@ -91,7 +91,7 @@ class BlockRunLengthDecode {
   CUB_EXT_DEVICE void keep(const T (&values)[Runs], const Start (&starts)[Runs]) {
 #pragma unroll
     for (int run = 0; run < Runs; ++run) {
-      table_.values[thread_ * Runs + run].set(values[run]);
+      detail::construct_in(table_.values[thread_ * Runs + run], values[run]);
       table_.starts[thread_ * Runs + run] = static_cast<Offset>(starts[run]);
     }
     __syncthreads();

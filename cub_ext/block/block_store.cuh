@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/block/block_exchange.cuh>
+#include <cub_ext/warp/algorithm_names.cuh>
 #include <cub_ext/warp/direct_store.cuh>
 
 namespace cub_ext {
@@ -15,6 +16,9 @@ enum BlockStoreAlgorithm : std::uint8_t {
   BLOCK_STORE_WARP_TRANSPOSE,             ///< Coalesced accesses, and an exchange within each warp.
   BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED,  ///< The same by shuffles, with little storage.
 };
+
+CUB_EXT_PRINT_BY_NAME(BlockStoreAlgorithm, "BLOCK_STORE_DIRECT", "BLOCK_STORE_STRIPED", "BLOCK_STORE_VECTORIZE",
+                      "BLOCK_STORE_TRANSPOSE", "BLOCK_STORE_WARP_TRANSPOSE", "BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED")
 
 /// Writes a tile of `Items` items per thread.
 ///
@@ -31,7 +35,7 @@ class BlockStore {
       typename std::conditional_t<(Algorithm >= BLOCK_STORE_TRANSPOSE), exchange, detail::no_exchange>::TempStorage;
 
   CUB_EXT_DEVICE BlockStore() : BlockStore(detail::static_shared<TempStorage, BlockStore>()) {}
-  CUB_EXT_DEVICE explicit BlockStore(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE BlockStore(TempStorage& storage) : storage_(storage) {}
 
   /// `guard` is nothing, or `valid` to write only the tile's first `valid` items. The transposes overwrite `items`.
   template <class It, class... Guard>

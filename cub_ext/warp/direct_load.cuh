@@ -28,24 +28,42 @@ CUB_EXT_DEVICE void load_items(Layout layout, It tile, T (&items)[Items], int va
   detail::load_items(layout, tile, items, valid);
 }
 
+template <class... Types>
+using if_at_most_one = std::enable_if_t<sizeof...(Types) <= 1, int>;
+
 }  // namespace detail
 
-// Each of these reads the items of the thread of rank `thread`. `guard` is nothing, `valid` or `valid, fill`: only the
-// tile's first `valid` items are read, and the thread's other items become `fill` or else keep their values.
+// Each of these reads the items of the thread of rank `thread`. With `valid`, only the tile's first `valid` items are
+// read, and the thread's other items become `fill` or else keep their values.
 
-template <class T, int Items, class It, class... Guard>
-CUB_EXT_DEVICE void LoadDirectBlocked(int thread, It tile, T (&items)[Items], Guard... guard) {
-  detail::load_items(detail::blocked_layout<Items>{thread}, tile, items, guard...);
+template <class T, int Items, class It, class... Valid, detail::if_at_most_one<Valid...> = 0>
+CUB_EXT_DEVICE void LoadDirectBlocked(int thread, It tile, T (&items)[Items], Valid... valid) {
+  detail::load_items(detail::blocked_layout<Items>{thread}, tile, items, valid...);
 }
 
-template <int Threads, class T, int Items, class It, class... Guard>
-CUB_EXT_DEVICE void LoadDirectStriped(int thread, It tile, T (&items)[Items], Guard... guard) {
-  detail::load_items(detail::striped_layout{thread, Threads}, tile, items, guard...);
+template <class T, class Fill, int Items, class It>
+CUB_EXT_DEVICE void LoadDirectBlocked(int thread, It tile, T (&items)[Items], int valid, Fill fill) {
+  detail::load_items(detail::blocked_layout<Items>{thread}, tile, items, valid, fill);
 }
 
-template <class T, int Items, class It, class... Guard>
-CUB_EXT_DEVICE void LoadDirectWarpStriped(int thread, It tile, T (&items)[Items], Guard... guard) {
-  detail::load_items(detail::warp_striped_layout<Items>(thread), tile, items, guard...);
+template <int Threads, class T, int Items, class It, class... Valid, detail::if_at_most_one<Valid...> = 0>
+CUB_EXT_DEVICE void LoadDirectStriped(int thread, It tile, T (&items)[Items], Valid... valid) {
+  detail::load_items(detail::striped_layout{thread, Threads}, tile, items, valid...);
+}
+
+template <int Threads, class T, class Fill, int Items, class It>
+CUB_EXT_DEVICE void LoadDirectStriped(int thread, It tile, T (&items)[Items], int valid, Fill fill) {
+  detail::load_items(detail::striped_layout{thread, Threads}, tile, items, valid, fill);
+}
+
+template <class T, int Items, class It, class... Valid, detail::if_at_most_one<Valid...> = 0>
+CUB_EXT_DEVICE void LoadDirectWarpStriped(int thread, It tile, T (&items)[Items], Valid... valid) {
+  detail::load_items(detail::warp_striped_layout<Items>(thread), tile, items, valid...);
+}
+
+template <class T, class Fill, int Items, class It>
+CUB_EXT_DEVICE void LoadDirectWarpStriped(int thread, It tile, T (&items)[Items], int valid, Fill fill) {
+  detail::load_items(detail::warp_striped_layout<Items>(thread), tile, items, valid, fill);
 }
 
 /// Reads in vectors if `tile` is a pointer to `T` that is aligned for them, and otherwise item by item.

@@ -1,4 +1,4 @@
-// Where a thread stands in its logical warp, and what all collectives ask of their items.
+// Where a thread stands in its logical warp, and what the storage of all collectives has in common.
 #pragma once
 
 #include <cub_ext/platform/platform.cuh>
@@ -27,21 +27,19 @@ struct NullType {
 
 namespace cub_ext::detail {
 
+/// The base of each collective's `TempStorage`. CUB's wraps its contents, which `Alias` gives. Ours needs no wrapper.
+template <class Storage>
+struct aliased {
+  CUB_EXT_HOST_DEVICE Storage& Alias() { return static_cast<Storage&>(*this); }
+};
+
 /// The storage of a collective that needs none.
-struct no_storage {};
+struct no_storage : aliased<no_storage> {};
 
 /// Stands in for an exchange that a load or a store does not use.
 struct no_exchange {
   using TempStorage = no_storage;
 };
-
-/// Asks for less than a trivial copy, which `__half2` and `cuda::std::tuple` lack only in name.
-template <class T>
-CUB_EXT_HOST_DEVICE constexpr bool check_item() {
-  static_assert(std::is_trivially_destructible_v<T>,
-                "items move between threads as bytes, so they can have no destructor");
-  return true;
-}
 
 /// A mask of the first `count` lanes, from 1 to 32.
 CUB_EXT_HOST_DEVICE constexpr unsigned first_lanes(int count) { return all_lanes >> (warp_threads - count); }

@@ -2,19 +2,21 @@
 #pragma once
 
 #include <cub_ext/warp/merge_sort_steps.cuh>
+#include <cub_ext/warp/object_tile.cuh>
 
 namespace cub_ext::detail {
 
-/// `Group` has a thread's `rank`, and `synchronise(threads)` for aligned groups of so many.
+/// `Group` has a thread's `rank`, `synchronise(threads)` for aligned groups of so many, and `synchronise_all()`.
 template <class Key, class Value, int Threads, int Items, class Group>
 class merge_sorter {
-  static_assert(detail::check_item<Key>() && detail::check_item<Value>());
   static constexpr int tile_items = Threads * Items;
 
  public:
-  union TempStorage {
-    uninitialized<Key> keys[tile_items];
-    uninitialized<Value> values[tile_items];
+  struct TempStorage : aliased<TempStorage> {
+    union {
+      uninitialized<Key> keys[tile_items];
+      uninitialized<Value> values[tile_items];
+    };
   };
 
   CUB_EXT_DEVICE merge_sorter(TempStorage& storage, Group group) : storage_(storage), group_(group) {}
@@ -23,18 +25,30 @@ class merge_sorter {
 
   template <class Less>
   CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Less compare_op) {
-    sort<true>(compare_op, tile_items, as_bytes(keys));
+    sort<true>(compare_op, tile_items, keys);
   }
 
   template <class Less>
   CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Value (&values)[Items], Less compare_op) {
-    sort<true>(compare_op, tile_items, as_bytes(keys), as_bytes(values));
+    sort<true>(compare_op, tile_items, keys, values);
+  }
+
+  /// Sorts only the first `valid_items`. The other keys become unspecified.
+  template <class Less>
+  CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Less compare_op, int valid_items) {
+    sort<false>(compare_op, smaller(valid_items, tile_items), keys);
+  }
+
+  /// Sorts only the first `valid_items`. The other keys and values become unspecified.
+  template <class Less>
+  CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Value (&values)[Items], Less compare_op, int valid_items) {
+    sort<false>(compare_op, smaller(valid_items, tile_items), keys, values);
   }
 
   /// Sorts only the first `valid_items`. The other keys become `oob_default`, which `compare_op` never sees.
   template <class Less>
   CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Less compare_op, int valid_items, Key oob_default) {
-    sort<false>(compare_op, smaller(valid_items, tile_items), as_bytes(keys));
+    sort<false>(compare_op, smaller(valid_items, tile_items), keys);
     fill_rest(keys, valid_items, oob_default);
   }
 
@@ -42,8 +56,7 @@ class merge_sorter {
   template <class Less, bool IsPartial = true>
   CUB_EXT_DEVICE void Sort(Key (&keys)[Items], Value (&values)[Items], Less compare_op, int valid_items,
                            Key oob_default) {
-    sort<!IsPartial>(compare_op, IsPartial ? smaller(valid_items, tile_items) : tile_items, as_bytes(keys),
-                     as_bytes(values));
+    sort<!IsPartial>(compare_op, IsPartial ? smaller(valid_items, tile_items) : tile_items, keys, values);
     if (IsPartial) fill_rest(keys, valid_items, oob_default);
   }
 
@@ -55,6 +68,16 @@ class merge_sorter {
   template <class Less>
   CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Value (&values)[Items], Less compare_op) {
     Sort(keys, values, compare_op);
+  }
+
+  template <class Less>
+  CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Less compare_op, int valid_items) {
+    Sort(keys, compare_op, valid_items);
+  }
+
+  template <class Less>
+  CUB_EXT_DEVICE void StableSort(Key (&keys)[Items], Value (&values)[Items], Less compare_op, int valid_items) {
+    Sort(keys, values, compare_op, valid_items);
   }
 
   template <class Less>
@@ -80,9 +103,26 @@ class merge_sorter {
   CUB_EXT_DEVICE void fill_rest(Key (&keys)[Items], int valid, const Key& other) const {
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
-      if (group_.rank * Items + item >= valid) as_bytes(keys)[item].set(other);
+      if (group_.rank * Items + item < valid) continue;
+      if constexpr (exchanges_as_bytes<Key>) {
+        as_bytes(keys)[item].set(other);
+      } else {
+        keys[item] = other;
+      }
     }
   }
+
+  /// `values` is one array or none.
+  template <bool IsFull, class Less, class... Values>
+  CUB_EXT_DEVICE void sort(Less& less, int valid, Key (&keys)[Items], Values&... values) const {
+    if constexpr (exchanges_as_bytes<Key> && (sizeof...(Values) == 0 || exchanges_as_bytes<Value>)) {
+      sort_bytes<IsFull>(less, valid, as_bytes(keys), as_bytes(values)...);
+    } else {
+      sort_objects(less, valid, keys, values...);
+    }
+  }
+
+  // ---- Items that move as bytes.
 
   /// Keys and values take turns in the storage. While warps merge by themselves, each keeps to a part of its own.
   template <class T>
@@ -101,9 +141,8 @@ class merge_sorter {
     group_.synchronise(threads);
   }
 
-  /// `values` is one array or none.
   template <bool IsFull, class Less, class... Values>
-  CUB_EXT_DEVICE void sort(Less& less, int valid, uninitialized<Key> (&keys)[Items], Values&... values) const {
+  CUB_EXT_DEVICE void sort_bytes(Less& less, int valid, uninitialized<Key> (&keys)[Items], Values&... values) const {
     by_comparator<Less> goes_before{less};
     detail::sort_in_thread<true>(IsFull ? 0 : group_.rank * Items, valid, goes_before, keys, values...);
 #pragma unroll
@@ -124,6 +163,68 @@ class merge_sorter {
              ...);
         }
       }
+    }
+  }
+
+  // ---- Other items. The steps of the sort move only their places, and `less` sees the keys where they are staged.
+
+  template <class Less, class... Values>
+  CUB_EXT_DEVICE void sort_objects(Less& less, int valid, Key (&keys)[Items], Values&... values) const {
+    int places[Items];
+#pragma unroll 1
+    for (int threads = 1; threads < 2 * Threads; threads *= 2) {
+      construct_staged(storage_.keys, keys);
+      find_places(less, valid, threads, places);
+      take_staged(storage_.keys, places, keys);
+      if constexpr (sizeof...(Values) > 0) {
+        construct_staged(storage_.values, values...);
+        take_staged(storage_.values, places, values...);
+      }
+    }
+  }
+
+  /// Says where the thread's keys are to come from, so that each group of `threads` then holds a sorted run.
+  template <class Less>
+  CUB_EXT_DEVICE void find_places(Less& less, int valid, int threads, int (&places)[Items]) const {
+    const int first = group_.rank * Items;
+#pragma unroll
+    for (int item = 0; item < Items; ++item) places[item] = first + item;
+    const auto is_less = [&](int later, int earlier) {
+      return static_cast<bool>(less(storage_.keys[later].get(), storage_.keys[earlier].get()));
+    };
+    if (threads == 1) {
+      by_comparator<decltype(is_less)> goes_before{is_less};
+      detail::sort_in_thread<false>(first, valid, goes_before, as_bytes(places));
+      return;
+    }
+    const run_pair<Items> runs(group_.rank, threads, valid);
+    if (!runs.has_work()) return;
+    auto goes_before = [&](const Key& /*later*/, const Key& /*earlier*/, int later_place, int earlier_place) {
+      return is_less(later_place, earlier_place);
+    };
+    uninitialized<Key> unused_bytes[Items];
+    runs.merge(storage_.keys, goes_before, unused_bytes, places);
+#pragma unroll
+    for (int& place : places) place = smaller(place, runs.end - 1);
+  }
+
+  template <class T>
+  CUB_EXT_DEVICE void construct_staged(uninitialized<T>* stage, const T (&items)[Items]) const {
+    group_.synchronise_all();
+#pragma unroll
+    for (int item = 0; item < Items; ++item) detail::construct_in(stage[group_.rank * Items + item], items[item]);
+    group_.synchronise_all();
+  }
+
+  /// Assigns the items at `places`, and then destroys the copies that this thread staged.
+  template <class T>
+  CUB_EXT_DEVICE void take_staged(uninitialized<T>* stage, const int (&places)[Items], T (&items)[Items]) const {
+#pragma unroll
+    for (int item = 0; item < Items; ++item) items[item] = stage[places[item]].get();
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      group_.synchronise_all();
+#pragma unroll
+      for (int item = 0; item < Items; ++item) stage[group_.rank * Items + item].get().~T();
     }
   }
 

@@ -1,7 +1,7 @@
 // A tile in shared memory that threads can access by rows or by stripes without bank conflicts, and without padding.
 #pragma once
 
-#include <cub_ext/warp/layouts.cuh>
+#include <cub_ext/warp/object_tile.cuh>
 #include <cub_ext/warp/wide_access.cuh>
 
 namespace cub_ext::detail {
@@ -13,7 +13,6 @@ namespace cub_ext::detail {
 /// a stripe still meets each bank once.
 template <class T, int Rows, int Items = 1>
 class alignas(vector_bytes) shared_tile {
-  static_assert(detail::check_item<T>());
   static_assert(Items > 0, "a thread holds at least one item");
 
  public:
@@ -94,5 +93,17 @@ class alignas(vector_bytes) shared_tile {
 
   unsigned char bytes_[Rows * row_bytes];
 };
+
+/// The tile in which `Rows` threads exchange their items.
+template <class T, int Rows, int Items>
+using exchange_tile =
+    std::conditional_t<exchanges_as_bytes<T>, shared_tile<T, Rows, Items>, object_rows<T, Rows, Items>>;
+
+/// Whether a collective's storage lies where its type asks. Some of CUB's are aligned only as their items are, so a
+/// kernel may have put ours at such a place in dynamic shared memory. For a `__shared__` variable this is a constant.
+template <class Storage>
+CUB_EXT_DEVICE bool takes_vectors(const Storage& storage) {
+  return detail::shared_address(&storage) % vector_bytes == 0;
+}
 
 }  // namespace cub_ext::detail

@@ -15,12 +15,11 @@ enum WarpExchangeAlgorithm : std::uint8_t {
 /// it uses that again. `input` and `output` may be one array.
 template <class T, int Items, int Lanes = detail::warp_threads, WarpExchangeAlgorithm Algorithm = WARP_EXCHANGE_SMEM>
 class WarpExchange {
-  static_assert(detail::check_item<T>());
   static constexpr bool has_tile = Algorithm == WARP_EXCHANGE_SMEM;
 
  public:
-  struct TempStorage {
-    std::conditional_t<has_tile, detail::shared_tile<T, Lanes, Items>, detail::no_storage> tile;
+  struct TempStorage : detail::aliased<TempStorage> {
+    std::conditional_t<has_tile, detail::exchange_tile<T, Lanes, Items>, detail::no_storage> tile;
   };
 
   CUB_EXT_DEVICE explicit WarpExchange(TempStorage& storage) : storage_(storage) {}
@@ -52,7 +51,22 @@ class WarpExchange {
   CUB_EXT_DEVICE detail::striped_layout striped() const { return {warp_.lane, Lanes}; }
 
   template <class From, class Output, class To>
-  CUB_EXT_DEVICE void exchange(const T (&input)[Items], [[maybe_unused]] From from, Output (&output)[Items], To to) {
+  CUB_EXT_DEVICE void exchange(const T (&input)[Items], From from, Output (&output)[Items], To to) {
+    [[maybe_unused]] const auto meet = [&] { __syncwarp(warp_.members); };
+    if constexpr (!has_tile) {
+      exchange_bytes(input, from, output, to);
+    } else if constexpr (!detail::exchanges_as_bytes<T>) {
+      storage_.tile.exchange(input, from, output, to, meet);
+    } else if (detail::takes_vectors(storage_)) {
+      exchange_bytes(input, from, output, to);
+    } else {
+      reinterpret_cast<detail::object_tile<T, Lanes * Items>&>(storage_).exchange(input, from, output, to, meet);
+    }
+  }
+
+  template <class From, class Output, class To>
+  CUB_EXT_DEVICE void exchange_bytes(const T (&input)[Items], [[maybe_unused]] From from, Output (&output)[Items],
+                                     To to) {
     detail::item_array<T, Items> moved;
     if constexpr (has_tile) {
       storage_.tile.write(from, input);

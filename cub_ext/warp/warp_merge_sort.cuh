@@ -11,7 +11,8 @@ struct sorting_warp {
   logical_warp<Lanes> warp;
   int rank = warp.lane;
 
-  CUB_EXT_DEVICE void synchronise(int /*threads*/) const { __syncwarp(warp.members); }
+  CUB_EXT_DEVICE void synchronise(int /*threads*/) const { synchronise_all(); }
+  CUB_EXT_DEVICE void synchronise_all() const { __syncwarp(warp.members); }
 };
 
 }  // namespace detail

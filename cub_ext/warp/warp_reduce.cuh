@@ -3,28 +3,44 @@
 
 #include <cub_ext/warp/logical_warp.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
+#include <cub_ext/warp/static_size.cuh>
 
 namespace cub_ext {
 
-/// Reduces one `T` per lane, within each logical warp of `Lanes` adjacent lanes.
+/// Reduces one `T` per lane, or a range of a fixed size per lane, within each logical warp of `Lanes` adjacent lanes.
 ///
 /// The whole logical warp makes each call. `op` must be associative, and need not commute. Only the first lane of the
 /// logical warp, or of each segment, gets a result.
 template <class T, int Lanes = detail::warp_threads>
 class WarpReduce {
-  static_assert(detail::check_item<T>());
   using plus = cuda::std::plus<>;
+  using minimum = cuda::minimum<>;
+  using maximum = cuda::maximum<>;
+
+  /// An item may be a range itself.
+  template <class Range>
+  using if_range = std::enable_if_t<detail::has_static_size<Range> && !std::is_convertible_v<const Range&, T>, int>;
 
  public:
   using TempStorage = detail::no_storage;
 
   WarpReduce() = default;
-  CUB_EXT_DEVICE explicit WarpReduce(TempStorage& /*storage*/) {}
+  CUB_EXT_DEVICE WarpReduce(TempStorage& /*storage*/) {}
 
   /// Only the first `valid` lanes count. It is the same positive number in every lane.
   template <class Operator>
   CUB_EXT_DEVICE T Reduce(T input, Operator op, int valid = Lanes) {
     return detail::warp_reduce<Lanes>(input, op, warp_.lane, valid, warp_.members);
+  }
+
+  /// Each lane first combines its own range, from left to right and in the type that `op` returns for its items.
+  template <class Range, class Operator, if_range<Range> = 0>
+  CUB_EXT_DEVICE T Reduce(const Range& inputs, Operator op) {
+    constexpr int count = static_cast<int>(detail::static_size<Range, 0>);
+    detail::result_of<Operator, decltype(inputs[0]), decltype(inputs[0])> total = inputs[0];
+#pragma unroll
+    for (int item = 1; item < count; ++item) total = op(total, inputs[item]);
+    return Reduce(static_cast<T>(total), op);
   }
 
   /// A segment starts at lane 0 and at each lane whose flag is true.
@@ -40,6 +56,23 @@ class WarpReduce {
   }
 
   CUB_EXT_DEVICE T Sum(T input, int valid = Lanes) { return Reduce(input, plus{}, valid); }
+  CUB_EXT_DEVICE T Min(T input, int valid = Lanes) { return Reduce(input, minimum{}, valid); }
+  CUB_EXT_DEVICE T Max(T input, int valid = Lanes) { return Reduce(input, maximum{}, valid); }
+
+  template <class Range, if_range<Range> = 0>
+  CUB_EXT_DEVICE T Sum(const Range& inputs) {
+    return Reduce(inputs, plus{});
+  }
+
+  template <class Range, if_range<Range> = 0>
+  CUB_EXT_DEVICE T Min(const Range& inputs) {
+    return Reduce(inputs, minimum{});
+  }
+
+  template <class Range, if_range<Range> = 0>
+  CUB_EXT_DEVICE T Max(const Range& inputs) {
+    return Reduce(inputs, maximum{});
+  }
 
   template <class Flag>
   CUB_EXT_DEVICE T HeadSegmentedSum(T input, Flag is_head) {

@@ -3,17 +3,9 @@
 
 #include <cub_ext/warp/logical_warp.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
+#include <cub_ext/warp/static_size.cuh>
 
 namespace cub_ext {
-namespace detail {
-
-/// The size of an array or a span, or `Otherwise` if its type does not say.
-template <class Range, int Otherwise>
-inline constexpr std::size_t static_size = std::is_array_v<Range> ? std::extent_v<Range> : Otherwise;
-template <template <class, std::size_t> class Range, class T, std::size_t Size, int Otherwise>
-inline constexpr std::size_t static_size<Range<T, Size>, Otherwise> = Size;
-
-}  // namespace detail
 
 /// Each lane has one `T` of each of `Batches` batches, and each batch is reduced over a logical warp of `Lanes`.
 ///
@@ -22,7 +14,6 @@ inline constexpr std::size_t static_size<Range<T, Size>, Otherwise> = Size;
 /// call.
 template <class T, int Batches, int Lanes = detail::warp_threads, bool SyncPhysicalWarp = false>
 class WarpReduceBatched {
-  static_assert(detail::check_item<T>());
   static_assert(detail::is_power_of_two(Lanes), "a batched reduction needs a power of two of lanes");
   static_assert(Batches >= 0, "the number of batches cannot be negative");
   static constexpr int results = detail::divide_up(Batches, Lanes);
@@ -32,7 +23,7 @@ class WarpReduceBatched {
   using TempStorage = detail::no_storage;
 
   WarpReduceBatched() = default;
-  CUB_EXT_DEVICE explicit WarpReduceBatched(TempStorage& /*storage*/) {}
+  CUB_EXT_DEVICE WarpReduceBatched(TempStorage& /*storage*/) {}
 
   /// Lane i gets the result of batch i.
   template <class Inputs, class Operator>

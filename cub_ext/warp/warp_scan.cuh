@@ -12,14 +12,13 @@ namespace cub_ext {
 /// the total of the inputs without `init`. Without `init`, lane 0's exclusive scan is unspecified.
 template <class T, int Lanes = detail::warp_threads>
 class WarpScan {
-  static_assert(detail::check_item<T>());
   using plus = cuda::std::plus<>;
 
  public:
   using TempStorage = detail::no_storage;
 
   WarpScan() = default;
-  CUB_EXT_DEVICE explicit WarpScan(TempStorage& /*storage*/) {}
+  CUB_EXT_DEVICE WarpScan(TempStorage& /*storage*/) {}
 
   CUB_EXT_DEVICE void InclusiveSum(T input, T& output) { InclusiveScan(input, output, plus{}); }
   CUB_EXT_DEVICE void InclusiveSum(T input, T& output, T& aggregate) {
@@ -80,6 +79,59 @@ class WarpScan {
     scan(input, op, detail::just(init), &inclusive, &exclusive, nullptr);
   }
 
+  // The `Partial` calls scan only the first `valid` lanes, which is the same number in every lane. The other lanes'
+  // outputs keep their values, and `op` never sees their inputs. With no valid lane, `aggregate` is unspecified.
+
+  template <class Operator>
+  CUB_EXT_DEVICE void InclusiveScanPartial(T input, T& output, Operator op, int valid) {
+    scan_partial(input, op, valid, {}, &output, nullptr, nullptr);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void InclusiveScanPartial(T input, T& output, Operator op, int valid, T& aggregate) {
+    scan_partial(input, op, valid, {}, &output, nullptr, &aggregate);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void InclusiveScanPartial(T input, T& output, T init, Operator op, int valid) {
+    scan_partial(input, op, valid, detail::just(init), &output, nullptr, nullptr);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void InclusiveScanPartial(T input, T& output, T init, Operator op, int valid, T& aggregate) {
+    scan_partial(input, op, valid, detail::just(init), &output, nullptr, &aggregate);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void ExclusiveScanPartial(T input, T& output, Operator op, int valid) {
+    scan_partial(input, op, valid, {}, nullptr, &output, nullptr);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void ExclusiveScanPartial(T input, T& output, Operator op, int valid, T& aggregate) {
+    scan_partial(input, op, valid, {}, nullptr, &output, &aggregate);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void ExclusiveScanPartial(T input, T& output, T init, Operator op, int valid) {
+    scan_partial(input, op, valid, detail::just(init), nullptr, &output, nullptr);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void ExclusiveScanPartial(T input, T& output, T init, Operator op, int valid, T& aggregate) {
+    scan_partial(input, op, valid, detail::just(init), nullptr, &output, &aggregate);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void ScanPartial(T input, T& inclusive, T& exclusive, Operator op, int valid) {
+    scan_partial(input, op, valid, {}, &inclusive, &exclusive, nullptr);
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void ScanPartial(T input, T& inclusive, T& exclusive, T init, Operator op, int valid) {
+    scan_partial(input, op, valid, detail::just(init), &inclusive, &exclusive, nullptr);
+  }
+
   /// The `input` of lane `source` of this logical warp.
   CUB_EXT_DEVICE T Broadcast(T input, unsigned source) {
     return detail::shuffle(input, warp_.first + static_cast<int>(source), warp_.members);
@@ -96,6 +148,22 @@ class WarpScan {
     if (exclusive != nullptr) {
       detail::append_earlier_lanes(prefix, input, scanned, op, warp_.lane, warp_.members);
       *exclusive = prefix.get();
+    }
+  }
+
+  template <class Operator>
+  CUB_EXT_DEVICE void scan_partial(const T& input, Operator& op, int valid, detail::maybe<T> prefix, T* inclusive,
+                                   T* exclusive, T* aggregate) {
+    const bool is_valid = warp_.lane < valid;
+    const T scanned = detail::warp_inclusive_scan<Lanes>(input, op, warp_.lane, valid, warp_.members);
+    if (aggregate != nullptr) *aggregate = Broadcast(scanned, detail::clamp(valid, 1, Lanes) - 1);
+    if (inclusive != nullptr && is_valid) {
+      *inclusive = prefix.present ? static_cast<T>(op(prefix.get(), scanned)) : scanned;
+    }
+    if (exclusive != nullptr) {
+      // A lane that is not valid joins the shuffle as if it were the first, which combines nothing.
+      detail::append_earlier_lanes(prefix, input, scanned, op, is_valid ? warp_.lane : 0, warp_.members);
+      if (is_valid) *exclusive = prefix.get();
     }
   }
 

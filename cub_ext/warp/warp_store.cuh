@@ -1,6 +1,7 @@
 // WarpStore: writes a tile from the lanes of a logical warp to memory.
 #pragma once
 
+#include <cub_ext/warp/algorithm_names.cuh>
 #include <cub_ext/warp/direct_store.cuh>
 #include <cub_ext/warp/warp_exchange.cuh>
 
@@ -14,6 +15,9 @@ enum WarpStoreAlgorithm : std::uint8_t {
   WARP_STORE_TRANSPOSE
 };
 
+CUB_EXT_PRINT_BY_NAME(WarpStoreAlgorithm, "WARP_STORE_DIRECT", "WARP_STORE_STRIPED", "WARP_STORE_VECTORIZE",
+                      "WARP_STORE_TRANSPOSE")
+
 /// `BlockStore` for each logical warp of `Lanes` adjacent lanes. Each has its own storage, and synchronises before it
 /// uses that again.
 template <class T, int Items, WarpStoreAlgorithm Algorithm = WARP_STORE_DIRECT, int Lanes = detail::warp_threads>
@@ -26,7 +30,7 @@ class WarpStore {
 
   /// The block has one such storage, so only one logical warp at a time may transpose in it.
   CUB_EXT_DEVICE WarpStore() : WarpStore(detail::static_shared<TempStorage, WarpStore>()) {}
-  CUB_EXT_DEVICE explicit WarpStore(TempStorage& storage) : storage_(storage) {}
+  CUB_EXT_DEVICE WarpStore(TempStorage& storage) : storage_(storage) {}
 
   template <class It, class... Guard>
   CUB_EXT_DEVICE void Store(It tile, T (&items)[Items], Guard... guard) {
