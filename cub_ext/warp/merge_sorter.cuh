@@ -153,7 +153,8 @@ class merge_sorter {
       const bool has_work = has_whole_runs || runs.has_work();
       int places[Items] = {};
       stage(threads, keys);
-      if (has_work) runs.merge(stage_of<Key>(threads), goes_before, keys, places);
+      const auto part = runs.template find_part<true>(stage_of<Key>(threads), goes_before, {}, nullptr);
+      if (has_work) runs.merge(part, stage_of<Key>(threads), goes_before, keys, places);
       if constexpr (sizeof...(Values) > 0) {
         stage(threads, values...);
 #pragma unroll
@@ -203,7 +204,8 @@ class merge_sorter {
       return is_less(later_place, earlier_place);
     };
     uninitialized<Key> unused_bytes[Items];
-    runs.merge(storage_.keys, goes_before, unused_bytes, places);
+    const auto part = runs.template find_part<true>(storage_.keys, goes_before, {}, nullptr);
+    runs.merge(part, storage_.keys, goes_before, unused_bytes, places);
 #pragma unroll
     for (int& place : places) place = smaller(place, runs.end - 1);
   }

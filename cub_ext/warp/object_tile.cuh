@@ -15,8 +15,7 @@ namespace cub_ext::detail {
 /// no more than that.
 template <class T>
 inline constexpr bool exchanges_as_bytes =
-    (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>) || std::is_same_v<T, __half2> ||
-    std::is_same_v<T, __nv_bfloat162>;
+    has_trivial_copies<T> || std::is_same_v<T, __half2> || std::is_same_v<T, __nv_bfloat162>;
 
 template <class T>
 CUB_EXT_DEVICE void construct_in(uninitialized<T>& room, const T& item) {
