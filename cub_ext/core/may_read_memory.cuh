@@ -9,7 +9,7 @@ template <class T, class... Numbers>
 constexpr bool is_all_numbers();
 
 template <class Key, class Value>
-struct pair_members {
+struct pair_as_aggregate {
   Key key;
   Value value;
 };
@@ -18,7 +18,8 @@ struct pair_members {
 template <class T>
 inline constexpr bool counts_as_number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class Key, class Value>
-inline constexpr bool counts_as_number<KeyValuePair<Key, Value>> = detail::is_all_numbers<pair_members<Key, Value>>();
+inline constexpr bool counts_as_number<KeyValuePair<Key, Value>> =
+    detail::is_all_numbers<pair_as_aggregate<Key, Value>>();
 
 struct any_number {
   template <class T, std::enable_if_t<counts_as_number<T>, int> = 0>

@@ -66,7 +66,7 @@ template <class Query, class Value>
 Query query_of(const cuda::std::execution::prop<Query, Value>&);
 
 template <class... Parts>
-type_list<Parts...> parts_of(const cuda::std::execution::env<Parts...>&);
+type_list<Parts...> list_of_parts(const cuda::std::execution::env<Parts...>&);
 
 /// `cuda::execution::require` makes a property whose value is an `env` of the requirements. Its query has no public
 /// name.
@@ -77,7 +77,7 @@ template <class Env>
 using stated_requirements = decltype(std::declval<const Env&>().query(requirements_query{}));
 
 template <class Env>
-using requirements_of = decltype(detail::parts_of(std::declval<stated_requirements<Env>>()));
+using requirements_of = decltype(detail::list_of_parts(std::declval<stated_requirements<Env>>()));
 
 static_assert(requirements_of<one_requirement>::contains<cuda::execution::determinism::run_to_run_t>,
               "cub_ext cannot read the requirements of this CCCL");
