@@ -157,6 +157,28 @@ TEST_CASE("A scan may write before its input, and a reduction into it", "[aliasi
   });
 }
 
+TEST_CASE("A segmented reduction may write over its begins or its ends", "[aliasing]") {
+  const bool replaces_begins = GENERATE(false, true);
+  for_each_large_draw([&](draw& random) {
+    const std::size_t size = large_size(random);
+    const std::size_t longest = random.chance(2) ? 8 : size / 4;
+    std::vector<word> begins;
+    std::vector<word> ends;
+    std::vector<word> lengths;
+    for (std::size_t begin = 0; begin < size; begin = ends.back()) {
+      begins.push_back(static_cast<word>(begin));
+      ends.push_back(static_cast<word>(std::min(size, begin + random.below(longest))));
+      lengths.push_back(ends.back() - begins.back());
+    }
+    const device_buffer<word> ones(std::vector<word>(size, 1));
+    const device_buffer<word> first(begins);
+    const device_buffer<word> last(ends);
+    const device_buffer<word>& out = replaces_begins ? first : last;
+    RUN(DeviceSegmentedReduce::Sum, ones.data(), out.data(), lengths.size(), first.data(), last.data());
+    require_front(out, lengths);
+  });
+}
+
 TEST_CASE("A radix sort's outputs may overlap its inputs in any way", "[aliasing]") {
   for_each_draw([](draw& random) {
     const random_limits limits(random);

@@ -1,6 +1,7 @@
 // Under a comparator that is no order, merges and sorts still keep every item exactly once.
 #include <cmath>
 
+#include <cub_ext/block/block.cuh>
 #include <cub_ext/device/device_merge.cuh>
 #include <cub_ext/device/device_merge_sort.cuh>
 #include <cub_ext/device/one_call.cuh>
@@ -65,6 +66,37 @@ void check_merge(draw& random, std::size_t first_size, std::size_t second_size) 
   require_each_once(out, numbers_out, keys);
 }
 
+/// Groups of `Threads` each sort a tile. A block has several only if they are logical warps.
+template <int Threads, int Items, int Groups = 1>
+struct tile_shape {
+  using sorter = std::conditional_t<(Groups > 1), cub_ext::WarpMergeSort<float, Items, Threads, std::uint64_t>,
+                                    cub_ext::BlockMergeSort<float, Threads, Items, std::uint64_t>>;
+  static constexpr int threads = Threads;
+  static constexpr int items = Items;
+  static constexpr int groups = Groups;
+};
+
+/// Each group sorts its `valid` pairs.
+template <class Shape>
+__global__ void sort_tiles(float* keys, std::uint64_t* numbers, int valid, flawed_less less) {
+  using sorter = typename Shape::sorter;
+  const int group = static_cast<int>(threadIdx.x) / Shape::threads;
+  const int rank = static_cast<int>(threadIdx.x) % Shape::threads;
+  const int first = group * valid;
+  auto* const storage = reinterpret_cast<typename sorter::TempStorage*>(cub_ext::detail::dynamic_shared());
+  float own_keys[Shape::items] = {};
+  std::uint64_t own_numbers[Shape::items] = {};
+  cub_ext::LoadDirectBlocked(rank, keys + first, own_keys, valid);
+  cub_ext::LoadDirectBlocked(rank, numbers + first, own_numbers, valid);
+  if (valid == Shape::threads * Shape::items) {
+    sorter(storage[group]).Sort(own_keys, own_numbers, less);
+  } else {
+    sorter(storage[group]).Sort(own_keys, own_numbers, less, valid);
+  }
+  cub_ext::StoreDirectBlocked(rank, keys + first, own_keys, valid);
+  cub_ext::StoreDirectBlocked(rank, numbers + first, own_numbers, valid);
+}
+
 }  // namespace
 
 TEST_CASE("A merge keeps every item, also of unsorted inputs", "[merge]") {
@@ -106,5 +138,21 @@ TEST_CASE("A segmented sort keeps every item in its own segment", "[segmented_so
                                    cub_ext::args::counted(bounds.data(), rows), bounds.data() + 1,
                                    flawed_less{static_cast<int>(random.below(3))});
     require_each_once(sorted, numbers, keys, row_size);
+  });
+}
+
+TEMPLATE_TEST_CASE("A block's or a warp's sort keeps every item", "[block]", (tile_shape<256, 5>), (tile_shape<150, 3>),
+                   (tile_shape<32, 4, 3>), (tile_shape<8, 7, 8>)) {
+  constexpr int tile_items = TestType::threads * TestType::items;
+  constexpr int storage_bytes = TestType::groups * sizeof(typename TestType::sorter::TempStorage);
+  for_each_draw([](draw& random) {
+    const int valid = random.chance(2) ? tile_items : 1 + static_cast<int>(random.below(tile_items));
+    const std::vector<float> keys = keys_with_nans(random, std::size_t{TestType::groups} * valid, false);
+    const device_buffer<float> sorted(keys);
+    const device_buffer<std::uint64_t> numbers(numbered<std::uint64_t>(keys.size()));
+    REQUIRE_CUDA(cub_ext::detail::launch(sort_tiles<TestType>, {1, TestType::threads * TestType::groups, storage_bytes},
+                                         sorted.data(), numbers.data(), valid,
+                                         flawed_less{static_cast<int>(random.below(3))}));
+    require_each_once(sorted, numbers, keys, valid);
   });
 }

@@ -55,6 +55,15 @@ TEST_CASE("reduce_by_key may write over its keys and its values", "[thrust]") {
   });
 }
 
+TEST_CASE("set_intersection and set_difference may write over their first range", "[thrust]") {
+  compare_in_place([](auto policy, word* a, word* b, word* out_a, word* /*out_b*/, std::size_t size) {
+    return counts(thrust::set_intersection(policy, a, a + size, b, b + size, out_a, by_key{}) - out_a, 0);
+  });
+  compare_in_place([](auto policy, word* a, word* b, word* out_a, word* /*out_b*/, std::size_t size) {
+    return counts(thrust::set_difference(policy, a, a + size, b, b + size, out_a, by_key{}) - out_a, 0);
+  });
+}
+
 TEST_CASE("A search may write over its needles", "[thrust]") {
   const int size = GENERATE(1000, cub_ext::detail::least_guided_needles + 1000);
   draw random(1);

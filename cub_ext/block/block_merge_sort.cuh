@@ -11,6 +11,8 @@ template <int Threads>
 struct sorting_block {
   int rank;
 
+  CUB_EXT_DEVICE unsigned members() const { return first_lanes(block_thread<Threads>{rank}.lanes()); }
+
   /// The first round meets the whole block, so that one sort may follow another without a barrier, as in CUB.
   CUB_EXT_DEVICE void synchronise(int threads) const {
     if (threads > 2 && threads <= warp_threads && Threads % warp_threads == 0) {

@@ -1,8 +1,8 @@
 // Function qualifiers, and what keeps apart the host code and kernels of builds that meet in one process.
 //
 // Each shared library has its own kernels, and often its own CUDA runtime, so none may use another's launchers. Within
-// a library, files of different releases, architectures or default streams may not either. Public types are not marked,
-// so that they still pass between such files.
+// a library, files of different releases, architectures, default streams or ways of linking may not either. Public
+// types are not marked, so that they still pass between such files.
 #pragma once
 
 #include <cub_ext/version.cuh>
@@ -69,10 +69,19 @@ namespace std = ::cuda::std;
 #define CUB_EXT_ABI_STREAM
 #endif
 
+// Relocatable code has other launch bounds, and so other plans.
+#if defined(__CUDACC_RDC__) && defined(__CUDACC_DEBUG__)
+#define CUB_EXT_ABI_LINKING _rdc_debug
+#elif defined(__CUDACC_RDC__)
+#define CUB_EXT_ABI_LINKING _rdc
+#else
+#define CUB_EXT_ABI_LINKING
+#endif
+
 /// As in `v0_2_0_sm800900`.
 #define CUB_EXT_ABI_NAME                                                                                          \
   CUB_EXT_PASTE(v, CUB_EXT_MAJOR_VERSION, _, CUB_EXT_MINOR_VERSION, _, CUB_EXT_PATCH_VERSION, CUB_EXT_ABI_STREAM, \
-                CUB_EXT_ABI_ARCHITECTURES)
+                CUB_EXT_ABI_LINKING, CUB_EXT_ABI_ARCHITECTURES)
 
 /// Follows `inline namespace`, around everything but public types and what they are made of.
 #ifdef __CUDACC_RTC__

@@ -3,8 +3,10 @@
 
 #include <cuda/std/utility>
 
+#include <cub_ext/agent/for_each/problems/copies.cuh>
 #include <cub_ext/agent/lookback/few_segments_kernel.cuh>
 #include <cub_ext/dispatch/line.cuh>
+#include <cub_ext/dispatch/overlap.cuh>
 #include <cub_ext/dispatch/reduce.cuh>
 #include <cub_ext/dispatch/scan.cuh>
 
@@ -70,6 +72,44 @@ struct reserved_pieces {
   uninitialized<Accumulator>* results;
 };
 
+/// Warps read a segment's offsets at any time, even after its result is written. So they get a copy of an array of
+/// offsets that the results replace.
+template <class Offsets, class Out, class Size>
+class protected_offsets {
+  using offset = value_of<Offsets>;
+  static constexpr bool may_be_replaced = points_to<Offsets, offset> && std::is_same_v<Out, offset*>;
+
+ public:
+  protected_offsets([[maybe_unused]] storage_layout& space, Offsets offsets, [[maybe_unused]] Out out, Size count)
+      : offsets_(offsets), count_(count) {
+    if constexpr (may_be_replaced) {
+      const bool are_replaced = out != nullptr && !detail::are_apart(detail::span_of(offsets, count.capacity),
+                                                                     detail::span_of(out, count.capacity));
+      if (are_replaced) copy_ = space.take<offset>(count.capacity);
+    }
+  }
+
+  Offsets get() const {
+    if constexpr (may_be_replaced) {
+      if (copy_ != nullptr) return copy_;
+    }
+    return offsets_;
+  }
+
+  cudaError_t make_copy([[maybe_unused]] cudaStream_t stream) const {
+    if constexpr (may_be_replaced) {
+      if (copy_ != nullptr)
+        return detail::for_each(constructing_copies<offset, const offset*>{offsets_, copy_}, count_, stream);
+    }
+    return cudaSuccess;
+  }
+
+ private:
+  Offsets offsets_;
+  Size count_;
+  offset* copy_ = nullptr;
+};
+
 template <class In, class Reduction, class Size, class Begins, class Ends>
 cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction,
                             const given_segments<Size, Begins, Ends>& segments) {
@@ -78,13 +118,17 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   constexpr int places_per_pair = chunks::items * bytes_of<word_pair> / bytes_of<unsigned[pieces_type::slots_per_cell]>;
   using counters = zeroing_counters<chunks::padding, places_per_pair>;
   storage_layout space(call);
-  const measuring_launch<Begins, Ends, Size, counters> measure(space, segments.begins, segments.ends, segments.count);
+  const protected_offsets begins(space, segments.begins, reduction.out, segments.count);
+  const protected_offsets ends(space, segments.ends, reduction.out, segments.count);
+  const measuring_launch<Begins, Ends, Size, counters> measure(space, begins.get(), ends.get(), segments.count);
   const pieces_type pieces(space, chunks::most_cells);
   const line_launch<segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction>> start(space);
   [[maybe_unused]] const auto snapshot = detail::reserve_snapshot<Size>(space, most_few_blocks);
   [[maybe_unused]] auto* const verdicts = space.take<mailbox<bool>>(most_few_blocks);
   if (!space.ready()) return space.status();
   if (segments.count.capacity == 0) return cudaSuccess;
+  CUB_EXT_TRY(begins.make_copy(call.stream));
+  CUB_EXT_TRY(ends.make_copy(call.stream));
   using problem = segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction, true>;
   if constexpr (can_take_directly<problem>) {
     if (segments.count.capacity <= most_few_segments) {

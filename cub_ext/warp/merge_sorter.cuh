@@ -6,18 +6,34 @@
 
 namespace cub_ext::detail {
 
-/// `Group` has a thread's `rank`, `synchronise(threads)` for aligned groups of so many, and `synchronise_all()`.
+/// A word for each warp, through which `share_merge` passes cuts. One warp needs none.
+template <int Threads, bool HasSeveralWarps = (Threads > warp_threads)>
+struct warp_cut_storage {
+  uninitialized<int> cuts[divide_up(Threads, warp_threads)];
+
+  CUB_EXT_DEVICE int* cuts_from(int warp) { return &cuts[warp].get(); }
+};
+
+template <int Threads>
+struct warp_cut_storage<Threads, false> {
+  CUB_EXT_DEVICE int* cuts_from(int /*warp*/) { return nullptr; }
+};
+
+/// `Group` has a thread's `rank`, the `members()` of its warp, `synchronise(threads)` for aligned groups of so many,
+/// and `synchronise_all()`.
 template <class Key, class Value, int Threads, int Items, class Group>
 class merge_sorter {
   static constexpr int tile_items = Threads * Items;
 
- public:
-  struct TempStorage : aliased<TempStorage> {
+  struct tile_storage {
     union {
       uninitialized<Key> keys[tile_items];
       uninitialized<Value> values[tile_items];
     };
   };
+
+ public:
+  struct TempStorage : aliased<TempStorage>, tile_storage, warp_cut_storage<Threads> {};
 
   CUB_EXT_DEVICE merge_sorter(TempStorage& storage, Group group) : storage_(storage), group_(group) {}
 
@@ -122,15 +138,24 @@ class merge_sorter {
     }
   }
 
+  /// The thread's part of a merge by groups of `threads`. Every thread calls this.
+  template <class Less, class GoesBefore>
+  CUB_EXT_DEVICE merge_part<int> find_part(const run_pair<Items>& runs, int threads, uninitialized<Key>* stage,
+                                           GoesBefore& goes_before) const {
+    const merging_threads merging{group_.rank & (threads - 1), threads, Items, group_.members()};
+    int* const warp_cuts = storage_.cuts_from((group_.rank & -threads) / warp_threads);
+    return runs.template find_part<is_strict_order<Less, Key>>(stage, goes_before, merging, warp_cuts);
+  }
+
   // ---- Items that move as bytes.
 
   /// Keys and values take turns in the storage. While warps merge by themselves, each keeps to a part of its own.
   template <class T>
   CUB_EXT_DEVICE uninitialized<T>* stage_of(int threads) const {
-    constexpr int unused_bytes = (bytes_of<TempStorage> / tile_items - bytes_of<T>)*Items * warp_threads;
+    constexpr int unused_bytes = (bytes_of<tile_storage> / tile_items - bytes_of<T>)*Items * warp_threads;
     const int skipped =
         Threads > warp_threads && threads <= warp_threads ? group_.rank / warp_threads * unused_bytes : 0;
-    return reinterpret_cast<uninitialized<T>*>(reinterpret_cast<unsigned char*>(&storage_) + skipped);
+    return reinterpret_cast<uninitialized<T>*>(reinterpret_cast<unsigned char*>(storage_.keys) + skipped);
   }
 
   template <class T>
@@ -153,7 +178,7 @@ class merge_sorter {
       const bool has_work = has_whole_runs || runs.has_work();
       int places[Items] = {};
       stage(threads, keys);
-      const auto part = runs.template find_part<true>(stage_of<Key>(threads), goes_before, {}, nullptr);
+      const auto part = find_part<Less>(runs, threads, stage_of<Key>(threads), goes_before);
       if (has_work) runs.merge(part, stage_of<Key>(threads), goes_before, keys, places);
       if constexpr (sizeof...(Values) > 0) {
         stage(threads, values...);
@@ -199,12 +224,12 @@ class merge_sorter {
       return;
     }
     const run_pair<Items> runs(group_.rank, threads, valid);
-    if (!runs.has_work()) return;
     auto goes_before = [&](const Key& /*later*/, const Key& /*earlier*/, int later_place, int earlier_place) {
       return is_less(later_place, earlier_place);
     };
+    const auto part = find_part<Less>(runs, threads, storage_.keys, goes_before);
+    if (!runs.has_work()) return;
     uninitialized<Key> unused_bytes[Items];
-    const auto part = runs.template find_part<true>(storage_.keys, goes_before, {}, nullptr);
     runs.merge(part, storage_.keys, goes_before, unused_bytes, places);
 #pragma unroll
     for (int& place : places) place = smaller(place, runs.end - 1);

@@ -11,6 +11,7 @@ struct sorting_warp {
   logical_warp<Lanes> warp;
   int rank = warp.lane;
 
+  CUB_EXT_DEVICE unsigned members() const { return warp.members; }
   CUB_EXT_DEVICE void synchronise(int /*threads*/) const { synchronise_all(); }
   CUB_EXT_DEVICE void synchronise_all() const { __syncwarp(warp.members); }
 };
@@ -25,7 +26,7 @@ class WarpMergeSort : public detail::merge_sorter<Key, Value, Lanes, Items, deta
  public:
   CUB_EXT_DEVICE WarpMergeSort(typename sorter::TempStorage& storage) : sorter(storage, {}) {}
 
-  CUB_EXT_DEVICE unsigned get_member_mask() const { return this->group().warp.members; }
+  CUB_EXT_DEVICE unsigned get_member_mask() const { return this->group().members(); }
 };
 
 }  // namespace cub_ext

@@ -155,3 +155,17 @@ It is_sorted_until(const Policy& policy, It first, It last, Less less) {
 
 }  // namespace CUB_EXT_ABI
 }  // namespace thrust_ext::detail
+
+// Before 3.2, Thrust's searches default to a private class that only says `a < b`. It keeps the fast paths of `less<>`.
+#if THRUST_VERSION < 300200
+CUB_EXT_DETAIL_BEGIN
+
+using thrust_search_less = THRUST_NS_QUALIFIER::system::detail::generic::detail::binary_search_less;
+
+template <>
+struct by_value<thrust_search_less> : ignores_addresses {};
+template <class Key>
+inline constexpr bool is_strict_order<thrust_search_less, Key> = is_strict_order<cuda::std::less<>, Key>;
+
+CUB_EXT_DETAIL_END
+#endif

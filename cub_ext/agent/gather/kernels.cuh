@@ -203,8 +203,7 @@ struct clustered_gather {
 };
 
 template <class Rows>
-__global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threads, cluster_blocks))
-    cluster_kernel(clustered_gather<Rows> gather) {
+__global__ void CUB_EXT_BOUNDS(cluster_threads, cluster_blocks) cluster_kernel(clustered_gather<Rows> gather) {
   wait_for_previous_grid();
   const sliced_rows sliced = gather.plan->slices();
   const unsigned tiles = sliced.count > 0 ? gather.tiles() : 0;
@@ -215,8 +214,7 @@ __global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threa
 
 /// Blocks draw the runs of one slice after another, and of one column after another, so L2 needs only a few slices.
 template <class Rows>
-__global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threads, 4))
-    fetch_kernel(clustered_gather<Rows> gather) {
+__global__ void CUB_EXT_BOUNDS(cluster_threads, 4) fetch_kernel(clustered_gather<Rows> gather) {
   wait_for_previous_grid();
   const sliced_rows sliced = gather.plan->slices();
   if (sliced.count == 0) return;
@@ -246,8 +244,7 @@ __global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threa
 }
 
 template <class Rows>
-__global__ void __launch_bounds__(cluster_threads, blocks_that_fit(cluster_threads, decluster_blocks))
-    decluster_kernel(clustered_gather<Rows> gather) {
+__global__ void CUB_EXT_BOUNDS(cluster_threads, decluster_blocks) decluster_kernel(clustered_gather<Rows> gather) {
   wait_for_previous_grid();
   const unsigned tiles = gather.plan->slices().count > 0 ? gather.tiles() : 0;
 #pragma unroll 1
