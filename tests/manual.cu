@@ -20,6 +20,8 @@ ints first(const thrust::device_vector<T>& items, int count) {
   return ints(items.begin(), items.begin() + count);
 }
 
+ints whole(const thrust::device_vector<int>& items) { return ints(items.begin(), items.end()); }
+
 TEST_CASE("The three front ends", "[manual]") {
   thrust::device_vector<int> in{1, 2, 3, 4, 5}, out(5), count(1);
 
@@ -158,6 +160,187 @@ TEST_CASE("Many columns", "[manual]") {
   REQUIRE(first(kept_ids, count[0]) == ints{20, 40});
   REQUIRE(kept_prices[0] == 2.5);
   REQUIRE(kept_valid[0] == 0b01);
+}
+
+// ---- The reference: one example for each class.
+
+TEST_CASE("DeviceScan", "[manual]") {
+  thrust::device_vector<int> keys{7, 7, 8, 8}, in{3, 1, 4, 2}, sums(4), sums_by_key(4);
+  cub_ext::DeviceScan::ExclusiveSum(in.data(), sums.data(), 4);                           // 0 3 4 8
+  cub_ext::DeviceScan::InclusiveSumByKey(keys.data(), in.data(), sums_by_key.data(), 4);  // 3 4 4 6
+  REQUIRE(whole(sums) == ints{0, 3, 4, 8});
+  REQUIRE(whole(sums_by_key) == ints{3, 4, 4, 6});
+}
+
+TEST_CASE("DeviceSegmentedScan", "[manual]") {
+  thrust::device_vector<int> in{1, 2, 3, 4, 5}, offsets{0, 2, 5}, out(5);
+  cub_ext::DeviceSegmentedScan::InclusiveSegmentedSum(in.data(), out.data(), offsets.data(), offsets.data() + 1, 2);
+  // out: 1 3, 3 7 12
+  REQUIRE(whole(out) == ints{1, 3, 3, 7, 12});
+}
+
+TEST_CASE("DeviceSelect", "[manual]") {
+  thrust::device_vector<int> in{1, 1, 2, 3, 3}, odd(5), count(1);
+  cub_ext::DeviceSelect::If(in.data(), odd.data(), count.data(), 5, is_odd{});  // odd: 1 1 3 3, count: 4
+  cub_ext::DeviceSelect::Unique(in.data(), count.data(), 5);                    // in: 1 2 3, count: 3
+  REQUIRE(first(odd, 4) == ints{1, 1, 3, 3});
+  REQUIRE(first(in, count[0]) == ints{1, 2, 3});
+}
+
+TEST_CASE("DevicePartition", "[manual]") {
+  thrust::device_vector<int> in{1, 2, 3, 4, 5}, out(5), count(1);
+  cub_ext::DevicePartition::If(in.data(), out.data(), count.data(), 5, is_odd{});  // out: 1 3 5 4 2, count: 3
+  cub_ext::DevicePartition::StableIf(in.data(), count.data(), 5, is_odd{});        // in: 1 3 5 2 4
+  REQUIRE(whole(out) == ints{1, 3, 5, 4, 2});
+  REQUIRE(whole(in) == ints{1, 3, 5, 2, 4});
+  REQUIRE(count[0] == 3);
+}
+
+TEST_CASE("DeviceReduce", "[manual]") {
+  thrust::device_vector<int> in{3, 9, 4, 9}, sum(1), greatest(1), index(1);
+  cub_ext::DeviceReduce::Sum(in.data(), sum.data(), 4);                        // 25
+  cub_ext::DeviceReduce::ArgMax(in.data(), greatest.data(), index.data(), 4);  // 9, at index 1
+  REQUIRE(ints{sum[0], greatest[0], index[0]} == ints{25, 9, 1});
+}
+
+TEST_CASE("DeviceSegmentedReduce", "[manual]") {
+  thrust::device_vector<int> in{1, 2, 3, 4, 5, 6}, offsets{0, 2, 2, 6}, sums(3), row_sums(2);
+  cub_ext::DeviceSegmentedReduce::Sum(in.data(), sums.data(), 3, offsets.data(), offsets.data() + 1);  // 3 0 18
+  cub_ext::DeviceSegmentedReduce::Sum(in.data(), row_sums.data(), 2, /*segment_size=*/3);              // 6 15
+  REQUIRE(whole(sums) == ints{3, 0, 18});
+  REQUIRE(whole(row_sums) == ints{6, 15});
+}
+
+TEST_CASE("DeviceRunLengthEncode", "[manual]") {
+  thrust::device_vector<int> in{7, 7, 2, 7, 7, 7}, keys(6), lengths(6), count(1);
+  cub_ext::DeviceRunLengthEncode::Encode(in.data(), keys.data(), lengths.data(), count.data(), 6);
+  // keys: 7 2 7, lengths: 2 1 3, count: 3
+  REQUIRE(first(keys, count[0]) == ints{7, 2, 7});
+  REQUIRE(first(lengths, count[0]) == ints{2, 1, 3});
+}
+
+TEST_CASE("DeviceMerge", "[manual]") {
+  thrust::device_vector<int> a{1, 4, 6}, b{2, 4}, out(5);
+  cub_ext::DeviceMerge::MergeKeys(a.data(), 3, b.data(), 2, out.data());  // 1 2 4 4 6
+  REQUIRE(whole(out) == ints{1, 2, 4, 4, 6});
+}
+
+TEST_CASE("DeviceSetOperations", "[manual]") {
+  thrust::device_vector<int> a{1, 4, 4, 6}, b{4, 6, 7}, out(4), count(1);
+  cub_ext::DeviceSetOperations::Difference(a.data(), 4, b.data(), 3, out.data(), count.data());  // out: 1 4, count: 2
+  REQUIRE(first(out, count[0]) == ints{1, 4});
+}
+
+TEST_CASE("DeviceRadixSort", "[manual]") {
+  thrust::device_vector<int> keys{30, 10, 30, 20}, values{0, 1, 2, 3}, keys_out(4), values_out(4);
+  cub_ext::DeviceRadixSort::SortPairs(keys.data().get(), keys_out.data().get(), values.data().get(),
+                                      values_out.data().get(), 4);
+  // keys_out: 10 20 30 30, values_out: 1 3 0 2
+
+  thrust::device_vector<int> spare(4);
+  cub_ext::DoubleBuffer<int> buffers(keys.data().get(), spare.data().get());
+  cub_ext::DeviceRadixSort::SortKeysDescending(buffers, 4);  // buffers.Current(): 30 30 20 10
+  REQUIRE(whole(keys_out) == ints{10, 20, 30, 30});
+  REQUIRE(whole(values_out) == ints{1, 3, 0, 2});
+  REQUIRE(whole(buffers.selector == 0 ? keys : spare) == ints{30, 30, 20, 10});
+}
+
+TEST_CASE("DeviceMergeSort", "[manual]") {
+  thrust::device_vector<int> keys{25, 11, 20, 13};
+  const auto by_tens = [] __host__ __device__(int a, int b) { return a / 10 < b / 10; };
+  cub_ext::DeviceMergeSort::SortKeys(keys.data(), 4, by_tens);  // 11 13 25 20
+  REQUIRE(whole(keys) == ints{11, 13, 25, 20});
+}
+
+TEST_CASE("DeviceSegmentedSort", "[manual]") {
+  thrust::device_vector<int> keys{9, 4, 7, 1, 5}, offsets{0, 2, 5}, out(5);
+  cub_ext::DeviceSegmentedSort::SortKeys(keys.data().get(), out.data().get(), 5, 2, offsets.data(), offsets.data() + 1);
+  // out: 4 9, 1 5 7
+  REQUIRE(whole(out) == ints{4, 9, 1, 5, 7});
+}
+
+TEST_CASE("DeviceTopK and DeviceBatchedTopK", "[manual]") {
+  thrust::device_vector<int> scores{5, 9, 2, 9, 7, 8}, best(2), positions(2);
+  cub_ext::DeviceTopK::ArgMax(scores.data(), best.data(), positions.data(), 6, /*k=*/2);  // best: 9 9, positions: 1 3
+
+  thrust::device_vector<int> row_best(4);  // The same scores as two rows of three.
+  const thrust::device_vector<int*> rows{scores.data().get(), scores.data().get() + 3};
+  const thrust::device_vector<int*> outputs{row_best.data().get(), row_best.data().get() + 2};
+  cub_ext::DeviceBatchedTopK::MaxKeys(rows.data(), outputs.data(), /*sizes=*/3, /*k=*/2, /*segments=*/2);  // 9 5, 9 8
+  REQUIRE(whole(best) == ints{9, 9});
+  REQUIRE(whole(positions) == ints{1, 3});
+  REQUIRE(whole(row_best) == ints{9, 5, 9, 8});
+}
+
+TEST_CASE("DeviceFind", "[manual]") {
+  thrust::device_vector<int> range{10, 20, 20, 30}, values{20, 5, 35}, lower(3), upper(3);
+  cub_ext::DeviceFind::EqualRange(range.data(), 4, values.data(), 3, lower.data(), upper.data());
+  // lower: 1 0 4, upper: 3 0 4
+  REQUIRE(whole(lower) == ints{1, 0, 4});
+  REQUIRE(whole(upper) == ints{3, 0, 4});
+}
+
+TEST_CASE("DeviceExpand", "[manual]") {
+  thrust::device_vector<int> values{7, 8, 9}, counts{2, 0, 3}, out(5);
+  thrust::device_vector<std::int64_t> total(1);
+  cub_ext::DeviceExpand::Repeat(values.data(), counts.data(), out.data(), total.data(), 3);  // out: 7 7 9 9 9, total: 5
+  REQUIRE(whole(out) == ints{7, 7, 9, 9, 9});
+  REQUIRE(total[0] == 5);
+}
+
+TEST_CASE("DeviceJoin", "[manual]") {
+  thrust::device_vector<int> left{1, 2, 4}, right{1, 1, 4}, left_indices(4), right_indices(4);
+  thrust::device_vector<std::int64_t> count(1);
+  cub_ext::DeviceJoin::Left(left.data(), 3, right.data(), 3, left_indices.data(), right_indices.data(), count.data());
+  // left_indices: 0 0 1 2, right_indices: 0 1 -1 2, count: 4
+  REQUIRE(whole(left_indices) == ints{0, 0, 1, 2});
+  REQUIRE(whole(right_indices) == ints{0, 1, -1, 2});
+  REQUIRE(count[0] == 4);
+}
+
+TEST_CASE("DeviceFor", "[manual]") {
+  thrust::device_vector<int> items{1, 2, 3};
+  cub_ext::DeviceFor::ForEachN(items.data(), 3, [] __device__(int& item) { item *= item; });  // 1 4 9
+  REQUIRE(whole(items) == ints{1, 4, 9});
+}
+
+TEST_CASE("DeviceTransform", "[manual]") {
+  thrust::device_vector<int> a{1, 2, 3}, b{10, 20, 30}, out(3);
+  cub_ext::DeviceTransform::Transform(cuda::std::make_tuple(a.data(), b.data()), out.data(), 3, cuda::std::plus<>{});
+  // out: 11 22 33
+  REQUIRE(whole(out) == ints{11, 22, 33});
+}
+
+TEST_CASE("DeviceAdjacentDifference", "[manual]") {
+  thrust::device_vector<int> items{1, 4, 9, 16};
+  cub_ext::DeviceAdjacentDifference::SubtractLeft(items.data(), 4);  // 1 3 5 7
+  REQUIRE(whole(items) == ints{1, 3, 5, 7});
+}
+
+TEST_CASE("DeviceCopy", "[manual]") {
+  thrust::device_vector<int> a{1, 2}, b{3, 4, 5}, joined(5), sizes{2, 3};
+  const thrust::device_vector<int*> inputs{a.data().get(), b.data().get()};
+  const thrust::device_vector<int*> outputs{joined.data().get(), joined.data().get() + 2};
+  cub_ext::DeviceCopy::Batched(inputs.data(), outputs.data(), sizes.data(), 2);  // joined: 1 2 3 4 5
+  REQUIRE(whole(joined) == ints{1, 2, 3, 4, 5});
+}
+
+TEST_CASE("DeviceHistogram", "[manual]") {
+  thrust::device_vector<float> samples{0.5F, 2.5F, 2.0F, 3.0F};
+  thrust::device_vector<int> counters(3);
+  cub_ext::DeviceHistogram::HistogramEven(samples.data(), counters.data().get(), /*num_levels=*/4, 0.0F, 3.0F, 4);
+  // counters: 1 0 2. The sample 3.0 is in no bin.
+  REQUIRE(whole(counters) == ints{1, 0, 2});
+}
+
+TEST_CASE("DeviceColumns", "[manual]") {
+  thrust::device_vector<int> ids{10, 20, 30}, rows{2, 0}, ids_out(2);
+  thrust::device_vector<double> prices{1.5, 2.5, 3.5}, prices_out(2);
+  const cub_ext::Column columns[] = {{ids.data().get(), ids_out.data().get(), sizeof(int)},
+                                     {prices.data().get(), prices_out.data().get(), sizeof(double)}};
+  cub_ext::DeviceColumns::Gather(columns, rows.data(), 2, /*source_rows=*/3);  // ids_out: 30 10, prices_out: 3.5 1.5
+  REQUIRE(whole(ids_out) == ints{30, 10});
+  REQUIRE(std::vector<double>(prices_out.begin(), prices_out.end()) == std::vector<double>{3.5, 1.5});
 }
 
 TEST_CASE("CUB's small types", "[manual]") {
