@@ -25,6 +25,10 @@ struct searched_range {
     return needs_originals<typename Order::comparator, It>;
   }
 
+  template <class It>
+  using operand = std::conditional_t<needs_originals<typename Order::comparator, It>,
+                                     original<decltype(std::declval<It&>() + std::int64_t{})>, value_of<It>>;
+
   /// An item or a needle, as `order` takes it.
   template <class It>
   static CUB_EXT_DEVICE auto read(const It& from, std::int64_t index) {
@@ -122,7 +126,7 @@ struct lookup_problem {
   static_assert(holds<bounds_contract<Results>>);
 
   struct loaded {
-    decltype(Range::read(std::declval<Needles>(), 0)) needle;
+    typename Range::template operand<Needles> needle;
     std::int64_t index;
   };
 
