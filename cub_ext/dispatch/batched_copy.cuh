@@ -1,7 +1,7 @@
 // Builds the batched copies from a call's arguments.
 #pragma once
 
-#include <cub_ext/agent/merge_path/problems/batched_copy.cuh>
+#include <cub_ext/agent/segments/problems/batched_copy.cuh>
 #include <cub_ext/dispatch/line.cuh>
 
 CUB_EXT_DETAIL_BEGIN

@@ -1,8 +1,8 @@
 // Chooses how to find the bounds of needles in a sorted range, and launches that.
 #pragma once
 
-#include <cub_ext/agent/for_each/problems/lookups.cuh>
-#include <cub_ext/agent/merge_path/problems/sorted_bounds.cuh>
+#include <cub_ext/agent/search/lookups.cuh>
+#include <cub_ext/agent/search/sorted_bounds.cuh>
 #include <cub_ext/core/outputs.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/merge.cuh>
@@ -43,6 +43,17 @@ cudaError_t look_up(const Range& range, Needles needles, Size count, Results res
   return detail::for_each(lookup_problem<Needles, Range, Results, Way>{needles, range, results, way}, count, stream);
 }
 
+/// Whether `find_bounds` may be quicker than `bisect_bounds` for so many needles.
+inline bool bounds_gain_from_storage(std::int64_t needles) { return needles >= least_guided_needles; }
+
+/// For needles in any order, without storage.
+template <class Range, class RangeSize, class Needles, class Size, class Results, class Less>
+cudaError_t bisect_bounds(Range items, RangeSize num_items, Needles values, Size num_values, Results results, Less less,
+                          cudaStream_t stream) {
+  return detail::look_up(detail::make_searched_range<Results>(items, num_items, less), detail::unwrap_input(values),
+                         num_values, results, by_bisection{}, stream);
+}
+
 /// Has no `bits` where the range or the needles are too few to pay for it. Its storage never shrinks as they grow.
 template <class Item>
 sampled_index<Item> reserve_index(storage_layout& space, std::int64_t items, std::int64_t needles) {
@@ -51,7 +62,7 @@ sampled_index<Item> reserve_index(storage_layout& space, std::int64_t items, std
   const std::int64_t finest = items >> index.shift;
   const std::int64_t most = smaller<std::int64_t>(needles / 4, most_sample_bytes / bytes_of<Item>);
   while (finest >> index.bits > 0 && most >> index.bits > 1) ++index.bits;
-  if (index.bits < index.least_bits || needles < least_guided_needles) return {};
+  if (index.bits < index.least_bits || !bounds_gain_from_storage(needles)) return {};
   while (items >> index.shift >> index.bits > 0) ++index.shift;
   index.samples = space.take<uninitialized<Item>>(index.start_of(0) + smaller<std::int64_t>(finest, 1 << index.bits) +
                                                   index.node_items);

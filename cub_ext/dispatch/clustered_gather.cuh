@@ -4,6 +4,8 @@
 #include <cuda/std/span>
 
 #include <cub_ext/agent/gather/kernels.cuh>
+#include <cub_ext/dispatch/overlap.cuh>
+#include <cub_ext/dispatch/transform.cuh>
 #include <cub_ext/runtime/launch.cuh>
 #include <cub_ext/runtime/storage_layout.cuh>
 
@@ -56,5 +58,39 @@ class clustered_launch {
   std::uint16_t* ranks_;
   std::uint16_t* run_starts_;
 };
+
+/// A gather from an array of unknown length, as Thrust's is.
+template <class Number, class Item>
+struct array_gather {
+  const Number* map;
+  std::int64_t size;
+  const Item* in;
+  Item* out;
+
+  /// The passes read the map again, so the output must be apart from it. Only they can tell whether the output
+  /// overlaps the source: see `clustered_gather::postpone`.
+  bool may_cluster() const {
+    const Column column{in, out, sizeof(Item)};
+    return clustered_item_bytes({&column, 1}, size, no_capacity) > 0 &&
+           detail::are_apart(detail::span_of(map, size), detail::span_of(out, size));
+  }
+
+  /// Both phases. `gathered` is an iterator over `in[map[row]]`, for the rows that the passes leave.
+  template <class Gathered>
+  cudaError_t run_in_clusters(call_context call, Gathered gathered) const {
+    storage_layout space(call);
+    const clustered_launch cluster(space, size, no_capacity);
+    if (!space.ready()) return space.status();
+    const gathered_rows<const Number*, host_size, unchecked_size> rows{map, {size}, {}};
+    CUB_EXT_TRY(cluster({{Column{in, out, sizeof(Item)}}, nullptr, 1}, sizeof(Item), rows, call.stream));
+    return detail::transform(call, gathered, out, detail::make_device_size(cluster.direct_rows(), 0, size),
+                             cuda::std::identity{});
+  }
+};
+
+template <class Number, class Item>
+array_gather<Number, Item> make_array_gather(const Number* map, std::int64_t size, const Item* in, Item* out) {
+  return {map, size, in, out};
+}
 
 CUB_EXT_DETAIL_END

@@ -1,7 +1,7 @@
 // Builds the expansions from a call's arguments.
 #pragma once
 
-#include <cub_ext/agent/merge_path/problems/expand.cuh>
+#include <cub_ext/agent/segments/problems/expand.cuh>
 #include <cub_ext/core/outputs.cuh>
 #include <cub_ext/dispatch/line.cuh>
 #include <cub_ext/dispatch/stand_ins.cuh>

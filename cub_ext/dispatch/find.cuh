@@ -1,7 +1,7 @@
 // Launches the search for the first item that passes a test.
 #pragma once
 
-#include <cub_ext/agent/for_each/find_kernel.cuh>
+#include <cub_ext/agent/search/find_kernel.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 
 CUB_EXT_DETAIL_BEGIN

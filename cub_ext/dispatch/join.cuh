@@ -1,7 +1,7 @@
 // Launches a join: a search for each left row, and then an expansion or a selection.
 #pragma once
 
-#include <cub_ext/agent/merge_path/problems/join.cuh>
+#include <cub_ext/agent/search/join.cuh>
 #include <cub_ext/dispatch/bounds.cuh>
 #include <cub_ext/dispatch/expand.cuh>
 #include <cub_ext/dispatch/select.cuh>
@@ -10,12 +10,10 @@ CUB_EXT_DETAIL_BEGIN
 
 /// Runs `search(call)` in a part of the storage, and then `finish()`.
 template <class Search, class Finish>
-cudaError_t run_join(call_context call, storage_layout& space, Search search, Finish finish) {
-  std::size_t bytes = 0;
-  CUB_EXT_TRY(search(call_context{nullptr, bytes, call.stream}));
-  void* const storage = space.take<char>(static_cast<std::int64_t>(bytes));
+cudaError_t run_join(storage_layout& space, Search search, Finish finish) {
+  nested_storage nested = space.take_for(search);
   if (!space.ready()) return space.status();
-  CUB_EXT_TRY(search(call_context{storage, bytes, call.stream}));
+  CUB_EXT_TRY(search(nested.call()));
   return finish();
 }
 
@@ -35,7 +33,7 @@ cudaError_t join_pairs(call_context call, Left left, LeftSize left_size, Right r
       larger(detail::limit_of(lefts), detail::limit_of(rights)), matches.firsts, lefts, rights};
   const counts_expansion list(space, matches.counts, rows, detail::as_counter(count), listing);
   return detail::run_join(
-      call, space,
+      space,
       [&](call_context part) {
         return detail::find_sorted_bounds(part, right, right_size, left, left_size, matches, less);
       },
@@ -55,7 +53,7 @@ cudaError_t join_rows(call_context call, Left left, LeftSize left_size, Right ri
                                              detail::make_transfer<selected_only>(indices<row_index_of<Out>>{}, out));
   const lookback_launch<decltype(problem)> list(space, rows.capacity);
   return detail::run_join(
-      call, space,
+      space,
       [&](call_context part) {
         return detail::find_sorted_bounds(part, right, right_size, left, left_size,
                                           detail::make_one_result<sought::presence>(is_matched), less);

@@ -1,8 +1,8 @@
 // Reserves storage for the line kernel and for the pass that measures a line, and launches them.
 #pragma once
 
-#include <cub_ext/agent/lookback/problems/line_measure.cuh>
-#include <cub_ext/agent/merge_path/line_kernel.cuh>
+#include <cub_ext/agent/segments/line_kernel.cuh>
+#include <cub_ext/agent/segments/line_table.cuh>
 #include <cub_ext/core/computed.cuh>
 #include <cub_ext/dispatch/lookback.cuh>
 
@@ -62,12 +62,12 @@ class measuring_launch {
         start_(space, size.capacity) {}
 
   const line_type& line() const { return line_; }
-  cudaError_t operator()(Extra extra, cudaStream_t stream) const { return start_({line_, size_, extra}, stream); }
+  cudaError_t operator()(Extra extra, cudaStream_t stream) const { return start_({{line_, extra}, size_}, stream); }
 
  private:
   line_type line_;
   Size size_;
-  lookback_launch<measuring_problem<line_type, Size, Extra>> start_;
+  lookback_launch<measuring_problem<line_table<line_type, Extra>, Size>> start_;
 };
 
 template <class Offsets, class Size>

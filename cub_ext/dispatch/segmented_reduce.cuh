@@ -4,7 +4,7 @@
 #include <cuda/std/utility>
 
 #include <cub_ext/agent/for_each/problems/copies.cuh>
-#include <cub_ext/agent/lookback/few_segments_kernel.cuh>
+#include <cub_ext/agent/segments/few_segments_kernel.cuh>
 #include <cub_ext/dispatch/line.cuh>
 #include <cub_ext/dispatch/overlap.cuh>
 #include <cub_ext/dispatch/reduce.cuh>

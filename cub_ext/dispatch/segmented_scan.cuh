@@ -1,7 +1,7 @@
 // Launches a segmented scan: one pass over the offsets, then one over the items.
 #pragma once
 
-#include <cub_ext/agent/lookback/problems/segments.cuh>
+#include <cub_ext/agent/segments/problems/scan.cuh>
 #include <cub_ext/dispatch/scan.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -25,12 +25,12 @@ cudaError_t run_segmented_scan(call_context call, const Scan& values, Begins beg
   constexpr int least_places = divide_up(problem::shape.items * warp_threads, most_segment_groups);
 
   storage_layout space(call);
-  const lookback_launch<group_starts_problem<decltype(table)>> measure(space, segments);
+  const lookback_launch<measuring_problem<group_starts_table<decltype(table)>, host_size>> measure(space, segments);
   table.group_starts = space.take<line_position>(table.groups() + 1);
   const persistent_launch<problem> start(space);
   if (!space.ready()) return space.status();
   if (segments == 0) return cudaSuccess;
-  CUB_EXT_TRY(measure({table, {segments}, least_places, start.to_zero(), start.pairs_to_zero}, call.stream));
+  CUB_EXT_TRY(measure({{table, least_places, start.to_zero(), start.pairs_to_zero}, {segments}}, call.stream));
   return start({values, {table}, {INT64_MAX, 0, &table.group_starts[table.groups()].places}}, call.stream);
 }
 

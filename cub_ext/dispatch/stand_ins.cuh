@@ -44,9 +44,8 @@ cudaError_t with_copies(call_context call, In in, Size size, [[maybe_unused]] bo
   storage_layout space(call);
   T* const copies = space.take<T>(size.capacity);
   auto* const kept_size = space.take<std::int64_t>(1);
-  std::size_t bytes = 0;
-  CUB_EXT_TRY(run(call_context{nullptr, bytes, call.stream}, static_cast<const T*>(nullptr)));
-  const call_context nested{space.take<char>(static_cast<std::int64_t>(bytes)), bytes, call.stream};
+  nested_storage inner = space.take_for([&](call_context query) { return run(query, static_cast<const T*>(nullptr)); });
+  const call_context nested = inner.call();
   if (!space.ready()) return space.status();
   if constexpr (points_to<In, T>) {
     if (is_safe) return run(nested, static_cast<const T*>(in));

@@ -58,17 +58,14 @@ rank_status around_gather(void* storage, std::size_t& bytes, ncclComm_t communic
   rank_group group{communicator, stream};
   CUB_EXT_TRY_RANK(group.locate());
   rank_totals<T> totals{nullptr, group.rank, group.ranks};
-  std::size_t before_bytes = 0;
-  std::size_t after_bytes = 0;
   storage_layout space({storage, bytes, stream});
-  space.require(before(nullptr, before_bytes, totals) == cudaSuccess &&
-                after(nullptr, after_bytes, totals) == cudaSuccess);
+  nested_storage nested = space.take_for([&](call_context query) { return before(nullptr, query.bytes, totals); },
+                                         [&](call_context query) { return after(nullptr, query.bytes, totals); });
   totals.of = space.take<maybe<T>>(totals.ranks);
-  void* const own = space.take<char>(static_cast<std::int64_t>(larger(before_bytes, after_bytes)));
   if (!space.ready()) return {space.status()};
-  CUB_EXT_TRY_RANK(before(own, before_bytes, totals));
+  CUB_EXT_TRY_RANK(before(nested.storage, nested.bytes, totals));
   CUB_EXT_TRY_RANK(group.gather(totals.of, 1));
-  return {after(own, after_bytes, totals)};
+  return {after(nested.storage, nested.bytes, totals)};
 }
 
 /// Reduces this rank's shard, gathers the totals, and runs `after(storage, bytes, totals)`.

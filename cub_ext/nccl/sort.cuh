@@ -68,16 +68,11 @@ class sort_across_ranks {
     splitter_search<key> search(space, group_);
     keys_.reserve(space, larger(size, room));
     values_.reserve(space, larger(size, room));
-    std::size_t sort_bytes = 0;
-    std::size_t merge_bytes = 0;
-    std::size_t last_merge_bytes = 0;
-    space.require(sort_shard({nullptr, sort_bytes, group_.stream}, size) == cudaSuccess &&
-                  merge_two({nullptr, merge_bytes, group_.stream}, 0, 0, room, keys_.alternate, values_.alternate) ==
-                      cudaSuccess &&
-                  merge_two({nullptr, last_merge_bytes, group_.stream}, 0, 0, room, keys_.output, values_.output) ==
-                      cudaSuccess);
-    std::size_t step_bytes = larger(sort_bytes, larger(merge_bytes, last_merge_bytes));
-    const call_context step{space.take<char>(static_cast<std::int64_t>(step_bytes)), step_bytes, group_.stream};
+    nested_storage nested = space.take_for(
+        [&](call_context query) { return sort_shard(query, size); },
+        [&](call_context query) { return merge_two(query, 0, 0, room, keys_.alternate, values_.alternate); },
+        [&](call_context query) { return merge_two(query, 0, 0, room, keys_.output, values_.output); });
+    const call_context step = nested.call();
     if (call.storage == nullptr) {
       call.bytes = 1;  // After a failed query, null storage would make the second phase a query too.
       return {space.status()};

@@ -1,4 +1,4 @@
-// All PTX, polling and shared memory. Nothing above this knows whether a GPU or the tests' simulator runs the kernels.
+// All PTX, polling and shared memory. The tests' simulator has its own side of these, and of runtime/launch.cuh.
 #pragma once
 
 #include <cub_ext/core/maybe.cuh>

@@ -14,6 +14,15 @@ struct call_context {
   bool waives_order = false;  ///< Its environment accepts unsorted output.
 };
 
+/// The part of a call's storage in which it makes another call.
+struct nested_storage {
+  void* storage;
+  std::size_t bytes;
+  cudaStream_t stream;
+
+  call_context call() { return {storage, bytes, stream}; }
+};
+
 /// Both phases of a call go through the same `take`s, and then stop with `status()` unless the storage is `ready()`.
 class storage_layout {
  public:
@@ -31,15 +40,29 @@ class storage_layout {
     return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr): there is no storage in a size query.
   }
 
+  /// Takes storage that serves each of the `calls` in turn. It asks each for its size, as `call(context)`.
+  template <class... Calls>
+  nested_storage take_for(Calls... calls) {
+    std::size_t most_bytes = 0;
+    const auto ask = [&](auto& call) {
+      std::size_t bytes = 0;
+      const cudaError_t status = call(call_context{nullptr, bytes, stream_});
+      if (failure_ == cudaSuccess) failure_ = status;
+      most_bytes = larger(most_bytes, bytes);
+    };
+    (ask(calls), ...);
+    return {take<char>(static_cast<std::int64_t>(most_bytes)), most_bytes, stream_};
+  }
+
   /// Comes after the last `take`. Where calls `suits_sanitizer`, it enqueues the clearing of what was taken.
   bool ready() {
-    if (!valid_ || storage_ == nullptr || bytes_ < needed()) return false;
-    if (suits_sanitizer()) cleared_ = reported(cudaMemsetAsync(storage_, 0, needed(), stream_));
-    return cleared_ == cudaSuccess;
+    if (!valid_ || failure_ != cudaSuccess || storage_ == nullptr || bytes_ < needed()) return false;
+    if (suits_sanitizer()) failure_ = reported(cudaMemsetAsync(storage_, 0, needed(), stream_));
+    return failure_ == cudaSuccess;
   }
 
   cudaError_t status() const {
-    CUB_EXT_TRY(cleared_);
+    CUB_EXT_TRY(failure_);
     if (!valid_ || storage_ != nullptr) return cudaErrorInvalidValue;
     bytes_ = needed();
     return cudaSuccess;
@@ -53,7 +76,7 @@ class storage_layout {
   void* storage_;
   std::size_t& bytes_;
   cudaStream_t stream_;
-  cudaError_t cleared_ = cudaSuccess;
+  cudaError_t failure_ = cudaSuccess;
   std::size_t used_ = 0;
   bool valid_ = true;
 };

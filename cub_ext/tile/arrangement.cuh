@@ -39,14 +39,14 @@ CUB_EXT_DEVICE void for_each_vector(bool is_whole, int count, Visit visit) {
 template <arrangement Order, class Warp, class T, int Items, class Visit>
 CUB_EXT_DEVICE void visit_items(const Warp& warp, staged_items<T, Items>& stage, Visit visit) {
   if constexpr (Order == arrangement::striped) {
-    const int rows = (warp.count - warp.lane() + warp_threads - 1) / warp_threads;
+    const int rows = (warp.count - warp.rank + warp_threads - 1) / warp_threads;
     detail::for_each_vector<Items, 1>(warp.is_whole(), rows, [&](int row, int /*valid*/) {
-      visit(row, stage.items()[row * warp_threads + warp.lane()]);
+      visit(row, stage.items()[row * warp_threads + warp.rank]);
     });
   } else if constexpr (Items == 1) {
-    if (warp.lane_items() > 0) visit(0, *stage.of_thread(warp.lane()));
+    if (warp.lane_items() > 0) visit(0, *stage.of_thread(warp.rank));
   } else {
-    const T* const own = stage.of_thread(warp.lane());
+    const T* const own = stage.of_thread(warp.rank);
     constexpr int width = vector_items<T, Items>;
     detail::for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
       const item_vector<T, width> items = *reinterpret_cast<const item_vector<T, width>*>(own + first);
@@ -71,8 +71,8 @@ CUB_EXT_DEVICE bit_set<Items> test_blocked(const Warp& warp, staged_items<T, Ite
   constexpr int width = vector_items<T, Items>;
   const int whole_lanes = warp.count / Items;
   std::uint64_t mask = 0;
-  if (warp.lane() < whole_lanes) {
-    const auto* const own = reinterpret_cast<const item_vector<T, width>*>(stage.of_thread(warp.lane()));
+  if (warp.rank < whole_lanes) {
+    const auto* const own = reinterpret_cast<const item_vector<T, width>*>(stage.of_thread(warp.rank));
     for (int vector = 0; vector < Items / width; ++vector) {
       const item_vector<T, width> items = own[vector];
       unsigned bits = 0;
@@ -87,10 +87,10 @@ CUB_EXT_DEVICE bit_set<Items> test_blocked(const Warp& warp, staged_items<T, Ite
   // The whole warp tests the items of a lane that is not full.
 #pragma unroll 1
   for (int first = 0; whole_lanes * Items + first < warp.count; first += warp_threads) {
-    const int place = whole_lanes * Items + first + warp.lane();
+    const int place = whole_lanes * Items + first + warp.rank;
     const auto holds_for = [&](T item) { return static_cast<bool>(test(item)); };
     const std::uint64_t bits = __ballot_sync(all_lanes, place < warp.count && holds_for(stage.items()[place]));
-    if (warp.lane() == whole_lanes) mask |= bits << first;
+    if (warp.rank == whole_lanes) mask |= bits << first;
   }
   return bit_set<Items>::from_words([&](int word) { return static_cast<std::uint32_t>(mask >> 32 * word); });
 }
@@ -98,8 +98,8 @@ CUB_EXT_DEVICE bit_set<Items> test_blocked(const Warp& warp, staged_items<T, Ite
 /// Visits `stage.in` in blocked order, and writes what `visit` returns to `stage.out`.
 template <class Warp, class T, class Result, int Items, class Visit>
 CUB_EXT_DEVICE void transform_items(const Warp& warp, staged_pair<T, Result, Items>& stage, Visit visit) {
-  const T* const own = stage.in.of_thread(warp.lane());
-  Result* const results = stage.out.of_thread(warp.lane());
+  const T* const own = stage.in.of_thread(warp.rank);
+  Result* const results = stage.out.of_thread(warp.rank);
   if constexpr (Items == 1) {
     if (warp.lane_items() == 0) return;
     const Result result = visit(0, *own);

@@ -53,7 +53,7 @@ template <class Warp, class T, int Items>
 CUB_EXT_DEVICE void pack_kept(const Warp& warp, staged_items<T, Items>& stage, const selection<Items>& kept) {
   if constexpr (Items > 1) {
     if (!kept.is_worth_packing()) return;
-    const lane_copy<T, Items> items(stage.of_thread(warp.lane()));
+    const lane_copy<T, Items> items(stage.of_thread(warp.rank));
     warp.sync();
     detail::pack_lane(stage, items, kept);
   }
@@ -65,7 +65,7 @@ template <bool Reverse, class Warp, class T, int Items, int Parts>
 CUB_EXT_DEVICE void pack_parts(const Warp& warp, staged_items<T, Items>& stage,
                                const selection<Items> (&parts)[Parts]) {
   if constexpr (Items > 1) {
-    const lane_copy<T, Items> items(stage.of_thread(warp.lane()));
+    const lane_copy<T, Items> items(stage.of_thread(warp.rank));
     warp.sync();
     if (warp.lane_items() == 0) return;
     constexpr int rest_direction = Reverse ? -1 : 1;
@@ -121,7 +121,7 @@ template <class Warp, class T, int Items, class Sink>
 CUB_EXT_DEVICE void write_kept(const Warp& warp, staged_items<T, Items>& stage, const selection<Items>& kept,
                                Sink& sink, std::int64_t first) {
   if (kept.is_worth_packing()) return detail::write_packed(warp, stage.items(), kept.count, sink, first);
-  detail::write_unpacked<1>(stage.of_thread(warp.lane()), kept, sink, first);
+  detail::write_unpacked<1>(stage.of_thread(warp.rank), kept, sink, first);
 }
 
 /// Writes the part that `pack_parts` laid out from `start` on.
@@ -131,7 +131,7 @@ CUB_EXT_DEVICE void write_part(const Warp& warp, staged_items<T, Items>& stage, 
   if constexpr (Items > 1) {
     detail::write_packed(warp, stage.items() + start, part.count, sink, first);
   } else {
-    detail::write_unpacked<Step>(stage.of_thread(warp.lane()), part, sink, first);
+    detail::write_unpacked<Step>(stage.of_thread(warp.rank), part, sink, first);
   }
 }
 

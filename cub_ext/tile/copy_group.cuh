@@ -3,18 +3,9 @@
 
 #include <cub_ext/core/copies.cuh>
 #include <cub_ext/platform/platform.cuh>
+#include <cub_ext/tile/misaligned.cuh>
 
 CUB_EXT_DETAIL_BEGIN
-
-/// Reads aligned words as if they started `shift` bits later.
-struct shifted_words {
-  const std::uint32_t* words;
-  unsigned shift;
-
-  CUB_EXT_DEVICE std::uint32_t operator[](std::ptrdiff_t index) const {
-    return __funnelshift_r(words[index], words[index + 1], shift);
-  }
-};
 
 /// How many registers a thread fills with plain loads before it waits for them.
 /// On an H200, 10 take 1.04 times as long, and 30 take 1.01 times.

@@ -16,13 +16,13 @@ CUB_EXT_DEVICE maybe<Key> load_neighbour(It keys, std::int64_t position, bool wa
 template <class Warp, class It>
 CUB_EXT_DEVICE maybe<value_of<It>> load_key_before(const Warp& warp, It keys) {
   return detail::load_neighbour<value_of<It>>(keys, warp.offset - 1,
-                                              warp.lane() == 0 && warp.offset > 0 && warp.count > 0);
+                                              warp.rank == 0 && warp.offset > 0 && warp.count > 0);
 }
 
 template <class Warp, class It>
 CUB_EXT_DEVICE maybe<value_of<It>> load_key_after(const Warp& warp, It keys) {
   const std::int64_t end = warp.offset + Warp::capacity;
-  return detail::load_neighbour<value_of<It>>(keys, end, warp.lane() == warp_threads - 1 && end < warp.size);
+  return detail::load_neighbour<value_of<It>>(keys, end, warp.rank == warp_threads - 1 && end < warp.size);
 }
 
 /// Which of the lane's blocked items differ from their neighbour on `Side`, -1 or 1, or have none. It compares in
@@ -32,7 +32,7 @@ CUB_EXT_DEVICE bit_set<Items> compare_striped(const Warp& warp, staged_items<Key
                                               const maybe<Key>& outside, Equal& equal) {
   bit_set<Items> differing;
   detail::visit_items<arrangement::striped>(warp, keys, [&](int row, Key key) {
-    const int place = row * warp_threads + warp.lane() + Side;
+    const int place = row * warp_threads + warp.rank + Side;
     const bool is_inside =
         Side < 0 ? row > 0 || place >= 0 : (warp.is_whole() && row < Items - 1) || place < warp.count;
     maybe<Key> other = outside;
@@ -40,7 +40,7 @@ CUB_EXT_DEVICE bit_set<Items> compare_striped(const Warp& warp, staged_items<Key
     differing.add_if(!other.present || !(Side < 0 ? equal(other.value.get(), key) : equal(key, other.value.get())),
                      row);
   });
-  return detail::to_blocked<arrangement::striped>(differing, warp.lane());
+  return detail::to_blocked<arrangement::striped>(differing, warp.rank);
 }
 
 // NOLINTBEGIN(performance-unnecessary-value-param): in blocked order, the neighbour is overwritten.
@@ -51,7 +51,7 @@ CUB_EXT_DEVICE bit_set<Items> find_run_starts(const Warp& warp, staged_items<Key
   if constexpr (Order == arrangement::striped) {
     return detail::compare_striped<-1>(warp, keys, previous, equal);
   } else {
-    if (warp.lane() > 0 && warp.lane_items() > 0) previous.set(keys.of_thread(warp.lane())[-1]);
+    if (warp.rank > 0 && warp.lane_items() > 0) previous.set(keys.of_thread(warp.rank)[-1]);
     bit_set<Items> starts;
     detail::visit_items<Order>(warp, keys, [&](int index, Key key) {
       starts.add_if(!previous.present || !equal(previous.value.get(), key), index);
@@ -71,7 +71,7 @@ CUB_EXT_DEVICE bit_set<Items> find_run_ends(const Warp& warp, staged_items<Key, 
     const int count = warp.lane_items();
     bit_set<Items> ends;
     if (count == 0) return ends;
-    if (warp.lane_offset() + Items < warp.count) next.set(keys.of_thread(warp.lane())[Items]);
+    if (warp.lane_offset() + Items < warp.count) next.set(keys.of_thread(warp.rank)[Items]);
     uninitialized<Key> previous;
     detail::visit_items<Order>(warp, keys, [&](int index, Key key) {
       if (index > 0) ends.add_if(!equal(previous.get(), key), index - 1);

@@ -1,4 +1,4 @@
-// A tile's items in its block's memory. Every engine loads and stores them through this.
+// A tile's items in its block's memory, as the lookback, merge and segment kernels load and store them.
 #pragma once
 
 #include <cub_ext/core/contract.cuh>

@@ -33,30 +33,6 @@ Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operat
   }
 }
 
-/// Gathers between arrays, in clusters if the rows suit that. Returns false, having done nothing, if the gather is too
-/// short, if it overwrites its map, which the passes read again, or if they can have no scratch.
-///
-/// The source's length is unknown, so only the passes can tell whether the output overlaps it. See `postpone` there.
-template <class Policy, class Number, class Item>
-bool gather_in_clusters(const Policy& policy, const Number* map, std::int64_t size, const Item* in, Item* out) {
-  namespace ours = cub_ext::detail;
-  const cub_ext::Column column{in, out, sizeof(Item)};
-  const std::less_equal<const void*> precedes;
-  if (ours::clustered_item_bytes({&column, 1}, size, ours::no_capacity) == 0 ||
-      !(precedes(map + size, out) || precedes(out + size, map)))
-    return false;
-  const auto call = [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
-    ours::storage_layout space({storage, bytes, stream});
-    const ours::clustered_launch cluster(space, size, ours::no_capacity);
-    if (!space.ready()) return space.status();
-    const ours::gathered_rows<const Number*, ours::host_size, ours::unchecked_size> rows{map, {size}, {}};
-    CUB_EXT_TRY(cluster({{column}, nullptr, 1}, sizeof(Item), rows, stream));
-    return ours::transform({storage, bytes, stream}, THRUST_NS_QUALIFIER::make_permutation_iterator(in, map), out,
-                           ours::make_device_size(cluster.direct_rows(), 0, size), cuda::std::identity{});
-  };
-  return detail::try_run(policy, "gather", call);
-}
-
 /// Items that cannot be copied as bytes are assigned from where they lie. So are those of a map that has no integers,
 /// which Thrust's iterators convert and a pointer does not.
 template <class Policy, class Map, class In, class Out>
@@ -65,8 +41,12 @@ Out gather(const Policy& policy, Map first, Map last, In in, Out out) {
   const std::int64_t size = detail::length(first, last);
   if constexpr (ours::are_gathered_arrays<decltype(ours::unwrap(first)), decltype(ours::unwrap(in)),
                                           decltype(ours::unwrap(out))>) {
-    if (detail::gather_in_clusters(policy, ours::unwrap(first), size, ours::unwrap(in), ours::unwrap(out)))
-      return out + size;
+    const auto arrays = ours::make_array_gather(ours::unwrap(first), size, ours::unwrap(in), ours::unwrap(out));
+    const auto in_clusters = [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+      return arrays.run_in_clusters({storage, bytes, stream},
+                                    THRUST_NS_QUALIFIER::make_permutation_iterator(arrays.in, arrays.map));
+    };
+    if (arrays.may_cluster() && detail::try_run(policy, __func__, in_clusters)) return out + size;
   }
   if constexpr (std::is_trivially_copy_constructible_v<value_of<In>> && std::is_integral_v<value_of<Map>>) {
     const auto items = THRUST_NS_QUALIFIER::make_permutation_iterator(ours::unwrap(in), ours::unwrap(first));

@@ -25,13 +25,11 @@ Out search_for_each(const Policy& policy, const char* name, It first, It last, V
   const std::int64_t size = detail::length(first, last);
   const std::int64_t count = detail::length(values, values_last);
   const auto results = ours::make_one_result<What>(out);
-  const auto with_guides = [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
+  const auto with_scratch = [&](void* storage, std::size_t& bytes, cudaStream_t stream) {
     return ours::find_bounds({storage, bytes, stream}, first, size, values, count, results, less);
   };
-  if (count >= ours::least_guided_needles && detail::try_run(policy, name, with_guides)) return out + count;
-  const auto range = ours::make_searched_range<ours::one_result<What, Out>>(first, size, less);
-  const cudaError_t status =
-      ours::look_up(range, ours::unwrap_input(values), count, results, ours::by_bisection{}, get_stream(policy));
+  if (ours::bounds_gain_from_storage(count) && detail::try_run(policy, name, with_scratch)) return out + count;
+  const cudaError_t status = ours::bisect_bounds(first, size, values, count, results, less, get_stream(policy));
   detail::finish(policy, status, name);
   return out + count;
 }

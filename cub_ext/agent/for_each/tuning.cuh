@@ -27,28 +27,4 @@ inline constexpr int transform_line_bytes = 128;
 /// 4096.
 inline constexpr int rejoin_bytes = 2048;
 
-// ---- Searches. These figures are an H100's.
-
-/// How many bytes of items a thread of `find_kernel` has in flight.
-/// A hit halfway takes 1.13 with 64, and one at the start 2.7 with 128.
-inline constexpr int find_thread_bytes = 32;
-
-/// Without guides, a thread bisects for its needles in step if the range has up to this many bytes. That takes 0.6 in
-/// 4 KB, but up to 1.5 in 256 MB. Not measured between those.
-inline constexpr int most_bytes_in_step = 64 * 1024;
-
-/// Two guides are near if at most this share of the range lies between their bounds. Not measured.
-inline constexpr int near_guides_share = 128;
-
-/// Fewer needles each bisect the whole range, in one launch. With guides, 300,000 random ones take 1.06.
-inline constexpr int least_guided_needles = for_each_small_size + 1;
-
-/// The finest level of a sampled index has an item for every so many bytes of the range, and stays small enough for L2.
-/// Random needles take 0.97 with twice the samples, and 1.17 with half.
-inline constexpr int bytes_per_sample = 128, most_sample_bytes = 8 << 20;
-
-/// Sorted needles are looked up one by one, where the range has this many bytes for each. At 192, needles in the ratio
-/// 1:64 take 1.24 in 2^26 items, and 0.91 in 2^28.
-inline constexpr int bytes_per_sorted_needle = 384;
-
 CUB_EXT_DETAIL_END

@@ -3,6 +3,7 @@
 
 #include <cub_ext/agent/gather/rows.cuh>
 #include <cub_ext/tile/columns.cuh>
+#include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/warp/warp_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -42,7 +43,7 @@ struct gather_columns {
     bool has_sources = false;
 #pragma unroll 1
     for (int step = 0; step < steps && outer < (by_column ? count : tiles); ++step) {
-      const std::int64_t place = std::int64_t{by_column ? inner : outer} * tile_rows + threadIdx.x - lane_id();
+      const std::int64_t place = std::int64_t{by_column ? inner : outer} * tile_rows + threadIdx.x - lane_rank();
       const auto remaining = static_cast<int>(smaller<std::int64_t>(places - place, tile_rows));
       Column column = columns[static_cast<int>(by_column ? outer : inner)];
       if (by_column || inner == 0) has_sources = false;
@@ -56,7 +57,7 @@ struct gather_columns {
         const std::int64_t source_rows = rows.source_size.get();
 #pragma unroll
         for (int row = 0; row < Count; ++row)
-          sources[row] = Rows::number(rows.at(place + smaller(lane_id() + row * for_each_threads, remaining - 1)));
+          sources[row] = Rows::number(rows.at(place + smaller(lane_rank() + row * for_each_threads, remaining - 1)));
 #pragma unroll
         for (int row = 0; row < Count; ++row) {
           if (sources[row] >= source_rows) sources[row] = -1;
@@ -71,7 +72,7 @@ struct gather_columns {
   template <int Count>
   static CUB_EXT_DEVICE void move(const Column column, const std::int64_t (&sources)[Count], std::int64_t place,
                                   int remaining) {
-    const int lane = lane_id();
+    const int lane = lane_rank();
     unsigned validity[Count] = {};
     if (column.d_validity_out != nullptr) {
 #pragma unroll

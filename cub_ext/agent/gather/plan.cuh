@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cub_ext/agent/gather/rows.cuh>
-#include <cub_ext/agent/sort/block_steps.cuh>
+#include <cub_ext/core/hash.cuh>
+#include <cub_ext/tile/block_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -50,7 +51,7 @@ struct gather_plan {
 template <class Word, class Exists>
 CUB_EXT_DEVICE unsigned count_reuses(const Word (&rows)[cluster_items], Exists exists, int line_bits) {
   auto& table = detail::static_shared<unsigned[cluster_tile]>();
-  const auto hash = [&](int item) { return static_cast<unsigned>(rows[item] >> line_bits) * 0x9e3779b1U; };
+  const auto hash = [&](int item) { return hash_of(static_cast<unsigned>(rows[item] >> line_bits)); };
   const auto slot = [&](int item) { return table + (hash(item) >> (32 - cluster_tile_bits)); };
   const auto entry = [&](int item) { return hash(item) << cluster_tile_bits | cluster_place(item); };
 #pragma unroll

@@ -4,6 +4,7 @@
 #include <cub_ext/agent/gather/tuning.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/platform/platform.cuh>
+#include <cub_ext/tile/ranks.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -51,7 +52,7 @@ struct gathered_rows {
   CUB_EXT_DEVICE bool are_scattered() {
     const std::int64_t places = size.get();
     if (places < 2) return false;
-    const std::int64_t place = (places - 1) / gather_samples * (lane_id() % gather_samples);
+    const std::int64_t place = (places - 1) / gather_samples * (lane_rank() % gather_samples);
     const std::uint64_t step = static_cast<std::uint64_t>(number(at(place + 1))) - number(at(place));
     return __popc(__ballot_sync(all_lanes, step + near_rows > 2 * near_rows)) > warp_threads / 2;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/histogram/tuning.cuh>
+#include <cub_ext/core/hash.cuh>
 #include <cub_ext/core/iterators.cuh>
 #include <cub_ext/tile/item_vector.cuh>
 #include <cub_ext/tile/ranks.cuh>
@@ -154,7 +155,7 @@ CUB_EXT_DEVICE void count_in_cache(Pixels& pixels, const Histograms& histograms,
     const unsigned bin = histograms.bins[channel](sample);
     if (bin >= histograms.bins[channel].count) return;
     const unsigned owner = histograms.first_entries[channel] + bin + 1;
-    const unsigned slot = __umulhi(owner * 0x9e3779b1U, capacity);
+    const unsigned slot = __umulhi(hash_of(owner), capacity);
     const unsigned found = atomicCAS(owners + slot, 0U, owner);
     if (found == 0 || found == owner) {
       atomicAdd(counts + slot, 1U);

@@ -6,6 +6,7 @@
 #include <cub_ext/agent/lookback/scanner_client.cuh>
 #include <cub_ext/agent/lookback/size_snapshot.cuh>
 #include <cub_ext/agent/lookback/tile_states.cuh>
+#include <cub_ext/tile/ranks.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -53,7 +54,7 @@ struct lookback_layout {
 
   static CUB_EXT_DEVICE warp_tile<items_per_lane, in_shared> make_warp_tile(memory& own, std::int64_t tile,
                                                                             std::int64_t size, store_method stores) {
-    const auto lane = static_cast<int>(threadIdx.x % warp_threads);
+    const int lane = lane_rank();
     const auto warp = static_cast<int>(threadIdx.x / warp_threads);
     return {{lane, own.load_barriers + warp, stores}, warp, tile, 0, size, 0};
   }
@@ -74,7 +75,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
   if (warp.tile < 0) {
     if (threadIdx.x == 0) client.start_as_scanner();
   } else {
-    const int lane = warp.lane();
+    const int lane = warp.rank;
     const int warp_items = Warp::capacity * Layout::fills(warp.size);
     const int tile_items = Layout::warps * warp_items;
     const std::int64_t remaining = warp.size - warp.tile * tile_items;

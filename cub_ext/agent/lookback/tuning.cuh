@@ -163,19 +163,4 @@ inline constexpr int partition_guest_kilobytes = 64;
 /// An intersection of inputs in the ratio 1:96 takes 1.15 at 512, and one in the ratio 1:192 takes 1.6 at 1024.
 inline constexpr int bytes_per_lookup = 384;
 
-/// A segmented scan stores where every `32 * segments_per_lane`-th segment starts.
-/// Segments of mean length 16 take 0.99 at 4, and 1.4 at 16.
-inline constexpr int segments_per_lane = 8;
-
-/// How many of those groups a warp measures. Short segments take 1.02 to 1.07 with 4, and 0.95 to 1.08 with 16.
-inline constexpr int segment_groups_per_warp = 8;
-
-/// Groups with few items are padded, so that a warp of the scan reads about this many at most.
-/// Not measured on its own: `locate` needs fewer groups than a warp has lanes.
-inline constexpr int most_segment_groups = 16;
-
-/// The pass that measures a line, in which a warp has eight groups of segments. On an H100, with two, small calls take
-/// 0.95 and many short segments 1.07. The pass asks L2 for nothing ahead: short segments then take 1.03.
-inline constexpr tile_shape measuring_shape{8, 64, {5}};
-
 CUB_EXT_DETAIL_END

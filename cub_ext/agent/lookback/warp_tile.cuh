@@ -6,7 +6,7 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Lane l has the `Items` items from `l * Items` on. The warp's lanes are a `copy_group`.
+/// Lane l has the `Items` items from `l * Items` on. The warp's lanes are a `copy_group`, whose `rank` is l.
 template <int Items, bool StageIsShared>
 struct warp_tile : copy_group<warp_threads, StageIsShared> {
   static constexpr int capacity = warp_threads * Items;
@@ -17,9 +17,8 @@ struct warp_tile : copy_group<warp_threads, StageIsShared> {
   std::int64_t size;    ///< Of the whole input.
   int count;            ///< Less than `capacity`, perhaps zero, in the last tile.
 
-  CUB_EXT_DEVICE int lane() const { return this->rank; }
   CUB_EXT_DEVICE bool is_whole() const { return count == capacity; }
-  CUB_EXT_DEVICE int lane_offset() const { return lane() * Items; }
+  CUB_EXT_DEVICE int lane_offset() const { return this->rank * Items; }
   CUB_EXT_DEVICE int lane_items() const { return clamp(count - lane_offset(), 0, Items); }
 
   /// Starts to load this warp's part of an input, which is there after `finish_loads`. It asks L2 for the part

@@ -72,7 +72,7 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
   if (lane_rank() < 2) atomicOr(shared.differing + lane_rank(), static_cast<unsigned>(differing >> 32 * lane_rank()));
 #pragma unroll
   for (const std::uint64_t sample : samples) {
-    const auto entry = static_cast<unsigned>(sample * 0x9e3779b97f4a7c15U >> 54) % plan_threads;
+    const auto entry = static_cast<unsigned>(hash_of(sample) >> 54) % plan_threads;
     atomicOr(shared.values + entry / 32, 1U << entry % 32);
   }
   __syncthreads();
@@ -97,7 +97,7 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
     const int low_bit = 64 - __clzll(static_cast<long long>(differing)) - digits * digit_bits;
     const unsigned repeats = detail::count_repeats(shared, samples, [&](std::uint64_t sample) {
       const auto prefix = static_cast<unsigned>(sample >> low_bit);
-      return digits == 2 ? prefix & 0xffff : prefix * 0x9e3779b1U >> (32 - plan_memory::table_bits);
+      return digits == 2 ? prefix & 0xffff : hash_of(prefix) >> (32 - plan_memory::table_bits);
     });
     // A third pass costs about what levels do, so it must leave no bucket long. Hashes also meet by chance, give or
     // take a tenth.

@@ -4,10 +4,11 @@
 // rise. Where a warp's rows have no item, they are padded with the last bucket.
 #pragma once
 
-#include <cub_ext/agent/sort/block_steps.cuh>
 #include <cub_ext/agent/sort/bucket_lookback.cuh>
 #include <cub_ext/agent/sort/columns.cuh>
 #include <cub_ext/agent/sort/problems/radix.cuh>
+#include <cub_ext/tile/block_steps.cuh>
+#include <cub_ext/tile/shared_carver.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

@@ -1,8 +1,10 @@
 // What a sort's kernels leave for each other: jobs for one block, and segments that are too long for that.
 #pragma once
 
-#include <cub_ext/agent/sort/block_steps.cuh>
 #include <cub_ext/agent/sort/columns.cuh>
+#include <cub_ext/tile/block_steps.cuh>
+#include <cub_ext/tile/sample.cuh>
+#include <cub_ext/tile/shared_carver.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -220,14 +222,6 @@ struct sort_work {
 CUB_EXT_DEVICE void follow_previous_kernel(bool is_last = false) {
   if (!is_last) release_next_grid();
   wait_for_previous_grid();
-}
-
-/// The `index`-th of `samples` places among `size` items: one from each of as many equal stretches.
-CUB_EXT_DEVICE std::int64_t sample_place(int index, std::int64_t stretch, unsigned seed) {
-  unsigned noise = (seed + index) * 0x9e3779b1U;
-  noise = (noise ^ noise >> 15) * 0x85ebca6bU;
-  noise = (noise ^ noise >> 13) * 0xc2b2ae35U;
-  return index * stretch + __umulhi(noise, static_cast<unsigned>(smaller<std::int64_t>(stretch, UINT32_MAX)));
 }
 
 /// Starts a sort that has only levels. Unless it is in segments, all items are one range.

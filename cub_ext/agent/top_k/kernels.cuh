@@ -208,8 +208,7 @@ __global__ void __launch_bounds__(filter_threads)
   const auto offer = [&](const auto& other) { least = other < least ? other : least; };
 #pragma unroll 4
   for (int sample = lane_rank() * sample_groups + group; sample < samples; sample += warp_threads * sample_groups) {
-    std::uint64_t noise = (seed + sample) * 0x9e3779b97f4a7c15U;
-    noise = (noise ^ noise >> 32) * 0xbf58476d1ce4e5b9U;
+    const std::uint64_t noise = noise_of(seed + sample);
     const auto position =
         static_cast<std::int64_t>(static_cast<double>(noise >> 12) * 0x1p-52 * static_cast<double>(size));
     offer(problem.candidate_of(keys[position], position));

@@ -1,8 +1,9 @@
 // A block's two steps on candidates: finding a bound that k of them do not exceed, and collecting those within one.
 #pragma once
 
-#include <cub_ext/agent/sort/block_steps.cuh>
 #include <cub_ext/agent/sort/tuning.cuh>
+#include <cub_ext/tile/block_steps.cuh>
+#include <cub_ext/tile/shared_carver.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

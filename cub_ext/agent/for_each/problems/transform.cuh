@@ -7,6 +7,7 @@
 #include <cub_ext/agent/for_each/tuning.cuh>
 #include <cub_ext/core/may_read_memory.cuh>
 #include <cub_ext/tile/item_vector.cuh>
+#include <cub_ext/tile/misaligned.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -153,8 +154,7 @@ struct transform_problem<cuda::std::tuple<In...>, cuda::std::tuple<Out...>, Size
 #pragma unroll
       for (int own = 0; own < count; ++own) {
         const std::uint32_t next = own + 1 < count || shift > 0 ? words[own + 1] : 0;
-        loaded.words[own] = sizeof(word) == 4 ? __funnelshift_r(words[own], next, 8 * shift)
-                                              : static_cast<word>((next << 16 | words[own]) >> 8 * shift);
+        loaded.words[own] = detail::straddling_word(words[own], next, 8 * shift);
       }
     }
   };

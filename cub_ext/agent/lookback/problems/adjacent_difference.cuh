@@ -40,7 +40,7 @@ struct adjacent_difference_problem {
     warp.fetch(staged[warp.index].in, in);
     if constexpr (!is_left) mine.next = detail::load_key_after(warp, in);
     warp.finish_loads();
-    const item* const own = staged[warp.index].in.of_thread(warp.lane());
+    const item* const own = staged[warp.index].in.of_thread(warp.rank);
     if constexpr (is_left) {
       if (warp.lane_items() > 0) mine.total.set(own[warp.lane_items() - 1]);
     } else {
@@ -54,7 +54,7 @@ struct adjacent_difference_problem {
   CUB_EXT_DEVICE prepared prepare([[maybe_unused]] Warp& warp, [[maybe_unused]] stage& staged,
                                   [[maybe_unused]] const summary& mine, const warp_sums<aggregate>& /*sums*/) {
     if constexpr (!is_left) {
-      const item* const own = staged[warp.index].in.of_thread(warp.lane());
+      const item* const own = staged[warp.index].in.of_thread(warp.rank);
       detail::transform_items(warp, staged[warp.index], [&](int index, item current) {
         maybe<item> next = mine.next;
         if (index + 1 < (warp.is_whole() ? shape.items : warp.lane_items())) next.set(item_after(own, index));

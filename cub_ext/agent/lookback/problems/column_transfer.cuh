@@ -65,7 +65,7 @@ struct column_transfer : staged_positions {
   CUB_EXT_DEVICE void write(const Warp& warp, stage<Items>& positions, const selection<Items> (&parts)[1],
                             part_counts<1> before) const {
     static_assert(Items < warp_threads, "a lane holds one word of the warp's part of a mask");
-    const kept_rows kept{positions.items(), parts[0].count, warp.offset, before.of[0], warp.lane()};
+    const kept_rows kept{positions.items(), parts[0].count, warp.offset, before.of[0], warp.rank};
 #pragma unroll 1
     for (int index = 0; index < columns.count && kept.count > 0; ++index) {
       const Column column = columns[index];
@@ -76,11 +76,11 @@ struct column_transfer : staged_positions {
       if (column.d_validity_out != nullptr) {
 #pragma unroll
         for (int byte = 0; byte < 4; ++byte) {
-          const int own = 4 * warp.lane() + byte;
+          const int own = 4 * warp.rank + byte;
           if (8 * own < lead + warp.count) bytes[byte] = detail::validity_byte(column, (first_bit >> 3) + own);
         }
       }
-      detail::with_words(column, warp.lane(),
+      detail::with_words(column, warp.rank,
                          [&](auto* in, auto* out, word_cursor cursor) { kept.move_items(in, out, cursor); });
       if (column.d_validity_out != nullptr)
         kept.move_bits(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | bytes[3] << 24, lead, column.d_validity_out);

@@ -36,7 +36,7 @@ CUB_EXT_DEVICE located<T> find_narrow_extreme(const Warp& warp, staged_items<T, 
   const auto choose = [](word a, word b) { return Which == extreme::first_least ? smaller(a, b) : larger(a, b); };
   maybe<word> best{};
   detail::for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
-    const auto items = *reinterpret_cast<const item_vector<T, width>*>(stage.of_thread(warp.lane()) + first);
+    const auto items = *reinterpret_cast<const item_vector<T, width>*>(stage.of_thread(warp.rank) + first);
 #pragma unroll
     for (int index = 0; index < width; ++index) {
       if (index < valid) best.append(static_cast<word>(items.get_above(index, (first + index) ^ flip)), choose);

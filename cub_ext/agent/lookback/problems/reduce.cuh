@@ -94,8 +94,8 @@ struct reduce_problem : Reduction,
         if (before.present) own.total.set(combine(before.get(), own.total.get()));
         remaining -= warp.count;
         if (remaining == 0) return own;
-        detail::fold_lanes(own.total, combine, warp.lane(), divide_up(warp.count, int{shape.items}));
-        before = {own.total, warp.lane() == 0};
+        detail::fold_lanes(own.total, combine, warp.rank, divide_up(warp.count, int{shape.items}));
+        before = {own.total, warp.rank == 0};
         warp.hand_over_stage();
       }
     } else {
@@ -188,18 +188,18 @@ struct fold {
         uninitialized<aggregate> loaded[each] = {};
 #pragma unroll
         for (int row = 0; row < each; ++row) {
-          const unsigned slot = row * warp_threads + warp.lane();
+          const unsigned slot = row * warp_threads + warp.rank;
           const auto index = static_cast<int>(first + slot % each);
           const auto place = static_cast<int>(slot / each * Items + index);
           if (index < Items && place < warp.count) loaded[row].set(read(place));
         }
         warp.sync();
 #pragma unroll
-        for (int row = 0; row < each; ++row) results[row * warp_threads + warp.lane()] = loaded[row];
+        for (int row = 0; row < each; ++row) results[row * warp_threads + warp.rank] = loaded[row];
         warp.sync();
 #pragma unroll
         for (int index = 0; index < each; ++index) {
-          if (index < own) running.append(results[warp.lane() * each + index].get(), step);
+          if (index < own) running.append(results[warp.rank * each + index].get(), step);
         }
       }
     }
@@ -216,14 +216,14 @@ struct fold {
     if (warp.is_whole()) {
 #pragma unroll
       for (int row = 0; row < Items; ++row)
-        total = combine_unfused(total, read(std::ptrdiff_t{warp.lane()} + row * warp_threads));
+        total = combine_unfused(total, read(std::ptrdiff_t{warp.rank} + row * warp_threads));
       return detail::just(total).value;
     }
     warp.template copy<aggregate, smaller(load_batch, Items)>(
         warp.count, 0, read, [&](std::ptrdiff_t /*index*/, aggregate later) { total = combine_unfused(total, later); });
     // The kernel asks only the lanes that would have blocked items.
-    total = detail::warp_reduce<warp_threads>(total, op, warp.lane(), warp_threads);
-    return detail::just(warp.lane() == 0 ? total : identity).value;
+    total = detail::warp_reduce<warp_threads>(total, op, warp.rank, warp_threads);
+    return detail::just(warp.rank == 0 ? total : identity).value;
   }
 
   /// A sum must not fuse with an iterator's multiplication, or its bits would differ from those of stored products.

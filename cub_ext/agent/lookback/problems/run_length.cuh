@@ -113,7 +113,7 @@ struct nontrivial_runs {
   CUB_EXT_DEVICE bit_set<Items> choose(const Warp& warp, Staged& keys, const bit_set<Items>& ends,
                                        const maybe<Key>& previous) const {
     bool starts_run = detail::shuffle_up(ends.has(Items - 1), 1);
-    if (warp.lane() == 0) starts_run = !previous.present || !(previous.get() == *keys.items());
+    if (warp.rank == 0) starts_run = !previous.present || !(previous.get() == *keys.items());
     return ends.without(ends.shifted_up(starts_run));
   }
 

@@ -77,7 +77,7 @@ CUB_EXT_DEVICE auto flag_where(Warp& warp, staged_items<T, Items>& tested, Predi
     });
   }
 #pragma unroll
-  for (bit_set<Items>& part : found.of) part = detail::to_blocked<order>(part, warp.lane());
+  for (bit_set<Items>& part : found.of) part = detail::to_blocked<order>(part, warp.rank);
   return found;
 }
 

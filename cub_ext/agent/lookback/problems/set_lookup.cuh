@@ -48,7 +48,7 @@ struct set_lookup_problem : Call {
     const auto ranges = this->inputs.ranges();
     const auto first = [&](std::int64_t at) { return ranges.from_first(at); };
     const auto second = [&](std::int64_t at) { return ranges.from_second(at); };
-    const std::int64_t index = warp.offset + warp.lane();
+    const std::int64_t index = warp.offset + warp.rank;
     summary mine{just<std::int64_t>(0).value, this->output_end(), {index, index}};
     if (warp.lane_items() == 0) return mine;
     if (Call::rule::keeps_firsts || size.is_first) {

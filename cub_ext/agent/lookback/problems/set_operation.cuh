@@ -72,10 +72,10 @@ struct set_problem : Call {
 
     const auto ranges = detail::ranges_in(staged.merging, origin, span.counts, inputs.less);
     const split<int> begin = ranges.balance(ranges.cut(smaller(block.rank * items, span.counts.sum())));
-    if (warp.lane() == 0) staged.warp_begins[warp.index] = begin;
+    if (warp.rank == 0) staged.warp_begins[warp.index] = begin;
     block.sync();
     split<int> end = shuffle_down(begin, 1);
-    if (warp.lane() == warp_threads - 1) end = staged.warp_begins[warp.index + 1];
+    if (warp.rank == warp_threads - 1) end = staged.warp_begins[warp.index + 1];
     summary mine;
     mine.steps =
         detail::serial_merge<true, Warp::stage_is_shared>(staged.merging, origin, begin, end, inputs.less, mine.keys);

@@ -5,8 +5,8 @@
 // that is not, which is the right bound too, or else at an end of the range. There a bisection has the last word.
 #pragma once
 
-#include <cub_ext/agent/for_each/problems/sampled_index.cuh>
-#include <cub_ext/agent/for_each/tuning.cuh>
+#include <cub_ext/agent/search/sampled_index.cuh>
+#include <cub_ext/agent/search/tuning.cuh>
 #include <cub_ext/tile/bounds.cuh>
 
 CUB_EXT_DETAIL_BEGIN

@@ -1,10 +1,11 @@
 // Reduces a few segments with offsets in one launch. Block 0 measures their line while the others take segments
-// directly, and all then share out those that were too long for that. See docs/design-merge.md.
+// directly, and all then share out those that were too long for that. See docs/design-segments.md.
 #pragma once
 
-#include <cub_ext/agent/lookback/problems/line_measure.cuh>
 #include <cub_ext/agent/lookback/size_snapshot.cuh>
-#include <cub_ext/agent/merge_path/direct_kernel.cuh>
+#include <cub_ext/agent/segments/direct_kernel.cuh>
+#include <cub_ext/agent/segments/line_table.cuh>
+#include <cub_ext/tile/ranks.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -41,7 +42,10 @@ CUB_EXT_DEVICE bool find_long_segments(Problem& problem, int own, int lane, std:
 template <class Line, class Counters>
 CUB_EXT_DEVICE void write_line(Line& line, const std::int64_t* group_items, int segments, const Counters& counters) {
   std::int64_t items = 0;
-  if (threadIdx.x == 0) *line.segments = segments, line.first_items[0] = 0;
+  if (threadIdx.x == 0) {
+    *line.segments = segments;
+    line.first_items[0] = 0;
+  }
   for (int group = 0; group * line_group < segments; ++group) {
     items += group_items[group];
     if (threadIdx.x == 0) line.first_items[group + 1] = items;
@@ -59,7 +63,7 @@ __global__ void CUB_EXT_BOUNDS(Problem::shape.threads(), (resident_line_blocks<P
   constexpr int warps = Problem::shape.warps;
   Memory& memory = detail::block_memory<Memory>(nullptr);
   const int own = warp_in_block();
-  copy_group<warp_threads, true> warp(lane_id(), memory.load_barriers + own);
+  copy_group<warp_threads, true> warp(lane_rank(), memory.load_barriers + own);
   wait_for_previous_grid();
   const auto segments = static_cast<int>(snapshot.get(size, memory.segments, blockDim.x, tag));
   const auto takers = static_cast<int>(gridDim.x) - 1;

@@ -1,7 +1,7 @@
 // Loads and stores a warp's part of the line that a table's segments form, and finds where in it they end.
 #pragma once
 
-#include <cub_ext/agent/lookback/problems/segment_table.cuh>
+#include <cub_ext/agent/segments/problems/scan_table.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -39,12 +39,12 @@ struct segment_runs {
     const bool loads_early = end.breaks == 0 && end.items == end.places;
     if (loads_early) warp.fetch(values, in + line_origin);
 
-    for (int word = warp.lane(); word < Items + 2; word += warp_threads) own.end_bits[word] = 0;
+    for (int word = warp.rank; word < Items + 2; word += warp_threads) own.end_bits[word] = 0;
     const line_span span = table.locate(warp);
-    const std::int64_t first = span.first_group * segment_group;
-    if (span.groups > 1) table.prefetch(warp, first + segment_group, (span.groups - 1) * segment_group);
+    const std::int64_t first = span.first_group * line_group;
+    if (span.groups > 1) table.prefetch(warp, first + line_group, (span.groups - 1) * line_group);
     const std::int64_t origin = loads_early ? line_origin + warp.offset : table.begin(first) + span.skipped;
-    if (warp.lane() == 0) {
+    if (warp.rank == 0) {
       own.first_segment = first;
       own.skipped = span.skipped;
       own.out_origin = !span.is_contiguous    ? scattered
@@ -84,10 +84,10 @@ struct segment_runs {
   CUB_EXT_DEVICE void flag_contiguous_ends(const Warp& warp, Stage& own, std::int64_t first, int groups,
                                            std::int64_t origin) const {
     using offset = unsigned_of<larger<std::size_t>(sizeof(value_of<decltype(table.ends)>), 4)>;
-    const auto last = static_cast<int>(smaller<std::int64_t>(table.count - 1 - first, groups * segment_group));
+    const auto last = static_cast<int>(smaller<std::int64_t>(table.count - 1 - first, groups * line_group));
     const auto ends = table.ends + first;
 #pragma unroll 2
-    for (int segment = warp.lane() * segments_per_lane; segment < groups * segment_group; segment += segment_group) {
+    for (int segment = warp.rank * segments_per_lane; segment < groups * line_group; segment += line_group) {
       offset items[segments_per_lane];  // Huge for an end before the warp's items.
 #pragma unroll
       for (int step = 0; step < segments_per_lane; ++step)
@@ -107,29 +107,29 @@ struct segment_runs {
   template <bool FlagsEnds, class Warp, class Stage, class Begins, class MoveAll, class Move>
   CUB_EXT_DEVICE void move_items(const Warp& warp, Stage& own, Begins begins, MoveAll move_all, Move move) const {
     std::int64_t reached = -own.skipped;
-    for (std::int64_t first = own.first_segment; reached < warp.count && first < table.count; first += segment_group) {
+    for (std::int64_t first = own.first_segment; reached < warp.count && first < table.count; first += line_group) {
       unsigned filled_rows = 0;  // Finding these also brings their offsets to L1 at once.
 #pragma unroll
       for (int row = 0; row < segments_per_lane; ++row)
-        filled_rows |= unsigned{table.extent(first + row * warp_threads + warp.lane()) > 0} << row;
+        filled_rows |= unsigned{table.extent(first + row * warp_threads + warp.rank) > 0} << row;
       // With a vote for each row, ptxas 13.0 can run out of predicate registers.
 #pragma unroll
       for (int distance = 1; distance < warp_threads; distance *= 2)
         filled_rows |= detail::shuffle_xor(filled_rows, distance);
 #pragma unroll 1
       for (; filled_rows != 0 && reached < warp.count; filled_rows &= filled_rows - 1) {
-        const std::int64_t segment = first + (__ffs(static_cast<int>(filled_rows)) - 1) * warp_threads + warp.lane();
+        const std::int64_t segment = first + (__ffs(static_cast<int>(filled_rows)) - 1) * warp_threads + warp.rank;
         const auto length = larger<std::int64_t>(table.extent(segment), 0);
         const std::int64_t begin = length > 0 ? static_cast<std::int64_t>(begins[segment]) : 0;
         const std::int64_t before = reached;
-        const std::int64_t end = before + scan_lengths(length, warp.lane());
+        const std::int64_t end = before + scan_lengths(length, warp.rank);
         reached = shuffle(end, warp_threads - 1);
         if (reached <= 0) continue;
         const auto from = static_cast<int>(clamp<std::int64_t>(end - length, 0, warp.count));
         const auto to = static_cast<int>(clamp<std::int64_t>(end, 0, warp.count));
         if constexpr (FlagsEnds) {
           warp.sync();
-          if (before <= 0 && warp.lane() == 0) {
+          if (before <= 0 && warp.rank == 0) {
             own.first_segment = segment;
             own.skipped = -before;
           }
@@ -137,9 +137,9 @@ struct segment_runs {
           warp.sync();
         }
         const unsigned pieces = __ballot_sync(all_lanes, to > from);
-        const std::int64_t shift = detail::shuffle(begin - (end - length), nth_lane(pieces, warp.lane()));
+        const std::int64_t shift = detail::shuffle(begin - (end - length), nth_lane(pieces, warp.rank));
         if (__popc(pieces) == 1 && before <= 0 && reached >= warp.count) return move_all(shuffle(shift, 0));
-        move_pieces(warp.lane(), own, static_cast<int>(larger<std::int64_t>(before, 0)),
+        move_pieces(warp.rank, own, static_cast<int>(larger<std::int64_t>(before, 0)),
                     static_cast<int>(smaller<std::int64_t>(reached, warp.count)), shift, move);
       }
     }

@@ -1,8 +1,9 @@
 // The kernel for a line, whose length only the device knows, and what a problem must have to run on it. Warps take its
-// spans in turn, and wait for no other warp. See docs/design-merge.md.
+// spans in turn, and wait for no other warp. See docs/design-segments.md.
 #pragma once
 
-#include <cub_ext/agent/merge_path/line.cuh>
+#include <cub_ext/agent/segments/line.cuh>
+#include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/tile/search.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -100,7 +101,7 @@ __global__ void CUB_EXT_BOUNDS(Problem::shape.threads(), (resident_line_blocks<P
   wait_for_previous_grid();
   Memory& memory = detail::block_memory(spill);
   const int own = warp_in_block();
-  copy_group<warp_threads, fits_in_shared<Memory>> warp(lane_id(), memory.load_barriers + own);
+  copy_group<warp_threads, fits_in_shared<Memory>> warp(lane_rank(), memory.load_barriers + own);
   detail::walk_line(problem, warp, own, memory.stages[own], drawn);
 }
 

@@ -1,7 +1,7 @@
 // Copies many ranges. A line has a place for each *unit* of a range, which is what a lane moves at once.
 #pragma once
 
-#include <cub_ext/agent/merge_path/line_kernel.cuh>
+#include <cub_ext/agent/segments/line_kernel.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -100,8 +100,8 @@ struct byte_range {
       auto& own = loaded.whole.words;
 #pragma unroll
       for (int word = 0; word < words && most == unit_kind::shifted_vector; ++word) {
-        own[word] = __funnelshift_r(own[word], word + 1 < words ? own[word + 1] : loaded.beyond,
-                                    8 * static_cast<unsigned>((from - to) % 4));
+        own[word] = detail::straddling_word(own[word], word + 1 < words ? own[word + 1] : loaded.beyond,
+                                            8 * static_cast<unsigned>((from - to) % 4));
       }
       if (is_vector(index)) *at<vector>(destination) = loaded.whole;
       if (!is_vector(index)) *at<unsigned char>(destination) = static_cast<unsigned char>(loaded.byte);

@@ -1,7 +1,7 @@
 // Gives each item of a line its segment and its rank there. Neighbouring lanes have neighbouring items.
 #pragma once
 
-#include <cub_ext/agent/merge_path/line_kernel.cuh>
+#include <cub_ext/agent/segments/line_kernel.cuh>
 #include <cub_ext/warp/warp_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN

@@ -1,10 +1,11 @@
 // Finds the first item that passes a test, and stops soon after it.
 #pragma once
 
-#include <cub_ext/agent/for_each/tuning.cuh>
+#include <cub_ext/agent/search/tuning.cuh>
 #include <cub_ext/core/originals.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/item_vector.cuh>
+#include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -109,8 +110,8 @@ __global__ void __launch_bounds__(for_each_threads) find_kernel(Tiles tiles, Siz
 
   cuda::minimum<> least;
   int* const of_warps = reinterpret_cast<int*>(dynamic_shared());
-  found = detail::warp_reduce<warp_threads>(found, least, lane_id(), warp_threads);
-  if (lane_id() == 0) of_warps[threadIdx.x / warp_threads] = found;
+  found = detail::warp_reduce<warp_threads>(found, least, lane_rank(), warp_threads);
+  if (lane_rank() == 0) of_warps[threadIdx.x / warp_threads] = found;
   __syncthreads();
   if (threadIdx.x != 0) return;
   for (int warp = 1; warp < warps; ++warp) found = smaller(found, of_warps[warp]);

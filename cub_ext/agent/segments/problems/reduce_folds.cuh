@@ -3,8 +3,8 @@
 // The grouping follows from the number of items alone.
 #pragma once
 
-#include <cub_ext/agent/merge_path/problems/segment_tree.cuh>
-#include <cub_ext/agent/merge_path/tuning.cuh>
+#include <cub_ext/agent/segments/problems/reduce_tree.cuh>
+#include <cub_ext/agent/segments/tuning.cuh>
 #include <cub_ext/core/arguments.cuh>
 #include <cub_ext/core/contract.cuh>
 

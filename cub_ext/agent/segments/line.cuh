@@ -2,7 +2,7 @@
 // their offsets. Cutting it evenly is the merge path of segments and items, a group at a time.
 #pragma once
 
-#include <cub_ext/agent/merge_path/tuning.cuh>
+#include <cub_ext/agent/segments/tuning.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/copy_group.cuh>
 #include <cub_ext/tile/item_vector.cuh>
@@ -105,7 +105,7 @@ struct group_part {
 /// A warp holds the lengths of a group's segments, and each lane has consecutive ones.
 template <class Line>
 struct group_lengths {
-  static constexpr int per_lane = line_group / warp_threads;
+  static constexpr int per_lane = segments_per_lane;
   using begin = value_of<decltype(Line::begins)>;
   using end = value_of<decltype(Line::ends)>;
 

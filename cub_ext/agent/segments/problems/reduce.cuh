@@ -1,12 +1,12 @@
-// Reduces each segment of a line, in a grouping that follows from its length alone. See docs/design-merge.md.
+// Reduces each segment of a line, in a grouping that follows from its length alone. See docs/design-segments.md.
 //
 // A segment of up to a chunk belongs to the span in which it begins. A longer one is cut into pieces, counted from its
 // own start, and each piece belongs to the span in which it begins.
 #pragma once
 
-#include <cub_ext/agent/merge_path/line_kernel.cuh>
-#include <cub_ext/agent/merge_path/problems/segment_folds.cuh>
-#include <cub_ext/agent/merge_path/problems/segment_tree.cuh>
+#include <cub_ext/agent/segments/line_kernel.cuh>
+#include <cub_ext/agent/segments/problems/reduce_folds.cuh>
+#include <cub_ext/agent/segments/problems/reduce_tree.cuh>
 #include <cub_ext/core/may_read_memory.cuh>
 #include <cub_ext/tile/stage.cuh>
 
@@ -195,7 +195,10 @@ struct segmented_reduce_problem {
     int through = 0;
 #pragma unroll
     for (const auto length : lengths.of) {
-      if (position < part.from) ++before, last_before = position;
+      if (position < part.from) {
+        ++before;
+        last_before = position;
+      }
       if (position < part.to) ++through;
       position += length;
     }

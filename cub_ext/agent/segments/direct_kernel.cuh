@@ -1,7 +1,8 @@
-// Segmented reductions in which warps take segments by their numbers, without a line. See docs/design-merge.md.
+// Segmented reductions in which warps take segments by their numbers, without a line. See docs/design-segments.md.
 #pragma once
 
-#include <cub_ext/agent/merge_path/problems/segmented_reduce.cuh>
+#include <cub_ext/agent/segments/problems/reduce.cuh>
+#include <cub_ext/tile/ranks.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -36,7 +37,7 @@ __global__ void CUB_EXT_BOUNDS(Problem::shape.threads(), (resident_line_blocks<P
     equal_segments_kernel(Problem problem, int each, int blocks_each) {
   Memory& memory = detail::block_memory<Memory>(nullptr);
   const int own = warp_in_block();
-  copy_group<warp_threads, true> warp(lane_id(), memory.load_barriers + own);
+  copy_group<warp_threads, true> warp(lane_rank(), memory.load_barriers + own);
   wait_for_previous_grid();
   const std::int64_t segments = problem.line.size.get();
   if (blocks_each == 1) return detail::take_segments(problem, warp, own, memory, blockIdx.x, each, segments);

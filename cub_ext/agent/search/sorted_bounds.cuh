@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cub_ext/agent/merge_path/cuts.cuh>
+#include <cub_ext/agent/search/tuning.cuh>
 #include <cub_ext/core/computed.cuh>
 #include <cub_ext/tile/bounds.cuh>
+#include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/tile/serial_merge.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -90,7 +92,7 @@ struct sorted_bounds_problem {
       const auto last = static_cast<needle>(inputs.first[span.begin.first + span.counts.first - 1]);
       const std::int64_t limit =
           Results::wanted == sought::both ? span.sizes.second : smaller(span.sizes.second, tile_end + 1);
-      return detail::search_as_warp_near(tile_end, tile_end, limit, lane_id(), [&](std::int64_t at) {
+      return detail::search_as_warp_near(tile_end, tile_end, limit, lane_rank(), [&](std::int64_t at) {
         return inputs.less.matches(static_cast<item>(inputs.second[at]), last);
       });
     } else {

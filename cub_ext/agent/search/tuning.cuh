@@ -1,0 +1,37 @@
+// Every number that finds and searches are tuned by. No result depends on any of them.
+//
+// A figure is a call's time with another value over its time with this one, for the benchmarks' inputs. It is an
+// H100's unless it says otherwise.
+#pragma once
+
+#include <cub_ext/agent/for_each/tuning.cuh>
+#include <cub_ext/tile/shape.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// How many bytes of items a thread of `find_kernel` has in flight.
+/// A hit halfway takes 1.13 with 64, and one at the start 2.7 with 128.
+inline constexpr int find_thread_bytes = 32;
+
+/// Without guides, a thread bisects for its needles in step if the range has up to this many bytes. That takes 0.6 in
+/// 4 KB, but up to 1.5 in 256 MB. Not measured between those.
+inline constexpr int most_bytes_in_step = 64 * 1024;
+
+/// Two guides are near if at most this share of the range lies between their bounds. Not measured.
+inline constexpr int near_guides_share = 128;
+
+/// Fewer needles each bisect the whole range, in one launch. With guides, 300,000 random ones take 1.06.
+inline constexpr int least_guided_needles = for_each_small_size + 1;
+
+/// The finest level of a sampled index has an item for every so many bytes of the range, and stays small enough for L2.
+/// Random needles take 0.97 with twice the samples, and 1.17 with half.
+inline constexpr int bytes_per_sample = 128, most_sample_bytes = 8 << 20;
+
+/// Sorted needles are looked up one by one, where the range has this many bytes for each. At 192, needles in the ratio
+/// 1:64 take 1.24 in 2^26 items, and 0.91 in 2^28.
+inline constexpr int bytes_per_sorted_needle = 384;
+
+/// For the bounds of sorted needles. They take 1.02 with six tiles of 36 KB, and 1.04 with eight of 26 KB.
+inline constexpr tile_budget bounds_tile{8, 54 * 1024, {4}};
+
+CUB_EXT_DETAIL_END
