@@ -181,7 +181,7 @@ TEST_CASE("A segmented reduction may write over its begins or its ends", "[alias
 
 TEST_CASE("A radix sort's outputs may overlap its inputs in any way", "[aliasing]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t size = sort_size(random, 8);
     std::vector<word> memory = random.items<word>(3 * size);
     const word limit = random.chance(2) ? 1U << 24 : 200;  // An odd number of passes.
@@ -193,7 +193,7 @@ TEST_CASE("A radix sort's outputs may overlap its inputs in any way", "[aliasing
     const std::size_t keys_at = shift + (random.chance(2) ? size : 0);
     const std::size_t values_at = 2 * shift + size - keys_at;
     RUN(DeviceRadixSort::SortPairs, arrays.data(), arrays.data() + keys_at, arrays.data() + size,
-        arrays.data() + values_at, size);
+        arrays.data() + values_at, size, 0, 32, plan);
     std::vector<word> expected = memory;
     const auto order = stable_order(size, [&](std::size_t a, std::size_t b) { return memory[a] < memory[b]; });
     for (std::size_t rank = 0; rank < size; ++rank) {

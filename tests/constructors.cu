@@ -257,7 +257,7 @@ TEST_CASE("Merges, set operations and searches take items where they lie", "[con
 
 TEST_CASE("Sorts assign keys and values, whole or in segments", "[constructors]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     bookkeeper keeper;
     const numbers given = some_numbers(random);
     const auto sorted = [&](std::size_t skipped, auto less) {
@@ -272,11 +272,11 @@ TEST_CASE("Sorts assign keys and values, whole or in segments", "[constructors]"
     const std::size_t skipped = random.below(given.size() + 1);
     const device_buffer<std::size_t> offsets(std::vector{skipped, given.size()});
     RUN(DeviceSegmentedSort::SortPairs, keys.data(), keys_out.data(), in.data(), out.data(), in.size(), 1,
-        offsets.data(), offsets.data() + 1);
+        offsets.data(), offsets.data() + 1, plan);
     out.require_front(sorted(skipped, std::less<>{}));
-    RUN(DeviceRadixSort::SortPairs, keys.data(), keys_out.data(), in.data(), out.data(), in.size());
+    RUN(DeviceRadixSort::SortPairs, keys.data(), keys_out.data(), in.data(), out.data(), in.size(), 0, 32, plan);
     out.require_front(sorted(0, std::less<>{}));
-    RUN(DeviceMergeSort::SortKeys, in.data(), in.size(), cuda::std::less<>{});
+    RUN(DeviceMergeSort::SortKeys, in.data(), in.size(), cuda::std::less<>{}, plan);
     in.require_front(sorted(0, by_tens));
   });
 }

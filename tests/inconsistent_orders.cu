@@ -113,19 +113,19 @@ TEST_CASE("A merge keeps every item where most of its tiles are cut beforehand",
 TEMPLATE_TEST_CASE("A sort keeps every item", "[merge_sort]", bytes_4, bytes_48) {
   using number = typename TestType::item;
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::vector<float> keys = keys_with_nans(random, sort_size(random, sizeof(number)), random.chance(4));
     const device_buffer<float> sorted(keys);
     const device_buffer<number> numbers(numbered<number>(keys.size()));
     RUN(DeviceMergeSort::SortPairs, sorted.data(), numbers.data(), keys.size(),
-        flawed_less{static_cast<int>(random.below(3))});
+        flawed_less{static_cast<int>(random.below(3))}, plan);
     require_each_once(sorted, numbers, keys);
   });
 }
 
 TEST_CASE("A segmented sort keeps every item in its own segment", "[segmented_sort]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t row_size = 1 + random.below(std::size_t{8} << random.below(9));
     const std::size_t rows = 1 + sort_size(random, 8) / row_size;
     const std::vector<float> keys = keys_with_nans(random, rows * row_size, false);
@@ -134,9 +134,12 @@ TEST_CASE("A segmented sort keeps every item in its own segment", "[segmented_so
     const device_buffer<int> bounds(offsets);
     const device_buffer<float> sorted(keys);
     const device_buffer<std::uint32_t> numbers(numbered<std::uint32_t>(keys.size()));
-    cub_ext::segmented_sort_by_key(cub_ext::args::counted(sorted.data(), keys.size()), numbers.data(),
-                                   cub_ext::args::counted(bounds.data(), rows), bounds.data() + 1,
-                                   flawed_less{static_cast<int>(random.below(3))});
+    const flawed_less less{static_cast<int>(random.below(3))};
+    run_two_phase([&](void* storage, std::size_t& bytes) {  // No call that takes storage has a comparator for segments.
+      return cub_ext::detail::sort_segments_in_place(cub_ext::detail::context_in(plan, storage, bytes), sorted.data(),
+                                                     numbers.data(), keys.size(), bounds.data(), rows,
+                                                     bounds.data() + 1, less);
+    });
     require_each_once(sorted, numbers, keys, row_size);
   });
 }

@@ -40,16 +40,16 @@ struct loose_order {
 TEMPLATE_TEST_CASE("Sorts by a comparator are stable", "[merge_sort]", bytes_4, bytes_12, bytes_200, bytes_400) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const auto items = keyed_items<item>(random, sort_size(random, sizeof(item)));
     const device_buffer<item> in(items, random.shift());
     const device_buffer<item> out(items.size(), random.shift());
     const witness user;
     const bool copies = random.chance(2);
     if (copies) {
-      RUN(DeviceMergeSort::SortKeysCopy, in.data(), out.data(), items.size(), by_key{user.get()});
+      RUN(DeviceMergeSort::SortKeysCopy, in.data(), out.data(), items.size(), by_key{user.get()}, plan);
     } else {
-      RUN(DeviceMergeSort::StableSortKeys, in.data(), items.size(), by_key{user.get()});
+      RUN(DeviceMergeSort::StableSortKeys, in.data(), items.size(), by_key{user.get()}, plan);
     }
     require_in_order(copies ? out : in, items, order_by_key(items));
   });
@@ -60,17 +60,16 @@ struct descending {
 };
 
 TEST_CASE("Sorts are right on both sides of the sizes that have larger blocks", "[merge_sort]") {
-  const std::size_t size = GENERATE(3, 8, 16, 30, 36) * (on_gpu ? 128000 : 1000);
+  const bool has_small_blocks = !on_gpu || GENERATE(false, true);
+  const std::size_t size = GENERATE(3, 8, 16, 30, 36) * (has_small_blocks ? 1000 : 128000);
   CAPTURE(size);
   draw random(size);
-  const random_limits limits(random);
-#ifndef __CUDACC__
-  cub_ext::detail::limits_of_sorts = {/*finish_threads=*/32};
-  cub_ext::detail::limits_of_sorts.merged_items = 0;
-#endif
+  planning plan;
+  plan.thresholds.most_finish_threads = has_small_blocks ? 32 : 1024;
+  plan.thresholds.merged_items = 0;
   auto keys = random.items<std::uint32_t>(size);
   const device_buffer items(keys);
-  RUN(DeviceMergeSort::SortKeys, items.data(), size, descending{});
+  RUN(DeviceMergeSort::SortKeys, items.data(), size, descending{}, plan);
   std::sort(keys.begin(), keys.end(), descending{});
   require_only(items, keys);
 }
@@ -78,7 +77,7 @@ TEST_CASE("Sorts are right on both sides of the sizes that have larger blocks", 
 TEST_CASE("Pairs go through any iterators, with a comparator that looks things up", "[merge_sort]") {
   using value = record<std::uint8_t, 3>;
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t capacity = sort_size(random, 64);
     auto keys = keyed_items<std::uint32_t>(random, capacity);
     const auto values = numbered<value>(capacity);
@@ -92,7 +91,7 @@ TEST_CASE("Pairs go through any iterators, with a comparator that looks things u
     RUN(DeviceMergeSort::SortPairsCopy, fancy_4::in(keys_in), values_in.data(),
         thrust::make_reverse_iterator(keys_out.data() + keys.size()), values_out.data(),
         cub_ext::args::deferred(count.data(), cub_ext::args::bounds(0, static_cast<std::int64_t>(capacity))),
-        looking_up<by_key>{{user.get()}});
+        looking_up<by_key>{{user.get()}}, plan);
     auto order = order_by_key(keys);
     require_in_order(values_out, values, order);
     std::reverse(order.begin(), order.end());
@@ -102,14 +101,14 @@ TEST_CASE("Pairs go through any iterators, with a comparator that looks things u
 
 TEST_CASE("No key meets itself, and an inconsistent comparator loses none", "[merge_sort]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     std::vector<std::uint64_t> keys(sort_size(random, 8));
     for (std::size_t index = 0; index < keys.size(); ++index)
       keys[index] = format<std::uint64_t>::make(index * 2654435761, 1);
     const device_buffer<std::uint64_t> items(keys);
     const witness user;
     const bool is_erratic = random.chance(2);
-    RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), loose_order{is_erratic, user.get()});
+    RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), loose_order{is_erratic, user.get()}, plan);
     std::sort(keys.begin(), keys.end(), std::greater<>{});
     if (is_erratic) {
       auto found = items.to_host();

@@ -186,13 +186,13 @@ TEST_CASE("Functions write through a zip's references", "[originals]") {
 
 TEST_CASE("A sort reads each key of an iterator once, so the iterator may draw them", "[originals]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     std::vector<std::uint32_t> states = random.items<std::uint32_t>(sort_size(random, 4));
     const device_buffer<std::uint32_t> generators(states);
     const device_buffer<std::uint32_t> keys(states.size());
     const auto drawn =
         thrust::make_transform_iterator(thrust::counting_iterator<std::int64_t>(0), next_random{generators.data()});
-    RUN(DeviceMergeSort::SortKeysCopy, drawn, keys.data(), states.size(), own_less{});
+    RUN(DeviceMergeSort::SortKeysCopy, drawn, keys.data(), states.size(), own_less{}, plan);
     for (std::size_t index = 0; index < states.size(); ++index)
       next_random{states.data()}(static_cast<std::int64_t>(index));
     require_only(generators, states);

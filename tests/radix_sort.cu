@@ -20,6 +20,7 @@ template <class Key, class Value, class... Decomposer>
 void check_radix_sort(draw& random, std::size_t capacity, Decomposer... decomposer) {
   constexpr bool has_values = !std::is_void_v<Value>;
   using value = std::conditional_t<has_values, Value, std::uint8_t>;
+  const planning plan = random_planning(random);
   const radix_case<Key> in(random, capacity);
   const auto values = numbered<value>(has_values ? capacity : 0);
   const device_buffer<Key> keys[2] = {device_buffer<Key>(in.keys, random.shift()),
@@ -29,10 +30,10 @@ void check_radix_sort(draw& random, std::size_t capacity, Decomposer... decompos
   const auto sort = [&](auto size, auto&... arrays) {
     if constexpr (has_values) {
       RUN_EITHER_WAY(in.descending, DeviceRadixSort::SortPairs, arrays..., size, decomposer..., in.begin_bit,
-                     in.end_bit);
+                     in.end_bit, plan);
     } else {
-      RUN_EITHER_WAY(in.descending, DeviceRadixSort::SortKeys, arrays..., size, decomposer..., in.begin_bit,
-                     in.end_bit);
+      RUN_EITHER_WAY(in.descending, DeviceRadixSort::SortKeys, arrays..., size, decomposer..., in.begin_bit, in.end_bit,
+                     plan);
     }
   };
   const std::size_t form = random.below(5);
@@ -70,14 +71,15 @@ void check_radix_sort(draw& random, std::size_t capacity, Decomposer... decompos
 }
 
 /// No key has a bit from `end_bit` on.
-void check_pairs(const std::vector<std::uint64_t>& keys, int end_bit) {
+void check_pairs(const std::vector<std::uint64_t>& keys, int end_bit, const planning& plan = {}) {
   const std::vector<std::int64_t> signed_keys(keys.begin(), keys.end());
   const auto values = numbered<std::uint32_t>(keys.size());
   const device_buffer<std::int64_t> in(signed_keys);
   const device_buffer<std::int64_t> out(keys.size());
   const device_buffer<std::uint32_t> values_in(values);
   const device_buffer<std::uint32_t> values_out(keys.size());
-  RUN(DeviceRadixSort::SortPairs, in.data(), out.data(), values_in.data(), values_out.data(), keys.size(), 0, end_bit);
+  RUN(DeviceRadixSort::SortPairs, in.data(), out.data(), values_in.data(), values_out.data(), keys.size(), 0, end_bit,
+      plan);
   const auto order = stable_order(keys.size(), [&](std::size_t a, std::size_t b) { return keys[a] < keys[b]; });
   require_in_order(out, signed_keys, order);
   require_in_order(values_out, values, order);
@@ -123,17 +125,14 @@ struct random_segments {
 TEMPLATE_TEST_CASE("Radix sorts are stable in every form, direction and range of bits", "[radix_sort]", floats, halves,
                    float_pairs, long_pairs, doubles, wide_keys, wide_values) {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
     check_radix_sort<typename TestType::key, typename TestType::value>(
         random, sort_size(random, std::is_same_v<TestType, wide_values> ? 100 : 8));
   });
 }
 
 TEST_CASE("A decomposer's fields make the key", "[radix_sort]") {
-  for_each_draw([](draw& random) {
-    const random_limits limits(random);
-    check_radix_sort<reading, void>(random, sort_size(random, 8), by_level_and_station{});
-  });
+  for_each_draw(
+      [](draw& random) { check_radix_sort<reading, void>(random, sort_size(random, 8), by_level_and_station{}); });
 }
 
 TEST_CASE("A small sort is right whether or not its top digit leaves buckets that a block can finish", "[radix_sort]") {
@@ -150,13 +149,11 @@ TEST_CASE("A small sort is right whether or not its top digit leaves buckets tha
 
 TEST_CASE("Buckets that are too full for a finish's usual blocks get larger ones", "[radix_sort]") {
   draw random(5);
-  const random_limits limits(random);
-#ifndef __CUDACC__
-  cub_ext::detail::limits_of_sorts = {/*finish_threads=*/32};
-#endif
+  planning plan;
+  if (!on_gpu) plan.thresholds.most_finish_threads = 32;
   std::vector<std::uint64_t> keys(on_gpu ? 2000000 : 100000);
   for (std::uint64_t& key : keys) key = random.below(std::size_t{1} << 32);
-  check_pairs(keys, 32);
+  check_pairs(keys, 32, plan);
 }
 
 TEST_CASE("Keys of two fields are sorted, however much of its word the lower one uses", "[radix_sort]") {
@@ -165,13 +162,11 @@ TEST_CASE("Keys of two fields are sorted, however much of its word the lower one
   const std::uint64_t first_column = ((1ULL << 32) - columns) / GENERATE(1, 3);
   CAPTURE(rows, columns, first_column);
   draw random(static_cast<unsigned>(rows + columns));
-  const random_limits limits(random);
-#ifndef __CUDACC__
-  cub_ext::detail::limits_of_sorts.planned_size = 0;
-#endif
+  planning plan = random_planning(random);
+  plan.always_sample();
   std::vector<std::uint64_t> keys(on_gpu ? 1200000 : 12000);
   for (std::uint64_t& key : keys) key = random.below(rows) << 32 | (first_column + random.below(columns));
-  check_pairs(keys, 45);
+  check_pairs(keys, 45, plan);
 }
 
 TEST_CASE("An arg-sort gives the positions, if their type can hold them", "[radix_sort]") {
@@ -215,7 +210,7 @@ TEMPLATE_TEST_CASE("Segments are sorted each by itself, and nothing between them
   using key = typename TestType::key;
   constexpr bool has_values = !std::is_void_v<typename TestType::value>;
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t size = sort_size(random, 8);
     radix_case<key> in(random, size);
     const random_segments segments(random, size);
@@ -229,14 +224,14 @@ TEMPLATE_TEST_CASE("Segments are sorted each by itself, and nothing between them
     if constexpr (has_values) {
       RUN_EITHER_WAY(in.descending, DeviceSegmentedRadixSort::SortPairs, keys[0].data(), keys[1].data(),
                      payloads[0].data(), payloads[1].data(), size, begins.size(), begins.data(), ends.data(),
-                     in.begin_bit, in.end_bit);
+                     in.begin_bit, in.end_bit, plan);
     } else {
       in.begin_bit = 0;
       in.end_bit = in.bits;
       DoubleBuffer<key> buffer(keys[0].data(), keys[1].data());
       const device_buffer<std::size_t> count(std::vector{begins.size()});
       RUN_EITHER_WAY(in.descending, DeviceSegmentedSort::StableSortKeys, buffer, size,
-                     args::deferred(count.data(), args::bounds(0, 1 << 21)), begins.data(), ends.data());
+                     args::deferred(count.data(), args::bounds(0, 1 << 21)), begins.data(), ends.data(), plan);
       result = buffer.selector;
     }
     auto order = stable_order(size, std::less<>{});
@@ -252,14 +247,14 @@ TEMPLATE_TEST_CASE("Segments are sorted each by itself, and nothing between them
 
 TEST_CASE("Segments that overlap lead nowhere else", "[segmented_sort]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t size = random.below(8000);
     const device_buffer<double> in(random.fractions<double>(size));
     const device_buffer<double> out(size);
     std::vector<int> offsets(8);
     for (int& offset : offsets) offset = static_cast<int>(random.below(size + 1));
     const device_buffer<int> bounds(offsets);
-    RUN(DeviceSegmentedSort::SortKeys, in.data(), out.data(), 7 * size, 7, bounds.data(), bounds.data() + 1);
+    RUN(DeviceSegmentedSort::SortKeys, in.data(), out.data(), 7 * size, 7, bounds.data(), bounds.data() + 1, plan);
   });
 }
 
@@ -267,7 +262,7 @@ TEMPLATE_TEST_CASE("Segments are sorted wherever their offsets lie, whatever the
                    bytes_4, bytes_48) {
   using value = typename TestType::item;
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t length = 1 + sort_size(random, 8 * sizeof(value)) / (random.chance(2) ? 2 : 60);
     const std::size_t rows = 2 + random.below(length < 400 ? 60 : 3);
     const std::size_t pitch = length + random.below(length + 1);
@@ -298,12 +293,12 @@ TEMPLATE_TEST_CASE("Segments are sorted wherever their offsets lie, whatever the
       DoubleBuffer<float> both_keys(keys[0].data() + origin, keys[1].data() + origin);
       DoubleBuffer<value> both_values(payloads[0].data() + origin, payloads[1].data() + origin);
       RUN_EITHER_WAY(in.descending, DeviceSegmentedRadixSort::SortPairs, both_keys, both_values, size, rows,
-                     offsets[0].data(), offsets[1].data(), in.begin_bit, in.end_bit);
+                     offsets[0].data(), offsets[1].data(), in.begin_bit, in.end_bit, plan);
       result = both_keys.selector;
     } else {
       RUN_EITHER_WAY(in.descending, DeviceSegmentedRadixSort::SortPairs, keys[0].data() + origin,
                      keys[1].data() + origin, payloads[0].data() + origin, payloads[1].data() + origin, size, rows,
-                     offsets[0].data(), offsets[1].data(), in.begin_bit, in.end_bit);
+                     offsets[0].data(), offsets[1].data(), in.begin_bit, in.end_bit, plan);
     }
     require_in_order(keys[result], in.keys, order);
     require_in_order(payloads[result], values, order);

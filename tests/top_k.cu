@@ -40,7 +40,7 @@ std::vector<std::size_t> ascending(const Positions& positions) {
 
 TEST_CASE("The k greatest are a stable sort's first, with the size and k on the device", "[top_k]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t capacity = sort_size(random, 4);
     const std::size_t size = random.chance(2) ? capacity : random.below(capacity + 1);
     const std::size_t k = some_k(random, size);
@@ -53,7 +53,7 @@ TEST_CASE("The k greatest are a stable sort's first, with the size and k on the 
     const auto most_k = static_cast<std::int64_t>(k + random.below(3) * k);
     RUN(DeviceTopK::ArgMax, keys.data(), out.data(), positions.data(),
         args::deferred(counts.data(), args::bounds(0, static_cast<std::int64_t>(capacity))),
-        args::deferred(counts.data() + 1, args::bounds(0, most_k)));
+        args::deferred(counts.data() + 1, args::bounds(0, most_k)), plan);
     const auto order = first_k(in, 0, size, k);
     require_in_order(out, in.keys, order);
     require_only(positions, std::vector<int>(order.begin(), order.end()));
@@ -62,7 +62,7 @@ TEST_CASE("The k greatest are a stable sort's first, with the size and k on the 
 
 TEMPLATE_TEST_CASE("In any order, the k least are the same items", "[top_k]", std::int8_t, std::int64_t, reading) {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t size = sort_size(random, 4);
     const std::size_t k = some_k(random, size);
     CAPTURE(size, k);
@@ -73,7 +73,7 @@ TEMPLATE_TEST_CASE("In any order, the k least are the same items", "[top_k]", st
     const device_buffer<std::uint32_t> values_out(k);
     const auto select = [&](auto... decomposer) {
       RUN(DeviceTopK::MinPairs, keys.data(), out.data(), fancy_4::in(values), fancy_4::out(values_out), size,
-          args::any_order(k), decomposer...);
+          args::any_order(k), decomposer..., plan);
     };
     if constexpr (std::is_class_v<TestType>) {
       select(by_level_and_station{});
@@ -90,10 +90,8 @@ TEMPLATE_TEST_CASE("In any order, the k least are the same items", "[top_k]", st
 
 TEST_CASE("A few of many keys are found from groups of samples, whatever bits the keys share", "[top_k]") {
   for_each_draw([](draw& random) {
-#ifndef __CUDACC__
-    const random_limits limits(random);
-    cub_ext::detail::limits_of_sorts.filtered_items = 256;
-#endif
+    planning plan = random_planning(random);
+    plan.filter_short_segments();
     const std::size_t capacity = (on_gpu ? 530000 : 20000) + random.below(10000);
     const std::size_t size = random.chance(3) ? random.below(capacity) : capacity;
     const std::size_t k = 1 + random.below(40);
@@ -104,7 +102,7 @@ TEST_CASE("A few of many keys are found from groups of samples, whatever bits th
     const device_buffer<int> positions(k);
     const device_buffer<std::size_t> count(std::vector{size});
     RUN(DeviceTopK::ArgMin, keys.data(), out.data(), positions.data(),
-        args::deferred(count.data(), args::bounds(0, static_cast<std::int64_t>(capacity))), k);
+        args::deferred(count.data(), args::bounds(0, static_cast<std::int64_t>(capacity))), k, plan);
     const auto order = first_k(in, 0, size, k);
     require_in_order(out, in.keys, order);
     require_only(positions, std::vector<int>(order.begin(), order.end()));
@@ -113,7 +111,7 @@ TEST_CASE("A few of many keys are found from groups of samples, whatever bits th
 
 TEST_CASE("Each segment of a batch has its own size and k", "[top_k]") {
   for_each_draw([](draw& random) {
-    const random_limits limits(random);
+    const planning plan = random_planning(random);
     const std::size_t segments = random.chance(2) ? random.below(3)
                                                   : random.below(on_gpu             ? 600
                                                                  : random.chance(6) ? 300
@@ -147,7 +145,7 @@ TEST_CASE("Each segment of a batch has its own size and k", "[top_k]") {
     const device_buffer device_sizes(sizes), device_ks(ks);
     RUN(DeviceBatchedTopK::ArgMax, inputs.data(), outputs.data(), position_outputs.data(),
         args::deferred_sequence(device_sizes.data(), args::bounds(0, static_cast<std::int64_t>(pitch))),
-        args::deferred_sequence(device_ks.data(), args::bounds(0, static_cast<std::int64_t>(most_k))), segments);
+        args::deferred_sequence(device_ks.data(), args::bounds(0, static_cast<std::int64_t>(most_k))), segments, plan);
     require_only(out, expected);
     require_only(positions, expected_positions);
   });

@@ -130,11 +130,11 @@ class BlockRadixSort {
     // Votes order the lanes of one item, so between passes the tile is warp-striped.
     move_all<move::to_warp_striped>(ranks, keys, values...);
 #pragma unroll 1
-    for (int bit = order.begin_bit;; bit += detail::digit_bits) {
+    for (int bit = order.begin_bit;; bit += detail::ranked_digit_bits) {
       __syncthreads();
       rank<Descending>(keys, order, bit, ranks);
       __syncthreads();
-      if (bit + detail::digit_bits >= order.end_bit) break;
+      if (bit + detail::ranked_digit_bits >= order.end_bit) break;
       move_all<move::between_passes>(ranks, keys, values...);
     }
     move_all<ToStriped ? move::to_striped : move::to_blocked>(ranks, keys, values...);
@@ -175,7 +175,7 @@ class BlockRadixSort {
   template <bool Descending, class Decomposer>
   CUB_EXT_DEVICE void rank(Key (&keys)[Items], key_order<Decomposer>& order, int bit, int (&ranks)[Items]) {
     using fields = detail::fields_of<Key, Decomposer>;
-    const unsigned mask = (1U << detail::clamp(order.end_bit - bit, 0, detail::digit_bits)) - 1;
+    const unsigned mask = (1U << detail::clamp(order.end_bit - bit, 0, detail::ranked_digit_bits)) - 1;
     unsigned digits[Items];
 #pragma unroll
     for (int item = 0; item < Items; ++item) {

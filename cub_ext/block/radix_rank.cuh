@@ -5,7 +5,7 @@
 
 namespace cub_ext::detail {
 
-inline constexpr int digit_bits = 8;
+inline constexpr int ranked_digit_bits = 8;
 
 /// Warp votes find the lanes that hold the same digit, so a warp needs only one counter per digit. A counter per digit
 /// and thread would leave room for digits only half as wide, and so take twice the passes.
@@ -25,7 +25,7 @@ class radix_ranker {
 #pragma unroll
     for (int item = 0; item < Items; ++item) {
       ranks[item] =
-          count(counters[digits[item]], detail::matching_lanes<digit_bits>(digits[item], lanes), thread.lane());
+          count(counters[digits[item]], detail::matching_lanes<ranked_digit_bits>(digits[item], lanes), thread.lane());
     }
     __syncthreads();
     if (thread.warp() == 0) counts_to_offsets(thread.lane());
@@ -39,7 +39,7 @@ class radix_ranker {
   static constexpr int scanners = smaller(Threads, warp_threads);
   /// Unrolling further holds so many counters in registers that fewer blocks fit.
   static constexpr int warps_at_once = 4;
-  static constexpr int vectors = (1 << digit_bits) / 8;
+  static constexpr int vectors = (1 << ranked_digit_bits) / 8;
 
   /// The counters of eight digits. No count overflows its half of a pair, so one addition serves two digits.
   struct alignas(vector_bytes) counter_vector {
@@ -97,7 +97,7 @@ class radix_ranker {
   }
 
   union {
-    std::uint16_t digits[1 << digit_bits];
+    std::uint16_t digits[1 << ranked_digit_bits];
     counter_vector vectors[radix_ranker::vectors];
   } counters_[warps];
 };

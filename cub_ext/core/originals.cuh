@@ -22,9 +22,14 @@ struct original {
   It place;
 };
 
+/// A class template's members must name this type. In nvcc's host pass, a device function's `auto` is `void`.
+template <bool IsWanted, class It>
+using original_or_value =
+    std::conditional_t<IsWanted, original<decltype(std::declval<It&>() + std::int64_t{})>, value_of<It>>;
+
 /// The item at `index`: an `original` if that `IsWanted`, and otherwise a copy.
 template <bool IsWanted, class It>
-CUB_EXT_DEVICE auto original_or_copy(It items, std::int64_t index) {
+CUB_EXT_DEVICE original_or_value<IsWanted, It> original_or_copy(It items, std::int64_t index) {
   if constexpr (IsWanted) {
     return original<decltype(items + index)>{items + index};
   } else {

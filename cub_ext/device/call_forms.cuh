@@ -7,10 +7,16 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// An environment may hold `plan_thresholds`, as those of the tests do.
+template <class Env>
+using own_thresholds = decltype(std::declval<Env&>().cub_ext_thresholds());
+
 /// For a call that has its storage, and so has no use for a memory resource in `env`.
 template <class Env>
 call_context context_in(Env& env, void* storage, std::size_t& bytes) {
-  return {storage, bytes, detail::stream_in(env), detail::accepts_any_order<Env>()};
+  call_context call{storage, bytes, detail::stream_in(env), detail::accepts_any_order<Env>()};
+  if constexpr (has<own_thresholds, Env>) call.thresholds = &env.cub_ext_thresholds();
+  return call;
 }
 
 /// Takes a call through both of its phases, with storage from its environment.

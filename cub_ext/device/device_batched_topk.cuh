@@ -20,7 +20,7 @@ CUB_EXT_DETAIL_END
                                        segment_sizes, k, detail::as_host_size(num_segments), detail::whole_key{}))
 
 #define CUB_EXT_BATCHED_TOP_KEYS(Name, greatest) \
-  CUB_EXT_BATCHED_TOP_K(Name, (detail::top_k<greatest, true>), (), (), detail::no_batched_column{})
+  CUB_EXT_BATCHED_TOP_K(Name, (detail::top_k<greatest, true>), (), (), detail::no_values{})
 
 #define CUB_EXT_BATCHED_TOP_PAIRS(Name, greatest)                                                         \
   CUB_EXT_BATCHED_TOP_K(Name, (detail::top_k<greatest, true>), (class ValueInputs, class ValueOutputs, ), \

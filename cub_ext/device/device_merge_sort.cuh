@@ -6,20 +6,20 @@
 #define CUB_EXT_SORT_KEYS(Name)                                                                                        \
   CUB_EXT_CALL(Name, (class KeyIt, class Size, class Less, detail::if_size<Size> = 0, detail::if_iterator<KeyIt> = 0), \
                (KeyIt d_keys, Size num_items, Less compare_op),                                                        \
-               detail::comparison_sort(call, detail::make_column(d_keys), detail::no_column{}, num_items,              \
-                                       detail::as_operator(compare_op), detail::sort_buffer::output))
+               detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,              \
+                                       detail::as_operator(compare_op), detail::column_buffer::output))
 
 #define CUB_EXT_SORT_PAIRS(Name)                                                                                    \
   CUB_EXT_CALL(Name, (class KeyIt, class ValueIt, class Size, class Less, detail::if_size<Size, ValueIt> = 0),      \
                (KeyIt d_keys, ValueIt d_values, Size num_items, Less compare_op),                                   \
                detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items, \
-                                       detail::as_operator(compare_op), detail::sort_buffer::output))
+                                       detail::as_operator(compare_op), detail::column_buffer::output))
 
 #define CUB_EXT_SORT_KEYS_COPY(Name)                                                                                \
   CUB_EXT_CALL(Name, (class KeyInputIt, class KeyIt, class Size, class Less, detail::if_size<Size, KeyIt> = 0),     \
                (KeyInputIt d_input_keys, KeyIt d_output_keys, Size num_items, Less compare_op),                     \
-               detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_column{}, \
-                                       num_items, detail::as_operator(compare_op), detail::sort_buffer::input))
+               detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{}, \
+                                       num_items, detail::as_operator(compare_op), detail::column_buffer::input))
 
 #define CUB_EXT_SORT_PAIRS_COPY(Name)                                                                               \
   CUB_EXT_CALL(Name,                                                                                                \
@@ -29,7 +29,7 @@
                 Size num_items, Less compare_op),                                                                   \
                detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys),                      \
                                        detail::make_column(d_input_values, d_output_values), num_items,             \
-                                       detail::as_operator(compare_op), detail::sort_buffer::input))
+                                       detail::as_operator(compare_op), detail::column_buffer::input))
 
 namespace cub_ext {
 

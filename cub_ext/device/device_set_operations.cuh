@@ -13,7 +13,7 @@
       detail::set_operation<detail::rule>(                                                                           \
           call,                                                                                                      \
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)), \
-          d_keys_out, detail::keys_only{}, d_num_out))
+          d_keys_out, detail::no_values{}, d_num_out))
 
 /// Each value travels with its key. `types` and `operators` end the two lists of parameters.
 #define CUB_EXT_SET_OF_PAIRS(Name, rule, types, operators, combine)                                                    \

@@ -23,7 +23,7 @@
                               decomposer))
 
 #define CUB_EXT_TOP_KEYS(Name, greatest) \
-  CUB_EXT_TOP_K(Name, (detail::top_k<greatest, false>), (), (), detail::no_batched_column{})
+  CUB_EXT_TOP_K(Name, (detail::top_k<greatest, false>), (), (), detail::no_values{})
 
 #define CUB_EXT_TOP_PAIRS(Name, greatest)                                                            \
   CUB_EXT_TOP_K(Name, (detail::top_k<greatest, false>), (class ValueInputIt, class ValueOutputIt, ), \

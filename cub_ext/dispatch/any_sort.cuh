@@ -33,34 +33,26 @@ auto order_of([[maybe_unused]] Less less) {
 template <class Keys, class Values, class Less>
 auto problem_in_place(Keys keys, Values values, Less less) {
   const auto order = detail::order_of<value_of<Keys>>(less);
-  if constexpr (std::is_same_v<Values, no_column>) {
+  if constexpr (std::is_same_v<Values, no_values>) {
     return detail::make_sort_problem(detail::make_column(keys), values, order);
   } else {
     return detail::make_sort_problem(detail::make_column(keys), detail::make_column(values), order);
   }
 }
 
-template <class Problem, class Size>
-cudaError_t sort_by_any_order(call_context call, const Problem& problem, Size size, sort_start start) {
-  if constexpr (Problem::order_type::is_users) {
-    return detail::sort_by_levels(call, problem, detail::as_size(size), start);
-  } else {
-    return detail::sort_numbers(call, problem, detail::as_size(size), start);
-  }
-}
-
-/// `values` is an iterator, or `no_column`.
+/// `values` is an iterator, or `no_values`.
 template <class Keys, class Values, class Size, class Less>
 cudaError_t sort_in_place(call_context call, Keys keys, Values values, Size size, Less less) {
-  return detail::sort_by_any_order(call, detail::problem_in_place(keys, values, less), size, {sort_buffer::output});
+  return detail::sort_whole(call, detail::problem_in_place(keys, values, less), detail::as_size(size),
+                            {column_buffer::output});
 }
 
 template <class Keys, class Values, class Size, class Begins, class Count, class Ends, class Less>
 cudaError_t sort_segments_in_place(call_context call, Keys keys, Values values, Size size, Begins begins, Count count,
                                    Ends ends, Less less) {
-  return detail::sort_segments_by_levels(call, detail::problem_in_place(keys, values, less), detail::as_size(size),
-                                         detail::as_size(count), detail::make_sort_segments(begins, ends),
-                                         {sort_buffer::output});
+  return detail::sort_each_segment(call, detail::problem_in_place(keys, values, less), detail::as_size(size),
+                                   detail::as_size(count), detail::make_sort_segments(begins, ends),
+                                   {column_buffer::output});
 }
 
 CUB_EXT_DETAIL_END

@@ -67,7 +67,7 @@ auto make_transfer(In in, Outputs... outputs) {
       {}, detail::unwrap_input(in), {{}, detail::as_sink(outputs)...}};
 }
 
-template <class Test, class Counter, class Size, class Items, class Values = no_transfer>
+template <class Test, class Counter, class Size, class Items, class Values = no_values>
 auto make_select_problem(Test test, Counter counter, Size size, Items items, Values values = {}) {
   static_assert(!Counter::appends || !decltype(items.destination)::writes_rest,
                 "a partition cannot append: it has several outputs and no count for the last");

@@ -1,6 +1,7 @@
 // Turns the arrays that CUB's sorts take into columns.
 #pragma once
 
+#include <cub_ext/agent/sort/orders/radix.cuh>
 #include <cub_ext/dispatch/sort.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -16,7 +17,7 @@ struct two_arrays {
   In input;
   T* output;
 
-  auto column(bool /*swaps*/) const { return sort_column<In, T*>{input, output, nullptr}; }
+  auto column(bool /*swaps*/) const { return moved_column<In, T*>{input, output, nullptr}; }
   void swap() const {}
 
   bool is_in_place() const {
@@ -35,14 +36,9 @@ struct double_buffer {
   int& selector;
 
   auto column(bool swaps) const {
-    return sort_column<const T*, T*>{nullptr, swaps ? alternate : current, swaps ? current : alternate};
+    return moved_column<const T*, T*>{nullptr, swaps ? alternate : current, swaps ? current : alternate};
   }
   void swap() const { selector ^= 1; }
-};
-
-struct no_values {
-  no_column column(bool /*swaps*/) const { return {}; }
-  void swap() const {}
 };
 
 template <class T>
@@ -69,7 +65,7 @@ auto values_of(Arrays&... arrays) {
 template <class Read, class Written>
 bool reads_apart([[maybe_unused]] const Read& read, [[maybe_unused]] const Written& written,
                  [[maybe_unused]] std::int64_t size) {
-  if constexpr (std::is_same_v<Read, no_values> || std::is_same_v<Written, no_values>) {
+  if constexpr (!are_given<Read> || !are_given<Written>) {
     return true;
   } else {
     return detail::are_apart(detail::span_of(read.input, size), detail::span_of(written.output, size));
@@ -84,8 +80,8 @@ sort_start start_in_input(const Keys& keys, const Values& values, std::int64_t s
   const bool values_are_apart = detail::reads_apart(values, values, size);
   const bool columns_cross = !detail::reads_apart(keys, values, size) || !detail::reads_apart(values, keys, size);
   bool are_shifted = !keys_are_apart && !keys.is_in_place();
-  if constexpr (!std::is_same_v<Values, no_values>) are_shifted |= !values_are_apart && !values.is_in_place();
-  sort_start start{sort_buffer::input};
+  if constexpr (are_given<Values>) are_shifted |= !values_are_apart && !values.is_in_place();
+  sort_start start{column_buffer::input};
   start.copies_input = columns_cross || are_shifted;
   start.input_is_apart = keys_are_apart && values_are_apart && !columns_cross;
   return start;
@@ -96,12 +92,16 @@ template <class Keys, class Values, class Order, class Sort>
 cudaError_t sort_arrays(call_context call, Keys keys, Values values, [[maybe_unused]] std::int64_t size, Order order,
                         bool may_swap, Sort sort) {
   const bool swaps = Keys::has_spare && may_swap;
-  sort_start start{swaps ? sort_buffer::spare : sort_buffer::output, true};
+  sort_start start{swaps ? column_buffer::spare : column_buffer::output, true};
   if constexpr (!Keys::has_spare) start = detail::start_in_input(keys, values, size);
-  CUB_EXT_TRY(sort(detail::make_sort_problem(keys.column(swaps), values.column(swaps), order), start));
+  if constexpr (are_given<Values>) {
+    CUB_EXT_TRY(sort(detail::make_sort_problem(keys.column(swaps), values.column(swaps), order), start));
+  } else {
+    CUB_EXT_TRY(sort(detail::make_sort_problem(keys.column(swaps), values, order), start));
+  }
   if (swaps && call.storage != nullptr) {
     keys.swap();
-    values.swap();
+    if constexpr (are_given<Values>) values.swap();
   }
   return cudaSuccess;
 }
@@ -113,11 +113,10 @@ cudaError_t segmented_sort(call_context call, Keys keys, Values values, Size siz
   const radix_order<typename Keys::item, whole_key> order(Descending, {}, bits...);
   const auto segments = detail::make_sort_segments(begins, ends);
   if (!order.valid()) return cudaErrorInvalidValue;
-  return detail::sort_arrays(call, keys, values, detail::as_size(size).capacity, order, false,
-                             [&](auto problem, sort_start start) {
-                               return detail::sort_segments_by_levels(call, problem, detail::as_size(size),
-                                                                      detail::as_size(count), segments, start);
-                             });
+  return detail::sort_arrays(
+      call, keys, values, detail::as_size(size).capacity, order, false, [&](auto problem, sort_start start) {
+        return detail::sort_each_segment(call, problem, detail::as_size(size), detail::as_size(count), segments, start);
+      });
 }
 
 CUB_EXT_DETAIL_END

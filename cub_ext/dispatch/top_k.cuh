@@ -1,9 +1,9 @@
 // Selects each segment's candidates, sorts them, and writes the first k.
 #pragma once
 
-#include <cub_ext/agent/top_k/kernels.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/radix_sort.cuh>
+#include <cub_ext/dispatch/top_k_plan.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -60,85 +60,63 @@ inline constexpr bool is_strict_order<ascending_candidates, Candidate> = true;
 /// Both phases of the sort of the candidates, with its own storage.
 template <bool IsBatch, class Candidate>
 cudaError_t sort_candidates(call_context call, const select_work<Candidate>& work) {
-  const auto problem = detail::make_sort_problem(detail::make_column(work.candidates), no_column{},
+  const auto problem = detail::make_sort_problem(detail::make_column(work.candidates), no_values{},
                                                  comparator_order<Candidate, ascending_candidates>{});
   if constexpr (IsBatch) {
     const sort_segments<candidate_offsets, candidate_offsets> segments{{work.room, nullptr}, {work.room, work.counts}};
-    return detail::sort_segments_by_levels(call, problem, host_size{work.segments * work.room},
-                                           host_size{work.segments}, segments, {sort_buffer::output}, work.room);
+    return detail::sort_each_segment(call, problem, host_size{work.segments * work.room}, host_size{work.segments},
+                                     segments, {column_buffer::output}, work.room);
   } else {
-    return detail::sort_by_levels(call, problem, detail::make_device_size(work.counts, 0, work.room),
-                                  {sort_buffer::output});
+    return detail::sort_whole(call, problem, detail::make_device_size(work.counts, 0, work.room),
+                              {column_buffer::output});
   }
-}
-
-/// Everything but the storage. Neither the room nor the need for a sort falls as `longest` or `most_k` grows.
-template <class Candidate>
-select_work<Candidate> plan_selection(std::int64_t segments, std::int64_t longest, std::int64_t most_k, bool sorts,
-                                      bool may_filter) {
-  select_work<Candidate> work{};
-  work.segments = segments;
-  work.deviations = limits_of_sorts.deviations;
-  work.sorts = sorts;
-  work.finishes = !sorts || most_k <= most_ranked_items;
-  const std::int64_t selected = smaller(most_k + slack_for(most_k), longest);
-  if (may_filter && longest >= smaller(least_filtered_items, limits_of_sorts.filtered_items)) {
-    work.stretch = clamp<std::int64_t>(longest / 512, 2, static_cast<std::int64_t>(std::sqrt(longest) / 2));
-    const double margin = work.sample_margin(most_k);
-    const double stretches =
-        margin + 2 + (sorts ? work.expected_samples(most_k) : smaller(work.expected_samples(most_k), margin));
-    const auto items = [&](double count) {
-      return static_cast<std::int64_t>(count * static_cast<double>(work.stretch));
-    };
-    work.room =
-        clamp(items(stretches + work.deviations * (std::sqrt(stretches) + 2.2)), longest / work.stretch, longest);
-    work.finishes &= items(stretches) <= smaller(most_lone_candidates, limits_of_sorts.lone_candidates);
-
-    // Denser samples leave fewer candidates. Groups serve only if the bound is among the first few of them.
-    select_work<Candidate> dense = work;
-    dense.stretch = larger<std::int64_t>(work.stretch / grouped_density, 1);
-    dense.is_grouped = true;
-    if (segments == 1 && work.room >= sample_groups &&
-        longest >= smaller(least_grouped_items, limits_of_sorts.filtered_items) &&
-        dense.expected_samples(most_k) + dense.sample_margin(most_k) < sample_groups / 16.0)
-      work = dense;
-  }
-  if (sorts && work.finishes) work.ranked = static_cast<int>(selected);
-  if (sorts && !work.finishes) work.room = larger(work.room, selected);
-  return work;
 }
 
 template <class Problem>
-cudaError_t select_candidates(const Problem& problem, const select_work<typename Problem::candidate>& work,
-                              cudaStream_t stream) {
+cudaError_t select_candidates(const top_k_plan& plan, const Problem& problem,
+                              const select_work<typename Problem::candidate>& work, cudaStream_t stream) {
+  const launch_shape selecting = plan.selecting.on(stream, work.segments);
+  if (work.has_filter()) {
+    if (work.is_grouped)
+      CUB_EXT_TRY(detail::launch(draw_groups_kernel<Problem>, plan.drawing.on(stream), problem, work));
+    CUB_EXT_TRY(detail::launch(select_kernel<Problem>, selecting, problem, work, selection_step::find_bounds));
+    CUB_EXT_TRY(detail::launch(filter_kernel<Problem>, plan.filtering.on(stream, work.segments * plan.filter_parts),
+                               problem, work, plan.filter_parts));
+  }
+  return detail::launch(select_kernel<Problem>, selecting, problem, work, selection_step::finish);
+}
+
+/// Both phases of a top-k.
+template <bool IsBatch, class Problem>
+cudaError_t run_top_k(call_context call, const Problem& problem, const top_k_request& request) {
   using candidate = typename Problem::candidate;
   device_properties device{};
   CUB_EXT_TRY(describe(device));
-  const std::int64_t longest = problem.sizes.size.capacity;
-  const std::int64_t candidates = work.stretch > 0 ? work.room : longest;
-  const int items_per_thread = work.segments > device.multiprocessors ? 2 * select_rows : select_rows;
-  int threads = 2 * warp_threads;
-  while (threads < select_threads && threads * items_per_thread < candidates) threads *= 2;
-  if (work.stretch > 0 && !work.is_grouped && longest / work.stretch > select_threads * select_rows)
-    threads = most_select_threads;
-  threads = smaller(threads, most_block_threads<true>);
-  const looping_grid selecting{INT_MAX, threads, detail::carved_bytes<select_layout<candidate>>(threads, work.ranked),
-                               max_shared_bytes};
-  if (work.stretch > 0) {
-    const std::int64_t tiles =
-        divide_up<std::int64_t>(longest, filter_threads * detail::filter_rows(Problem::key_bits));
-    const auto parts = static_cast<int>(
-        smaller(tiles, divide_up<std::int64_t>(device.multiprocessors * filter_blocks, work.segments)));
-    const looping_grid filtering{INT_MAX, filter_threads, bytes_of<select_memory<candidate>>};
-    if (work.is_grouped) {
-      const looping_grid drawing{sample_groups * warp_threads / filter_threads, filter_threads, 0};
-      CUB_EXT_TRY(detail::launch(draw_groups_kernel<Problem>, drawing.on(stream), problem, work));
-    }
-    CUB_EXT_TRY(detail::launch(select_kernel<Problem>, selecting.on(stream, work.segments), problem, work, true));
-    CUB_EXT_TRY(
-        detail::launch(filter_kernel<Problem>, filtering.on(stream, work.segments * parts), problem, work, parts));
+  const top_k_plan plan = detail::plan_top_k<Problem>(request, device, thresholds_of(call));
+
+  storage_layout space(call);
+  if (!request.may_filter()) {  // The storage must serve fewer segments too.
+    top_k_request fewer = request;
+    fewer.segments = most_filtered_ragged_segments;
+    space.take_for([&](call_context query) { return detail::run_top_k<IsBatch>(query, problem, fewer); });
   }
-  return detail::launch(select_kernel<Problem>, selecting.on(stream, work.segments), problem, work, false);
+  const selection_shape& shape = plan.shape;
+  const std::int64_t counted = shape.has_filter() || shape.is_sorted_after ? shape.segments : 0;
+  const select_work<candidate> work{shape, space.take<candidate>(shape.segments * shape.room),
+                                    space.take<candidate>(2 * counted), space.take<unsigned long long>(counted),
+                                    space.take<unsigned long long>(counted)};
+  const auto sort = [&](call_context nested) {
+    return shape.is_sorted_after ? detail::sort_candidates<IsBatch>(nested, work) : cudaSuccess;
+  };
+  nested_storage for_sort = space.take_for(sort);
+  if (!space.ready()) return space.status();
+  if (request.segments == 0 || request.most_k == 0) return cudaSuccess;
+
+  CUB_EXT_TRY(detail::select_candidates(plan, problem, work, call.stream));
+  if (!shape.is_sorted_after) return cudaSuccess;
+  CUB_EXT_TRY(sort(for_sort.call()));
+  const std::int64_t most_each = smaller(request.most_k, shape.room);
+  return detail::for_each(write_top_k<Problem>{problem, work, most_each}, shape.segments * most_each, call.stream);
 }
 
 template <bool Greatest, bool IsBatch, class Keys, class Values, class Sizes, class K, class Decomposer>
@@ -149,7 +127,6 @@ cudaError_t top_k(call_context call, Keys keys, Values values, Sizes sizes, K k,
   using order = radix_order<typename Keys::item, Decomposer>;
   using problem_type = top_k_problem<Keys, Values, order, decltype(detail::as_segment_numbers(sizes)),
                                      decltype(detail::as_segment_numbers(k))>;
-  using candidate = typename problem_type::candidate;
   problem_type problem{keys, values, order(Greatest, decomposer), detail::as_segment_numbers(sizes),
                        detail::as_segment_numbers(k)};
   const std::int64_t longest = problem.sizes.size.capacity;
@@ -158,33 +135,8 @@ cudaError_t top_k(call_context call, Keys keys, Values values, Sizes sizes, K k,
       (longest > 0 && !detail::is_sortable_size(segments > INT64_MAX / longest ? -1 : segments * longest)))
     return cudaErrorInvalidValue;
   while (std::int64_t{1} << problem.position_bits < longest) ++problem.position_bits;
-  const bool may_filter = !is_sequence<Sizes> || segments <= most_filtered_ragged_segments;
-  auto work =
-      detail::plan_selection<candidate>(segments, longest, most_k, !waives_order<K> && !call.waives_order, may_filter);
-
-  storage_layout space(call);
-  if (!may_filter) {  // The storage must serve fewer segments too.
-    std::size_t bytes = 0;
-    CUB_EXT_TRY(detail::top_k<Greatest, IsBatch>({nullptr, bytes, call.stream, call.waives_order}, keys, values, sizes,
-                                                 k, most_filtered_ragged_segments, decomposer));
-    space.take<char>(static_cast<std::int64_t>(bytes));
-  }
-  const std::int64_t counted = work.stretch > 0 || !work.finishes ? segments : 0;
-  work.counts = space.take<unsigned long long>(counted);
-  work.written = space.take<unsigned long long>(counted);
-  work.bounds = space.take<candidate>(2 * counted);
-  work.candidates = space.take<candidate>(segments * work.room);
-  std::size_t sort_bytes = 0;
-  if (!work.finishes) CUB_EXT_TRY(detail::sort_candidates<IsBatch>({nullptr, sort_bytes, call.stream}, work));
-  void* const sort_storage = space.take<char>(static_cast<std::int64_t>(sort_bytes));
-  if (!space.ready()) return space.status();
-  if (segments == 0 || most_k == 0) return cudaSuccess;
-
-  CUB_EXT_TRY(detail::select_candidates(problem, work, call.stream));
-  if (work.finishes) return cudaSuccess;
-  CUB_EXT_TRY(detail::sort_candidates<IsBatch>({sort_storage, sort_bytes, call.stream}, work));
-  const std::int64_t most_each = smaller(most_k, work.room);
-  return detail::for_each(write_top_k<problem_type>{problem, work, most_each}, segments * most_each, call.stream);
+  const bool needs_order = !waives_order<K> && !call.waives_order;
+  return detail::run_top_k<IsBatch>(call, problem, {segments, longest, most_k, needs_order, is_sequence<Sizes>});
 }
 
 /// The values of a top-k that writes positions, which are refused if their type cannot hold them.

@@ -206,7 +206,7 @@ struct AcrossRanks {
                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, std::int64_t& num_items_out,
                                               std::int64_t num_items, std::int64_t capacity, Less compare_op,
                                               ncclComm_t communicator, cudaStream_t stream = nullptr) {
-    detail::sort_across_ranks sort(detail::make_rank_column(d_keys_in, d_keys_out), detail::no_rank_column{},
+    detail::sort_across_ranks sort(detail::make_rank_column(d_keys_in, d_keys_out), detail::no_values{},
                                    detail::as_operator(compare_op), {communicator, stream});
     return sort({d_temp_storage, temp_storage_bytes, stream}, num_items, capacity, num_items_out);
   }

@@ -12,7 +12,6 @@ CUB_EXT_DETAIL_BEGIN
 template <class In, class Out>
 struct rank_column {
   using item = value_of<In>;
-  static constexpr bool exists = true;
   In input;
   Out output;
   item* current = nullptr;
@@ -23,7 +22,7 @@ struct rank_column {
     alternate = space.take<item>(items);
   }
 
-  sort_column<In, item*> to_sort() const { return {input, current, alternate}; }
+  moved_column<In, item*> to_sort() const { return {input, current, alternate}; }
   void swap() { std::swap(current, alternate); }
 
   rank_status trade(const rank_group& group, rank_cuts& cuts, const std::vector<std::int64_t>& arrivals) const {
@@ -37,15 +36,6 @@ struct rank_column {
     }
     return {};
   }
-};
-
-struct no_rank_column {
-  static constexpr bool exists = false;
-  static constexpr std::nullptr_t output = nullptr, alternate = nullptr;
-
-  void reserve(storage_layout& /*space*/, std::int64_t /*items*/) {}
-  no_column to_sort() const { return {}; }
-  void swap() {}
 };
 
 template <class In, class Out>
@@ -67,11 +57,11 @@ class sort_across_ranks {
     storage_layout space(call);
     splitter_search<key> search(space, group_);
     keys_.reserve(space, larger(size, room));
-    values_.reserve(space, larger(size, room));
-    nested_storage nested = space.take_for(
-        [&](call_context query) { return sort_shard(query, size); },
-        [&](call_context query) { return merge_two(query, 0, 0, room, keys_.alternate, values_.alternate); },
-        [&](call_context query) { return merge_two(query, 0, 0, room, keys_.output, values_.output); });
+    if constexpr (are_given<Values>) values_.reserve(space, larger(size, room));
+    nested_storage nested =
+        space.take_for([&](call_context query) { return sort_shard(query, size); },
+                       [&](call_context query) { return merge_two(query, 0, 0, room, to_alternate); },
+                       [&](call_context query) { return merge_two(query, 0, 0, room, to_output); });
     const call_context step = nested.call();
     if (call.storage == nullptr) {
       call.bytes = 1;  // After a failed query, null storage would make the second phase a query too.
@@ -103,9 +93,16 @@ class sort_across_ranks {
   }
 
   cudaError_t sort_shard(call_context call, std::int64_t size) const {
-    const auto problem = detail::make_sort_problem(keys_.to_sort(), values_.to_sort(), detail::order_of<key>(less_));
-    return detail::sort_by_any_order(call, problem, size,
-                                     {sort_buffer::input, /*has_spare=*/true, /*input_is_apart=*/true});
+    const auto sort = [&](auto values) {
+      const auto problem = detail::make_sort_problem(keys_.to_sort(), values, detail::order_of<key>(less_));
+      return detail::sort_whole(call, problem, detail::as_size(size),
+                                {column_buffer::input, /*has_spare=*/true, /*input_is_apart=*/true});
+    };
+    if constexpr (are_given<Values>) {
+      return sort(values_.to_sort());
+    } else {
+      return sort(values_);
+    }
   }
 
   /// A rank with bad arguments still joins the search, as an empty shard with a negative room, so that all ranks fail.
@@ -128,7 +125,7 @@ class sort_across_ranks {
   rank_status exchange(rank_cuts& cuts, const std::vector<std::int64_t>& arrivals) const {
     CUB_EXT_TRY_RANK(ncclGroupStart());
     rank_status status = keys_.trade(group_, cuts, arrivals);
-    if constexpr (Values::exists) status = status ? values_.trade(group_, cuts, arrivals) : status;
+    if constexpr (are_given<Values>) status = status ? values_.trade(group_, cuts, arrivals) : status;
     const ncclResult_t ended = ncclGroupEnd();
     return status ? detail::status_of(ended) : status;
   }
@@ -138,27 +135,29 @@ class sort_across_ranks {
     const auto start_of = [&](int part) { return starts[smaller(part, group_.ranks)]; };
     for (int width = 1;; width *= 2) {
       keys_.swap();
-      values_.swap();
-      if (2 * width >= group_.ranks)
-        return merge_two(call, 0, start_of(width), starts.back(), keys_.output, values_.output);
+      if constexpr (are_given<Values>) values_.swap();
+      if (2 * width >= group_.ranks) return merge_two(call, 0, start_of(width), starts.back(), to_output);
       for (int part = 0; part < group_.ranks; part += 2 * width) {
-        CUB_EXT_TRY(merge_two(call, start_of(part), start_of(part + width), start_of(part + 2 * width), keys_.alternate,
-                              values_.alternate));
+        CUB_EXT_TRY(merge_two(call, start_of(part), start_of(part + width), start_of(part + 2 * width), to_alternate));
       }
     }
   }
 
-  template <class KeysOut, class ValuesOut>
-  cudaError_t merge_two(call_context call, std::int64_t first, std::int64_t middle, std::int64_t end, KeysOut keys_out,
-                        [[maybe_unused]] ValuesOut values_out) const {
+  static constexpr auto to_alternate = [](const auto& column) { return column.alternate; };
+  static constexpr auto to_output = [](const auto& column) { return column.output; };
+
+  /// `target_of(column)` says where the merged items go.
+  template <class TargetOf>
+  cudaError_t merge_two(call_context call, std::int64_t first, std::int64_t middle, std::int64_t end,
+                        TargetOf target_of) const {
     const auto inputs = detail::make_sorted_inputs(keys_.current + first, middle - first, keys_.current + middle,
                                                    end - middle, order());
-    if constexpr (Values::exists) {
+    if constexpr (are_given<Values>) {
       return detail::merge(
-          call, inputs, keys_out + first,
-          detail::make_paired_values(values_.current + first, values_.current + middle, values_out + first));
+          call, inputs, target_of(keys_) + first,
+          detail::make_paired_values(values_.current + first, values_.current + middle, target_of(values_) + first));
     } else {
-      return detail::merge(call, inputs, keys_out + first);
+      return detail::merge(call, inputs, target_of(keys_) + first);
     }
   }
 

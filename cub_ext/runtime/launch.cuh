@@ -176,16 +176,22 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
 
 #endif
 
+/// The carve-out that a kernel gets on Hopper if it asks for half.
+inline constexpr int most_guest_kilobytes = 132;
+
 /// The same grid as a guest: one that can join multiprocessors which another kernel keeps at a carve-out of
-/// `kilobytes` or more. A grid that would then need a second wave stays as it is.
+/// `kilobytes` or more. A grid that would then need a second wave asks for the room of one wave, and stays as it is if
+/// that is more than `most_guest_kilobytes`.
 ///
 /// The driver starts a block only where the carve-out has room for as many blocks as could be resident. So the blocks
 /// get more threads, until the registers allow few enough of them. Those threads leave at once, which takes no time
 /// that can be measured.
 inline launch_shape as_guest(launch_shape shape, const kernel_properties& properties, int kilobytes) {
   const int block_bytes = shape.shared_bytes + properties.static_shared_bytes + reserved_shared_bytes;
-  const int blocks_each = larger(kilobytes * 1024 / block_bytes, 1);
-  if (shape.blocks > std::int64_t{blocks_each} * properties.multiprocessors) return shape;
+  const auto blocks_in = [&](int room_kilobytes) { return larger(room_kilobytes * 1024 / block_bytes, 1); };
+  const auto one_wave = divide_up<std::int64_t>(shape.blocks, properties.multiprocessors);
+  if (one_wave > blocks_in(most_guest_kilobytes)) return shape;
+  const int blocks_each = larger(blocks_in(kilobytes), static_cast<int>(one_wave));
   const int enough_threads = (properties.resident_warps / (blocks_each + 1) + 1) * warp_threads;
   shape.threads = larger<unsigned>(shape.threads.x, smaller(enough_threads, properties.most_threads));
   shape.limit = {};

@@ -6,12 +6,15 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+struct plan_thresholds;
+
 /// What every call takes beside its own arguments. With null `storage`, it only sets `bytes`.
 struct call_context {
   void* storage;
   std::size_t& bytes;
   cudaStream_t stream;
-  bool waives_order = false;  ///< Its environment accepts unsorted output.
+  bool waives_order = false;                    ///< Its environment accepts unsorted output.
+  const plan_thresholds* thresholds = nullptr;  ///< Its environment's, in the place of the tuned ones.
 };
 
 /// The part of a call's storage in which it makes another call.
@@ -19,14 +22,16 @@ struct nested_storage {
   void* storage;
   std::size_t bytes;
   cudaStream_t stream;
+  const plan_thresholds* thresholds;
 
-  call_context call() { return {storage, bytes, stream}; }
+  call_context call() { return {storage, bytes, stream, /*waives_order=*/false, thresholds}; }
 };
 
 /// Both phases of a call go through the same `take`s, and then stop with `status()` unless the storage is `ready()`.
 class storage_layout {
  public:
-  explicit storage_layout(call_context call) : storage_(call.storage), bytes_(call.bytes), stream_(call.stream) {}
+  explicit storage_layout(call_context call)
+      : storage_(call.storage), bytes_(call.bytes), stream_(call.stream), thresholds_(call.thresholds) {}
 
   void require(bool condition) { valid_ = valid_ && condition; }
 
@@ -45,13 +50,13 @@ class storage_layout {
   nested_storage take_for(Calls... calls) {
     std::size_t most_bytes = 0;
     const auto ask = [&](auto& call) {
-      std::size_t bytes = 0;
-      const cudaError_t status = call(call_context{nullptr, bytes, stream_});
+      nested_storage query{nullptr, 0, stream_, thresholds_};
+      const cudaError_t status = call(query.call());
       if (failure_ == cudaSuccess) failure_ = status;
-      most_bytes = larger(most_bytes, bytes);
+      most_bytes = larger(most_bytes, query.bytes);
     };
     (ask(calls), ...);
-    return {take<char>(static_cast<std::int64_t>(most_bytes)), most_bytes, stream_};
+    return {take<char>(static_cast<std::int64_t>(most_bytes)), most_bytes, stream_, thresholds_};
   }
 
   /// Comes after the last `take`. Where calls `suits_sanitizer`, it enqueues the clearing of what was taken.
@@ -76,6 +81,7 @@ class storage_layout {
   void* storage_;
   std::size_t& bytes_;
   cudaStream_t stream_;
+  const plan_thresholds* thresholds_;
   cudaError_t failure_ = cudaSuccess;
   std::size_t used_ = 0;
   bool valid_ = true;

@@ -113,12 +113,20 @@ struct nested_cuts {
     return smaller<Index>(whole.begin.merged + ((tile >> level | 1) << level) * tile_items, whole.end.merged);
   }
 
-  /// The part of the `1 << lowest_level` tiles around this one, from what was `taken` at each level's diagonal.
-  CUB_EXT_DEVICE merge_part<Index> part(const Index* taken, int lowest_level = 0) const {
+  /// The part of the `1 << lowest_level` tiles around this one, from what was `taken` at each level's diagonal. A whole
+  /// warp calls this. Its lanes check a level each, and only cuts that disagree are mended one after another.
+  CUB_EXT_DEVICE merge_part<Index> part(const Index* taken, int lane, int lowest_level = 0) const {
+    bool agrees = true;
+    if (lane >= lowest_level && lane < levels()) {
+      const merge_cut<Index> own = cut_on(taken, lane);
+      agrees = unmended_part(taken, lane + 1).nearest_cut(own).taken == own.taken;
+    }
+    if (__all_sync(all_lanes, agrees) != 0) return unmended_part(taken, lowest_level);
+
     merge_part<Index> found = whole;
 #pragma unroll 1
     for (int level = levels() - 1; level >= lowest_level; --level) {
-      const merge_cut<Index> middle = found.nearest_cut({taken[level], diagonal(level)});
+      const merge_cut<Index> middle = found.nearest_cut(cut_on(taken, level));
       if ((tile >> level & 1) == 0) {
         found.end = middle;
       } else {
@@ -126,6 +134,21 @@ struct nested_cuts {
       }
     }
     return found;
+  }
+
+ private:
+  CUB_EXT_DEVICE merge_cut<Index> cut_on(const Index* taken, int level) const {
+    return {taken[level], diagonal(level)};
+  }
+
+  /// A level's cut lies before the tile where the tile's number has a one, and after it where that has a zero. The
+  /// nearest cut on each side is the one on the lowest such level.
+  CUB_EXT_DEVICE merge_part<Index> unmended_part(const Index* taken, int lowest_level) const {
+    const unsigned used_levels = ((1U << levels()) - 1) >> lowest_level << lowest_level;
+    const auto before = static_cast<int>(static_cast<unsigned>(tile) & used_levels);
+    const auto after = static_cast<int>(~static_cast<unsigned>(tile) & used_levels);
+    return {before == 0 ? whole.begin : cut_on(taken, __ffs(before) - 1),
+            after == 0 ? whole.end : cut_on(taken, __ffs(after) - 1)};
   }
 };
 

@@ -115,10 +115,11 @@ struct run_pair {
     }
   }
 
-  /// Gives the thread the first keys of its `part`, and the place in `stage` of each.
+  /// Gives the thread the first keys of its `part`, and the place in `stage` of each. Returns the place of
+  /// the first key of the earlier run that it has not taken.
   template <class Key, class GoesBefore>
-  CUB_EXT_DEVICE void merge(merge_part<int> part, uninitialized<Key>* stage, GoesBefore& goes_before,
-                            uninitialized<Key> (&keys)[Items], int (&places)[Items]) const {
+  CUB_EXT_DEVICE int merge(merge_part<int> part, uninitialized<Key>* stage, GoesBefore& goes_before,
+                           uninitialized<Key> (&keys)[Items], int (&places)[Items]) const {
     const int earlier_end = part.end.taken;
     const int later_end = part.end.merged + middle - earlier_end;
     int earlier = part.begin.taken;
@@ -131,13 +132,14 @@ struct run_pair {
                                                      goes_before(later_key.get(), earlier_key.get(), later, earlier));
       keys[item] = detail::either(takes_later, later_key, earlier_key);
       places[item] = takes_later ? later : earlier;
-      if (item == Items - 1) break;
       if (takes_later) ++later;
       if (!takes_later) ++earlier;
+      if (item == Items - 1) break;
       const uninitialized<Key> next_key = stage[takes_later ? smaller(later, end - 1) : earlier];
       later_key = detail::either(takes_later, next_key, later_key);
       earlier_key = detail::either(takes_later, earlier_key, next_key);
     }
+    return earlier;
   }
 };
 

@@ -33,6 +33,13 @@ struct increment {
   __host__ __device__ void operator()(word& item) const { ++item; }
 };
 
+/// Adds one to the counter that an item names.
+struct count_item {
+  word* counters;
+
+  __device__ void operator()(word item) const { atomicAdd(counters + item, 1U); }
+};
+
 /// Writes each index to its own place.
 struct note_index {
   word* places;

@@ -42,6 +42,7 @@ void test::list_other_calls(std::vector<listed_call>& calls) {
 
   LIST_CALL(none, driver_default, DeviceFor::Bulk, size, note_index{on.first});
   LIST_CALL(none, driver_default, DeviceFor::ForEachN, on.data, size, increment{});
+  LIST_CALL(none, driver_default, DeviceFor::ForEachCopyN, on.small, size, count_item{on.data});
   LIST_CALL(none, driver_default, DeviceTransform::Transform, on.items, on.first, size, halved{});
   LIST_CALL(none, driver_default, DeviceTransform::Fill, on.first, size, 5U);
   LIST_CALL(none, driver_default, DeviceHistogram::HistogramEven, on.items, on.first, 257, 0U, 1U << 31, size);

@@ -1,4 +1,4 @@
-// Keys as real programs have them, and limits that make small inputs take the paths of huge ones.
+// Keys as real programs have them, and thresholds that make small inputs take the paths of huge ones.
 #pragma once
 
 #include <cstring>
@@ -10,36 +10,48 @@
 
 namespace test {
 
-/// While it lives, the simulator's sorts have random limits, and its lanes are served in or out of order.
-class random_limits {
- public:
-  explicit random_limits([[maybe_unused]] draw& random) {
-#ifndef __CUDACC__
-    cub_ext::detail::sort_limits& limits = cub_ext::detail::limits_of_sorts;
-    simulator::current_schedule().lanes_in_order = !random.chance(3);
-    if (random.chance(4)) return;
-    limits.finish_threads = random.chance(2) ? 32 : 96;
-    limits.scatter_rows = random.chance(2) ? 3 : 7;
-    limits.chain_tiles = random.chance(2) ? 4 : limits.chain_tiles;
-    limits.levels = random.chance(6) ? static_cast<int>(random.below(2)) : limits.levels;
-    limits.guest_items = random.chance(2) ? limits.guest_items : 0;
-    limits.merged_items = random.chance(3) ? limits.merged_items : 0;
-    limits.planned_size = random.chance(3) ? limits.planned_size : 0;
-    limits.filtered_items = random.chance(4) ? limits.filtered_items : 256;
-    limits.lone_candidates = random.chance(2) ? limits.lone_candidates : 0;
-    limits.deviations = random.chance(2) ? limits.deviations : 0.3F;
-#endif
+/// An environment in which calls plan by other thresholds than the tuned ones.
+struct __attribute__((visibility("hidden"))) planning {
+  cub_ext::detail::plan_thresholds thresholds;
+
+  static cudaStream_t stream() { return nullptr; }
+  const cub_ext::detail::plan_thresholds& cub_ext_thresholds() const { return thresholds; }
+
+  /// Radix sorts of any size then take a sample, and may have levels and large jobs.
+  void always_sample() {
+    thresholds.planned_narrow_size = 0;
+    thresholds.planned_wide_size = 0;
+    thresholds.split_size = 0;
+    thresholds.size_with_large_jobs = 0;
   }
 
-  random_limits(const random_limits&) = delete;
-  random_limits& operator=(const random_limits&) = delete;
-
-  ~random_limits() {  // NOLINT(*-use-equals-default)
-#ifndef __CUDACC__
-    cub_ext::detail::limits_of_sorts = {};
-#endif
+  void filter_short_segments() {
+    thresholds.filtered_items = 256;
+    thresholds.grouped_items = 256;
   }
 };
+
+/// Mostly small plans. It also has the simulator serve a warp's lanes in or out of order.
+inline planning random_planning(draw& random) {
+  [[maybe_unused]] const bool lanes_in_order = !random.chance(3);
+#ifndef __CUDACC__
+  simulator::current_schedule().lanes_in_order = lanes_in_order;
+#endif
+  planning made;
+  if (random.chance(on_gpu ? 2 : 4)) return made;
+  cub_ext::detail::plan_thresholds& thresholds = made.thresholds;
+  thresholds.most_finish_threads = random.chance(2) ? 32 : 96;
+  thresholds.most_scatter_rows = random.chance(2) ? 3 : 7;
+  if (random.chance(2)) thresholds.chain_tiles = 4;
+  if (random.chance(6)) thresholds.levels = static_cast<int>(random.below(2)) + (on_gpu ? 1 : 0);
+  if (random.chance(2)) thresholds.guest_items = 0;
+  if (!random.chance(3)) thresholds.merged_items = 0;
+  if (!random.chance(3)) made.always_sample();
+  if (!random.chance(4)) made.filter_short_segments();
+  if (random.chance(2)) thresholds.lone_candidates = 0;
+  if (random.chance(2)) thresholds.deviations = 0.3F;
+  return made;
+}
 
 /// From none to several levels' worth. `bytes` is an item's size.
 inline std::size_t sort_size(draw& random, std::size_t bytes) {

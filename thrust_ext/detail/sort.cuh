@@ -53,7 +53,7 @@ auto as_sort_order(Less less) {
   template <class Policy, class Keys, class Values, class Less = typed_less<value_of<Keys>>>       \
   void name_by_key(const Policy& policy, Keys first, Keys last, Values values, Less less = {}) {   \
     const auto order = detail::as_sort_order<value_of<Keys>>(less);                                \
-    detail::run(policy, std::is_same_v<Values, cub_ext::detail::no_column> ? #name : #name_by_key, \
+    detail::run(policy, std::is_same_v<Values, cub_ext::detail::no_values> ? #name : #name_by_key, \
                 [&](void* storage, std::size_t& bytes, cudaStream_t stream) {                      \
                   return cub_ext::detail::sort_in_place({storage, bytes, stream}, first, values,   \
                                                         detail::length(first, last), order);       \
@@ -61,7 +61,7 @@ auto as_sort_order(Less less) {
   }                                                                                                \
   template <class Policy, class Keys, class Less = typed_less<value_of<Keys>>>                     \
   void name(const Policy& policy, Keys first, Keys last, Less less = {}) {                         \
-    detail::name_by_key(policy, first, last, cub_ext::detail::no_column{}, less);                  \
+    detail::name_by_key(policy, first, last, cub_ext::detail::no_values{}, less);                  \
   }
 
 THRUST_EXT_SORT(sort, sort_by_key)

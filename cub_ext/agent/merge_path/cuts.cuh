@@ -76,7 +76,7 @@ CUB_EXT_DEVICE tile_span search_span(const Ranges& ranges, std::int64_t tile, in
     if (own < levels && (lane & (lanes - 1)) == 0) found.taken[own] = at.first;
   }
   __syncthreads();
-  const merge_part<std::int64_t> part = cuts.part(found.taken, level);
+  const merge_part<std::int64_t> part = cuts.part(found.taken, lane, level);
   return {detail::split_at(part.begin), counts_between(detail::split_at(part.begin), detail::split_at(part.end)),
           ranges.sizes};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/core/may_read_memory.cuh>
+#include <cub_ext/core/no_values.cuh>
 #include <cub_ext/core/operators.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/merge_path.cuh>
@@ -43,7 +44,5 @@ struct paired_values {
   Second second;
   Out out;
 };
-
-struct keys_only {};
 
 CUB_EXT_DETAIL_END

@@ -26,8 +26,7 @@ struct searched_range {
   }
 
   template <class It>
-  using operand = std::conditional_t<needs_originals<typename Order::comparator, It>,
-                                     original<decltype(std::declval<It&>() + std::int64_t{})>, value_of<It>>;
+  using operand = original_or_value<needs_originals<typename Order::comparator, It>, It>;
 
   /// An item or a needle, as `order` takes it.
   template <class It>

@@ -1,7 +1,10 @@
 // A radix sort's passes, from the lowest digit that its plan covers to the highest.
 #pragma once
 
-#include <cub_ext/agent/sort/scatter.cuh>
+#include <cub_ext/agent/bucket/indexed_items.cuh>
+#include <cub_ext/agent/bucket/scatter.cuh>
+#include <cub_ext/agent/sort/bare_keys.cuh>
+#include <cub_ext/agent/sort/orders/radix.cuh>
 #include <cub_ext/agent/sort/work.cuh>
 #include <cub_ext/tile/search.cuh>
 
@@ -9,7 +12,7 @@ CUB_EXT_DETAIL_BEGIN
 
 /// Which buffers the passes use. Digits in which all keys agree have none, so the host does not know their number.
 struct digit_route {
-  sort_buffer start;
+  column_buffer start;
   bool input_is_apart;  ///< From the output.
 
   /// In a small sort, a pass by the top digit that varies and a finish take the place of three passes or more, if no
@@ -20,15 +23,19 @@ struct digit_route {
   CUB_EXT_DEVICE int bit_of(int digit, int low_bit) const { return smaller(low_bit + digit * digit_bits, top_bit); }
 
   /// Where the items are after `done` of `passes`. That is the output in the end, if the first pass has a choice.
-  CUB_EXT_HOST_DEVICE sort_buffer after(int done, int passes) const {
+  CUB_EXT_HOST_DEVICE column_buffer after(int done, int passes) const {
     if (done == 0) return start;
-    const bool goes_to_output = start == sort_buffer::input && input_is_apart && passes % 2 == 1;
-    const sort_buffer first = goes_to_output ? sort_buffer::output : next_buffer(start);
+    const bool goes_to_output = start == column_buffer::input && input_is_apart && passes % 2 == 1;
+    const column_buffer first = goes_to_output ? column_buffer::output : next_buffer(start);
     return done % 2 == 1 ? first : next_buffer(first);
   }
 };
 
-/// Passes take turns at two sets of states, and each clears the set of the next.
+/// The tiles of the passes by digits.
+///
+/// Invariant: passes take turns at two sets of states. The kernel that counts clears the first pass's set, and each
+/// pass clears the next one's. A pass starts only when the one before it has ended, so no block still reads a set that
+/// is being cleared.
 struct digit_tiles {
   std::uint32_t* states;
   std::int64_t states_per_set;
@@ -47,9 +54,11 @@ struct digit_tiles {
 
   CUB_EXT_DEVICE int count(std::int64_t size) const { return static_cast<int>(divide_up<std::int64_t>(size, items)); }
 
+  CUB_EXT_DEVICE std::uint32_t* set_of(int pass) const { return states + pass % 2 * states_per_set; }
+
   CUB_EXT_DEVICE void clear_set(int pass, std::int64_t size) const {
-    auto* const set = reinterpret_cast<uninitialized<word_pair>*>(states + pass % 2 * states_per_set);
-    const std::int64_t vectors = std::int64_t{count(size)} * (most_buckets / 4);
+    auto* const set = reinterpret_cast<uninitialized<word_pair>*>(set_of(pass));
+    const std::int64_t vectors = std::int64_t{count(size)} * (digit_values / 4);
 #pragma unroll 1
     for (std::int64_t index = blockIdx.x * blockDim.x + threadIdx.x; index < vectors; index += gridDim.x * blockDim.x)
       set[index] = {};
@@ -78,7 +87,7 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
   const std::int64_t items = smaller(size - blockIdx.x * share, share);
   if (items <= 0) return;
   auto* const counters = reinterpret_cast<unsigned*>(dynamic_shared());
-  for (int index = thread_rank(); index < digits * most_buckets * copies; index += threads) counters[index] = 0;
+  for (int index = thread_rank(); index < digits * digit_values * copies; index += threads) counters[index] = 0;
   const auto any_key = order.project(detail::view_of(problem.keys, route.start)[0]);
   __syncthreads();
 
@@ -97,7 +106,7 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
     for (int row = 0; row < rows; ++row) numbers[row] = project(keys[has(row) ? row * threads : -thread_rank()]);
 #pragma unroll 1
     for (int digit = 0; digit < digits; ++digit) {
-      unsigned* const table = own + digit * most_buckets * copies;
+      unsigned* const table = own + digit * digit_values * copies;
       const int bit = route.bit_of(digit, low_bit);
 #pragma unroll
       for (int row = 0; row < rows; ++row) {
@@ -116,9 +125,9 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
 
   // All blocks' flags queue for one word, so as few threads as can tell set them.
 #pragma unroll 1
-  for (int index = thread_rank(); index < digits * most_buckets; index += threads) {
-    const int digit = index / most_buckets;
-    const unsigned bucket = index % most_buckets;
+  for (int index = thread_rank(); index < digits * digit_values; index += threads) {
+    const int digit = index / digit_values;
+    const unsigned bucket = index % digit_values;
     unsigned long long sum = 0;
     for (int copy = 0; copy < copies; ++copy) sum += counters[index * copies + ((copy + index) & (copies - 1))];
     if (bucket == order.digit(any_key, route.bit_of(digit, low_bit)) && static_cast<std::int64_t>(sum) < items)
@@ -136,14 +145,11 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
 }
 
 template <class Problem, bool IsGuest>
-using digit_items = indexed_items<Problem, typename Problem::order_type::digit_reader, IsGuest>;
-
-template <class Problem, class Key = typename Problem::key>
-inline constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key && sizeof(Key) <= 4;
+using digit_items = indexed_items<typename Problem::template pass<typename Problem::order_type::buckets>, IsGuest>;
 
 /// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
 template <class Problem, bool IsGuest, class Items = digit_items<Problem, IsGuest>>
-__global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget, IsGuest, Problem::most_threads), 1)
+__global__ void __launch_bounds__(Items::bounded_threads, 1)
     digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool is_last) {
   follow_previous_kernel(is_last);
   sort_control& control = *work.control;
@@ -155,12 +161,12 @@ __global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget,
   const bool finishes = (control.crowded & top) == 0 && route.fullest_finished > 0 && __popc(varying) > 2;
   if (finishes) varying = top;
   const int passes = __popc(varying);
-  const sort_buffer from = route.after(pass, passes);
+  const column_buffer from = route.after(pass, passes);
   if (pass >= passes) {
-    if (pass > passes || finishes || !control.digits_suffice || from == sort_buffer::output) return;
+    if (pass > passes || finishes || !control.digits_suffice || from == column_buffer::output) return;
     for (int tile = static_cast<int>(blockIdx.x); tile < tiles.count(size); tile += static_cast<int>(gridDim.x)) {
       const std::int64_t begin = std::int64_t{tile} * tiles.items;
-      problem.copy({from, begin}, {sort_buffer::output, begin}, smaller<std::int64_t>(size - begin, tiles.items));
+      problem.copy({from, begin}, {column_buffer::output, begin}, smaller<std::int64_t>(size - begin, tiles.items));
     }
     return;
   }
@@ -168,12 +174,12 @@ __global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget,
   for (int earlier = 0; earlier < pass; ++earlier) varying &= varying - 1;
   const int digit = __ffs(static_cast<int>(varying)) - 1;
   const int bit = route.bit_of(digit, low_bit);
-  const sort_buffer to = route.after(pass + 1, passes);
+  const column_buffer to = route.after(pass + 1, passes);
 
   if (finishes && blockIdx.x == gridDim.x - 1) {
     shared_carver carver{dynamic_shared()};
     auto& sums = *carver.take<warp_words<unsigned long long>>(1);
-    work.add_buckets(0, 0, threadIdx.x < most_buckets ? control.digit_totals[digit][threadIdx.x] : 0, false, sums,
+    work.add_buckets(0, 0, threadIdx.x < digit_values ? control.digit_totals[digit][threadIdx.x] : 0, false, sums,
                      carver.take<std::int64_t>(most_buckets + 1));
     if (threadIdx.x == 0) control.start = to;
     __syncthreads();
@@ -182,11 +188,8 @@ __global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget,
   shared_carver carver{dynamic_shared()};
   const auto scatter = [&](auto& items, const auto& layout, int tile_items) {
     const auto tile_at = [&](int number) {
-      const std::int64_t begin = std::int64_t{number} * tile_items;
-      std::uint32_t* const states =
-          tiles.states + pass % 2 * tiles.states_per_set + std::int64_t{number} * most_buckets;
-      const auto count = static_cast<int>(smaller<std::int64_t>(size - begin, tile_items));
-      return scatter_tile{begin, 0, 0, control.digit_totals[digit], states, count, most_buckets, number, number};
+      return detail::tile_of_whole(number, tile_items, size, digit_values, control.digit_totals[digit],
+                                   tiles.set_of(pass));
     };
     std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
     const auto count = static_cast<int>(divide_up<std::int64_t>(size, tile_items));
@@ -200,7 +203,7 @@ __global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget,
     }
   }
   const scatter_layout<Items> layout(carver, tiles.items);
-  Items items(problem, from, to, layout.stage, problem.order.digit_at(bit));
+  Items items(problem.pass_by(problem.order.buckets_at(bit)), from, to, layout.stage);
   scatter(items, layout, tiles.items);
 }
 
@@ -216,7 +219,7 @@ __global__ void __launch_bounds__(most_buckets + warp_threads)
   if (control.digits_suffice || control.digits == 0) return;
   const std::int64_t size = control.size;
   const int low_bit = control.low_bit;
-  const sort_buffer buffer = route.after(__popc(control.varying), __popc(control.varying));
+  const column_buffer buffer = route.after(__popc(control.varying), __popc(control.varying));
   if (blockIdx.x == 0 && threadIdx.x == 0) control.start = buffer;
   const auto keys = detail::view_of(problem.keys, buffer);
   auto* const bounds = reinterpret_cast<std::int64_t*>(dynamic_shared());

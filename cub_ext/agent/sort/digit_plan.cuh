@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/sort/finish_tile.cuh>
+#include <cub_ext/core/hash.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -9,8 +10,8 @@ inline constexpr int plan_threads = 1024;
 
 /// Whether a sort may choose its digits from a sample, and leave the rest to finishes.
 template <class Problem>
-inline constexpr bool may_plan = finish_layout<Problem, no_segments>::spreads &&
-                                 Problem::order_type::bits > 3 * digit_bits&& Problem::most_threads >= plan_threads;
+inline constexpr bool may_plan = (Problem::order_type::bits > 3 * digit_bits) &&
+                                 finish_layout<Problem, no_segments>::spreads && Problem::most_threads >= plan_threads;
 
 struct plan_memory {
   static constexpr int samples = 4 * plan_threads;
@@ -45,7 +46,7 @@ CUB_EXT_DEVICE unsigned count_repeats(plan_memory& shared, const std::uint64_t (
 /// `end_bit` if splitters should. Between those, it is one above which keys are spread so thinly that blocks can
 /// finish.
 template <class Problem>
-CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_buffer start, std::int64_t size,
+CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, column_buffer start, std::int64_t size,
                                   std::int64_t split_size) {
   constexpr int per_thread = plan_memory::samples / plan_threads;
   constexpr int run_length = 8;  // So many equal neighbours queue for their slot in a finish.
@@ -80,7 +81,7 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
   differing = std::uint64_t{shared.differing[1]} << 32 | shared.differing[0];
   int varying = 0;
   for (int bit = order.begin_bit; bit < order.end_bit; bit += digit_bits)
-    varying += (differing >> bit) % most_buckets != 0;
+    varying += (differing >> bit) % digit_values != 0;
   if (varying > 2 && values <= most_buckets / 4) return order.end_bit;  // One level gives each value a bucket.
   if (varying <= (has_runs ? 4 : 3)) return order.begin_bit;
 
@@ -97,7 +98,7 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
     const int low_bit = 64 - __clzll(static_cast<long long>(differing)) - digits * digit_bits;
     const unsigned repeats = detail::count_repeats(shared, samples, [&](std::uint64_t sample) {
       const auto prefix = static_cast<unsigned>(sample >> low_bit);
-      return digits == 2 ? prefix & 0xffff : hash_of(prefix) >> (32 - plan_memory::table_bits);
+      return digits == 2 ? prefix % (1U << plan_memory::table_bits) : hash_of(prefix) >> (32 - plan_memory::table_bits);
     });
     // A third pass costs about what levels do, so it must leave no bucket long. Hashes also meet by chance, give or
     // take a tenth.
@@ -110,7 +111,7 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, sort_
 /// Starts a radix sort. Unless it `chooses`, passes cover all the bits. `split_size` is `least_split_size`.
 template <class Problem, class Size>
 __global__ void __launch_bounds__(Problem::most_threads)
-    plan_kernel(Problem problem, sort_work work, Size size, sort_buffer start, int passes,
+    plan_kernel(Problem problem, sort_work work, Size size, column_buffer start, int passes,
                 [[maybe_unused]] bool chooses, [[maybe_unused]] std::int64_t split_size) {
   follow_previous_kernel();
   work.clear(passes);

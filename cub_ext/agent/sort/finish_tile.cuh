@@ -1,4 +1,4 @@
-// A tile that one block sorts: where its items come from and where they go.
+// The tile that a finish gives to `sort_tile`: where its items come from and where they go.
 #pragma once
 
 #include <cub_ext/agent/sort/segments.cuh>
@@ -6,53 +6,17 @@
 CUB_EXT_DETAIL_BEGIN
 
 template <class Problem, class Segments>
-struct finish_layout {
-  using key = typename Problem::key;
-  using order = typename Problem::order_type;
-  static constexpr bool stages_keys = Problem::keys_type::staged_bytes > 0;
-  static constexpr bool stages_values = Problem::values_type::staged_bytes > 0;
-  static constexpr bool stages_all = stages_keys && (stages_values || !Problem::has_values);
-  static constexpr bool spreads = order::is_numeric && sizeof(key) <= 16 && stages_keys;
-  static constexpr int most_threads = most_block_threads < Problem::runs_users_code || Segments::runs_users_code > ;
-
-  /// What the block moves about: keys, or the places of wide ones.
-  using held = std::conditional_t<stages_keys, key, int>;
-  static constexpr int items = detail::finish_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
-
-  struct scalars {
-    warp_words<unsigned> sums, fullest, low_extremes[2];
-    std::uint16_t cuts[128];
-    int warp_cuts[warp_threads + 1];  ///< For `share_merge`, and `merge_runs`.
-    std::int64_t borrowed;
-    warp_words<std::conditional_t<spreads, typename order::projection, unsigned>> extremes[2];
-  };
-
-  scalars* shared;
-  uninitialized<held>* keys;
-  uninitialized<typename Problem::value>* values;
-  std::uint16_t* indices;  ///< The place that each key came from. While keys are spread, where each slot starts.
-  unsigned* counters;      ///< For each slot. Once keys are spread, their entries.
-  pack_table pack;
-
-  CUB_EXT_HOST_DEVICE finish_layout(shared_carver& carver, int threads)
-      : shared(carver.take<scalars>(1)),
-        keys(carver.take<uninitialized<held>>(threads * items)),
-        values(carver.take<uninitialized<typename Problem::value>>(stages_values ? threads * items : 0)),
-        indices(carver.take<std::uint16_t>(threads * (spreads ? slots_per_thread : items) + 1)),
-        counters(carver.take<unsigned>(spreads ? threads * slots_per_thread : 0)),
-        pack(carver, Segments::exist ? threads : 0, Segments::exist ? threads * items : 0) {}
-};
+using finish_layout = tile_sort_layout<Problem, Segments::exist>;
 
 /// A range, a pack, or a sample of a long segment. A sample is not written, but yields the segment's splitters.
 template <class Problem, class Segments>
 struct finish_tile {
   using layout = finish_layout<Problem, Segments>;
   using held = typename layout::held;
-  static constexpr bool has_values = Problem::has_values;
 
   Problem& problem;
   const layout& memory;
-  sort_buffer from, to;
+  column_buffer from, to;
   std::int64_t begin = 0;
   int count = 0;
   bool is_packed = false;
@@ -68,6 +32,9 @@ struct finish_tile {
   CUB_EXT_DEVICE bool is_scattered() const { return Segments::exist && has_gaps; }
   CUB_EXT_DEVICE bool is_sample() const { return splitters != nullptr; }
 
+  CUB_EXT_DEVICE bool needs_indices() const { return Problem::has_values || is_sample(); }
+  CUB_EXT_DEVICE typename layout::order& order() const { return problem.order; }
+
   /// From `begin`, unless this is a sample.
   CUB_EXT_DEVICE std::int64_t offset_of(int place) const {
     return is_scattered() ? memory.pack.shifts[memory.pack.segment_of[place]] + place : place;
@@ -77,7 +44,6 @@ struct finish_tile {
     return is_sample() ? detail::sample_place(place, stretch, seed) : offset_of(place);
   }
 
-  /// A thread's own keys are there when this returns. Its values are after `finish_staging`.
   CUB_EXT_DEVICE void load(thread_rows own) const {
     if constexpr (layout::stages_keys) {
       const auto keys = detail::view_of(problem.keys, from, begin);
@@ -100,7 +66,6 @@ struct finish_tile {
     }
   }
 
-  /// As merge_sort_steps.cuh needs it. A place never changes its segment.
   CUB_EXT_DEVICE bool operator()(held& later, held& earlier, int later_place, int earlier_place) const {
     if (is_pack() && memory.pack.segment_of[later_place] != memory.pack.segment_of[earlier_place]) return false;
     if constexpr (layout::stages_keys) {
@@ -113,8 +78,6 @@ struct finish_tile {
     }
   }
 
-  /// `step` threads, of which this is number `rank`, write the places from `low` up to `end`. Each has `key_at(place)`,
-  /// which came from `index_at(place)`.
   template <class KeyAt, class IndexAt>
   CUB_EXT_DEVICE void write(int low, int end, int rank, int step, KeyAt key_at, IndexAt index_at) const {
     int first = low + rank;

@@ -79,9 +79,8 @@ CUB_EXT_DEVICE void merge_as_block(const run_merge<Problem, std::int64_t>& runs,
     if (threads.rank == 0) warp_cuts[warp_threads] = taken;
     __syncthreads();
     const merge_cut<int> last{warp_cuts[warp_threads], count};
-    const merge_cut<int> found = threads.rank == 0 ? merge_cut<int>{0, 0}
-                                 : merged == count ? last
-                                                   : merge_cut<int>{taken, merged};
+    merge_cut<int> found = merged == count ? last : merge_cut<int>{taken, merged};
+    if (threads.rank == 0) found = {0, 0};
     const merge_part<int> own = share_merge(found, {{0, 0}, last}, threads, warp_cuts);
     runs.move({from_origin(own.begin), from_origin(own.end)});
     rest.begin = from_origin(last);
@@ -95,13 +94,13 @@ CUB_EXT_DEVICE void merge_runs(Problem& problem, buffer_place output, buffer_pla
                                std::int64_t run, int* warp_cuts) {
   buffer_place from = output;
   for (; run < size; run *= 2) {
-    const buffer_place to = from.buffer == sort_buffer::output ? spare : output;
+    const buffer_place to = from.buffer == column_buffer::output ? spare : output;
     for (std::int64_t begin = 0; begin < size; begin += 2 * run)
       detail::merge_as_block(run_merge<Problem, std::int64_t>::at(problem, from, to, begin, run, size), warp_cuts);
     __syncthreads();
     from = to;
   }
-  if (from.buffer != sort_buffer::output) problem.copy(from, output, size);
+  if (from.buffer != column_buffer::output) problem.copy(from, output, size);
 }
 
 /// A block of `merge_runs_kernel` has a thread for each of so many items, and a warp that finds its `nested_cuts`.
@@ -115,7 +114,7 @@ struct merge_runs_memory {
 /// Each two runs have `tiles_each` blocks. A thread for each item has the least latency.
 template <class Problem>
 __global__ void __launch_bounds__(most_buckets)
-    merge_runs_kernel(Problem problem, sort_buffer from, int size, int run, int tiles_each, bool is_last) {
+    merge_runs_kernel(Problem problem, column_buffer from, int size, int run, int tiles_each, bool is_last) {
   follow_previous_kernel(is_last);
   auto& shared = *reinterpret_cast<merge_runs_memory*>(dynamic_shared());
   const auto block = static_cast<int>(blockIdx.x);
@@ -125,16 +124,17 @@ __global__ void __launch_bounds__(most_buckets)
   const int first = cuts.tile * merged_run_items;
   if (first >= runs.size) return;
 
+  // The last warp has no items. Its lanes search for the tile's nested cuts, one on each level.
   const int level = thread_rank() - merged_run_items;
-  const int merged = level < 0               ? smaller(first + thread_rank(), runs.size)
-                     : level < cuts.levels() ? cuts.diagonal(level)
-                                             : 0;
+  int merged = smaller(first + thread_rank(), runs.size);
+  if (level >= 0) merged = level < cuts.levels() ? cuts.diagonal(level) : 0;
   const merge_cut<int> found = runs.cut(runs.whole(), merged);
   if (level >= 0 && level < cuts.levels()) shared.taken[level] = found.taken;
   __syncthreads();
 
-  const merge_part<int> tile = cuts.part(shared.taken);
-  const merge_cut<int> start = thread_rank() == 0 ? tile.begin : level < 0 ? found : tile.end;
+  const merge_part<int> tile = cuts.part(shared.taken, lane_rank());
+  merge_cut<int> start = level < 0 ? found : tile.end;
+  if (thread_rank() == 0) start = tile.begin;
   runs.move(share_merge(start, tile, {thread_rank(), most_buckets, 1}, shared.warp_cuts));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/sort/work.cuh>
+#include <cub_ext/agent/tile_sort/layout.cuh>
 #include <cub_ext/tile/search.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -95,60 +96,51 @@ __global__ void __launch_bounds__(most_block_threads<Segments::runs_users_code>)
   }
 }
 
-/// Where a pack's items lie in its tile and in the buffers.
-struct pack_table {
-  std::int64_t* shifts;       ///< For each segment, its position less its place.
-  std::uint16_t* starts;      ///< For each segment, and one more.
-  std::uint16_t* segment_of;  ///< For each place.
+struct pack_contents {
+  int items;
+  bool are_tiny;       ///< See `longest_ranked`.
+  std::int64_t begin;  ///< Negative unless each segment begins where the one before it ends.
+};
 
-  CUB_EXT_HOST_DEVICE pack_table(shared_carver& carver, int threads, int items)
-      : shifts(carver.take<std::int64_t>(threads)),
-        starts(carver.take<std::uint16_t>(threads + 1)),
-        segment_of(carver.take<std::uint16_t>(items)) {}
+/// The block fills in the table of a pack, for a tile of so many `items` for each thread. Contiguous tiny segments need
+/// no `segment_of`.
+template <class Segments>
+CUB_EXT_DEVICE pack_contents describe_pack(const pack_table& pack, Segments& segments, sort_job job,
+                                           const sort_work& work, warp_words<unsigned>& sums, int items,
+                                           bool may_rank) {
+  const int thread = thread_rank();
+  const auto own = thread < job.size ? segments.at(job.begin + thread) : segment_range{};
+  const unsigned size = packed_items(own, work.shape);
+  const std::int64_t begin = segments.at(job.begin).begin;
+  unsigned before = sums.give_sum(size);
+  const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() && may_rank &&
+                        __syncthreads_count(size > longest_ranked) == 0;
+  before += sums.take_sum(warp_rank());
+  pack.shifts[thread] = own.begin - before;
+  pack.starts[thread + 1] = static_cast<std::uint16_t>(before + size);
+  if (thread == 0) pack.starts[0] = 0;
+  const bool is_contiguous = __syncthreads_count(size > 0 && own.begin - before != begin) == 0;
 
-  struct contents {
-    int items;
-    bool are_tiny;       ///< See `longest_ranked`.
-    std::int64_t begin;  ///< Negative unless each segment begins where the one before it ends.
-  };
-
-  /// The block fills the table. Contiguous tiny segments need no `segment_of`.
-  template <class Segments>
-  CUB_EXT_DEVICE contents build(Segments& segments, sort_job job, const sort_work& work, warp_words<unsigned>& sums,
-                                int items, bool may_rank) const {
-    const int thread = thread_rank();
-    const auto own = thread < job.size ? segments.at(job.begin + thread) : segment_range{};
-    const unsigned size = packed_items(own, work.shape);
-    const std::int64_t begin = segments.at(job.begin).begin;
-    unsigned before = sums.give_sum(size);
-    const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() && may_rank &&
-                          __syncthreads_count(size > longest_ranked) == 0;
-    before += sums.take_sum(warp_rank());
-    shifts[thread] = own.begin - before;
-    starts[thread + 1] = static_cast<std::uint16_t>(before + size);
-    if (thread == 0) starts[0] = 0;
-    const bool is_contiguous = __syncthreads_count(size > 0 && own.begin - before != begin) == 0;
-
-    const contents found{starts[block_threads()], are_tiny, is_contiguous ? begin : -1};
-    if (are_tiny) {
-      if (is_contiguous) return found;
-      for (unsigned place = before; place < before + size; ++place)
-        segment_of[place] = static_cast<std::uint16_t>(thread);
-      __syncthreads();
-      return found;
-    }
-    const int first = thread * items;
-    int segment = detail::bisect(0, job.size, [&](int other) { return starts[other + 1] <= first; });
-#pragma unroll 1
-    for (int place = first, end = first; place < smaller(first + items, found.items); ++place) {
-      if (place == end) {
-        while ((end = starts[segment + 1]) <= place) ++segment;
-      }
-      segment_of[place] = static_cast<std::uint16_t>(segment);
-    }
+  const pack_contents found{pack.starts[block_threads()], are_tiny, is_contiguous ? begin : -1};
+  if (are_tiny) {
+    if (is_contiguous) return found;
+    for (unsigned place = before; place < before + size; ++place)
+      pack.segment_of[place] = static_cast<std::uint16_t>(thread);
     __syncthreads();
     return found;
   }
-};
+  const int first = thread * items;
+  int segment = detail::bisect(0, job.size, [&](int other) { return pack.starts[other + 1] <= first; });
+#pragma unroll 1
+  for (int place = first, end = first; place < smaller(first + items, found.items); ++place) {
+    if (place == end) {
+      while (pack.starts[segment + 1] <= place) ++segment;
+      end = pack.starts[segment + 1];
+    }
+    pack.segment_of[place] = static_cast<std::uint16_t>(segment);
+  }
+  __syncthreads();
+  return found;
+}
 
 CUB_EXT_DETAIL_END

@@ -1,7 +1,7 @@
 // For-each problems that construct and destroy the items of a sort's spare buffer.
 #pragma once
 
-#include <cub_ext/agent/sort/columns.cuh>
+#include <cub_ext/agent/sort/problem.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -9,7 +9,7 @@ CUB_EXT_DETAIL_BEGIN
 template <class Problem>
 struct filling_spare {
   Problem problem;
-  sort_buffer from;
+  column_buffer from;
   const unsigned long long* exemplar = nullptr;
 
   CUB_EXT_DEVICE void visit(std::int64_t index) {
@@ -22,7 +22,7 @@ struct filling_spare {
   template <class Column, class Item = typename Column::item>
   CUB_EXT_DEVICE void construct(Column& column, std::int64_t index, std::int64_t source) const {
     if constexpr (moves_as_bytes<Item>) {
-      detail::view_of(column, sort_buffer::spare).write(index, detail::view_of(column, from)[source]);
+      detail::view_of(column, column_buffer::spare).write(index, detail::view_of(column, from)[source]);
     } else {
       ::new (static_cast<void*>(column.spare + index)) Item(detail::view_of(column, from)[source]);
     }

@@ -1,129 +1,24 @@
 // A level's split of its long segments: one kernel finds each item's bucket among the splitters, and one scatters.
 #pragma once
 
-#include <cub_ext/agent/sort/scatter.cuh>
+#include <cub_ext/agent/bucket/indexed_items.cuh>
+#include <cub_ext/agent/bucket/problems/splitters.cuh>
+#include <cub_ext/agent/bucket/scatter.cuh>
 #include <cub_ext/agent/sort/work.cuh>
 #include <cub_ext/tile/shape.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-/// A segment's splitters, as a binary tree whose root is node 1.
-///
-/// A key belongs to the bucket that ends with the first splitter that does not precede it. If it equals that one and
-/// the next, it goes between the two, into a bucket that needs no more sorting.
-template <class Problem>
-struct splitter_tree {
-  using order = typename Problem::order_type;
-  using projection = typename order::projection;
-  static constexpr bool holds_keys = is_staged<projection>;
-
-  uninitialized<std::conditional_t<holds_keys, projection, no_storage>> keys[most_buckets];
-  std::int64_t places[most_buckets];
-  unsigned counts[most_buckets];
-  std::uint8_t
-      tied_node[most_buckets];  ///< For a bucket whose splitter equals the next: that splitter's node. Or zero.
-
-  static CUB_EXT_DEVICE int node_of(int splitter, int buckets) {
-    return (splitter + 1 + buckets) >> __ffs(splitter + 1);
-  }
-
-  /// Calls `use` with the splitter at `node`.
-  template <class Keys, class Use>
-  CUB_EXT_DEVICE bool with_splitter(int node, [[maybe_unused]] order& by, [[maybe_unused]] const Keys& segment,
-                                    Use use) {
-    if constexpr (holds_keys) {
-      return use(keys[node].get());
-    } else {
-      auto&& key = segment[places[node]];
-      auto&& splitter = by.project(key);
-      return use(splitter);
-    }
-  }
-
-  /// The block builds the tree, and learns whether any splitters are equal.
-  template <class Keys>
-  CUB_EXT_DEVICE bool build(order& by, const Keys& segment, const std::int64_t* splitters, int buckets) {
-    const int bucket = thread_rank();
-    counts[bucket] = 0;
-    places[bucket < buckets - 1    ? node_of(bucket, buckets)
-           : bucket == buckets - 1 ? 0
-                                   : bucket] = bucket < buckets - 1 ? splitters[bucket] : -1;
-    if constexpr (holds_keys) {
-      if (bucket < buckets - 1) {
-        auto&& key = segment[splitters[bucket]];
-        keys[node_of(bucket, buckets)].set(by.project(key));
-      }
-    }
-    __syncthreads();
-    const bool is_tied =
-        bucket < buckets - 2 && with_splitter(
-                                    node_of(bucket, buckets), by, segment,
-                                    [&](auto& own) {
-                                      return with_splitter(node_of(bucket + 1, buckets), by, segment,
-                                                           [&](auto& next) { return !by.precedes(own, next); });
-                                    });
-    tied_node[bucket] = static_cast<std::uint8_t>(is_tied ? node_of(bucket, buckets) : 0);
-    return __syncthreads_count(is_tied) > 0;
-  }
-
-  /// The buckets of `Rows` items a warp apart. If it `IsCareful`, they may lie past `last`, or be splitters themselves,
-  /// which a user's comparator must not see beside their own copies.
-  template <bool IsCareful, int Rows, class Keys>
-  CUB_EXT_DEVICE void find(order& by, const Keys& segment, std::int64_t first, std::int64_t last, int buckets,
-                           bool has_ties, int (&found)[Rows]) {
-    const auto place = [&](int row) {
-      return IsCareful ? smaller(first + row * warp_threads, last) : first + row * warp_threads;
-    };
-    [[maybe_unused]] uninitialized<std::conditional_t<holds_keys, projection, no_storage>> own[Rows];
-    const auto compare = [&](int row, int node, bool splitter_is_first) {
-      const auto with = [&](auto& key) {
-        return with_splitter(node, by, segment, [&](auto& splitter) {
-          return splitter_is_first ? by.precedes(splitter, key) : by.precedes(key, splitter);
-        });
-      };
-      if (IsCareful && order::is_users && places[node] == place(row)) return false;
-      if constexpr (holds_keys) {
-        return with(own[row].get());
-      } else {
-        auto&& item = segment[place(row)];
-        auto&& key = by.project(item);
-        return with(key);
-      }
-    };
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if constexpr (holds_keys) {
-        auto&& key = segment[place(row)];
-        own[row].set(by.project(key));
-      }
-      found[row] = 1;
-    }
-#pragma unroll 1
-    for (int width = 1; width < buckets; width *= 2) {
-#pragma unroll
-      for (int row = 0; row < Rows; ++row) found[row] = 2 * found[row] + compare(row, found[row], true);
-    }
-#pragma unroll
-    for (int& bucket : found) bucket -= buckets;
-    if (!has_ties) return;
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      const int tied = tied_node[found[row]];
-      found[row] += tied != 0 && !compare(row, tied, false);
-    }
-  }
-};
-
 /// Writes each item's bucket, so that it is compared once for each level. A block has a stretch of the level's tiles.
+///
+/// Invariant: the finish before this kernel has zeroed the buckets' totals, and chosen the splitters. This kernel
+/// zeroes the states of the split that follows it. Its blocks share nothing but the totals, to which they only add.
 template <class Problem>
 __global__ void CUB_EXT_BOUNDS(most_buckets, 4) classify_kernel(Problem problem, sort_work work, int level) {
-  using tree_type = splitter_tree<Problem>;
   using order = typename Problem::order_type;
+  using tree_type = splitter_tree<order>;
   constexpr bool has_batches = tree_type::holds_keys && !order::looks_up;
-  constexpr int rows = !has_batches                               ? 1
-                       : sizeof(typename order::projection) <= 8  ? 8
-                       : sizeof(typename order::projection) <= 16 ? 4
-                                                                  : 2;
+  constexpr int rows = has_batches ? detail::classified_rows(bytes_of<typename order::projection>) : 1;
   constexpr int batch = rows * warp_threads;
   follow_previous_kernel();
   auto& tree = *reinterpret_cast<tree_type*>(dynamic_shared());
@@ -170,13 +65,17 @@ __global__ void CUB_EXT_BOUNDS(most_buckets, 4) classify_kernel(Problem problem,
       };
       if constexpr (has_batches) {
         bool is_plain = first + batch <= end;
-        if constexpr (order::is_users) {
+        if constexpr (!order::has_digits) {
 #pragma unroll
           for (const unsigned other : splitter_batches)
             is_plain &= other != static_cast<unsigned>(static_cast<std::uint64_t>(first) / batch);
           is_plain = __all_sync(all_lanes, is_plain);
         }
-        is_plain ? classify(std::false_type{}) : classify(std::true_type{});
+        if (is_plain) {
+          classify(std::false_type{});
+        } else {
+          classify(std::true_type{});
+        }
       } else {
         classify(std::true_type{});
       }
@@ -188,11 +87,11 @@ __global__ void CUB_EXT_BOUNDS(most_buckets, 4) classify_kernel(Problem problem,
 }
 
 template <class Problem, bool IsGuest>
-using split_items = indexed_items<Problem, const std::uint8_t*, IsGuest>;
+using split_items = indexed_items<typename Problem::template pass<stored_buckets>, IsGuest>;
 
 /// Hands each segment's buckets on to the next level, and scatters its items into them. It is the sort's `pass`-th.
 template <class Problem, bool IsGuest, class Items = split_items<Problem, IsGuest>>
-__global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget, IsGuest, Problem::most_threads), 1)
+__global__ void __launch_bounds__(Items::bounded_threads, 1)
     split_kernel(Problem problem, sort_work work, int level, int pass) {
   follow_previous_kernel();
   const level_counts& counts = work.control->levels[level];
@@ -228,9 +127,9 @@ __global__ void __launch_bounds__(detail::bounded_scatter_threads(Items::budget,
                         number,
                         ordinal};
   };
-  const sort_buffer from = work.source(level);
+  const column_buffer from = work.source(level);
   std::uint64_t* const anchors = work.anchors + std::int64_t{pass} * work.anchors_per_pass;
-  Items items(problem, from, next_buffer(from), layout.stage, work.bucket_of_item);
+  Items items(problem.pass_by(stored_buckets{work.bucket_of_item}), from, next_buffer(from), layout.stage);
   detail::scatter_tiles(items, layout, {anchors, work.shape.chain_tiles, tiles},
                         work.control->tickets + most_digits + level, tile_at);
 }

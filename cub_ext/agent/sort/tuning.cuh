@@ -1,65 +1,26 @@
-// Every number that the sort kernels are tuned by. No result depends on any of them.
+// The numbers by which a sort chooses its route and shapes its levels. No result depends on any of them.
+//
+// The pass's own numbers are in bucket/tuning.cuh, and those of a block's sort in tile_sort/tuning.cuh.
 #pragma once
 
-#include <cub_ext/block/radix_rank.cuh>
-#include <cub_ext/core/copies.cuh>
+#include <cub_ext/agent/bucket/tuning.cuh>
+#include <cub_ext/agent/tile_sort/tuning.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-/// How many ways a pass scatters.
-inline constexpr int most_buckets = 1 << digit_bits;
+/// How many bits of a key one pass sorts by. A digit's values must fit the pass's `most_buckets`.
+inline constexpr int digit_bits = 8;
+inline constexpr int digit_values = 1 << digit_bits;
+static_assert(digit_bits >= 2 && digit_values <= most_buckets, "`sort_control` has a bit of one word for each digit");
 
-/// Wider keys and values stay in global memory while a block orders their tile. So do those that cannot move as bytes.
-template <class T>
-inline constexpr bool is_staged = sizeof(T) <= 32 && moves_as_bytes<T>;
-
-/// Up to this size a sort is a *guest*: its blocks leave a multiprocessor room for another kernel's.
-inline constexpr std::int64_t most_guest_items = 1 << 20;
-
-/// What a guest leaves of the shared memory, and the most threads of its finish, which have up to 64 registers each.
+/// What a guest's finish leaves of the shared memory. See `most_guest_items`.
 inline constexpr int hosts_shared_bytes = 4 * 1024;
-inline constexpr int most_guest_finish_threads = 1024 - warp_threads;
 
-// ---- Passes. A block has a multiprocessor to itself, since large tiles give long runs in each bucket.
+/// The most threads of a guest's finish. They have up to 64 registers each, and must leave room for a warp in each
+/// quarter of the multiprocessor.
+inline constexpr int most_guest_finish_threads = 1024 - 4 * warp_threads;
 
-/// What L2 writes at once.
-inline constexpr int sector_bytes = 32;
-
-/// Rows that share a branch, and rows whose stores are under way together.
-inline constexpr int row_batch = 4;
-inline constexpr int store_batch = 6;
-
-/// A thread holds an item of each row. There is one row less than a multiple of `row_batch`.
-struct scatter_budget {
-  int threads, rows;
-};
-
-/// For keys that are their own handles.
-inline constexpr scatter_budget key_scatter{512, 63};
-
-/// A tile fits in 76 registers of each thread, and with its handles in 208 KB of shared memory.
-constexpr scatter_budget indexed_scatter(int key_bytes, int value_bytes) {
-  const int words = larger(divide_up(key_bytes, 4) + divide_up(value_bytes, 4), 1);
-  const int rows = smaller(76 / words, 208 * 1024 / 512 / (4 + 4 * words));
-  return {words <= 6 ? 512 : most_buckets, larger(rows - row_batch + 1, 0) | (row_batch - 1)};
-}
-
-/// The `whole` budget, for blocks of at most `most_threads`. A guest's tile fits in 32 registers of each thread.
-constexpr scatter_budget fitted_scatter(scatter_budget whole, int item_bytes, bool is_guest, int most_threads) {
-  const int guest_rows = clamp(32 / larger(divide_up(item_bytes, 4), 1), row_batch, 16) / row_batch * row_batch - 1;
-  return {smaller(whole.threads, most_threads), is_guest ? smaller(guest_rows, whole.rows) : whole.rows};
-}
-
-/// For `__launch_bounds__`. Room for half as many threads again leaves a third of the registers to another kernel.
-constexpr int bounded_scatter_threads(scatter_budget budget, bool is_guest, int most_threads) {
-  return smaller(is_guest ? budget.threads * 3 / 2 : budget.threads, most_threads);
-}
-
-/// Earlier tiles whose states are read at once.
-inline constexpr int lookback_window = 8;
-
-/// With this many lanes of three rows in the bucket of their neighbour, matching is quicker than atomics.
-inline constexpr int least_equal_neighbours = 20;
+// ---- Counting and classifying.
 
 template <class Problem>
 inline constexpr int count_threads = Problem::most_threads;
@@ -68,47 +29,38 @@ inline constexpr int count_threads = Problem::most_threads;
 /// many, sorts of 20,000 to 300,000 keys take 1.05 to 1.09 of the time on an H200.
 inline constexpr int least_counted_items = 4096;
 
-/// On each multiprocessor.
+/// How many blocks that classify a multiprocessor has.
 inline constexpr int classify_blocks = 4;
 
-// ---- The finish. Under a comparator that looks things up, tiles are small and alone, so that L1 holds their rows.
-
-inline constexpr int finish_threads = 512;
-inline constexpr int finish_blocks = 2;
-
-/// For each thread. It is odd, so that blocked items meet no bank conflicts.
-constexpr int finish_items(int key_bytes, bool looks_up, bool spreads) {
-  return looks_up ? 3 : key_bytes <= 4 && !spreads ? 13 : key_bytes <= 8 ? 11 : key_bytes <= 16 ? 7 : 3;
+/// How many keys a thread takes down the tree of splitters together.
+constexpr int classified_rows(int key_bytes) {
+  if (key_bytes <= 8) return 8;
+  return key_bytes <= 16 ? 4 : 2;
 }
 
-inline constexpr int slots_per_thread = 12;
+// ---- The finish.
 
-/// A fuller slot has keys spread a second time, and one that is fuller than the next even then has them merged.
-inline constexpr int fullest_unspread_slot = 24;
-inline constexpr int fullest_slot = 128;
+/// The threads of its usual block, and how many blocks a multiprocessor has. Under a comparator that looks things up it
+/// has one, so that L1 holds the rows that are compared.
+inline constexpr int finish_threads = 512, finish_blocks = 2;
 
-/// Keys with more high words than this spread well enough by those alone.
-inline constexpr int most_closed_gaps = 2048;
-
-/// Where a pack has no segment longer than the first, keys are ranked by counting: by a thread up to the second length,
-/// and otherwise by a warp. That is slower than spreading, so each warp may have only one such segment.
-inline constexpr int longest_ranked = 32;
-inline constexpr int longest_ranked_by_thread = 16;
-
-/// Exchanges among keys whose entries tie, before the tile is merged after all.
-inline constexpr int most_tie_rounds = 10;
-
-/// Tiles that a block merges without trying to spread them, once two in a row have failed to.
-inline constexpr int merges_after_failures = 6;
-
-/// A sort by a comparator is one block's up to the first size, and merges runs up to the second. Levels cost more.
+/// A sort by a comparator of up to this many items is one block's.
 inline constexpr int most_lone_merge_items = 4096;
+
+/// Up to this many items, a sort by a comparator merges sorted runs. Levels would cost more.
 inline constexpr int most_merged_items = 131072;
 
-/// Items that are not staged move slowly through one multiprocessor. So a block alone spreads only the first number of
-/// them, and runs of at least the second make about as many blocks as the third. On an H100, sorts of 3,000 to 10,000
-/// take 2 to 4 times as long without that.
-inline constexpr int most_lone_unstaged_items = 2048, least_unstaged_run = 192, unstaged_runs = 32;
+// Items that are not staged move slowly through one multiprocessor, so small sorts share them out among blocks. On an
+// H100, sorts of 3,000 to 10,000 such items take 2 to 4 times as long without the next three numbers.
+
+/// One block alone sorts at most this many numbers whose values are not staged.
+inline constexpr int most_lone_unstaged_items = 2048;
+
+/// A sort by a comparator cuts items that are not staged into about this many runs.
+inline constexpr int unstaged_runs = 32;
+
+/// Such a run has at least this many items.
+inline constexpr int least_unstaged_run = 192;
 
 /// Segments may hold more items than their call says. The table of jobs has room for so many of those.
 inline constexpr int most_unforeseen_jobs = 1 << 18;
@@ -118,7 +70,17 @@ inline constexpr int least_pack_items = 1024;
 
 /// One block sorts a segment's sample while the others may idle, so smaller sorts take fewer.
 inline constexpr int items_per_sample = 256;
-inline constexpr int most_samples_per_bucket = 32;
+inline constexpr int least_samples_per_bucket = 8, most_samples_per_bucket = 32;
+
+/// A split has fewer buckets, unless a block's tile has room for this many samples for each.
+inline constexpr int least_tile_items_per_bucket = 12;
+
+/// Levels go on until a block could finish a bucket this many times as large as expected.
+inline constexpr double bucket_headroom = 3;
+
+/// A guest has smaller blocks. With more than so many samples for each bucket, it needs less headroom.
+inline constexpr int samples_for_less_headroom = 10;
+inline constexpr double guest_bucket_headroom = 2.75;
 
 /// From this size on, a launch for each level has blocks of twice the size finish the buckets that just miss the
 /// others.
@@ -132,6 +94,9 @@ constexpr double most_fullness_for_large_blocks(int key_bytes) { return key_byte
 
 // ---- Radix sorts.
 
+/// Up to this many digits, a pass for each takes less time than levels do.
+constexpr int most_plain_digits(bool spreads) { return spreads ? 4 : 6; }
+
 /// From these sizes on, a plan repays its launches: for keys that plain passes would otherwise sort, and for wider
 /// ones.
 inline constexpr std::int64_t least_planned_narrow_size = 1 << 25;
@@ -143,36 +108,5 @@ inline constexpr std::int64_t least_split_size = 1 << 23;
 /// Where the top two digits leave long buckets, a key with its value gets a third pass if it has up to so many bytes.
 /// On an H100, levels then take 1.02 to 1.09 of the time for 8 bytes, 0.93 to 1.05 for 12, and 0.88 to 0.97 for 16.
 inline constexpr int widest_for_third_pass = 12;
-
-// ---- Top-k.
-
-/// A block that selects has the second number of threads if the first would need two steps for its sample.
-inline constexpr int select_threads = 512, most_select_threads = 1024;
-inline constexpr int select_rows = 8;
-
-inline constexpr int filter_threads = 256;
-CUB_EXT_HOST_DEVICE constexpr int filter_rows(int key_bits) { return clamp(512 / key_bits, 4, 16); }
-
-/// On each multiprocessor, in several waves.
-inline constexpr int filter_blocks = 32;
-
-/// Shorter segments are not sampled.
-inline constexpr int least_filtered_items = 16384;
-
-/// Nor are more segments than this whose sizes differ, since each would need the storage of the longest.
-inline constexpr int most_filtered_ragged_segments = 128;
-
-/// From this size on, many blocks sample a lone segment this many times as densely, and keep the least of each group.
-inline constexpr int least_grouped_items = 1 << 19;
-inline constexpr int grouped_density = 8;
-inline constexpr int sample_groups = 1024;
-
-/// With this margin, a sample misleads the filter about once in ten million times.
-inline constexpr float sample_deviations = 5.5F;
-
-/// A block finishes a segment alone if it has about so many candidates at most, and no more than the second number of
-/// results to put in order.
-inline constexpr int most_lone_candidates = 65536;
-inline constexpr int most_ranked_items = 384;
 
 CUB_EXT_DETAIL_END

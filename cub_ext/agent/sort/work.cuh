@@ -1,15 +1,20 @@
 // What a sort's kernels leave for each other: jobs for one block, and segments that are too long for that.
+//
+// Invariant: a table is filled by one kernel, whose blocks take its entries by atomic counters, and read only by later
+// kernels. Each kernel waits for the one before it to end, in `follow_previous_kernel`, so no table needs a fence. The
+// ranges in a level's tables never overlap, so the blocks that sort them never meet.
 #pragma once
 
-#include <cub_ext/agent/sort/columns.cuh>
+#include <cub_ext/agent/sort/problem.cuh>
 #include <cub_ext/tile/block_steps.cuh>
+#include <cub_ext/tile/kernel_chain.cuh>
 #include <cub_ext/tile/sample.cuh>
 #include <cub_ext/tile/shared_carver.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 /// A radix sort makes at most this many passes by digits, and perhaps a copy.
-inline constexpr int most_digits = 8;
+inline constexpr int most_digits = divide_up(64, digit_bits);
 inline constexpr int most_levels = 12;
 
 enum class job_kind : std::uint8_t {
@@ -63,16 +68,16 @@ struct sort_control {
   unsigned crowded;                  ///< And for each in which too many agree for a finish. See `digit_route`.
   unsigned negative_zeros;           ///< Not zero if keys that come alone have any.
   bool digits_suffice;               ///< If not, levels follow.
-  sort_buffer start;                 ///< Of the first level.
+  column_buffer start;               ///< Of the first level.
   unsigned long long lent_items;     ///< Of the spare buffer. See `sort_work::borrow_spare`.
   unsigned long long exemplar;       ///< The position of an item of some segment.
   unsigned long long spare_objects;  ///< The capacity if there is such an item, and otherwise zero.
   unsigned tickets[most_digits + most_levels];
   level_counts levels[most_levels + 1];
-  unsigned long long digit_totals[most_digits][most_buckets];
+  unsigned long long digit_totals[most_digits][digit_values];
 };
 
-/// Decides how work is divided. See `sort_levels`.
+/// Decides how work is divided. See `sort_planner`.
 struct sort_shape {
   int finish_items;  ///< The most that one block sorts.
   int large_items;   ///< The most for a block that has a multiprocessor to itself, or zero if the sort has none.
@@ -105,7 +110,7 @@ struct sort_work {
     return reinterpret_cast<std::int64_t*>(segments(level + 1));
   }
 
-  CUB_EXT_DEVICE sort_buffer source(int level) const {
+  CUB_EXT_DEVICE column_buffer source(int level) const {
     if (level == 0) return control->start;
     return level % 2 == 1 ? next_buffer(control->start) : next_buffer(next_buffer(control->start));
   }
@@ -117,7 +122,7 @@ struct sort_work {
   }
 
   /// Takes `count` entries of the table of jobs, or traps. Only segments with far more items than their call says can
-  /// fill it: see `sort_levels::reserve_tables`.
+  /// fill it: see `sort_planner::size_tables`.
   CUB_EXT_DEVICE packed_job* take_jobs(int level, unsigned count) const {
     const unsigned first = atomicAdd(&control->levels[level].jobs, count);
     if (first + count > job_capacity) trap();
@@ -156,7 +161,7 @@ struct sort_work {
   }
 
   CUB_EXT_DEVICE void add_copies(int level, std::int64_t begin, std::int64_t size) const {
-    if (source(level) == sort_buffer::output) return;
+    if (source(level) == column_buffer::output) return;
     const std::int64_t piece = 4 * shape.pack_items;
     const auto pieces = static_cast<unsigned>(divide_up(size, piece));
     packed_job* const copies = take_jobs(level, pieces);
@@ -218,16 +223,10 @@ struct sort_work {
   }
 };
 
-/// Every kernel of a sort starts with this. The next may then start early, and wait here in its turn.
-CUB_EXT_DEVICE void follow_previous_kernel(bool is_last = false) {
-  if (!is_last) release_next_grid();
-  wait_for_previous_grid();
-}
-
 /// Starts a sort that has only levels. Unless it is in segments, all items are one range.
 template <class Size>
 __global__ void __launch_bounds__(most_buckets)
-    start_sort_kernel(sort_work work, Size size, sort_buffer start, int levels, bool is_one_range) {
+    start_sort_kernel(sort_work work, Size size, column_buffer start, int levels, bool is_one_range) {
   follow_previous_kernel();
   work.clear(levels);
   if (threadIdx.x > 0) return;

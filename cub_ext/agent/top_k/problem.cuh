@@ -1,7 +1,8 @@
 // The k first keys of each of a batch of segments, in a `radix_order`, and where they are written.
 #pragma once
 
-#include <cub_ext/agent/sort/problems/radix.cuh>
+#include <cub_ext/agent/sort/orders/radix.cuh>
+#include <cub_ext/core/no_values.cuh>
 #include <cub_ext/core/sizes.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -42,10 +43,6 @@ struct batched_column {
   }
 };
 
-struct no_batched_column {
-  CUB_EXT_DEVICE void write(std::int64_t /*segment*/, std::int64_t /*rank*/, std::int64_t /*position*/) {}
-};
-
 template <class Keys, class Values, class Order, class Sizes, class Ks>
 struct top_k_problem {
   using key = typename Keys::item;
@@ -75,7 +72,7 @@ struct top_k_problem {
     const std::uint64_t padded = std::uint64_t{chosen.words[1]} << 32 | chosen.words[0];
     const auto position = static_cast<std::int64_t>(padded & ~(~std::uint64_t{0} << position_bits));
     keys.write(segment, rank, position);
-    values.write(segment, rank, position);
+    if constexpr (are_given<Values>) values.write(segment, rank, position);
   }
 };
 

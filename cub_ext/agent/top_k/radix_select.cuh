@@ -1,7 +1,7 @@
 // A block's two steps on candidates: finding a bound that k of them do not exceed, and collecting those within one.
 #pragma once
 
-#include <cub_ext/agent/sort/tuning.cuh>
+#include <cub_ext/agent/top_k/tuning.cuh>
 #include <cub_ext/tile/block_steps.cuh>
 #include <cub_ext/tile/shared_carver.cuh>
 

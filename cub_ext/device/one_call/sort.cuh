@@ -30,7 +30,7 @@ inline namespace CUB_EXT_ABI {
 /// A stable sort in place: `DeviceRadixSort`'s for numbers and the plain less or greater, else `DeviceMergeSort`'s.
 template <class Keys, class Less = cuda::std::less<>>
 void sort(Keys&& keys, Less less = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(detail::sort_in_place, detail::start_of(keys), detail::no_column{}, detail::size_of(keys),
+  CUB_EXT_ONE_DISPATCH(detail::sort_in_place, detail::start_of(keys), detail::no_values{}, detail::size_of(keys),
                        detail::operator_of(less));
 }
 
@@ -42,7 +42,7 @@ void sort_by_key(Keys&& keys, Values&& values, Less less = {}, const env& where 
 /// The same in segments, which are as for `DeviceSegmentedSort`.
 template <class Keys, class Begins, class Ends, class Less = cuda::std::less<>>
 void segmented_sort(Keys&& keys, Begins&& begins, Ends&& ends, Less less = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, detail::start_of(keys), detail::no_column{},
+  CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, detail::start_of(keys), detail::no_values{},
                        detail::size_of(keys), CUB_EXT_KEYS(begins), CUB_EXT_AS_LONG_AS(ends, begins),
                        detail::operator_of(less));
 }
@@ -60,7 +60,7 @@ void top_k(Keys&& keys, KeysOut&& keys_out, K k, Less /*less*/ = {}, const env& 
   const std::int64_t most = detail::most_written(keys, k);
   CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
                        detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
-                       detail::no_batched_column{}, detail::size_of(keys), k, 1, detail::whole_key{});
+                       detail::no_values{}, detail::size_of(keys), k, 1, detail::whole_key{});
 }
 
 /// `DeviceTopK::MaxPairs`, or `MinPairs`.
@@ -79,8 +79,8 @@ template <class Keys, class KeysOut, class Sizes, class K, class Less = cuda::st
 void batched_top_k(Keys&& keys, KeysOut&& keys_out, Sizes sizes, K k, Less /*less*/ = {}, const env& where = {}) {
   CUB_EXT_ONE_DISPATCH(
       (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
-      detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
-      detail::no_batched_column{}, sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
+      detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)), detail::no_values{},
+      sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
 }
 
 /// `DeviceBatchedTopK::MaxPairs`, or `MinPairs`.

@@ -29,7 +29,7 @@ struct on_copies {
   It items;
   Function function;
 
-  CUB_EXT_DEVICE auto read(std::int64_t index) {
+  CUB_EXT_DEVICE original_or_value<needs_originals<Function, It>, It> read(std::int64_t index) {
     return detail::original_or_copy<needs_originals<Function, It>>(items, index);
   }
 

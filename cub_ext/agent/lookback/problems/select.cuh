@@ -3,6 +3,7 @@
 
 #include <cub_ext/agent/lookback/problems/select_tests.cuh>
 #include <cub_ext/agent/lookback/problems/select_transfers.cuh>
+#include <cub_ext/core/no_values.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -11,7 +12,7 @@ template <class Transfer>
 inline constexpr bool moves_columns = false;
 
 /// The test sees the items of `Items`. Those of `Values` travel with them.
-template <class Test, class Counter, class Size, class Items, class Values = no_transfer>
+template <class Test, class Counter, class Size, class Items, class Values = no_values>
 struct select_problem {
   static_assert(holds<test_contract<Test, decltype(Items::in), typename Items::template stage<1>>>);
   static constexpr int parts = Test::parts;
@@ -29,7 +30,8 @@ struct select_problem {
 
   struct stage {
     typename Items::template stage<shape.items> items[shape.warps];
-    typename Values::template stage<shape.items> values[shape.warps];
+    typename std::conditional_t<are_given<Values>, Values, stages<void>>::template stage<shape.items>
+        values[shape.warps];
     typename Test::template stage<shape.items> test[shape.warps];
   };
 
@@ -58,7 +60,7 @@ struct select_problem {
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     items.fetch(warp, staged.items[warp.index]);
-    values.fetch(warp, staged.values[warp.index]);
+    if constexpr (are_given<Values>) values.fetch(warp, staged.values[warp.index]);
     summary mine{{},
                  test.template apply<shape.items>(warp, staged.test[warp.index], staged.items[warp.index], items.in)};
     for (int part = 0; part < parts; ++part) mine.total.get().of[part] = mine.flags.of[part].count();
@@ -73,7 +75,7 @@ struct select_problem {
           detail::selection_of(mine.flags.of[part], sums, [=](const aggregate& sum) { return sum.of[part]; });
     }
     items.pack(warp, staged.items[warp.index], packed.selections);
-    values.pack(warp, staged.values[warp.index], packed.selections);
+    if constexpr (are_given<Values>) values.pack(warp, staged.values[warp.index], packed.selections);
     return packed;
   }
 
@@ -81,7 +83,8 @@ struct select_problem {
   CUB_EXT_DEVICE void write(Warp& warp, stage& staged, const prepared& packed, const prefixes<aggregate>& known) {
     if (warp.count == 0) return;
     items.write(warp, staged.items[warp.index], packed.selections, known.before_warp.get());
-    values.write(warp, staged.values[warp.index], packed.selections, known.before_warp.get());
+    if constexpr (are_given<Values>)
+      values.write(warp, staged.values[warp.index], packed.selections, known.before_warp.get());
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t /*size*/) {

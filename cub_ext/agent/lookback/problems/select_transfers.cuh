@@ -146,15 +146,4 @@ struct gathered_transfer : staged_positions {
   }
 };
 
-struct no_transfer : stages<void> {
-  static constexpr bool looks_up = false;
-
-  template <class... Anything>
-  CUB_EXT_DEVICE void fetch(const Anything&... /*anything*/) const {}
-  template <class... Anything>
-  CUB_EXT_DEVICE void pack(const Anything&... /*anything*/) const {}
-  template <class... Anything>
-  CUB_EXT_DEVICE void write(const Anything&... /*anything*/) const {}
-};
-
 CUB_EXT_DETAIL_END

@@ -31,7 +31,7 @@ template <class Rule, class Inputs, class KeySink, class Values, class Counter, 
 struct set_call {
   using rule = Rule;
   using key = typename Inputs::key;
-  static constexpr bool has_values = !std::is_same_v<Values, keys_only>;
+  static constexpr bool has_values = are_given<Values>;
   static constexpr bool combines = !std::is_same_v<Combine, keep_first>;
   using aggregate = std::int64_t;
 

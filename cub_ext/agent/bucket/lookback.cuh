@@ -1,7 +1,7 @@
 // How a tile of a pass learns where its items of each bucket go. A thread has one bucket.
 #pragma once
 
-#include <cub_ext/agent/sort/tuning.cuh>
+#include <cub_ext/agent/bucket/tuning.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -18,9 +18,24 @@ struct scatter_tile {
   int ordinal;  ///< In the segment.
 };
 
-/// A state is zero, or a tile's count, or that of its whole chain so far. To keep states at 32 bits, a chain ends with
-/// its segment or after `chain_tiles`. Its last tile then leaves an anchor: the position at which the next chain
-/// starts.
+/// A tile of a pass whose items are all one segment. `states` has `buckets` entries for each tile.
+CUB_EXT_DEVICE scatter_tile tile_of_whole(int number, int tile_items, std::int64_t size, int buckets,
+                                          const unsigned long long* totals, std::uint32_t* states) {
+  const std::int64_t begin = std::int64_t{number} * tile_items;
+  const auto count = static_cast<int>(smaller<std::int64_t>(size - begin, tile_items));
+  return {begin, 0, 0, totals, states + std::int64_t{number} * buckets, count, buckets, number, number};
+}
+
+/// Decoupled lookback, for each bucket by itself. A tile has one 32-bit *state* for each bucket. It is zero, or the
+/// tile's own count, or the count of its whole *chain* so far.
+///
+/// To keep counts within 30 bits, a chain ends with its segment or after `chain_tiles`. Its last tile then leaves an
+/// *anchor*: one more than the position at which the next chain starts.
+///
+/// Invariant: states and anchors are zero when the pass starts. Each is one word that holds both its value and the news
+/// that it has one, so relaxed accesses suffice. Only a tile's own block writes its states, and whichever of its two
+/// values a reader sees gives the same sum. A tile waits only for tiles with lower numbers, and a block publishes a
+/// tile's counts without waiting for any later tile, so the lowest tile that is not done can always go on.
 struct bucket_lookback {
   static constexpr std::uint32_t is_own = 1U << 30, is_inclusive = 1U << 31, count_bits = is_own - 1;
 
@@ -52,7 +67,8 @@ struct bucket_lookback {
       for (const std::uint32_t state : seen) {
         goes_on = goes_on && state != 0;
         before += goes_on ? state & count_bits : 0;
-        back = !goes_on ? back : state >= is_inclusive ? INT_MAX : back + 1;
+        const int further = state >= is_inclusive ? INT_MAX : back + 1;
+        back = goes_on ? further : back;
         goes_on = goes_on && state < is_inclusive;
       }
       if (seen[0] == 0) pause_polling();

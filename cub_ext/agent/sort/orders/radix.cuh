@@ -1,8 +1,8 @@
-// The order of a range of a key's bits. See comparator.cuh for what an order has.
+// The order of a range of a key's bits.
 #pragma once
 
+#include <cub_ext/agent/bucket/problems/digits.cuh>
 #include <cub_ext/agent/sort/tuning.cuh>
-#include <cub_ext/block/radix_keys.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -38,7 +38,7 @@ class radix_order {
  public:
   static constexpr int bits = fields::bits;
   static constexpr bool is_numeric = words <= 2;
-  static constexpr bool is_users = false;
+  static constexpr bool has_digits = true;
   static constexpr bool is_strict = true;
   static constexpr bool looks_up = false;
   static constexpr bool is_whole_key = std::is_same_v<Decomposer, whole_key>;
@@ -55,6 +55,8 @@ class radix_order {
   }
 
   bool valid() const { return 0 <= begin_bit && begin_bit <= end_bit && end_bit <= bits; }
+
+  int digits() const { return divide_up(end_bit - begin_bit, digit_bits); }
 
   /// Whether keys that tie have the same bits, but for the two zeros of a floating-point type.
   CUB_EXT_HOST_DEVICE bool ties_are_identical() const { return is_whole_key && end_bit - begin_bit == bits; }
@@ -90,21 +92,13 @@ class radix_order {
   CUB_EXT_DEVICE bool operator()(const Key& a, const Key& b) { return project(a) < project(b); }
 
   static CUB_EXT_DEVICE unsigned digit(const projection& number, int bit) {
-    return static_cast<unsigned>(number >> bit) % most_buckets;
+    return static_cast<unsigned>(number >> bit) % digit_values;
   }
 
-  /// Gives the digit at `bit` of a key's projection, in fewer instructions.
-  struct digit_reader {
-    Decomposer& decomposer;
-    int bit;
-    unsigned flip, mask;
+  using buckets = digit_buckets<Key, Decomposer, digit_bits>;
 
-    CUB_EXT_DEVICE unsigned operator()(Key key) const { return (fields::word_at(decomposer(key), bit) ^ flip) & mask; }
-  };
-
-  CUB_EXT_DEVICE digit_reader digit_at(int bit) {
-    return {decomposer_, bit, detail::opaque(flip_), (1U << smaller(end_bit - bit, digit_bits)) - 1};
-  }
+  /// The buckets of a pass by the digit at `bit`. They are the projection's digits, in fewer instructions.
+  CUB_EXT_DEVICE buckets buckets_at(int bit) { return {decomposer_, bit, end_bit, detail::opaque(flip_)}; }
 
  private:
   Decomposer decomposer_;

@@ -1,7 +1,7 @@
-// One stable pass that scatters tiles into buckets, for digits and for splitters alike. See docs/design-sort.md.
+// The stable pass, in which blocks scatter tiles into buckets. See docs/design-sort.md.
 #pragma once
 
-#include <cub_ext/agent/sort/scatter_items.cuh>
+#include <cub_ext/agent/bucket/items.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -64,7 +64,7 @@ CUB_EXT_DEVICE void order_and_load(Items& items, warp_rows own, const scatter_ti
         1);
   // Padding must come last, and no check would see it.
   const int first_matched_row = equal_neighbours >= least_equal_neighbours ? 0 : own.in_warp() / warp_threads;
-  detail::for_each_batch<Items::most_rows>(larger(own.padded_rows, coming.padded_rows), [&](int first, int last) {
+  detail::for_each_batch<Items::budget.rows>(larger(own.padded_rows, coming.padded_rows), [&](int first, int last) {
     unsigned places[row_batch] = {};
     const auto for_each_step = [&](auto body) {
 #pragma unroll
@@ -121,7 +121,7 @@ CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, con
       for (int row = 0; row < size; ++row) {
         found[row] = handles[row * stride];
         is_disordered |= handles[row * stride - 1] > (found[row] | items.unordered_bits);
-        shift[row] = shifts[__byte_perm(found[row], 0, 0x4443)];
+        shift[row] = shifts[Items::bucket_of_handle(found[row])];
       }
 #pragma unroll
       for (int row = 0; row < size; ++row) {
@@ -156,7 +156,7 @@ CUB_EXT_DEVICE void store_tile_mended(const Items& items, const scatter_tile& ti
       const unsigned theirs = handles[other] | items.unordered_bits;
       mended += theirs < own || (theirs == own && other < place) ? 1 : 0;
     }
-    items.writer_at(tile.begin, place).write(0, handles[place], shifts[own >> 24] + mended - place);
+    items.writer_at(tile.begin, place).write(0, handles[place], shifts[Items::bucket_of_handle(own)] + mended - place);
   }
 }
 
@@ -197,14 +197,33 @@ CUB_EXT_DEVICE bucket_run scan_counters(const scatter_layout<Items>& layout, con
   return run;
 }
 
-/// The grid scatters `lookback.tiles` tiles, of which `tile_at` describes any. Blocks draw them from the counter
-/// `ticket`, so a tile waits only for tiles that a running block has. A grid with a block for each needs no counter.
+/// A warp counts the buckets of the items that it holds, in `counters` of its own.
+template <class Items>
+CUB_EXT_DEVICE void count_buckets(Items& items, const scatter_tile& tile, warp_rows own, unsigned* counters) {
+  const int rows = own.padded_rows;
+  items.find_buckets(tile, own, rows);
+  __syncwarp();
+#pragma unroll
+  for (int first = 0; first < most_buckets; first += 4 * warp_threads)
+    *reinterpret_cast<uninitialized<word_pair>*>(counters + first + 4 * lane_rank()) = {};
+  __syncwarp();
+  detail::for_each_row<Items::budget.rows>(rows, [&](int row) { atomicAdd(counters + items.bucket_of_row(row), 1U); });
+  const int padding = rows * warp_threads - own.in_warp();
+  if (padding > 0 && lane_rank() == 0) atomicAdd(counters + Items::padding_bucket, 0U - padding);
+}
+
+/// The grid scatters `lookback.tiles` tiles, of which `tile_at(number)` describes any.
 ///
-/// A block publishes a tile's counts before it stores the tile before, and looks back only afterwards, so it seldom
-/// waits.
+/// In each turn a block orders the tile that it counted in the turn before, loads and counts a new tile, and stores the
+/// ordered one. So it publishes a tile's counts a whole turn before it looks back for that tile, and seldom waits.
+///
+/// Invariant: blocks draw tiles from the counter `ticket`, which starts at zero, so every lower tile belongs to a block
+/// that is running. One resident block is therefore enough. A grid with a block for each tile needs no counter, as long
+/// as blocks start in order.
 template <class Items, class TileAt>
 CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& layout, bucket_lookback lookback,
                                   unsigned* ticket, TileAt tile_at) {
+  static_assert(holds<items_contract<Items>>);
   constexpr int threads = scatter_layout<Items>::threads;
   scatter_memory& shared = *layout.shared;
   const bool draws_tickets = static_cast<unsigned>(lookback.tiles) > gridDim.x;
@@ -232,21 +251,12 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     const int count = tile.count;
     detail::order_and_load(items, detail::rows_of<Items>(ordered), tile, counters, handles);
     const warp_rows own = detail::rows_of<Items>(tile);
-    const int rows = own.padded_rows;
     const unsigned long long segment_total = bucket < tile.buckets ? tile.totals[bucket] : 0;
     if (is_drawer && count > 0) draw(next, UINT_MAX);
     if (bucket < ordered.buckets)
       shared.shifts[bucket] = lookback.position(ordered, bucket, run.count, run.start) - run.place;
 
-    items.find_buckets(tile, own, rows);
-    __syncwarp();
-#pragma unroll
-    for (int first = 0; first < most_buckets; first += 4 * warp_threads)
-      *reinterpret_cast<uninitialized<word_pair>*>(counters + first + 4 * lane_rank()) = {};
-    __syncwarp();
-    detail::for_each_row<Items::most_rows>(rows, [&](int row) { atomicAdd(counters + items.bucket_of_row(row), 1U); });
-    const int padding = rows * warp_threads - own.in_warp();
-    if (padding > 0 && lane_rank() == 0) atomicAdd(counters + most_buckets - 1, 0U - padding);
+    detail::count_buckets(items, tile, own, counters);
     __syncthreads();
     if (count > 0) run = detail::scan_counters(layout, tile, lookback, segment_total);
 

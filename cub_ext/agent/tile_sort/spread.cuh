@@ -2,8 +2,7 @@
 // only a few places from where it belongs.
 #pragma once
 
-#include <cub_ext/agent/sort/finish_tile.cuh>
-#include <cub_ext/agent/sort/problems/radix.cuh>
+#include <cub_ext/agent/tile_sort/layout.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -75,9 +74,7 @@ class spread_sort {
   }
 
   CUB_EXT_DEVICE int place_of(int row) const { return smaller(own_.place(row), tile_.count - 1); }
-  CUB_EXT_DEVICE number number_at(unsigned place) const {
-    return tile_.problem.order.project(memory_.keys[place].get());
-  }
+  CUB_EXT_DEVICE number number_at(unsigned place) const { return tile_.order().project(memory_.keys[place].get()); }
   CUB_EXT_DEVICE int fraction_bits() const { return 32 - 2 * place_bits_; }
   CUB_EXT_DEVICE unsigned place_in(unsigned entry) const { return entry & ((1U << place_bits_) - 1); }
   CUB_EXT_DEVICE unsigned slot_in(unsigned entry) const { return entry >> (32 - place_bits_); }
@@ -172,7 +169,7 @@ class spread_sort {
                                        [[maybe_unused]] number range, [[maybe_unused]] unsigned (&shares)[items]) {
     if constexpr (std::is_floating_point_v<typename layout::key> && layout::order::is_whole_key) {
       constexpr int mantissa_bits = sizeof(number) == 4 ? 23 : 52;
-      const auto& order = tile_.problem.order;
+      const auto& order = tile_.order();
       const float low = order.value_of(least);
       const float span = order.value_of(least + range) - low;
       if (!order.ties_are_identical() || range >> mantissa_bits < 2 || !(span > 1e-25F && span < 1e37F)) return false;
@@ -187,6 +184,14 @@ class spread_sort {
   /// Real keys cluster, and repeat. So a slot of n keys becomes n slots about its first claimant, the pivot: lesser
   /// keys by their distance from it, then equal ones by that of their places, then greater ones by their distance.
   CUB_EXT_DEVICE void spread_within_slots() {
+    // As shares of the old slot: lesser keys go from 0.005 to 0.295, equal ones from 0.3 to 0.7, and greater ones from
+    // 0.705 to 0.995. The gaps keep the three apart, and inside the slot, in spite of rounding.
+    constexpr float top_of_lesser = 0.295F;
+    constexpr float middle_of_equal = 0.5F;
+    constexpr float bottom_of_greater = 0.705F;
+    constexpr float reach_of_unequal = 0.29F;
+    constexpr float reach_of_equal = 0.2F;
+
     for_each_row([&](int row) {
       if (own_.has(row) && place_in(claims_[row]) == 0) memory_.counters[slot_in(claims_[row])] = own_.place(row);
     });
@@ -200,7 +205,8 @@ class spread_sort {
       const number pivot = number_at(pivot_place);
       const auto apart = static_cast<float>(larger(own, pivot) - smaller(own, pivot));
       const auto places_apart = static_cast<float>(own == pivot ? place_of(row) - static_cast<int>(pivot_place) : 0);
-      distances[row] = own == pivot ? places_apart : own < pivot ? -apart : apart;
+      const float keys_apart = own < pivot ? -apart : apart;
+      distances[row] = own == pivot ? places_apart : keys_apart;
       ties |= own == pivot ? 1U << row : 0;
       widest[0] = larger(widest[0], apart);
       widest[1] = larger(widest[1], larger(places_apart, -places_apart));
@@ -213,17 +219,15 @@ class spread_sort {
 #pragma unroll
     for (int kind = 0; kind < 2; ++kind) {
       const unsigned bits = shared[kind]->take_greatest();  // Positive floats order as their bits do.
-      widest[kind] = (kind == 0 ? 0.29F : 0.2F) / detail::from_bytes<float>(&bits);
+      widest[kind] = (kind == 0 ? reach_of_unequal : reach_of_equal) / detail::from_bytes<float>(&bits);
     }
     clear_counters();
     __syncthreads();
     for_each_row([&](int row) {
       const std::uint16_t* const start = start_of(claims_[row]);
       const bool is_tie = (ties >> row & 1) != 0;
-      const float share = (is_tie               ? 0.5F
-                           : distances[row] < 0 ? 0.295F
-                                                : 0.705F) +
-                          distances[row] * (is_tie ? widest[1] : widest[0]);
+      const float edge = distances[row] < 0 ? top_of_lesser : bottom_of_greater;
+      const float share = (is_tie ? middle_of_equal : edge) + distances[row] * (is_tie ? widest[1] : widest[0]);
       claim(row, (start[0] << fraction_bits()) +
                      static_cast<unsigned>(share * static_cast<float>((start[1] - start[0]) << fraction_bits())));
     });

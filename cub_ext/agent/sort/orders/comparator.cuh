@@ -1,8 +1,4 @@
 // The order of a user's comparator.
-//
-// An order says what it compares of a key (`project`), and how (`precedes`). If that is one unsigned integer, it
-// `is_numeric`, and blocks can spread keys by value instead of merging them. Unless it `is_strict`, it may be
-// inconsistent.
 #pragma once
 
 #include <cub_ext/core/may_read_memory.cuh>
@@ -14,7 +10,7 @@ template <class Key, class Less>
 struct comparator_order {
   using projection = Key;
   static constexpr bool is_numeric = false;
-  static constexpr bool is_users = true;
+  static constexpr bool has_digits = false;
   static constexpr bool is_strict = is_strict_order<Less, Key>;
   static constexpr bool runs_users_code = !is_strict;
   static constexpr bool looks_up = may_read_memory<Key, Less>;

@@ -1,7 +1,7 @@
 // Sorts a pack of tiny segments of numbers: a key's rank is how many keys of its segment precede it.
 #pragma once
 
-#include <cub_ext/agent/sort/finish_tile.cuh>
+#include <cub_ext/agent/tile_sort/layout.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -11,7 +11,7 @@ CUB_EXT_DEVICE void rank_sort_tile(const Tile& tile) {
   constexpr int most = longest_ranked_by_thread;
   const auto& memory = tile.memory;
   const std::uint16_t* const starts = memory.pack.starts;
-  const auto number_at = [&](int place) { return tile.problem.order.project(memory.keys[place].get()); };
+  const auto number_at = [&](int place) { return tile.order().project(memory.keys[place].get()); };
   __syncthreads();
 
   const int start = starts[threadIdx.x];
@@ -28,7 +28,10 @@ CUB_EXT_DEVICE void rank_sort_tile(const Tile& tile) {
     ranks[later] = start + later;
 #pragma unroll
     for (int earlier = 0; earlier < later; ++earlier) {
-      if (numbers[later] < numbers[earlier]) --ranks[later], ++ranks[earlier];
+      if (numbers[later] < numbers[earlier]) {
+        --ranks[later];
+        ++ranks[earlier];
+      }
     }
   }
 #pragma unroll

@@ -1,0 +1,339 @@
+// The plan of a sort: its route, the shape of each of its launches, and the size of each of its tables.
+//
+// `plan_sort` is the only place that decides any of these. docs/design-sort.md describes the routes.
+#pragma once
+
+#include <cub_ext/agent/sort/digit_passes.cuh>
+#include <cub_ext/agent/sort/digit_plan.cuh>
+#include <cub_ext/agent/sort/finish.cuh>
+#include <cub_ext/agent/sort/split.cuh>
+#include <cub_ext/dispatch/bucket_pass.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// What the host knows of a sort.
+struct sort_request {
+  std::int64_t capacity = 0;
+  bool size_is_on_device = false;
+  int digits = 0;                    ///< For an order that `has_digits`.
+  std::int64_t segments = 0;         ///< The most that the user's offsets may describe.
+  std::int64_t longest = INT64_MAX;  ///< Of a segment. If that is known, they have at most `capacity` items together.
+};
+
+enum class sort_route : std::uint8_t {
+  runs,               ///< Each block sorts a run, and a kernel for each doubling merges them.
+  levels,             ///< Splitters cut long segments, until blocks can finish them.
+  digits,             ///< A pass for each digit in which keys differ.
+  digits_or_buckets,  ///< The same, or if the top digit's buckets are even, one pass and a finish.
+  sampled_digits,     ///< A sample chooses the digits that get a pass. Levels do the rest.
+};
+
+struct run_plan {
+  looping_grid grid;
+  int items;   ///< Of each run.
+  int merges;  ///< How many times runs double.
+};
+
+struct level_plan {
+  int count;  ///< Of the levels that split. One more finish follows them.
+  looping_grid packing, finish, large_finish, classify;
+  scatter_plan split;
+  std::int64_t most_tiles;  ///< Of one split.
+};
+
+struct digit_plan {
+  int count;
+  looping_grid planning, counting, passes, cutting;
+  int counter_copies;
+  digit_tiles tiles;          ///< Without its states.
+  unsigned fullest_finished;  ///< See `digit_route`.
+  std::int64_t split_size;    ///< See `least_split_size`.
+};
+
+/// How many entries each table of `sort_work` has. No route that the types allow needs more, so that storage for one
+/// size or range of bits serves any smaller.
+struct sort_tables {
+  bool are_countable;  ///< Whether jobs and tiles have 32-bit numbers.
+  int passes;          ///< With the splits. Each has its anchors.
+  std::int64_t anchors_per_pass, jobs, large_jobs, segments, tiles, buckets, states;
+  std::int64_t item_bytes;  ///< For `bucket_of_item`. Until the first level, these hold the states of passes by digits.
+};
+
+struct sort_plan {
+  sort_route route;
+  std::int64_t capacity;
+  bool is_guest;
+  sort_shape shape;
+  run_plan runs;
+  level_plan levels;
+  digit_plan digits;
+  sort_tables tables;
+};
+
+/// Whether a sort of these types can have passes by digits.
+template <class Problem, class Segments>
+inline constexpr bool may_take_digits = Problem::order_type::has_digits && !Segments::exist;
+
+/// Whether it can have levels.
+template <class Problem, class Segments>
+constexpr bool may_take_levels() {
+  if constexpr (may_take_digits<Problem, Segments>) {
+    constexpr int plain_bits = most_plain_digits(finish_layout<Problem, Segments>::spreads) * digit_bits;
+    return may_plan<Problem> || Problem::order_type::bits > plain_bits;
+  } else {
+    return true;
+  }
+}
+
+/// The steps of `plan_sort`.
+template <class Problem, class Segments>
+class sort_planner {
+  using layout = finish_layout<Problem, Segments>;
+  using order = typename Problem::order_type;
+
+  /// A kernel that starts early keeps the split of L1 and shared memory that the one before it had.
+  static constexpr launch_order launches =
+      order::looks_up || !layout::stages_keys ? launch_order::after_previous : launch_order::beside_previous;
+
+ public:
+  sort_plan plan{};
+
+  sort_planner(const sort_request& request, const device_properties& device, const plan_thresholds& thresholds)
+      : request_(request), device_(device), thresholds_(thresholds), capacity_(request.capacity) {
+    plan.capacity = capacity_;
+    plan.is_guest = capacity_ <= thresholds.guest_items;
+  }
+
+  void shape_levels() {
+    level_plan& levels = plan.levels;
+    sort_shape& shape = plan.shape;
+    finish_with(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks, thresholds_.most_finish_threads));
+    levels.large_finish = finish_grid(most_threads, 1, 2 * levels.finish.threads);
+    if (layout::spreads && !Segments::exist && levels.large_finish.threads > levels.finish.threads &&
+        capacity_ >= thresholds_.size_with_large_jobs)
+      shape.large_items = items_of(levels.large_finish);
+
+    levels.split =
+        detail::plan_scatter<split_items<Problem, true>, split_items<Problem, false>>(capacity_, device_, thresholds_);
+    levels.most_tiles = levels.split.most_tiles + most_long_segments();
+    levels.classify = {device_.multiprocessors * classify_blocks, most_buckets, bytes_of<splitter_tree<order>>, 0,
+                       launches};
+    const int packing_threads = levels.finish.threads;
+    levels.packing = {device_.multiprocessors * (2048 / packing_threads), packing_threads,
+                      bytes_of<warp_words<unsigned>> + packing_threads * bytes_of<unsigned>};
+
+    shape.tile_items = levels.split.tile_items;
+    shape.chain_tiles = thresholds_.chain_tiles;
+    shape.samples = static_cast<int>(clamp<std::int64_t>(capacity_ / most_buckets / items_per_sample,
+                                                         least_samples_per_bucket, most_samples_per_bucket));
+    shape.widest_split = most_buckets;
+    while (least_tile_items_per_bucket * shape.widest_split > shape.finish_items) shape.widest_split /= 2;
+    levels.count = levels_for(smaller(capacity_, request_.longest));
+  }
+
+  void shape_digits() {
+    digit_plan& digits = plan.digits;
+    digits.count = request_.digits;
+    digits.split_size = thresholds_.split_size;
+    const scatter_plan pass =
+        detail::plan_scatter<digit_items<Problem, true>, digit_items<Problem, false>>(capacity_, device_, thresholds_);
+    digits.passes = pass.grid;
+    digits.passes.blocks = static_cast<int>(
+        clamp<std::int64_t>(divide_up<std::int64_t>(capacity_, pass.tile_items) + 1, 1, pass.grid.blocks));
+    digits.tiles = {nullptr,         pass.most_tiles * digit_values,           pass.tile_items,
+                    pass.tile_items, digits.passes.blocks * pass.grid.threads, pass.grid.threads};
+    if constexpr (may_go_bare<Problem>) {
+      const scatter_plan bare =
+          detail::plan_scatter<bare_keys<Problem, true>, bare_keys<Problem, false>>(capacity_, device_, thresholds_);
+      digits.tiles.bare_items = larger(bare.tile_items, pass.tile_items);
+      digits.passes.shared_bytes = larger(bare.grid.shared_bytes, pass.grid.shared_bytes);
+    }
+
+    const int table_bytes = digits.count * digit_values * bytes_of<unsigned>;
+    const bool fills_device = capacity_ > count_batch<Problem> * count_threads<Problem> * device_.multiprocessors;
+    digits.counter_copies = fills_device ? warp_threads : 1;
+    while (digits.counter_copies * table_bytes > device_.shared_bytes) digits.counter_copies /= 2;
+    digits.counting = {device_.multiprocessors, count_threads<Problem>, digits.counter_copies * table_bytes,
+                       device_.shared_bytes};
+    digits.planning =
+        samples_digits() ? looping_grid{1, plan_threads, bytes_of<plan_memory>} : looping_grid{1, most_buckets, 0};
+    // Blocks that started early would pile onto the first free multiprocessors, and queue there for their reads.
+    digits.cutting = {INT_MAX, most_buckets + warp_threads, (most_buckets + 1) * bytes_of<std::int64_t>, 0,
+                      launch_order::after_previous};
+  }
+
+  sort_route choose_route() const {
+    if constexpr (may_take_digits<Problem, Segments>) {
+      if (layout::spreads && fits_runs()) return sort_route::runs;
+      if (samples_digits()) return sort_route::sampled_digits;
+      if (!is_wide()) {
+        const bool may_finish =
+            may_plan<Problem> && request_.digits > 2 && holds_even_buckets(plan.levels.large_finish);
+        return may_finish ? sort_route::digits_or_buckets : sort_route::digits;
+      }
+    }
+    return !Segments::exist && fits_runs() ? sort_route::runs : sort_route::levels;
+  }
+
+  /// `packs` exceeds `capacity / pack_items`, also with larger blocks, and bounds what a level lists:
+  ///
+  /// - Its long segments have at most `capacity` items, and so under `4 * packs` buckets: see `buckets_for`.
+  /// - A bucket is at most one job, or as copies one more for every four packs of its items. That makes `4.25 * packs`.
+  /// - `cut_runs_kernel` cuts every two ninths of a pack, which after rounding makes under `5 * packs` jobs.
+  /// - A small radix sort has a job for each of `most_buckets`.
+  /// - A user's segment that is a job of its own has over a quarter of a pack. The others share a job for every three
+  ///   quarters of a pack, and one more for each block's worth of segments. That makes `4 * packs` and those blocks,
+  ///   if the segments have `capacity` items. More can fill the `unforeseen` too, and then the sort traps.
+  void size_tables() {
+    const sort_shape& shape = plan.shape;
+    const level_plan& levels = plan.levels;
+    sort_tables& tables = plan.tables;
+    const std::int64_t digit_states = plan.digits.tiles.states_per_set;
+    const bool splits = !may_take_digits<Problem, Segments> || samples_digits() || is_wide();
+    const std::int64_t pass_tiles = larger(digit_states / digit_values, splits ? levels.most_tiles : 0);
+    tables.passes = plan.digits.count + (splits ? levels.count : 0);
+    tables.anchors_per_pass = pass_tiles / shape.chain_tiles * most_buckets;
+    tables.item_bytes = 2 * digit_states * bytes_of<std::uint32_t>;
+    if constexpr (detail::may_take_levels<Problem, Segments>()) {
+      const std::int64_t smallest_packs = capacity_ / smaller(least_pack_items, shape.finish_items);
+      const std::int64_t full_packs = larger<std::int64_t>(capacity_ / shape.finish_items, levels.finish.blocks);
+      const std::int64_t packs = smaller(smallest_packs, full_packs) + 1;
+      const std::int64_t unforeseen =
+          request_.longest < INT64_MAX ? 0 : smaller<std::int64_t>(request_.segments, most_unforeseen_jobs);
+      tables.buckets = 4 * packs + 4;
+      tables.jobs = larger<std::int64_t>(5 * packs + 4, most_buckets) +
+                    divide_up<std::int64_t>(request_.segments, levels.packing.threads) + unforeseen;
+      tables.large_jobs = shape.large_items > 0 ? most_long_segments() : 0;
+      // A list of segments also holds the splitters of the level before it.
+      tables.segments = larger(most_long_segments(), divide_up<std::int64_t>(tables.buckets * bytes_of<std::int64_t>,
+                                                                             bytes_of<long_segment>));
+      tables.tiles = levels.most_tiles;
+      tables.states = levels.split.most_tiles * shape.widest_split + tables.buckets;
+      tables.item_bytes = larger(capacity_ + vector_bytes, tables.item_bytes);
+    }
+    tables.are_countable = pass_tiles < INT_MAX / 2 && tables.jobs < INT_MAX;
+  }
+
+  /// Larger blocks need no more of any table, so this may follow `size_tables`.
+  void shape_route() {
+    if (plan.route == sort_route::runs) {
+      shape_runs();
+    } else if (plan.route == sort_route::digits_or_buckets) {
+      if (!holds_even_buckets(plan.levels.finish)) finish_with(plan.levels.large_finish);
+      plan.digits.fullest_finished = smaller(plan.shape.finish_items, static_cast<int>(capacity_ / 16));
+    } else if (plan.route == sort_route::levels && gains_from_large_blocks()) {
+      finish_with(plan.levels.large_finish);
+      plan.levels.count = levels_for(capacity_);
+    }
+  }
+
+ private:
+  static constexpr int most_threads = 1024;
+
+  static int items_of(const looping_grid& finish) { return finish.threads * layout::items; }
+
+  /// Whether the keys have too many digits for a pass each.
+  bool is_wide() const { return request_.digits > most_plain_digits(layout::spreads); }
+
+  bool samples_digits() const {
+    if constexpr (may_take_digits<Problem, Segments>) {
+      const std::int64_t least_size = is_wide() ? thresholds_.planned_wide_size : thresholds_.planned_narrow_size;
+      return may_plan<Problem> && request_.digits > 3 && capacity_ >= least_size;
+    } else {
+      return false;
+    }
+  }
+
+  /// Keys that spread make only one run.
+  bool fits_runs() const {
+    if (request_.size_is_on_device) return false;
+    if (!layout::spreads) return capacity_ <= thresholds_.merged_items;
+    return capacity_ <= items_of(lone_grid(most_threads)) &&
+           (layout::stages_all || capacity_ <= most_lone_unstaged_items);
+  }
+
+  /// Whether such blocks can finish the buckets of one digit, if those are even to within 4%.
+  bool holds_even_buckets(const looping_grid& finish) const {
+    return capacity_ <= items_of(finish) * (digit_values - digit_values / 25);
+  }
+
+  bool gains_from_large_blocks() const {
+    if (Segments::exist || layout::spreads || order::looks_up) return false;
+    const double fullness = static_cast<double>(capacity_) / (plan.shape.widest_split * plan.shape.finish_items);
+    return fullness > least_fullness_for_large_blocks &&
+           fullness <= detail::most_fullness_for_large_blocks(bytes_of<typename layout::held>);
+  }
+
+  void shape_runs() {
+    const auto size = static_cast<int>(capacity_);
+    const int wanted = layout::stages_all ? most_lone_merge_items : larger(size / unstaged_runs, least_unstaged_run);
+    const int longest = layout::spreads ? size : smaller(items_of(lone_grid(most_threads)), wanted);
+    run_plan& runs = plan.runs;
+    while (longest << runs.merges < size) ++runs.merges;
+    const int threads = larger(divide_up(divide_up(size, 1 << runs.merges), layout::items), 1);
+    runs.items = threads * layout::items;
+    runs.grid = lone_grid(round_up(threads, warp_threads));
+    runs.grid.blocks = divide_up(size, runs.items);
+  }
+
+  void finish_with(const looping_grid& grid) {
+    sort_shape& shape = plan.shape;
+    plan.levels.finish = grid;
+    shape.finish_items = items_of(grid);
+    shape.pack_items =
+        static_cast<int>(clamp<std::int64_t>(divide_up<std::int64_t>(capacity_, grid.blocks),
+                                             smaller(least_pack_items, shape.finish_items), shape.finish_items));
+  }
+
+  std::int64_t most_long_segments() const { return capacity_ / (plan.shape.finish_items + 1); }
+
+  /// How many levels leave buckets that blocks can finish. A small tile holds few samples, which give uneven buckets.
+  int levels_for(std::int64_t size) const {
+    const sort_shape& shape = plan.shape;
+    const bool has_few_samples = 20 * shape.widest_split > shape.finish_items;
+    const int gain = has_few_samples ? shape.widest_split * 2 / 3 : shape.widest_split;
+    const bool needs_less = plan.is_guest && !has_few_samples && shape.samples > samples_for_less_headroom;
+    const auto fullest = static_cast<int>(shape.finish_items / (needs_less ? guest_bucket_headroom : bucket_headroom));
+    int levels = 0;
+    for (; size > (levels == 0 ? shape.finish_items : fullest); size /= gain) ++levels;
+    return smaller(levels, thresholds_.levels);
+  }
+
+  /// Blocks of up to `threads` and up to `limit`, of which `blocks_each` share a multiprocessor if it is roomy.
+  looping_grid finish_grid(int threads, int blocks_each, int limit) const {
+    const bool is_roomy = device_.shared_bytes > 2 * max_shared_bytes;
+    if (!is_roomy) blocks_each = 1;
+    threads = smaller(smaller(threads, limit), most_finish_threads<Problem, Segments>);
+    int room = shared_bytes_of_one(device_, blocks_each);
+    if (plan.is_guest && threads > finish_threads && blocks_each == 1) {
+      threads = smaller(threads, most_guest_finish_threads);
+      if (is_roomy) room -= hosts_shared_bytes;
+    }
+    while (detail::carved_bytes<layout>(threads) > room) threads -= warp_threads;
+    return {device_.multiprocessors * blocks_each, threads, detail::carved_bytes<layout>(threads), device_.shared_bytes,
+            launches};
+  }
+
+  /// Blocks that have a multiprocessor to themselves.
+  looping_grid lone_grid(int threads) const { return finish_grid(threads, 1, thresholds_.most_finish_threads); }
+
+  const sort_request& request_;
+  const device_properties& device_;
+  const plan_thresholds& thresholds_;
+  std::int64_t capacity_;
+};
+
+/// @pre The request's sizes are `is_sortable_size`.
+template <class Problem, class Segments = no_segments>
+sort_plan plan_sort(const sort_request& request, const device_properties& device,
+                    const plan_thresholds& thresholds = {}) {
+  sort_planner<Problem, Segments> planner(request, device, thresholds);
+  planner.shape_levels();
+  if constexpr (may_take_digits<Problem, Segments>) planner.shape_digits();
+  planner.plan.route = planner.choose_route();
+  planner.size_tables();
+  planner.shape_route();
+  return planner.plan;
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,36 @@
+// The sizes at which the plans of passes, sorts and top-k change. A plan is made from these, the call's sizes and the
+// device. Lower ones give a small input the plan of a huge one, with the same result.
+#pragma once
+
+#include <cub_ext/agent/sort/tuning.cuh>
+#include <cub_ext/agent/sort/work.cuh>
+#include <cub_ext/agent/top_k/tuning.cuh>
+#include <cub_ext/runtime/storage_layout.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// The tunings say what each of these means, and why it has its value.
+struct plan_thresholds {
+  int most_scatter_rows = INT_MAX;
+  int chain_tiles = most_chain_tiles;
+  std::int64_t guest_items = most_guest_items;
+
+  int most_finish_threads = 1024;
+  int levels = most_levels;
+  int merged_items = most_merged_items;
+  std::int64_t size_with_large_jobs = least_size_with_large_jobs;
+  std::int64_t planned_narrow_size = least_planned_narrow_size;
+  std::int64_t planned_wide_size = least_planned_wide_size;
+  std::int64_t split_size = least_split_size;
+
+  int filtered_items = least_filtered_items;
+  int grouped_items = least_grouped_items;
+  int lone_candidates = most_lone_candidates;
+  float deviations = sample_deviations;
+};
+
+inline plan_thresholds thresholds_of(const call_context& call) {
+  return call.thresholds != nullptr ? *call.thresholds : plan_thresholds{};
+}
+
+CUB_EXT_DETAIL_END
