@@ -155,12 +155,14 @@ class finishing_block {
   CUB_EXT_DEVICE void sort_items(tile_type& tile, std::int64_t size, unsigned task) {
     const int most = work_.shape.finish_items;
     const std::int64_t begin = tile.begin;
-    for (; tile.begin < begin + size; tile.begin += most) {
+    while (tile.begin < begin + size) {
       tile.count = static_cast<int>(smaller<std::int64_t>(begin + size - tile.begin, most));
-      detail::sort_tile(tile, history_, [&] {
+      const bool is_sorted = detail::sort_tile(tile, history_, [&] {
         if (prefetches_late) prefetch_after(task);
       });
+      if (!is_sorted) continue;
       tile.bring_wide_items_home();
+      tile.begin += most;
     }
     if (size <= most) return;
     const buffer_place spare{column_buffer::spare, Segments::exist && tile.borrowed >= 0 ? tile.borrowed : begin};
@@ -182,7 +184,7 @@ class finishing_block {
   unsigned long_segments_ = 0;
   unsigned tasks_ = gridDim.x;
   column_buffer from_ = launch_.from;
-  spread_history history_;
+  sort_history history_;
 };
 
 template <class Problem, class Segments>

@@ -33,7 +33,7 @@ inline constexpr int least_counted_items = 4096;
 inline constexpr int classify_blocks = 4;
 
 /// How many keys a thread takes down the tree of splitters together.
-constexpr int classified_rows(int key_bytes) {
+CUB_EXT_HOST_DEVICE constexpr int classified_rows(int key_bytes) {
   if (key_bytes <= 8) return 8;
   return key_bytes <= 16 ? 4 : 2;
 }

@@ -36,7 +36,7 @@ struct tile_contract {
   static const index_reader index_at;
 
   /// Each thread calls this first. Its own keys must then be in `memory.keys`. Values need be there only after
-  /// `finish_staging`. Under an inconsistent comparator it may be called again, before anything is written.
+  /// `finish_staging`.
   CUB_EXT_REQUIRE_MEMBER(Tile, void, load(own));
   /// Whether the `later` of two keys goes before the `earlier`. Their places follow.
   CUB_EXT_REQUIRE_MEMBER(Tile, bool, operator()(later, earlier, place, place));

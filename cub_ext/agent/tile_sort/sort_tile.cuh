@@ -8,9 +8,12 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// How a block's last tiles went. Keys that did not spread are likely to have neighbours that will not either.
-class spread_history {
+/// How a block's last tiles went. Keys that did not spread are likely to have neighbours that will not either, and a
+/// comparator that was inconsistent is likely to be so again.
+class sort_history {
  public:
+  bool mends_cuts = false;
+
   CUB_EXT_DEVICE bool should_spread() const { return state_ <= trusting; }
 
   /// Takes whether the tile was sorted by spreading.
@@ -33,27 +36,32 @@ class spread_history {
   int state_ = trusting;
 };
 
-/// Loads, sorts and writes the tile. The whole block calls this, and may use its memory again afterwards.
+/// Loads, sorts and writes the tile. The whole block calls this, and may use its memory again afterwards. Where keys
+/// are spread, every thread calls `near_the_end()` once they are in their slots.
 ///
-/// Where keys are spread, every thread calls `near_the_end()` once they are in their slots.
+/// Returns false, having written nothing, the first time that a block finds its comparator inconsistent. The caller
+/// then calls it again. A loop in here would cost a kernel some 100 bytes of spilled registers.
 template <class Tile, class Step>
-CUB_EXT_DEVICE void sort_tile(const Tile& tile, [[maybe_unused]] spread_history& history,
-                              [[maybe_unused]] Step near_the_end) {
+[[nodiscard]] CUB_EXT_DEVICE bool sort_tile(const Tile& tile, [[maybe_unused]] sort_history& history,
+                                            [[maybe_unused]] Step near_the_end) {
   static_assert(holds<tile_contract<Tile>>);
   const thread_rows own(tile.count, Tile::layout::items);
+  tile.load(own);
   if constexpr (Tile::layout::spreads) {
-    tile.load(own);
-    if (tile.is_pack() && tile.has_tiny_segments) return detail::rank_sort_tile(tile);
+    if (tile.is_pack() && tile.has_tiny_segments) {
+      detail::rank_sort_tile(tile);
+      return true;
+    }
     const bool has_spread = history.should_spread() && spread_sort<Tile>(tile, own)(near_the_end);
     history.note(has_spread);
-    if (!has_spread) detail::merge_sort_tile(tile);
+    if (has_spread) return true;
+  }
+  if constexpr (Tile::layout::order::is_strict) {
+    return detail::merge_sort_tile<cut_care::none>(tile);
   } else {
-    // Only an inconsistent comparator needs a second try, which cannot fail.
-#pragma unroll 1
-    for (cut_care care = cut_care::check;; care = cut_care::mend) {
-      tile.load(own);
-      if (detail::merge_sort_tile(tile, care)) return;
-    }
+    if (history.mends_cuts) return detail::merge_sort_tile<cut_care::mend>(tile);
+    history.mends_cuts = !detail::merge_sort_tile<cut_care::check>(tile);
+    return !history.mends_cuts;
   }
 }
 
