@@ -1,5 +1,6 @@
 // Segmented reductions and expansions.
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
 #include <cub/device/device_segmented_reduce.cuh>
 
@@ -56,6 +57,35 @@ void sparse_product(const std::string& name, const segment_list& list, std::uint
            OURS_AND_CUB(DeviceSegmentedReduce::Sum, products, out.data(), list.count, offsets, offsets + 1),
            {out},
            exactly(8.0 * list.items + 8.0 * list.count)});
+}
+
+/// What a mean, a variance and a range need.
+struct moments {
+  int count, sum, squares, greatest;
+};
+
+struct moments_of {
+  __host__ __device__ moments operator()(int item) const { return {1, item, item * item, item}; }
+};
+
+struct add_moments {
+  __host__ __device__ moments operator()(const moments& a, const moments& b) const {
+    return {a.count + b.count, a.sum + b.sum, a.squares + b.squares, a.greatest > b.greatest ? a.greatest : b.greatest};
+  }
+};
+
+/// The iterator makes wide items of narrow ones.
+void statistics(const std::string& name, const segment_list& list) {
+  if (!wanted(name)) return;
+  const buffer<int> in(list.items, uniform<int>{16});
+  const buffer<moments> out(list.count);
+  const int* const offsets = list.offsets.data();
+  const auto items = thrust::make_transform_iterator(in.data(), moments_of{});
+  measure({name,
+           OURS_AND_CUB(DeviceSegmentedReduce::Reduce, items, out.data(), list.count, offsets, offsets + 1,
+                        add_moments{}, moments{}),
+           {out},
+           exactly(4.0 * list.items + 20.0 * list.count)});
 }
 
 void arg_max(const std::string& name, const segment_list& list) {
@@ -156,6 +186,8 @@ void bench::run_all() {
   sparse_product("segmented sum/sparse product, mean 32, 16K columns", {large / 64, around{32}}, 1 << 14);
   sparse_product("segmented sum/sparse product, mean 32, 1M columns", {large / 64, around{32}}, 1 << 20);
   sparse_product("segmented sum/sparse product, mean 2000, 16K columns", {large / 4000, around{2000}}, 1 << 14);
+  for (const int mean : {4, 16, 50, 1000})
+    statistics("segmented sum/moments, mean " + std::to_string(mean), {large / 2 / mean, around{1ULL * mean}});
   arg_max("segmented arg-max/mean 100", {large / 100, around{100}});
   arg_max("segmented arg-max/mean 10000", {large / 10000, around{10000}});
   for (const int size : {2, 4, 8, 16, 32, 128, 256, 4096, 1 << 20})
