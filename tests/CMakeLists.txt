@@ -51,6 +51,7 @@ foreach(side IN LISTS CUB_EXT_SIDES)
   endforeach()
   target_link_libraries(every_call_${side} PRIVATE cub_ext_on_${side})
   target_link_libraries(guarantees_${side} PRIVATE every_call_${side})
+  target_link_libraries(every_family_${side} PRIVATE every_call_${side})
 endforeach()
 
 if(CUB_EXT_GPU)

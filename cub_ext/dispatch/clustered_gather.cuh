@@ -35,7 +35,7 @@ class clustered_launch {
     const std::int64_t tiles = is_large ? divide_up<std::int64_t>(rows, cluster_tile) : 0;
     plan_ = space.take<gather_plan>(is_large ? 1 : 0);
     ranks_ = space.take<std::uint16_t>(tiles * cluster_tile);
-    run_starts_ = space.take<std::uint16_t>(tiles * (gather_slices + 1));
+    cluster_starts_ = space.take<std::uint16_t>(tiles * (gather_slices + 1));
   }
 
   const std::int64_t* direct_rows() const { return &plan_->direct_rows; }
@@ -48,7 +48,7 @@ class clustered_launch {
       kernel_properties properties{};
       CUB_EXT_TRY(detail::describe(kernel, grid, properties));
       grid.blocks = larger(properties.resident_blocks, 1);  // One block at a time would do.
-      CUB_EXT_TRY(detail::launch(kernel, grid, clustered_gather<Rows>{columns, rows, plan_, ranks_, run_starts_}));
+      CUB_EXT_TRY(detail::launch(kernel, grid, clustered_gather<Rows>{columns, rows, plan_, ranks_, cluster_starts_}));
     }
     return cudaSuccess;
   }
@@ -56,7 +56,7 @@ class clustered_launch {
  private:
   gather_plan* plan_;
   std::uint16_t* ranks_;
-  std::uint16_t* run_starts_;
+  std::uint16_t* cluster_starts_;
 };
 
 /// A gather from an array of unknown length, as Thrust's is.

@@ -134,7 +134,7 @@ struct write_counts {
 /// commute, and the same shards give the same bits on every run. Shards may be unequal or empty. The two phases are
 /// `DeviceScan`'s. A rank that gets an error may not have joined the exchange: abort the communicator, or the other
 /// ranks will wait for it. Do not call inside an NCCL group or with a non-blocking communicator, which would delay the
-/// exchange.
+/// exchange. For that reason each rank needs a host thread, or a process, of its own.
 struct AcrossRanks {
   /// `DeviceScan::InclusiveScan` of the whole input. The shard is read twice.
   template <class InputIt, class OutputIt, class Operator, class Size>

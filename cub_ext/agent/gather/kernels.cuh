@@ -1,4 +1,8 @@
 // The three passes of a clustered gather. See docs/design-gather.md.
+//
+// Invariant: blocks of one pass share nothing but a counter. The first and the last pass give each tile to one block,
+// and the second gives each cluster to one warp, so no two write the same item. A pass reads what the pass before it
+// wrote, and starts only when that one has ended. None waits for another block, so one resident block is enough.
 #pragma once
 
 #include <cub_ext/agent/gather/plan.cuh>
@@ -18,14 +22,14 @@ struct clustered_gather {
   column_list columns;
   Rows rows;
   gather_plan* plan;
-  std::uint16_t* ranks;       ///< Where each row's item is in its tile, until the last pass.
-  std::uint16_t* run_starts;  ///< By slice and tile. The last slice's ends follow.
+  std::uint16_t* ranks;           ///< Where each row's item is in its tile, until the last pass.
+  std::uint16_t* cluster_starts;  ///< By slice and tile. The last slice's ends follow.
 
   CUB_EXT_DEVICE unsigned tiles() const {
     return static_cast<unsigned>(divide_up<std::int64_t>(rows.size.get(), cluster_tile));
   }
 
-  /// Leaves a tile's offsets into the slices in its part of each output, in runs of one slice.
+  /// Leaves a tile's offsets into the slices in its part of each output, in clusters of one slice.
   CUB_EXT_DEVICE void cluster(sliced_rows sliced, unsigned tile, unsigned tiles) {
     auto& shared = detail::static_shared<cluster_memory>();
     const std::int64_t first = std::int64_t{tile} * cluster_tile;
@@ -53,7 +57,7 @@ struct clustered_gather {
       if (offset < sliced.count) atomicAdd(cursor(offset), 1U);
     }
     __syncthreads();
-    if (warp_rank() == 0) find_starts(shared.cursors, run_starts + tile, tiles);
+    if (warp_rank() == 0) find_starts(shared.cursors, cluster_starts + tile, tiles);
     __syncthreads();
 #pragma unroll
     for (int item = 0; item < cluster_items; ++item) {
@@ -72,13 +76,13 @@ struct clustered_gather {
     __syncthreads();
   }
 
-  /// A warp replaces the offsets of one run by their items.
+  /// A warp replaces the offsets of one cluster by their items.
   template <class Item>
-  CUB_EXT_DEVICE void fetch(const Item* in, Item* out, unsigned run, unsigned tiles) const {
-    const int end = run_starts[run + tiles];
-    Item* const places = out + std::int64_t{run % tiles} * cluster_tile;
+  CUB_EXT_DEVICE void fetch(const Item* in, Item* out, unsigned number, unsigned tiles) const {
+    const int end = cluster_starts[number + tiles];
+    Item* const places = out + std::int64_t{number % tiles} * cluster_tile;
 #pragma unroll 1
-    for (int first = run_starts[run] + lane_rank(); first < end; first += fetch_items * warp_threads) {
+    for (int first = cluster_starts[number] + lane_rank(); first < end; first += fetch_items * warp_threads) {
       Item items[fetch_items] = {};
       const auto each = [&](auto step) {
 #pragma unroll
@@ -177,7 +181,7 @@ struct clustered_gather {
   /// part holds its final items by the time that the direct gather reads it.
   CUB_EXT_DEVICE void postpone(unsigned tile, unsigned tiles) {
     if (threadIdx.x == 0) detail::store_relaxed(&plan->direct_rows, rows.size.get());
-    if (threadIdx.x <= gather_slices) run_starts[std::size_t{threadIdx.x} * tiles + tile] = 0;
+    if (threadIdx.x <= gather_slices) cluster_starts[std::size_t{threadIdx.x} * tiles + tile] = 0;
 #pragma unroll 1
     for (int item = 0; item < cluster_items; ++item)
       ranks[std::int64_t{tile} * cluster_tile + cluster_place(item)] = postponed;
@@ -212,7 +216,7 @@ __global__ void CUB_EXT_BOUNDS(cluster_threads, cluster_blocks) cluster_kernel(c
   for (unsigned tile = blockIdx.x; tile < tiles; tile += gridDim.x) gather.cluster(sliced, tile, tiles);
 }
 
-/// Blocks draw the runs of one slice after another, and of one column after another, so L2 needs only a few slices.
+/// Blocks draw the clusters of one slice after another, and of one column after another, so L2 needs only a few slices.
 template <class Rows>
 __global__ void CUB_EXT_BOUNDS(cluster_threads, 4) fetch_kernel(clustered_gather<Rows> gather) {
   wait_for_previous_grid();

@@ -23,7 +23,7 @@ struct sliced_rows {
 struct gather_plan {
   row_sample samples[sampled_tiles];
   std::int64_t direct_rows;  ///< How many rows are left to the direct gather: none or all. The first pass raises it.
-  unsigned drawn;            ///< The counter from which the second pass draws runs.
+  unsigned drawn;            ///< The counter from which the second pass draws clusters.
 
   /// The first tile's span and a little more, if the other tiles' are about the same.
   CUB_EXT_DEVICE sliced_rows slices() const {
@@ -89,7 +89,9 @@ __global__ void __launch_bounds__(cluster_threads, 1) gather_plan_kernel(Rows ro
     for (int item = 0; item < cluster_items; ++item) own[item] = rows.at(first + cluster_place(item));
 #pragma unroll
     for (const word row : own) {
-      if (exists(row)) least = smaller(least, row), greatest = larger(greatest, row);
+      if (!exists(row)) continue;
+      least = smaller(least, row);
+      greatest = larger(greatest, row);
     }
     shared[0].give(detail::warp_greatest<word>(~least));
     shared[1].give(detail::warp_greatest(greatest));

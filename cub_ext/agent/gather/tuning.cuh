@@ -52,10 +52,10 @@ inline constexpr std::int64_t most_slice_bytes = std::int64_t{32} << 20, most_by
 /// A shorter gather would feel the plan and the idle passes.
 inline constexpr std::int64_t least_clustered_rows = std::int64_t{1} << 24;
 
-/// Of all columns together, so that runs have 32-bit numbers.
+/// Of all columns together, so that clusters have 32-bit numbers.
 inline constexpr std::int64_t most_clustered_items = std::int64_t{1} << 37;
 
-/// How many of a run's items a lane has in flight.
+/// How many of a cluster's items a lane has in flight.
 inline constexpr int fetch_items = 3;
 
 /// An item must have room for its row's offset, and a wider one costs more to move three times than to miss.
