@@ -31,33 +31,50 @@ auto pixels_of(Samples samples, std::int64_t row_pixels, std::int64_t rows, std:
   return pixels;
 }
 
+struct histogram_plan {
+  std::int64_t blocks;
+  unsigned threads;
+  int words;   ///< Of shared memory.
+  int copies;  ///< Of each counter. Zero if the counters do not fit, and the words are a cache.
+};
+
+template <class Pixels, class Histograms>
+histogram_plan plan_histogram(const Pixels& pixels, const Histograms& histograms, const device_properties& device) {
+  histogram_plan plan{};
+  const std::int64_t size = pixels.rows * pixels.row_pixels.capacity;
+  const std::int64_t parts = pixels.rows * Pixels::parts_of(pixels.row_pixels.capacity);
+  const bool is_guest = size <= most_guest_pixels;
+  // No block has enough pixels to overflow a counter.
+  plan.blocks = larger(clamp<std::int64_t>(parts / 8, 1, device.multiprocessors), size >> 30);
+  plan.threads = static_cast<unsigned>(smaller(is_guest ? guest_histogram_threads : INT_MAX, Pixels::most_threads));
+
+  const std::int64_t samples_each = size / plan.blocks * Pixels::active + 1;
+  const std::int64_t entries = histograms.first_entries[Pixels::active];
+  // Bytes are always counted in a table.
+  const auto least_room = static_cast<int>(Histograms::counts_values ? entries + 1 : 0);
+  const int room = larger((is_guest ? guest_table_bytes : device.shared_bytes) / bytes_of<unsigned>, least_room);
+  if (entries >= room) {
+    plan.words = static_cast<int>(smaller<std::int64_t>(room, 2 * samples_each));
+    return plan;
+  }
+  const std::int64_t most_repeated =
+      smaller<std::int64_t>(smaller(room - warp_threads, most_repeated_bytes / bytes_of<unsigned>), samples_each);
+  plan.copies = warp_threads;
+  while (plan.copies > 1 && plan.copies * entries > most_repeated) plan.copies /= 2;
+  plan.words = static_cast<int>(plan.copies * (entries + 1));
+  return plan;
+}
+
 template <class Pixels, class Histograms>
 cudaError_t launch_histogram(const Pixels& pixels, const Histograms& histograms, cudaStream_t stream) {
   device_properties device{};
   CUB_EXT_TRY(describe(device));
   CUB_EXT_TRY(detail::leave_room_for(histogram_kernel<Pixels, Histograms>, device));
-  const std::int64_t size = pixels.rows * pixels.row_pixels.capacity;
-  const std::int64_t parts = pixels.rows * Pixels::parts_of(pixels.row_pixels.capacity);
-  // No block has enough pixels to overflow a counter.
-  const std::int64_t blocks = larger(clamp<std::int64_t>(parts / 8, 1, device.multiprocessors), size >> 30);
-  const std::int64_t samples_each = size / blocks * Pixels::active + 1;
-  const std::int64_t entries = histograms.first_entries[Pixels::active];
-  const bool is_guest = size <= most_guest_pixels;
-  // Bytes are always counted in a table.
-  const auto least_room = static_cast<int>(Histograms::counts_values ? entries + 1 : 0);
-  const int room = larger((is_guest ? guest_table_bytes : device.shared_bytes) / bytes_of<unsigned>, least_room);
-  const auto threads =
-      static_cast<unsigned>(smaller(is_guest ? guest_histogram_threads : INT_MAX, Pixels::most_threads));
-  const std::int64_t most_repeated =
-      smaller<std::int64_t>(smaller(room - warp_threads, most_repeated_bytes / bytes_of<unsigned>), samples_each);
-  int copies = warp_threads;
-  while (copies > 1 && copies * entries > most_repeated) copies /= 2;
-  if (entries >= room) copies = 0;
-  const auto words =
-      static_cast<int>(copies > 0 ? copies * (entries + 1) : smaller<std::int64_t>(room, 2 * samples_each));
+  const histogram_plan plan = detail::plan_histogram(pixels, histograms, device);
   const launch_shape shape{
-      blocks, threads, words * bytes_of<unsigned>, stream, launch_order::beside_previous, {}, device.shared_bytes};
-  return detail::launch(histogram_kernel<Pixels, Histograms>, shape, pixels, histograms, words, copies);
+      plan.blocks, plan.threads,       plan.words * bytes_of<unsigned>, stream, launch_order::beside_previous,
+      {},          device.shared_bytes};
+  return detail::launch(histogram_kernel<Pixels, Histograms>, shape, pixels, histograms, plan.words, plan.copies);
 }
 
 template <class Sample, class Level>

@@ -47,7 +47,7 @@ template <class Problem, class Size>
 cudaError_t sort_whole(call_context call, Problem problem, Size size, sort_start start) {
   sort_request request{size.capacity, Size::is_on_device};
   if constexpr (Problem::order_type::has_digits) request.digits = problem.order.digits();
-  sort_plan plan;
+  sort_plan plan{};
   CUB_EXT_TRY((detail::plan_sort_here<Problem, no_segments>(call, request, plan)));
 
   // An iterator may draw a new key at each read.
@@ -67,7 +67,7 @@ template <class Problem, class Size, class Count, class Segments>
 cudaError_t sort_each_segment(call_context call, Problem problem, Size size, Count count, Segments segments,
                               sort_start start, std::int64_t longest = INT64_MAX) {
   const sort_request request{size.capacity, Size::is_on_device, /*digits=*/0, count.capacity, longest};
-  sort_plan plan;
+  sort_plan plan{};
   CUB_EXT_TRY((detail::plan_sort_here<Problem, Segments>(call, request, plan)));
   storage_layout space(call);
   const sort_launch<Problem, Segments> launch(space, plan, problem, segments, start, call.stream);

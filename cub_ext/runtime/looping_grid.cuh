@@ -6,7 +6,9 @@
 CUB_EXT_DETAIL_BEGIN
 
 struct looping_grid {
-  int blocks, threads, shared_bytes;
+  int blocks = 0;
+  int threads = 0;
+  int shared_bytes = 0;
   int most_shared_bytes = shared_bytes;
   launch_order order = launch_order::beside_previous;
 

@@ -147,43 +147,70 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
 template <class Problem, bool IsGuest>
 using digit_items = indexed_items<typename Problem::template pass<typename Problem::order_type::buckets>, IsGuest>;
 
-/// The `pass`-th digit in which keys differ. The launch after the last such copies, if the items are not yet home.
+/// Which digits get a pass. Every block of every pass works this out alike, from what the count left in the control.
+struct digit_schedule {
+  unsigned digits;  ///< A bit for each.
+  bool finishes;    ///< Whether a finish follows one pass by the top digit. See `digit_route`.
+
+  CUB_EXT_DEVICE digit_schedule(const sort_control& control, const digit_route& route) : digits(control.varying) {
+    const unsigned top = 0x80000000U >> __clz(static_cast<int>(digits | 1));
+    finishes = (control.crowded & top) == 0 && route.fullest_finished > 0 && __popc(digits) > 2;
+    if (finishes) digits = top;
+  }
+
+  CUB_EXT_DEVICE int passes() const { return __popc(digits); }
+
+  CUB_EXT_DEVICE int digit_of(int pass) const {
+    unsigned rest = digits;
+    for (int earlier = 0; earlier < pass; ++earlier) rest &= rest - 1;
+    return __ffs(static_cast<int>(rest)) - 1;
+  }
+};
+
+/// The grid copies all items to the output.
+template <class Problem>
+CUB_EXT_DEVICE void copy_to_output(Problem& problem, column_buffer from, std::int64_t size, const digit_tiles& tiles) {
+  for (int tile = static_cast<int>(blockIdx.x); tile < tiles.count(size); tile += static_cast<int>(gridDim.x)) {
+    const std::int64_t begin = std::int64_t{tile} * tiles.items;
+    problem.copy({from, begin}, {column_buffer::output, begin}, smaller<std::int64_t>(size - begin, tiles.items));
+  }
+}
+
+/// One block makes jobs of the buckets of a `digit`, whose pass leaves them in `buffer`.
+CUB_EXT_DEVICE void list_buckets(const sort_work& work, int digit, column_buffer buffer) {
+  shared_carver carver{dynamic_shared()};
+  auto& sums = *carver.take<warp_words<unsigned long long>>(1);
+  auto* const bounds = carver.take<std::int64_t>(most_buckets + 1);
+  const unsigned long long total = threadIdx.x < digit_values ? work.control->digit_totals[digit][threadIdx.x] : 0;
+  work.add_buckets(/*level=*/0, /*begin=*/0, total, /*all_equal=*/false, sums, bounds);
+  if (threadIdx.x == 0) work.control->start = buffer;
+  __syncthreads();
+}
+
+/// Scatters by the `pass`-th digit in which keys differ. The launch after the last such digit copies the items to the
+/// output if they are not there yet, and later ones do nothing.
 template <class Problem, bool IsGuest, class Items = digit_items<Problem, IsGuest>>
 __global__ void __launch_bounds__(Items::bounded_threads, 1)
-    digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool is_last) {
-  follow_previous_kernel(is_last);
+    digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool ends_sort) {
+  follow_previous_kernel(ends_sort);
   sort_control& control = *work.control;
   const std::int64_t size = control.size;
-  tiles.shrink_for(size);
-  unsigned varying = control.varying;
   const int low_bit = control.low_bit;
-  const unsigned top = 0x80000000U >> __clz(static_cast<int>(varying | 1));
-  const bool finishes = (control.crowded & top) == 0 && route.fullest_finished > 0 && __popc(varying) > 2;
-  if (finishes) varying = top;
-  const int passes = __popc(varying);
+  tiles.shrink_for(size);
+  const digit_schedule schedule(control, route);
+  const int passes = schedule.passes();
   const column_buffer from = route.after(pass, passes);
   if (pass >= passes) {
-    if (pass > passes || finishes || !control.digits_suffice || from == column_buffer::output) return;
-    for (int tile = static_cast<int>(blockIdx.x); tile < tiles.count(size); tile += static_cast<int>(gridDim.x)) {
-      const std::int64_t begin = std::int64_t{tile} * tiles.items;
-      problem.copy({from, begin}, {column_buffer::output, begin}, smaller<std::int64_t>(size - begin, tiles.items));
-    }
+    const bool is_sorted = !schedule.finishes && control.digits_suffice;
+    if (pass == passes && is_sorted && from != column_buffer::output)
+      detail::copy_to_output(problem, from, size, tiles);
     return;
   }
   if (pass + 1 < passes) tiles.clear_set(pass + 1, size);
-  for (int earlier = 0; earlier < pass; ++earlier) varying &= varying - 1;
-  const int digit = __ffs(static_cast<int>(varying)) - 1;
+  const int digit = schedule.digit_of(pass);
   const int bit = route.bit_of(digit, low_bit);
   const column_buffer to = route.after(pass + 1, passes);
-
-  if (finishes && blockIdx.x == gridDim.x - 1) {
-    shared_carver carver{dynamic_shared()};
-    auto& sums = *carver.take<warp_words<unsigned long long>>(1);
-    work.add_buckets(0, 0, threadIdx.x < digit_values ? control.digit_totals[digit][threadIdx.x] : 0, false, sums,
-                     carver.take<std::int64_t>(most_buckets + 1));
-    if (threadIdx.x == 0) control.start = to;
-    __syncthreads();
-  }
+  if (schedule.finishes && blockIdx.x == gridDim.x - 1) list_buckets(work, digit, to);
 
   shared_carver carver{dynamic_shared()};
   const auto scatter = [&](auto& items, const auto& layout, int tile_items) {
@@ -198,7 +225,7 @@ __global__ void __launch_bounds__(Items::bounded_threads, 1)
   if constexpr (may_go_bare<Problem>) {
     if (problem.order.ties_are_identical() && control.negative_zeros == 0 && bit + digit_bits <= 32) {
       using bare = bare_keys<Problem, IsGuest>;
-      bare items(problem, from, to, finishes ? bit : low_bit, bit);
+      bare items(problem, from, to, schedule.finishes ? bit : low_bit, bit);
       return scatter(items, scatter_layout<bare>(carver, tiles.bare_items), tiles.bare_items);
     }
   }
