@@ -20,6 +20,8 @@
 #include "support/resource.cuh"
 #include "support/streams.cuh"
 
+#define UNPACK(...) __VA_ARGS__
+
 using namespace test;
 using namespace cub_ext;
 
@@ -85,9 +87,8 @@ void call_without_storage(const Env& env) {
   int* const in = items.data();
   const std::size_t size = 5;  // Not to be taken for the size of a storage.
   const cuda::std::plus<> plus;
-#define GIVES(expected, function, ...)    \
-  require_result(CUB_EXT_UNPACK expected, \
-                 [&](int* out, [[maybe_unused]] int* count) { return function(__VA_ARGS__, env); })
+#define GIVES(expected, function, ...) \
+  require_result(UNPACK expected, [&](int* out, [[maybe_unused]] int* count) { return function(__VA_ARGS__, env); })
   GIVES(({0, 1, 2, 4, 7}), DeviceScan::ExclusiveSum, in, out, size);
   GIVES(({9, 10, 11, 13, 16}), DeviceScan::ExclusiveScan, in, out, plus, 9, size);
   GIVES(({1, 2, 2, 3, 6}), DeviceScan::InclusiveSumByKey, in, in, out, size, {});
@@ -108,7 +109,7 @@ constexpr int calls_without_storage = 14;
 
 template <class Env>
 cudaStream_t stream_of(Env&& env) {
-  return detail::environment(env).stream();
+  return cub_ext::env(env).stream();
 }
 
 }  // namespace
@@ -121,6 +122,22 @@ TEST_CASE("Calls without storage take it from the pool, or from the environment'
   REQUIRE(resource.record->allocations == calls_without_storage);
   REQUIRE(resource.record->bytes_out == 0);
   REQUIRE(resource.record->last_stream == stream.handle);
+}
+
+TEST_CASE("The one-call API and the Device calls take the same environments", "[environment]") {
+  const own_stream stream;
+  const device_buffer<int> data(std::vector{1, 1, 1});
+  const args::counted items(data.data(), 3);
+  recording_resource resource;
+  inclusive_scan(items, items, {}, resource);
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+  REQUIRE(resource.record->allocations == 1);
+  REQUIRE_CUDA(DeviceScan::InclusiveSum(data.data(), 3, {stream.handle, resource}));
+  REQUIRE_CUDA(cudaDeviceSynchronize());
+  REQUIRE(resource.record->allocations == 2);
+  REQUIRE(resource.record->last_stream == stream.handle);
+  REQUIRE(resource.record->bytes_out == 0);
+  require_only(data, {1, 3, 6});
 }
 
 TEST_CASE("The stream is found in whatever holds one", "[environment]") {
@@ -193,9 +210,9 @@ TEST_CASE("Explicit template arguments come in CUB's order, with a stream or an 
       return cudaSuccess;
     });
   };
-#define GIVES(expected, function, ...)                                                                                \
-  require_each_form(CUB_EXT_UNPACK expected, [&](int* out, [[maybe_unused]] int* count, auto env, auto&... storage) { \
-    return CUB_EXT_UNPACK function(storage..., __VA_ARGS__, env);                                                     \
+#define GIVES(expected, function, ...)                                                                        \
+  require_each_form(UNPACK expected, [&](int* out, [[maybe_unused]] int* count, auto env, auto&... storage) { \
+    return UNPACK function(storage..., __VA_ARGS__, env);                                                     \
   })
   GIVES(({12}), (DeviceReduce::Reduce<int*, int*, plus, int, int>), in, out, 4, {}, 5);
   GIVES(({3}), (DeviceReduce::ArgMax<int*, int*, int*, less>), in, count, out, 4, {});
@@ -346,8 +363,11 @@ TEST_CASE("Top-k takes CCCL's requirements", "[environment]") {
   RUN(DeviceTopK::MaxKeys, in.data(), out.data(), 6, 3, in_order);
   require_only(out, {9, 9, 7});
   const cuda::std::execution::env nested{cuda::stream_ref(cudaStream_t{}), any_order};
-  REQUIRE(detail::environment(nested).waives_order());
-  REQUIRE(!detail::environment(in_order).waives_order());
+  STATIC_REQUIRE(detail::accepts_any_order<decltype(nested)>());
+  STATIC_REQUIRE(!detail::accepts_any_order<decltype(in_order)>());
+  STATIC_REQUIRE(env::can_serve<decltype(in_order)>);
+  STATIC_REQUIRE(!env::can_serve<decltype(execution::require(execution::determinism::gpu_to_gpu,
+                                                             execution::tie_break::prefer_larger_index))>);
 }
 
 TEST_CASE("CCCL's deferred values serve as sizes and as initial values", "[environment]") {

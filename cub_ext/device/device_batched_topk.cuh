@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cub_ext/device/call_forms.cuh>
+#include <cub_ext/device/needs/sorts.cuh>
 #include <cub_ext/dispatch/top_k.cuh>
 
 #if CCCL_VERSION >= 3005000
@@ -10,50 +11,220 @@ inline constexpr bool is_sequence<cuda::args::deferred_sequence<It, Bounds>> = t
 CUB_EXT_DETAIL_END
 #endif
 
-#define CUB_EXT_BATCHED_TOP_K(Name, function, types, parameters, ...)                                           \
-  CUB_EXT_CALL(Name,                                                                                            \
-               (class KeyInputs, class KeyOutputs, CUB_EXT_UNPACK types class Sizes, class K, class Count,      \
-                detail::if_size<Count, KeyOutputs> = 0),                                                        \
-               (KeyInputs d_keys_in, KeyOutputs d_keys_out, CUB_EXT_UNPACK parameters Sizes segment_sizes, K k, \
-                Count num_segments),                                                                            \
-               CUB_EXT_UNPACK function(call, detail::make_batched_column(d_keys_in, d_keys_out), __VA_ARGS__,   \
-                                       segment_sizes, k, detail::as_host_size(num_segments), detail::whole_key{}))
-
-#define CUB_EXT_BATCHED_TOP_KEYS(Name, greatest) \
-  CUB_EXT_BATCHED_TOP_K(Name, (detail::top_k<greatest, true>), (), (), detail::no_batched_column{})
-
-#define CUB_EXT_BATCHED_TOP_PAIRS(Name, greatest)                                                         \
-  CUB_EXT_BATCHED_TOP_K(Name, (detail::top_k<greatest, true>), (class ValueInputs, class ValueOutputs, ), \
-                        (ValueInputs d_values_in, ValueOutputs d_values_out, ),                           \
-                        detail::make_batched_column(d_values_in, d_values_out))
-
-#define CUB_EXT_BATCHED_TOP_POSITIONS(Name, greatest)                                                                \
-  CUB_EXT_BATCHED_TOP_K(                                                                                             \
-      Name, (detail::arg_top_k<greatest, true, detail::output_value_of<detail::value_of<Positions>, std::int64_t>>), \
-      (class Positions, ), (Positions d_positions_out, ), d_positions_out)
-
 namespace cub_ext {
 
-/// `DeviceTopK` of each of many segments, of any length. Item i of each iterator is an iterator to segment i's items.
+/// `DeviceTopK` of each of many segments, of any length. The sizes and k may each be one for all segments, from the
+/// host or `args::deferred`, or an `args::deferred_sequence` with one for each.
 ///
-/// After the iterators come `segment_sizes, k, num_segments`. The sizes and k may each be one for all segments, from
-/// the host or `args::deferred`, or an `args::deferred_sequence`. Sizes on the device need bounds.
+/// Each call may take an environment in the stream's place. Without its first two parameters, it allocates its own
+/// temporary storage, as in the example. `can_serve::MaxKeys<Arguments...>` and its siblings say whether a call takes
+/// arguments of those types.
 ///
-/// Each call may take temporary storage before these arguments, and a stream or environment after: see call_forms.cuh.
+/// ```cpp
+/// thrust::device_vector<int> keys{4, 9, 1, 7, 2, 3}, top(2);
+/// thrust::device_vector<int*> inputs{keys.data().get(), keys.data().get() + 3};
+/// thrust::device_vector<int*> outputs{top.data().get(), top.data().get() + 1};
+/// const cudaError_t status = cub_ext::DeviceBatchedTopK::MaxKeys(inputs.begin(), outputs.begin(), 3, 1, 2);
+/// // Now `top` is 9 7.
+/// ```
 struct DeviceBatchedTopK {
-  CUB_EXT_BATCHED_TOP_KEYS(MaxKeys, true)
-  CUB_EXT_BATCHED_TOP_KEYS(MinKeys, false)
-  CUB_EXT_BATCHED_TOP_PAIRS(MaxPairs, true)
-  CUB_EXT_BATCHED_TOP_PAIRS(MinPairs, false)
+  /// Writes the `k` greatest keys of each segment, the greatest first. Of equal keys, the earlier comes first. Keys are
+  /// integers or floating-point numbers.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count,
+            detail::if_size<Count, KeyOutputs> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxKeys(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                             KeyOutputs d_keys_out, Sizes segment_sizes, K k, Count num_segments,
+                                             cudaStream_t stream = nullptr) {
+    using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
+                                       detail::no_batched_column{}, segment_sizes, k,
+                                       detail::as_host_size(num_segments), detail::whole_key{});
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
 
-  /// Positions are counted from the start of each segment.
-  CUB_EXT_BATCHED_TOP_POSITIONS(ArgMax, true)
-  CUB_EXT_BATCHED_TOP_POSITIONS(ArgMin, false)
+  /// Writes the `k` least keys of each segment, the least first. Of equal keys, the earlier comes first. Keys are
+  /// integers or floating-point numbers.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count,
+            detail::if_size<Count, KeyOutputs> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinKeys(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                             KeyOutputs d_keys_out, Sizes segment_sizes, K k, Count num_segments,
+                                             cudaStream_t stream = nullptr) {
+    using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
+                                        detail::no_batched_column{}, segment_sizes, k,
+                                        detail::as_host_size(num_segments), detail::whole_key{});
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` greatest keys of each segment, and their values, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are integers or floating-point numbers.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            detail::if_size<Count, KeyOutputs> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<
+        detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>,
+        detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
+                                       detail::make_batched_column(d_values_in, d_values_out), segment_sizes, k,
+                                       detail::as_host_size(num_segments), detail::whole_key{});
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` least keys of each segment, and their values, the least first. Of equal keys, the earlier comes
+  /// first. Keys are integers or floating-point numbers.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            detail::if_size<Count, KeyOutputs> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<
+        detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>,
+        detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
+                                        detail::make_batched_column(d_values_in, d_values_out), segment_sizes, k,
+                                        detail::as_host_size(num_segments), detail::whole_key{});
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` greatest keys of each segment, and their positions, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are integers or floating-point numbers.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count,
+            detail::if_size<Count, KeyOutputs> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMax(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                            KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
+                                            Count num_segments, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>,
+                                        detail::needs::picked_positions<detail::needs::item<Positions>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::arg_top_k<true, true, detail::output_value_of<detail::value_of<Positions>, std::int64_t>>(
+          call, detail::make_batched_column(d_keys_in, d_keys_out), d_positions_out, segment_sizes, k,
+          detail::as_host_size(num_segments), detail::whole_key{});
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` least keys of each segment, and their positions, the least first. Of equal keys, the earlier comes
+  /// first. Keys are integers or floating-point numbers.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count,
+            detail::if_size<Count, KeyOutputs> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMin(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                            KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
+                                            Count num_segments, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>,
+                                        detail::needs::picked_positions<detail::needs::item<Positions>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::arg_top_k<false, true, detail::output_value_of<detail::value_of<Positions>, std::int64_t>>(
+          call, detail::make_batched_column(d_keys_in, d_keys_out), d_positions_out, segment_sizes, k,
+          detail::as_host_size(num_segments), detail::whole_key{});
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+#include <cub_ext/device/forms/device_batched_topk.inc>
 };
 
 }  // namespace cub_ext
-
-#undef CUB_EXT_BATCHED_TOP_K
-#undef CUB_EXT_BATCHED_TOP_KEYS
-#undef CUB_EXT_BATCHED_TOP_PAIRS
-#undef CUB_EXT_BATCHED_TOP_POSITIONS

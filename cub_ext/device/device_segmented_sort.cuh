@@ -1,69 +1,825 @@
 #pragma once
 
 #include <cub_ext/device/call_forms.cuh>
+#include <cub_ext/device/needs/sorts.cuh>
 #include <cub_ext/dispatch/sort_arrays.cuh>
-
-/// `last` ends the list of parameters, and `bits` passes them on. Each starts with a comma, or is empty.
-#define CUB_EXT_SEGMENTED_SORT(Name, descending, last, bits, types, conditions, parameters, ...)                       \
-  CUB_EXT_CALL(Name,                                                                                                   \
-               (CUB_EXT_UNPACK types, class BeginIt, class EndIt, class Size, class Count, CUB_EXT_UNPACK conditions), \
-               (CUB_EXT_UNPACK parameters, Size num_items, Count num_segments, BeginIt d_begin_offsets,                \
-                EndIt d_end_offsets CUB_EXT_UNPACK last),                                                              \
-               detail::segmented_sort<descending>(call, __VA_ARGS__, num_items, num_segments, d_begin_offsets,         \
-                                                  d_end_offsets CUB_EXT_UNPACK bits))
-
-#define CUB_EXT_SEGMENTED_SORT_KEYS(Name, descending, last, bits)                                           \
-  CUB_EXT_SEGMENTED_SORT(Name, descending, last, bits, (class Key), (detail::if_size<Size> = 0),            \
-                         (const Key* d_keys_in, Key* d_keys_out), detail::arrays_of(d_keys_in, d_keys_out), \
-                         detail::no_values{})                                                               \
-  CUB_EXT_SEGMENTED_SORT(Name, descending, last, bits, (class Key),                                         \
-                         (template <class> class Buffer, detail::if_double_buffer<Buffer<Key>> = 0),        \
-                         (Buffer<Key> & d_keys), detail::arrays_of(d_keys), detail::no_values{})
-
-#define CUB_EXT_SEGMENTED_SORT_PAIRS(Name, descending, last, bits)                                                    \
-  CUB_EXT_SEGMENTED_SORT(Name, descending, last, bits, (class Key, class Value), (detail::if_size<Size> = 0),         \
-                         (const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in, Value* d_values_out),      \
-                         detail::arrays_of(d_keys_in, d_keys_out), detail::values_of(d_values_in, d_values_out))      \
-  CUB_EXT_SEGMENTED_SORT(                                                                                             \
-      Name, descending, last, bits, (class Key, class Value),                                                         \
-      (template <class> class Buffer, template <class> class ValueBuffer, detail::if_double_buffer<Buffer<Key>> = 0), \
-      (Buffer<Key> & d_keys, ValueBuffer<Value> & d_values), detail::arrays_of(d_keys), detail::values_of(d_values))
-
-#define CUB_EXT_BIT_RANGE (, int begin_bit = 0, int end_bit = 8 * sizeof(Key))
 
 namespace cub_ext {
 
 /// `DeviceRadixSort`'s order in many segments at once. Time follows the number of items, whatever the segments'
-/// lengths.
+/// lengths. All sorts are stable, whatever their names. A segment that ends before it begins is empty.
 ///
-/// The keys and values come as for `DeviceRadixSort`, and then `num_items, num_segments, d_begin_offsets,
-/// d_end_offsets`. Segments may be empty, apart and in any order, and nothing between them is written. One that ends
-/// before it begins is empty, and one that reaches outside the `num_items` is cut to them. They must not overlap. All
-/// sorts are stable.
+/// Each call may take an environment in the stream's place. Without its first two parameters, it allocates its own
+/// temporary storage, as in the example. `can_serve::SortKeys<Arguments...>` and its siblings say whether a call takes
+/// arguments of those types.
 ///
-/// Each call may take temporary storage before these arguments, and a stream or environment after: see call_forms.cuh.
+/// ```cpp
+/// thrust::device_vector<int> keys{5, 4, 3, 1, 2}, offsets{0, 2, 5};
+/// int* const d_keys = keys.data().get();
+/// const auto begins = offsets.begin();
+/// const cudaError_t status = cub_ext::DeviceSegmentedSort::SortKeys(d_keys, d_keys, 5, 2, begins, begins + 1);
+/// // Now `keys` is 4 5 1 2 3.
+/// ```
 struct DeviceSegmentedSort {
-  CUB_EXT_SEGMENTED_SORT_KEYS(SortKeys, false, (), ())
-  CUB_EXT_SEGMENTED_SORT_KEYS(SortKeysDescending, true, (), ())
-  CUB_EXT_SEGMENTED_SORT_KEYS(StableSortKeys, false, (), ())
-  CUB_EXT_SEGMENTED_SORT_KEYS(StableSortKeysDescending, true, (), ())
-  CUB_EXT_SEGMENTED_SORT_PAIRS(SortPairs, false, (), ())
-  CUB_EXT_SEGMENTED_SORT_PAIRS(SortPairsDescending, true, (), ())
-  CUB_EXT_SEGMENTED_SORT_PAIRS(StableSortPairs, false, (), ())
-  CUB_EXT_SEGMENTED_SORT_PAIRS(StableSortPairsDescending, true, (), ())
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              const Key* d_keys_in, Key* d_keys_out, Size num_items, Count num_segments,
+                                              BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                              cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
+                                           num_items, num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              Buffer<Key>& d_keys, Size num_items, Count num_segments,
+                                              BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                              cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
+                                           num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        const Key* d_keys_in, Key* d_keys_out, Size num_items,
+                                                        Count num_segments, BeginIt d_begin_offsets,
+                                                        EndIt d_end_offsets, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
+                                          num_items, num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        Buffer<Key>& d_keys, Size num_items, Count num_segments,
+                                                        BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                        cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
+                                          d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                    const Key* d_keys_in, Key* d_keys_out, Size num_items,
+                                                    Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                    cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
+                                           num_items, num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                    Buffer<Key>& d_keys, Size num_items, Count num_segments,
+                                                    BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                    cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
+                                           num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                              const Key* d_keys_in, Key* d_keys_out, Size num_items,
+                                                              Count num_segments, BeginIt d_begin_offsets,
+                                                              EndIt d_end_offsets, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
+                                          num_items, num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                              Buffer<Key>& d_keys, Size num_items, Count num_segments,
+                                                              BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                              cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
+                                          d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into ascending order of the keys. Equal keys keep their order. Keys are
+  /// integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in A value for each key.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in,
+                                               Value* d_values_out, Size num_items, Count num_segments,
+                                               BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                               cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
+                                           d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into ascending order of the keys. Equal keys keep their order. Keys are
+  /// integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param d_values A `DoubleBuffer` of a value for each key, likewise.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            template <class> class ValueBuffer, detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               Buffer<Key>& d_keys, ValueBuffer<Value>& d_values, Size num_items,
+                                               Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                               cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
+                                           num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into descending order of the keys. Equal keys keep their order. Keys
+  /// are integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in A value for each key.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         const Key* d_keys_in, Key* d_keys_out,
+                                                         const Value* d_values_in, Value* d_values_out, Size num_items,
+                                                         Count num_segments, BeginIt d_begin_offsets,
+                                                         EndIt d_end_offsets, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                          detail::values_of(d_values_in, d_values_out), num_items, num_segments,
+                                          d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into descending order of the keys. Equal keys keep their order. Keys
+  /// are integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param d_values A `DoubleBuffer` of a value for each key, likewise.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            template <class> class ValueBuffer, detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         Buffer<Key>& d_keys, ValueBuffer<Value>& d_values,
+                                                         Size num_items, Count num_segments, BeginIt d_begin_offsets,
+                                                         EndIt d_end_offsets, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
+                                          num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into ascending order of the keys. Equal keys keep their order. Keys are
+  /// integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in A value for each key.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                     const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in,
+                                                     Value* d_values_out, Size num_items, Count num_segments,
+                                                     BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                     cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
+                                           d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into ascending order of the keys. Equal keys keep their order. Keys are
+  /// integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param d_values A `DoubleBuffer` of a value for each key, likewise.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            template <class> class ValueBuffer, detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                     Buffer<Key>& d_keys, ValueBuffer<Value>& d_values, Size num_items,
+                                                     Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                     cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
+                                           num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into descending order of the keys. Equal keys keep their order. Keys
+  /// are integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in A value for each key.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                               const Key* d_keys_in, Key* d_keys_out,
+                                                               const Value* d_values_in, Value* d_values_out,
+                                                               Size num_items, Count num_segments,
+                                                               BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                               cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                          detail::values_of(d_values_in, d_values_out), num_items, num_segments,
+                                          d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into descending order of the keys. Equal keys keep their order. Keys
+  /// are integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param d_values A `DoubleBuffer` of a value for each key, likewise.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            template <class> class ValueBuffer, detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t StableSortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                               Buffer<Key>& d_keys, ValueBuffer<Value>& d_values,
+                                                               Size num_items, Count num_segments,
+                                                               BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                                               cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
+                                          num_segments, d_begin_offsets, d_end_offsets);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+#include <cub_ext/device/forms/device_segmented_sort.inc>
 };
 
-/// The same, but the offsets may be followed by `begin_bit, end_bit`.
+/// The sorts of `DeviceSegmentedSort`, by a range of the keys' bits.
+///
+/// Each call may take an environment in the stream's place. Without its first two parameters, it allocates its own
+/// temporary storage, as in the example. `can_serve::SortKeys<Arguments...>` and its siblings say whether a call takes
+/// arguments of those types.
+///
+/// ```cpp
+/// thrust::device_vector<unsigned> keys{3, 4, 7, 6}, offsets{0, 2, 4};
+/// unsigned* const d_keys = keys.data().get();
+/// const auto begins = offsets.begin();
+/// const cudaError_t status =
+///     cub_ext::DeviceSegmentedRadixSort::SortKeys(d_keys, d_keys, 4, 2, begins, begins + 1, 0, 2);
+/// // Now `keys` is 4 3 6 7.
+/// ```
 struct DeviceSegmentedRadixSort {
-  CUB_EXT_SEGMENTED_SORT_KEYS(SortKeys, false, CUB_EXT_BIT_RANGE, (, begin_bit, end_bit))
-  CUB_EXT_SEGMENTED_SORT_KEYS(SortKeysDescending, true, CUB_EXT_BIT_RANGE, (, begin_bit, end_bit))
-  CUB_EXT_SEGMENTED_SORT_PAIRS(SortPairs, false, CUB_EXT_BIT_RANGE, (, begin_bit, end_bit))
-  CUB_EXT_SEGMENTED_SORT_PAIRS(SortPairsDescending, true, CUB_EXT_BIT_RANGE, (, begin_bit, end_bit))
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              const Key* d_keys_in, Key* d_keys_out, Size num_items, Count num_segments,
+                                              BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
+                                              int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
+                                           num_items, num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              Buffer<Key>& d_keys, Size num_items, Count num_segments,
+                                              BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
+                                              int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
+                                           num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        const Key* d_keys_in, Key* d_keys_out, Size num_items,
+                                                        Count num_segments, BeginIt d_begin_offsets,
+                                                        EndIt d_end_offsets, int begin_bit = 0,
+                                                        int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
+                                          num_items, num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. Segments may be empty, apart and in any order, and nothing between them is written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        Buffer<Key>& d_keys, Size num_items, Count num_segments,
+                                                        BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
+                                                        int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
+                                          d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into ascending order of the keys. Equal keys keep their order. Keys are
+  /// integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in A value for each key.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in,
+                                               Value* d_values_out, Size num_items, Count num_segments,
+                                               BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
+                                               int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
+                                           d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into ascending order of the keys. Equal keys keep their order. Keys are
+  /// integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param d_values A `DoubleBuffer` of a value for each key, likewise.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            template <class> class ValueBuffer, detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               Buffer<Key>& d_keys, ValueBuffer<Value>& d_values, Size num_items,
+                                               Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets,
+                                               int begin_bit = 0, int end_bit = 8 * sizeof(Key),
+                                               cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
+                                           num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into descending order of the keys. Equal keys keep their order. Keys
+  /// are integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in A value for each key.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         const Key* d_keys_in, Key* d_keys_out,
+                                                         const Value* d_values_in, Value* d_values_out, Size num_items,
+                                                         Count num_segments, BeginIt d_begin_offsets,
+                                                         EndIt d_end_offsets, int begin_bit = 0,
+                                                         int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                          detail::values_of(d_values_in, d_values_out), num_items, num_segments,
+                                          d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys and their values into descending order of the keys. Equal keys keep their order. Keys
+  /// are integers or floating-point numbers. Segments may be empty, apart and in any order, and nothing between them is
+  /// written.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys A `DoubleBuffer` whose `Current()` holds the keys, before and after. Its other array is overwritten.
+  /// @param d_values A `DoubleBuffer` of a value for each key, likewise.
+  /// @param num_items How many keys the arrays hold: an integer, or `args::deferred` with bounds.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param d_begin_offsets For each segment, the position of its first item.
+  /// @param d_end_offsets For each segment, the position after its last item.
+  /// @param begin_bit The lowest bit of a key that counts.
+  /// @param end_bit One past the highest bit that counts.
+  /// @note Segments do not overlap. The arrays of the buffers do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the bits lie outside the key. Otherwise the status of
+  ///   the launches.
+  template <class Key, class Value, class BeginIt, class EndIt, class Size, class Count, template <class> class Buffer,
+            template <class> class ValueBuffer, detail::if_double_buffer<Buffer<Key>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         Buffer<Key>& d_keys, ValueBuffer<Value>& d_values,
+                                                         Size num_items, Count num_segments, BeginIt d_begin_offsets,
+                                                         EndIt d_end_offsets, int begin_bit = 0,
+                                                         int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>,
+                                        detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
+                                          num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+#include <cub_ext/device/forms/device_segmented_radix_sort.inc>
 };
 
 }  // namespace cub_ext
-
-#undef CUB_EXT_BIT_RANGE
-#undef CUB_EXT_SEGMENTED_SORT
-#undef CUB_EXT_SEGMENTED_SORT_KEYS
-#undef CUB_EXT_SEGMENTED_SORT_PAIRS

@@ -1,4 +1,4 @@
-// How a call finds its stream, its memory resource and its requirements in its last argument.
+// `cub_ext::env`, and how a call finds its stream, its memory resource and its requirements in its last argument.
 #pragma once
 
 #include <cuda/version>
@@ -95,22 +95,36 @@ using met_requirements = type_list<
     cuda::execution::determinism::gpu_to_gpu_t>;
 
 template <class... Requirements>
-constexpr void check_requirements(type_list<Requirements...> /*required*/) {
-  static_assert((met_requirements::contains<Requirements> && ...),
-                "cub_ext meets any determinism and any output ordering, and breaks ties towards the smaller index, but "
-                "this environment requires something else");
+constexpr bool meets_all(type_list<Requirements...> /*required*/) {
+  return (met_requirements::contains<Requirements> && ...);
 }
 #endif
 
-/// Whether an environment accepts unsorted output. The build stops here if it requires what no call gives.
+/// Whether every call gives what an environment requires.
 template <class Env>
-constexpr bool accepts_any_order() {
+constexpr bool meets_requirements_of() {
 #if CCCL_VERSION >= 3001000
   if constexpr (has<stated_requirements, Env>) {
-    detail::check_requirements(requirements_of<Env>{});
-#if CCCL_VERSION >= 3002000
-    if (requirements_of<Env>::template contains<cuda::execution::output_ordering::unsorted_t>) return true;
+    if (!detail::meets_all(requirements_of<Env>{})) return false;
+  }
 #endif
+  return true;
+}
+
+/// Stops the build if an environment requires what no call gives.
+template <class Env>
+constexpr void check_requirements() {
+  static_assert(detail::meets_requirements_of<Env>(),
+                "cub_ext meets any determinism and any output ordering, and breaks ties towards the smaller index, but "
+                "this environment requires something else");
+}
+
+/// Whether an environment accepts unsorted output.
+template <class Env>
+constexpr bool accepts_any_order() {
+#if CCCL_VERSION >= 3002000
+  if constexpr (has<stated_requirements, Env>) {
+    if (requirements_of<Env>::template contains<cuda::execution::output_ordering::unsorted_t>) return true;
   }
 #endif
   return false;
@@ -234,46 +248,75 @@ cudaStream_t stream_in([[maybe_unused]] Env& env) {
   }
 }
 
-/// What a call that is given no storage takes from its last argument. It refers to that argument, and so must not
-/// outlive the call.
-class environment {
- public:
-  environment(cudaStream_t stream = nullptr) : stream_(stream) {}
+class call_phases;
 
-  template <class Argument, class Env = std::remove_reference_t<Argument>,
-            std::enable_if_t<!std::is_same_v<std::remove_const_t<Env>, environment>, int> = 0,
-            std::enable_if_t<is_environment<Env>, int> = 0>
-  environment(Argument&& env) : stream_(detail::stream_in(env)), waives_order_(detail::accepts_any_order<Env>()) {
-    if constexpr (has<stream_ordered_memory, Env>) {
-      draw_from<itself>(env);
+CUB_EXT_DETAIL_END
+
+namespace cub_ext {
+namespace detail {
+
+/// The pool as a memory resource that throws. scratch.cuh defines it, so that other headers need no exceptions.
+struct pool_resource;
+
+}  // namespace detail
+
+/// Where a call runs, and where its temporary storage comes from: by default the library's stream-ordered pool.
+///
+/// It holds a memory resource by reference, so it must not outlive the object that it was made from.
+class env {
+ public:
+  /// Whether `Env` is an environment, and requires nothing that our calls do not give.
+  template <class Env>
+  static constexpr bool can_serve = detail::is_environment<Env> && detail::meets_requirements_of<Env>();
+
+  /// Runs on `stream`, with storage from the pool.
+  env(cudaStream_t stream = nullptr) : stream_(stream) {}
+
+  /// Takes the stream and the memory resource that `source` holds. It may be a `cuda::stream_ref`, a Thrust policy, a
+  /// `cuda::mr` resource or, from CCCL 3.1 on, any class that answers CCCL's queries.
+  template <class Source, class Env = std::remove_reference_t<Source>,
+            std::enable_if_t<!std::is_base_of_v<env, Env>, int> = 0,
+            std::enable_if_t<detail::is_environment<Env>, int> = 0>
+  CUB_EXT_ABI_TAG env(Source&& source) : stream_(detail::stream_in(source)) {
+    detail::check_requirements<Env>();
+    if constexpr (detail::has<detail::stream_ordered_memory, Env>) {
+      draw_from<itself>(source);
 #if CCCL_VERSION >= 3001000
-    } else if constexpr (has<resource_query, Env>) {
-      draw_from<cuda::mr::get_memory_resource_t>(env);
+    } else if constexpr (detail::has<detail::resource_query, Env>) {
+      draw_from<cuda::mr::get_memory_resource_t>(source);
 #endif
     }
   }
 
-  cudaStream_t stream() const { return stream_; }
-  bool waives_order() const { return waives_order_; }
+  /// Runs on the stream of `where`, with storage from `resource`. A resource has `allocate(stream, bytes, alignment)`
+  /// and `deallocate(stream, memory, bytes, alignment)`, as CCCL's memory resources do.
+  template <class Resource>
+  env(const env& where, Resource& resource) : stream_(where.stream_) {
+    draw_from<itself>(resource);
+  }
 
-  /// Allocates if `memory` is null, and otherwise gives it back. As in CUB, a resource's exception becomes an error.
-  cudaError_t exchange(void*& memory, std::size_t bytes) const {
-    if (argument_ == nullptr)
-      return reported(memory == nullptr ? allocate_scratch(&memory, bytes, stream_) : free_scratch(memory, stream_));
-#ifdef __cpp_exceptions
-    try {
-#endif
-      memory = exchange_(argument_, stream_, memory, bytes);
-#ifdef __cpp_exceptions
-    } catch (...) {
-      memory = nullptr;
-      cudaGetLastError();
-    }
-#endif
-    return memory != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
+  /// The stream on which calls enqueue their work.
+  cudaStream_t stream() const { return stream_; }
+
+  /// Allocates in the order of `stream`, from the resource or else from the pool, and throws if that fails. It needs
+  /// scratch.cuh, which the one-call API includes.
+  template <class Pool = detail::pool_resource>
+  CUB_EXT_ABI_TAG void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
+    if (source_ == nullptr) return Pool::allocate(stream, bytes, alignment);
+    return allocate_(source_, stream, bytes, alignment);
+  }
+
+  /// Gives back what `allocate` returned, in the order of `stream`.
+  template <class Pool = detail::pool_resource>
+  CUB_EXT_ABI_TAG void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
+    if (source_ == nullptr) return Pool::deallocate(stream, memory, bytes, alignment);
+    deallocate_(source_, stream, memory, bytes, alignment);
   }
 
  private:
+  friend class detail::call_phases;
+
+  /// The query that finds the resource in a source that is one.
   struct itself {
     template <class T>
     T& operator()(T& resource) const {
@@ -281,23 +324,27 @@ class environment {
     }
   };
 
-  template <class Query, class Env>
-  void draw_from(Env& env) {
-    argument_ = const_cast<std::remove_const_t<Env>*>(&env);
-    exchange_ = [](void* argument, cudaStream_t stream, void* memory, std::size_t bytes) -> void* {
+  /// Makes storage come from the resource that `Query` finds in `source`.
+  template <class Query, class Source>
+  void draw_from(Source& source) {
+    source_ = const_cast<std::remove_const_t<Source>*>(&source);
+    allocate_ = [](void* held, cudaStream_t stream, std::size_t bytes, std::size_t alignment) -> void* {
       const Query query{};
-      auto&& found = query(*static_cast<Env*>(argument));
-      auto& resource = const_cast<std::decay_t<decltype(found)>&>(found);
-      if (memory == nullptr) return resource.allocate(stream, bytes, alignof(std::max_align_t));
-      resource.deallocate(stream, memory, bytes, alignof(std::max_align_t));
-      return memory;
+      auto&& found = query(*static_cast<Source*>(held));
+      return const_cast<std::decay_t<decltype(found)>&>(found).allocate(stream, bytes, alignment);
+    };
+    deallocate_ = [](void* held, cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) {
+      const Query query{};
+      auto&& found = query(*static_cast<Source*>(held));
+      const_cast<std::decay_t<decltype(found)>&>(found).deallocate(stream, memory, bytes, alignment);
     };
   }
 
-  cudaStream_t stream_ = nullptr;
-  bool waives_order_ = false;
-  void* argument_ = nullptr;
-  void* (*exchange_)(void*, cudaStream_t, void*, std::size_t) = nullptr;
+  // Libraries of different releases pass this type to each other, so these members never change.
+  cudaStream_t stream_;
+  void* source_ = nullptr;
+  void* (*allocate_)(void*, cudaStream_t, std::size_t, std::size_t) = nullptr;
+  void (*deallocate_)(void*, cudaStream_t, void*, std::size_t, std::size_t) = nullptr;
 };
 
-CUB_EXT_DETAIL_END
+}  // namespace cub_ext

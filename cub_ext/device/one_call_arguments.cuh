@@ -1,55 +1,14 @@
-// How the one-call API takes ranges, streams and memory resources.
+// How the one-call API takes ranges and operators.
 #pragma once
 
 #include <stdexcept>
 #include <string>
 
 #include <cub_ext/core/sizes.cuh>
+#include <cub_ext/device/environment.cuh>
 #include <cub_ext/device/scratch.cuh>
 
 namespace cub_ext {
-
-/// Where a call runs, and where its scratch comes from: by default the library's stream-ordered pool.
-class env {
- public:
-  env(cudaStream_t stream = nullptr) : stream_(stream) {}
-
-  /// From a `cuda::stream_ref`.
-  template <class Stream,
-            class = std::enable_if_t<std::is_same_v<decltype(std::declval<Stream>().get()), cudaStream_t>>>
-  env(const Stream& stream) : stream_(stream.get()) {}
-
-  /// `resource` has `allocate(stream, bytes, alignment)` and `deallocate(stream, memory, bytes, alignment)`, as CCCL's
-  /// memory resources do. It is held by reference.
-  template <class Resource>
-  env(const env& where, Resource& resource)
-      : stream_(where.stream_),
-        resource_(const_cast<std::remove_const_t<Resource>*>(&resource)),
-        allocate_([](void* self, cudaStream_t stream, std::size_t bytes, std::size_t alignment) -> void* {
-          return static_cast<Resource*>(self)->allocate(stream, bytes, alignment);
-        }),
-        deallocate_([](void* self, cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) {
-          static_cast<Resource*>(self)->deallocate(stream, memory, bytes, alignment);
-        }) {}
-
-  cudaStream_t stream() const { return stream_; }
-
-  CUB_EXT_ABI_TAG void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
-    return resource_ != nullptr ? allocate_(resource_, stream, bytes, alignment)
-                                : detail::pool_resource::allocate(stream, bytes, alignment);
-  }
-
-  CUB_EXT_ABI_TAG void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
-    resource_ != nullptr ? deallocate_(resource_, stream, memory, bytes, alignment)
-                         : detail::pool_resource::deallocate(stream, memory, bytes, alignment);
-  }
-
- private:
-  cudaStream_t stream_;
-  void* resource_ = nullptr;
-  void* (*allocate_)(void*, cudaStream_t, std::size_t, std::size_t) = nullptr;
-  void (*deallocate_)(void*, cudaStream_t, void*, std::size_t, std::size_t) = nullptr;
-};
 
 namespace args {
 
@@ -120,7 +79,7 @@ auto sink_of(Output& output) {
 
 template <class Operator>
 Operator operator_of(const Operator& op) {
-  static_assert(!std::is_convertible_v<Operator, env>,
+  static_assert(detail::may_be_operator<Operator>(),
                 "the stream is in an operator's place: pass {} for the default operator before it");
   return op;
 }

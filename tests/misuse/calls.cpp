@@ -65,7 +65,7 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   cub_ext::DeviceReduce::TransformReduce(items, items, 1, plus, 0, any);
   // Stops with: the layout must be layout_left or layout_right
   cub_ext::DeviceFor::ForEachInLayout(cuda::std::layout_stride::mapping<cuda::std::dextents<int, 2>>{}, any);
-  // Stops with: a keyed scan restarts in every run
+  // Stops with: a keyed or segmented call restarts in every run or segment
   cub_ext::DeviceScan::ExclusiveScanByKey(storage, bytes, items, items, items, plus, args::carry(items), 1);
   // Stops with: the total must have 64 bits
   cub_ext::DeviceScan::SizesToOffsets(storage, bytes, items, items, items, 1);
@@ -75,8 +75,8 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   cub_ext::DeviceExpand::Repeat(storage, bytes, items, items, items, items, 1);
   // Stops with: keys must be integers
   cub_ext::DeviceFind::SortedKeysToOffsets(storage, bytes, real, items, 1, 1);
-  // Stops with: a segmented reduction restarts in every segment
-  cub_ext::DeviceSegmentedReduce::Reduce(storage, bytes, items, items, 1, 1, plus, args::carry(items));
+  // Stops with: so it has no carry
+  cub_ext::DeviceSegmentedReduce::Reduce(storage, bytes, items, items, 1, 1, plus, args::carry(real));
   // Stops with: a bit mask takes no predicate
   cub_ext::DeviceSelect::FlaggedIf(storage, bytes, items, args::bitmask(items), items, items, 1, any);
   // Stops with: a partition cannot append

@@ -1,0 +1,102 @@
+// What sorts and top-k need of their types. arguments.cuh says what a need is.
+#pragma once
+
+#include <cub_ext/block/radix_keys.cuh>
+#include <cub_ext/device/needs/calls.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+namespace needs {
+
+template <class Field>
+struct radix_number : std::bool_constant<cuda::std::is_integral_v<Field> || is_float_key<Field>> {
+  static void explain() {
+    static_assert(radix_number::value,
+                  "a radix key, or each field that its decomposer gives, must be an integer or floating-point number");
+  }
+};
+
+template <class Fields>
+struct radix_fields : std::bool_constant<is_wrapped_in<cuda::std::tuple, Fields>> {
+  static void explain() {
+    static_assert(radix_fields::value, "a decomposer must return a cuda::std::tuple of references to the key's fields");
+  }
+};
+template <class... Fields>
+struct radix_fields<cuda::std::tuple<Fields...>> : all_of<radix_number<std::decay_t<Fields>>...> {};
+
+template <class Key, class Decomposer = whole_key>
+struct radix_key : radix_fields<result_of<Decomposer, Key&>> {};
+template <class Key>
+struct radix_key<Key, whole_key> : radix_number<std::remove_cv_t<Key>> {};
+
+template <class Key, class Size, class Decomposer = whole_key>
+using radix_sort = all_of<size<Size>, radix_key<Key, Decomposer>>;
+
+/// The items of an array of values.
+template <class Value>
+struct sized : std::bool_constant<!std::is_void_v<Value>> {
+  static void explain() { static_assert(sized::value, "values need a type: a pointer to void has none"); }
+};
+
+template <class Position>
+struct positions : std::bool_constant<std::is_integral_v<Position> && !std::is_same_v<Position, bool>> {
+  static void explain() { static_assert(positions::value, "positions must be integers"); }
+};
+
+template <class Key, class Size, class Count, class Begins, class Ends>
+using segmented_sort = all_of<radix_sort<Key, Size>, size<Count>, offsets<Begins, Ends>>;
+
+template <class Output>
+struct read_back : std::bool_constant<input<Output>::value> {
+  static void explain() {
+    static_assert(read_back::value, "a sort reads its outputs back, so they must be readable iterators");
+  }
+};
+
+template <class Input, class Output>
+struct sorted_into : std::is_constructible<item<Output>, item<Input>> {
+  static void explain() { static_assert(sorted_into::value, "a sort's inputs must convert to its outputs"); }
+};
+
+/// The keys or the values of a sort by a comparator.
+template <class Input, class Output = Input>
+using column = all_of<read_back<Output>, input<Input>, sorted_into<Input, Output>, output<Output, item<Output>>>;
+
+template <class Input, class Output, class Size, class Less>
+using comparison_sort = all_of<size<Size>, column<Input, Output>, comparison<Less, Output>>;
+
+// ---- Top-k.
+
+/// A k, or a size that may differ between segments.
+template <class Number>
+struct segment_number : number<Number> {};
+template <class It, class Bounds>
+struct segment_number<args::deferred_sequence<It, Bounds>> : number<args::deferred<It, Bounds>> {};
+template <class K>
+struct segment_number<args::any_order<K>> : segment_number<K> {};
+
+template <class Count>
+struct on_host : std::bool_constant<!decltype(detail::as_any_size(std::declval<Count>()))::is_on_device> {
+  static void explain() {
+    static_assert(on_host::value,
+                  "the number of segments comes from the host: give the unused ones a size of zero on the device");
+  }
+};
+
+template <class Input, class Output>
+using picked = all_of<input<Input>, output<Output, item<Input>>>;
+
+template <class Output>
+using picked_positions = all_of<typed_output<Output>, positions<item_or<Output, std::int64_t>>, count<Output>>;
+
+template <class Keys, class KeysOut, class Sizes, class K, class Decomposer = whole_key>
+using top_k = all_of<segment_number<Sizes>, bounded<Sizes>, segment_number<K>, picked<Keys, KeysOut>,
+                     radix_key<item<Keys>, Decomposer>>;
+
+template <class Keys, class KeysOut, class Sizes, class K, class Count>
+using batched_top_k = all_of<number<Count>, on_host<Count>, top_k<item<Keys>, item<KeysOut>, Sizes, K>>;
+
+}  // namespace needs
+
+CUB_EXT_DETAIL_END
