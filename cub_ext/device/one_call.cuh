@@ -19,7 +19,9 @@
 namespace cub_ext {
 inline namespace CUB_EXT_ABI {
 
-/// `DeviceFor::ForEachN`.
+/// Calls `function` once with a reference to each of the `items`, in no particular order.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Items, class Function>
 void for_each(Items&& items, Function function, const env& where = {}) {
   detail::throw_on_error(DeviceFor::ForEachN(detail::start_of(items), detail::size_of(items), function, where.stream()),

@@ -24,7 +24,9 @@ int levels_of(const Counters& counters) {
 
 inline namespace CUB_EXT_ABI {
 
-/// `DeviceTransform::Transform`.
+/// Writes `function` of each item of `in` to `out`, which may be `in`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Out, class Function>
 void transform(In&& in, Out&& out, Function function, const env& where = {}) {
   const char* const name = __func__;
@@ -33,27 +35,37 @@ void transform(In&& in, Out&& out, Function function, const env& where = {}) {
                          name);
 }
 
-/// `DeviceTransform::Fill`.
+/// Writes `value` to each item of the range `out`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Out, class Value>
 void fill(Out&& out, Value value, const env& where = {}) {
   detail::throw_on_error(DeviceTransform::Fill(CUB_EXT_KEYS(out), value, where.stream()), __func__);
 }
 
-/// `DeviceAdjacentDifference::SubtractLeftCopy`.
+/// Writes `op(item, the item before it)` to `out` for each item of `in`, and copies the first item. `out` may be `in`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Out, class Operator = cuda::std::minus<>>
 void adjacent_difference(In&& in, Out&& out, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceAdjacentDifference::SubtractLeftCopy, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in),
                    detail::size_of(in), detail::operator_of(op));
 }
 
-/// `DeviceCopy::Batched`.
+/// Copies `sizes[i]` items from the iterator `inputs[i]` to the iterator `outputs[i]`, for each i. Inputs may overlap
+/// each other, and an output overlaps nothing.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Inputs, class Sizes, class Outputs>
 void batched_copy(Inputs&& inputs, Sizes&& sizes, Outputs&& outputs, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceCopy::Batched, detail::start_of(inputs), CUB_EXT_AS_LONG_AS(outputs, inputs),
                    CUB_EXT_AS_LONG_AS(sizes, inputs), detail::size_of(inputs));
 }
 
-/// `DeviceHistogram::HistogramEven`, with a bin for each of the range of `counters`.
+/// Overwrites the range `counters` with the number of `samples` in as many bins of equal width, from `lower` up to
+/// `upper`. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Samples, class Counters, class Level>
 void histogram_even(Samples&& samples, Counters&& counters, Level lower, Level upper, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceHistogram::HistogramEven, CUB_EXT_HOLDING(samples, 0),
@@ -61,7 +73,10 @@ void histogram_even(Samples&& samples, Counters&& counters, Level lower, Level u
                    detail::size_of(samples));
 }
 
-/// `DeviceHistogram::HistogramRange`. There is one more level than there are `counters`.
+/// Overwrites the range `counters` with the number of `samples` from each of the ascending `levels` up to the next.
+/// There is one more level than there are counters. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Samples, class Levels, class Counters>
 void histogram_range(Samples&& samples, Levels&& levels, Counters&& counters, const env& where = {}) {
   const int count = detail::levels_of(counters);
@@ -70,7 +85,10 @@ void histogram_range(Samples&& samples, Levels&& levels, Counters&& counters, co
                    detail::size_of(samples));
 }
 
-/// `DeviceColumns::Filter`.
+/// Of the first `num_rows` rows of all `columns`, copies those whose item of `flags` is true, in order. `count` gets
+/// their number, on the device. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Flags, class Size, class Count>
 void filter_columns(cuda::std::span<const Column> columns, Flags&& flags, Size num_rows, Count&& count,
                     const env& where = {}) {
@@ -78,7 +96,10 @@ void filter_columns(cuda::std::span<const Column> columns, Flags&& flags, Size n
                    CUB_EXT_HOLDING(count, 1), num_rows);
 }
 
-/// `DeviceColumns::Gather`.
+/// Makes row i of each output of `columns` a copy of row `rows[i]` of its input, which has `num_source_rows`. A row
+/// number outside the input gives zero bytes. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Rows, class Size>
 void gather_columns(cuda::std::span<const Column> columns, Rows&& rows, Size num_source_rows, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceColumns::Gather, columns, CUB_EXT_HOLDING(rows, 0), detail::size_of(rows), num_source_rows);

@@ -8,14 +8,20 @@
 namespace cub_ext {
 inline namespace CUB_EXT_ABI {
 
-/// `DeviceReduce::Reduce`.
+/// Writes `initial` combined with all items of `in`, in order, to the first item of `out`. `op` must be associative.
+/// `out` may be any item of `in`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Out, class Initial, class Operator = cuda::std::plus<>>
 void reduce(In&& in, Out&& out, Initial initial, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::Reduce, detail::start_of(in), CUB_EXT_HOLDING(out, 1), detail::size_of(in),
                    detail::operator_of(op), initial);
 }
 
-/// `DeviceReduce::TransformReduce`.
+/// Writes `initial` combined with `transform` of each item of `in`, in order, to the first item of `out`. `op` must be
+/// associative. `out` may be any item of `in`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Out, class Transform, class Initial, class Operator = cuda::std::plus<>>
 void transform_reduce(In&& in, Out&& out, Transform transform, Initial initial, Operator op = {},
                       const env& where = {}) {
@@ -23,21 +29,30 @@ void transform_reduce(In&& in, Out&& out, Transform transform, Initial initial, 
                    detail::operator_of(op), transform, initial);
 }
 
-/// `DeviceReduce::ArgMin`.
+/// Writes the first least item of `in` under `less` to `value`, and its position to `index`. Each may be any item of
+/// `in`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Value, class Index, class Less = cuda::std::less<>>
 void arg_min(In&& in, Value&& value, Index&& index, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::ArgMin, detail::start_of(in), CUB_EXT_HOLDING(value, 1), CUB_EXT_HOLDING(index, 1),
                    detail::size_of(in), detail::operator_of(less));
 }
 
-/// `DeviceReduce::ArgMax`.
+/// Writes the first greatest item of `in` under `less` to `value`, and its position to `index`. Each may be any item of
+/// `in`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Value, class Index, class Less = cuda::std::less<>>
 void arg_max(In&& in, Value&& value, Index&& index, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::ArgMax, detail::start_of(in), CUB_EXT_HOLDING(value, 1), CUB_EXT_HOLDING(index, 1),
                    detail::size_of(in), detail::operator_of(less));
 }
 
-/// `DeviceReduce::ArgMinMax`.
+/// Writes the first least and the first greatest item of `in` under `less` to `min` and `max`, and their positions to
+/// `min_index` and `max_index`. An empty input writes nothing. Each output may be any item of `in`.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Min, class MinIndex, class Max, class MaxIndex, class Less = cuda::std::less<>>
 void arg_min_max(In&& in, Min&& min, MinIndex&& min_index, Max&& max, MaxIndex&& max_index, Less less = {},
                  const env& where = {}) {
@@ -46,7 +61,11 @@ void arg_min_max(In&& in, Min&& min, MinIndex&& min_index, Max&& max, MaxIndex&&
                    detail::size_of(in), detail::operator_of(less));
 }
 
-/// `DeviceReduce::ReduceByKey`.
+/// For each run of neighbouring `keys` for which `equal` holds, writes its last key to `keys_out`, and its `values`
+/// combined by `op` to `values_out`. `count` gets the number of runs, on the device. Each output may be its own input.
+/// Nothing is written past the end of an output range.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class Values, class KeysOut, class ValuesOut, class Count, class Equal = cuda::std::equal_to<>,
           class Operator = cuda::std::plus<>>
 void reduce_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, Count&& count,
@@ -56,14 +75,21 @@ void reduce_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&&
                    detail::operator_of(op), detail::size_of(keys), detail::operator_of(equal));
 }
 
-/// `DeviceRunLengthEncode::Encode`.
+/// For each run of `==` neighbours in `in`, writes its last item to `keys` and its length to `lengths`. `count` gets
+/// the number of runs, on the device. `keys` may be `in`. Nothing is written past the end of an output range.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Keys, class Lengths, class Count>
 void run_length_encode(In&& in, Keys&& keys, Lengths&& lengths, Count&& count, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceRunLengthEncode::Encode, detail::start_of(in), detail::sink_of(keys), detail::sink_of(lengths),
                    CUB_EXT_HOLDING(count, 1), detail::size_of(in));
 }
 
-/// `DeviceRunLengthEncode::NonTrivialRuns`.
+/// For each run of two or more `==` neighbours in `in`, writes its start to `offsets` and its length to `lengths`.
+/// `count` gets the number of such runs, on the device. No output overlaps an input. Nothing is written past the end of
+/// an output range.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class In, class Offsets, class Lengths, class Count>
 void non_trivial_runs(In&& in, Offsets&& offsets, Lengths&& lengths, Count&& count, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceRunLengthEncode::NonTrivialRuns, detail::start_of(in), detail::sink_of(offsets),

@@ -14,7 +14,30 @@ constexpr bool takes_greatest() {
 }
 
 template <class Range>
-using range_item_of = value_of<decltype(detail::start_of(std::declval<Range&>()))>;
+using iterator_of = decltype(detail::start_of(std::declval<Range&>()));
+
+template <class Range>
+using range_item_of = value_of<iterator_of<Range>>;
+
+namespace needs {
+
+template <class Keys, class Less, class It = iterator_of<Keys>>
+using sorted_range = all_of<column<It>, unless<is_radix_order<Less, item<It>>, comparison<Less, It>>>;
+
+template <class Values>
+using moved_range = column<iterator_of<Values>>;
+
+template <class Begins, class Ends>
+using offset_ranges = offsets<iterator_of<Begins>, iterator_of<Ends>>;
+
+template <class In, class Out>
+using picked_range = picked<iterator_of<In>, iterator_of<Out>>;
+
+/// Each item of both ranges is an iterator.
+template <class In, class Out>
+using picked_ranges = picked<item<iterator_of<In>>, item<iterator_of<Out>>>;
+
+}  // namespace needs
 
 /// The most items that a top-k of `keys` writes.
 template <class Keys, class K>
@@ -27,72 +50,147 @@ CUB_EXT_DETAIL_END
 namespace cub_ext {
 inline namespace CUB_EXT_ABI {
 
-/// A stable sort in place: `DeviceRadixSort`'s for numbers and the plain less or greater, else `DeviceMergeSort`'s.
+/// Sorts `keys` by `less`, in place. Equal keys keep their order. Numbers under the plain less or greater get the radix
+/// sort.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class Less = cuda::std::less<>>
 void sort(Keys&& keys, Less less = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(detail::sort_in_place, detail::start_of(keys), detail::no_column{}, detail::size_of(keys),
-                       detail::operator_of(less));
+  using needs = detail::needs::sorted_range<Keys, Less>;
+  if constexpr (needs::value) {
+    CUB_EXT_ONE_DISPATCH(detail::sort_in_place, detail::start_of(keys), detail::no_column{}, detail::size_of(keys),
+                         detail::operator_of(less));
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
+/// Sorts `keys` by `less` in place, and moves each of the `values` with its key. Equal keys keep their order. Numbers
+/// under the plain less or greater get the radix sort.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class Values, class Less = cuda::std::less<>>
 void sort_by_key(Keys&& keys, Values&& values, Less less = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(detail::sort_in_place, CUB_EXT_PAIRS(keys, values), detail::operator_of(less));
+  using needs = detail::needs::all_of<detail::needs::sorted_range<Keys, Less>, detail::needs::moved_range<Values>>;
+  if constexpr (needs::value) {
+    CUB_EXT_ONE_DISPATCH(detail::sort_in_place, CUB_EXT_PAIRS(keys, values), detail::operator_of(less));
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
-/// The same in segments, which are as for `DeviceSegmentedSort`.
+/// Sorts each segment of `keys` by `less`, in place. Segment i is the items from `begins[i]` up to `ends[i]`. Segments
+/// do not overlap. Equal keys keep their order. Numbers under the plain less or greater get the radix sort.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class Begins, class Ends, class Less = cuda::std::less<>>
 void segmented_sort(Keys&& keys, Begins&& begins, Ends&& ends, Less less = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, detail::start_of(keys), detail::no_column{},
-                       detail::size_of(keys), CUB_EXT_KEYS(begins), CUB_EXT_AS_LONG_AS(ends, begins),
-                       detail::operator_of(less));
+  using needs =
+      detail::needs::all_of<detail::needs::sorted_range<Keys, Less>, detail::needs::offset_ranges<Begins, Ends>>;
+  if constexpr (needs::value) {
+    CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, detail::start_of(keys), detail::no_column{},
+                         detail::size_of(keys), CUB_EXT_KEYS(begins), CUB_EXT_AS_LONG_AS(ends, begins),
+                         detail::operator_of(less));
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
+/// Sorts each segment of `keys` by `less` in place, and moves each of the `values` with its key. Segment i is the items
+/// from `begins[i]` up to `ends[i]`. Segments do not overlap. Equal keys keep their order. Numbers under the plain less
+/// or greater get the radix sort.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class Values, class Begins, class Ends, class Less = cuda::std::less<>>
 void segmented_sort_by_key(Keys&& keys, Values&& values, Begins&& begins, Ends&& ends, Less less = {},
                            const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, CUB_EXT_PAIRS(keys, values), CUB_EXT_KEYS(begins),
-                       CUB_EXT_AS_LONG_AS(ends, begins), detail::operator_of(less));
+  using needs = detail::needs::all_of<detail::needs::sorted_range<Keys, Less>, detail::needs::moved_range<Values>,
+                                      detail::needs::offset_ranges<Begins, Ends>>;
+  if constexpr (needs::value) {
+    CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, CUB_EXT_PAIRS(keys, values), CUB_EXT_KEYS(begins),
+                         CUB_EXT_AS_LONG_AS(ends, begins), detail::operator_of(less));
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
-/// `DeviceTopK::MaxKeys`, or with the plain less `MinKeys`.
+/// Writes the `k` greatest `keys`, which are numbers, to `keys_out`, the greatest first. With the plain less as `less`,
+/// it takes the least keys instead. Of equal keys, the earlier comes first. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class KeysOut, class K, class Less = cuda::std::greater<>>
 void top_k(Keys&& keys, KeysOut&& keys_out, K k, Less /*less*/ = {}, const env& where = {}) {
-  const std::int64_t most = detail::most_written(keys, k);
-  CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
-                       detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
-                       detail::no_batched_column{}, detail::size_of(keys), k, 1, detail::whole_key{});
+  using needs = detail::needs::picked_range<Keys, KeysOut>;
+  if constexpr (needs::value) {
+    const std::int64_t most = detail::most_written(keys, k);
+    CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
+                         detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
+                         detail::no_batched_column{}, detail::size_of(keys), k, 1, detail::whole_key{});
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
-/// `DeviceTopK::MaxPairs`, or `MinPairs`.
+/// Writes the `k` greatest `keys`, which are numbers, to `keys_out`, the greatest first, and their `values` to
+/// `values_out`. With the plain less as `less`, it takes the least keys instead. Of equal keys, the earlier comes
+/// first. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class Values, class KeysOut, class ValuesOut, class K, class Less = cuda::std::greater<>>
 void top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, K k, Less /*less*/ = {},
                   const env& where = {}) {
-  const std::int64_t most = detail::most_written(keys, k);
-  CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
-                       detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
-                       detail::batch_of_one(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_HOLDING(values_out, most)),
-                       detail::size_of(keys), k, 1, detail::whole_key{});
+  using needs =
+      detail::needs::all_of<detail::needs::picked_range<Keys, KeysOut>, detail::needs::picked_range<Values, ValuesOut>>;
+  if constexpr (needs::value) {
+    const std::int64_t most = detail::most_written(keys, k);
+    CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
+                         detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
+                         detail::batch_of_one(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_HOLDING(values_out, most)),
+                         detail::size_of(keys), k, 1, detail::whole_key{});
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
-/// `DeviceBatchedTopK::MaxKeys`, or `MinKeys`. `keys` is a range of iterators, one for each segment.
+/// Writes the `k` greatest keys of each segment, the greatest first. `keys` and `keys_out` hold an iterator for each
+/// segment. `sizes` and `k` are each one number for all, or an `args::deferred_sequence`. With the plain less as
+/// `less`, it takes the least keys instead. Of equal keys, the earlier comes first. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class KeysOut, class Sizes, class K, class Less = cuda::std::greater<>>
 void batched_top_k(Keys&& keys, KeysOut&& keys_out, Sizes sizes, K k, Less /*less*/ = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(
-      (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
-      detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
-      detail::no_batched_column{}, sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
+  using needs = detail::needs::picked_ranges<Keys, KeysOut>;
+  if constexpr (needs::value) {
+    CUB_EXT_ONE_DISPATCH(
+        (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
+        detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
+        detail::no_batched_column{}, sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
-/// `DeviceBatchedTopK::MaxPairs`, or `MinPairs`.
+/// Writes the `k` greatest keys of each segment, the greatest first, and their values. `keys`, `values` and their
+/// outputs hold an iterator for each segment. `sizes` and `k` are each one number for all, or an
+/// `args::deferred_sequence`. With the plain less as `less`, it takes the least keys instead. Of equal keys, the
+/// earlier comes first. No output overlaps an input.
+///
+/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
 template <class Keys, class Values, class KeysOut, class ValuesOut, class Sizes, class K,
           class Less = cuda::std::greater<>>
 void batched_top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, Sizes sizes, K k,
                           Less /*less*/ = {}, const env& where = {}) {
-  CUB_EXT_ONE_DISPATCH(
-      (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
-      detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
-      detail::make_batched_column(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_AS_LONG_AS(values_out, keys)), sizes, k,
-      detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
+  using needs = detail::needs::all_of<detail::needs::picked_ranges<Keys, KeysOut>,
+                                      detail::needs::picked_ranges<Values, ValuesOut>>;
+  if constexpr (needs::value) {
+    CUB_EXT_ONE_DISPATCH(
+        (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
+        detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
+        detail::make_batched_column(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_AS_LONG_AS(values_out, keys)), sizes, k,
+        detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
+  } else {
+    detail::refuse<needs>();
+  }
 }
 
 }  // namespace CUB_EXT_ABI
