@@ -118,7 +118,9 @@ def other_forms(call: Call) -> list[str]:
         WITH_STORAGE.format("the stream in `env`"),
         f"{call.types}, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0",
         f"{STORAGE}{call.parameters}, Env&& env = {{}}",
-        body_with(call, "const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);"),
+        body_with(
+            call, "const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);"
+        ),
     )
     if call.needs_storage:
         converted_env = overload(
@@ -148,7 +150,9 @@ def other_forms(call: Call) -> list[str]:
         WITHOUT_STORAGE,
         f"{call.types}, class Env, detail::if_more_than_stream<Env> = 0",
         f"{call.parameters}, Env&& env",
-        body_with(call, "std::size_t bytes = 1;\nconst detail::call_context call = detail::context_in(env, &bytes, bytes);"),
+        body_with(
+            call, "std::size_t bytes = 1;\nconst detail::call_context call = detail::context_in(env, &bytes, bytes);"
+        ),
     )
     return [storage_and_stream, storage_and_env, only_env]
 
@@ -157,7 +161,9 @@ def needs_declaration(call: Call) -> str:
     needs = re.search(r"using needs =(.*?);", call.body, re.S)
     if needs is None:
         sys.exit(f"{call.name} must state its `needs`.")
-    return f"template <{call.named_types}{call.types}>\nstatic {on_one_line(needs[1])} {call.name}({call.parameters});\n"
+    return (
+        f"template <{call.named_types}{call.types}>\nstatic {on_one_line(needs[1])} {call.name}({call.parameters});\n"
+    )
 
 
 def can_serve(calls: list[Call]) -> str:

@@ -7,3 +7,8 @@ foreach(message IN LISTS messages)
     message(FATAL_ERROR "No static_assert says \"${message}\":\n${log}")
   endif()
 endforeach()
+
+# Then measures the errors that nvcc prints for wrong pointers.
+load_cache(${BUILD} READ_WITH_PREFIX cached_ CMAKE_CUDA_COMPILER)
+set(NVCC ${cached_CMAKE_CUDA_COMPILER})
+include(${CMAKE_CURRENT_LIST_DIR}/error_sizes.cmake)

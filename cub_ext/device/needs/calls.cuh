@@ -25,7 +25,8 @@ struct operand_iterator<args::accumulated_input<Accumulator, It>> {
 template <class Input>
 using operands = typename operand_iterator<Input>::type;
 
-template <class Accumulator>
+/// `Item` is here only to be named in the error.
+template <class Item, class Accumulator>
 struct found_accumulator : std::bool_constant<!std::is_void_v<Accumulator>> {
   static void explain() {
     static_assert(found_accumulator::value,
@@ -41,7 +42,8 @@ struct operand : std::bool_constant<casts_to<Item, Accumulator> || std::is_const
 };
 
 template <class Item, class Accumulator, class Output>
-using accumulated_in = all_of<found_accumulator<Accumulator>, operand<Item, Accumulator>, output<Output, Accumulator>>;
+using accumulated_in =
+    all_of<found_accumulator<Item, Accumulator>, operand<Item, Accumulator>, output<Output, Accumulator>>;
 
 template <class Input, class Output, class Operator, class Initial, class Item>
 struct known_fold : accumulated_in<Item,
