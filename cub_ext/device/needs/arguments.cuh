@@ -4,8 +4,9 @@
 // is not met also has `explain`, which stops at a `static_assert` that says what is wrong. `all_of` asks its needs in
 // order and stands for the first that is not met, so a need may rely on those before it.
 //
-// A need never refuses types that the kernels can serve. Where the host cannot tell, as for the result of a
-// `__device__` lambda, it counts as met.
+// A need must never refuse types that the kernels can serve, so it counts as met where the host cannot tell. nvcc's
+// host pass sees neither the parameters nor the result of a `__device__` lambda, and takes the result of a `__device__`
+// function that returns `auto` for `void`.
 #pragma once
 
 #include <cub_ext/core/initial_values.cuh>
@@ -81,6 +82,8 @@ template <template <class> class Access, class It, class T>
 constexpr bool is_written_through() {
   if constexpr (!has<Access, It>) {
     return false;
+  } else if constexpr (std::is_void_v<Access<It>>) {
+    return std::is_class_v<It>;
   } else if constexpr (std::is_same_v<It, T*> || is_assigned<Access<It>, T>) {
     return true;
   } else {

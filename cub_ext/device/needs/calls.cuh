@@ -279,7 +279,8 @@ constexpr bool takes_results() {
   if constexpr (is_device_lambda<Function>) {
     return true;
   } else if constexpr (is_callable<Function, item<Inputs>&...>) {
-    return needs::is_writable<Output, result_of<Function, item<Inputs>&...>>();
+    using result = result_of<Function, item<Inputs>&...>;
+    return unless<std::is_void_v<result>, output<Output, result>>::value;
   } else {
     return true;
   }
