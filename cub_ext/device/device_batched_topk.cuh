@@ -50,9 +50,8 @@ struct DeviceBatchedTopK {
     using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
-                                       detail::no_batched_column{}, segment_sizes, k,
-                                       detail::as_host_size(num_segments), detail::whole_key{});
+      return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out), detail::no_values{},
+                                       segment_sizes, k, detail::as_host_size(num_segments), detail::whole_key{});
     } else {
       return detail::refuse<needs>();
     }
@@ -80,9 +79,8 @@ struct DeviceBatchedTopK {
     using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
-                                        detail::no_batched_column{}, segment_sizes, k,
-                                        detail::as_host_size(num_segments), detail::whole_key{});
+      return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out), detail::no_values{},
+                                        segment_sizes, k, detail::as_host_size(num_segments), detail::whole_key{});
     } else {
       return detail::refuse<needs>();
     }

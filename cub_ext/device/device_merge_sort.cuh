@@ -37,8 +37,8 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_column{}, num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -60,8 +60,8 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_column{}, num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -87,7 +87,7 @@ struct DeviceMergeSort {
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -113,7 +113,7 @@ struct DeviceMergeSort {
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -137,8 +137,8 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_column{},
-                                     num_items, detail::as_operator(compare_op), detail::sort_buffer::input);
+      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
+                                     num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
       return detail::refuse<needs>();
     }
@@ -162,8 +162,8 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_column{},
-                                     num_items, detail::as_operator(compare_op), detail::sort_buffer::input);
+      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
+                                     num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
       return detail::refuse<needs>();
     }
@@ -194,7 +194,7 @@ struct DeviceMergeSort {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys),
                                      detail::make_column(d_input_values, d_output_values), num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::input);
+                                     detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
       return detail::refuse<needs>();
     }

@@ -47,7 +47,7 @@ struct DeviceSetOperations {
       return detail::set_operation<detail::set_union>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
-          d_keys_out, detail::keys_only{}, d_num_out);
+          d_keys_out, detail::no_values{}, d_num_out);
     } else {
       return detail::refuse<needs>();
     }
@@ -168,7 +168,7 @@ struct DeviceSetOperations {
       return detail::set_operation<detail::set_intersection>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
-          d_keys_out, detail::keys_only{}, d_num_out);
+          d_keys_out, detail::no_values{}, d_num_out);
     } else {
       return detail::refuse<needs>();
     }
@@ -291,7 +291,7 @@ struct DeviceSetOperations {
       return detail::set_operation<detail::set_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
-          d_keys_out, detail::keys_only{}, d_num_out);
+          d_keys_out, detail::no_values{}, d_num_out);
     } else {
       return detail::refuse<needs>();
     }
@@ -367,7 +367,7 @@ struct DeviceSetOperations {
       return detail::set_operation<detail::set_symmetric_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
-          d_keys_out, detail::keys_only{}, d_num_out);
+          d_keys_out, detail::no_values{}, d_num_out);
     } else {
       return detail::refuse<needs>();
     }

@@ -41,7 +41,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, detail::whole_key{});
     } else {
       return detail::refuse<needs>();
@@ -72,7 +72,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, decomposer);
     } else {
       return detail::refuse<needs>();
@@ -99,7 +99,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, detail::whole_key{});
     } else {
       return detail::refuse<needs>();
@@ -130,7 +130,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
-      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, decomposer);
     } else {
       return detail::refuse<needs>();

@@ -6,48 +6,11 @@
 
 #include <cub_ext/agent/for_each/problems/copies.cuh>
 #include <cub_ext/core/computed.cuh>
+#include <cub_ext/core/stand_ins.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/overlap.cuh>
 
 CUB_EXT_DETAIL_BEGIN
-
-template <class T>
-struct stand_in_at {
-  const T* items;
-  CUB_EXT_DEVICE original<const T*> operator()(std::int64_t index) const { return {items + index}; }
-};
-
-template <class Function>
-struct stand_in_function {
-  mutable Function function;
-
-  template <class... StandIns>
-  CUB_EXT_DEVICE bool operator()(const StandIns&... stand_ins) const {
-    return static_cast<bool>(detail::call_on_items(function, stand_ins...));
-  }
-};
-
-template <class Out>
-struct stand_in_output {
-  using value_type = void;
-
-  struct target {
-    Out out;
-    std::int64_t index;
-
-    template <class T>
-    CUB_EXT_DEVICE target& operator=(const original<const T*>& stand_in) {
-      out[index] = *stand_in.place;
-      return *this;
-    }
-  };
-
-  Out out;
-
-  CUB_EXT_DEVICE target operator[](std::int64_t index) const { return {out, index}; }
-  CUB_EXT_DEVICE target operator*() const { return {out, 0}; }
-  CUB_EXT_HOST_DEVICE stand_in_output operator+(std::int64_t steps) const { return {out + steps}; }
-};
 
 /// A predicate, an equality or a comparator of `T`, for what `with_movable_items` gives.
 template <class T, class Function>
@@ -81,9 +44,8 @@ cudaError_t with_copies(call_context call, In in, Size size, [[maybe_unused]] bo
   storage_layout space(call);
   T* const copies = space.take<T>(size.capacity);
   auto* const kept_size = space.take<std::int64_t>(1);
-  std::size_t bytes = 0;
-  CUB_EXT_TRY(run(call_context{nullptr, bytes, call.stream}, static_cast<const T*>(nullptr)));
-  const call_context nested{space.take<char>(static_cast<std::int64_t>(bytes)), bytes, call.stream};
+  nested_storage inner = space.take_for([&](call_context query) { return run(query, static_cast<const T*>(nullptr)); });
+  const call_context nested = inner.call();
   if (!space.ready()) return space.status();
   if constexpr (points_to<In, T>) {
     if (is_safe) return run(nested, static_cast<const T*>(in));

@@ -58,17 +58,14 @@ rank_status around_gather(void* storage, std::size_t& bytes, ncclComm_t communic
   rank_group group{communicator, stream};
   CUB_EXT_TRY_RANK(group.locate());
   rank_totals<T> totals{nullptr, group.rank, group.ranks};
-  std::size_t before_bytes = 0;
-  std::size_t after_bytes = 0;
   storage_layout space({storage, bytes, stream});
-  space.require(before(nullptr, before_bytes, totals) == cudaSuccess &&
-                after(nullptr, after_bytes, totals) == cudaSuccess);
+  nested_storage nested = space.take_for([&](call_context query) { return before(nullptr, query.bytes, totals); },
+                                         [&](call_context query) { return after(nullptr, query.bytes, totals); });
   totals.of = space.take<maybe<T>>(totals.ranks);
-  void* const own = space.take<char>(static_cast<std::int64_t>(larger(before_bytes, after_bytes)));
   if (!space.ready()) return {space.status()};
-  CUB_EXT_TRY_RANK(before(own, before_bytes, totals));
+  CUB_EXT_TRY_RANK(before(nested.storage, nested.bytes, totals));
   CUB_EXT_TRY_RANK(group.gather(totals.of, 1));
-  return {after(own, after_bytes, totals)};
+  return {after(nested.storage, nested.bytes, totals)};
 }
 
 /// Reduces this rank's shard, gathers the totals, and runs `after(storage, bytes, totals)`.
@@ -137,7 +134,7 @@ struct write_counts {
 /// commute, and the same shards give the same bits on every run. Shards may be unequal or empty. The two phases are
 /// `DeviceScan`'s. A rank that gets an error may not have joined the exchange: abort the communicator, or the other
 /// ranks will wait for it. Do not call inside an NCCL group or with a non-blocking communicator, which would delay the
-/// exchange.
+/// exchange. For that reason each rank needs a host thread, or a process, of its own.
 struct AcrossRanks {
   /// `DeviceScan::InclusiveScan` of the whole input. The shard is read twice.
   template <class InputIt, class OutputIt, class Operator, class Size>
@@ -209,7 +206,7 @@ struct AcrossRanks {
                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, std::int64_t& num_items_out,
                                               std::int64_t num_items, std::int64_t capacity, Less compare_op,
                                               ncclComm_t communicator, cudaStream_t stream = nullptr) {
-    detail::sort_across_ranks sort(detail::make_rank_column(d_keys_in, d_keys_out), detail::no_rank_column{},
+    detail::sort_across_ranks sort(detail::make_rank_column(d_keys_in, d_keys_out), detail::no_values{},
                                    detail::as_operator(compare_op), {communicator, stream});
     return sort({d_temp_storage, temp_storage_bytes, stream}, num_items, capacity, num_items_out);
   }

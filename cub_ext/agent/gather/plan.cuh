@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cub_ext/agent/gather/rows.cuh>
-#include <cub_ext/agent/sort/block_steps.cuh>
+#include <cub_ext/core/hash.cuh>
+#include <cub_ext/tile/block_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -22,7 +23,7 @@ struct sliced_rows {
 struct gather_plan {
   row_sample samples[sampled_tiles];
   std::int64_t direct_rows;  ///< How many rows are left to the direct gather: none or all. The first pass raises it.
-  unsigned drawn;            ///< The counter from which the second pass draws runs.
+  unsigned drawn;            ///< The counter from which the second pass draws clusters.
 
   /// The first tile's span and a little more, if the other tiles' are about the same.
   CUB_EXT_DEVICE sliced_rows slices() const {
@@ -50,7 +51,7 @@ struct gather_plan {
 template <class Word, class Exists>
 CUB_EXT_DEVICE unsigned count_reuses(const Word (&rows)[cluster_items], Exists exists, int line_bits) {
   auto& table = detail::static_shared<unsigned[cluster_tile]>();
-  const auto hash = [&](int item) { return static_cast<unsigned>(rows[item] >> line_bits) * 0x9e3779b1U; };
+  const auto hash = [&](int item) { return hash_of(static_cast<unsigned>(rows[item] >> line_bits)); };
   const auto slot = [&](int item) { return table + (hash(item) >> (32 - cluster_tile_bits)); };
   const auto entry = [&](int item) { return hash(item) << cluster_tile_bits | cluster_place(item); };
 #pragma unroll
@@ -88,7 +89,9 @@ __global__ void __launch_bounds__(cluster_threads, 1) gather_plan_kernel(Rows ro
     for (int item = 0; item < cluster_items; ++item) own[item] = rows.at(first + cluster_place(item));
 #pragma unroll
     for (const word row : own) {
-      if (exists(row)) least = smaller(least, row), greatest = larger(greatest, row);
+      if (!exists(row)) continue;
+      least = smaller(least, row);
+      greatest = larger(greatest, row);
     }
     shared[0].give(detail::warp_greatest<word>(~least));
     shared[1].give(detail::warp_greatest(greatest));

@@ -18,8 +18,8 @@
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_column{}, num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -83,8 +83,8 @@
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_column{}, num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+      return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -151,7 +151,7 @@
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -222,7 +222,7 @@
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::output);
+                                     detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
       return detail::refuse<needs>();
     }
@@ -292,8 +292,8 @@
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_column{},
-                                     num_items, detail::as_operator(compare_op), detail::sort_buffer::input);
+      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
+                                     num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
       return detail::refuse<needs>();
     }
@@ -364,8 +364,8 @@
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_column{},
-                                     num_items, detail::as_operator(compare_op), detail::sort_buffer::input);
+      return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
+                                     num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
       return detail::refuse<needs>();
     }
@@ -442,7 +442,7 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys),
                                      detail::make_column(d_input_values, d_output_values), num_items,
-                                     detail::as_operator(compare_op), detail::sort_buffer::input);
+                                     detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
       return detail::refuse<needs>();
     }

@@ -22,7 +22,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, detail::whole_key{});
     } else {
       return detail::refuse<needs>();
@@ -102,7 +102,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, decomposer);
     } else {
       return detail::refuse<needs>();
@@ -187,7 +187,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, detail::whole_key{});
     } else {
       return detail::refuse<needs>();
@@ -267,7 +267,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
-      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_batched_column{},
+      return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, decomposer);
     } else {
       return detail::refuse<needs>();

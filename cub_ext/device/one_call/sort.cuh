@@ -58,7 +58,7 @@ template <class Keys, class Less = cuda::std::less<>>
 void sort(Keys&& keys, Less less = {}, const env& where = {}) {
   using needs = detail::needs::sorted_range<Keys, Less>;
   if constexpr (needs::value) {
-    CUB_EXT_ONE_DISPATCH(detail::sort_in_place, detail::start_of(keys), detail::no_column{}, detail::size_of(keys),
+    CUB_EXT_ONE_DISPATCH(detail::sort_in_place, detail::start_of(keys), detail::no_values{}, detail::size_of(keys),
                          detail::operator_of(less));
   } else {
     detail::refuse<needs>();
@@ -88,7 +88,7 @@ void segmented_sort(Keys&& keys, Begins&& begins, Ends&& ends, Less less = {}, c
   using needs =
       detail::needs::all_of<detail::needs::sorted_range<Keys, Less>, detail::needs::offset_ranges<Begins, Ends>>;
   if constexpr (needs::value) {
-    CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, detail::start_of(keys), detail::no_column{},
+    CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, detail::start_of(keys), detail::no_values{},
                          detail::size_of(keys), CUB_EXT_KEYS(begins), CUB_EXT_AS_LONG_AS(ends, begins),
                          detail::operator_of(less));
   } else {
@@ -125,7 +125,7 @@ void top_k(Keys&& keys, KeysOut&& keys_out, K k, Less /*less*/ = {}, const env& 
     const std::int64_t most = detail::most_written(keys, k);
     CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
                          detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
-                         detail::no_batched_column{}, detail::size_of(keys), k, 1, detail::whole_key{});
+                         detail::no_values{}, detail::size_of(keys), k, 1, detail::whole_key{});
   } else {
     detail::refuse<needs>();
   }
@@ -163,8 +163,8 @@ void batched_top_k(Keys&& keys, KeysOut&& keys_out, Sizes sizes, K k, Less /*les
   if constexpr (needs::value) {
     CUB_EXT_ONE_DISPATCH(
         (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
-        detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
-        detail::no_batched_column{}, sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
+        detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)), detail::no_values{},
+        sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
   } else {
     detail::refuse<needs>();
   }
