@@ -115,9 +115,7 @@ using plain_reference = decltype(detail::raw_reference(std::declval<indexed<It>&
 /// Whether `Function` takes an item of each of the `Inputs`: as copies, or else where they lie.
 template <class Function, class... Inputs>
 constexpr bool takes_items_of() {
-  if constexpr (is_device_lambda<Function>) {
-    return true;
-  } else if constexpr (is_callable<Function, item<Inputs>&...>) {
+  if constexpr (is_callable<Function, item<Inputs>&...>) {
     return true;
   } else if constexpr ((has<plain_reference, Inputs> && ...)) {
     return is_callable<Function, plain_reference<Inputs>...> || is_callable<Function, item<Inputs>...>;
@@ -245,11 +243,14 @@ struct no_stream : std::bool_constant<detail::may_be_operator<Operator>()> {
 };
 
 template <class Function, class... Inputs>
-struct function_of : std::bool_constant<needs::takes_items_of<Function, Inputs...>()> {
+struct callable_on : std::bool_constant<needs::takes_items_of<Function, Inputs...>()> {
   static void explain() {
-    static_assert(function_of::value, "the predicate, comparator or operator does not take the input's items");
+    static_assert(callable_on::value, "the predicate, comparator or operator does not take the input's items");
   }
 };
+
+template <class Function, class... Inputs>
+using function_of = unless<is_device_lambda<Function>, callable_on<Function, Inputs...>>;
 
 /// A comparator or an equality that has a default.
 template <class Operator, class Input>

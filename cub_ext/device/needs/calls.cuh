@@ -276,9 +276,7 @@ struct mapped<cuda::std::tuple<Inputs...>, Function> : all_of<input<Inputs>..., 
 /// `Output` takes what `Function` returns for copies of the items of the `Inputs`, if that is known.
 template <class Output, class Function, class... Inputs>
 constexpr bool takes_results() {
-  if constexpr (is_device_lambda<Function>) {
-    return true;
-  } else if constexpr (is_callable<Function, item<Inputs>&...>) {
+  if constexpr (is_callable<Function, item<Inputs>&...>) {
     using result = result_of<Function, item<Inputs>&...>;
     return unless<std::is_void_v<result>, output<Output, result>>::value;
   } else {
@@ -287,11 +285,14 @@ constexpr bool takes_results() {
 }
 
 template <class Output, class Function, class... Inputs>
-struct results : std::bool_constant<needs::takes_results<Output, Function, Inputs...>()> {
-  static void explain() { static_assert(results::value, "the output must take what the function returns"); }
+struct known_results : std::bool_constant<needs::takes_results<Output, Function, Inputs...>()> {
+  static void explain() { static_assert(known_results::value, "the output must take what the function returns"); }
 };
 template <class Output, class Function, class... Inputs>
-struct results<Output, Function, cuda::std::tuple<Inputs...>> : results<Output, Function, Inputs...> {};
+struct known_results<Output, Function, cuda::std::tuple<Inputs...>> : known_results<Output, Function, Inputs...> {};
+
+template <class Output, class Function, class... Inputs>
+using results = unless<is_device_lambda<Function>, known_results<Output, Function, Inputs...>>;
 
 template <class Inputs, class Outputs, class Size, class Function>
 using transform = all_of<size<Size>, mapped<Inputs, Function>,
