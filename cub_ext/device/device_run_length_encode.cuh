@@ -36,7 +36,7 @@ struct DeviceRunLengthEncode {
   CUB_EXT_ABI_TAG static cudaError_t Encode(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
                                             KeyOutputIt d_unique_out, LengthIt d_counts_out, CountIt d_num_runs_out,
                                             Size num_items, cudaStream_t stream = nullptr) {
-    using needs = detail::needs::runs<InputIt, KeyOutputIt, detail::needs::item<InputIt>, LengthIt, CountIt, Size>;
+    using needs = detail::needs::runs<InputIt, detail::needs::copied<InputIt, KeyOutputIt>, LengthIt, CountIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       return detail::run_length<detail::all_runs>(call, d_in, d_unique_out, d_counts_out, d_num_runs_out, num_items);
@@ -63,7 +63,7 @@ struct DeviceRunLengthEncode {
                                                     OffsetIt d_offsets_out, LengthIt d_lengths_out,
                                                     CountIt d_num_runs_out, Size num_items,
                                                     cudaStream_t stream = nullptr) {
-    using needs = detail::needs::runs<InputIt, OffsetIt, std::int64_t, LengthIt, CountIt, Size>;
+    using needs = detail::needs::runs<InputIt, detail::needs::run_numbers<OffsetIt>, LengthIt, CountIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       return detail::run_length<detail::nontrivial_runs>(call, d_in, d_offsets_out, d_lengths_out, d_num_runs_out,

@@ -18,7 +18,7 @@
   CUB_EXT_ABI_TAG static cudaError_t Encode(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
                                             KeyOutputIt d_unique_out, LengthIt d_counts_out, CountIt d_num_runs_out,
                                             Size num_items, Env&& env = {}) {
-    using needs = detail::needs::runs<InputIt, KeyOutputIt, detail::needs::item<InputIt>, LengthIt, CountIt, Size>;
+    using needs = detail::needs::runs<InputIt, detail::needs::copied<InputIt, KeyOutputIt>, LengthIt, CountIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       return detail::run_length<detail::all_runs>(call, d_in, d_unique_out, d_counts_out, d_num_runs_out, num_items);
@@ -93,7 +93,7 @@
   CUB_EXT_ABI_TAG static cudaError_t NonTrivialRuns(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
                                                     OffsetIt d_offsets_out, LengthIt d_lengths_out,
                                                     CountIt d_num_runs_out, Size num_items, Env&& env = {}) {
-    using needs = detail::needs::runs<InputIt, OffsetIt, std::int64_t, LengthIt, CountIt, Size>;
+    using needs = detail::needs::runs<InputIt, detail::needs::run_numbers<OffsetIt>, LengthIt, CountIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       return detail::run_length<detail::nontrivial_runs>(call, d_in, d_offsets_out, d_lengths_out, d_num_runs_out,
@@ -158,11 +158,11 @@
   struct needs_of {
     template <class InputIt, class KeyOutputIt, class LengthIt, class CountIt, class Size,
               detail::if_size<Size, KeyOutputIt> = 0>
-    static detail::needs::runs<InputIt, KeyOutputIt, detail::needs::item<InputIt>, LengthIt, CountIt, Size> Encode(
+    static detail::needs::runs<InputIt, detail::needs::copied<InputIt, KeyOutputIt>, LengthIt, CountIt, Size> Encode(
         InputIt d_in, KeyOutputIt d_unique_out, LengthIt d_counts_out, CountIt d_num_runs_out, Size num_items);
     template <class InputIt, class OffsetIt, class LengthIt, class CountIt, class Size,
               detail::if_size<Size, OffsetIt> = 0>
-    static detail::needs::runs<InputIt, OffsetIt, std::int64_t, LengthIt, CountIt, Size> NonTrivialRuns(
+    static detail::needs::runs<InputIt, detail::needs::run_numbers<OffsetIt>, LengthIt, CountIt, Size> NonTrivialRuns(
         InputIt d_in, OffsetIt d_offsets_out, LengthIt d_lengths_out, CountIt d_num_runs_out, Size num_items);
     static std::false_type Encode(...);
     static std::false_type NonTrivialRuns(...);

@@ -88,7 +88,9 @@ constexpr bool is_written_through() {
     return true;
   } else {
     using converted = item_or<It, T>;
-    return casts_to<T, converted> && is_assigned<Access<It>, converted>;
+    // From C++20 on, a number casts to any struct that starts with one. That is no conversion.
+    constexpr bool only_fills_member = std::is_aggregate_v<converted> && !std::is_class_v<T>;
+    return casts_to<T, converted> && !only_fills_member && is_assigned<Access<It>, converted>;
   }
 }
 

@@ -172,9 +172,14 @@ using reduce_runs = all_of<size<Size>, input<Keys>, sink<KeysOut, item<Keys>>, c
 template <class Keys, class KeysOut>
 using equal_keys = one_of<comparable<item_or<unbounded<KeysOut>, item<Keys>>>, comparable<item<Keys>>>;
 
-template <class Input, class Output, class Written, class Lengths, class Count, class Size>
-using runs = all_of<size<Size>, input<Input>, comparable<item<Input>>, sink<Output, Written>, count<unbounded<Lengths>>,
-                    count_or_append<Count>>;
+/// The offset or the length of a run is cast to its output's value type.
+template <class Output, class It = unbounded<Output>, class Number = item_or<It, std::int64_t>>
+using run_numbers = one_of<all_of<std::bool_constant<casts_to<std::int64_t, Number>>, output<It, Number>>, count<It>>;
+
+/// `Report` is what the call needs of the output that says which run a length belongs to.
+template <class Input, class Report, class Lengths, class Count, class Size>
+using runs =
+    all_of<size<Size>, input<Input>, comparable<item<Input>>, Report, run_numbers<Lengths>, count_or_append<Count>>;
 
 // ---- Segments.
 
