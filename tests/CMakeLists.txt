@@ -112,7 +112,7 @@ if(CUB_EXT_SIMULATOR)
   add_test(NAME misuse COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.cmake)
 endif()
 
-foreach(name layers manual_blocks)
+foreach(name layers manual_blocks header_examples)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake)
 endforeach()
 

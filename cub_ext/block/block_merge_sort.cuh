@@ -11,7 +11,7 @@ template <int Threads>
 struct sorting_block {
   int rank;
 
-  CUB_EXT_DEVICE unsigned members() const { return first_lanes(block_thread<Threads>{rank}.lanes()); }
+  CUB_EXT_DEVICE unsigned members() const { return detail::first_lanes(block_thread<Threads>{rank}.lanes()); }
 
   /// The first round meets the whole block, so that one sort may follow another without a barrier, as in CUB.
   CUB_EXT_DEVICE void synchronise(int threads) const {

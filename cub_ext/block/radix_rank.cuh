@@ -54,7 +54,7 @@ class radix_ranker {
   /// Counts one item per lane; `peers` are the lanes with this one's digit. Returns how many of the warp's items have
   /// had that digit, up to and including this lane's.
   CUB_EXT_DEVICE static int count(std::uint16_t& counter, unsigned peers, int lane) {
-    const unsigned through_me = first_lanes(lane + 1);
+    const unsigned through_me = detail::first_lanes(lane + 1);
     __syncwarp();
     const int seen = counter + __popc(peers & through_me);
     __syncwarp();

@@ -22,10 +22,18 @@ struct original {
   It place;
 };
 
+template <bool IsWanted, class It>
+struct item_form {
+  using type = value_of<It>;
+};
+template <class It>
+struct item_form<true, It> {
+  using type = original<decltype(std::declval<It&>() + std::int64_t{})>;
+};
+
 /// A class template's members must name this type. In nvcc's host pass, a device function's `auto` is `void`.
 template <bool IsWanted, class It>
-using original_or_value =
-    std::conditional_t<IsWanted, original<decltype(std::declval<It&>() + std::int64_t{})>, value_of<It>>;
+using original_or_value = typename item_form<IsWanted, It>::type;
 
 /// The item at `index`: an `original` if that `IsWanted`, and otherwise a copy.
 template <bool IsWanted, class It>

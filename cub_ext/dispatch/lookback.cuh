@@ -69,7 +69,7 @@ class lookback_launch {
     bool is_small = true;
     if (size::is_on_device || !layout::writes) CUB_EXT_TRY(find_if_small(problem.size.capacity, is_small));
     tile_states<aggregate> states = states_;
-    CUB_EXT_TRY(get_secret_tag(states.tag));
+    CUB_EXT_TRY(detail::get_secret_tag(states.tag));
     states.last_tile_scans = is_small && !layout::writes;
     size_snapshot<size> snapshot = snapshot_;
     if constexpr (size::is_on_device) {
@@ -83,7 +83,7 @@ class lookback_launch {
     kernel_properties properties{};
     CUB_EXT_TRY(detail::describe(lookback_kernel<Problem>, grid, properties));
     Problem launched = problem;
-    const launch_shape guest = as_guest(shrunk(launched, grid, properties), properties, guest_kilobytes);
+    const launch_shape guest = detail::as_guest(shrunk(launched, grid, properties), properties, guest_kilobytes);
     return detail::launch(lookback_kernel<Problem>, guest, launched, states, snapshot, spill_, usual_stores());
   }
 
@@ -133,7 +133,7 @@ class persistent_launch {
     CUB_EXT_TRY(detail::describe(kernel, detail::lookback_grid<Problem>(), properties));
     const int blocks = clamp(properties.resident_blocks, 1, states::most_blocks);
     states tagged = states_;
-    CUB_EXT_TRY(get_secret_tag(tagged.tag));
+    CUB_EXT_TRY(detail::get_secret_tag(tagged.tag));
     return detail::launch(kernel, detail::lookback_grid<Problem>(blocks, stream), problem, tagged, spill_,
                           usual_stores());
   }

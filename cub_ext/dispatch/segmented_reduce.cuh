@@ -138,7 +138,7 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
       CUB_EXT_TRY(detail::describe(kernel, grid, properties));
       grid.blocks = clamp(properties.resident_blocks, 2, most_few_blocks);
       mailbox_tag tag{};
-      CUB_EXT_TRY(get_secret_tag(tag));
+      CUB_EXT_TRY(detail::get_secret_tag(tag));
       return detail::launch(kernel, grid, problem{measure.line(), in, reduction, pieces.tree()}, segments.count,
                             snapshot, verdicts, tag, counters{pieces.to_zero, pieces.pairs}, pieces.drawn());
     }

@@ -78,7 +78,7 @@ inline constexpr bool may_take_digits = Problem::order_type::has_digits && !Segm
 template <class Problem, class Segments>
 constexpr bool may_take_levels() {
   if constexpr (may_take_digits<Problem, Segments>) {
-    constexpr int plain_bits = most_plain_digits(finish_layout<Problem, Segments>::spreads) * digit_bits;
+    constexpr int plain_bits = detail::most_plain_digits(finish_layout<Problem, Segments>::spreads) * digit_bits;
     return may_plan<Problem> || Problem::order_type::bits > plain_bits;
   } else {
     return true;
@@ -233,7 +233,7 @@ class sort_planner {
   static int items_of(const looping_grid& finish) { return finish.threads * layout::items; }
 
   /// Whether the keys have too many digits for a pass each.
-  bool is_wide() const { return request_.digits > most_plain_digits(layout::spreads); }
+  bool is_wide() const { return request_.digits > detail::most_plain_digits(layout::spreads); }
 
   bool samples_digits() const {
     if constexpr (may_take_digits<Problem, Segments>) {

@@ -171,7 +171,12 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
                                   shape.stream,
                                   attributes,
                                   count};
-  return detail::reported(cudaLaunchKernelEx(&config, kernel, arguments...));
+  // `cudaLaunchKernelEx` does the same, but a library would export its helpers for each of our enumerations.
+  const auto start = [&](Parameters... parameters) {
+    void* addresses[] = {static_cast<void*>(__builtin_addressof(parameters))..., nullptr};
+    return cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), addresses);
+  };
+  return reported(start(arguments...));
 }
 
 #endif
@@ -204,7 +209,7 @@ cudaError_t launch_padded(void (*kernel)(Parameters...), const launch_shape& sha
                           const Arguments&... arguments) {
   kernel_properties properties{};
   CUB_EXT_TRY(detail::describe(kernel, shape, properties));
-  return detail::launch(kernel, as_guest(shape, properties, kilobytes), arguments...);
+  return detail::launch(kernel, detail::as_guest(shape, properties, kilobytes), arguments...);
 }
 
 /// Takes from the `device` the shared memory that a kernel has before its launch, because a user's function declares

@@ -51,7 +51,7 @@ struct logical_warp {
 
   int lane = lane_id() % Lanes;
   int first = Lanes == warp_threads ? 0 : lane_id() - lane;  ///< Where the group starts in its physical warp.
-  unsigned members = first_lanes(Lanes) << first;
+  unsigned members = detail::first_lanes(Lanes) << first;
 };
 
 }  // namespace cub_ext::detail

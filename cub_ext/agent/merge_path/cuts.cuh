@@ -53,7 +53,7 @@ CUB_EXT_DEVICE tile_span search_span(const Ranges& ranges, std::int64_t tile, in
     if (lane == 0) found.ends[side] = detail::balanced_if<Kind>(ranges, at);
   }
   __syncthreads();
-  return {found.ends[0], counts_between(found.ends[0], found.ends[1]), ranges.sizes};
+  return {found.ends[0], detail::counts_between(found.ends[0], found.ends[1]), ranges.sizes};
 }
 
 /// The same for `nested_cuts`, of which a group of lanes finds each.
@@ -77,8 +77,8 @@ CUB_EXT_DEVICE tile_span search_span(const Ranges& ranges, std::int64_t tile, in
   }
   __syncthreads();
   const merge_part<std::int64_t> part = cuts.part(found.taken, lane, level);
-  return {detail::split_at(part.begin), counts_between(detail::split_at(part.begin), detail::split_at(part.end)),
-          ranges.sizes};
+  return {detail::split_at(part.begin),
+          detail::counts_between(detail::split_at(part.begin), detail::split_at(part.end)), ranges.sizes};
 }
 
 template <cut_kind Kind>
@@ -96,7 +96,7 @@ struct tile_cuts {
   }
 
   CUB_EXT_DEVICE tile_span stored_span(std::int64_t tile, split<std::int64_t> sizes) const {
-    return {cuts[tile], counts_between(cuts[tile], cuts[tile + 1]), sizes};
+    return {cuts[tile], detail::counts_between(cuts[tile], cuts[tile + 1]), sizes};
   }
 };
 

@@ -70,8 +70,8 @@ __global__ void __launch_bounds__(most_block_threads<Segments::runs_users_code>)
   for (std::int64_t first = std::int64_t{blockIdx.x} * blockDim.x; first < total; first += gridDim.x * blockDim.x) {
     const auto own = next;
     next = segment_at(first + gridDim.x * blockDim.x);
-    const unsigned size = packed_items(own, work.shape);
-    if (size < own.size) add_unpacked_segment(work, first + thread, own, has_levels);
+    const unsigned size = detail::packed_items(own, work.shape);
+    if (size < own.size) detail::add_unpacked_segment(work, first + thread, own, has_levels);
     if (FindsExemplar && own.size > 0) {
       atomicMax(&work.control->exemplar, static_cast<unsigned long long>(own.begin));
       atomicMax(&work.control->spare_objects, static_cast<unsigned long long>(work.capacity));
@@ -110,7 +110,7 @@ CUB_EXT_DEVICE pack_contents describe_pack(const pack_table& pack, Segments& seg
                                            bool may_rank) {
   const int thread = thread_rank();
   const auto own = thread < job.size ? segments.at(job.begin + thread) : segment_range{};
-  const unsigned size = packed_items(own, work.shape);
+  const unsigned size = detail::packed_items(own, work.shape);
   const std::int64_t begin = segments.at(job.begin).begin;
   unsigned before = sums.give_sum(size);
   const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() && may_rank &&

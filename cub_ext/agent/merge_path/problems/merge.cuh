@@ -31,7 +31,8 @@ struct merge_keys_problem {
     block.finish_loads();
     const split<int> begin =
         detail::ranges_in(keys, origin, counts, inputs.less).cut(smaller(block.rank * shape.items, counts.sum()));
-    const merge_part<int> own = share_split(begin, counts, {block.rank, shape.threads(), shape.items}, keys.warp_cuts);
+    const merge_part<int> own =
+        detail::share_split(begin, counts, {block.rank, shape.threads(), shape.items}, keys.warp_cuts);
     uninitialized<key> merged[shape.items];
     const auto steps = detail::serial_merge<false, Block::stage_is_shared>(
         keys, origin, detail::split_at(own.begin), detail::split_at(own.end), inputs.less, merged);
