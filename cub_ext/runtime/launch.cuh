@@ -176,7 +176,7 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
     void* addresses[] = {static_cast<void*>(__builtin_addressof(parameters))..., nullptr};
     return cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), addresses);
   };
-  return reported(start(arguments...));
+  return detail::reported(start(arguments...));
 }
 
 #endif

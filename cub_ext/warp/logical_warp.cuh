@@ -29,7 +29,7 @@ namespace cub_ext::detail {
 
 /// The base of each collective's `TempStorage`. CUB's wraps its contents, which `Alias` gives. Ours needs no wrapper.
 template <class Storage>
-struct aliased {
+struct aliased {  // NOLINT(*-crtp-constructor-accessibility): a storage must stay an aggregate.
   CUB_EXT_HOST_DEVICE Storage& Alias() { return static_cast<Storage&>(*this); }
 };
 

@@ -53,7 +53,7 @@ class WarpExchange {
   template <class From, class Output, class To>
   CUB_EXT_DEVICE void exchange(const T (&input)[Items], From from, Output (&output)[Items], To to) {
     [[maybe_unused]] const auto meet = [&] { __syncwarp(warp_.members); };
-    if constexpr (!has_tile) {
+    if constexpr (!has_tile) {  // NOLINT(bugprone-branch-clone): only this one is known at compile time.
       exchange_bytes(input, from, output, to);
     } else if constexpr (!detail::exchanges_as_bytes<T>) {
       storage_.tile.exchange(input, from, output, to, meet);

@@ -116,6 +116,7 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
     keys.advance(rows * threads);
     remaining -= rows * threads;
   };
+  // NOLINTNEXTLINE(*-infinite-loop): it counts down.
   while (remaining >= batch * threads) count(std::integral_constant<int, batch>{}, [](int) { return true; });
   while (remaining > 0) {  // NOLINT(*-infinite-loop): it counts down.
     count(std::integral_constant<int, last_batch>{},
