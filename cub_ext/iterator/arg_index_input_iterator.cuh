@@ -1,6 +1,13 @@
 #pragma once
 
+// Some of the headers of CCCL break under these macros.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
 #include <thrust/iterator/iterator_facade.h>
+#pragma pop_macro("min")
+#pragma pop_macro("max")
 
 #include <iosfwd>
 
