@@ -1,7 +1,7 @@
 // What the host can see of the memory behind an iterator. A plan that needs two arguments to be apart asks here.
 #pragma once
 
-#include <cuda/std/tuple>
+#include <cuda/std/utility>  // Declares `tuple`, whose own header is slow to compile.
 
 #include <cub_ext/core/outputs.cuh>
 
@@ -62,11 +62,19 @@ constexpr bool repeats_items() {
   }
 }
 
+template <class Columns, class Holds, std::size_t... Index>
+bool holds_for_each(const Columns& columns, std::int64_t count, Holds holds,
+                    std::index_sequence<Index...> /*indices*/) {
+  using cuda::std::get;
+  return (holds(detail::span_of(get<Index>(columns), count)) && ...);
+}
+
 /// Whether `holds(span)` for the span of each column of a zip.
 template <class Zip, class Holds>
 bool holds_for_columns(item_span<Zip> zip, Holds holds) {
-  return cuda::std::apply([&](auto... columns) { return (holds(detail::span_of(columns, zip.count)) && ...); },
-                          zip.first.get_iterator_tuple());
+  using columns = std::decay_t<decltype(zip.first.get_iterator_tuple())>;
+  return detail::holds_for_each(zip.first.get_iterator_tuple(), zip.count, holds,
+                                std::make_index_sequence<cuda::std::tuple_size<columns>::value>{});
 }
 
 /// Whether the spans are known to share no memory. Where an iterator computes its addresses, they are not.

@@ -67,8 +67,7 @@ struct bucket_lookback {
       for (const std::uint32_t state : seen) {
         goes_on = goes_on && state != 0;
         before += goes_on ? state & count_bits : 0;
-        const int further = state >= is_inclusive ? INT_MAX : back + 1;
-        back = goes_on ? further : back;
+        if (goes_on) back = state >= is_inclusive ? INT_MAX : back + 1;
         goes_on = goes_on && state < is_inclusive;
       }
       if (seen[0] == 0) pause_polling();

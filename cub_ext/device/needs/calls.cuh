@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cuda/std/limits>
-#include <cuda/std/tuple>
+#include <cuda/std/utility>  // Declares `tuple`, whose own header is slow to compile.
 
 #include <cub_ext/device/needs/arguments.cuh>
 
