@@ -20,6 +20,7 @@
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/device/environment.cuh>
 #include <cub_ext/runtime/storage_layout.cuh>
+#include <cub_ext/runtime/two_phases.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -36,47 +37,26 @@ call_context context_in(Env& env, void* storage, std::size_t& bytes) {
   return call;
 }
 
-/// Takes a call through its two phases: the query of its size, and the run in storage from its environment.
-///
-/// A lambda would be shorter, but GCC warns where one in a public function holds a functor that is less visible.
-class call_phases {
+/// Storage from an environment's memory resource, or else from the pool.
+class env_storage {
  public:
-  explicit call_phases(const env& where) : where_(where) {}
+  env_storage(const env& where) : where_(where) {}
 
-  bool remain() const { return !is_done_; }
-  void* storage() const { return storage_; }
-  std::size_t& bytes() { return bytes_; }
-  cudaError_t status() const { return status_; }
-
-  /// Takes what a phase returned. Storage is allocated after the query, and given back after the run.
-  void finish(cudaError_t returned) {
-    const bool was_query = storage_ == nullptr;
-    if (was_query) {
-      status_ = returned == cudaSuccess ? allocate() : returned;
-      is_done_ = status_ != cudaSuccess;
-    } else {
-      const cudaError_t freed = deallocate();
-      status_ = returned == cudaSuccess ? freed : returned;
-      is_done_ = true;
-    }
+  cudaError_t allocate(void*& storage, std::size_t bytes) const {
+    if (where_.source_ == nullptr) return pool_storage{where_.stream_}.allocate(storage, bytes);
+    const bool is_allocated =
+        returns_normally([&] { storage = where_.allocate_(where_.source_, where_.stream_, bytes, scratch_alignment); });
+    return is_allocated ? cudaSuccess : cudaErrorMemoryAllocation;
   }
 
- private:
-  static constexpr std::size_t alignment = alignof(std::max_align_t);
-
-  cudaError_t allocate() {
-    if (where_.source_ == nullptr) return reported(allocate_scratch(&storage_, bytes_, where_.stream_));
-    returns_normally([this] { storage_ = where_.allocate_(where_.source_, where_.stream_, bytes_, alignment); });
-    return storage_ != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
-  }
-
-  cudaError_t deallocate() {
-    if (where_.source_ == nullptr) return reported(free_scratch(storage_, where_.stream_));
-    const bool is_freed =
-        returns_normally([this] { where_.deallocate_(where_.source_, where_.stream_, storage_, bytes_, alignment); });
+  cudaError_t deallocate(void* storage, std::size_t bytes) const {
+    if (where_.source_ == nullptr) return pool_storage{where_.stream_}.deallocate(storage, bytes);
+    const bool is_freed = returns_normally(
+        [&] { where_.deallocate_(where_.source_, where_.stream_, storage, bytes, scratch_alignment); });
     return is_freed ? cudaSuccess : cudaErrorMemoryAllocation;
   }
 
+ private:
   /// Runs a step of the caller's resource. As in CUB, an exception from it becomes an error code.
   template <class Step>
   static bool returns_normally(Step step) {
@@ -94,10 +74,8 @@ class call_phases {
   }
 
   const env& where_;
-  void* storage_ = nullptr;
-  std::size_t bytes_ = 0;
-  cudaError_t status_ = cudaSuccess;
-  bool is_done_ = false;
 };
+
+using call_phases = two_phases<env_storage>;
 
 CUB_EXT_DETAIL_END

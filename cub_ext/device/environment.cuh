@@ -248,7 +248,7 @@ cudaStream_t stream_in([[maybe_unused]] Env& env) {
   }
 }
 
-class call_phases;
+class env_storage;
 
 CUB_EXT_DETAIL_END
 
@@ -314,7 +314,7 @@ class env {
   }
 
  private:
-  friend class detail::call_phases;
+  friend class detail::env_storage;
 
   /// The query that finds the resource in a source that is one.
   struct itself {

@@ -7,6 +7,7 @@
 
 #include <cub_ext/runtime/pool.cuh>
 #include <cub_ext/runtime/sanitizer.cuh>
+#include <cub_ext/runtime/two_phases.cuh>
 
 namespace cub_ext {
 namespace detail {
@@ -20,21 +21,38 @@ inline void throw_on_error(cudaError_t status, const char* action) {
   throw THRUST_NS_QUALIFIER::system_error(status, THRUST_NS_QUALIFIER::cuda_category(), action);
 }
 
+/// Storage from a memory resource, whose exceptions reach the caller.
+template <class Resource>
+struct resource_storage {
+  Resource& resource;
+  cudaStream_t stream;
+
+  cudaError_t allocate(void*& storage, std::size_t bytes) const {
+    storage = resource.allocate(stream, bytes, scratch_alignment);
+    return cudaSuccess;
+  }
+
+  cudaError_t deallocate(void* storage, std::size_t bytes) const {
+    resource.deallocate(stream, storage, bytes, scratch_alignment);
+    return cudaSuccess;
+  }
+};
+
 /// Runs `call(storage, bytes)` through both of its phases, with storage from `resource`.
 template <class Resource, class Call>
 void call_with_scratch(Resource&& resource, cudaStream_t stream, const char* name, Call call) {
-  std::size_t bytes = 0;
-  detail::throw_on_error(call(nullptr, bytes), name);
-  void* const storage = resource.allocate(stream, bytes, alignof(std::max_align_t));
-  cudaError_t status = cudaSuccess;
-  try {
-    status = call(storage, bytes);
-  } catch (...) {  // A policy's own way to wait may throw.
-    resource.deallocate(stream, storage, bytes, alignof(std::max_align_t));
-    throw;
+  two_phases<resource_storage<std::remove_reference_t<Resource>>> phases({resource, stream});
+  while (phases.remain()) {
+    cudaError_t status = cudaSuccess;
+    try {
+      status = call(phases.storage(), phases.bytes());
+    } catch (...) {  // A policy's own way to wait may throw.
+      phases.finish(cudaErrorUnknown);
+      throw;
+    }
+    phases.finish(status);
   }
-  resource.deallocate(stream, storage, bytes, alignof(std::max_align_t));
-  throw_on_error(status, name);
+  detail::throw_on_error(phases.status(), name);
 }
 
 }  // namespace CUB_EXT_ABI

@@ -4,7 +4,7 @@
 #include <cub_ext/dispatch/any_sort.cuh>
 #include <cub_ext/dispatch/merge.cuh>
 #include <cub_ext/nccl/splitters.cuh>
-#include <cub_ext/runtime/pool.cuh>
+#include <cub_ext/runtime/two_phases.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -107,18 +107,17 @@ class sort_across_ranks {
 
   /// A rank with bad arguments still joins the search, as an empty shard with a negative room, so that all ranks fail.
   rank_status refuse() const {
-    std::size_t bytes = 0;
-    const auto join = [&](void* storage) -> rank_status {
-      storage_layout space({storage, bytes, group_.stream});
+    two_phases<pool_storage> phases({group_.stream});
+    rank_status joined{};
+    while (phases.remain()) {
+      storage_layout space({phases.storage(), phases.bytes(), group_.stream});
       splitter_search<key> search(space, group_);
       rank_cuts unused{group_.ranks};
-      return space.ready() ? search(nullptr, 0, -1, order(), unused) : rank_status{space.status()};
-    };
-    void* storage = nullptr;
-    CUB_EXT_TRY_RANK(join(nullptr));
-    CUB_EXT_TRY_RANK(allocate_scratch(&storage, bytes, group_.stream));
-    const rank_status joined = join(storage);
-    CUB_EXT_TRY_RANK(free_scratch(storage, group_.stream));
+      const bool is_ready = space.ready();
+      if (is_ready) joined = search(nullptr, 0, -1, order(), unused);
+      phases.finish(is_ready ? cudaSuccess : space.status());
+    }
+    CUB_EXT_TRY_RANK(phases.status());
     return joined ? rank_status{cudaErrorInvalidValue} : joined;
   }
 
