@@ -96,6 +96,7 @@ __device__ Collective converted() {
 
 template <class... Collectives>
 constexpr bool convert_from_storage =
+    // NOLINTNEXTLINE(readability-redundant-typename): C++17 needs it.
     (std::is_convertible_v<decltype(std::declval<typename Collectives::TempStorage&>().Alias()), Collectives> && ...);
 
 static_assert(
@@ -199,9 +200,11 @@ __global__ void scan_partial_warps(int* failed_line, int valid) {
   scan_valid_lanes<Lanes>(failed_line, valid, positive_sum{failed_line});
 }
 
+// NOLINTBEGIN(readability-redundant-typename): C++17 needs it.
 template <class Key, class Bits>
 constexpr bool has_bits = std::is_same_v<typename BFEDigitExtractor<Key>::UnsignedBits, Bits> &&
                           std::is_same_v<typename ShiftDigitExtractor<Key>::UnsignedBits, Bits>;
+// NOLINTEND(readability-redundant-typename)
 
 static_assert(has_bits<char, unsigned char> && has_bits<long, unsigned long> &&
               has_bits<long long, unsigned long long>);
