@@ -266,7 +266,7 @@ TEST_CASE("DeviceTopK and DeviceBatchedTopK", "[manual]") {
   thrust::device_vector<int> row_best(4);  // The same scores as two rows of three.
   const thrust::device_vector<int*> rows{scores.data().get(), scores.data().get() + 3};
   const thrust::device_vector<int*> outputs{row_best.data().get(), row_best.data().get() + 2};
-  cub_ext::DeviceBatchedTopK::MaxKeys(rows.data(), outputs.data(), /*sizes=*/3, /*k=*/2, /*segments=*/2);  // 9 5, 9 8
+  cub_ext::DeviceBatchedTopK::MaxKeys(rows.data(), outputs.data(), 3, /*k=*/2, /*num_segments=*/2);  // 9 5, 9 8
   REQUIRE(whole(best) == ints{9, 9});
   REQUIRE(whole(positions) == ints{1, 3});
   REQUIRE(whole(row_best) == ints{9, 5, 9, 8});
@@ -338,7 +338,7 @@ TEST_CASE("DeviceColumns", "[manual]") {
   thrust::device_vector<double> prices{1.5, 2.5, 3.5}, prices_out(2);
   const cub_ext::Column columns[] = {{ids.data().get(), ids_out.data().get(), sizeof(int)},
                                      {prices.data().get(), prices_out.data().get(), sizeof(double)}};
-  cub_ext::DeviceColumns::Gather(columns, rows.data(), 2, /*source_rows=*/3);  // ids_out: 30 10, prices_out: 3.5 1.5
+  cub_ext::DeviceColumns::Gather(columns, rows.data(), 2, /*num_source_rows=*/3);  // Gives 30 10, and 3.5 1.5
   REQUIRE(whole(ids_out) == ints{30, 10});
   REQUIRE(std::vector<double>(prices_out.begin(), prices_out.end()) == std::vector<double>{3.5, 1.5});
 }

@@ -210,7 +210,8 @@ TEST_CASE("Bounds among numbers that NaNs precede or follow are right wherever a
   std::iota(items.begin() + static_cast<std::ptrdiff_t>(size - numbers),
             items.begin() + static_cast<std::ptrdiff_t>(size), 0.0F);
   std::vector<float> needles(count);
-  for (float& needle : needles) needle = static_cast<float>(numbers / 10 + random.below(numbers * 8 / 10));
+  const std::size_t least_needle = numbers / 10;
+  for (float& needle : needles) needle = static_cast<float>(least_needle + random.below(numbers * 8 / 10));
   const device_buffer<float> range(items);
   const device_buffer<float> values(needles);
   const device_buffer<int> lower(count);

@@ -6,9 +6,13 @@
 #include <initializer_list>
 
 #include <cub_ext/platform/platform.cuh>
+#include <cub_ext/runtime/sanitizer.cuh>
 #include <cub_ext/runtime/status.cuh>
 
 CUB_EXT_DETAIL_BEGIN
+
+/// initcheck does not see a bulk store, and would report every later read of a call's output.
+inline store_method usual_stores() { return suits_sanitizer() ? store_method::plain : store_method::bulk; }
 
 /// How a grid starts.
 enum class launch_order : std::uint8_t {

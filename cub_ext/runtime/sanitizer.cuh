@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include <cub_ext/platform/platform.cuh>
+#include <cub_ext/core/config.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -17,8 +17,5 @@ inline bool suits_sanitizer() {
   }();
   return is_on;
 }
-
-/// initcheck does not see a bulk store, and would report every later read of a call's output.
-inline store_method usual_stores() { return suits_sanitizer() ? store_method::plain : store_method::bulk; }
 
 CUB_EXT_DETAIL_END
