@@ -85,6 +85,23 @@ void check_pairs(const std::vector<std::uint64_t>& keys, int end_bit, const plan
   require_in_order(values_out, values, order);
 }
 
+/// The route that `check_pairs` takes.
+cub_ext::detail::sort_route route_of_pairs(std::size_t size, int end_bit, const planning& plan = {}) {
+  namespace ours = cub_ext::detail;
+  using problem = ours::sort_problem<ours::moved_column<const std::int64_t*, std::int64_t*>,
+                                     ours::moved_column<const std::uint32_t*, std::uint32_t*>,
+                                     ours::radix_order<std::int64_t, ours::whole_key>>;
+  ours::device_properties device{};
+  REQUIRE_CUDA(ours::describe(device));
+  const ours::sort_request request{static_cast<std::int64_t>(size), false, ours::divide_up(end_bit, ours::digit_bits)};
+  return ours::plan_sort<problem>(request, device, plan.thresholds).route;
+}
+
+/// A GPU with less shared memory has smaller blocks, and so takes other routes.
+void require_finish_route(std::size_t size, int end_bit, const planning& plan = {}) {
+  if (!on_gpu) REQUIRE(route_of_pairs(size, end_bit, plan) == cub_ext::detail::sort_route::digits_or_buckets);
+}
+
 template <class Key, class Value = void>
 struct kind {
   using key = Key;
@@ -144,6 +161,7 @@ TEST_CASE("A small sort is right whether or not its top digit leaves buckets tha
   std::vector<std::uint64_t> keys(15000);
   for (std::uint64_t& key : keys)
     key = random.below(std::size_t{1} << (random.below(keys.size()) < crowd ? 9 : varying_bits));
+  require_finish_route(keys.size(), end_bit);
   check_pairs(keys, end_bit);
 }
 
@@ -153,6 +171,7 @@ TEST_CASE("Buckets that are too full for a finish's usual blocks get larger ones
   if (!on_gpu) plan.thresholds.most_finish_threads = 32;
   std::vector<std::uint64_t> keys(on_gpu ? 2000000 : 100000);
   for (std::uint64_t& key : keys) key = random.below(std::size_t{1} << 32);
+  require_finish_route(keys.size(), 32, plan);
   check_pairs(keys, 32, plan);
 }
 

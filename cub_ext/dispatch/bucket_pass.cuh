@@ -63,7 +63,7 @@ auto make_column(In input, Out output) {
 /// Both phases of one pass. It moves `size` items of each of the `make_column`s to its output: bucket by bucket, and
 /// within a bucket in their old order. `totals` gets the sizes of all `most_buckets`.
 ///
-/// @pre No output overlaps an input, and the keys' input gives the same item at each read.
+/// @pre The buckets are not stored, no output overlaps an input, and the keys' input gives the same item at each read.
 template <class Buckets, class Keys, class... Others>
 cudaError_t split_into_buckets(call_context call, Buckets buckets, unsigned long long* totals, std::int64_t size,
                                Keys keys, Others... others) {

@@ -220,7 +220,8 @@ class sort_planner {
       shape_runs();
     } else if (plan.route == sort_route::digits_or_buckets) {
       if (!holds_even_buckets(plan.levels.finish)) finish_with(plan.levels.large_finish);
-      plan.digits.fullest_finished = smaller(plan.shape.finish_items, static_cast<int>(capacity_ / 16));
+      const auto most_for_one_block = static_cast<int>(capacity_ / least_finishing_blocks);
+      plan.digits.fullest_finished = smaller(plan.shape.finish_items, most_for_one_block);
     } else if (plan.route == sort_route::levels && gains_from_large_blocks()) {
       finish_with(plan.levels.large_finish);
       plan.levels.count = levels_for(capacity_);

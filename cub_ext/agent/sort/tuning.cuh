@@ -11,7 +11,9 @@ CUB_EXT_DETAIL_BEGIN
 /// How many bits of a key one pass sorts by. A digit's values must fit the pass's `most_buckets`.
 inline constexpr int digit_bits = 8;
 inline constexpr int digit_values = 1 << digit_bits;
-static_assert(digit_bits >= 2 && digit_values <= most_buckets, "`sort_control` has a bit of one word for each digit");
+static_assert(
+    digit_bits >= 2 && digit_values <= most_buckets,
+    "a digit has 2 to 8 bits: `sort_control` has one bit of a word for each, and a bucket's number is a byte");
 
 /// What a guest's finish leaves of the shared memory. See `most_guest_items`.
 inline constexpr int hosts_shared_bytes = 4 * 1024;
@@ -96,6 +98,10 @@ constexpr double most_fullness_for_large_blocks(int key_bytes) { return key_byte
 
 /// Up to this many digits, a pass for each takes less time than levels do.
 constexpr int most_plain_digits(bool spreads) { return spreads ? 4 : 6; }
+
+/// A finish replaces passes only if no bucket has more than its share among so many blocks. That needs a digit with far
+/// more values than this.
+inline constexpr int least_finishing_blocks = 16;
 
 /// From these sizes on, a plan repays its launches: for keys that plain passes would otherwise sort, and for wider
 /// ones.
