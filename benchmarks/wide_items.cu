@@ -23,7 +23,9 @@ struct products {
   __host__ __device__ counters<Count> operator()(int row) const {
     const unsigned* const own = rows + std::int64_t{7} * row;
     counters<Count> made{};
+#ifdef __CUDA_ARCH__
 #pragma unroll
+#endif
     for (int index = 0; index < Count; ++index) made.of[index] = own[index % 7] * own[index / 7];
     return made;
   }

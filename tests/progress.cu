@@ -136,7 +136,8 @@ struct every_kind {
     const float* const in = items.data();
     JOB(DeviceRadixSort::SortKeys, in, out, size, 0, 32);
     JOB(DeviceMergeSort::SortKeysCopy, in, out, size, cuda::std::less<>{});
-    JOB(DeviceSegmentedSort::SortKeys, in, out, size, 3, offsets, offsets + 1);
+    const int* const own_offsets = sorted_offsets.emplace_back(std::vector{0, size / 7, size / 2, size}).data();
+    JOB(DeviceSegmentedSort::SortKeys, in, out, size, 3, own_offsets, own_offsets + 1);
     JOB(DeviceTopK::MaxKeys, in, out, size, 1000);
   }
 #endif
@@ -144,6 +145,7 @@ struct every_kind {
   device_buffer<float> items;
   device_buffer<std::uint32_t> keys;
   device_buffer<int> offsets, on_device;
+  std::deque<device_buffer<int>> sorted_offsets;  ///< Sorts have fewer items than `offsets` describes.
   std::deque<job> jobs;
 };
 

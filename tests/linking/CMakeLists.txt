@@ -7,4 +7,5 @@ function(add_linked_program name)
 endfunction()
 
 add_linked_program(relocatable)
-add_linked_program(relocatable_debug -G)
+# Some builds of nvcc warn that a sort's kernel is too large for exact debug information.
+add_linked_program(relocatable_debug -G --disable-warnings)

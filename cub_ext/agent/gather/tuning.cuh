@@ -21,7 +21,7 @@ inline constexpr int gather_passes = 2;
 /// 200 columns of 10,000 rows take 4 to 5.
 inline constexpr int least_gather_indices = for_each_items * for_each_small_size;
 
-// ---- Clustered gathers.
+// ---- Clustered gathers. On an H100, random gathers of 17 to 250 million rows take up to 1.84 without them.
 
 inline constexpr int cluster_threads = 512, cluster_items = 16, cluster_tile_bits = 13;
 inline constexpr int cluster_tile = cluster_threads * cluster_items;

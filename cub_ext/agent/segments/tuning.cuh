@@ -57,7 +57,7 @@ inline constexpr tile_budget segment_tile{4, 33 * 1024, {6}};
 inline constexpr tile_budget segment_lookup_tile{segment_tile.warps, segment_tile.bytes, {6, 132}};
 
 /// The same for an iterator that widens narrow items to at least so many bytes. Lanes fold segments of up to
-/// `most_unstaged_items` straight from it, through L1.
+/// `most_unstaged_items` straight from it, through L1. Segments of mean length 4 to 50 take 1.21 to 1.29 without that.
 inline constexpr tile_budget segment_widening_tile{segment_tile.warps, segment_tile.bytes, {6, 196}};
 inline constexpr int least_widened_bytes = 16, most_unstaged_items = 128;
 

@@ -25,7 +25,8 @@ inline constexpr int fullest_slot = 128;
 /// Keys of 64 bits with more high words than this spread well enough by those alone.
 inline constexpr int most_closed_gaps = 2048;
 
-/// A pack is ranked by counting if no segment has more keys than this.
+/// A pack is ranked by counting if no segment has more keys than this. On an H100, segments of mean length 2 take
+/// 1.73 of the time without that, and those of 8 take 1.23.
 inline constexpr int longest_ranked = 32;
 
 /// A thread ranks a segment of up to this many keys, and a warp a longer one. That is slower than spreading, so a pack

@@ -72,6 +72,10 @@ struct reduce_problem : Reduction,
     summary own{};
 #pragma unroll 1
     for (int first = 0;; first += staged_warps) {
+      // The compiler would otherwise work out an iterator's every address before this loop, and spill them.
+      if constexpr (!std::is_pointer_v<In>) {
+        warp.rank = static_cast<int>(detail::opaque(static_cast<unsigned>(warp.rank)) % warp_threads);
+      }
       if (warp.index >= first && warp.index < first + staged_warps)
         own = summarize_fills(warp, staged[warp.index - first]);
       if (first + staged_warps >= shape.warps) return own;
