@@ -31,8 +31,8 @@ namespace std = ::cuda::std;
 #include <new>
 #include <type_traits>
 
-#if CUDART_VERSION < 12090
-#error "cub_ext needs the CUDA toolkit 12.9 or later"
+#if CUDART_VERSION < 12040
+#error "cub_ext needs the CUDA toolkit 12.4 or later"
 #endif
 #endif
 

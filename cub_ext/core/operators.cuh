@@ -8,8 +8,12 @@
 #undef min
 #undef max
 #endif
-#include <cuda/std/numeric>  // Brings `plus`, `less` and `equal_to`. <cuda/std/functional> compiles far slower.
 #include <cuda/std/type_traits>
+#if CCCL_VERSION >= 2008000
+#include <cuda/std/numeric>  // Brings `plus`, `less` and `equal_to`. <cuda/std/functional> compiles far slower.
+#else
+#include <cuda/std/functional>
+#endif
 #ifndef __CUDACC_RTC__
 #pragma pop_macro("min")
 #pragma pop_macro("max")

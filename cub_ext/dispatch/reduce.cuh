@@ -108,7 +108,7 @@ auto extremum_of_nothing() {
 template <extreme Which, class Input, class Out, class Size>
 cudaError_t extreme_value(call_context call, Input in, Out out, Size size) {
   using item = item_of<Input>;
-  using built_in = std::conditional_t<Which == extreme::first_least, cuda::minimum<>, cuda::maximum<>>;
+  using built_in = std::conditional_t<Which == extreme::first_least, minimum<>, maximum<>>;
   using choice = std::conditional_t<commutes<built_in, item>, built_in, keep_extreme<Which>>;
   const auto reduction =
       detail::make_fold<item>(out, choice{}, unchanged{}, no_initial{}, detail::extremum_of_nothing<Which, item>());

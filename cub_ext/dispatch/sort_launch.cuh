@@ -37,7 +37,6 @@ class sort_launch {
     work_.control = space.take<sort_control>(1);
     work_.anchors = space.take<std::uint64_t>(tables.passes * tables.anchors_per_pass);
     work_.jobs = space.take<packed_job>(tables.jobs);
-    work_.large_jobs = space.take<packed_job>(tables.large_jobs);
     work_.segment_lists = space.take<long_segment>(2 * tables.segments);
     work_.segment_of_tile = space.take<int>(tables.tiles);
     work_.bucket_totals = space.take<unsigned long long>(tables.buckets);
@@ -137,13 +136,6 @@ class sort_launch {
   }
 
   cudaError_t finish_level(int level, bool is_last) const {
-    if (plan_.shape.large_items > 0) {
-      sort_work large = work_;
-      large.jobs = work_.large_jobs;
-      large.shape.finish_items = plan_.shape.large_items;
-      CUB_EXT_TRY(finish(plan_.levels.large_finish.on(stream_), large,
-                         {finish_mode::large_jobs, /*ends_sort=*/false, level, {}, column_buffer::output}));
-    }
     const finish_mode mode = is_last ? finish_mode::last_level : finish_mode::level;
     return finish(plan_.levels.finish.on(stream_, work_.job_capacity), work_,
                   {mode, /*ends_sort=*/is_last, level, {}, column_buffer::output});

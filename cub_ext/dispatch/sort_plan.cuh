@@ -55,7 +55,7 @@ struct digit_plan {
 struct sort_tables {
   bool are_countable;  ///< Whether jobs and tiles have 32-bit numbers.
   int passes;          ///< With the splits. Each has its anchors.
-  std::int64_t anchors_per_pass, jobs, large_jobs, segments, tiles, buckets, states;
+  std::int64_t anchors_per_pass, jobs, segments, tiles, buckets, states;
   std::int64_t item_bytes;  ///< For `bucket_of_item`. Until the first level, these hold the states of passes by digits.
 };
 
@@ -109,9 +109,6 @@ class sort_planner {
     sort_shape& shape = plan.shape;
     finish_with(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks, thresholds_.most_finish_threads));
     levels.large_finish = finish_grid(most_threads, 1, 2 * levels.finish.threads);
-    if (layout::spreads && !Segments::exist && levels.large_finish.threads > levels.finish.threads &&
-        capacity_ >= thresholds_.size_with_large_jobs)
-      shape.large_items = items_of(levels.large_finish);
 
     levels.split =
         detail::plan_scatter<split_items<Problem, true>, split_items<Problem, false>>(capacity_, device_, thresholds_);
@@ -203,7 +200,6 @@ class sort_planner {
       tables.buckets = 4 * packs + 4;
       tables.jobs = larger<std::int64_t>(5 * packs + 4, most_buckets) +
                     divide_up<std::int64_t>(request_.segments, levels.packing.threads) + unforeseen;
-      tables.large_jobs = shape.large_items > 0 ? most_long_segments() : 0;
       // A list of segments also holds the splitters of the level before it.
       tables.segments = larger(most_long_segments(), divide_up<std::int64_t>(tables.buckets * bytes_of<std::int64_t>,
                                                                              bytes_of<long_segment>));

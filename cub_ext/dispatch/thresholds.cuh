@@ -18,7 +18,6 @@ struct plan_thresholds {
   int most_finish_threads = 1024;
   int levels = most_levels;
   int merged_items = most_merged_items;
-  std::int64_t size_with_large_jobs = least_size_with_large_jobs;
   std::int64_t planned_narrow_size = least_planned_narrow_size;
   std::int64_t planned_wide_size = least_planned_wide_size;
   std::int64_t split_size = least_split_size;

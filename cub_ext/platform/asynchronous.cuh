@@ -77,14 +77,22 @@ CUB_EXT_DEVICE void make_load_barrier([[maybe_unused]] std::uint64_t* barrier) {
   fence_before_bulk_copy();
 }
 
-/// It names the block's own shared memory: for sm_120, a copy to the cluster's is a call into the driver.
+// A load names the block's own shared memory: for sm_120, a copy to the cluster's is a call into the driver. Before
+// CUDA 12.8 it can name only the cluster's, in which the block's addresses mean the same.
+#if CUDART_VERSION >= 12080
+#define CUB_EXT_BULK_LOAD "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes"
+#else
+#define CUB_EXT_BULK_LOAD "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+#endif
+
 CUB_EXT_DEVICE void start_bulk_load([[maybe_unused]] void* to, [[maybe_unused]] const void* from,
                                     [[maybe_unused]] int bytes, [[maybe_unused]] std::uint64_t* barrier) {
-  CUB_EXT_HOPPER_PTX(
-      "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%3], %2;"
-      "cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(shared_address(to)),
-      "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(shared_address(barrier)) : "memory");
+  CUB_EXT_HOPPER_PTX("mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%3], %2;" CUB_EXT_BULK_LOAD
+                     " [%0], [%1], %2, [%3];" ::"r"(shared_address(to)),
+                     "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(shared_address(barrier)) : "memory");
 }
+
+#undef CUB_EXT_BULK_LOAD
 
 CUB_EXT_DEVICE void close_bulk_loads([[maybe_unused]] std::uint64_t* barrier) {
   CUB_EXT_HOPPER_PTX("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(barrier)) : "memory");

@@ -8,6 +8,9 @@ CUB_EXT_DETAIL_BEGIN
 /// The most shared memory that a block can have on every supported GPU.
 inline constexpr int max_shared_bytes = 64 * 1024;
 
+/// The carve-out that a kernel gets on Hopper if it asks for half. CUB's scans can join it.
+inline constexpr int most_guest_kilobytes = 132;
+
 /// The most threads of a block, in a kernel that `RunsUsersCode` or not.
 ///
 /// In relocatable code a function may be compiled on its own, with up to 255 registers, and a kernel whose bounds leave

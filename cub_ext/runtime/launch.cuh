@@ -92,7 +92,7 @@ inline cudaError_t allow_shared_bytes(const void* kernel, const launch_shape& sh
 }
 
 inline cudaError_t ask_runtime(const void* kernel, const launch_shape& shape, kernel_properties& properties) {
-  constexpr int first_driver_with_launch_carve_outs = 12050;
+  constexpr int first_with_launch_carve_outs = 12050;
   device_properties device{};
   cudaFuncAttributes attributes{};
   int driver = 0;
@@ -117,8 +117,8 @@ inline cudaError_t ask_runtime(const void* kernel, const launch_shape& shape, ke
                                                             shape.shared_bytes));
   // A kernel that names a carve-out cannot join a multiprocessor that has another. Where registers limit its blocks,
   // the driver picks a small one by itself.
-  properties.names_carve_out =
-      shape.limit.percent < 100 && blocks_each > shape.limit.blocks && driver >= first_driver_with_launch_carve_outs;
+  properties.names_carve_out = shape.limit.percent < 100 && blocks_each > shape.limit.blocks &&
+                               smaller(driver, CUDART_VERSION) >= first_with_launch_carve_outs;
   properties.resident_blocks = device.multiprocessors * (properties.names_carve_out ? shape.limit.blocks : blocks_each);
   return cudaSuccess;
 }
@@ -164,11 +164,13 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
     attributes[count].val.programmaticStreamSerializationAllowed = 1;
     ++count;
   }
+#if CUDART_VERSION >= 12050
   if (shape.limit.percent < 100 && properties.names_carve_out) {
     attributes[count].id = cudaLaunchAttributePreferredSharedMemoryCarveout;
     attributes[count].val.sharedMemCarveout = shape.limit.percent;
     ++count;
   }
+#endif
   const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
                                   shape.threads,
                                   static_cast<std::size_t>(shape.shared_bytes),
@@ -184,9 +186,6 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape, con
 }
 
 #endif
-
-/// The carve-out that a kernel gets on Hopper if it asks for half.
-inline constexpr int most_guest_kilobytes = 132;
 
 /// The same grid as a guest: one that can join multiprocessors which another kernel keeps at a carve-out of
 /// `kilobytes` or more. A grid that would then need a second wave asks for the room of one wave, and stays as it is if

@@ -12,7 +12,7 @@ inline constexpr int most_shared_kilobytes = 228;
 struct residency {
   int blocks = 1;  ///< The compiler leaves registers for this many. Left alone it hoists all of a lane's loads.
   int shared_kilobytes = most_shared_kilobytes;
-  int guest_kilobytes = 132;  ///< The least carve-out that a small call can join: see `as_guest`. As CUB's scans can.
+  int guest_kilobytes = most_guest_kilobytes;  ///< The least carve-out that a small call can join: see `as_guest`.
 
   /// `blocks`, or as many as fit if each has `shared_bytes`.
   constexpr int blocks_of(int shared_bytes) const {

@@ -1,7 +1,7 @@
 // Reductions over the lanes of a warp, which WarpReduce and BlockReduce share.
 #pragma once
 
-#include <cuda/functional>
+#include <cub_ext/core/extrema.cuh>
 
 #include <cub_ext/warp/warp_steps.cuh>
 
@@ -25,7 +25,7 @@ CUB_EXT_DEVICE T warp_reduce_until(T value, Operator& op, int lane, int end, uns
 template <class Operator, class T>
 inline constexpr bool commutes =
     is_built_in<cuda::std::plus, Operator, T> ||
-    (std::is_integral_v<T> && (is_built_in<cuda::minimum, Operator, T> || is_built_in<cuda::maximum, Operator, T>));
+    (std::is_integral_v<T> && (is_built_in<minimum, Operator, T> || is_built_in<maximum, Operator, T>));
 
 template <class Operator, class T>
 inline constexpr bool reduces_in_one_instruction =
@@ -37,8 +37,8 @@ CUB_EXT_DEVICE T warp_reduce(T value, Operator& op, int lane, int valid, unsigne
   if constexpr (Lanes == warp_threads && reduces_in_one_instruction<Operator, T>) {
     if (valid >= Lanes) {
       if constexpr (is_integer_sum<Operator, T>) return static_cast<T>(__reduce_add_sync(members, +value));
-      if constexpr (is_built_in<cuda::minimum, Operator, T>) return static_cast<T>(__reduce_min_sync(members, +value));
-      if constexpr (is_built_in<cuda::maximum, Operator, T>) return static_cast<T>(__reduce_max_sync(members, +value));
+      if constexpr (is_built_in<minimum, Operator, T>) return static_cast<T>(__reduce_min_sync(members, +value));
+      if constexpr (is_built_in<maximum, Operator, T>) return static_cast<T>(__reduce_max_sync(members, +value));
     }
   } else if constexpr (Lanes == warp_threads && is_built_in<cuda::std::plus, Operator, T>) {
     // Sums commute, so partners can swap values and no lane has to sit out. Lane 0's grouping stays the same.

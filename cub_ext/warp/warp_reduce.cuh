@@ -14,8 +14,8 @@ namespace cub_ext {
 template <class T, int Lanes = detail::warp_threads>
 class WarpReduce {
   using plus = cuda::std::plus<>;
-  using minimum = cuda::minimum<>;
-  using maximum = cuda::maximum<>;
+  using minimum = detail::minimum<>;
+  using maximum = detail::maximum<>;
 
   /// An item may be a range itself.
   template <class Range>

@@ -119,7 +119,7 @@ TEST_CASE("Sorts and a top-k replay from a graph on new data, also with one mult
   cudaGraphDestroy(graph);
 }
 
-TEST_CASE("Every plan for 8-byte keys gives CUB's order, from the sizes at which levels and large blocks begin",
+TEST_CASE("Every plan for 8-byte keys gives CUB's order, from the sizes at which a sample and levels begin",
           "[sorts][plans]") {
   const int size = GENERATE(1 << 23, (1 << 26) + 12345);
   const int kind = GENERATE(0, 1, 2, 3, 4);

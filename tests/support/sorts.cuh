@@ -17,12 +17,11 @@ struct __attribute__((visibility("hidden"))) planning {
   static cudaStream_t stream() { return nullptr; }
   const cub_ext::detail::plan_thresholds& cub_ext_thresholds() const { return thresholds; }
 
-  /// Radix sorts of any size then take a sample, and may have levels and large jobs.
+  /// Radix sorts of any size then take a sample, and may have levels.
   void always_sample() {
     thresholds.planned_narrow_size = 0;
     thresholds.planned_wide_size = 0;
     thresholds.split_size = 0;
-    thresholds.size_with_large_jobs = 0;
   }
 
   void filter_short_segments() {

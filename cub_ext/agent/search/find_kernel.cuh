@@ -43,27 +43,45 @@ struct find_tiles {
   CUB_EXT_DEVICE int search(std::int64_t first, std::int64_t size) {
     const auto thread = static_cast<int>(threadIdx.x);
     int found = tile_items;
-    const auto test = [&](int place) {
-      found = static_cast<bool>(detail::call_on_item(predicate, in, first + place)) ? place : found;
-    };
     if (first < 0 || size - first < tile_items) {
 #pragma unroll 4
       for (int place = tile_items - for_each_threads + thread; place >= 0; place -= for_each_threads) {
-        if (first + place >= 0 && first + place < size) test(place);
+        const std::int64_t index = first + place;
+        if (index >= 0 && index < size && passes(in, index)) found = place;
       }
       return found;
     }
     if constexpr (needs_originals<Predicate, In>) {
-#pragma unroll
-      for (int place = tile_items - for_each_threads; place >= 0; place -= for_each_threads) test(place + thread);
-      return found;
+      return search_originals(first, thread);
     } else {
       return search_copies(first, thread);
     }
   }
 
  private:
-  /// The same in a whole tile, whose items are all loaded before the first test.
+  template <class It>
+  CUB_EXT_DEVICE bool passes(It items, std::int64_t index) {
+    return static_cast<bool>(detail::call_on_item(predicate, items, index));
+  }
+
+  /// Where a thread's item of that number lies, counted from its first.
+  static CUB_EXT_DEVICE int place_of(int index) { return index / width * row_items + index % width; }
+
+  /// The same in a whole tile, for a predicate that gets the items where they lie. The compiler is told that they are
+  /// aligned, so it joins their loads into vectors wherever the predicate allows that.
+  CUB_EXT_DEVICE int search_originals(std::int64_t first, int thread) {
+    int found = tile_items;
+    auto own = in + (first + thread * width);
+    if constexpr (has_vectors) {  // This changes no bit. nvcc does not act on `__builtin_assume_aligned`.
+      own = reinterpret_cast<decltype(own)>(reinterpret_cast<std::uintptr_t>(own) & ~std::uintptr_t{vector_bytes - 1});
+    }
+#pragma unroll
+    for (int index = rows * width - 1; index >= 0; --index)
+      found = passes(own, place_of(index)) ? place_of(index) : found;
+    return smaller(found + thread * width, tile_items);
+  }
+
+  /// The same for any other predicate. All items are loaded before the first test.
   CUB_EXT_DEVICE int search_copies(std::int64_t first, int thread) {
     int found = tile_items;
     const auto test = [&](item value, int place) { found = predicate(value) ? place : found; };
@@ -79,7 +97,7 @@ struct find_tiles {
     }
 #pragma unroll
     for (int index = rows * width - 1; index >= 0; --index) {
-      const int place = index / width * row_items + index % width;
+      const int place = place_of(index);
       if constexpr (has_vectors) {
         test(loaded[index / width].get(index % width), place);
       } else {
@@ -108,7 +126,7 @@ __global__ void __launch_bounds__(for_each_threads) find_kernel(Tiles tiles, Siz
     if (__syncthreads_count(found < Tiles::tile_items || known < static_cast<std::uint64_t>(first + stride)) > 0) break;
   }
 
-  cuda::minimum<> least;
+  minimum<> least;
   int* const of_warps = reinterpret_cast<int*>(dynamic_shared());
   found = detail::warp_reduce<warp_threads>(found, least, lane_rank(), warp_threads);
   if (lane_rank() == 0) of_warps[threadIdx.x / warp_threads] = found;

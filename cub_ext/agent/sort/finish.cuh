@@ -50,7 +50,6 @@ enum class finish_mode : std::uint8_t {
   runs,        ///< Each block sorts one run of a small sort, which has no tables.
   level,       ///< Blocks sort a level's jobs, and a sample of each of its long segments.
   last_level,  ///< The same, but no split follows, so one block sorts each long segment whole.
-  large_jobs,  ///< Blocks of twice the size sort only a level's large jobs.
 };
 
 struct finish_launch {
@@ -79,9 +78,8 @@ class finishing_block {
       : problem_(problem), segments_(segments), work_(work), launch_(launch), memory_(memory) {
     if (launch.mode == finish_mode::runs) return;
     const level_counts& counts = work.control->levels[launch.level];
-    const bool is_large = launch.mode == finish_mode::large_jobs;
-    long_segments_ = is_large ? 0 : counts.segments;
-    tasks_ = long_segments_ + (is_large ? counts.large_jobs : counts.jobs);
+    long_segments_ = counts.segments;
+    tasks_ = long_segments_ + counts.jobs;
     from_ = work.source(launch.level);
   }
 

@@ -84,10 +84,6 @@ inline constexpr double bucket_headroom = 3;
 inline constexpr int samples_for_less_headroom = 10;
 inline constexpr double guest_bucket_headroom = 2.75;
 
-/// From this size on, a launch for each level has blocks of twice the size finish the buckets that just miss the
-/// others. On an H100, sorts take up to 1.09 of the time without them.
-inline constexpr std::int64_t least_size_with_large_jobs = 1 << 26;
-
 /// The mean bucket of a sort's first level fills some share of a block. Between these shares, a sort by a comparator
 /// has blocks of twice the size, which spare it most of a second level. On an H100 it then takes 0.83 to 1.0 of the
 /// time, and beyond them up to 1.2.

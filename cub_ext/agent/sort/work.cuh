@@ -56,7 +56,7 @@ struct long_segment {
 /// How much of each table a level has taken.
 struct level_counts {
   unsigned long long items, states;
-  unsigned jobs, large_jobs, segments, tiles, buckets;
+  unsigned jobs, segments, tiles, buckets;
 };
 
 /// The first kernel of a sort zeroes this, and then fills in its plan.
@@ -80,7 +80,6 @@ struct sort_control {
 /// Decides how work is divided. See `sort_planner`.
 struct sort_shape {
   int finish_items;  ///< The most that one block sorts.
-  int large_items;   ///< The most for a block that has a multiprocessor to itself, or zero if the sort has none.
   int pack_items;    ///< Neighbouring buckets share a job up to this size.
   int tile_items;    ///< Of a split.
   int widest_split;  ///< In buckets.
@@ -95,7 +94,7 @@ struct sort_work {
   unsigned job_capacity, segment_capacity, anchors_per_pass;
   sort_control* control;
   std::uint64_t* anchors;
-  packed_job *jobs, *large_jobs;
+  packed_job* jobs;
   long_segment* segment_lists;
   int* segment_of_tile;
   unsigned long long* bucket_totals;  ///< This and the next have an entry for each bucket.
@@ -153,10 +152,6 @@ struct sort_work {
   CUB_EXT_DEVICE void add_range(int level, std::int64_t begin, std::int64_t size) const {
     if (size <= 0) return;
     if (size <= shape.finish_items) return add_job(level, {begin, static_cast<int>(size), job_kind::sort});
-    if (size <= shape.large_items) {
-      const unsigned index = atomicAdd(&control->levels[level].large_jobs, 1U);
-      return large_jobs[index].set({begin, static_cast<int>(size), job_kind::sort});
-    }
     if (!add_long_segment(level, begin, size)) trap();
   }
 

@@ -128,8 +128,8 @@ struct reduce_problem : Reduction,
 
 template <class Operator, class T>
 CUB_EXT_DEVICE constexpr T identity_of() {
-  if (is_built_in<cuda::minimum, Operator, T>) return (cuda::std::numeric_limits<T>::max)();
-  if (is_built_in<cuda::maximum, Operator, T>) return cuda::std::numeric_limits<T>::lowest();
+  if (is_built_in<minimum, Operator, T>) return (cuda::std::numeric_limits<T>::max)();
+  if (is_built_in<maximum, Operator, T>) return cuda::std::numeric_limits<T>::lowest();
   return static_cast<T>(-0.0);  // Adding 0.0 would lose the sign of -0.0.
 }
 
