@@ -50,7 +50,7 @@ struct kernel_properties {
   int most_threads;         ///< In a block.
   int static_shared_bytes;  ///< What a user's functions declare `__shared__`.
   int most_dynamic_bytes;   ///< What is left beside that.
-  bool names_carve_out;     ///< Its `shared_limit` lowers the number of its blocks.
+  bool names_carve_out;     ///< Its `shared_limit` decides the number of its blocks.
 };
 
 /// What the current device offers any kernel.
@@ -115,9 +115,8 @@ inline cudaError_t ask_runtime(const void* kernel, const launch_shape& shape, ke
   properties.resident_warps = blocks_each * few_warps;
   CUB_EXT_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, static_cast<int>(shape.threads.x),
                                                             shape.shared_bytes));
-  // A kernel that names a carve-out cannot join a multiprocessor that has another. Where registers limit its blocks,
-  // the driver picks a small one by itself.
-  properties.names_carve_out = shape.limit.percent < 100 && blocks_each > shape.limit.blocks &&
+  // Where registers allow fewer blocks than the limit does, the driver picks a smaller carve-out by itself.
+  properties.names_carve_out = shape.limit.percent < 100 && blocks_each >= shape.limit.blocks &&
                                smaller(driver, CUDART_VERSION) >= first_with_launch_carve_outs;
   properties.resident_blocks = device.multiprocessors * (properties.names_carve_out ? shape.limit.blocks : blocks_each);
   return cudaSuccess;
@@ -202,7 +201,7 @@ inline launch_shape as_guest(launch_shape shape, const kernel_properties& proper
   const int blocks_each = larger(blocks_in(kilobytes), static_cast<int>(one_wave));
   const int enough_threads = (properties.resident_warps / (blocks_each + 1) + 1) * warp_threads;
   shape.threads = larger<unsigned>(shape.threads.x, smaller(enough_threads, properties.most_threads));
-  shape.limit = {};
+  shape.limit = {};  // A kernel that names a carve-out cannot join a multiprocessor that has another.
   return shape;
 }
 

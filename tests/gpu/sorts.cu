@@ -75,7 +75,6 @@ TEST_CASE("Sorts and a top-k replay from a graph on new data, also with one mult
   constexpr int segments = 2000;
   constexpr int k = 100;
   std::vector<int> bounds(segments + 1);
-  for (int segment = 0; segment <= segments; ++segment) bounds[segment] = capacity / (segments + 1 - segment);
   const own_stream stream;
   const device_buffer<word> in(capacity), by_digits(capacity), by_less(capacity), in_segments(capacity), least(k);
   const device_buffer<int> count(1), offsets(bounds);
@@ -99,15 +98,19 @@ TEST_CASE("Sorts and a top-k replay from a graph on new data, also with one mult
     auto keys = key_bits(random, items, 64);
     REQUIRE_CUDA(cudaMemcpyAsync(in.data(), keys.data(), items * sizeof(word), cudaMemcpyHostToDevice, stream));
     REQUIRE_CUDA(cudaMemcpyAsync(count.data(), &items, sizeof items, cudaMemcpyHostToDevice, stream));
+    for (int segment = 0; segment <= segments; ++segment)
+      bounds[segment] = std::min(capacity / (segments + 1 - segment), items);
+    REQUIRE_CUDA(
+        cudaMemcpyAsync(offsets.data(), bounds.data(), bounds.size() * sizeof(int), cudaMemcpyHostToDevice, stream));
     {
       const occupant others(items == capacity ? 1 : -1);
       REQUIRE_CUDA(cudaGraphLaunch(replay, stream));
       REQUIRE_CUDA(cudaStreamSynchronize(stream));
     }
     auto found = in_segments.to_host(items);
-    std::copy_n(keys.begin(), std::min(bounds[0], items), found.begin());
-    for (int segment = 0; segment < segments && bounds[segment] < items; ++segment)
-      std::sort(keys.begin() + bounds[segment], keys.begin() + std::min(bounds[segment + 1], items));
+    std::copy_n(keys.begin(), bounds[0], found.begin());
+    for (int segment = 0; segment < segments; ++segment)
+      std::sort(keys.begin() + bounds[segment], keys.begin() + bounds[segment + 1]);
     REQUIRE(first_difference(found, keys) == -1);
     std::sort(keys.begin(), keys.end());
     REQUIRE(first_difference(by_digits.to_host(items), keys) == -1);
