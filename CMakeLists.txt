@@ -18,7 +18,12 @@ add_library(cub_ext_everywhere INTERFACE)
 add_library(cub_ext::everywhere ALIAS cub_ext_everywhere)
 set_target_properties(cub_ext_everywhere PROPERTIES EXPORT_NAME everywhere)
 target_link_libraries(cub_ext_everywhere INTERFACE cub_ext)
-target_compile_options(cub_ext_everywhere INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include thrust_ext/everywhere.cuh>")
+# The overlay must come before every CCCL, in whatever order a target links them. nvcc puts the host compiler's options
+# before all of its own include folders.
+set(overlay_in_tree $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/overlay>)
+set(overlay_installed $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_INCLUDEDIR}/cub_ext-overlay>)
+target_compile_options(cub_ext_everywhere INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-I${overlay_in_tree}${overlay_installed}>")
 
 option(CUB_EXT_NCCL "Provide cub_ext::nccl, for the calls across GPUs" OFF)
 if(CUB_EXT_NCCL)

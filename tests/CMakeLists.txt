@@ -74,8 +74,18 @@ if(CUB_EXT_GPU AND NOT CUB_EXT_QUICK_GPU_TESTS)
   endforeach()
 endif()
 
+# The table at exit counts the program's own calls, and neither queries nor the calls inside them.
+foreach(side IN LISTS CUB_EXT_SIDES)
+  if(side STREQUAL "simulator" OR NOT CUB_EXT_QUICK_GPU_TESTS)
+    add_test(NAME report_${side} COMMAND tracing_${side})
+    set_tests_properties(report_${side} PROPERTIES ENVIRONMENT CUB_EXT_REPORT=1 SKIP_RETURN_CODE 77 PASS_REGULAR_EXPRESSION
+      "Served by\nDeviceScan::InclusiveSum +2 +2 +3 +4  cub_ext\nsort +1 +4 +4 +4  cub_ext\nthrust::reduce +1 +3 +3 +3  cub_ext\n")
+  endif()
+endforeach()
+
 add_subdirectory(process)
 if(CUB_EXT_GPU)
+  add_subdirectory(overlay)
   add_subdirectory(linking)
 endif()
 

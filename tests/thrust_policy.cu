@@ -146,15 +146,16 @@ TEST_CASE("Scans", "[thrust]"){
                                     SAME(exclusive_scan_by_key, a, a + n, r, x, one + 5, same_key{}, compose{})}
 
 TEST_CASE("Reductions and for-each", "[thrust]"){
-    SAME(reduce, r, r + n) SAME(reduce, r, r + n, one) SAME(reduce, r, r + n, one + 5, compose{})
-        SAME(transform_reduce, r, r + n, halve{}, std::int64_t{3}, cuda::std::plus<>{}) SAME(count, a, a + n, one + 5)
-            SAME(count_if, r, r + n, some) SAME(reduce_by_key, a, a + n, r, x, y)
-                SAME(reduce_by_key, a, a + n, r, x, y, cuda::std::equal_to<>{})
-                    SAME(reduce_by_key, a, a + n, r, x, y, same_key{}, compose{}) SAME(min_element, r, r + n)
-                        SAME(min_element, r, r + n, by_key{}) SAME(max_element, r, r + n)
-                            SAME(max_element, a, a + n, by_key{}) SAME(minmax_element, r, r + n)
-                                SAME(minmax_element, a, a + n, by_key{}) SAME(for_each, r, r + n, increment{})
-                                    SAME(for_each_n, r, n, increment{})}
+    SAME(inner_product, a, a + n, r, one + 5) SAME(inner_product, a, a + n, r, one, compose{}, cuda::std::minus<>{})
+        SAME(reduce, r, r + n) SAME(reduce, r, r + n, one) SAME(reduce, r, r + n, one + 5, compose{})
+            SAME(transform_reduce, r, r + n, halve{}, std::int64_t{3}, cuda::std::plus<>{})
+                SAME(count, a, a + n, one + 5) SAME(count_if, r, r + n, some) SAME(reduce_by_key, a, a + n, r, x, y)
+                    SAME(reduce_by_key, a, a + n, r, x, y, cuda::std::equal_to<>{})
+                        SAME(reduce_by_key, a, a + n, r, x, y, same_key{}, compose{}) SAME(min_element, r, r + n)
+                            SAME(min_element, r, r + n, by_key{}) SAME(max_element, r, r + n)
+                                SAME(max_element, a, a + n, by_key{}) SAME(minmax_element, r, r + n)
+                                    SAME(minmax_element, a, a + n, by_key{}) SAME(for_each, r, r + n, increment{})
+                                        SAME(for_each_n, r, n, increment{})}
 #define SAME_WITH_AND_WITHOUT_LESS(name, ...) \
   SAME(name, a, a + n, b, b + n, __VA_ARGS__) \
   SAME(name, a, a + n, b, b + n - 99, __VA_ARGS__, cuda::std::less<>{})

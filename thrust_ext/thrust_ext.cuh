@@ -8,52 +8,74 @@
 #undef min
 #undef max
 
-#include <thrust_ext/detail/elementwise.cuh>
+#include <thrust/adjacent_difference.h>
+#include <thrust/binary_search.h>
+#include <thrust/copy.h>
+#include <thrust/count.h>
+#include <thrust/equal.h>
+#include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
+#include <thrust/find.h>
+#include <thrust/for_each.h>
+#include <thrust/gather.h>
+#include <thrust/inner_product.h>
+#include <thrust/logical.h>
+#include <thrust/memory.h>
+#include <thrust/merge.h>
+#include <thrust/mismatch.h>
+#include <thrust/partition.h>
+#include <thrust/reduce.h>
+#include <thrust/remove.h>
+#include <thrust/scan.h>
+#include <thrust/set_operations.h>
+#include <thrust/sort.h>
+#include <thrust/transform_reduce.h>
+#include <thrust/transform_scan.h>
+#include <thrust/unique.h>
+
+#include <thrust_ext/detail/adjacent_difference.cuh>
+#include <thrust_ext/detail/binary_search.cuh>
+#include <thrust_ext/detail/find.cuh>
 #include <thrust_ext/detail/for_each.cuh>
+#include <thrust_ext/detail/gather.cuh>
 #include <thrust_ext/detail/merge.cuh>
+#include <thrust_ext/detail/overloads.cuh>
 #include <thrust_ext/detail/partition.cuh>
 #include <thrust_ext/detail/reduce.cuh>
 #include <thrust_ext/detail/scan.cuh>
-#include <thrust_ext/detail/search.cuh>
 #include <thrust_ext/detail/select.cuh>
-#include <thrust_ext/detail/sequential.cuh>
+#include <thrust_ext/detail/set_operations.cuh>
 #include <thrust_ext/detail/sort.cuh>
-
-#if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
-#include <thrust_ext/detail/adopt.cuh>
-#endif
 
 #pragma pop_macro("min")
 #pragma pop_macro("max")
 
+namespace thrust_ext {
+
 #ifdef __CUDA_ARCH__
-// The host's call stays in the source, since only kernels that this pass sees get compiled.
-#define THRUST_EXT_CHOOSE(name)                  \
-  if (false) detail::name(self, first, rest...); \
-  return detail::sequential::name(first, rest...)
+#define THRUST_EXT_CONSTANT static constexpr __device__
 #else
-#define THRUST_EXT_CHOOSE(name) return detail::name(self, first, rest...)
+#define THRUST_EXT_CONSTANT inline constexpr
 #endif
 
-/// Sends `thrust::name` to `detail::name`, or inside a kernel to the sequential one.
-///
-/// Thrust finds this by argument-dependent lookup, and it beats the stock overloads by taking the policy's exact type.
-/// It withdraws where a user's overload would beat them.
-#define THRUST_EXT_ROUTE(name)                                                                       \
-  CUB_EXT_ANY_SPACE                                                                                  \
-  template <class Resource, class First, class... Rest,                                              \
-            detail::if_routed<detail::twins::name##_trial, policy<Resource>, First, Rest...> = 0>    \
-  CUB_EXT_ABI_TAG CUB_EXT_HOST_DEVICE auto name(policy<Resource>& self, First&& first, Rest... rest) \
-      -> decltype(THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, first, rest...)) {             \
-    THRUST_EXT_CHOOSE(name);                                                                         \
-  }
+/// Calls wait for their stream, and for no other.
+THRUST_EXT_CONSTANT policy<> par(true);
 
-namespace thrust_ext {
-#include <thrust_ext/detail/algorithms.inc>
+/// Calls wait only if they return something that depends on the data.
+THRUST_EXT_CONSTANT policy<> par_nosync(false);
+
+#undef THRUST_EXT_CONSTANT
+
 }  // namespace thrust_ext
 
-#undef THRUST_EXT_CHOOSE
-#undef THRUST_EXT_COUNT
+#ifdef CUB_EXT_OVERLAY_ROUTES_THRUST  // It has defined the sequential algorithms.
+#define THRUST_EXT_ROUTE(name) THRUST_EXT_OVERLOAD_OURS(name)
+#else
+#define THRUST_EXT_ROUTE(name) THRUST_EXT_IN_SEQUENCE(name) THRUST_EXT_OVERLOAD_OURS(name)
+#endif
+#include <thrust_ext/detail/algorithms.inc>
 #undef THRUST_EXT_ROUTE
+
+#undef THRUST_EXT_COUNT
 #undef THRUST_EXT_RUN
 #undef THRUST_EXT_RUN_FOR

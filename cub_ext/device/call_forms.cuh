@@ -20,6 +20,7 @@
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/device/environment.cuh>
 #include <cub_ext/runtime/storage_layout.cuh>
+#include <cub_ext/runtime/trace.cuh>
 #include <cub_ext/runtime/two_phases.cuh>
 
 CUB_EXT_DETAIL_BEGIN

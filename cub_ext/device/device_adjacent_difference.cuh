@@ -37,6 +37,7 @@ struct DeviceAdjacentDifference {
     using needs = detail::needs::differences<InputIt, OutputIt, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractLeftCopy", num_items);
       return detail::adjacent_difference<detail::neighbour::left>(call, d_input, d_output, num_items, difference_op);
     } else {
       return detail::refuse<needs>();
@@ -61,6 +62,7 @@ struct DeviceAdjacentDifference {
     using needs = detail::needs::differences<It, It, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractLeft", num_items);
       return detail::adjacent_difference<detail::neighbour::left>(call, d_input, d_input, num_items, difference_op);
     } else {
       return detail::refuse<needs>();
@@ -86,6 +88,7 @@ struct DeviceAdjacentDifference {
     using needs = detail::needs::differences<InputIt, OutputIt, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractRightCopy", num_items);
       return detail::adjacent_difference<detail::neighbour::right>(call, d_input, d_output, num_items, difference_op);
     } else {
       return detail::refuse<needs>();
@@ -110,6 +113,7 @@ struct DeviceAdjacentDifference {
     using needs = detail::needs::differences<It, It, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractRight", num_items);
       return detail::adjacent_difference<detail::neighbour::right>(call, d_input, d_input, num_items, difference_op);
     } else {
       return detail::refuse<needs>();

@@ -50,6 +50,7 @@ struct DeviceBatchedTopK {
     using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MaxKeys", num_segments);
       return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out), detail::no_values{},
                                        segment_sizes, k, detail::as_host_size(num_segments), detail::whole_key{});
     } else {
@@ -79,6 +80,7 @@ struct DeviceBatchedTopK {
     using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MinKeys", num_segments);
       return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out), detail::no_values{},
                                         segment_sizes, k, detail::as_host_size(num_segments), detail::whole_key{});
     } else {
@@ -113,6 +115,7 @@ struct DeviceBatchedTopK {
         detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MaxPairs", num_segments);
       return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
                                        detail::make_batched_column(d_values_in, d_values_out), segment_sizes, k,
                                        detail::as_host_size(num_segments), detail::whole_key{});
@@ -148,6 +151,7 @@ struct DeviceBatchedTopK {
         detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MinPairs", num_segments);
       return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
                                         detail::make_batched_column(d_values_in, d_values_out), segment_sizes, k,
                                         detail::as_host_size(num_segments), detail::whole_key{});
@@ -181,6 +185,7 @@ struct DeviceBatchedTopK {
                                         detail::needs::picked_positions<detail::needs::item<Positions>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::ArgMax", num_segments);
       return detail::arg_top_k<true, true, detail::output_value_of<detail::value_of<Positions>, std::int64_t>>(
           call, detail::make_batched_column(d_keys_in, d_keys_out), d_positions_out, segment_sizes, k,
           detail::as_host_size(num_segments), detail::whole_key{});
@@ -214,6 +219,7 @@ struct DeviceBatchedTopK {
                                         detail::needs::picked_positions<detail::needs::item<Positions>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::ArgMin", num_segments);
       return detail::arg_top_k<false, true, detail::output_value_of<detail::value_of<Positions>, std::int64_t>>(
           call, detail::make_batched_column(d_keys_in, d_keys_out), d_positions_out, segment_sizes, k,
           detail::as_host_size(num_segments), detail::whole_key{});

@@ -40,6 +40,7 @@ struct DeviceCopy {
                                         detail::needs::ranges<InputsIt, OutputsIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceCopy::Batched", num_ranges);
       return detail::batched_copy<detail::plain_item_bytes<detail::value_of<InputsIt>, detail::value_of<OutputsIt>>>(
           call, input_it, output_it, sizes, num_ranges);
     } else {
@@ -62,6 +63,7 @@ struct DeviceCopy {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceCopy::Copy", mdspan_in.size());
       return detail::copy_points(call, mdspan_in, mdspan_out);
     } else {
       return detail::refuse<needs>();

@@ -39,6 +39,7 @@ struct DeviceExpand {
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::offsets<OffsetIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceExpand::ForEach", num_segments);
       return detail::expand(call, d_offsets, num_segments, op);
     } else {
       return detail::refuse<needs>();
@@ -67,6 +68,7 @@ struct DeviceExpand {
                                         detail::needs::count_or_append<TotalIt>, detail::needs::long_count<TotalIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceExpand::Repeat", num_values);
       return detail::repeat(call, d_values, d_counts, d_out, d_num_items_out, num_values);
     } else {
       return detail::refuse<needs>();

@@ -39,6 +39,7 @@ struct DeviceFind {
                                         detail::needs::count<OutputIt>, detail::needs::function_of<Predicate, InputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::FindIf", num_items);
       return detail::find_first(call, d_in, d_out, scan_op, num_items);
     } else {
       return detail::refuse<needs>();
@@ -69,6 +70,7 @@ struct DeviceFind {
                                         detail::needs::function_of<Less, RangeIt, ValuesIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::LowerBound", values_num_items);
       return detail::find_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                  detail::make_one_result<detail::sought::lower>(d_output), detail::as_operator(comp));
     } else {
@@ -100,6 +102,7 @@ struct DeviceFind {
                                         detail::needs::function_of<Less, ValuesIt, RangeIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::UpperBound", values_num_items);
       return detail::find_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                  detail::make_one_result<detail::sought::upper>(d_output), detail::as_operator(comp));
     } else {
@@ -133,6 +136,7 @@ struct DeviceFind {
                                         detail::needs::both_orders<Less, RangeIt, ValuesIt>, LowerIt, UpperIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::EqualRange", values_num_items);
       return detail::find_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                  detail::make_both_bounds(d_lower_out, d_upper_out), detail::as_operator(comp));
     } else {
@@ -165,6 +169,7 @@ struct DeviceFind {
                                         detail::needs::function_of<Less, RangeIt, ValuesIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::LowerBoundSortedValues", values_num_items);
       return detail::find_sorted_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                         detail::make_one_result<detail::sought::lower>(d_output),
                                         detail::as_operator(comp));
@@ -198,6 +203,7 @@ struct DeviceFind {
                                         detail::needs::function_of<Less, ValuesIt, RangeIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::UpperBoundSortedValues", values_num_items);
       return detail::find_sorted_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                         detail::make_one_result<detail::sought::upper>(d_output),
                                         detail::as_operator(comp));
@@ -233,6 +239,7 @@ struct DeviceFind {
                                         detail::needs::both_orders<Less, RangeIt, ValuesIt>, LowerIt, UpperIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::EqualRangeSortedValues", values_num_items);
       return detail::find_sorted_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                         detail::make_both_bounds(d_lower_out, d_upper_out), detail::as_operator(comp));
     } else {
@@ -261,6 +268,7 @@ struct DeviceFind {
                                         detail::needs::integers<KeyIt>, detail::needs::count<OffsetIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFind::SortedKeysToOffsets", num_items);
       return detail::keys_to_offsets(call, d_keys, num_items, d_offsets_out, num_keys);
     } else {
       return detail::refuse<needs>();

@@ -47,6 +47,7 @@ struct DeviceFor {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::Bulk", shape);
       return detail::for_each(
           call, detail::on_indices<std::conditional_t<std::is_integral_v<Shape>, Shape, std::int64_t>, Operator>{op},
           shape);
@@ -70,6 +71,7 @@ struct DeviceFor {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -91,6 +93,7 @@ struct DeviceFor {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEach", last - first);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -114,6 +117,7 @@ struct DeviceFor {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopyN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -136,6 +140,7 @@ struct DeviceFor {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopy", last - first);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -158,6 +163,7 @@ struct DeviceFor {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInExtents", detail::count_points(extents));
       return detail::for_each(call, detail::on_points<cuda::std::layout_right>(extents, op),
                               detail::count_points(extents));
     } else {
@@ -181,6 +187,7 @@ struct DeviceFor {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInLayout", layout_mapping.required_span_size());
       return detail::for_each(call, detail::on_points<typename Mapping::layout_type>(layout_mapping.extents(), op),
                               detail::count_points(layout_mapping.extents()));
     } else {

@@ -48,6 +48,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramEven", num_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_pixels), &d_histogram, &num_levels,
                                &lower_level, &upper_level);
     } else {
@@ -82,6 +83,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramEven", num_row_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
                                &d_histogram, &num_levels, &lower_level, &upper_level);
     } else {
@@ -112,6 +114,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramRange", num_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_pixels), &d_histogram, &num_levels,
                                &d_levels);
     } else {
@@ -144,6 +147,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramRange", num_row_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
                                &d_histogram, &num_levels, &d_levels);
     } else {
@@ -179,6 +183,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram.data(),
                                num_levels.data(), lower_level.data(), upper_level.data());
     } else {
@@ -214,6 +219,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
           d_histogram.data(), num_levels.data(), lower_level.data(), upper_level.data());
@@ -248,6 +254,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram.data(),
                                num_levels.data(), d_levels.data());
     } else {
@@ -284,6 +291,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
           d_histogram.data(), num_levels.data(), d_levels.data());
@@ -318,6 +326,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram,
                                num_levels, lower_level, upper_level);
     } else {
@@ -353,6 +362,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes), d_histogram,
           num_levels, lower_level, upper_level);
@@ -385,6 +395,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram,
                                num_levels, d_levels);
     } else {
@@ -419,6 +430,7 @@ struct DeviceHistogram {
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes), d_histogram,
           num_levels, d_levels);

@@ -39,6 +39,7 @@ struct DeviceMemcpy {
                                         detail::needs::buffers<InputsIt, OutputsIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMemcpy::Batched", num_buffers);
       return detail::batched_copy<1>(call, input_buffer_it, output_buffer_it, buffer_sizes, num_buffers);
     } else {
       return detail::refuse<needs>();

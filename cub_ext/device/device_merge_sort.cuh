@@ -37,6 +37,7 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortKeys", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -60,6 +61,7 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::StableSortKeys", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -86,6 +88,7 @@ struct DeviceMergeSort {
         detail::needs::all_of<detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>, detail::needs::column<ValueIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortPairs", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -112,6 +115,7 @@ struct DeviceMergeSort {
         detail::needs::all_of<detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>, detail::needs::column<ValueIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::StableSortPairs", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -137,6 +141,7 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortKeysCopy", num_items);
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
                                      num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
@@ -162,6 +167,7 @@ struct DeviceMergeSort {
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::StableSortKeysCopy", num_items);
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
                                      num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
@@ -192,6 +198,7 @@ struct DeviceMergeSort {
                                         detail::needs::column<ValueInputIt, ValueIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortPairsCopy", num_items);
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys),
                                      detail::make_column(d_input_values, d_output_values), num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::input);

@@ -41,6 +41,7 @@ struct DevicePartition {
         detail::needs::partition<InputIt, CountIt, Size, detail::needs::function_of<Predicate, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::If", num_items);
       return detail::select<detail::front_and_back>(call, detail::by_item(select_op), d_in, d_num_selected_out,
                                                     num_items, d_out);
     } else {
@@ -69,6 +70,7 @@ struct DevicePartition {
     using needs = detail::needs::partition<InputIt, CountIt, Size, detail::needs::flags<FlagIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::Flagged", num_items);
       return detail::select<detail::front_and_back>(call, detail::by_flag(d_flags), d_in, d_num_selected_out, num_items,
                                                     d_out);
     } else {
@@ -99,6 +101,7 @@ struct DevicePartition {
         detail::needs::partition<InputIt, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedIf", num_items);
       return detail::select<detail::front_and_back>(call, detail::by_flag(d_flags, select_op), d_in, d_num_selected_out,
                                                     num_items, d_out);
     } else {
@@ -125,6 +128,7 @@ struct DevicePartition {
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::function_of<Predicate, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::If", num_items);
       return detail::partition_in_place<detail::rejected_order::reversed>(call, detail::by_item(select_op), d_data,
                                                                           d_num_selected_out, num_items);
     } else {
@@ -151,6 +155,7 @@ struct DevicePartition {
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::flags<FlagIt>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::Flagged", num_items);
       return detail::partition_in_place<detail::rejected_order::reversed>(call, detail::by_flag(d_flags), d_data,
                                                                           d_num_selected_out, num_items);
     } else {
@@ -178,6 +183,7 @@ struct DevicePartition {
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedIf", num_items);
       return detail::partition_in_place<detail::rejected_order::reversed>(call, detail::by_flag(d_flags, select_op),
                                                                           d_data, d_num_selected_out, num_items);
     } else {
@@ -213,6 +219,7 @@ struct DevicePartition {
                                            FirstIt, SecondIt, RestIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::If", num_items);
       return detail::select<detail::three_parts>(call, detail::by_items(select_first_part_op, select_second_part_op),
                                                  d_in, d_num_selected_out, num_items, d_first_part_out,
                                                  d_second_part_out, d_unselected_out);
@@ -244,6 +251,7 @@ struct DevicePartition {
                                            SelectedIt, RejectedIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::IfCopy", num_items);
       return detail::select<detail::selected_and_rejected>(call, detail::by_item(select_op), d_in, d_num_selected_out,
                                                            num_items, d_selected_out, d_rejected_out);
     } else {
@@ -274,6 +282,7 @@ struct DevicePartition {
         detail::needs::partition<InputIt, CountIt, Size, detail::needs::flags<FlagIt>, SelectedIt, RejectedIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedCopy", num_items);
       return detail::select<detail::selected_and_rejected>(call, detail::by_flag(d_flags), d_in, d_num_selected_out,
                                                            num_items, d_selected_out, d_rejected_out);
     } else {
@@ -305,6 +314,7 @@ struct DevicePartition {
                                            SelectedIt, RejectedIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedIfCopy", num_items);
       return detail::select<detail::selected_and_rejected>(call, detail::by_flag(d_flags, select_op), d_in,
                                                            d_num_selected_out, num_items, d_selected_out,
                                                            d_rejected_out);
@@ -332,6 +342,7 @@ struct DevicePartition {
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::function_of<Predicate, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::StableIf", num_items);
       return detail::partition_in_place<detail::rejected_order::kept>(call, detail::by_item(select_op), d_data,
                                                                       d_num_selected_out, num_items);
     } else {
@@ -358,6 +369,7 @@ struct DevicePartition {
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::flags<FlagIt>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::StableFlagged", num_items);
       return detail::partition_in_place<detail::rejected_order::kept>(call, detail::by_flag(d_flags), d_data,
                                                                       d_num_selected_out, num_items);
     } else {
@@ -385,6 +397,7 @@ struct DevicePartition {
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DevicePartition::StableFlaggedIf", num_items);
       return detail::partition_in_place<detail::rejected_order::kept>(call, detail::by_flag(d_flags, select_op), d_data,
                                                                       d_num_selected_out, num_items);
     } else {

@@ -43,6 +43,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                        detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -70,6 +71,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                        decomposer);
     } else {
@@ -101,6 +103,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                        decomposer, begin_bit, end_bit);
     } else {
@@ -128,6 +131,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                        detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -155,6 +159,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer);
     } else {
       return detail::refuse<needs>();
@@ -184,6 +189,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer,
                                        begin_bit, end_bit);
     } else {
@@ -212,6 +218,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                       detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -239,6 +246,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                       decomposer);
     } else {
@@ -270,6 +278,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                       decomposer, begin_bit, end_bit);
     } else {
@@ -297,6 +306,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                       detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -324,6 +334,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer);
     } else {
       return detail::refuse<needs>();
@@ -353,6 +364,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer,
                                       begin_bit, end_bit);
     } else {
@@ -384,6 +396,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                        detail::values_of(d_values_in, d_values_out), num_items, detail::whole_key{},
                                        begin_bit, end_bit);
@@ -415,6 +428,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                        detail::values_of(d_values_in, d_values_out), num_items, decomposer);
     } else {
@@ -448,6 +462,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                        detail::values_of(d_values_in, d_values_out), num_items, decomposer, begin_bit,
                                        end_bit);
@@ -479,6 +494,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                        detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -507,6 +523,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                        decomposer);
     } else {
@@ -539,6 +556,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                        decomposer, begin_bit, end_bit);
     } else {
@@ -571,6 +589,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                       detail::values_of(d_values_in, d_values_out), num_items, detail::whole_key{},
                                       begin_bit, end_bit);
@@ -602,6 +621,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                       detail::values_of(d_values_in, d_values_out), num_items, decomposer);
     } else {
@@ -636,6 +656,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                       detail::values_of(d_values_in, d_values_out), num_items, decomposer, begin_bit,
                                       end_bit);
@@ -667,6 +688,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                       detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -696,6 +718,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                       decomposer);
     } else {
@@ -728,6 +751,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                       decomposer, begin_bit, end_bit);
     } else {
@@ -758,6 +782,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSort", num_items);
       return detail::radix_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                            detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -788,6 +813,7 @@ struct DeviceRadixSort {
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSort", num_items);
       return detail::radix_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                            decomposer);
     } else {
@@ -821,6 +847,7 @@ struct DeviceRadixSort {
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSort", num_items);
       return detail::radix_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                            decomposer, begin_bit, end_bit);
     } else {
@@ -851,6 +878,7 @@ struct DeviceRadixSort {
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortDescending", num_items);
       return detail::radix_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                           detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -882,6 +910,7 @@ struct DeviceRadixSort {
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortDescending", num_items);
       return detail::radix_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                           decomposer);
     } else {
@@ -915,6 +944,7 @@ struct DeviceRadixSort {
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortDescending", num_items);
       return detail::radix_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                           decomposer, begin_bit, end_bit);
     } else {

@@ -41,6 +41,7 @@ struct DeviceReduce {
     using needs = detail::needs::reduce<InputIt, OutputIt, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Reduce", num_items);
       return detail::reduce(call, d_in, d_out, num_items, reduction_op, detail::unchanged{}, init);
     } else {
       return detail::refuse<needs>();
@@ -70,6 +71,7 @@ struct DeviceReduce {
     using needs = detail::needs::transform_reduce<InputIt, OutputIt, Size, Operator, Transform, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::TransformReduce", num_items);
       return detail::reduce(call, d_in, d_out, num_items, reduction_op, transform_op, init);
     } else {
       return detail::refuse<needs>();
@@ -92,6 +94,7 @@ struct DeviceReduce {
     using needs = detail::needs::sum<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Sum", num_items);
       return detail::reduce(call, d_in, d_out, num_items, cuda::std::plus<>{}, detail::unchanged{},
                             detail::output_value_of<OutputIt, detail::item_of<InputIt>>{});
     } else {
@@ -115,6 +118,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_value<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Min", num_items);
       return detail::extreme_value<detail::extreme::first_least>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -137,6 +141,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_value<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Max", num_items);
       return detail::extreme_value<detail::extreme::first_greatest>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -164,6 +169,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMin", num_items);
       return detail::find_extreme<detail::extreme::first_least>(call, d_in, d_min_out, d_index_out, num_items,
                                                                 compare_op);
     } else {
@@ -191,6 +197,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMin", num_items);
       return detail::find_extreme<detail::extreme::first_least>(call, d_in, d_min_out, d_index_out, num_items,
                                                                 cuda::std::less<>{});
     } else {
@@ -215,6 +222,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_pair<InputIt, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMin", num_items);
       return detail::find_extreme_pair<detail::extreme::first_least>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -242,6 +250,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMax", num_items);
       return detail::find_extreme<detail::extreme::first_greatest>(call, d_in, d_max_out, d_index_out, num_items,
                                                                    compare_op);
     } else {
@@ -269,6 +278,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMax", num_items);
       return detail::find_extreme<detail::extreme::first_greatest>(call, d_in, d_max_out, d_index_out, num_items,
                                                                    cuda::std::less<>{});
     } else {
@@ -293,6 +303,7 @@ struct DeviceReduce {
     using needs = detail::needs::extreme_pair<InputIt, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMax", num_items);
       return detail::find_extreme_pair<detail::extreme::first_greatest>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -323,6 +334,7 @@ struct DeviceReduce {
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinMax", num_items);
       return detail::find_extremes<detail::extreme::first_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                     d_max_index_out, num_items, compare_op);
     } else {
@@ -353,6 +365,7 @@ struct DeviceReduce {
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinMax", num_items);
       return detail::find_extremes<detail::extreme::first_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                     d_max_index_out, num_items, cuda::std::less<>{});
     } else {
@@ -384,6 +397,7 @@ struct DeviceReduce {
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinLastMax", num_items);
       return detail::find_extremes<detail::extreme::last_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                    d_max_index_out, num_items, compare_op);
     } else {
@@ -414,6 +428,7 @@ struct DeviceReduce {
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinLastMax", num_items);
       return detail::find_extremes<detail::extreme::last_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                    d_max_index_out, num_items, cuda::std::less<>{});
     } else {
@@ -448,6 +463,7 @@ struct DeviceReduce {
         detail::needs::equal_keys<KeyIt, KeyOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ReduceByKey", num_items);
       return detail::reduce_by_key(call, d_keys_in, d_unique_out, d_values_in, d_aggregates_out, d_num_runs_out,
                                    reduction_op, num_items, detail::equal_as_output<KeyOutputIt>{});
     } else {
@@ -484,6 +500,7 @@ struct DeviceReduce {
         detail::needs::function_of<Equal, KeyIt, KeyIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ReduceByKey", num_items);
       return detail::reduce_by_key(call, d_keys_in, d_unique_out, d_values_in, d_aggregates_out, d_num_runs_out,
                                    reduction_op, num_items, equality_op);
     } else {

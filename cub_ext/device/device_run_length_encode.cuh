@@ -39,6 +39,7 @@ struct DeviceRunLengthEncode {
     using needs = detail::needs::runs<InputIt, detail::needs::copied<InputIt, KeyOutputIt>, LengthIt, CountIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRunLengthEncode::Encode", num_items);
       return detail::run_length<detail::all_runs>(call, d_in, d_unique_out, d_counts_out, d_num_runs_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -66,6 +67,7 @@ struct DeviceRunLengthEncode {
     using needs = detail::needs::runs<InputIt, detail::needs::run_numbers<OffsetIt>, LengthIt, CountIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRunLengthEncode::NonTrivialRuns", num_items);
       return detail::run_length<detail::nontrivial_runs>(call, d_in, d_offsets_out, d_lengths_out, d_num_runs_out,
                                                          num_items);
     } else {

@@ -37,6 +37,7 @@ struct DeviceScan {
     using needs = detail::needs::exclusive_sum<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveSum", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_in, d_out, cuda::std::plus<>{},
                                                         detail::item_of<InputIt>{}, num_items);
     } else {
@@ -59,6 +60,7 @@ struct DeviceScan {
     using needs = detail::needs::exclusive_sum<It, It, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveSum", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_data, d_data, cuda::std::plus<>{},
                                                         detail::item_of<It>{}, num_items);
     } else {
@@ -86,6 +88,7 @@ struct DeviceScan {
     using needs = detail::needs::scan<InputIt, OutputIt, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveScan", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_in, d_out, scan_op, init_value, num_items);
     } else {
       return detail::refuse<needs>();
@@ -110,6 +113,7 @@ struct DeviceScan {
     using needs = detail::needs::scan<It, It, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveScan", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_data, d_data, scan_op, init_value, num_items);
     } else {
       return detail::refuse<needs>();
@@ -132,6 +136,7 @@ struct DeviceScan {
     using needs = detail::needs::inclusive_scan<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveSum", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, cuda::std::plus<>{}, detail::no_initial{},
                                                         num_items);
     } else {
@@ -154,6 +159,7 @@ struct DeviceScan {
     using needs = detail::needs::inclusive_scan<It, It, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveSum", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_data, d_data, cuda::std::plus<>{}, detail::no_initial{},
                                                         num_items);
     } else {
@@ -179,6 +185,7 @@ struct DeviceScan {
     using needs = detail::needs::inclusive_scan<InputIt, OutputIt, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScan", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, scan_op, detail::no_initial{}, num_items);
     } else {
       return detail::refuse<needs>();
@@ -201,6 +208,7 @@ struct DeviceScan {
     using needs = detail::needs::inclusive_scan<It, It, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScan", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_data, d_data, scan_op, detail::no_initial{}, num_items);
     } else {
       return detail::refuse<needs>();
@@ -228,6 +236,7 @@ struct DeviceScan {
     using needs = detail::needs::scan<InputIt, OutputIt, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScanInit", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, scan_op, init_value, num_items);
     } else {
       return detail::refuse<needs>();
@@ -256,6 +265,7 @@ struct DeviceScan {
     using needs = detail::needs::keyed<KeyIt, Equal, detail::needs::exclusive_sum<ValueIt, ValueOutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveSumByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out,
                                                                cuda::std::plus<>{}, detail::item_of<ValueIt>{},
                                                                num_items, detail::as_operator(equality_op));
@@ -290,6 +300,7 @@ struct DeviceScan {
                                        detail::needs::scan<ValueIt, ValueOutputIt, Size, Operator, Initial>, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveScanByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
                                                                init_value, num_items, detail::as_operator(equality_op));
     } else {
@@ -319,6 +330,7 @@ struct DeviceScan {
     using needs = detail::needs::keyed<KeyIt, Equal, detail::needs::inclusive_scan<ValueIt, ValueOutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveSumByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out,
                                                                cuda::std::plus<>{}, detail::no_initial{}, num_items,
                                                                detail::as_operator(equality_op));
@@ -351,6 +363,7 @@ struct DeviceScan {
         detail::needs::keyed<KeyIt, Equal, detail::needs::inclusive_scan<ValueIt, ValueOutputIt, Size, Operator>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScanByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
                                                                detail::no_initial{}, num_items,
                                                                detail::as_operator(equality_op));
@@ -378,6 +391,7 @@ struct DeviceScan {
     using needs = detail::needs::sizes_to_offsets<InputIt, OffsetIt, TotalIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceScan::SizesToOffsets", num_items);
       return detail::sizes_to_offsets(call, d_sizes, d_offsets_out, d_total_out, num_items);
     } else {
       return detail::refuse<needs>();

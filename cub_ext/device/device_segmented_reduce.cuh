@@ -50,6 +50,7 @@ struct DeviceSegmentedReduce {
                                         detail::needs::reduce<InputIt, OutputIt, Size, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Reduce", num_segments);
       return detail::segmented_reduce(call, d_in, d_out,
                                       detail::segments_of(num_segments, d_begin_offsets, d_end_offsets), reduction_op,
                                       initial_value);
@@ -82,6 +83,7 @@ struct DeviceSegmentedReduce {
                                         detail::needs::reduce<InputIt, OutputIt, Size, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Reduce", num_segments);
       return detail::segmented_reduce(call, d_in, d_out, detail::segments_of(num_segments, segment_size), reduction_op,
                                       initial_value);
     } else {
@@ -112,6 +114,7 @@ struct DeviceSegmentedReduce {
                                         detail::needs::sum<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Sum", num_segments);
       return detail::segmented_sum(call, d_in, d_out,
                                    detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -138,6 +141,7 @@ struct DeviceSegmentedReduce {
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::sum<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Sum", num_segments);
       return detail::segmented_sum(call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
       return detail::refuse<needs>();
@@ -167,6 +171,7 @@ struct DeviceSegmentedReduce {
                                         detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Min", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -194,6 +199,7 @@ struct DeviceSegmentedReduce {
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Min", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
@@ -224,6 +230,7 @@ struct DeviceSegmentedReduce {
                                         detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Max", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -251,6 +258,7 @@ struct DeviceSegmentedReduce {
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Max", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
@@ -280,6 +288,7 @@ struct DeviceSegmentedReduce {
                                         detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMin", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -308,6 +317,7 @@ struct DeviceSegmentedReduce {
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMin", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
@@ -337,6 +347,7 @@ struct DeviceSegmentedReduce {
                                         detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMax", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -365,6 +376,7 @@ struct DeviceSegmentedReduce {
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMax", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {

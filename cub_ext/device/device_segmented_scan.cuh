@@ -43,6 +43,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::exclusive_sum<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::item_of<InputIt>{});
@@ -76,6 +77,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::exclusive_sum<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::item_of<InputIt>{});
@@ -106,6 +108,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::no_initial{});
@@ -139,6 +142,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::no_initial{});
@@ -173,6 +177,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   scan_op, init_value);
@@ -210,6 +215,7 @@ struct DeviceSegmentedScan {
                               detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   scan_op, init_value);
@@ -242,6 +248,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t, Operator>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   scan_op, detail::no_initial{});
@@ -277,6 +284,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t, Operator>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   scan_op, detail::no_initial{});
@@ -311,6 +319,7 @@ struct DeviceSegmentedScan {
                                         detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScanInit", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   scan_op, init_value);
@@ -349,6 +358,7 @@ struct DeviceSegmentedScan {
                               detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScanInit", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   scan_op, init_value);

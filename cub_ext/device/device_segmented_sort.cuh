@@ -43,6 +43,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                            num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -72,6 +73,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -101,6 +103,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                           num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -130,6 +133,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
     } else {
@@ -159,6 +163,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                            num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -188,6 +193,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -217,6 +223,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                           num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -246,6 +253,7 @@ struct DeviceSegmentedSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
     } else {
@@ -280,6 +288,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                            detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                            d_begin_offsets, d_end_offsets);
@@ -313,6 +322,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -347,6 +357,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
@@ -380,6 +391,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                           num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -414,6 +426,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                            detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                            d_begin_offsets, d_end_offsets);
@@ -447,6 +460,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -482,6 +496,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
@@ -516,6 +531,7 @@ struct DeviceSegmentedSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                           num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -566,6 +582,7 @@ struct DeviceSegmentedRadixSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                            num_items, num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -598,6 +615,7 @@ struct DeviceSegmentedRadixSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                            num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -631,6 +649,7 @@ struct DeviceSegmentedRadixSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                           num_items, num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -663,6 +682,7 @@ struct DeviceSegmentedRadixSort {
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
                                           d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -700,6 +720,7 @@ struct DeviceSegmentedRadixSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                            detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                            d_begin_offsets, d_end_offsets, begin_bit, end_bit);
@@ -737,6 +758,7 @@ struct DeviceSegmentedRadixSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                            num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -775,6 +797,7 @@ struct DeviceSegmentedRadixSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                           d_begin_offsets, d_end_offsets, begin_bit, end_bit);
@@ -812,6 +835,7 @@ struct DeviceSegmentedRadixSort {
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                           num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {

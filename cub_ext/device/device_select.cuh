@@ -41,6 +41,7 @@ struct DeviceSelect {
         detail::needs::select<InputIt, CountIt, Size, detail::needs::function_of<Predicate, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::If", num_items);
       return detail::select<detail::selected_only>(call, detail::by_item(select_op), d_in, d_num_selected_out,
                                                    num_items, d_out);
     } else {
@@ -66,6 +67,7 @@ struct DeviceSelect {
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::function_of<Predicate, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::If", num_items);
       return detail::select<detail::selected_only>(call, detail::by_item(select_op), d_data, d_num_selected_out,
                                                    num_items, d_data);
     } else {
@@ -93,6 +95,7 @@ struct DeviceSelect {
     using needs = detail::needs::select<InputIt, CountIt, Size, detail::needs::flags<FlagIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Flagged", num_items);
       return detail::select_flagged(call, detail::by_flag(d_flags), d_in, d_out, d_num_selected_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -117,6 +120,7 @@ struct DeviceSelect {
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::flags<FlagIt>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Flagged", num_items);
       return detail::select<detail::selected_only>(call, detail::by_flag(d_flags), d_data, d_num_selected_out,
                                                    num_items, d_data);
     } else {
@@ -146,6 +150,7 @@ struct DeviceSelect {
         detail::needs::select<InputIt, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::FlaggedIf", num_items);
       return detail::select_flagged(call, detail::by_flag(d_flags, select_op), d_in, d_out, d_num_selected_out,
                                     num_items);
     } else {
@@ -172,6 +177,7 @@ struct DeviceSelect {
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::FlaggedIf", num_items);
       return detail::select<detail::selected_only>(call, detail::by_flag(d_flags, select_op), d_data,
                                                    d_num_selected_out, num_items, d_data);
     } else {
@@ -200,6 +206,7 @@ struct DeviceSelect {
         detail::needs::select<InputIt, CountIt, Size, detail::needs::function_of<Equal, InputIt, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(equality_op), d_in, d_num_selected_out,
                                                    num_items, d_out);
     } else {
@@ -226,6 +233,7 @@ struct DeviceSelect {
                                         detail::needs::function_of<cuda::std::equal_to<>, InputIt, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(cuda::std::equal_to<>{}), d_in,
                                                    d_num_selected_out, num_items, d_out);
     } else {
@@ -252,6 +260,7 @@ struct DeviceSelect {
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::function_of<Equal, It, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(equality_op), d_data, d_num_selected_out,
                                                    num_items, d_data);
     } else {
@@ -277,6 +286,7 @@ struct DeviceSelect {
         detail::needs::select<It, CountIt, Size, detail::needs::function_of<cuda::std::equal_to<>, It, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(cuda::std::equal_to<>{}), d_data,
                                                    d_num_selected_out, num_items, d_data);
     } else {
@@ -309,6 +319,7 @@ struct DeviceSelect {
         detail::needs::copied<ValueIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::UniqueByKey", num_items);
       return detail::unique_by_key(call, d_keys_in, d_values_in, d_keys_out, d_values_out, d_num_selected_out,
                                    num_items, equality_op);
     } else {
@@ -341,6 +352,7 @@ struct DeviceSelect {
         detail::needs::copied<ValueIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSelect::UniqueByKey", num_items);
       return detail::unique_by_key(call, d_keys_in, d_values_in, d_keys_out, d_values_out, d_num_selected_out,
                                    num_items, cuda::std::equal_to<>{});
     } else {

@@ -44,6 +44,7 @@ struct DeviceSetOperations {
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::Union", num_keys1);
       return detail::set_operation<detail::set_union>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -85,6 +86,7 @@ struct DeviceSetOperations {
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::UnionPairs", num_pairs1);
       return detail::set_operation<detail::set_union>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -130,6 +132,7 @@ struct DeviceSetOperations {
                               detail::needs::combination<Combine, ValueIt1>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::UnionPairs", num_pairs1);
       return detail::set_operation<detail::set_union>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -165,6 +168,7 @@ struct DeviceSetOperations {
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::Intersection", num_keys1);
       return detail::set_operation<detail::set_intersection>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -207,6 +211,7 @@ struct DeviceSetOperations {
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::IntersectionPairs", num_pairs1);
       return detail::set_operation<detail::set_intersection>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -253,6 +258,7 @@ struct DeviceSetOperations {
                               detail::needs::combination<Combine, ValueIt1>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::IntersectionPairs", num_pairs1);
       return detail::set_operation<detail::set_intersection>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -288,6 +294,7 @@ struct DeviceSetOperations {
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::Difference", num_keys1);
       return detail::set_operation<detail::set_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -329,6 +336,7 @@ struct DeviceSetOperations {
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::DifferencePairs", num_pairs1);
       return detail::set_operation<detail::set_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -364,6 +372,7 @@ struct DeviceSetOperations {
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::SymmetricDifference", num_keys1);
       return detail::set_operation<detail::set_symmetric_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -403,6 +412,7 @@ struct DeviceSetOperations {
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::SymmetricDifferencePairs", num_pairs1);
       return detail::set_operation<detail::set_symmetric_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),

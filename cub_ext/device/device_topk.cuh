@@ -41,6 +41,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxKeys", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, detail::whole_key{});
     } else {
@@ -72,6 +73,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxKeys", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, decomposer);
     } else {
@@ -99,6 +101,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinKeys", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, detail::whole_key{});
     } else {
@@ -130,6 +133,7 @@ struct DeviceTopK {
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinKeys", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, decomposer);
     } else {
@@ -162,6 +166,7 @@ struct DeviceTopK {
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxPairs", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1,
                                         detail::whole_key{});
@@ -198,6 +203,7 @@ struct DeviceTopK {
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxPairs", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
     } else {
@@ -230,6 +236,7 @@ struct DeviceTopK {
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinPairs", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                          detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1,
                                          detail::whole_key{});
@@ -266,6 +273,7 @@ struct DeviceTopK {
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinPairs", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                          detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
     } else {
@@ -297,6 +305,7 @@ struct DeviceTopK {
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMax", num_items);
       return detail::arg_top_k<true, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, detail::whole_key{});
@@ -332,6 +341,7 @@ struct DeviceTopK {
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMax", num_items);
       return detail::arg_top_k<true, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);
@@ -364,6 +374,7 @@ struct DeviceTopK {
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMin", num_items);
       return detail::arg_top_k<false, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, detail::whole_key{});
@@ -399,6 +410,7 @@ struct DeviceTopK {
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMin", num_items);
       return detail::arg_top_k<false, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);

@@ -39,6 +39,7 @@ struct DeviceTransform {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Transform", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -67,6 +68,7 @@ struct DeviceTransform {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformIf", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op, predicate);
     } else {
       return detail::refuse<needs>();
@@ -93,6 +95,7 @@ struct DeviceTransform {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformStableArgumentAddresses", num_items);
       return detail::transform_by_reference(call, detail::unwrap_all(inputs), output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -115,6 +118,7 @@ struct DeviceTransform {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Generate", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, generator);
     } else {
       return detail::refuse<needs>();
@@ -136,6 +140,7 @@ struct DeviceTransform {
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call{&bytes, bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Fill", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, detail::same_value<Value>{value});
     } else {
       return detail::refuse<needs>();

@@ -7,6 +7,7 @@
 
 #include <cub_ext/runtime/pool.cuh>
 #include <cub_ext/runtime/sanitizer.cuh>
+#include <cub_ext/runtime/trace.cuh>
 #include <cub_ext/runtime/two_phases.cuh>
 
 namespace cub_ext {
@@ -64,9 +65,9 @@ struct pool_resource {
     return memory;
   }
 
-  CUB_EXT_ABI_TAG static void deallocate(cudaStream_t stream, void* memory, std::size_t /*bytes*/,
+  CUB_EXT_ABI_TAG static void deallocate(cudaStream_t stream, void* memory, std::size_t bytes,
                                          std::size_t /*alignment*/) {
-    reported(free_scratch(memory, stream));
+    reported(free_scratch(memory, bytes, stream));
   }
 };
 
@@ -91,6 +92,7 @@ class waiting_resource {
   }
 
   void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) {
+    if (idle_ != nullptr && !review_pool(bytes)) idle_ = nullptr;  // This runs beside the call's kernels.
     if (idle_ == nullptr) pool_resource::deallocate(stream, memory, bytes, alignment);
     waited = cudaStreamSynchronize(stream);
     if (idle_ == nullptr) return;
@@ -112,13 +114,10 @@ class waiting_resource {
 }  // namespace CUB_EXT_ABI
 }  // namespace detail
 
-/// Gives the current device's unused scratch back to the system. Synchronise first to release that of recent calls too.
+/// Gives the memory that the current device's pool and cache keep back to the system. Synchronise first to release the
+/// scratch of recent calls too.
 CUB_EXT_ABI_TAG inline void release_scratch() {
-  std::atomic<void*>* const idle = detail::current_idle_scratch();
-  if (idle == nullptr) return;
-  if (void* const memory = idle->exchange(nullptr); memory != nullptr)
-    detail::throw_on_error(cudaFree(memory), "releasing scratch");
-  detail::throw_on_error(cudaMemPoolTrimTo(detail::current_pool(), 0), "releasing scratch");
+  detail::throw_on_error(detail::give_back_kept_memory(), "releasing scratch");
 }
 
 }  // namespace cub_ext

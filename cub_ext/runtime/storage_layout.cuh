@@ -15,6 +15,8 @@ struct call_context {
   cudaStream_t stream;
   bool waives_order = false;                    ///< Its environment accepts unsorted output.
   const plan_thresholds* thresholds = nullptr;  ///< Its environment's, in the place of the tuned ones.
+
+  bool runs() const { return storage != nullptr; }
 };
 
 /// The part of a call's storage in which it makes another call.

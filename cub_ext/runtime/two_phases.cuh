@@ -51,7 +51,9 @@ struct pool_storage {
   cudaError_t allocate(void*& storage, std::size_t bytes) const {
     return reported(allocate_scratch(&storage, bytes, stream));
   }
-  cudaError_t deallocate(void* storage, std::size_t /*bytes*/) const { return reported(free_scratch(storage, stream)); }
+  cudaError_t deallocate(void* storage, std::size_t bytes) const {
+    return reported(free_scratch(storage, bytes, stream));
+  }
 };
 
 CUB_EXT_DETAIL_END

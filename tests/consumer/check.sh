@@ -16,7 +16,7 @@ consume() {
 }
 
 mkdir source
-cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,cub_ext,thrust_ext} source
+cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,cub_ext,overlay,thrust_ext} source
 git -C source init --quiet --initial-branch main
 git -C source add .
 git -C source -c user.name=test -c user.email=test@example.invalid commit --quiet --message "The library"
@@ -31,6 +31,9 @@ consume from_archive -DCMAKE_PREFIX_PATH="$scratch/installed"
 
 cmake --build from_archive --target unchanged
 grep -q lookback_kernel from_archive/CMakeFiles/unchanged.dir/unchanged.cu.o
+
+nvcc -std=c++17 -arch=sm_90 -I installed/include/cub_ext-overlay -ptx consumer/unchanged.cu -o unchanged.ptx
+grep -q lookback_kernel unchanged.ptx
 
 nvcc -std=c++17 -I installed/include -c consumer/older.cu
 

@@ -36,6 +36,7 @@ struct runtime_features {
   bool memory_pools = true;
   bool pool_can_grow = true;
   bool host_registration = true;
+  std::size_t device_bytes = std::size_t{1} << 40;
 };
 
 runtime_features& current_features();

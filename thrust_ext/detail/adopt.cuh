@@ -1,8 +1,6 @@
 // Runs our kernels under the stream, the allocator and the waiting rule of a Thrust CUDA policy.
 #pragma once
 
-#include <thrust/system/cuda/execution_policy.h>
-
 #include <thrust_ext/detail/waiting.cuh>
 
 namespace thrust_ext {
@@ -28,6 +26,25 @@ struct policy_resource {
     using pointer = decltype(THRUST_NS_QUALIFIER::get_temporary_buffer<char>(held.value, 0).first);
     THRUST_NS_QUALIFIER::return_temporary_buffer(held.value, pointer(static_cast<char*>(memory)),
                                                  static_cast<std::ptrdiff_t>(bytes));
+  }
+};
+
+/// Scratch under the overlay, for a policy under which Thrust would call `cudaMalloc`. A call that waits takes it from
+/// the cache, which spares it the 10 ms of a pool's first allocation. Any other call takes it from the pool.
+struct overlay_resource {
+  bool waits;
+
+  CUB_EXT_ABI_TAG void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) const {
+    if (!waits) return pool_resource::allocate(stream, bytes, alignment);
+    void* memory = nullptr;
+    cub_ext::detail::throw_on_error(cub_ext::detail::cached_allocate(&memory, bytes), "allocating scratch");
+    return memory;
+  }
+
+  /// @pre If the call `waits`, it has done so.
+  CUB_EXT_ABI_TAG void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) const {
+    if (!waits) return pool_resource::deallocate(stream, memory, bytes, alignment);
+    cub_ext::detail::reported(cub_ext::detail::cached_free(memory, cub_ext::detail::block_use::ended));
   }
 };
 
@@ -69,6 +86,16 @@ synchronize_stream_optional([[maybe_unused]] policy<policy_resource<Policy>>& se
 
 }  // namespace resources
 
+// A program need not include the header that defines `device_execution_policy`.
+template <class Adopted, class Policy>
+struct base_of<resources::policy_resource<Adopted&>, Policy> {
+  using type = THRUST_NS_QUALIFIER::cuda::execution_policy<Policy>;
+};
+template <class Policy>
+struct base_of<resources::overlay_resource, Policy> {
+  using type = THRUST_NS_QUALIFIER::cuda::execution_policy<Policy>;
+};
+
 /// Whether `Policy` is the type of `par`, or of `par.on(stream)`.
 template <class Policy, class Par>
 inline constexpr bool is_form_of = std::is_same_v<Policy, std::remove_cv_t<Par>> ||
@@ -91,14 +118,16 @@ template <class Policy>
 using if_stock =
     std::enable_if_t<decltype(detail::is_stock(std::declval<Policy*>(), std::declval<Policy*>()))::value, int>;
 
-/// `Held` is `Policy`, or a reference to it.
-template <class Held, class Policy>
+/// `Held` is `Policy`, or a reference to it. A bare policy gets a `Resource`.
+template <class Held, class Resource = pool_resource, class Policy>
 CUB_EXT_ABI_TAG inline auto adopt_as(Policy& other) {
   const bool waits = cuda_system::must_perform_optional_synchronization(other);
-  if constexpr (is_bare_policy<Policy>) {
-    return policy<>(waits, cuda_system::stream(other));
-  } else {
+  if constexpr (!is_bare_policy<Policy>) {
     return policy<resources::policy_resource<Held>>(waits, cuda_system::stream(other), {{other}});
+  } else if constexpr (std::is_same_v<Resource, resources::overlay_resource>) {
+    return policy<Resource>(waits, cuda_system::stream(other), {waits});
+  } else {
+    return policy<Resource>(waits, cuda_system::stream(other));
   }
 }
 

@@ -1,8 +1,6 @@
 // Thrust's for-each.
 #pragma once
 
-#include <thrust/for_each.h>
-
 #include <cub_ext/device/device_for.cuh>
 #include <thrust_ext/detail/call.cuh>
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <thrust/functional.h>
-#include <thrust/memory.h>
 
 #include <cub_ext/core/computed.cuh>
 #include <cub_ext/core/copies.cuh>
+#include <thrust_ext/detail/thrust_parts.cuh>
 
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
@@ -29,6 +29,7 @@ THRUST_EXT_TYPED_OPERATOR(less)
 THRUST_EXT_TYPED_OPERATOR(equal_to)
 THRUST_EXT_TYPED_OPERATOR(plus)
 THRUST_EXT_TYPED_OPERATOR(minus)
+THRUST_EXT_TYPED_OPERATOR(multiplies)
 
 #undef THRUST_EXT_TYPED_OPERATOR
 
@@ -75,19 +76,19 @@ struct equal_to_value {
   }
 };
 
-/// Tests the two items that have one index in two inputs. The predicate sees the items themselves, and no copies.
-template <class First, class Second, class Predicate>
-struct test_of_pair {
+/// Applies a function to the two items that have one index in two inputs. It sees the items themselves, and no copies.
+template <class Result, class First, class Second, class Function>
+struct of_pair {
   First first;
   Second second;
-  Predicate predicate;
+  Function function;
 
-  CUB_EXT_DEVICE bool operator()(std::int64_t index) {
+  CUB_EXT_DEVICE Result operator()(std::int64_t index) {
     auto&& first_reference = first[index];
     auto&& second_reference = second[index];
     auto&& first_item = THRUST_NS_QUALIFIER::raw_reference_cast(first_reference);
     auto&& second_item = THRUST_NS_QUALIFIER::raw_reference_cast(second_reference);
-    return static_cast<bool>(predicate(first_item, second_item));
+    return static_cast<Result>(function(first_item, second_item));
   }
 };
 
@@ -96,14 +97,21 @@ struct test_of_pair {
 using functions::equal_to_value;
 using functions::negated;
 using functions::satisfies;
-using functions::test_of_pair;
 
-/// An input whose item `i` is `predicate(first[i], second[i])`.
 template <class First, class Second, class Predicate>
-auto test_each_pair(First first, Second second, Predicate predicate) {
+using test_of_pair = functions::of_pair<bool, First, Second, Predicate>;
+
+/// The type of an inner product's terms. It is `Total` for a `__device__` lambda that does not name its return type.
+template <class Total, class Multiply, class First, class Second>
+using product_type = std::conditional_t<cub_ext::detail::hides_result<Multiply>, Total,
+                                        cub_ext::detail::result_of<Multiply, value_of<First>&, value_of<Second>&>>;
+
+/// An input whose item `i` is `function(first[i], second[i])`, as a `Result`.
+template <class Result, class First, class Second, class Function>
+auto apply_to_each_pair(First first, Second second, Function function) {
   namespace ours = cub_ext::detail;
-  using test = test_of_pair<decltype(ours::unwrap(first)), decltype(ours::unwrap(second)), Predicate>;
-  return ours::computed<bool, test>{{ours::unwrap(first), ours::unwrap(second), predicate}};
+  using applied = functions::of_pair<Result, decltype(ours::unwrap(first)), decltype(ours::unwrap(second)), Function>;
+  return ours::computed<Result, applied>{{ours::unwrap(first), ours::unwrap(second), function}};
 }
 
 }  // namespace CUB_EXT_ABI

@@ -1,8 +1,6 @@
 // Thrust's partitions.
 #pragma once
 
-#include <thrust/partition.h>
-
 #include <cub_ext/device/device_partition.cuh>
 #include <thrust_ext/detail/call.cuh>
 

@@ -1,14 +1,13 @@
-// The execution policies `thrust_ext::par` and `thrust_ext::par_nosync`.
+// The class of our execution policies, and the sources of their scratch.
 #pragma once
 
-#include <thrust/execution_policy.h>
-#include <thrust/memory.h>
 #include <thrust/mr/allocator.h>
 
 #include <cuda/std/utility>
 
 #include <cub_ext/device/environment.cuh>
 #include <cub_ext/device/scratch.cuh>
+#include <thrust_ext/detail/thrust_parts.cuh>
 
 namespace thrust_ext {
 
@@ -82,11 +81,17 @@ template <class Argument>
 using held_as =
     std::conditional_t<std::is_const_v<std::remove_reference_t<Argument>>, std::decay_t<Argument>, Argument>;
 
+/// The base of our `Policy` with such a resource.
+template <class Resource, class Policy>
+struct base_of {
+  using type = THRUST_NS_QUALIFIER::device_execution_policy<Policy>;
+};
+
 }  // namespace detail
 
 /// A stream, a source of scratch, and whether calls wait. Algorithms that we do not cover use the same three.
 template <class Resource = detail::pool_resource>
-class policy : public THRUST_NS_QUALIFIER::device_execution_policy<policy<Resource>> {
+class policy : public detail::base_of<Resource, policy<Resource>>::type {
  public:
   CUB_EXT_HOST_DEVICE constexpr explicit policy(bool waits, cudaStream_t stream = nullptr,
                                                 const Resource& resource = {})
@@ -152,19 +157,5 @@ CUB_EXT_HOST_DEVICE void return_temporary_buffer([[maybe_unused]] policy<Resourc
   scratch_resource(self).deallocate(get_stream(self), memory, count * sizeof(*memory), alignof(decltype(*memory)));
 #endif
 }
-
-#ifdef __CUDA_ARCH__
-#define THRUST_EXT_CONSTANT static constexpr __device__
-#else
-#define THRUST_EXT_CONSTANT inline constexpr
-#endif
-
-/// Calls wait for their stream, and for no other.
-THRUST_EXT_CONSTANT policy<> par(true);
-
-/// Calls wait only if they return something that depends on the data.
-THRUST_EXT_CONSTANT policy<> par_nosync(false);
-
-#undef THRUST_EXT_CONSTANT
 
 }  // namespace thrust_ext

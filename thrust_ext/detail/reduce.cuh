@@ -1,11 +1,7 @@
 // Thrust's reductions, counts and extrema.
 #pragma once
 
-#include <thrust/count.h>
-#include <thrust/extrema.h>
 #include <thrust/iterator/discard_iterator.h>
-#include <thrust/reduce.h>
-#include <thrust/transform_reduce.h>
 #include <thrust/version.h>
 
 #include <cub_ext/device/device_reduce.cuh>
@@ -29,6 +25,15 @@ template <class Policy, class In, class Transform, class T, class Operator>
 T transform_reduce(const Policy& policy, In first, In last, Transform transform, T initial, Operator op) {
   return THRUST_EXT_RUN_FOR(T, DeviceReduce::TransformReduce, first, constructing_output<T>{result},
                             detail::length(first, last), op, transform, initial);
+}
+
+template <class Policy, class First, class Second, class T, class Add = typed_plus<T>,
+          class Multiply = typed_multiplies<T>>
+T inner_product(const Policy& policy, First first, First last, Second second, T initial, Add add = {},
+                Multiply multiply = {}) {
+  const auto products = detail::apply_to_each_pair<product_type<T, Multiply, First, Second>>(first, second, multiply);
+  return THRUST_EXT_RUN_FOR(T, DeviceReduce::Reduce, products, constructing_output<T>{result},
+                            detail::length(first, last), add, initial);
 }
 
 template <class Policy, class In, class Predicate>

@@ -8,9 +8,8 @@
 // both. That third one is the user's, and it would have beaten Thrust's alone too.
 #pragma once
 
-#include <thrust/execution_policy.h>
-
 #include <cub_ext/core/config.cuh>
+#include <thrust_ext/detail/thrust_parts.cuh>
 
 // Thrust has some algorithms for its CUDA system, and the others only for any system. Alias templates would not do for
 // these bases: nvcc takes a parameter that is spelled with one for more specialised than Thrust's.
@@ -76,6 +75,7 @@ THRUST_EXT_TWIN(stable_partition_copy, CUDA, T1, T1, T2, T3, T4, T5 = {})
 THRUST_EXT_TWIN(reduce, CUDA, T1, T1, T2 = {}, T3 = {})
 THRUST_EXT_TWIN(reduce_into, CUDA, T1, T1, T2, T3 = {}, T4 = {})
 THRUST_EXT_TWIN(transform_reduce, CUDA, T1, T1, T2, T3, T4)
+THRUST_EXT_TWIN(inner_product, CUDA, T1, T1, T2, T3, T4 = {}, T5 = {})
 THRUST_EXT_TWIN(count, CUDA, T1, T1, const T2&)
 THRUST_EXT_TWIN(count_if, CUDA, T1, T1, T2)
 THRUST_EXT_TWIN(reduce_by_key, CUDA, T1, T1, T2, T3, T4, T5 = {}, T6 = {})

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <thrust/iterator/transform_iterator.h>
-#include <thrust/scan.h>
-#include <thrust/transform_scan.h>
 
 #include <cub_ext/device/device_scan.cuh>
 #include <thrust_ext/detail/call.cuh>

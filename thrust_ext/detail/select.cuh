@@ -1,10 +1,7 @@
 // Thrust's copying, removing and unique algorithms.
 #pragma once
 
-#include <thrust/copy.h>
 #include <thrust/iterator/discard_iterator.h>
-#include <thrust/remove.h>
-#include <thrust/unique.h>
 
 #include <cub_ext/device/device_reduce.cuh>
 #include <cub_ext/device/device_select.cuh>
@@ -75,7 +72,7 @@ std::int64_t unique_count(const Policy& policy, It first, It last, Equal equal) 
     return THRUST_EXT_COUNT(DeviceSelect::Unique, first, nowhere, result, size, equal);
   } else {
     if (size == 0) return 0;
-    const auto starts_run = detail::test_each_pair(first, first + 1, negated<Equal>{equal});
+    const auto starts_run = detail::apply_to_each_pair<bool>(first, first + 1, negated<Equal>{equal});
     return THRUST_EXT_COUNT(DeviceReduce::Reduce, starts_run, result, size - 1, cuda::std::plus<>{}, std::int64_t{1});
   }
 }

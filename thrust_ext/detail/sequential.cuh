@@ -6,30 +6,33 @@
 // such as an iterator's `!=` or a copy of an item, or would choose another default.
 #pragma once
 
-#include <thrust/execution_policy.h>
-
 #include <cuda/std/utility>
 
-#include <thrust_ext/detail/elementwise.cuh>
-#include <thrust_ext/detail/for_each.cuh>
-#include <thrust_ext/detail/merge.cuh>
-#include <thrust_ext/detail/partition.cuh>
-#include <thrust_ext/detail/reduce.cuh>
-#include <thrust_ext/detail/scan.cuh>
-#include <thrust_ext/detail/search.cuh>
-#include <thrust_ext/detail/select.cuh>
-#include <thrust_ext/detail/sort.cuh>
+#include <cub_ext/tile/bounds.cuh>
+#include <thrust_ext/detail/functions.cuh>
+
+/// Defines the general `sequential::name`, once Thrust has declared its own `name`.
+#define THRUST_EXT_IN_SEQUENCE(name)                                          \
+  namespace thrust_ext::detail {                                              \
+  inline namespace CUB_EXT_ABI {                                              \
+  namespace sequential {                                                      \
+  CUB_EXT_ANY_SPACE                                                           \
+  template <class... Arguments>                                               \
+  CUB_EXT_HOST_DEVICE auto name(Arguments... arguments) {                     \
+    return THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, arguments...); \
+  }                                                                           \
+  }                                                                           \
+  }                                                                           \
+  }
 
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
 namespace sequential {
 
-#define THRUST_EXT_ROUTE(name)                                                \
-  CUB_EXT_ANY_SPACE                                                           \
-  template <class... Arguments>                                               \
-  CUB_EXT_HOST_DEVICE auto name(Arguments... arguments) {                     \
-    return THRUST_NS_QUALIFIER::name(THRUST_NS_QUALIFIER::seq, arguments...); \
-  }
+#define THRUST_EXT_ROUTE(name)  \
+  CUB_EXT_ANY_SPACE             \
+  template <class... Arguments> \
+  CUB_EXT_HOST_DEVICE auto name(Arguments... arguments);
 #include <thrust_ext/detail/algorithms.inc>
 #undef THRUST_EXT_ROUTE
 
@@ -158,6 +161,19 @@ CUB_EXT_HOST_DEVICE It is_sorted_until(It first, It last, Less less) {
   const std::int64_t size = detail::length(first, last);
   if (size < 2) return last;
   return first + (1 + sequential::find_index(size - 1, test_of_pair<It, It, Less>{first + 1, first, less}));
+}
+
+// ---- Inner products.
+
+CUB_EXT_ANY_SPACE
+template <class First, class Second, class T, class Add = typed_plus<T>, class Multiply = typed_multiplies<T>>
+CUB_EXT_HOST_DEVICE T inner_product(First first, First last, Second second, T total, Add add = {},
+                                    Multiply multiply = {}) {
+  functions::of_pair<product_type<T, Multiply, First, Second>, First, Second, Multiply> product{first, second,
+                                                                                                multiply};
+  const std::int64_t size = detail::length(first, last);
+  for (std::int64_t index = 0; index < size; ++index) total = static_cast<T>(add(total, product(index)));
+  return total;
 }
 
 // ---- Binary searches.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <thrust/functional.h>
-#include <thrust/sort.h>
 
 #include <cub_ext/dispatch/any_sort.cuh>
 #include <thrust_ext/detail/call.cuh>

@@ -21,6 +21,7 @@
     using needs = detail::needs::differences<InputIt, OutputIt, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractLeftCopy", num_items);
       return detail::adjacent_difference<detail::neighbour::left>(call, d_input, d_output, num_items, difference_op);
     } else {
       return detail::refuse<needs>();
@@ -92,6 +93,7 @@
     using needs = detail::needs::differences<It, It, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractLeft", num_items);
       return detail::adjacent_difference<detail::neighbour::left>(call, d_input, d_input, num_items, difference_op);
     } else {
       return detail::refuse<needs>();
@@ -161,6 +163,7 @@
     using needs = detail::needs::differences<InputIt, OutputIt, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractRightCopy", num_items);
       return detail::adjacent_difference<detail::neighbour::right>(call, d_input, d_output, num_items, difference_op);
     } else {
       return detail::refuse<needs>();
@@ -232,6 +235,7 @@
     using needs = detail::needs::differences<It, It, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceAdjacentDifference::SubtractRight", num_items);
       return detail::adjacent_difference<detail::neighbour::right>(call, d_input, d_input, num_items, difference_op);
     } else {
       return detail::refuse<needs>();

@@ -23,6 +23,7 @@
                                         detail::needs::count_or_append<CountIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceColumns::Filter", num_rows);
       return detail::filter_columns(call, columns, d_flags, d_num_selected_out, num_rows);
     } else {
       return detail::refuse<needs>();
@@ -101,6 +102,7 @@
                                         detail::needs::row_numbers<RowIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceColumns::Gather", num_rows);
       return detail::gather_rows(call, columns, d_rows, num_rows, num_source_rows);
     } else {
       return detail::refuse<needs>();

@@ -20,6 +20,7 @@
                                         detail::needs::ranges<InputsIt, OutputsIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceCopy::Batched", num_ranges);
       return detail::batched_copy<detail::plain_item_bytes<detail::value_of<InputsIt>, detail::value_of<OutputsIt>>>(
           call, input_it, output_it, sizes, num_ranges);
     } else {
@@ -87,6 +88,7 @@
     using needs = detail::needs::points<cuda::std::mdspan<In...>, cuda::std::mdspan<Out...>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceCopy::Copy", mdspan_in.size());
       return detail::copy_points(call, mdspan_in, mdspan_out);
     } else {
       return detail::refuse<needs>();
@@ -109,6 +111,7 @@
     using needs = detail::needs::points<cuda::std::mdspan<In...>, cuda::std::mdspan<Out...>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceCopy::Copy", mdspan_in.size());
       return detail::copy_points(call, mdspan_in, mdspan_out);
     } else {
       return detail::refuse<needs>();
@@ -130,6 +133,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceCopy::Copy", mdspan_in.size());
       return detail::copy_points(call, mdspan_in, mdspan_out);
     } else {
       return detail::refuse<needs>();

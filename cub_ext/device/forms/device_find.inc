@@ -20,6 +20,7 @@
                                         detail::needs::count<OutputIt>, detail::needs::function_of<Predicate, InputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::FindIf", num_items);
       return detail::find_first(call, d_in, d_out, scan_op, num_items);
     } else {
       return detail::refuse<needs>();
@@ -95,6 +96,7 @@
                                         detail::needs::function_of<Less, RangeIt, ValuesIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::LowerBound", values_num_items);
       return detail::find_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                  detail::make_one_result<detail::sought::lower>(d_output), detail::as_operator(comp));
     } else {
@@ -183,6 +185,7 @@
                                         detail::needs::function_of<Less, ValuesIt, RangeIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::UpperBound", values_num_items);
       return detail::find_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                  detail::make_one_result<detail::sought::upper>(d_output), detail::as_operator(comp));
     } else {
@@ -273,6 +276,7 @@
                                         detail::needs::both_orders<Less, RangeIt, ValuesIt>, LowerIt, UpperIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::EqualRange", values_num_items);
       return detail::find_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                  detail::make_both_bounds(d_lower_out, d_upper_out), detail::as_operator(comp));
     } else {
@@ -365,6 +369,7 @@
                                         detail::needs::function_of<Less, RangeIt, ValuesIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::LowerBoundSortedValues", values_num_items);
       return detail::find_sorted_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                         detail::make_one_result<detail::sought::lower>(d_output),
                                         detail::as_operator(comp));
@@ -455,6 +460,7 @@
                                         detail::needs::function_of<Less, ValuesIt, RangeIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::UpperBoundSortedValues", values_num_items);
       return detail::find_sorted_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                         detail::make_one_result<detail::sought::upper>(d_output),
                                         detail::as_operator(comp));
@@ -548,6 +554,7 @@
                                         detail::needs::both_orders<Less, RangeIt, ValuesIt>, LowerIt, UpperIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::EqualRangeSortedValues", values_num_items);
       return detail::find_sorted_bounds(call, d_range, range_num_items, d_values, values_num_items,
                                         detail::make_both_bounds(d_lower_out, d_upper_out), detail::as_operator(comp));
     } else {
@@ -639,6 +646,7 @@
                                         detail::needs::integers<KeyIt>, detail::needs::count<OffsetIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFind::SortedKeysToOffsets", num_items);
       return detail::keys_to_offsets(call, d_keys, num_items, d_offsets_out, num_keys);
     } else {
       return detail::refuse<needs>();

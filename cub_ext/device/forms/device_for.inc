@@ -16,6 +16,7 @@
     using needs = detail::needs::size<Shape>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::Bulk", shape);
       return detail::for_each(
           call, detail::on_indices<std::conditional_t<std::is_integral_v<Shape>, Shape, std::int64_t>, Operator>{op},
           shape);
@@ -39,6 +40,7 @@
     using needs = detail::needs::size<Shape>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::Bulk", shape);
       return detail::for_each(
           call, detail::on_indices<std::conditional_t<std::is_integral_v<Shape>, Shape, std::int64_t>, Operator>{op},
           shape);
@@ -61,6 +63,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::Bulk", shape);
       return detail::for_each(
           call, detail::on_indices<std::conditional_t<std::is_integral_v<Shape>, Shape, std::int64_t>, Operator>{op},
           shape);
@@ -85,6 +88,7 @@
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::indexable<It>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -107,6 +111,7 @@
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::indexable<It>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -128,6 +133,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -150,6 +156,7 @@
     using needs = detail::needs::indexable<It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEach", last - first);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -172,6 +179,7 @@
     using needs = detail::needs::indexable<It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEach", last - first);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -193,6 +201,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEach", last - first);
       return detail::for_each(call, detail::on_items<detail::on_references>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -216,6 +225,7 @@
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::input<It>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopyN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -239,6 +249,7 @@
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::input<It>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopyN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -261,6 +272,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopyN", num_items);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), num_items);
     } else {
       return detail::refuse<needs>();
@@ -284,6 +296,7 @@
     using needs = detail::needs::input<It>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopy", last - first);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -307,6 +320,7 @@
     using needs = detail::needs::input<It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopy", last - first);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -329,6 +343,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachCopy", last - first);
       return detail::for_each(call, detail::on_items<detail::on_copies>(first, op), last - first);
     } else {
       return detail::refuse<needs>();
@@ -352,6 +367,7 @@
     using needs = std::true_type;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInExtents", detail::count_points(extents));
       return detail::for_each(call, detail::on_points<cuda::std::layout_right>(extents, op),
                               detail::count_points(extents));
     } else {
@@ -377,6 +393,7 @@
     using needs = std::true_type;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInExtents", detail::count_points(extents));
       return detail::for_each(call, detail::on_points<cuda::std::layout_right>(extents, op),
                               detail::count_points(extents));
     } else {
@@ -400,6 +417,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInExtents", detail::count_points(extents));
       return detail::for_each(call, detail::on_points<cuda::std::layout_right>(extents, op),
                               detail::count_points(extents));
     } else {
@@ -424,6 +442,7 @@
     using needs = detail::needs::dense_layout<typename Mapping::layout_type>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInLayout", layout_mapping.required_span_size());
       return detail::for_each(call, detail::on_points<typename Mapping::layout_type>(layout_mapping.extents(), op),
                               detail::count_points(layout_mapping.extents()));
     } else {
@@ -447,6 +466,7 @@
     using needs = detail::needs::dense_layout<typename Mapping::layout_type>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInLayout", layout_mapping.required_span_size());
       return detail::for_each(call, detail::on_points<typename Mapping::layout_type>(layout_mapping.extents(), op),
                               detail::count_points(layout_mapping.extents()));
     } else {
@@ -469,6 +489,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceFor::ForEachInLayout", layout_mapping.required_span_size());
       return detail::for_each(call, detail::on_points<typename Mapping::layout_type>(layout_mapping.extents(), op),
                               detail::count_points(layout_mapping.extents()));
     } else {

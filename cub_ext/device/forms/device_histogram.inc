@@ -26,6 +26,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramEven", num_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_pixels), &d_histogram, &num_levels,
                                &lower_level, &upper_level);
     } else {
@@ -117,6 +118,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramEven", num_row_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
                                &d_histogram, &num_levels, &lower_level, &upper_level);
     } else {
@@ -209,6 +211,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramRange", num_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_pixels), &d_histogram, &num_levels,
                                &d_levels);
     } else {
@@ -296,6 +299,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::HistogramRange", num_row_pixels);
       return detail::histogram(call, detail::pixels_of<1, 1>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
                                &d_histogram, &num_levels, &d_levels);
     } else {
@@ -391,6 +395,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram.data(),
                                num_levels.data(), lower_level.data(), upper_level.data());
     } else {
@@ -494,6 +499,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
           d_histogram.data(), num_levels.data(), lower_level.data(), upper_level.data());
@@ -597,6 +603,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram.data(),
                                num_levels.data(), d_levels.data());
     } else {
@@ -696,6 +703,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes),
           d_histogram.data(), num_levels.data(), d_levels.data());
@@ -800,6 +808,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram,
                                num_levels, lower_level, upper_level);
     } else {
@@ -898,6 +907,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramEven", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes), d_histogram,
           num_levels, lower_level, upper_level);
@@ -999,6 +1009,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_pixels);
       return detail::histogram(call, detail::pixels_of<Channels, Active>(d_samples, num_pixels), d_histogram,
                                num_levels, d_levels);
     } else {
@@ -1092,6 +1103,7 @@
     using needs = detail::needs::histogram<SampleIt, Counter, Level, Size, Channels, Active>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceHistogram::MultiHistogramRange", num_row_pixels);
       return detail::histogram(
           call, detail::pixels_of<Channels, Active>(d_samples, num_row_pixels, num_rows, row_stride_bytes), d_histogram,
           num_levels, d_levels);

@@ -31,6 +31,7 @@
         detail::needs::long_count<CountIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceJoin::Inner", num_left);
       return detail::join_pairs<false>(call, d_left_keys, num_left, d_right_keys, num_right, d_left_indices_out,
                                        d_right_indices_out, d_num_pairs_out, detail::as_operator(compare_op));
     } else {
@@ -136,6 +137,7 @@
         detail::needs::long_count<CountIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceJoin::Left", num_left);
       return detail::join_pairs<true>(call, d_left_keys, num_left, d_right_keys, num_right, d_left_indices_out,
                                       d_right_indices_out, d_num_pairs_out, detail::as_operator(compare_op));
     } else {
@@ -238,6 +240,7 @@
     using needs = detail::needs::join<LeftIt, LeftSize, RightIt, RightSize, CountIt, Less, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceJoin::Semi", num_left);
       return detail::join_rows<true>(call, d_left_keys, num_left, d_right_keys, num_right, d_left_indices_out,
                                      d_num_selected_out, detail::as_operator(compare_op));
     } else {
@@ -331,6 +334,7 @@
     using needs = detail::needs::join<LeftIt, LeftSize, RightIt, RightSize, CountIt, Less, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceJoin::Anti", num_left);
       return detail::join_rows<false>(call, d_left_keys, num_left, d_right_keys, num_right, d_left_indices_out,
                                       d_num_selected_out, detail::as_operator(compare_op));
     } else {

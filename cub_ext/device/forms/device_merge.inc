@@ -22,6 +22,7 @@
     using needs = detail::needs::merge<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMerge::MergeKeys", num_keys1);
       return detail::merge(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -112,6 +113,7 @@
                                         detail::needs::merged<ValueIt1, ValueIt2, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMerge::MergePairs", num_pairs1);
       return detail::merge(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),

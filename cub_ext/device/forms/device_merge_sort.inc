@@ -18,6 +18,7 @@
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortKeys", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -83,6 +84,7 @@
     using needs = detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::StableSortKeys", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::no_values{}, num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -150,6 +152,7 @@
         detail::needs::all_of<detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>, detail::needs::column<ValueIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortPairs", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -221,6 +224,7 @@
         detail::needs::all_of<detail::needs::comparison_sort<KeyIt, KeyIt, Size, Less>, detail::needs::column<ValueIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::StableSortPairs", num_items);
       return detail::comparison_sort(call, detail::make_column(d_keys), detail::make_column(d_values), num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::output);
     } else {
@@ -292,6 +296,7 @@
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortKeysCopy", num_items);
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
                                      num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
@@ -364,6 +369,7 @@
     using needs = detail::needs::comparison_sort<KeyInputIt, KeyIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::StableSortKeysCopy", num_items);
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys), detail::no_values{},
                                      num_items, detail::as_operator(compare_op), detail::column_buffer::input);
     } else {
@@ -440,6 +446,7 @@
                                         detail::needs::column<ValueInputIt, ValueIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceMergeSort::SortPairsCopy", num_items);
       return detail::comparison_sort(call, detail::make_column(d_input_keys, d_output_keys),
                                      detail::make_column(d_input_values, d_output_values), num_items,
                                      detail::as_operator(compare_op), detail::column_buffer::input);

@@ -23,6 +23,7 @@
         detail::needs::partition<InputIt, CountIt, Size, detail::needs::function_of<Predicate, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::If", num_items);
       return detail::select<detail::front_and_back>(call, detail::by_item(select_op), d_in, d_num_selected_out,
                                                     num_items, d_out);
     } else {
@@ -101,6 +102,7 @@
     using needs = detail::needs::partition<InputIt, CountIt, Size, detail::needs::flags<FlagIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::Flagged", num_items);
       return detail::select<detail::front_and_back>(call, detail::by_flag(d_flags), d_in, d_num_selected_out, num_items,
                                                     d_out);
     } else {
@@ -182,6 +184,7 @@
         detail::needs::partition<InputIt, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedIf", num_items);
       return detail::select<detail::front_and_back>(call, detail::by_flag(d_flags, select_op), d_in, d_num_selected_out,
                                                     num_items, d_out);
     } else {
@@ -262,6 +265,7 @@
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::function_of<Predicate, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::If", num_items);
       return detail::partition_in_place<detail::rejected_order::reversed>(call, detail::by_item(select_op), d_data,
                                                                           d_num_selected_out, num_items);
     } else {
@@ -336,6 +340,7 @@
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::flags<FlagIt>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::Flagged", num_items);
       return detail::partition_in_place<detail::rejected_order::reversed>(call, detail::by_flag(d_flags), d_data,
                                                                           d_num_selected_out, num_items);
     } else {
@@ -411,6 +416,7 @@
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedIf", num_items);
       return detail::partition_in_place<detail::rejected_order::reversed>(call, detail::by_flag(d_flags, select_op),
                                                                           d_data, d_num_selected_out, num_items);
     } else {
@@ -498,6 +504,7 @@
                                            FirstIt, SecondIt, RestIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::If", num_items);
       return detail::select<detail::three_parts>(call, detail::by_items(select_first_part_op, select_second_part_op),
                                                  d_in, d_num_selected_out, num_items, d_first_part_out,
                                                  d_second_part_out, d_unselected_out);
@@ -591,6 +598,7 @@
                                            SelectedIt, RejectedIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::IfCopy", num_items);
       return detail::select<detail::selected_and_rejected>(call, detail::by_item(select_op), d_in, d_num_selected_out,
                                                            num_items, d_selected_out, d_rejected_out);
     } else {
@@ -673,6 +681,7 @@
         detail::needs::partition<InputIt, CountIt, Size, detail::needs::flags<FlagIt>, SelectedIt, RejectedIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedCopy", num_items);
       return detail::select<detail::selected_and_rejected>(call, detail::by_flag(d_flags), d_in, d_num_selected_out,
                                                            num_items, d_selected_out, d_rejected_out);
     } else {
@@ -757,6 +766,7 @@
                                            SelectedIt, RejectedIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::FlaggedIfCopy", num_items);
       return detail::select<detail::selected_and_rejected>(call, detail::by_flag(d_flags, select_op), d_in,
                                                            d_num_selected_out, num_items, d_selected_out,
                                                            d_rejected_out);
@@ -840,6 +850,7 @@
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::function_of<Predicate, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::StableIf", num_items);
       return detail::partition_in_place<detail::rejected_order::kept>(call, detail::by_item(select_op), d_data,
                                                                       d_num_selected_out, num_items);
     } else {
@@ -914,6 +925,7 @@
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::flags<FlagIt>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::StableFlagged", num_items);
       return detail::partition_in_place<detail::rejected_order::kept>(call, detail::by_flag(d_flags), d_data,
                                                                       d_num_selected_out, num_items);
     } else {
@@ -990,6 +1002,7 @@
     using needs = detail::needs::partition<It, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DevicePartition::StableFlaggedIf", num_items);
       return detail::partition_in_place<detail::rejected_order::kept>(call, detail::by_flag(d_flags, select_op), d_data,
                                                                       d_num_selected_out, num_items);
     } else {

@@ -22,6 +22,7 @@
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                        detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -98,6 +99,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                        decomposer);
     } else {
@@ -176,6 +178,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                        decomposer, begin_bit, end_bit);
     } else {
@@ -259,6 +262,7 @@
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                        detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -333,6 +337,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer);
     } else {
       return detail::refuse<needs>();
@@ -409,6 +414,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeys", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer,
                                        begin_bit, end_bit);
     } else {
@@ -492,6 +498,7 @@
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                       detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -570,6 +577,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                       decomposer);
     } else {
@@ -650,6 +658,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_items,
                                       decomposer, begin_bit, end_bit);
     } else {
@@ -734,6 +743,7 @@
     using needs = detail::needs::radix_sort<Key, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                       detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -809,6 +819,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer);
     } else {
       return detail::refuse<needs>();
@@ -885,6 +896,7 @@
     using needs = detail::needs::radix_sort<Key, Size, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortKeysDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, decomposer,
                                       begin_bit, end_bit);
     } else {
@@ -972,6 +984,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                        detail::values_of(d_values_in, d_values_out), num_items, detail::whole_key{},
                                        begin_bit, end_bit);
@@ -1061,6 +1074,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                        detail::values_of(d_values_in, d_values_out), num_items, decomposer);
     } else {
@@ -1149,6 +1163,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                        detail::values_of(d_values_in, d_values_out), num_items, decomposer, begin_bit,
                                        end_bit);
@@ -1241,6 +1256,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                        detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -1323,6 +1339,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                        decomposer);
     } else {
@@ -1403,6 +1420,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairs", num_items);
       return detail::radix_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                        decomposer, begin_bit, end_bit);
     } else {
@@ -1494,6 +1512,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                       detail::values_of(d_values_in, d_values_out), num_items, detail::whole_key{},
                                       begin_bit, end_bit);
@@ -1585,6 +1604,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                       detail::values_of(d_values_in, d_values_out), num_items, decomposer);
     } else {
@@ -1674,6 +1694,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                       detail::values_of(d_values_in, d_values_out), num_items, decomposer, begin_bit,
                                       end_bit);
@@ -1769,6 +1790,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                       detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -1853,6 +1875,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                       decomposer);
     } else {
@@ -1937,6 +1960,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortPairsDescending", num_items);
       return detail::radix_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                       decomposer, begin_bit, end_bit);
     } else {
@@ -2027,6 +2051,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSort", num_items);
       return detail::radix_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                            detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -2113,6 +2138,7 @@
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSort", num_items);
       return detail::radix_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                            decomposer);
     } else {
@@ -2199,6 +2225,7 @@
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSort", num_items);
       return detail::radix_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                            decomposer, begin_bit, end_bit);
     } else {
@@ -2289,6 +2316,7 @@
     using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortDescending", num_items);
       return detail::radix_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                           detail::whole_key{}, begin_bit, end_bit);
     } else {
@@ -2375,6 +2403,7 @@
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortDescending", num_items);
       return detail::radix_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                           decomposer);
     } else {
@@ -2462,6 +2491,7 @@
         detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortDescending", num_items);
       return detail::radix_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                           decomposer, begin_bit, end_bit);
     } else {

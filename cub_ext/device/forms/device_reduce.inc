@@ -22,6 +22,7 @@
     using needs = detail::needs::reduce<InputIt, OutputIt, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Reduce", num_items);
       return detail::reduce(call, d_in, d_out, num_items, reduction_op, detail::unchanged{}, init);
     } else {
       return detail::refuse<needs>();
@@ -100,6 +101,7 @@
     using needs = detail::needs::transform_reduce<InputIt, OutputIt, Size, Operator, Transform, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::TransformReduce", num_items);
       return detail::reduce(call, d_in, d_out, num_items, reduction_op, transform_op, init);
     } else {
       return detail::refuse<needs>();
@@ -178,6 +180,7 @@
     using needs = detail::needs::sum<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Sum", num_items);
       return detail::reduce(call, d_in, d_out, num_items, cuda::std::plus<>{}, detail::unchanged{},
                             detail::output_value_of<OutputIt, detail::item_of<InputIt>>{});
     } else {
@@ -242,6 +245,7 @@
     using needs = detail::needs::extreme_value<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Min", num_items);
       return detail::extreme_value<detail::extreme::first_least>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -305,6 +309,7 @@
     using needs = detail::needs::extreme_value<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::Max", num_items);
       return detail::extreme_value<detail::extreme::first_greatest>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -373,6 +378,7 @@
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMin", num_items);
       return detail::find_extreme<detail::extreme::first_least>(call, d_in, d_min_out, d_index_out, num_items,
                                                                 compare_op);
     } else {
@@ -452,6 +458,7 @@
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMin", num_items);
       return detail::find_extreme<detail::extreme::first_least>(call, d_in, d_min_out, d_index_out, num_items,
                                                                 cuda::std::less<>{});
     } else {
@@ -524,6 +531,7 @@
     using needs = detail::needs::extreme_pair<InputIt, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMin", num_items);
       return detail::find_extreme_pair<detail::extreme::first_least>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -594,6 +602,7 @@
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMax", num_items);
       return detail::find_extreme<detail::extreme::first_greatest>(call, d_in, d_max_out, d_index_out, num_items,
                                                                    compare_op);
     } else {
@@ -673,6 +682,7 @@
     using needs = detail::needs::extreme_and_index<InputIt, ValueOutputIt, IndexOutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMax", num_items);
       return detail::find_extreme<detail::extreme::first_greatest>(call, d_in, d_max_out, d_index_out, num_items,
                                                                    cuda::std::less<>{});
     } else {
@@ -745,6 +755,7 @@
     using needs = detail::needs::extreme_pair<InputIt, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMax", num_items);
       return detail::find_extreme_pair<detail::extreme::first_greatest>(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -818,6 +829,7 @@
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinMax", num_items);
       return detail::find_extremes<detail::extreme::first_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                     d_max_index_out, num_items, compare_op);
     } else {
@@ -905,6 +917,7 @@
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinMax", num_items);
       return detail::find_extremes<detail::extreme::first_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                     d_max_index_out, num_items, cuda::std::less<>{});
     } else {
@@ -992,6 +1005,7 @@
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinLastMax", num_items);
       return detail::find_extremes<detail::extreme::last_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                    d_max_index_out, num_items, compare_op);
     } else {
@@ -1079,6 +1093,7 @@
     using needs = detail::needs::extremes<InputIt, MinIt, MinIndexIt, MaxIt, MaxIndexIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ArgMinLastMax", num_items);
       return detail::find_extremes<detail::extreme::last_greatest>(call, d_in, d_min_out, d_min_index_out, d_max_out,
                                                                    d_max_index_out, num_items, cuda::std::less<>{});
     } else {
@@ -1169,6 +1184,7 @@
         detail::needs::equal_keys<KeyIt, KeyOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ReduceByKey", num_items);
       return detail::reduce_by_key(call, d_keys_in, d_unique_out, d_values_in, d_aggregates_out, d_num_runs_out,
                                    reduction_op, num_items, detail::equal_as_output<KeyOutputIt>{});
     } else {
@@ -1265,6 +1281,7 @@
         detail::needs::function_of<Equal, KeyIt, KeyIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ReduceByKey", num_items);
       return detail::reduce_by_key(call, d_keys_in, d_unique_out, d_values_in, d_aggregates_out, d_num_runs_out,
                                    reduction_op, num_items, equality_op);
     } else {

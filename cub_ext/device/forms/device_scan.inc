@@ -18,6 +18,7 @@
     using needs = detail::needs::exclusive_sum<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveSum", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_in, d_out, cuda::std::plus<>{},
                                                         detail::item_of<InputIt>{}, num_items);
     } else {
@@ -82,6 +83,7 @@
     using needs = detail::needs::exclusive_sum<It, It, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveSum", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_data, d_data, cuda::std::plus<>{},
                                                         detail::item_of<It>{}, num_items);
     } else {
@@ -146,6 +148,7 @@
     using needs = detail::needs::scan<InputIt, OutputIt, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveScan", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_in, d_out, scan_op, init_value, num_items);
     } else {
       return detail::refuse<needs>();
@@ -219,6 +222,7 @@
     using needs = detail::needs::scan<It, It, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveScan", num_items);
       return detail::scan<detail::scan_kind::exclusive>(call, d_data, d_data, scan_op, init_value, num_items);
     } else {
       return detail::refuse<needs>();
@@ -287,6 +291,7 @@
     using needs = detail::needs::inclusive_scan<InputIt, OutputIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveSum", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, cuda::std::plus<>{}, detail::no_initial{},
                                                         num_items);
     } else {
@@ -351,6 +356,7 @@
     using needs = detail::needs::inclusive_scan<It, It, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveSum", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_data, d_data, cuda::std::plus<>{}, detail::no_initial{},
                                                         num_items);
     } else {
@@ -413,6 +419,7 @@
     using needs = detail::needs::inclusive_scan<InputIt, OutputIt, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScan", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, scan_op, detail::no_initial{}, num_items);
     } else {
       return detail::refuse<needs>();
@@ -481,6 +488,7 @@
     using needs = detail::needs::inclusive_scan<It, It, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScan", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_data, d_data, scan_op, detail::no_initial{}, num_items);
     } else {
       return detail::refuse<needs>();
@@ -548,6 +556,7 @@
     using needs = detail::needs::scan<InputIt, OutputIt, Size, Operator, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScanInit", num_items);
       return detail::scan<detail::scan_kind::inclusive>(call, d_in, d_out, scan_op, init_value, num_items);
     } else {
       return detail::refuse<needs>();
@@ -625,6 +634,7 @@
     using needs = detail::needs::keyed<KeyIt, Equal, detail::needs::exclusive_sum<ValueIt, ValueOutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveSumByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out,
                                                                cuda::std::plus<>{}, detail::item_of<ValueIt>{},
                                                                num_items, detail::as_operator(equality_op));
@@ -712,6 +722,7 @@
                                        detail::needs::scan<ValueIt, ValueOutputIt, Size, Operator, Initial>, Initial>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::ExclusiveScanByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::exclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
                                                                init_value, num_items, detail::as_operator(equality_op));
     } else {
@@ -800,6 +811,7 @@
     using needs = detail::needs::keyed<KeyIt, Equal, detail::needs::inclusive_scan<ValueIt, ValueOutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveSumByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out,
                                                                cuda::std::plus<>{}, detail::no_initial{}, num_items,
                                                                detail::as_operator(equality_op));
@@ -885,6 +897,7 @@
         detail::needs::keyed<KeyIt, Equal, detail::needs::inclusive_scan<ValueIt, ValueOutputIt, Size, Operator>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::InclusiveScanByKey", num_items);
       return detail::scan_by_key<detail::scan_kind::inclusive>(call, d_keys_in, d_values_in, d_values_out, scan_op,
                                                                detail::no_initial{}, num_items,
                                                                detail::as_operator(equality_op));
@@ -968,6 +981,7 @@
     using needs = detail::needs::sizes_to_offsets<InputIt, OffsetIt, TotalIt, Size>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceScan::SizesToOffsets", num_items);
       return detail::sizes_to_offsets(call, d_sizes, d_offsets_out, d_total_out, num_items);
     } else {
       return detail::refuse<needs>();

@@ -27,6 +27,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                            num_items, num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -119,6 +120,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                            num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -212,6 +214,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                           num_items, num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -306,6 +309,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
                                           d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -403,6 +407,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                            detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                            d_begin_offsets, d_end_offsets, begin_bit, end_bit);
@@ -510,6 +515,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                            num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {
@@ -615,6 +621,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                           d_begin_offsets, d_end_offsets, begin_bit, end_bit);
@@ -726,6 +733,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedRadixSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                           num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit);
     } else {

@@ -29,6 +29,7 @@
                                         detail::needs::reduce<InputIt, OutputIt, Size, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Reduce", num_segments);
       return detail::segmented_reduce(call, d_in, d_out,
                                       detail::segments_of(num_segments, d_begin_offsets, d_end_offsets), reduction_op,
                                       initial_value);
@@ -120,6 +121,7 @@
                                         detail::needs::reduce<InputIt, OutputIt, Size, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Reduce", num_segments);
       return detail::segmented_reduce(call, d_in, d_out, detail::segments_of(num_segments, segment_size), reduction_op,
                                       initial_value);
     } else {
@@ -204,6 +206,7 @@
                                         detail::needs::sum<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Sum", num_segments);
       return detail::segmented_sum(call, d_in, d_out,
                                    detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -283,6 +286,7 @@
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::sum<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Sum", num_segments);
       return detail::segmented_sum(call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
       return detail::refuse<needs>();
@@ -358,6 +362,7 @@
                                         detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Min", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -438,6 +443,7 @@
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Min", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
@@ -514,6 +520,7 @@
                                         detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Max", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -594,6 +601,7 @@
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_value<InputIt, OutputIt, Size>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::Max", num_segments);
       return detail::segmented_extreme_value<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
@@ -669,6 +677,7 @@
                                         detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMin", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -749,6 +758,7 @@
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMin", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_least>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {
@@ -826,6 +836,7 @@
                                         detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMax", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, d_begin_offsets, d_end_offsets));
     } else {
@@ -906,6 +917,7 @@
         detail::needs::all_of<detail::needs::size<Size>, detail::needs::segment_extreme_pair<InputIt, OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedReduce::ArgMax", num_segments);
       return detail::segmented_extreme_pair<detail::extreme::first_greatest>(
           call, d_in, d_out, detail::segments_of(num_segments, segment_size));
     } else {

@@ -24,6 +24,7 @@
                                         detail::needs::exclusive_sum<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::item_of<InputIt>{});
@@ -111,6 +112,7 @@
                                         detail::needs::exclusive_sum<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::item_of<InputIt>{});
@@ -200,6 +202,7 @@
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::no_initial{});
@@ -287,6 +290,7 @@
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedSum", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   cuda::std::plus<>{}, detail::no_initial{});
@@ -378,6 +382,7 @@
                                         detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   scan_op, init_value);
@@ -474,6 +479,7 @@
                               detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::ExclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::exclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   scan_op, init_value);
@@ -572,6 +578,7 @@
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t, Operator>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   scan_op, detail::no_initial{});
@@ -663,6 +670,7 @@
                                         detail::needs::inclusive_scan<InputIt, OutputIt, std::int64_t, Operator>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScan", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   scan_op, detail::no_initial{});
@@ -759,6 +767,7 @@
                                         detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScanInit", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_in_begin_offsets, num_segments,
                                                                   scan_op, init_value);
@@ -857,6 +866,7 @@
                               detail::needs::scan<InputIt, OutputIt, std::int64_t, Operator, Initial>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedScan::InclusiveSegmentedScanInit", num_segments);
       return detail::segmented_scan<detail::scan_kind::inclusive>(call, d_in, d_out, d_in_begin_offsets,
                                                                   d_in_end_offsets, d_out_begin_offsets, num_segments,
                                                                   scan_op, init_value);

@@ -23,6 +23,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                            num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -104,6 +105,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -186,6 +188,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                           num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -268,6 +271,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
     } else {
@@ -350,6 +354,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                            num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -432,6 +437,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeys", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -514,6 +520,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{},
                                           num_items, num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -597,6 +604,7 @@
     using needs = detail::needs::segmented_sort<Key, Size, Count, BeginIt, EndIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortKeysDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::no_values{}, num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
     } else {
@@ -684,6 +692,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                            detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                            d_begin_offsets, d_end_offsets);
@@ -780,6 +789,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -874,6 +884,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
@@ -972,6 +983,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                           num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -1065,6 +1077,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                            detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                            d_begin_offsets, d_end_offsets);
@@ -1161,6 +1174,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairs", num_items);
       return detail::segmented_sort<false>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                            num_segments, d_begin_offsets, d_end_offsets);
     } else {
@@ -1256,6 +1270,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
                                           detail::values_of(d_values_in, d_values_out), num_items, num_segments,
                                           d_begin_offsets, d_end_offsets);
@@ -1358,6 +1373,7 @@
                                         detail::needs::sized<Value>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::StableSortPairsDescending", num_items);
       return detail::segmented_sort<true>(call, detail::arrays_of(d_keys), detail::values_of(d_values), num_items,
                                           num_segments, d_begin_offsets, d_end_offsets);
     } else {

@@ -22,6 +22,7 @@
         detail::needs::select<InputIt, CountIt, Size, detail::needs::function_of<Predicate, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::If", num_items);
       return detail::select<detail::selected_only>(call, detail::by_item(select_op), d_in, d_num_selected_out,
                                                    num_items, d_out);
     } else {
@@ -96,6 +97,7 @@
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::function_of<Predicate, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::If", num_items);
       return detail::select<detail::selected_only>(call, detail::by_item(select_op), d_data, d_num_selected_out,
                                                    num_items, d_data);
     } else {
@@ -168,6 +170,7 @@
     using needs = detail::needs::select<InputIt, CountIt, Size, detail::needs::flags<FlagIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Flagged", num_items);
       return detail::select_flagged(call, detail::by_flag(d_flags), d_in, d_out, d_num_selected_out, num_items);
     } else {
       return detail::refuse<needs>();
@@ -242,6 +245,7 @@
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::flags<FlagIt>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Flagged", num_items);
       return detail::select<detail::selected_only>(call, detail::by_flag(d_flags), d_data, d_num_selected_out,
                                                    num_items, d_data);
     } else {
@@ -316,6 +320,7 @@
         detail::needs::select<InputIt, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::FlaggedIf", num_items);
       return detail::select_flagged(call, detail::by_flag(d_flags, select_op), d_in, d_out, d_num_selected_out,
                                     num_items);
     } else {
@@ -394,6 +399,7 @@
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::tested_flags<FlagIt, Predicate>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::FlaggedIf", num_items);
       return detail::select<detail::selected_only>(call, detail::by_flag(d_flags, select_op), d_data,
                                                    d_num_selected_out, num_items, d_data);
     } else {
@@ -471,6 +477,7 @@
         detail::needs::select<InputIt, CountIt, Size, detail::needs::function_of<Equal, InputIt, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(equality_op), d_in, d_num_selected_out,
                                                    num_items, d_out);
     } else {
@@ -547,6 +554,7 @@
                                         detail::needs::function_of<cuda::std::equal_to<>, InputIt, InputIt>, OutputIt>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(cuda::std::equal_to<>{}), d_in,
                                                    d_num_selected_out, num_items, d_out);
     } else {
@@ -618,6 +626,7 @@
     using needs = detail::needs::select<It, CountIt, Size, detail::needs::function_of<Equal, It, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(equality_op), d_data, d_num_selected_out,
                                                    num_items, d_data);
     } else {
@@ -690,6 +699,7 @@
         detail::needs::select<It, CountIt, Size, detail::needs::function_of<cuda::std::equal_to<>, It, It>, It>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::Unique", num_items);
       return detail::select<detail::selected_only>(call, detail::by_run(cuda::std::equal_to<>{}), d_data,
                                                    d_num_selected_out, num_items, d_data);
     } else {
@@ -766,6 +776,7 @@
         detail::needs::copied<ValueIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::UniqueByKey", num_items);
       return detail::unique_by_key(call, d_keys_in, d_values_in, d_keys_out, d_values_out, d_num_selected_out,
                                    num_items, equality_op);
     } else {
@@ -854,6 +865,7 @@
         detail::needs::copied<ValueIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSelect::UniqueByKey", num_items);
       return detail::unique_by_key(call, d_keys_in, d_values_in, d_keys_out, d_values_out, d_num_selected_out,
                                    num_items, cuda::std::equal_to<>{});
     } else {

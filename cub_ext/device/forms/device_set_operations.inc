@@ -26,6 +26,7 @@
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::Union", num_keys1);
       return detail::set_operation<detail::set_union>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -128,6 +129,7 @@
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::UnionPairs", num_pairs1);
       return detail::set_operation<detail::set_union>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -245,6 +247,7 @@
                               detail::needs::combination<Combine, ValueIt1>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::UnionPairs", num_pairs1);
       return detail::set_operation<detail::set_union>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -356,6 +359,7 @@
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::Intersection", num_keys1);
       return detail::set_operation<detail::set_intersection>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -458,6 +462,7 @@
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::IntersectionPairs", num_pairs1);
       return detail::set_operation<detail::set_intersection>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -578,6 +583,7 @@
                               detail::needs::combination<Combine, ValueIt1>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::IntersectionPairs", num_pairs1);
       return detail::set_operation<detail::set_intersection>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -691,6 +697,7 @@
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::Difference", num_keys1);
       return detail::set_operation<detail::set_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -792,6 +799,7 @@
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::DifferencePairs", num_pairs1);
       return detail::set_operation<detail::set_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),
@@ -899,6 +907,7 @@
     using needs = detail::needs::set_operation<KeyIt1, Size1, KeyIt2, Size2, KeyOutputIt, CountIt, Less>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::SymmetricDifference", num_keys1);
       return detail::set_operation<detail::set_symmetric_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_keys1, d_keys_in2, num_keys2, detail::as_operator(compare_op)),
@@ -1001,6 +1010,7 @@
                               detail::needs::merged<ValueIt1, ValueIt2, detail::needs::unbounded<ValueOutputIt>>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSetOperations::SymmetricDifferencePairs", num_pairs1);
       return detail::set_operation<detail::set_symmetric_difference>(
           call,
           detail::make_sorted_inputs(d_keys_in1, num_pairs1, d_keys_in2, num_pairs2, detail::as_operator(compare_op)),

@@ -22,6 +22,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxKeys", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, detail::whole_key{});
     } else {
@@ -102,6 +103,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxKeys", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                         num_items, k, 1, decomposer);
     } else {
@@ -187,6 +189,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinKeys", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, detail::whole_key{});
     } else {
@@ -267,6 +270,7 @@
     using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinKeys", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
                                          num_items, k, 1, decomposer);
     } else {
@@ -355,6 +359,7 @@
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxPairs", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1,
                                         detail::whole_key{});
@@ -448,6 +453,7 @@
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MaxPairs", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
     } else {
@@ -543,6 +549,7 @@
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinPairs", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                          detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1,
                                          detail::whole_key{});
@@ -636,6 +643,7 @@
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::MinPairs", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
                                          detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
     } else {
@@ -731,6 +739,7 @@
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMax", num_items);
       return detail::arg_top_k<true, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, detail::whole_key{});
@@ -822,6 +831,7 @@
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMax", num_items);
       return detail::arg_top_k<true, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);
@@ -916,6 +926,7 @@
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMin", num_items);
       return detail::arg_top_k<false, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, detail::whole_key{});
@@ -1007,6 +1018,7 @@
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMin", num_items);
       return detail::arg_top_k<false, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
           detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);

@@ -21,6 +21,7 @@
     using needs = detail::needs::transform<Inputs, Outputs, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Transform", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -47,6 +48,7 @@
     using needs = detail::needs::transform<Inputs, Outputs, Size, Operator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Transform", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -72,6 +74,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Transform", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -101,6 +104,7 @@
                                         detail::needs::mapped<Inputs, Predicate>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformIf", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op, predicate);
     } else {
       return detail::refuse<needs>();
@@ -131,6 +135,7 @@
                                         detail::needs::mapped<Inputs, Predicate>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformIf", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op, predicate);
     } else {
       return detail::refuse<needs>();
@@ -160,6 +165,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformIf", num_items);
       return detail::transform(call, inputs, output, num_items, transform_op, predicate);
     } else {
       return detail::refuse<needs>();
@@ -188,6 +194,7 @@
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::indexable<OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformStableArgumentAddresses", num_items);
       return detail::transform_by_reference(call, detail::unwrap_all(inputs), output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -216,6 +223,7 @@
     using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::indexable<OutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformStableArgumentAddresses", num_items);
       return detail::transform_by_reference(call, detail::unwrap_all(inputs), output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -241,6 +249,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::TransformStableArgumentAddresses", num_items);
       return detail::transform_by_reference(call, detail::unwrap_all(inputs), output, num_items, transform_op);
     } else {
       return detail::refuse<needs>();
@@ -263,6 +272,7 @@
     using needs = detail::needs::transform<cuda::std::tuple<>, OutputIt, Size, Generator>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Generate", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, generator);
     } else {
       return detail::refuse<needs>();
@@ -285,6 +295,7 @@
     using needs = detail::needs::transform<cuda::std::tuple<>, OutputIt, Size, Generator>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Generate", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, generator);
     } else {
       return detail::refuse<needs>();
@@ -306,6 +317,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Generate", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, generator);
     } else {
       return detail::refuse<needs>();
@@ -328,6 +340,7 @@
     using needs = detail::needs::fill<OutputIt, Size, Value>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Fill", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, detail::same_value<Value>{value});
     } else {
       return detail::refuse<needs>();
@@ -350,6 +363,7 @@
     using needs = detail::needs::fill<OutputIt, Size, Value>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Fill", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, detail::same_value<Value>{value});
     } else {
       return detail::refuse<needs>();
@@ -371,6 +385,7 @@
     if constexpr (needs::value) {
       std::size_t bytes = 1;
       const detail::call_context call = detail::context_in(env, &bytes, bytes);
+      const detail::traced_call trace(call.runs(), "DeviceTransform::Fill", num_items);
       return detail::transform(call, cuda::std::tuple<>{}, output, num_items, detail::same_value<Value>{value});
     } else {
       return detail::refuse<needs>();

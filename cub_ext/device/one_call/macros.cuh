@@ -11,8 +11,9 @@
   detail::call_with_scratch(where, where.stream(), __func__, [&, name = __func__](void* storage, std::size_t& bytes) { \
     return function(storage, bytes, __VA_ARGS__, where.stream());                                                      \
   })
+/// For a call that has no `Device*` form, and whose input is named `keys`.
 #define CUB_EXT_ONE_DISPATCH(function, ...)                                                                            \
   detail::call_with_scratch(where, where.stream(), __func__, [&, name = __func__](void* storage, std::size_t& bytes) { \
-    static_cast<void>(name);                                                                                           \
+    const detail::traced_call trace(storage != nullptr, name, detail::size_of(keys));                                  \
     return function(detail::call_context{storage, bytes, where.stream()}, __VA_ARGS__);                                \
   })

@@ -1,37 +1,14 @@
-// Those of Thrust's item-by-item algorithms in which we are faster: see benchmarks/thrust_elementwise.cu.
+// Thrust's gather.
 #pragma once
 
-#include <thrust/adjacent_difference.h>
-#include <thrust/gather.h>
 #include <thrust/iterator/permutation_iterator.h>
 
-#include <functional>
-
-#include <cub_ext/device/device_adjacent_difference.cuh>
 #include <cub_ext/device/device_transform.cuh>
 #include <cub_ext/dispatch/clustered_gather.cuh>
 #include <thrust_ext/detail/call.cuh>
 
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
-
-/// Unlike CUB's, it subtracts in the type of the items.
-template <class Policy, class In, class Out, class Operator = typed_minus<value_of<In>>>
-Out adjacent_difference(const Policy& policy, In first, In last, Out out, Operator op = {}) {
-#if THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA
-  // Where the operator hides its result, only an array of numbers or of items says how to stage that.
-  namespace ours = cub_ext::detail;
-  if constexpr (ours::hides_result<Operator> &&
-                !ours::names_staged_difference<decltype(ours::unwrap(out)), value_of<In>>) {
-    Policy stock = policy;
-    return cuda_system::adjacent_difference(stock, first, last, out, op);
-  } else
-#endif
-  {
-    THRUST_EXT_RUN(DeviceAdjacentDifference::SubtractLeftCopy, first, out, detail::length(first, last), op);
-    return out + detail::length(first, last);
-  }
-}
 
 /// Items that cannot be copied as bytes are assigned from where they lie. So are those of a map that has no integers,
 /// which Thrust's iterators convert and a pointer does not.

@@ -1,20 +1,11 @@
-// Thrust's binary searches, and the algorithms that look for the first item of some kind.
+// Thrust's binary searches. This needs Thrust's own header before it, for the name of its default comparator.
 #pragma once
 
-#include <thrust/binary_search.h>
-#include <thrust/equal.h>
-#include <thrust/find.h>
-#include <thrust/logical.h>
-#include <thrust/mismatch.h>
-#include <thrust/sort.h>
-
-#include <cub_ext/device/device_find.cuh>
+#include <cub_ext/dispatch/bounds.cuh>
 #include <thrust_ext/detail/call.cuh>
 
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
-
-// ---- Binary searches.
 
 using cub_ext::detail::sought;
 
@@ -96,59 +87,6 @@ template <class Policy, class It, class T, class Less>
 cuda::std::pair<It, It> equal_range(const Policy& policy, It first, It last, const T& value, Less less) {
   const found_bounds found = detail::search_for_one<sought::both>(policy, __func__, first, last, value, less);
   return {first + found.bound, first + found.end};
-}
-
-// ---- Searches for the first item of some kind.
-
-/// The first index at which `predicate(first[index], second[index])` holds, or `size`.
-template <class Policy, class First, class Second, class Predicate>
-std::int64_t find_pair(const Policy& policy, First first, Second second, std::int64_t size, Predicate predicate) {
-  if (size == 0) return 0;
-  const auto passes = detail::test_each_pair(first, second, predicate);
-  return THRUST_EXT_COUNT(DeviceFind::FindIf, passes, result, equal_to_value<bool>{true}, size);
-}
-
-template <class Policy, class It, class Predicate>
-It find_if(const Policy& policy, It first, It last, Predicate predicate) {
-  if (detail::length(first, last) == 0) return last;
-  return first + THRUST_EXT_COUNT(DeviceFind::FindIf, first, result, predicate, detail::length(first, last));
-}
-
-template <class Policy, class It, class Predicate>
-It find_if_not(const Policy& policy, It first, It last, Predicate predicate) {
-  return detail::find_if(policy, first, last, negated<Predicate>{predicate});
-}
-
-template <class Policy, class It, class T>
-It find(const Policy& policy, It first, It last, const T& value) {
-  return detail::find_if(policy, first, last, equal_to_value<T>{value});
-}
-
-template <class Policy, class First, class Second, class Equal = typed_equal_to<value_of<First>>>
-cuda::std::pair<First, Second> mismatch(const Policy& policy, First first, First last, Second second, Equal same = {}) {
-  const std::int64_t index =
-      detail::find_pair(policy, first, second, detail::length(first, last), negated<Equal>{same});
-  return {first + index, second + index};
-}
-
-/// Compares as many items as the shorter range has.
-template <class Policy, class First, class Second, class Equal = typed_equal_to<value_of<First>>>
-cuda::std::pair<First, Second> mismatch(const Policy& policy, First first1, First last1, Second first2, Second last2,
-                                        Equal same = {}) {
-  const std::int64_t size = cub_ext::detail::smaller(detail::length(first1, last1), detail::length(first2, last2));
-  return detail::mismatch(policy, first1, first1 + size, first2, same);
-}
-
-template <class Policy, class First, class Second, class Equal = typed_equal_to<value_of<First>>>
-bool equal(const Policy& policy, First first, First last, Second second, Equal same = {}) {
-  const std::int64_t size = detail::length(first, last);
-  return detail::find_pair(policy, first, second, size, negated<Equal>{same}) == size;
-}
-
-template <class Policy, class It, class Less>
-It is_sorted_until(const Policy& policy, It first, It last, Less less) {
-  if (detail::length(first, last) < 2) return last;
-  return first + 1 + detail::find_pair(policy, first + 1, first, detail::length(first, last) - 1, less);
 }
 
 }  // namespace CUB_EXT_ABI
