@@ -146,7 +146,7 @@ TEST_CASE("Scans", "[thrust]"){
                                     SAME(exclusive_scan_by_key, a, a + n, r, x, one + 5, same_key{}, compose{})}
 
 TEST_CASE("Reductions and for-each", "[thrust]"){
-    SAME(inner_product, a, a + n, r, one + 5) SAME(inner_product, a, a + n, r, one, compose{}, cuda::std::minus<>{})
+    SAME(inner_product, a, a + n, r, one + 5) SAME(inner_product, a, a + n, r, one, compose{}, compose{})
         SAME(reduce, r, r + n) SAME(reduce, r, r + n, one) SAME(reduce, r, r + n, one + 5, compose{})
             SAME(transform_reduce, r, r + n, halve{}, std::int64_t{3}, cuda::std::plus<>{})
                 SAME(count, a, a + n, one + 5) SAME(count_if, r, r + n, some) SAME(reduce_by_key, a, a + n, r, x, y)

@@ -5,9 +5,16 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Turns Thrust's wrapped references into plain ones. Lookup by argument finds its function, whose header is heavy.
 template <class Reference>
-CUB_EXT_DEVICE auto raw_reference(Reference&& item, int /*preferred*/) -> decltype(raw_reference_cast(item)) {
+using unwrapped = decltype(raw_reference_cast(std::declval<Reference&>()));
+
+/// Turns Thrust's wrapped references into plain ones. Lookup by argument finds its function, whose header is heavy.
+///
+/// That function promises to unwrap the tuples of `cuda::zip_iterator` unless they are const, but then cannot.
+template <
+    class Reference, class Plain = std::remove_reference_t<Reference>,
+    std::enable_if_t<std::is_reference_v<unwrapped<Plain>> == std::is_reference_v<unwrapped<const Plain>>, int> = 0>
+CUB_EXT_DEVICE unwrapped<Plain> raw_reference(Reference&& item, int /*preferred*/) {
   return raw_reference_cast(item);
 }
 

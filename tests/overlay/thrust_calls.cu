@@ -5,6 +5,9 @@
 #include <thrust/sort.h>
 
 #include <thread>
+#if THRUST_VERSION >= 300500
+#include <cuda/iterator>
+#endif
 
 #include "../support/streams.cuh"
 #include "program.cuh"
@@ -31,6 +34,13 @@ struct counting_allocator {
 
 struct halved_product {
   __host__ __device__ double operator()(int a, int b) const { return a * b / 2.0; }
+};
+
+struct copy_first {
+  template <class Pair>
+  __device__ void operator()(Pair pair) const {
+    cuda::std::get<1>(pair) = cuda::std::get<0>(pair);
+  }
 };
 
 bool is_allocated(const void* memory) {
@@ -78,6 +88,16 @@ TEST_CASE("An inner product keeps the type of its terms", "[overlay]") {
   REQUIRE(stock::inner_product(ones.begin(), ones.end(), ones.begin(), 0, stock::plus<double>{}, halved_product{}) ==
           2);
 }
+
+#if THRUST_VERSION >= 300500
+TEST_CASE("A function gets the references of libcu++'s zip of vectors", "[overlay]") {
+  stock::device_vector<int> from(std::vector{1, 2});
+  stock::device_vector<int> to(2);
+  const auto pairs = cuda::make_zip_iterator(from.begin(), to.begin());
+  stock::for_each_n(pairs, 2, copy_first{});
+  REQUIRE(from == to);
+}
+#endif
 
 TEST_CASE("Vectors and temporary buffers come from the cache", "[overlay][cache]") {
   constexpr std::size_t bytes = std::size_t{8} << 20;

@@ -4,7 +4,7 @@
 #include <thrust/functional.h>
 
 #include <cub_ext/core/computed.cuh>
-#include <cub_ext/core/copies.cuh>
+#include <cub_ext/core/originals.cuh>
 #include <thrust_ext/detail/thrust_parts.cuh>
 
 namespace thrust_ext::detail {
@@ -86,8 +86,8 @@ struct of_pair {
   CUB_EXT_DEVICE Result operator()(std::int64_t index) {
     auto&& first_reference = first[index];
     auto&& second_reference = second[index];
-    auto&& first_item = THRUST_NS_QUALIFIER::raw_reference_cast(first_reference);
-    auto&& second_item = THRUST_NS_QUALIFIER::raw_reference_cast(second_reference);
+    auto&& first_item = cub_ext::detail::raw_reference(first_reference, 0);
+    auto&& second_item = cub_ext::detail::raw_reference(second_reference, 0);
     return static_cast<Result>(function(first_item, second_item));
   }
 };

@@ -44,7 +44,7 @@ CUB_EXT_HOST_DEVICE It for_each_n(It first, Size size, Function function) {
   const auto count = cub_ext::detail::larger<std::int64_t>(size, 0);
   for (std::int64_t index = 0; index < count; ++index) {
     auto&& reference = *(first + index);
-    static_cast<void>(function(THRUST_NS_QUALIFIER::raw_reference_cast(reference)));
+    static_cast<void>(function(cub_ext::detail::raw_reference(reference, 0)));
   }
   return first + count;
 }
@@ -83,7 +83,7 @@ struct test_of_item {
 
   CUB_EXT_DEVICE bool operator()(std::int64_t index) {
     auto&& reference = items[index];
-    auto&& item = THRUST_NS_QUALIFIER::raw_reference_cast(reference);
+    auto&& item = cub_ext::detail::raw_reference(reference, 0);
     return static_cast<bool>(predicate(item));
   }
 };
@@ -189,7 +189,7 @@ CUB_EXT_HOST_DEVICE std::int64_t bisect(It first, It last, const T& value, Less&
   for (std::int64_t high = size; low < high;) {
     const std::int64_t middle = low + (high - low) / 2;
     auto&& reference = first[middle];
-    auto&& item = THRUST_NS_QUALIFIER::raw_reference_cast(reference);
+    auto&& item = cub_ext::detail::raw_reference(reference, 0);
     bool is_before_bound = false;
     if constexpr (What == sought::upper) {
       is_before_bound = !static_cast<bool>(less(value, item));
@@ -205,7 +205,7 @@ CUB_EXT_HOST_DEVICE std::int64_t bisect(It first, It last, const T& value, Less&
   if constexpr (What == sought::presence) {
     if (low == size) return 0;
     auto&& reference = first[low];
-    return less(value, THRUST_NS_QUALIFIER::raw_reference_cast(reference)) ? 0 : 1;
+    return less(value, cub_ext::detail::raw_reference(reference, 0)) ? 0 : 1;
   } else {
     return low;
   }
@@ -218,7 +218,7 @@ CUB_EXT_HOST_DEVICE Out bisect_for_each(It first, It last, Values values, Values
   const std::int64_t count = detail::length(values, values_last);
   for (std::int64_t index = 0; index < count; ++index) {
     auto&& reference = values[index];
-    auto&& value = THRUST_NS_QUALIFIER::raw_reference_cast(reference);
+    auto&& value = cub_ext::detail::raw_reference(reference, 0);
     out[index] = static_cast<result>(sequential::bisect<What>(first, last, value, less));
   }
   return out + count;

@@ -56,7 +56,8 @@ foreach(entry IN LISTS headers)
 endforeach()
 check_syntax(each_header cub_ext::cub_ext ${sources})
 
-file(CONFIGURE OUTPUT everywhere.cu CONTENT "static_assert(sizeof(thrust_ext::policy<>) > 0);\n")
+# With the upgrade step in CHANGELOG.md: the target includes nothing by itself.
+file(CONFIGURE OUTPUT everywhere.cu CONTENT "#include <thrust_ext/everywhere.cuh>\nstatic_assert(sizeof(thrust_ext::policy<>) > 0);\n")
 check_syntax(everywhere cub_ext::everywhere ${PROJECT_BINARY_DIR}/everywhere.cu)
 
 if(TARGET cub_ext::nccl)
