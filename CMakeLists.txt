@@ -19,11 +19,11 @@ add_library(cub_ext::everywhere ALIAS cub_ext_everywhere)
 set_target_properties(cub_ext_everywhere PROPERTIES EXPORT_NAME everywhere)
 target_link_libraries(cub_ext_everywhere INTERFACE cub_ext)
 # The overlay must come before every CCCL, in whatever order a target links them. nvcc puts the host compiler's options
-# before all of its own include folders.
+# before all of its own include folders. It passes them through a shell, and takes one level of quoting off before that.
 set(overlay_in_tree $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/overlay>)
 set(overlay_installed $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_INCLUDEDIR}/cub_ext-overlay>)
 target_compile_options(cub_ext_everywhere INTERFACE
-  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-I${overlay_in_tree}${overlay_installed}>")
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-I\\\"${overlay_in_tree}${overlay_installed}\\\">")
 
 option(CUB_EXT_NCCL "Provide cub_ext::nccl, for the calls across GPUs" OFF)
 if(CUB_EXT_NCCL)

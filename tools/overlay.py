@@ -62,6 +62,15 @@ def given_numbers(call: Call) -> str:
     return "".join(f"{name}, " for name in re.findall(r"int (\w+)", call.named_types))
 
 
+def leniencies(call: Call) -> str:
+    """The statements that mend arguments which CUB accepts and we refuse."""
+    if "int end_bit = " in call.parameters:
+        return "end_bit = detail::overlay::within_key<Key>(end_bit);\n"
+    if '"DeviceSegmentedReduce::' in call.body:
+        return "num_segments = detail::overlay::at_least_zero(num_segments);\n"
+    return ""
+
+
 def plain_form(call: Call, parameters: str) -> str:
     traced = re.search(r'traced_call trace\(call\.runs\(\),\s*"[\w:]+",\s*(.*?)\);', call.body, re.S)
     if traced is None:
@@ -71,7 +80,7 @@ def plain_form(call: Call, parameters: str) -> str:
     trial = f"{call.name}_call<{given_numbers(call).rstrip(', ')}>"
     return qualified(
         f"template <{call.named_types}{call.types}>\n"
-        f"CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t {call.name}({parameters}) {{\n"
+        f"CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t {call.name}({parameters}) {{\n{leniencies(call)}"
         f"return detail::overlay::route_plain<{trial}>({size}, {argument_names(parameters)});\n}}\n"
     )
 

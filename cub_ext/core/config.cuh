@@ -34,6 +34,13 @@ namespace std = ::cuda::std;
 #if CUDART_VERSION < 12040
 #error "cub_ext needs the CUDA toolkit 12.4 or later"
 #endif
+
+// These keep their meaning in our headers, even after a program's `using namespace` has made them ambiguous.
+namespace cuda {}
+namespace cub_ext {
+namespace cuda = ::cuda;
+namespace std = ::std;
+}  // namespace cub_ext
 #endif
 
 #ifdef __CUDACC__
@@ -78,10 +85,19 @@ namespace std = ::cuda::std;
 #define CUB_EXT_ABI_LINKING
 #endif
 
+// Our code throws Thrust's exceptions, whose names have this namespace.
+#if defined(THRUST_CUB_WRAPPED_NAMESPACE)
+#define CUB_EXT_ABI_WRAPPER _in_, THRUST_CUB_WRAPPED_NAMESPACE
+#elif defined(THRUST_WRAPPED_NAMESPACE)
+#define CUB_EXT_ABI_WRAPPER _in_, THRUST_WRAPPED_NAMESPACE
+#else
+#define CUB_EXT_ABI_WRAPPER
+#endif
+
 /// As in `v0_2_0_sm800900`.
 #define CUB_EXT_ABI_NAME                                                                                          \
   CUB_EXT_PASTE(v, CUB_EXT_MAJOR_VERSION, _, CUB_EXT_MINOR_VERSION, _, CUB_EXT_PATCH_VERSION, CUB_EXT_ABI_STREAM, \
-                CUB_EXT_ABI_LINKING, CUB_EXT_ABI_ARCHITECTURES)
+                CUB_EXT_ABI_LINKING, CUB_EXT_ABI_WRAPPER, CUB_EXT_ABI_ARCHITECTURES)
 
 /// Follows `inline namespace`, around everything but public types and what they are made of.
 #ifdef __CUDACC_RTC__

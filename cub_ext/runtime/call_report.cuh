@@ -24,14 +24,20 @@ inline bool reports_calls() {
   return is_on;
 }
 
-/// Each shared library has one, and prints it if it has any rows. Rows are never freed, as calls come from destructors.
+/// Each shared library has one, which it prints once it is opened. Rows are never freed, as calls come from
+/// destructors.
 class call_report {
  public:
-  /// Counts one call. Its `name` is a literal.
-  static void add(const char* name, std::int64_t size, served_by server) {
+  static call_report& open() {
     static call_report& report = *new call_report;
     static const int registered = std::atexit([] { report.print(); });
     static_cast<void>(registered);
+    return report;
+  }
+
+  /// Counts one call. Its `name` is a literal.
+  static void add(const char* name, std::int64_t size, served_by server) {
+    call_report& report = open();
     const spin_lock lock(report.is_locked_);
     row& own = report.row_of(name, server);
     ++own.calls;

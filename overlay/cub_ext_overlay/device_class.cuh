@@ -6,6 +6,8 @@
 // class or ours does, such as those with an environment.
 #pragma once
 
+#include <utility>
+
 #include <cub_ext/device/environment.cuh>
 #include <cub_ext_overlay/route.cuh>
 
@@ -58,15 +60,67 @@ constexpr served_by server_of() {
   }
 }
 
-/// Whether a call is one for an open form, and not for one of the `PlainForms`.
+template <class Call, class... Arguments>
+inline constexpr bool is_taken =
+    takes<Call, typename Call::stock, Arguments...> || takes<Call, typename Call::ours, Arguments&...>;
+
+/// A literal 0 for the stream reaches an open form as an integer. Returns its place if the call may have one, or -1.
+/// The stream comes last, or before an old CUB's `debug_synchronous`.
+template <class Call, class... Arguments>
+constexpr int place_of_zero() {
+  constexpr int count = sizeof...(Arguments);
+  constexpr bool is_flag[] = {std::is_same_v<std::decay_t<Arguments>, bool>...};
+  constexpr bool is_integer[] = {(std::is_integral_v<Arguments> && !std::is_same_v<Arguments, bool>)...};
+  constexpr int place = is_flag[count - 1] ? count - 2 : count - 1;
+  return is_integer[place] && !is_taken<Call, Arguments...> ? place : -1;
+}
+
+/// An argument of an open form, which becomes the default stream if it `IsZero`.
+template <bool IsZero, class Argument>
+struct passed {
+  using type = Argument;
+  static CUB_EXT_HOST_DEVICE Argument&& as_meant(Argument& argument) { return static_cast<Argument&&>(argument); }
+};
+
+template <class Argument>
+struct passed<true, Argument> {
+  using type = cudaStream_t;
+  static CUB_EXT_HOST_DEVICE cudaStream_t as_meant(Argument& /*zero*/) { return nullptr; }
+};
+
+template <class Call, class Places, class... Arguments>
+struct open_form;
+
+template <class Call, int... Places, class... Arguments>
+struct open_form<Call, std::integer_sequence<int, Places...>, Arguments...> {
+  static constexpr int zero = overlay::place_of_zero<Call, Arguments...>();
+
+  /// Whether the call is one for an open form, and not for one of the `PlainForms`.
+  template <class PlainForms>
+  static constexpr bool applies() {
+    if constexpr (takes<Call, PlainForms, typename passed<Places == zero, Arguments>::type...>) {
+      return false;
+    } else {
+      return is_taken<Call, typename passed<Places == zero, Arguments>::type...>;
+    }
+  }
+
+  CUB_RUNTIME_FUNCTION static cudaError_t run(Arguments&... arguments) {
+    constexpr served_by server = overlay::server_of<Call, typename passed<Places == zero, Arguments>::type...>();
+    return overlay::route<Call, typename Call::ours, typename Call::stock, server>(
+        std::int64_t{unknown_size}, passed<Places == zero, Arguments>::as_meant(arguments)...);
+  }
+};
+
+template <class Call, class... Arguments>
+using open_form_for = open_form<Call, std::make_integer_sequence<int, sizeof...(Arguments)>, Arguments...>;
+
 template <class Call, class PlainForms, class... Arguments>
 constexpr bool is_open() {
   if constexpr (sizeof...(Arguments) < 2 || takes<Call, PlainForms, Arguments...>) {
     return false;
-  } else if constexpr (takes<Call, typename Call::stock, Arguments...>) {
-    return true;
   } else {
-    return takes<Call, typename Call::ours, Arguments&...>;
+    return open_form_for<Call, Arguments...>::template applies<PlainForms>();
   }
 }
 
@@ -75,8 +129,7 @@ using if_open = std::enable_if_t<overlay::is_open<Call, PlainForms, Arguments...
 
 template <class Call, class... Arguments>
 CUB_RUNTIME_FUNCTION cudaError_t route_open(Arguments&&... arguments) {
-  return overlay::route<Call, typename Call::ours, typename Call::stock, overlay::server_of<Call, Arguments...>()>(
-      std::int64_t{unknown_size}, static_cast<Arguments&&>(arguments)...);
+  return open_form_for<Call, Arguments...>::run(arguments...);
 }
 
 template <class Call, class Size, class... Parameters>

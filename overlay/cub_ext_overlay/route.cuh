@@ -13,6 +13,25 @@
 CUB_EXT_DETAIL_BEGIN
 namespace overlay {
 
+/// A program that was built with the overlay prints its table even if that is empty.
+inline const call_report* const report = reports_calls() ? &call_report::open() : nullptr;
+
+// CUB accepts two kinds of argument that our own calls refuse.
+
+template <class Key>
+CUB_EXT_HOST_DEVICE int within_key(int end_bit) {
+  return smaller(end_bit, CHAR_BIT * bytes_of<Key>);
+}
+
+template <class Size>
+CUB_EXT_HOST_DEVICE Size at_least_zero(Size num_segments) {
+  if constexpr (std::is_signed_v<Size>) {
+    return larger<Size>(num_segments, 0);
+  } else {
+    return num_segments;
+  }
+}
+
 template <class Call, class Library, class... Arguments>
 auto try_call(int) -> decltype(Call::template in<Library>(std::declval<Arguments>()...), std::true_type{});
 template <class Call, class Library, class... Arguments>

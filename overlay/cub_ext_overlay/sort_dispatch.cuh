@@ -21,6 +21,7 @@ struct sort_dispatch {
                               Segments... segments, int begin_bit, int end_bit, bool may_overwrite,
                               cudaStream_t stream) {
     const traced_call trace(storage != nullptr, name, size);
+    end_bit = overlay::within_key<Key>(end_bit);
     if (may_overwrite) return sort(storage, bytes, keys, values, size, segments..., begin_bit, end_bit, stream);
     CUB_EXT_TRY(sort(storage, bytes, keys.Current(), keys.Alternate(), values.Current(), values.Alternate(), size,
                      segments..., begin_bit, end_bit, stream));

@@ -26,8 +26,9 @@ cmake -S consumer -B from_subdirectory -DSOURCE_DIR="$scratch/source"
 cmake -S source -B package -DCUB_EXT_SIMULATOR=OFF -DCUB_EXT_GPU=OFF
 cmake --build package --target package
 mkdir installed
+ln -s installed "with space"
 tar -xf package/cub_ext-*.tar.gz -C installed --strip-components 1
-consume from_archive -DCMAKE_PREFIX_PATH="$scratch/installed"
+consume from_archive -DCMAKE_PREFIX_PATH="$scratch/with space"
 
 cmake --build from_archive --target unchanged
 grep -q lookback_kernel from_archive/CMakeFiles/unchanged.dir/unchanged.cu.o

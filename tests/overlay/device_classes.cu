@@ -1,4 +1,6 @@
 // Calls of `cub::Device*` reach our kernels however they are written, and CUB's where we cannot serve them.
+#define CUB_IGNORE_DEPRECATED_API
+#define CCCL_IGNORE_DEPRECATED_API
 #include <cub/cub.cuh>
 #include <type_traits>
 
@@ -109,8 +111,22 @@ TEST_CASE("A call may be written in any way that CUB's signature allows", "[over
   int levels[] = {3};
   int lower[] = {0};
   int upper[] = {4};
-  REQUIRE_OURS((DeviceHistogram::MultiHistogramEven<1, 1>), in, histograms, levels, lower, upper, 3);
+  REQUIRE_OURS((DeviceHistogram::MultiHistogramEven<1, 1>), in, histograms, levels, lower, upper, 3, 0);
   REQUIRE(results.to_host(2) == ints{1, 2});
+
+#if CUB_VERSION < 300000
+  REQUIRE_STOCK(DeviceScan::ExclusiveSum, in, out, 3, 0, /*debug_synchronous=*/false);
+  REQUIRE(results.to_host() == ints{0, 3, 4});
+#endif
+}
+
+TEST_CASE("Bits past the key, and fewer than no segments, mean what they mean to CUB", "[overlay]") {
+  const device_buffer<int> items(ints{3, -1, 2});
+  const device_buffer<int> results(3);
+  REQUIRE(LAUNCHES(DeviceSegmentedReduce::Sum, items.data(), results.data(), -1, items.data(), items.data()) == 0);
+  REQUIRE(results.untouched_from(0));
+  REQUIRE_OURS(DeviceRadixSort::SortKeys, items.data(), results.data(), 3, 0, 33);
+  REQUIRE(results.to_host() == ints{-1, 2, 3});
 }
 
 TEST_CASE("Types that we do not serve go to CUB", "[overlay]") {

@@ -3,11 +3,18 @@
 #include <thrust/execution_policy.h>
 #include <thrust/inner_product.h>
 #include <thrust/sort.h>
+#include <thrust/universal_vector.h>
 
 #include <thread>
 #if THRUST_VERSION >= 300500
 #include <cuda/iterator>
 #endif
+
+// Some libraries have a namespace `cuda` of their own, which a program may open before it includes an algorithm.
+namespace library::cuda {}
+using namespace library;
+
+#include <thrust/set_operations.h>
 
 #include "../support/streams.cuh"
 #include "program.cuh"
@@ -39,7 +46,7 @@ struct halved_product {
 struct copy_first {
   template <class Pair>
   __device__ void operator()(Pair pair) const {
-    cuda::std::get<1>(pair) = cuda::std::get<0>(pair);
+    ::cuda::std::get<1>(pair) = ::cuda::std::get<0>(pair);
   }
 };
 
@@ -83,17 +90,17 @@ TEST_CASE("A call inside a kernel runs in its thread", "[overlay]") {
   REQUIRE(items[0] == 1);
 }
 
-TEST_CASE("An inner product keeps the type of its terms", "[overlay]") {
+TEST_CASE("An inner product keeps the type of its terms, if Thrust's does", "[overlay]") {
   const stock::device_vector<int> ones(4, 1);
   REQUIRE(stock::inner_product(ones.begin(), ones.end(), ones.begin(), 0, stock::plus<double>{}, halved_product{}) ==
-          2);
+          (THRUST_VERSION >= 200800 ? 2 : 0));
 }
 
 #if THRUST_VERSION >= 300500
 TEST_CASE("A function gets the references of libcu++'s zip of vectors", "[overlay]") {
   stock::device_vector<int> from(std::vector{1, 2});
   stock::device_vector<int> to(2);
-  const auto pairs = cuda::make_zip_iterator(from.begin(), to.begin());
+  const auto pairs = ::cuda::make_zip_iterator(from.begin(), to.begin());
   stock::for_each_n(pairs, 2, copy_first{});
   REQUIRE(from == to);
 }
@@ -108,6 +115,11 @@ TEST_CASE("Vectors and temporary buffers come from the cache", "[overlay][cache]
   REQUIRE(stock::raw_pointer_cast(buffer.first) == of_vector);
   stock::return_temporary_buffer(policy, buffer.first, buffer.second);
   REQUIRE(is_allocated(of_vector));
+}
+
+TEST_CASE("The types of vectors have the names that they have without the overlay", "[overlay]") {
+  REQUIRE(std::strstr(typeid(stock::universal_vector<int>).name(), "cub_ext") == nullptr);
+  REQUIRE(std::strstr(typeid(stock::cuda::memory_resource).name(), "cub_ext") == nullptr);
 }
 
 TEST_CASE("A vector may die while another stream uses it", "[overlay][cache]") {

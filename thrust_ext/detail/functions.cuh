@@ -101,9 +101,10 @@ using functions::satisfies;
 template <class First, class Second, class Predicate>
 using test_of_pair = functions::of_pair<bool, First, Second, Predicate>;
 
-/// The type of an inner product's terms. It is `Total` for a `__device__` lambda that does not name its return type.
+/// The type of an inner product's terms. It is `Total` for a `__device__` lambda that does not name its return type,
+/// and as in Thrust always before CCCL 2.8.
 template <class Total, class Multiply, class First, class Second>
-using product_type = std::conditional_t<cub_ext::detail::hides_result<Multiply>, Total,
+using product_type = std::conditional_t<(THRUST_VERSION < 200800) || cub_ext::detail::hides_result<Multiply>, Total,
                                         cub_ext::detail::result_of<Multiply, value_of<First>&, value_of<Second>&>>;
 
 /// An input whose item `i` is `function(first[i], second[i])`, as a `Result`.

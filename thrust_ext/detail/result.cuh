@@ -1,12 +1,14 @@
 // The place through which a kernel returns a value to the host.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <vector>
 
 #include <cub_ext/device/device_for.cuh>
 #include <cub_ext/runtime/sanitizer.cuh>
 #include <cub_ext/runtime/status.cuh>
+#include <thrust_ext/detail/thrust_parts.cuh>
 
 namespace thrust_ext::detail {
 inline namespace CUB_EXT_ABI {
@@ -20,9 +22,10 @@ class result_pages {
  public:
   result_pages() {
     const std::lock_guard<std::mutex> lock(spare().mutex);
-    if (spare().list.empty()) spare().list.push_back(new pages);
-    on_host_ = spare().list.back();
-    spare().list.pop_back();
+    std::vector<pages*>& list = spare().of_device[device_];
+    if (list.empty()) list.push_back(new pages);
+    on_host_ = list.back();
+    list.pop_back();
     if (cub_ext::detail::suits_sanitizer() || cub_ext::detail::reported(map()) != cudaSuccess) on_device_ = nullptr;
   }
 
@@ -31,7 +34,7 @@ class result_pages {
 
   ~result_pages() {
     const std::lock_guard<std::mutex> lock(spare().mutex);
-    spare().list.push_back(on_host_);
+    spare().of_device[device_].push_back(on_host_);
   }
 
   /// Null where host memory cannot be registered, and under a sanitizer, whose leak check would report it.
@@ -43,9 +46,10 @@ class result_pages {
     unsigned char bytes[Bytes];
   };
 
+  /// A page stays with the device that registered it, so that another device's reset cannot take it from a call.
   struct spare_pages {
     std::mutex mutex;
-    std::vector<pages*> list;
+    std::map<int, std::vector<pages*>> of_device;
   };
 
   static spare_pages& spare() {
@@ -63,6 +67,7 @@ class result_pages {
     return cudaHostGetDevicePointer(&on_device_, on_host_, 0);
   }
 
+  int device_ = cub_ext::detail::current_device();
   pages* on_host_ = nullptr;
   void* on_device_ = nullptr;
 };

@@ -28,3 +28,9 @@ THRUST_NAMESPACE_END
 #else
 #include <thrust/execution_policy.h>
 #endif
+
+// These keep their meaning in our headers, even after a program's `using namespace` has made them ambiguous.
+namespace thrust_ext {
+namespace cuda = ::cuda;
+namespace std = ::std;
+}  // namespace thrust_ext

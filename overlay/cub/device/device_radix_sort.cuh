@@ -34,6 +34,7 @@ struct DeviceRadixSortPlainForms {
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t SortKeys(
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out, Size num_items,
       int begin_bit = 0, int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeys_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, num_items, begin_bit, end_bit, stream);
   }
@@ -68,6 +69,7 @@ struct DeviceRadixSortPlainForms {
                                                                    Buffer<Key>& d_keys, Size num_items,
                                                                    int begin_bit = 0, int end_bit = 8 * sizeof(Key),
                                                                    cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeys_call<> >(num_items, d_temp_storage, temp_storage_bytes,
                                                                      d_keys, num_items, begin_bit, end_bit, stream);
   }
@@ -100,6 +102,7 @@ struct DeviceRadixSortPlainForms {
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t SortKeysDescending(
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out, Size num_items,
       int begin_bit = 0, int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeysDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, num_items, begin_bit, end_bit, stream);
   }
@@ -130,6 +133,7 @@ struct DeviceRadixSortPlainForms {
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t SortKeysDescending(
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, Buffer<Key>& d_keys, Size num_items, int begin_bit = 0,
       int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeysDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys, num_items, begin_bit, end_bit, stream);
   }
@@ -161,6 +165,7 @@ struct DeviceRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out,
       const Value* d_values_in, Value* d_values_out, Size num_items, int begin_bit = 0, int end_bit = 8 * sizeof(Key),
       cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairs_call<> >(num_items, d_temp_storage, temp_storage_bytes,
                                                                       d_keys_in, d_keys_out, d_values_in, d_values_out,
                                                                       num_items, begin_bit, end_bit, stream);
@@ -195,6 +200,7 @@ struct DeviceRadixSortPlainForms {
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t SortPairs(
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, Buffer<Key>& d_keys, ValueBuffer<Value>& d_values,
       Size num_items, int begin_bit = 0, int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairs_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys, d_values, num_items, begin_bit, end_bit, stream);
   }
@@ -227,6 +233,7 @@ struct DeviceRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out,
       const Value* d_values_in, Value* d_values_out, Size num_items, int begin_bit = 0, int end_bit = 8 * sizeof(Key),
       cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairsDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, d_values_in, d_values_out, num_items,
         begin_bit, end_bit, stream);
@@ -259,6 +266,7 @@ struct DeviceRadixSortPlainForms {
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t SortPairsDescending(
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, Buffer<Key>& d_keys, ValueBuffer<Value>& d_values,
       Size num_items, int begin_bit = 0, int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairsDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys, d_values, num_items, begin_bit, end_bit, stream);
   }

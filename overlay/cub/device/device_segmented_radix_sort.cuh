@@ -35,6 +35,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out, Size num_items,
       Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
       int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeys_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, num_items, num_segments, d_begin_offsets,
         d_end_offsets, begin_bit, end_bit, stream);
@@ -46,6 +47,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, Buffer<Key>& d_keys, Size num_items, Count num_segments,
       BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0, int end_bit = 8 * sizeof(Key),
       cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeys_call<> >(num_items, d_temp_storage, temp_storage_bytes,
                                                                      d_keys, num_items, num_segments, d_begin_offsets,
                                                                      d_end_offsets, begin_bit, end_bit, stream);
@@ -56,6 +58,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out, Size num_items,
       Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
       int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeysDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, num_items, num_segments, d_begin_offsets,
         d_end_offsets, begin_bit, end_bit, stream);
@@ -67,6 +70,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, Buffer<Key>& d_keys, Size num_items, Count num_segments,
       BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0, int end_bit = 8 * sizeof(Key),
       cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortKeysDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys, num_items, num_segments, d_begin_offsets, d_end_offsets,
         begin_bit, end_bit, stream);
@@ -78,6 +82,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out,
       const Value* d_values_in, Value* d_values_out, Size num_items, Count num_segments, BeginIt d_begin_offsets,
       EndIt d_end_offsets, int begin_bit = 0, int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairs_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, d_values_in, d_values_out, num_items,
         num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit, stream);
@@ -89,6 +94,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, Buffer<Key>& d_keys, ValueBuffer<Value>& d_values,
       Size num_items, Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
       int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairs_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys, d_values, num_items, num_segments, d_begin_offsets,
         d_end_offsets, begin_bit, end_bit, stream);
@@ -100,6 +106,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, const Key* d_keys_in, Key* d_keys_out,
       const Value* d_values_in, Value* d_values_out, Size num_items, Count num_segments, BeginIt d_begin_offsets,
       EndIt d_end_offsets, int begin_bit = 0, int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairsDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, d_values_in, d_values_out, num_items,
         num_segments, d_begin_offsets, d_end_offsets, begin_bit, end_bit, stream);
@@ -111,6 +118,7 @@ struct DeviceSegmentedRadixSortPlainForms {
       void* d_temp_storage, ::std::size_t& temp_storage_bytes, Buffer<Key>& d_keys, ValueBuffer<Value>& d_values,
       Size num_items, Count num_segments, BeginIt d_begin_offsets, EndIt d_end_offsets, int begin_bit = 0,
       int end_bit = 8 * sizeof(Key), cudaStream_t stream = nullptr) {
+    end_bit = ::cub_ext::detail::overlay::within_key<Key>(end_bit);
     return ::cub_ext::detail::overlay::route_plain<SortPairsDescending_call<> >(
         num_items, d_temp_storage, temp_storage_bytes, d_keys, d_values, num_items, num_segments, d_begin_offsets,
         d_end_offsets, begin_bit, end_bit, stream);

@@ -40,6 +40,7 @@ struct DeviceSegmentedReducePlainForms {
                                                                  BeginIt d_begin_offsets, EndIt d_end_offsets,
                                                                  Operator reduction_op, Initial initial_value,
                                                                  cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Reduce_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                    d_in, d_out, num_segments, d_begin_offsets,
                                                                    d_end_offsets, reduction_op, initial_value, stream);
@@ -52,6 +53,7 @@ struct DeviceSegmentedReducePlainForms {
                                                                  OutputIt d_out, Size num_segments,
                                                                  ::std::int64_t segment_size, Operator reduction_op,
                                                                  Initial initial_value, cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Reduce_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                    d_in, d_out, num_segments, segment_size,
                                                                    reduction_op, initial_value, stream);
@@ -63,6 +65,7 @@ struct DeviceSegmentedReducePlainForms {
                                                               InputIt d_in, OutputIt d_out, Size num_segments,
                                                               BeginIt d_begin_offsets, EndIt d_end_offsets,
                                                               cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Sum_call<> >(num_segments, d_temp_storage, temp_storage_bytes, d_in,
                                                                 d_out, num_segments, d_begin_offsets, d_end_offsets,
                                                                 stream);
@@ -73,6 +76,7 @@ struct DeviceSegmentedReducePlainForms {
                                                               InputIt d_in, OutputIt d_out, Size num_segments,
                                                               ::std::int64_t segment_size,
                                                               cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Sum_call<> >(num_segments, d_temp_storage, temp_storage_bytes, d_in,
                                                                 d_out, num_segments, segment_size, stream);
   }
@@ -83,6 +87,7 @@ struct DeviceSegmentedReducePlainForms {
                                                               InputIt d_in, OutputIt d_out, Size num_segments,
                                                               BeginIt d_begin_offsets, EndIt d_end_offsets,
                                                               cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Min_call<> >(num_segments, d_temp_storage, temp_storage_bytes, d_in,
                                                                 d_out, num_segments, d_begin_offsets, d_end_offsets,
                                                                 stream);
@@ -93,6 +98,7 @@ struct DeviceSegmentedReducePlainForms {
                                                               InputIt d_in, OutputIt d_out, Size num_segments,
                                                               ::std::int64_t segment_size,
                                                               cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Min_call<> >(num_segments, d_temp_storage, temp_storage_bytes, d_in,
                                                                 d_out, num_segments, segment_size, stream);
   }
@@ -103,6 +109,7 @@ struct DeviceSegmentedReducePlainForms {
                                                               InputIt d_in, OutputIt d_out, Size num_segments,
                                                               BeginIt d_begin_offsets, EndIt d_end_offsets,
                                                               cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Max_call<> >(num_segments, d_temp_storage, temp_storage_bytes, d_in,
                                                                 d_out, num_segments, d_begin_offsets, d_end_offsets,
                                                                 stream);
@@ -113,6 +120,7 @@ struct DeviceSegmentedReducePlainForms {
                                                               InputIt d_in, OutputIt d_out, Size num_segments,
                                                               ::std::int64_t segment_size,
                                                               cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<Max_call<> >(num_segments, d_temp_storage, temp_storage_bytes, d_in,
                                                                 d_out, num_segments, segment_size, stream);
   }
@@ -124,6 +132,7 @@ struct DeviceSegmentedReducePlainForms {
                                                                  OutputIt d_out, Size num_segments,
                                                                  BeginIt d_begin_offsets, EndIt d_end_offsets,
                                                                  cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<ArgMin_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                    d_in, d_out, num_segments, d_begin_offsets,
                                                                    d_end_offsets, stream);
@@ -135,6 +144,7 @@ struct DeviceSegmentedReducePlainForms {
                                                                  OutputIt d_out, Size num_segments,
                                                                  ::std::int64_t segment_size,
                                                                  cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<ArgMin_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                    d_in, d_out, num_segments, segment_size, stream);
   }
@@ -146,6 +156,7 @@ struct DeviceSegmentedReducePlainForms {
                                                                  OutputIt d_out, Size num_segments,
                                                                  BeginIt d_begin_offsets, EndIt d_end_offsets,
                                                                  cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<ArgMax_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                    d_in, d_out, num_segments, d_begin_offsets,
                                                                    d_end_offsets, stream);
@@ -157,6 +168,7 @@ struct DeviceSegmentedReducePlainForms {
                                                                  OutputIt d_out, Size num_segments,
                                                                  ::std::int64_t segment_size,
                                                                  cudaStream_t stream = nullptr) {
+    num_segments = ::cub_ext::detail::overlay::at_least_zero(num_segments);
     return ::cub_ext::detail::overlay::route_plain<ArgMax_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                    d_in, d_out, num_segments, segment_size, stream);
   }

@@ -2,20 +2,21 @@
 #pragma once
 #pragma GCC system_header
 
-#include <cub_ext_overlay/allocation.cuh>
+#include <cub_ext_overlay/config.cuh>
 
 #define CUB_EXT_OVERLAY_SAW_THRUST_MALLOC
 
-#pragma push_macro("cudaMalloc")
-#pragma push_macro("cudaFree")
-
-// A program that has made macros of these names keeps its own.
+// A program that has made macros of the two names keeps its own.
 #if defined(CUB_EXT_OVERLAY) && !defined(cudaMalloc) && !defined(cudaFree)
-#define cudaMalloc cub_ext_cached_malloc
-#define cudaFree cub_ext_cached_free
-#endif
 
+#include <cub_ext/runtime/pool.cuh>
+
+#define cudaMalloc(...) cub_ext::detail::cached_allocate(__VA_ARGS__)
+#define cudaFree(...) cub_ext::detail::cached_free(__VA_ARGS__)
 #include_next <thrust/system/cuda/detail/malloc_and_free.h>
+#undef cudaMalloc
+#undef cudaFree
 
-#pragma pop_macro("cudaMalloc")
-#pragma pop_macro("cudaFree")
+#else
+#include_next <thrust/system/cuda/detail/malloc_and_free.h>
+#endif
