@@ -9,6 +9,7 @@
 #include <cub/device/device_for.cuh>
 #include <cub/device/device_select.cuh>
 
+#include <cub_ext/device/device_find.cuh>
 #include <cub_ext/device/device_join.cuh>
 #include <thrust_ext/thrust_ext.cuh>
 
