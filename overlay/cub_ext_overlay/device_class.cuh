@@ -61,7 +61,7 @@ constexpr served_by server_of() {
 }
 
 template <class Call, class... Arguments>
-inline constexpr bool is_taken =
+inline constexpr bool is_taken =  // NOLINTNEXTLINE(readability-redundant-typename): C++17 needs them.
     takes<Call, typename Call::stock, Arguments...> || takes<Call, typename Call::ours, Arguments&...>;
 
 /// A literal 0 for the stream reaches an open form as an integer. Returns its place if the call may have one, or -1.

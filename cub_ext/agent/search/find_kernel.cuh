@@ -73,6 +73,7 @@ struct find_tiles {
     int found = tile_items;
     auto own = in + (first + thread * width);
     if constexpr (has_vectors) {  // This changes no bit. nvcc does not act on `__builtin_assume_aligned`.
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
       own = reinterpret_cast<decltype(own)>(reinterpret_cast<std::uintptr_t>(own) & ~std::uintptr_t{vector_bytes - 1});
     }
 #pragma unroll
