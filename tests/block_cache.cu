@@ -13,18 +13,14 @@ constexpr std::size_t megabyte = std::size_t{1} << 20;
 
 /// Starts with nothing kept. The simulator's device gets a size that a test can fill.
 struct empty_device {
-  std::size_t total_bytes = 0;
-
   empty_device() {
 #ifndef __CUDACC__
     simulator::current_features().device_bytes = 4096 * megabyte;
 #endif
     cub_ext::release_scratch();
-    std::size_t free = 0;
-    REQUIRE_CUDA(cudaMemGetInfo(&free, &total_bytes));
   }
 
-  std::size_t budget() const { return total_bytes / 32; }
+  static std::size_t budget() { return device_memory_sizes().total / 32; }
 };
 
 void* allocated(std::size_t bytes) {
@@ -42,17 +38,12 @@ void* used(std::size_t bytes) {
   return memory;
 }
 
-std::size_t free_bytes() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  REQUIRE_CUDA(cudaMemGetInfo(&free, &total));
-  return free;
-}
-
 /// Takes all of the device's free memory but so many bytes.
 class ballast {
  public:
-  explicit ballast(std::size_t left_bytes) { REQUIRE_CUDA(cudaMalloc(&memory_, free_bytes() - left_bytes)); }
+  explicit ballast(std::size_t left_bytes) {
+    REQUIRE_CUDA(cudaMalloc(&memory_, device_memory_sizes().free - left_bytes));
+  }
   ballast(const ballast&) = delete;
   ballast& operator=(const ballast&) = delete;
   ~ballast() { cudaFree(memory_); }

@@ -15,29 +15,29 @@ from call_forms import CALL, CLASS, DEVICE, STORAGE, STREAM, Call, argument_name
 ROOT = DEVICE.parent.parent
 OVERLAY = ROOT / "overlay"
 
-# The header of each class that CUB has, without `device_` and `.cuh`.
-HEADERS = {
-    "DeviceAdjacentDifference": "adjacent_difference",
-    "DeviceBatchedTopK": "batched_topk",
-    "DeviceCopy": "copy",
-    "DeviceFind": "find",
-    "DeviceFor": "for",
-    "DeviceHistogram": "histogram",
-    "DeviceMemcpy": "memcpy",
-    "DeviceMerge": "merge",
-    "DeviceMergeSort": "merge_sort",
-    "DevicePartition": "partition",
-    "DeviceRadixSort": "radix_sort",
-    "DeviceReduce": "reduce",
-    "DeviceRunLengthEncode": "run_length_encode",
-    "DeviceScan": "scan",
-    "DeviceSegmentedRadixSort": "segmented_radix_sort",
-    "DeviceSegmentedReduce": "segmented_reduce",
-    "DeviceSegmentedScan": "segmented_scan",
-    "DeviceSegmentedSort": "segmented_sort",
-    "DeviceSelect": "select",
-    "DeviceTopK": "topk",
-    "DeviceTransform": "transform",
+# Our classes that CUB has too. Its header has the name of our file of forms.
+SHARED_CLASSES = {
+    "DeviceAdjacentDifference",
+    "DeviceBatchedTopK",
+    "DeviceCopy",
+    "DeviceFind",
+    "DeviceFor",
+    "DeviceHistogram",
+    "DeviceMemcpy",
+    "DeviceMerge",
+    "DeviceMergeSort",
+    "DevicePartition",
+    "DeviceRadixSort",
+    "DeviceReduce",
+    "DeviceRunLengthEncode",
+    "DeviceScan",
+    "DeviceSegmentedRadixSort",
+    "DeviceSegmentedReduce",
+    "DeviceSegmentedScan",
+    "DeviceSegmentedSort",
+    "DeviceSelect",
+    "DeviceTopK",
+    "DeviceTransform",
 }
 
 # Our calls in those classes that CUB does not have.
@@ -92,8 +92,7 @@ def plain_forms(call: Call) -> list[str]:
     return [with_storage] if call.needs_storage else [plain_form(call, f"{call.parameters}{STREAM}"), with_storage]
 
 
-def class_header(name: str, calls: list[Call]) -> str:
-    path = f"cub/device/device_{HEADERS[name]}.cuh"
+def class_header(name: str, path: str, calls: list[Call]) -> str:
     forms = f"{name}PlainForms"
     names = {call.name: f"{call.name}, ({call.named_types}), ({given_numbers(call)})" for call in calls}
     trials = "".join(f"CUB_EXT_OVERLAY_CALL({name}, {rest});\n" for rest in names.values())
@@ -151,12 +150,13 @@ def algorithm_header(name: str, ours: str, routes: str) -> str:
 def all_headers() -> dict[Path, str]:
     headers = {}
     for source in sorted(DEVICE.glob("device_*.cuh")):
-        for name, members, _ in CLASS.findall(source.read_text()):
-            if name not in HEADERS:
+        for name, members, forms_file in CLASS.findall(source.read_text()):
+            if name not in SHARED_CLASSES:
                 continue
             calls = [parse_call(match) for match in CALL.finditer(members)]
             shared = [call for call in calls if not EXTENSIONS.fullmatch(f"{name}::{call.name}")]
-            headers[OVERLAY / "cub" / "device" / f"device_{HEADERS[name]}.cuh"] = class_header(name, shared)
+            path = f"cub/device/{Path(forms_file).stem}.cuh"
+            headers[OVERLAY / path] = class_header(name, path, shared)
     for name, ours, routes in ALGORITHMS.findall((ROOT / "thrust_ext" / "detail" / "algorithms.inc").read_text()):
         headers[OVERLAY / "thrust" / name] = algorithm_header(name, ours, routes)
     return headers

@@ -161,11 +161,17 @@ void run_kernel(void (*kernel)(Parameters...), int blocks, dim3 threads, const A
   REQUIRE_CUDA(cudaDeviceSynchronize());
 }
 
-inline bool has_free_bytes(std::size_t needed) {
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
-  REQUIRE_CUDA(cudaMemGetInfo(&free_bytes, &total_bytes));
-  return free_bytes >= needed;
+struct memory_sizes {
+  std::size_t free = 0;
+  std::size_t total = 0;
+};
+
+inline memory_sizes device_memory_sizes() {
+  memory_sizes bytes;
+  REQUIRE_CUDA(cudaMemGetInfo(&bytes.free, &bytes.total));
+  return bytes;
 }
+
+inline bool has_free_bytes(std::size_t needed) { return device_memory_sizes().free >= needed; }
 
 }  // namespace test
