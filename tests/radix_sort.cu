@@ -98,7 +98,7 @@ cub_ext::detail::sort_route route_of_pairs(std::size_t size, int end_bit, const 
 }
 
 /// A GPU with less shared memory has smaller blocks, and so takes other routes.
-void require_finish_route(std::size_t size, int end_bit, const planning& plan = {}) {
+void require_finish_route(std::size_t size, int end_bit, const planning& plan) {
   if (!on_gpu) REQUIRE(route_of_pairs(size, end_bit, plan) == cub_ext::detail::sort_route::digits_or_buckets);
 }
 
@@ -161,8 +161,10 @@ TEST_CASE("A small sort is right whether or not its top digit leaves buckets tha
   std::vector<std::uint64_t> keys(15000);
   for (std::uint64_t& key : keys)
     key = random.below(std::size_t{1} << (random.below(keys.size()) < crowd ? 9 : varying_bits));
-  require_finish_route(keys.size(), end_bit);
-  check_pairs(keys, end_bit);
+  planning plan;
+  plan.thresholds.medium_items = 0;
+  require_finish_route(keys.size(), end_bit, plan);
+  check_pairs(keys, end_bit, plan);
 }
 
 TEST_CASE("Buckets that are too full for a finish's usual blocks get larger ones", "[radix_sort]") {

@@ -20,6 +20,7 @@ constexpr std::int64_t copy_bytes = std::int64_t{1} << 30;
 
 const char* filter = "";
 bool all_agree = true;
+std::vector<std::pair<double, std::string>> ratios;  // Of each row: our time over the peer's, and its name.
 
 __global__ void empty_kernel() {}
 
@@ -167,6 +168,18 @@ void measure(const row& row) {
   std::printf("%s\t%s\t%.2f\t%.2f\t%.2f\t%.0f\t%s\n", row.name.c_str(), kinds[static_cast<int>(row.kind)], median(ours),
               median(peer), median(floor), traffic, agree ? "same" : "DIFFERENT");
   std::fflush(stdout);
+  ratios.emplace_back(median(ours) / median(peer), row.name);
+}
+
+void print_worst_rows() {
+  constexpr std::size_t shown = 20;
+  constexpr double tolerated = 1.1;
+  std::sort(ratios.begin(), ratios.end(), std::greater<>{});
+  const auto behind = std::count_if(ratios.begin(), ratios.end(), [](auto& row) { return row.first > tolerated; });
+  std::fprintf(stderr, "%td of %zu rows take over %.1f times the peer's time. The worst:\n", behind, ratios.size(),
+               tolerated);
+  for (std::size_t index = 0; index < std::min(shown, ratios.size()); ++index)
+    std::fprintf(stderr, "  %.2f  %s\n", ratios[index].first, ratios[index].second.c_str());
 }
 
 }  // namespace bench

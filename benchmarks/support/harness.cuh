@@ -142,4 +142,7 @@ row with_returned_count(row timed, Peer peer, const buffer<std::int64_t>& count)
 /// Prints the medians of interleaved runs. The program fails at its end if outputs differed.
 void measure(const row& row);
 
+/// Prints the measured rows whose time is greatest beside their peer's, to the standard error.
+void print_worst_rows();
+
 }  // namespace bench

@@ -65,4 +65,23 @@ constexpr bool may_hold_pointer() {
 template <class... Types>
 inline constexpr bool may_read_memory = (detail::may_hold_pointer<Types>() || ...);
 
+/// nvcc adds a pointer of its own to every `__host__ __device__` lambda that captures something.
+template <class Function>
+inline constexpr bool has_hidden_pointer =
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+    __nv_is_extended_host_device_lambda_closure_type(Function) && may_read_memory<Function>;
+#else
+    false;
+#endif
+
+/// Whether such a lambda's own captures may lead to other memory. Only the host's pass can tell, where nvcc names them
+/// in the lambda's type. So no kernel's type may depend on this: the host chooses between two that are both compiled.
+template <class Function>
+inline constexpr bool captures_may_read_memory = true;
+template <template <bool, bool, bool, class, class, class...> class Wrapper, bool IsMutable, bool Converts,
+          bool NeverThrows, class Tag, class Signature, class... Captures>
+inline constexpr bool captures_may_read_memory<Wrapper<IsMutable, Converts, NeverThrows, Tag, Signature, Captures...>> =
+    (... || std::is_pointer_v<std::remove_all_extents_t<Captures>>) ||
+    may_read_memory<std::remove_cv_t<std::remove_all_extents_t<Captures>>...>;
+
 CUB_EXT_DETAIL_END

@@ -75,10 +75,20 @@ cudaError_t sort_each_segment(call_context call, Problem problem, Size size, Cou
   return size.capacity == 0 || count.capacity == 0 ? cudaSuccess : launch.sort_each_segment(size, count);
 }
 
+/// Returns `sort(order)`, with the order of a comparator.
+template <class Key, class Less, class Sort>
+cudaError_t with_comparator_order(Less less, Sort sort) {
+  if constexpr (has_hidden_pointer<Less> && !may_read_memory<Key>) {
+    if (!captures_may_read_memory<Less>) return sort(comparator_order<Key, Less, /*LooksUp=*/false>{less});
+  }
+  return sort(comparator_order<Key, Less>{less});
+}
+
 template <class Keys, class Values, class Size, class Less>
 cudaError_t comparison_sort(call_context call, Keys keys, Values values, Size size, Less less, column_buffer start) {
-  using order = comparator_order<typename Keys::item, Less>;
-  return detail::sort_whole(call, detail::make_sort_problem(keys, values, order{less}), detail::as_size(size), {start});
+  return detail::with_comparator_order<typename Keys::item>(less, [&](auto order) {
+    return detail::sort_whole(call, detail::make_sort_problem(keys, values, order), detail::as_size(size), {start});
+  });
 }
 
 CUB_EXT_DETAIL_END

@@ -43,6 +43,10 @@ class sort_launch {
     work_.is_all_equal = space.take<bool>(tables.buckets);
     work_.states = space.take<std::uint32_t>(tables.states);
     work_.bucket_of_item = space.take<std::uint8_t>(tables.item_bytes);
+    if constexpr (may_be_medium<Problem, Segments>) {
+      medium_work_.splitters = space.take<medium_splitter<typename Problem::order_type::projection>>(most_buckets);
+      medium_work_.starts = space.take<std::uint16_t>(tables.medium_starts);
+    }
   }
 
   /// A sort without segments. Around its route, it fills and empties the spare buffer if need be.
@@ -54,11 +58,20 @@ class sort_launch {
     return empty_spare(size);
   }
 
-  /// A sort of `count` segments, whose route is always that of levels.
+  /// A sort of `count` segments.
   template <class Size, class Count>
   cudaError_t sort_each_segment(Size size, Count count) const {
     constexpr bool may_have_objects = emptying_spare<Problem>::is_needed;
     const looping_grid& packing = plan_.levels.packing;
+    if constexpr (has_networks<Problem>) {
+      const bool ends_sort = plan_.route == sort_route::short_segments;
+      const short_segment_plan& shorts = plan_.short_segments;
+      CUB_EXT_TRY(detail::launch(
+          short_segments_kernel<Problem, Segments, Count>, shorts.grid.on(stream_), problem_, segments_, count,
+          short_segments_launch{plan_.shape.longest_short, shorts.warp_segments, start_.buffer, ends_sort}));
+      if (ends_sort) return cudaSuccess;
+    }
+    if (plan_.route == sort_route::runs) return run_runs(start_.buffer);
     CUB_EXT_TRY(start_levels(size, start_.buffer));
     CUB_EXT_TRY(detail::launch(pack_segments_kernel<Segments, Count, may_have_objects>,
                                packing.on(stream_, divide_up<std::int64_t>(count.capacity, packing.threads)), segments_,
@@ -92,6 +105,13 @@ class sort_launch {
     if constexpr (!Size::is_on_device) {
       if (plan_.route == sort_route::runs) return run_runs(start.buffer);
     }
+    if constexpr (may_be_medium<Problem, Segments>) {
+      if (plan_.route == sort_route::medium) {
+        medium_work_of<Problem> work = medium_work_;
+        work.from = start.buffer;
+        return detail::launch_medium_sort(plan_.medium, problem_, work, size, stream_);
+      }
+    }
     if constexpr (may_take_digits<Problem, Segments>) {
       if (plan_.route != sort_route::levels) return run_digits(size, start);
     }
@@ -110,12 +130,14 @@ class sort_launch {
   cudaError_t run_runs(column_buffer start) const {
     const run_plan& runs = plan_.runs;
     column_buffer buffer = runs.merges % 2 == 0 ? column_buffer::output : column_buffer::spare;
-    sort_work work = work_;
-    work.shape.finish_items = runs.items;
-    CUB_EXT_TRY(finish(runs.grid.on(stream_), work,
-                       {finish_mode::runs, /*ends_sort=*/runs.merges == 0, /*level=*/0, start, buffer}));
-    if constexpr (!finish_layout<Problem, Segments>::spreads) {
+    if constexpr (finish_layout<Problem, Segments>::spreads || Segments::exist) {
+      sort_work work = work_;
+      work.shape.finish_items = runs.items;
+      return finish(runs.grid.on(stream_), work, {finish_mode::runs, /*ends_sort=*/true, /*level=*/0, start, buffer});
+    } else {
       const auto size = static_cast<int>(plan_.capacity);
+      CUB_EXT_TRY(detail::launch(sort_runs_kernel<Problem>, runs.grid.on(stream_), problem_, start, buffer, size,
+                                 runs.items, /*ends_sort=*/runs.merges == 0));
       for (int merge = 0; merge < runs.merges; ++merge) {
         const int run = runs.items << merge;
         const int tiles_each = divide_up(2 * run, merged_run_items);
@@ -125,8 +147,8 @@ class sort_launch {
                                    tiles_each, ends_sort));
         buffer = next_buffer(buffer);
       }
+      return cudaSuccess;
     }
-    return cudaSuccess;
   }
 
   template <class Size>
@@ -198,6 +220,7 @@ class sort_launch {
   sort_start start_;
   cudaStream_t stream_;
   sort_work work_{};
+  medium_work_of<Problem> medium_work_{};
 };
 
 CUB_EXT_DETAIL_END

@@ -6,8 +6,10 @@
 #include <cub_ext/agent/sort/digit_passes.cuh>
 #include <cub_ext/agent/sort/digit_plan.cuh>
 #include <cub_ext/agent/sort/finish.cuh>
+#include <cub_ext/agent/sort/short_segments.cuh>
 #include <cub_ext/agent/sort/split.cuh>
 #include <cub_ext/dispatch/bucket_pass.cuh>
+#include <cub_ext/dispatch/medium_sort.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -22,6 +24,8 @@ struct sort_request {
 
 enum class sort_route : std::uint8_t {
   runs,               ///< Each block sorts a run, and a kernel for each doubling merges them.
+  medium,             ///< Blocks order their tiles by a sample's buckets, and then each sorts one bucket.
+  short_segments,     ///< Warps sort all segments, which are known to be short.
   levels,             ///< Splitters cut long segments, until blocks can finish them.
   digits,             ///< A pass for each digit in which keys differ.
   digits_or_buckets,  ///< The same, or if the top digit's buckets are even, one pass and a finish.
@@ -32,6 +36,11 @@ struct run_plan {
   looping_grid grid;
   int items;   ///< Of each run.
   int merges;  ///< How many times runs double.
+};
+
+struct short_segment_plan {
+  looping_grid grid;
+  int warp_segments;
 };
 
 struct level_plan {
@@ -56,6 +65,7 @@ struct sort_tables {
   bool are_countable;  ///< Whether jobs and tiles have 32-bit numbers.
   int passes;          ///< With the splits. Each has its anchors.
   std::int64_t anchors_per_pass, jobs, segments, tiles, buckets, states;
+  std::int64_t medium_starts;
   std::int64_t item_bytes;  ///< For `bucket_of_item`. Until the first level, these hold the states of passes by digits.
 };
 
@@ -65,6 +75,8 @@ struct sort_plan {
   bool is_guest;
   sort_shape shape;
   run_plan runs;
+  medium_plan medium;
+  short_segment_plan short_segments;
   level_plan levels;
   digit_plan digits;
   sort_tables tables;
@@ -159,9 +171,35 @@ class sort_planner {
                       launch_order::after_previous};
   }
 
+  void shape_medium() {
+    const int most_threads_each = lone_grid(most_threads, medium_table_bytes<Problem>).threads;
+    plan.medium = detail::plan_medium_sort<Problem>(capacity_, most_threads_each, device_, thresholds_);
+    plan.tables.medium_starts = detail::most_medium_starts(capacity_, most_threads_each * layout::items);
+  }
+
+  /// A warp takes segments for a whole number of batches, if they are as long as their mean.
+  void shape_short_segments() {
+    constexpr int warp_bytes = bytes_of<batch_memory<Problem>>;
+    constexpr int warps = clamp(max_shared_bytes / 2 / warp_bytes, 1, short_segment_threads / warp_threads);
+    const std::int64_t segments = larger<std::int64_t>(request_.segments, 1);
+    const auto mean_lanes = clamp<std::int64_t>(divide_up(capacity_, segments * lane_entries), 1, warp_threads);
+    const std::int64_t in_batch = warp_threads / mean_lanes;
+    const std::int64_t batches = segments / in_batch / (device_.multiprocessors * least_short_segment_warps);
+    const std::int64_t warp_segments = in_batch * clamp<std::int64_t>(batches, 1, most_warp_batches);
+    const std::int64_t blocks = smaller<std::int64_t>(divide_up(segments, warp_segments * warps), INT_MAX);
+    plan.short_segments = {{static_cast<int>(blocks), warps * warp_threads, warps * warp_bytes},
+                           static_cast<int>(warp_segments)};
+    plan.shape.longest_short = thresholds_.longest_short;
+  }
+
   sort_route choose_route() const {
+    if (Segments::exist && request_.longest <= plan.shape.longest_short) return sort_route::short_segments;
+    if (std::is_same_v<Segments, equal_rows> && rows_fit_runs()) return sort_route::runs;
     if constexpr (may_take_digits<Problem, Segments>) {
-      if (layout::spreads && fits_runs()) return sort_route::runs;
+      const bool is_medium = plan.medium.buckets > 0 && request_.digits > most_digits_never_medium;
+      if (layout::spreads && fits_runs() && (!is_medium || capacity_ <= thresholds_.lone_numbers))
+        return sort_route::runs;
+      if (is_medium) return sort_route::medium;
       if (samples_digits()) return sort_route::sampled_digits;
       if (!is_wide()) {
         const bool may_finish =
@@ -212,7 +250,9 @@ class sort_planner {
 
   /// Larger blocks need no more of any table, so this may follow `size_tables`.
   void shape_route() {
-    if (plan.route == sort_route::runs) {
+    if (plan.route == sort_route::runs && Segments::exist) {
+      shape_rows();
+    } else if (plan.route == sort_route::runs) {
       shape_runs();
     } else if (plan.route == sort_route::digits_or_buckets) {
       if (!holds_even_buckets(plan.levels.finish)) finish_with(plan.levels.large_finish);
@@ -249,6 +289,10 @@ class sort_planner {
            (layout::stages_all || capacity_ <= most_lone_unstaged_items);
   }
 
+  bool rows_fit_runs() const {
+    return layout::stages_all && request_.longest <= items_of(lone_grid(most_threads)) && request_.segments <= INT_MAX;
+  }
+
   /// Whether such blocks can finish the buckets of one digit, if those are even to within 4%.
   bool holds_even_buckets(const looping_grid& finish) const {
     return capacity_ <= items_of(finish) * (digit_values - digit_values / 25);
@@ -264,13 +308,21 @@ class sort_planner {
   void shape_runs() {
     const auto size = static_cast<int>(capacity_);
     const int wanted = layout::stages_all ? most_lone_merge_items : larger(size / unstaged_runs, least_unstaged_run);
-    const int longest = layout::spreads ? size : smaller(items_of(lone_grid(most_threads)), wanted);
+    const int longest = layout::spreads ? size : smaller(items_of(lone_grid(most_run_threads<Problem>)), wanted);
     run_plan& runs = plan.runs;
     while (longest << runs.merges < size) ++runs.merges;
     const int threads = larger(divide_up(divide_up(size, 1 << runs.merges), layout::items), 1);
     runs.items = threads * layout::items;
-    runs.grid = lone_grid(round_up(threads, warp_threads));
+    runs.grid = lone_grid(larger(round_up(threads, warp_threads), layout::spreads ? least_lone_threads : 0));
     runs.grid.blocks = divide_up(size, runs.items);
+  }
+
+  /// Each row is a run.
+  void shape_rows() {
+    run_plan& runs = plan.runs;
+    runs.items = static_cast<int>(larger<std::int64_t>(request_.longest, 1));
+    runs.grid = lone_grid(round_up(divide_up(runs.items, layout::items), warp_threads));
+    runs.grid.blocks = static_cast<int>(request_.segments);
   }
 
   void finish_with(const looping_grid& grid) {
@@ -297,11 +349,11 @@ class sort_planner {
   }
 
   /// Blocks of up to `threads` and up to `limit`, of which `blocks_each` share a multiprocessor if it is roomy.
-  looping_grid finish_grid(int threads, int blocks_each, int limit) const {
+  looping_grid finish_grid(int threads, int blocks_each, int limit, int other_bytes = 0) const {
     const bool is_roomy = device_.shared_bytes > 2 * max_shared_bytes;
     if (!is_roomy) blocks_each = 1;
     threads = smaller(smaller(threads, limit), most_finish_threads<Problem, Segments>);
-    int room = shared_bytes_of_one(device_, blocks_each);
+    int room = shared_bytes_of_one(device_, blocks_each) - other_bytes;
     if (plan.is_guest && threads > finish_threads && blocks_each == 1) {
       threads = smaller(threads, most_guest_finish_threads);
       if (is_roomy) room -= hosts_shared_bytes;
@@ -311,8 +363,10 @@ class sort_planner {
             launches};
   }
 
-  /// Blocks that have a multiprocessor to themselves.
-  looping_grid lone_grid(int threads) const { return finish_grid(threads, 1, thresholds_.most_finish_threads); }
+  /// Blocks that have a multiprocessor to themselves, and leave room for `other_bytes` of shared memory.
+  looping_grid lone_grid(int threads, int other_bytes = 0) const {
+    return finish_grid(threads, 1, thresholds_.most_finish_threads, other_bytes);
+  }
 
   const sort_request& request_;
   const device_properties& device_;
@@ -327,6 +381,8 @@ sort_plan plan_sort(const sort_request& request, const device_properties& device
   sort_planner<Problem, Segments> planner(request, device, thresholds);
   planner.shape_levels();
   if constexpr (may_take_digits<Problem, Segments>) planner.shape_digits();
+  if constexpr (may_be_medium<Problem, Segments>) planner.shape_medium();
+  if constexpr (Segments::exist && has_networks<Problem>) planner.shape_short_segments();
   planner.plan.route = planner.choose_route();
   planner.size_tables();
   planner.shape_route();

@@ -18,6 +18,10 @@ struct plan_thresholds {
   int most_finish_threads = 1024;
   int levels = most_levels;
   int merged_items = most_merged_items;
+  int longest_short = longest_short_segment;
+  int lone_numbers = most_lone_numbers;
+  int medium_items = INT_MAX;
+  double bucket_deviations = medium_bucket_deviations;
   std::int64_t planned_narrow_size = least_planned_narrow_size;
   std::int64_t planned_wide_size = least_planned_wide_size;
   std::int64_t split_size = least_split_size;

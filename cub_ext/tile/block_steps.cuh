@@ -39,6 +39,20 @@ CUB_EXT_DEVICE Word warp_greatest(Word own) {
   }
 }
 
+/// The bits that any lane has.
+template <class Word>
+CUB_EXT_DEVICE Word warp_any_bits(Word own) {
+  if constexpr (sizeof(Word) == 8) {
+    const unsigned high = detail::warp_any_bits(static_cast<unsigned>(own >> 32));
+    return Word{high} << 32 | detail::warp_any_bits(static_cast<unsigned>(own));
+  } else if constexpr (has_warp_reductions) {
+    return __reduce_or_sync(all_lanes, own);
+  } else {
+    for (int flip = 1; flip < warp_threads; flip *= 2) own |= detail::shuffle_xor(own, flip);
+    return own;
+  }
+}
+
 template <class Word>
 CUB_EXT_DEVICE Word warp_sum(Word own) {
   if constexpr (has_warp_reductions && sizeof(Word) == 4) {
@@ -68,6 +82,7 @@ struct warp_words {
   /// Of the first `warps`.
   CUB_EXT_DEVICE Word take_sum(int warps) const { return detail::warp_sum(own_word(warps)); }
   CUB_EXT_DEVICE Word take_greatest() const { return detail::warp_greatest(own_word(block_warps())); }
+  CUB_EXT_DEVICE Word take_any_bits() const { return detail::warp_any_bits(own_word(block_warps())); }
 
  private:
   CUB_EXT_DEVICE Word own_word(int warps) const { return lane_rank() < warps ? words[lane_rank()] : 0; }

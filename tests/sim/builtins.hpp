@@ -67,6 +67,10 @@ T __reduce_min_sync(unsigned members, T value) {
   return reduce_lanes(members, value, [](T a, T b) { return b < a ? b : a; });
 }
 
+inline unsigned __reduce_or_sync(unsigned members, unsigned value) {
+  return reduce_lanes(members, value, [](unsigned a, unsigned b) { return a | b; });
+}
+
 template <class T>
 T __reduce_max_sync(unsigned members, T value) {
   return reduce_lanes(members, value, [](T a, T b) { return a < b ? b : a; });

@@ -34,8 +34,7 @@ CUB_EXT_DEVICE void prefetch_job(Problem& problem, [[maybe_unused]] Segments& se
   if constexpr (Segments::exist) {
     if (job.kind == job_kind::lone) return;
     if (job.kind == job_kind::pack) {
-      if constexpr (std::is_pointer_v<decltype(segments.begins)>)
-        copy_group<warp_threads, false>(0, nullptr).prefetch(segments.begins + job.begin, job.size);
+      segments.prefetch(job.begin, job.size);
       const auto last = segments.at(job.begin + job.size - 1);
       job.begin = segments.at(job.begin).begin;
       const std::int64_t size = last.begin + last.size - job.begin;
@@ -140,12 +139,11 @@ class finishing_block {
   }
 
   CUB_EXT_DEVICE int describe_pack(tile_type& tile, sort_job job) const {
-    const pack_contents pack = detail::describe_pack(memory_.pack, segments_, job, work_, memory_.shared->sums,
-                                                     layout::items, layout::spreads);
+    const pack_contents pack =
+        detail::describe_pack(memory_.pack, segments_, job, work_, memory_.shared->sums, layout::items);
     tile.is_packed = true;
     tile.begin = larger<std::int64_t>(pack.begin, 0);
     tile.has_gaps = pack.begin < 0;
-    tile.has_tiny_segments = pack.are_tiny;
     return pack.items;
   }
 
@@ -195,6 +193,25 @@ __global__ void __launch_bounds__((most_finish_threads<Problem, Segments>))
   shared_carver carver{dynamic_shared()};
   const finish_layout<Problem, Segments> memory(carver, block_threads());
   finishing_block<Problem, Segments>(problem, segments, work, launch, memory).run();
+}
+
+/// A block that merges a run needs few threads, and is quicker with more registers for each.
+template <class Problem, class Layout = finish_layout<Problem, no_segments>>
+inline constexpr int most_run_threads = smaller(Problem::most_threads, Layout::items > 7 ? 384 : 1024);
+
+/// Each block sorts one run of a small sort by comparisons.
+template <class Problem>
+__global__ void __launch_bounds__(most_run_threads<Problem>, 1)
+    sort_runs_kernel(Problem problem, column_buffer from, column_buffer to, int size, int run, bool ends_sort) {
+  follow_previous_kernel(ends_sort);
+  shared_carver carver{dynamic_shared()};
+  const finish_layout<Problem, no_segments> memory(carver, block_threads());
+  const int begin = static_cast<int>(blockIdx.x) * run;
+  const finish_tile<Problem, no_segments> tile{problem, memory, from, to, begin, smaller(size - begin, run)};
+  sort_history history;
+  while (!detail::sort_tile(tile, history, [] {})) {
+  }
+  tile.bring_wide_items_home();
 }
 
 CUB_EXT_DETAIL_END

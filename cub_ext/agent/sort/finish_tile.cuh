@@ -21,7 +21,6 @@ struct finish_tile {
   int count = 0;
   bool is_packed = false;
   bool has_gaps = false;  ///< Between the segments of a pack.
-  bool has_tiny_segments = false;
   std::int64_t* splitters = nullptr;
   std::int64_t stretch = 0;  ///< Of items, for each sample.
   int samples_per_bucket = 0;

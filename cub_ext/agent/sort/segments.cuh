@@ -33,13 +33,36 @@ struct sort_segments {
     const std::int64_t end = offset(ends);
     return {begin, end > begin ? end - begin : 0};
   }
+
+  /// One thread asks L2 for the offsets of `count` segments.
+  CUB_EXT_DEVICE void prefetch([[maybe_unused]] std::int64_t first, [[maybe_unused]] int count) const {
+    if constexpr (std::is_pointer_v<Begins>)
+      copy_group<warp_threads, false>(0, nullptr).prefetch(begins + first, count);
+  }
+};
+
+/// Segments of one length that lie end to end.
+struct equal_rows {
+  static constexpr bool exist = true;
+  static constexpr bool runs_users_code = false;
+  std::int64_t length;
+
+  CUB_EXT_DEVICE segment_range at(std::int64_t row) const { return {row * length, length}; }
+  CUB_EXT_DEVICE void prefetch(std::int64_t /*first*/, int /*count*/) const {}
 };
 
 CUB_EXT_HOST_DEVICE int longest_packed(const sort_shape& shape) { return shape.pack_items / 4; }
 
+/// Whether `short_segments_kernel` sorts a segment, if it takes those up to `longest`. Empty ones count as short.
+CUB_EXT_DEVICE bool is_short(segment_range segment, int longest) {
+  return segment.size <= (segment.begin >= 0 ? longest : 0);
+}
+
 /// How many items the segment adds to its pack. A longer one is a job of its own, and so is one before the arrays.
 CUB_EXT_DEVICE unsigned packed_items(segment_range segment, const sort_shape& shape) {
-  return static_cast<unsigned>(segment.begin >= 0 && segment.size <= longest_packed(shape) ? segment.size : 0);
+  const bool is_packed =
+      segment.begin >= 0 && segment.size > shape.longest_short && segment.size <= longest_packed(shape);
+  return is_packed ? static_cast<unsigned>(segment.size) : 0;
 }
 
 /// Lists a segment that no pack takes. Levels need its place in the spare buffer, and room in their tables.
@@ -71,7 +94,8 @@ __global__ void __launch_bounds__(most_block_threads<Segments::runs_users_code>)
     const auto own = next;
     next = segment_at(first + gridDim.x * blockDim.x);
     const unsigned size = detail::packed_items(own, work.shape);
-    if (size < own.size) detail::add_unpacked_segment(work, first + thread, own, has_levels);
+    if (size == 0 && !detail::is_short(own, work.shape.longest_short))
+      detail::add_unpacked_segment(work, first + thread, own, has_levels);
     if (FindsExemplar && own.size > 0) {
       atomicMax(&work.control->exemplar, static_cast<unsigned long long>(own.begin));
       atomicMax(&work.control->spare_objects, static_cast<unsigned long long>(work.capacity));
@@ -98,43 +122,36 @@ __global__ void __launch_bounds__(most_block_threads<Segments::runs_users_code>)
 
 struct pack_contents {
   int items;
-  bool are_tiny;       ///< See `longest_ranked`.
   std::int64_t begin;  ///< Negative unless each segment begins where the one before it ends.
 };
 
-/// The block fills in the table of a pack, for a tile of so many `items` for each thread. Contiguous tiny segments need
-/// no `segment_of`.
+/// The block fills in the table of a pack, for a tile of so many `items` for each thread.
 template <class Segments>
 CUB_EXT_DEVICE pack_contents describe_pack(const pack_table& pack, Segments& segments, sort_job job,
-                                           const sort_work& work, warp_words<unsigned>& sums, int items,
-                                           bool may_rank) {
+                                           const sort_work& work, warp_words<unsigned>& sums, int items) {
   const int thread = thread_rank();
   const auto own = thread < job.size ? segments.at(job.begin + thread) : segment_range{};
   const unsigned size = detail::packed_items(own, work.shape);
   const std::int64_t begin = segments.at(job.begin).begin;
   unsigned before = sums.give_sum(size);
-  const bool are_tiny = __syncthreads_count(size > longest_ranked_by_thread) <= block_warps() && may_rank &&
-                        __syncthreads_count(size > longest_ranked) == 0;
+  __syncthreads();
   before += sums.take_sum(warp_rank());
   pack.shifts[thread] = own.begin - before;
   pack.starts[thread + 1] = static_cast<std::uint16_t>(before + size);
   if (thread == 0) pack.starts[0] = 0;
   const bool is_contiguous = __syncthreads_count(size > 0 && own.begin - before != begin) == 0;
 
-  const pack_contents found{pack.starts[block_threads()], are_tiny, is_contiguous ? begin : -1};
-  if (are_tiny) {
-    if (is_contiguous) return found;
-    for (unsigned place = before; place < before + size; ++place)
-      pack.segment_of[place] = static_cast<std::uint16_t>(thread);
-    __syncthreads();
-    return found;
-  }
+  const pack_contents found{pack.starts[block_threads()], is_contiguous ? begin : -1};
   const int first = thread * items;
-  int segment = detail::bisect(0, job.size, [&](int other) { return pack.starts[other + 1] <= first; });
+  const auto segment_at = [&](int place) {
+    return detail::bisect(0, job.size, [&](int other) { return pack.starts[other + 1] <= place; });
+  };
+  int segment = 0;
 #pragma unroll 1
   for (int place = first, end = first; place < smaller(first + items, found.items); ++place) {
     if (place == end) {
-      while (pack.starts[segment + 1] <= place) ++segment;
+      if (pack.starts[segment + 1] <= place) ++segment;
+      if (pack.starts[segment + 1] <= place) segment = segment_at(place);  // Many that are not packed may lie between.
       end = pack.starts[segment + 1];
     }
     pack.segment_of[place] = static_cast<std::uint16_t>(segment);

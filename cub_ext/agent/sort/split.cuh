@@ -41,7 +41,7 @@ __global__ void CUB_EXT_BOUNDS(most_buckets, 4) classify_kernel(Problem problem,
       work.states[segment.first_state + state] = 0;
 
     const auto keys = detail::view_of(problem.keys, work.source(level), segment.begin);
-    const bool has_ties = tree.build(problem.order, keys, work.splitters(level) + segment.first_bucket, buckets);
+    const splitter_ties ties = tree.build(problem.order, keys, work.splitters(level) + segment.first_bucket, buckets);
     if (begin == 0 && thread_rank() < buckets)
       work.is_all_equal[segment.first_bucket + threadIdx.x] = threadIdx.x > 0 && tree.tied_node[threadIdx.x - 1] != 0;
     [[maybe_unused]] unsigned splitter_batches[most_buckets / warp_threads];
@@ -55,7 +55,7 @@ __global__ void CUB_EXT_BOUNDS(most_buckets, 4) classify_kernel(Problem problem,
       const std::int64_t place = first + lane_rank();
       const auto classify = [&](auto is_careful) {
         int found[rows];
-        tree.template find<decltype(is_careful)::value>(problem.order, keys, place, end - 1, buckets, has_ties, found);
+        tree.template find<decltype(is_careful)::value>(problem.order, keys, place, end - 1, buckets, ties, found);
 #pragma unroll
         for (int row = 0; row < rows; ++row) {
           if (decltype(is_careful)::value && place + row * warp_threads >= end) break;

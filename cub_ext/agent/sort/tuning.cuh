@@ -90,6 +90,49 @@ inline constexpr double guest_bucket_headroom = 2.75;
 inline constexpr double least_fullness_for_large_blocks = 0.45;
 constexpr double most_fullness_for_large_blocks(int key_bytes) { return key_bytes <= 4 ? 2.5 : 1.1; }
 
+// ---- Short segments of numbers.
+
+/// Up to this length, a segment is sorted by a network in one warp.
+inline constexpr int longest_short_segment = 512;
+
+/// The largest block of that kernel, and how many of them a multiprocessor should have registers for.
+inline constexpr int short_segment_threads = 128, short_segment_blocks = 8;
+
+/// A warp takes segments for up to so many batches, as long as each multiprocessor still gets so many warps.
+inline constexpr int most_warp_batches = 8;
+inline constexpr int least_short_segment_warps = 128;
+
+// ---- Medium sorts of numbers.
+
+/// Up to this many numbers, one block sorts them all.
+inline constexpr int most_lone_numbers = 6000;
+
+/// That block has at least so many threads.
+inline constexpr int least_lone_threads = 256;
+
+/// A sort by up to so many digits is quicker with a pass for each.
+inline constexpr int most_digits_never_medium = 1;
+
+/// A sort of n items draws about this many times the root of n samples, within these bounds. Ranking them takes a time
+/// that grows with their square.
+inline constexpr double samples_per_root = 2.9;
+inline constexpr int least_medium_samples = 256, most_medium_samples = 4096;
+inline constexpr int medium_sample_threads = 512;
+
+/// A mean bucket and a tile have at least so many items.
+inline constexpr int least_medium_bucket = 256;
+inline constexpr int least_medium_tile = 1024;
+
+inline constexpr int most_medium_tiles = 256;
+
+/// The least threads of a block that orders a tile, and of one that sorts a bucket.
+inline constexpr int medium_ordering_threads = 512;
+inline constexpr int medium_bucket_threads = 256;
+
+/// A sort is medium only if a block can hold a bucket that is so many standard deviations fuller than the mean. At the
+/// very limit, one sort in 200 then has a bucket that takes the slow way. Blocks have room for one more if they can.
+inline constexpr double medium_bucket_deviations = 4.1;
+
 // ---- Radix sorts.
 
 /// Up to this many digits, a pass for each takes less time than levels do.

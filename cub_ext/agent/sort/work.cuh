@@ -79,12 +79,13 @@ struct sort_control {
 
 /// Decides how work is divided. See `sort_planner`.
 struct sort_shape {
-  int finish_items;  ///< The most that one block sorts.
-  int pack_items;    ///< Neighbouring buckets share a job up to this size.
-  int tile_items;    ///< Of a split.
-  int widest_split;  ///< In buckets.
-  int chain_tiles;   ///< See `bucket_lookback`. A power of two.
-  int samples;       ///< The most for each bucket.
+  int finish_items;   ///< The most that one block sorts.
+  int pack_items;     ///< Neighbouring buckets share a job up to this size.
+  int tile_items;     ///< Of a split.
+  int widest_split;   ///< In buckets.
+  int chain_tiles;    ///< See `bucket_lookback`. A power of two.
+  int samples;        ///< The most for each bucket.
+  int longest_short;  ///< Of the segments that `short_segments_kernel` sorts. Zero without that kernel.
 };
 
 struct sort_work {

@@ -17,8 +17,6 @@ struct tile_contract {
   CUB_EXT_REQUIRE_MEMBER(Tile, void, order());
   /// Whether `memory.pack` is filled in. A place of a pack never changes its segment.
   CUB_EXT_REQUIRE_MEMBER(Tile, bool, is_pack());
-  /// Whether a pack's segments are short enough for ranking: see `longest_ranked`.
-  CUB_EXT_REQUIRE_MEMBER(Tile, bool, has_tiny_segments);
   /// Whether `write` asks where keys came from.
   CUB_EXT_REQUIRE_MEMBER(Tile, bool, needs_indices());
 

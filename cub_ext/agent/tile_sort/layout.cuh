@@ -20,8 +20,9 @@ struct pack_table {
         segment_of(carver.take<std::uint16_t>(items)) {}
 };
 
-/// `Problem` has the types of a `sort_problem`.
-template <class Problem, bool HasPacks>
+/// `Problem` has the types of a `sort_problem`. A tile that `IsQuick` has fewer items for each thread, so it is done
+/// sooner.
+template <class Problem, bool HasPacks, bool IsQuick = false>
 struct tile_sort_layout {
   using key = typename Problem::key;
   using order = typename Problem::order_type;
@@ -32,14 +33,18 @@ struct tile_sort_layout {
 
   /// What the block moves about: keys, or the places of wide ones.
   using held = std::conditional_t<stages_keys, key, int>;
-  static constexpr int items = detail::tile_sort_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
+  static constexpr int items =
+      IsQuick ? quick_tile_items : detail::tile_sort_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
+  static constexpr int slots_per_thread = IsQuick ? quick_tile_slots : tile_slots;
+
+  using number = std::conditional_t<spreads, typename order::projection, unsigned>;
 
   struct scalars {
     warp_words<unsigned> sums, fullest, low_extremes[2];
     std::uint16_t cuts[128];          ///< Where each warp's part of the spread keys begins.
     int warp_cuts[warp_threads + 1];  ///< For `share_merge`. The caller may use them between tiles.
     std::int64_t broadcast;           ///< For the caller.
-    warp_words<std::conditional_t<spreads, typename order::projection, unsigned>> extremes[2];
+    warp_words<number> extremes[2], differing;
   };
 
   scalars* shared;

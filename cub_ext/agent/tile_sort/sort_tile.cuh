@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cub_ext/agent/tile_sort/contract.cuh>
+#include <cub_ext/agent/tile_sort/digit_sort.cuh>
 #include <cub_ext/agent/tile_sort/merge_sort.cuh>
-#include <cub_ext/agent/tile_sort/rank_sort.cuh>
 #include <cub_ext/agent/tile_sort/spread.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -21,7 +21,7 @@ class sort_history {
     if (has_spread) {
       state_ = trusting;
     } else if (state_ < trusting) {
-      state_ = merges_after_failures;
+      state_ = skips_after_failures;
     } else if (state_ <= 1) {
       state_ = doubting;
     } else {
@@ -30,14 +30,14 @@ class sort_history {
   }
 
  private:
-  /// A block that is doubting gives up at its next failure. A positive state counts the tiles that it will then merge.
+  /// A block that is doubting gives up at its next failure. A positive state counts the tiles that it will then skip.
   static constexpr int doubting = -1, trusting = 0;
 
   int state_ = trusting;
 };
 
 /// Loads, sorts and writes the tile. The whole block calls this, and may use its memory again afterwards. Where keys
-/// are spread, every thread calls `near_the_end()` once they are in their slots.
+/// are numbers, every thread calls `near_the_end()` when no more loads are under way, once or twice.
 ///
 /// Returns false, having written nothing, the first time that a block finds its comparator inconsistent. The caller
 /// then calls it again. A loop in here would cost a kernel some 100 bytes of spilled registers.
@@ -48,15 +48,17 @@ template <class Tile, class Step>
   const thread_rows own(tile.count, Tile::layout::items);
   tile.load(own);
   if constexpr (Tile::layout::spreads) {
-    if (tile.is_pack() && tile.has_tiny_segments) {
-      detail::rank_sort_tile(tile);
-      return true;
+    spread_sort<Tile> spread(tile, own);
+    const auto range = spread.measure();
+    if (range.digits() > most_unspread_digits || tile.is_pack()) {
+      const bool has_spread = history.should_spread() && spread(range, near_the_end);
+      history.note(has_spread);
+      if (has_spread) return true;
     }
-    const bool has_spread = history.should_spread() && spread_sort<Tile>(tile, own)(near_the_end);
-    history.note(has_spread);
-    if (has_spread) return true;
-  }
-  if constexpr (Tile::layout::order::is_strict) {
+    near_the_end();
+    detail::digit_sort_tile(tile, range);
+    return true;
+  } else if constexpr (Tile::layout::order::is_strict) {
     return detail::merge_sort_tile<cut_care::none>(tile);
   } else {
     if (history.mends_cuts) return detail::merge_sort_tile<cut_care::mend>(tile);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cub_ext/agent/tile_sort/layout.cuh>
+#include <cub_ext/agent/tile_sort/network.cuh>
+#include <cub_ext/agent/tile_sort/numbers.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -13,26 +15,48 @@ class spread_sort {
   using layout = typename Tile::layout;
   using number = typename layout::order::projection;
   static constexpr int items = layout::items;
+  static constexpr int slots_per_thread = layout::slots_per_thread;
   static constexpr int window = items * warp_threads;
-  static_assert(items <= slots_per_thread && slots_per_thread % 4 == 0 && window >= fullest_slot + 96);
+  static constexpr int most_in_slot = smaller(fullest_slot, window / 2);
+  static constexpr bool may_spread_twice = 8 * sizeof(number) > most_digits_spread_once* ranked_digit_bits;
+  static_assert(items <= slots_per_thread && slots_per_thread % 4 == 0);
 
  public:
   CUB_EXT_DEVICE spread_sort(const Tile& tile, thread_rows own) : tile_(tile), memory_(tile.memory), own_(own) {
     place_bits_ = 32 - __clz(block_threads() * slots_per_thread);
   }
 
+  /// Comes first. It has a barrier, after which all keys are loaded.
+  CUB_EXT_DEVICE number_range<number> measure() {
+    number greatest = 0;
+    number least = ~number{0};
+    __syncwarp();
+    for_each_row([&](int row) {
+      numbers_[row] = number_at(place_of(row));
+      greatest = larger(greatest, numbers_[row]);
+      least = smaller(least, numbers_[row]);
+    });
+    auto& extremes = memory_.shared->extremes;
+    extremes[0].give(detail::warp_greatest(greatest));
+    extremes[1].give(detail::warp_greatest<number>(~least));
+    clear_counters();
+    __syncthreads();
+    return {~extremes[1].take_greatest(), extremes[0].take_greatest()};
+  }
+
   /// Ends with a barrier. Returns false if keys crowd into too few slots; some may have been written all the same.
   /// It calls `near_the_end` once all keys are in their slots.
   template <class Step>
-  CUB_EXT_DEVICE bool operator()(Step near_the_end) {
-    bool is_exact = spread_over_range();
+  CUB_EXT_DEVICE bool operator()(number_range<number> range, Step near_the_end) {
+    const int digits = range.digits();
+    bool is_exact = spread_over_range(numbers_, range.least, range.greatest);
     int fullest = find_starts();
-    if (fullest > fullest_unspread_slot) {
+    if (may_spread_twice && digits > most_digits_spread_once && fullest > fullest_unspread_slot) {
       spread_within_slots();
       is_exact = false;
       fullest = find_starts();
-      if (fullest > fullest_slot) return false;
     }
+    if (fullest > clamp(digits * slot_keys_per_digit, fullest_unspread_slot, most_in_slot)) return false;
     unsigned* const entries = memory_.counters;
     for_each_row([&](int row) {
       const unsigned claimed = place_in(claims_[row]);
@@ -93,26 +117,10 @@ class spread_sort {
   }
 
   /// In a pack, a segment has as many slots as items. Returns whether keys that differ have entries that say so.
-  CUB_EXT_DEVICE bool spread_over_range() {
-    number numbers[items] = {};
-    number greatest = 0;
-    number least = ~number{0};
-    __syncwarp();
-    for_each_row([&](int row) {
-      numbers[row] = number_at(place_of(row));
-      greatest = larger(greatest, numbers[row]);
-      least = smaller(least, numbers[row]);
-    });
-    auto& extremes = memory_.shared->extremes;
-    extremes[0].give(detail::warp_greatest(greatest));
-    extremes[1].give(detail::warp_greatest<number>(~least));
-    clear_counters();
-    __syncthreads();
-    least = ~extremes[1].take_greatest();
-    greatest = extremes[0].take_greatest();
+  CUB_EXT_DEVICE bool spread_over_range(number (&numbers)[items], number least, number greatest) {
     close_gaps(numbers, least, greatest);
     const number range = larger<number>(greatest - least, 1);
-    const int shift = sizeof(number) == 4 ? __clz(static_cast<int>(range)) : __clzll(static_cast<long long>(range));
+    const int shift = detail::leading_zeros(range);
     const auto top_bits = [&](number distance) {
       return static_cast<unsigned>(distance << shift >> (8 * sizeof(number) - 32));
     };
@@ -268,8 +276,6 @@ class spread_sort {
     return static_cast<int>(fullest);
   }
 
-  static constexpr unsigned no_entry = ~0U;
-
   /// Calls `order(a, b)` once for each two neighbours among a warp's blocked entries.
   template <class Order>
   static CUB_EXT_DEVICE void order_neighbours(unsigned (&own)[items], Order order) {
@@ -294,11 +300,7 @@ class spread_sort {
     for (bool is_sorted = fullest < 2; !is_sorted;) {
 #pragma unroll 1
       for (int round = smaller(fullest, 8); round > 0; round -= 2) {
-        order_neighbours(own, [](unsigned& a, unsigned& b) {
-          const unsigned least = smaller(a, b);
-          b = larger(a, b);
-          a = least;
-        });
+        order_neighbours(own, [](unsigned& a, unsigned& b) { detail::order_entries(a, b); });
       }
       is_sorted = __shfl_up_sync(all_lanes, own[items - 1], 1) <= own[0] || lane_rank() == 0;
 #pragma unroll
@@ -332,6 +334,7 @@ class spread_sort {
   const layout& memory_;
   thread_rows own_;
   int place_bits_;
+  number numbers_[items] = {};
   unsigned claims_[items] = {};  ///< An entry, but in place of its place, how many keys claimed its slot before.
 };
 

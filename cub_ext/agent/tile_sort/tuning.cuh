@@ -14,29 +14,32 @@ constexpr int tile_sort_items(int key_bytes, bool looks_up, bool spreads) {
 }
 
 /// How many slots for each thread the keys are spread over.
-inline constexpr int slots_per_thread = 12;
+inline constexpr int tile_slots = 12;
 
-/// If a slot has more keys than this, all are spread a second time.
+/// The same two for a tile whose latency is all that counts.
+inline constexpr int quick_tile_items = 3, quick_tile_slots = 8;
+
+/// A tile whose range has up to so many digits is sorted by those, and not spread.
+inline constexpr int most_unspread_digits = 1;
+
+/// Exchanges can put a slot of so many keys in order in about the time of one step by a digit.
+inline constexpr int slot_keys_per_digit = 14;
+
+/// Where a tile's range has more digits than this, and a slot has more keys than `fullest_unspread_slot`, all keys are
+/// spread a second time.
+inline constexpr int most_digits_spread_once = 4;
 inline constexpr int fullest_unspread_slot = 24;
 
-/// If a slot has more keys than this even then, the tile is merged.
+/// If a slot has more keys than this even then, the tile is sorted by its digits.
 inline constexpr int fullest_slot = 128;
 
 /// Keys of 64 bits with more high words than this spread well enough by those alone.
 inline constexpr int most_closed_gaps = 2048;
 
-/// A pack is ranked by counting if no segment has more keys than this. On an H100, segments of mean length 2 take
-/// 1.73 of the time without that, and those of 8 take 1.23.
-inline constexpr int longest_ranked = 32;
+/// Exchanges among keys whose entries tie, before the tile is sorted by its digits after all.
+inline constexpr int most_tie_rounds = 6;
 
-/// A thread ranks a segment of up to this many keys, and a warp a longer one. That is slower than spreading, so a pack
-/// may have only one such segment for each warp.
-inline constexpr int longest_ranked_by_thread = 16;
-
-/// Exchanges among keys whose entries tie, before the tile is merged after all.
-inline constexpr int most_tie_rounds = 10;
-
-/// Tiles that a block merges without trying to spread them, once two in a row have failed to.
-inline constexpr int merges_after_failures = 6;
+/// Tiles that a block does not try to spread, once two in a row have failed to.
+inline constexpr int skips_after_failures = 6;
 
 CUB_EXT_DETAIL_END

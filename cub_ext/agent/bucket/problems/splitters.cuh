@@ -16,10 +16,16 @@ struct stored_buckets {
   const std::uint8_t* bytes;
 };
 
+/// Whether some splitters are equal, and how the comparator says so.
+enum class splitter_ties : std::uint8_t { none, neither_precedes, both_precede };
+
 /// A segment's splitters, as a binary tree whose root is node 1.
 ///
 /// A key belongs to the bucket that ends with the first splitter that does not precede it. If it equals that one and
 /// the next, it goes between the two, into a bucket that needs no more sorting.
+///
+/// Under a comparator like `<=`, equal keys precede each other. Such a key passes all splitters that it equals, and
+/// then steps back between the last two.
 template <class Order>
 struct splitter_tree {
   using order = Order;
@@ -51,7 +57,7 @@ struct splitter_tree {
 
   /// The block builds the tree, and learns whether any splitters are equal.
   template <class Keys>
-  CUB_EXT_DEVICE bool build(order& by, const Keys& segment, const std::int64_t* splitters, int buckets) {
+  CUB_EXT_DEVICE splitter_ties build(order& by, const Keys& segment, const std::int64_t* splitters, int buckets) {
     const int bucket = thread_rank();
     counts[bucket] = 0;
     // Threads without a splitter fill the places of the unused nodes: node 0, and those from `buckets` on.
@@ -65,22 +71,32 @@ struct splitter_tree {
       }
     }
     __syncthreads();
-    const bool is_tied =
-        bucket < buckets - 2 && with_splitter(
-                                    node_of(bucket, buckets), by, segment,
-                                    [&](auto& own) {
-                                      return with_splitter(node_of(bucket + 1, buckets), by, segment,
-                                                           [&](auto& next) { return !by.precedes(own, next); });
-                                    });
+    const auto precedes = [&](int splitter, int other) {
+      return with_splitter(node_of(splitter, buckets), by, segment, [&](auto& own) {
+        return with_splitter(node_of(other, buckets), by, segment,
+                             [&](auto& theirs) { return by.precedes(own, theirs); });
+      });
+    };
+    const bool has_next = bucket < buckets - 2;
+    const bool precedes_next = has_next && precedes(bucket, bucket + 1);
+    bool is_tied = has_next && !precedes_next;
+    splitter_ties ties = splitter_ties::neither_precedes;
+    if constexpr (!order::is_strict) {
+      const bool both_precede = precedes_next && precedes(bucket + 1, bucket);
+      if (__syncthreads_count(both_precede) > 0) {
+        is_tied = both_precede;
+        ties = splitter_ties::both_precede;
+      }
+    }
     tied_node[bucket] = static_cast<std::uint8_t>(is_tied ? node_of(bucket, buckets) : 0);
-    return __syncthreads_count(is_tied) > 0;
+    return __syncthreads_count(is_tied) > 0 ? ties : splitter_ties::none;
   }
 
   /// The buckets of `Rows` items a warp apart. If it `IsCareful`, they may lie past `last`, or be splitters themselves,
   /// which a user's comparator must not see beside their own copies.
   template <bool IsCareful, int Rows, class Keys>
   CUB_EXT_DEVICE void find(order& by, const Keys& segment, std::int64_t first, std::int64_t last, int buckets,
-                           bool has_ties, int (&found)[Rows]) {
+                           splitter_ties ties, int (&found)[Rows]) {
     const auto place = [&](int row) {
       return IsCareful ? smaller(first + row * warp_threads, last) : first + row * warp_threads;
     };
@@ -115,11 +131,13 @@ struct splitter_tree {
     }
 #pragma unroll
     for (int& bucket : found) bucket -= buckets;
-    if (!has_ties) return;
+    if (ties == splitter_ties::none) return;
+    // The last two entries of `tied_node` are always zero.
+    const int back = !order::is_strict && ties == splitter_ties::both_precede ? 1 : 0;
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
-      const int tied = tied_node[found[row]];
-      found[row] += tied != 0 && !compare(row, tied, false);
+      const int tied = tied_node[static_cast<unsigned>(found[row] - 2 * back) % most_buckets];
+      if (tied != 0) found[row] += 1 - back - (compare(row, tied, false) ? 1 : 0);
     }
   }
 };

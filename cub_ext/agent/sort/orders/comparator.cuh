@@ -6,14 +6,14 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-template <class Key, class Less>
+template <class Key, class Less, bool LooksUp = may_read_memory<Key, Less>>
 struct comparator_order {
   using projection = Key;
   static constexpr bool is_numeric = false;
   static constexpr bool has_digits = false;
   static constexpr bool is_strict = is_strict_order<Less, Key>;
   static constexpr bool runs_users_code = !is_strict;
-  static constexpr bool looks_up = may_read_memory<Key, Less>;
+  static constexpr bool looks_up = LooksUp;
 
   Less less;
 

@@ -1,0 +1,344 @@
+// A sort of up to about a million numbers, in three short kernels. See docs/design-sort.md.
+//
+// 1. Blocks rank a sample, and so find splitters.
+// 2. Each block orders one tile by bucket, where it lies, and notes where each bucket starts in it.
+// 3. Each block collects one bucket from all tiles, and sorts it.
+//
+// Invariant: each kernel starts its work when the one before it has ended, and within a kernel no block reads what
+// another writes. So no table needs clearing, and no block waits for another.
+#pragma once
+
+#include <cub_ext/agent/sort/finish_tile.cuh>
+#include <cub_ext/agent/tile_sort/sort_tile.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Whether a sort of these types may be a medium one.
+template <class Problem, class Segments, class Layout = finish_layout<Problem, Segments>>
+inline constexpr bool may_be_medium = !Segments::exist && Layout::spreads && Layout::stages_all;
+
+/// An item goes after a splitter with a lesser number, or with the same number and no later position. So equal keys
+/// spread over buckets like any others, and keep their order.
+template <class Number>
+struct alignas(2 * sizeof(Number)) medium_splitter {
+  unsigned position;
+  Number number;
+
+  CUB_EXT_DEVICE bool is_passed_by(Number other, unsigned other_position) const {
+    using both = std::conditional_t<sizeof(Number) == 4, std::uint64_t, __uint128_t>;
+    return (both{number} << 32 | position) <= (both{other} << 32 | other_position);
+  }
+};
+
+template <class Number>
+struct medium_work {
+  int buckets, samples;  ///< Powers of two.
+  int tile_items;
+  unsigned seed;
+  column_buffer from;
+  medium_splitter<Number>* splitters;  ///< A binary tree, whose root is node 1.
+  std::uint16_t* starts;               ///< For each tile, where each bucket starts in it, and then its count.
+
+  CUB_EXT_DEVICE std::uint16_t* starts_of(int tile) const { return starts + tile * (buckets + 1); }
+
+  /// Each sample comes from its own stretch of the items, so positions never fall.
+  CUB_EXT_DEVICE int sample_position(int sample, int size) const {
+    const std::int64_t scaled = std::int64_t{sample} * size + __umulhi(noise_of(seed + sample), size);
+    return static_cast<int>(scaled >> (__ffs(samples) - 1));
+  }
+};
+
+template <class Problem>
+using medium_work_of = medium_work<typename finish_layout<Problem, no_segments>::number>;
+
+template <class Number>
+struct sample_memory {
+  struct alignas(vector_bytes) number_vector {
+    Number numbers[vector_bytes / sizeof(Number)];
+  };
+
+  unsigned* ranks;  ///< Of the block's own samples.
+  number_vector* vectors;
+
+  CUB_EXT_HOST_DEVICE sample_memory(shared_carver& carver, int samples)
+      : ranks(carver.take<unsigned>(warp_threads)),
+        vectors(carver.take<number_vector>(samples * bytes_of<Number> / vector_bytes)) {}
+
+  CUB_EXT_DEVICE Number& at(int sample) const { return reinterpret_cast<Number*>(vectors)[sample]; }
+
+  /// For how many of a row of 32 samples `counts(number, lane)` holds.
+  template <class Counts>
+  CUB_EXT_DEVICE unsigned count_in_row(int row, Counts counts) const {
+    constexpr int each = vector_bytes / sizeof(Number);
+    unsigned count = 0;
+#pragma unroll 4
+    for (int vector = 0; vector < warp_threads / each; ++vector) {
+      const number_vector others = vectors[row * (warp_threads / each) + vector];
+#pragma unroll
+      for (int index = 0; index < each; ++index)
+        detail::add_in_place_if(counts(others.numbers[index], vector * each + index), count, 1);
+    }
+    return count;
+  }
+};
+
+/// Every block reads all samples, and ranks one row of 32 by counting those that precede each.
+template <class Problem, class Size>
+__global__ void __launch_bounds__(smaller(medium_sample_threads, Problem::most_threads))
+    rank_samples_kernel(Problem problem, medium_work_of<Problem> work, Size size) {
+  using number = typename Problem::order_type::projection;
+  follow_previous_kernel();
+  const auto count = static_cast<int>(size.get());
+  if (count == 0) return;
+  shared_carver carver{dynamic_shared()};
+  const sample_memory<number> memory(carver, work.samples);
+  const auto keys = detail::view_of(problem.keys, work.from);
+#pragma unroll 4
+  for (int sample = thread_rank(); sample < work.samples; sample += block_threads())
+    memory.at(sample) = problem.order.project(keys[work.sample_position(sample, count)]);
+  if (warp_rank() == 0) memory.ranks[lane_rank()] = 0;
+  __syncthreads();
+
+  const auto own_row = static_cast<int>(blockIdx.x);
+  const int own_sample = own_row * warp_threads + lane_rank();
+  const number own = memory.at(own_sample);
+  unsigned rank = 0;
+#pragma unroll 1
+  for (int row = warp_rank(); row < work.samples / warp_threads; row += block_warps()) {
+    if (row < own_row) {
+      rank += memory.count_in_row(row, [&](number other, int /*lane*/) { return other <= own; });
+    } else if (row > own_row) {
+      rank += memory.count_in_row(row, [&](number other, int /*lane*/) { return other < own; });
+    } else {
+      rank += memory.count_in_row(
+          row, [&](number other, int lane) { return other < own || (other == own && lane < lane_rank()); });
+    }
+  }
+  atomicAdd(memory.ranks + lane_rank(), rank);
+  __syncthreads();
+  if (warp_rank() > 0) return;
+
+  const auto scaled_rank = static_cast<int>(memory.ranks[lane_rank()]) * work.buckets;
+  if (scaled_rank == 0 || (scaled_rank & (work.samples - 1)) != 0) return;
+  const int bucket = scaled_rank >> (__ffs(work.samples) - 1);
+  const int node = (bucket + work.buckets) >> __ffs(bucket);
+  work.splitters[node] = {static_cast<unsigned>(work.sample_position(own_sample, count)), own};
+}
+
+template <class Problem>
+struct ordering_memory {
+  using splitter = medium_splitter<typename Problem::order_type::projection>;
+
+  splitter* splitters;
+  finish_layout<Problem, no_segments> tile;
+
+  CUB_EXT_HOST_DEVICE ordering_memory(shared_carver& carver, int threads)
+      : splitters(carver.take<splitter>(most_buckets)), tile(carver, threads) {}
+
+  /// The tree has one of the `buckets` for each leaf.
+  template <class Number>
+  CUB_EXT_DEVICE unsigned bucket_of(Number number, unsigned position, int buckets) const {
+    unsigned node = 1;
+#pragma unroll
+    for (int width = 1; width < most_buckets; width *= 2) {
+      if (width >= buckets) break;
+      const splitter found = splitters[node];
+      node = 2 * node + (found.is_passed_by(number, position) ? 1 : 0);
+    }
+    return node - buckets;
+  }
+};
+
+/// Starts to copy a thread's items of both columns to the tile, from `index_of(place)` in the buffer `from`.
+template <class Problem, class Layout, class IndexOf>
+CUB_EXT_DEVICE void stage_items(Problem& problem, const Layout& tile, buffer_place from, thread_rows own,
+                                IndexOf index_of) {
+  const auto stage = [&](auto& column, auto* items) {
+    detail::view_of(column, from.buffer, from.begin)
+        .stage(own.first, own.end, [&](int place) { return items + place; }, index_of);
+  };
+  stage(problem.keys, tile.keys);
+  if constexpr (Problem::has_values) stage(problem.values, tile.values);
+}
+
+/// Each block moves its tile to the same positions of the spare buffer, in the stable order of the buckets.
+template <class Problem, class Size>
+__global__ void __launch_bounds__(Problem::most_threads)
+    order_tiles_kernel(Problem problem, medium_work_of<Problem> work, Size size) {
+  using layout = finish_layout<Problem, no_segments>;
+  follow_previous_kernel();
+  shared_carver carver{dynamic_shared()};
+  const ordering_memory<Problem> memory(carver, block_threads());
+  const auto begin = static_cast<int>(blockIdx.x) * work.tile_items;
+  const int count = clamp(static_cast<int>(size.get()) - begin, 0, work.tile_items);
+  std::uint16_t* const starts = work.starts_of(static_cast<int>(blockIdx.x));
+  if (count == 0) {
+    for (int bucket = thread_rank(); bucket <= work.buckets; bucket += block_threads()) starts[bucket] = 0;
+    return;
+  }
+
+  const thread_rows own(count);
+  detail::stage_items(problem, memory.tile, {work.from, begin}, own, [](int place) { return place; });
+  for (int node = 1 + thread_rank(); node < work.buckets; node += block_threads())
+    memory.splitters[node] = work.splitters[node];
+  finish_staging();
+  __syncthreads();
+
+  bucket_ordering<layout> ordering(memory.tile, own);
+  unsigned* const order = ordering.order();  // Until that is known, it holds each place's bucket.
+#pragma unroll 1
+  for (int place = own.first; place < own.end; place += warp_threads)
+    order[place] = memory.bucket_of(problem.order.project(memory.tile.keys[place].get()), begin + place, work.buckets);
+  detail::for_each_used_row<layout::items>(
+      own, [&](int row) { ordering.give(row, own.place(row), own.has(row) ? order[own.place(row)] : 0); });
+  ordering.run();
+
+  for (int bucket = thread_rank(); bucket <= work.buckets; bucket += block_threads())
+    starts[bucket] = static_cast<std::uint16_t>(bucket < work.buckets ? ordering.start_of(bucket) : count);
+#pragma unroll 2
+  for (int place = thread_rank(); place < count; place += block_threads()) {
+    const unsigned origin = order[place];
+    detail::view_of(problem.keys, column_buffer::spare, begin).write(place, memory.tile.keys[origin].get());
+    if constexpr (Problem::has_values)
+      detail::view_of(problem.values, column_buffer::spare, begin).write(place, memory.tile.values[origin].get());
+  }
+}
+
+/// Where a bucket's items lie in the spare buffer: a *run* in each tile. In the bucket, they are numbered run by run.
+struct bucket_runs {
+  int starts[most_medium_tiles];  ///< The number of each run's first item. Past the last tile, the bucket's size.
+  int shifts[most_medium_tiles];  ///< An item's position less its number.
+  warp_words<unsigned> sizes, earlier;
+
+  CUB_EXT_DEVICE int position_of(int item) const {
+    const int* run = starts;
+#pragma unroll
+    for (int step = most_medium_tiles / 2; step > 0; step /= 2) {
+      if (run[step] <= item) run += step;
+    }
+    return item + shifts[run - starts];
+  }
+};
+
+template <class Problem, bool IsQuick>
+struct collecting_memory {
+  using layout = tile_sort_layout<Problem, /*HasPacks=*/false, IsQuick>;
+
+  bucket_runs* runs;
+  layout tile;
+
+  CUB_EXT_HOST_DEVICE collecting_memory(shared_carver& carver, int threads)
+      : runs(carver.take<bucket_runs>(1)), tile(carver, threads) {}
+};
+
+/// A bucket, as a tile for `sort_tile`. If the bucket is too full, this is a part of it, which is sorted where it lies.
+template <class Problem, class Layout>
+struct collected_tile {
+  using layout = Layout;
+  using held = typename layout::held;
+
+  Problem& problem;
+  const layout& memory;
+  const bucket_runs& runs;
+  int output_begin, bucket_size;
+  int first = 0, count = 0;
+
+  static CUB_EXT_DEVICE bool is_pack() { return false; }
+  static CUB_EXT_DEVICE bool needs_indices() { return Problem::has_values; }
+  CUB_EXT_DEVICE typename layout::order& order() const { return problem.order; }
+
+  /// All warps share the searches, however few items there are.
+  CUB_EXT_DEVICE void load(thread_rows /*own*/) const {
+    const thread_rows shared_out(count);
+    unsigned* const positions = memory.counters;
+#pragma unroll 2
+    for (int place = shared_out.first; place < shared_out.end; place += warp_threads)
+      positions[place] = runs.position_of(first + place);
+    detail::stage_items(problem, memory, {column_buffer::spare, 0}, shared_out,
+                        [&](int place) { return positions[place]; });
+    finish_staging();
+    __syncthreads();
+  }
+
+  CUB_EXT_DEVICE bool operator()(held& later, held& earlier, int /*later_place*/, int /*earlier_place*/) const {
+    return problem.order(later, earlier);
+  }
+
+  template <class KeyAt, class IndexAt>
+  CUB_EXT_DEVICE void write(int low, int end, int rank, int step, KeyAt key_at, IndexAt index_at) const {
+    const auto write_one = [&](int place, column_buffer to, int position) {
+      detail::view_of(problem.keys, to).write(position, key_at(place));
+      if constexpr (Problem::has_values)
+        detail::view_of(problem.values, to).write(position, memory.values[index_at(place)].get());
+    };
+    if (count == bucket_size) {
+#pragma unroll 2
+      for (int place = low + rank; place < end; place += step)
+        write_one(place, column_buffer::output, output_begin + place);
+    } else {
+#pragma unroll 1
+      for (int place = low + rank; place < end; place += step)
+        write_one(place, column_buffer::spare, runs.position_of(first + place));
+    }
+  }
+
+  /// Merges a bucket that is sorted in parts of `part_items`: an item's rank is the sum of its ranks in the parts.
+  CUB_EXT_DEVICE void merge_parts(int part_items) const {
+    const auto keys = detail::view_of(problem.keys, column_buffer::spare);
+#pragma unroll 1
+    for (int item = thread_rank(); item < bucket_size; item += block_threads()) {
+      const int position = runs.position_of(item);
+      const auto own = problem.order.project(keys[position]);
+      const auto precedes = [&](int other) {
+        const auto theirs = problem.order.project(keys[runs.position_of(other)]);
+        return other < item ? theirs <= own : theirs < own;
+      };
+      int rank = output_begin;
+#pragma unroll 1
+      for (int part = 0; part < bucket_size; part += part_items)
+        rank += detail::bisect(part, smaller(part + part_items, bucket_size), precedes) - part;
+      detail::view_of(problem.keys, column_buffer::output).write(rank, keys[position]);
+      if constexpr (Problem::has_values) {
+        detail::view_of(problem.values, column_buffer::output)
+            .write(rank, detail::view_of(problem.values, column_buffer::spare)[position]);
+      }
+    }
+  }
+};
+
+/// Each block sorts one bucket to the output. It has a thread for each of the `tiles`.
+template <class Problem, bool IsQuick>
+__global__ void __launch_bounds__(Problem::most_threads)
+    sort_buckets_kernel(Problem problem, medium_work_of<Problem> work, int tiles) {
+  follow_previous_kernel(/*is_last=*/true);
+  shared_carver carver{dynamic_shared()};
+  using layout = typename collecting_memory<Problem, IsQuick>::layout;
+  const collecting_memory<Problem, IsQuick> memory(carver, block_threads());
+  bucket_runs& runs = *memory.runs;
+  const int own_tile = thread_rank();
+  const std::uint16_t* const bounds = work.starts_of(smaller(own_tile, tiles - 1)) + blockIdx.x;
+  const unsigned start = own_tile < tiles ? bounds[0] : 0;
+  const unsigned run_size = own_tile < tiles ? bounds[1] - start : 0;
+  unsigned before = runs.sizes.give_sum(run_size);
+  runs.earlier.give(detail::warp_sum(start));
+  __syncthreads();
+  before += runs.sizes.take_sum(warp_rank());
+  const auto output_begin = static_cast<int>(runs.earlier.take_sum(block_warps()));
+  const auto bucket_size = static_cast<int>(runs.sizes.take_sum(block_warps()));
+  for (int run = own_tile; run < most_medium_tiles; run += block_threads())
+    runs.starts[run] = run < tiles ? static_cast<int>(before) : bucket_size;
+  if (own_tile < tiles) runs.shifts[own_tile] = own_tile * work.tile_items + static_cast<int>(start - before);
+  collected_tile<Problem, layout> tile{problem, memory.tile, runs, output_begin, bucket_size};
+  __syncthreads();
+
+  const int most = block_threads() * layout::items;
+  sort_history history;
+#pragma unroll 1
+  for (; tile.first < tile.bucket_size; tile.first += most) {
+    tile.count = smaller(tile.bucket_size - tile.first, most);
+    static_cast<void>(detail::sort_tile(tile, history, [] {}));  // Only a comparator can fail.
+  }
+  if (tile.bucket_size > most) tile.merge_parts(most);
+}
+
+CUB_EXT_DETAIL_END

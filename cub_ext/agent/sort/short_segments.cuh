@@ -1,0 +1,277 @@
+// Sorts short segments of numbers. Each warp works alone, on a *batch* of as many segments as its lanes hold.
+//
+// A warp shares no item and no table with another, so this kernel has no barrier and no protocol between blocks.
+#pragma once
+
+#include <cub_ext/agent/sort/finish_tile.cuh>
+#include <cub_ext/agent/sort/orders/radix.cuh>
+#include <cub_ext/agent/tile_sort/network.cuh>
+#include <cub_ext/agent/tile_sort/numbers.cuh>
+#include <cub_ext/tile/shape.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+inline constexpr int batch_items = lane_entries * warp_threads;
+static_assert(longest_short_segment <= batch_items);
+
+/// Whether these types have a kernel for short segments.
+template <class Problem, class Layout = finish_layout<Problem, no_segments>>
+inline constexpr bool has_networks = Layout::spreads && Layout::stages_all;
+
+/// A lane's items in a batch. They are neighbours in one segment.
+struct lane_part {
+  std::int64_t position = 0;
+  int count = 0;
+  lane_group group{0, 1};
+};
+
+/// Deals a warp's segments out to its lanes. It reads their offsets a *window* of 32 at a time.
+template <class Segments>
+class batch_dealer {
+ public:
+  CUB_EXT_DEVICE batch_dealer(Segments& segments, std::int64_t first, std::int64_t end, int longest)
+      : segments_(segments), next_(first), end_(end), longest_(longest) {}
+
+  /// Lanes with items come first. If the first has none, all segments are dealt.
+  CUB_EXT_DEVICE lane_part next_batch() {
+    lane_part part;
+    for (int filled = 0; filled < warp_threads;) {
+      if (dealt_ == wanted_) {
+        if (next_ >= end_) break;
+        read_window();
+        continue;
+      }
+      const unsigned room = dealt_ + warp_threads - filled;
+      const unsigned reach = detail::warp_greatest(through_ <= room ? through_ : 0);
+      const lane_part found = part_at(dealt_ + larger(lane_rank() - filled, 0));
+      if (lane_rank() >= filled && dealt_ + lane_rank() - filled < reach) part = found;
+      filled += static_cast<int>(reach - dealt_);
+      dealt_ = reach;
+      if (dealt_ < wanted_) break;
+    }
+    return part;
+  }
+
+ private:
+  CUB_EXT_DEVICE void read_window() {
+    const segment_range own = next_ + lane_rank() < end_ ? segments_.at(next_ + lane_rank()) : segment_range{};
+    next_ += warp_threads;
+    begin_ = own.begin;
+    size_ = detail::is_short(own, longest_) ? static_cast<unsigned>(own.size) : 0;
+    through_ = detail::warp_inclusive_scan(divide_up<unsigned>(size_, lane_entries), cuda::std::plus<>{}, lane_rank());
+    wanted_ = __shfl_sync(all_lanes, through_, warp_threads - 1);
+    dealt_ = 0;
+  }
+
+  /// The part of the `index`-th lane that the window wants.
+  CUB_EXT_DEVICE lane_part part_at(unsigned index) const {
+    int segment = 0;
+#pragma unroll
+    for (int step = warp_threads / 2; step > 0; step /= 2)
+      segment += __shfl_sync(all_lanes, through_, segment + step - 1) <= index ? step : 0;
+    const unsigned size = __shfl_sync(all_lanes, size_, segment);
+    const unsigned lanes = divide_up<unsigned>(size, lane_entries);
+    const unsigned rank = index + lanes - __shfl_sync(all_lanes, through_, segment);
+    const unsigned skipped = rank * lane_entries;
+    return {detail::shuffle(begin_, segment) + skipped,
+            static_cast<int>(smaller<unsigned>(size - skipped, lane_entries)),
+            {static_cast<int>(rank), static_cast<int>(lanes)}};
+  }
+
+  Segments& segments_;
+  std::int64_t next_, end_;
+  int longest_;
+  std::int64_t begin_ = 0;  ///< This and the next two are of the lane's segment in the window.
+  unsigned size_ = 0;
+  unsigned through_ = 0;  ///< How many lanes it and the earlier ones want.
+  unsigned wanted_ = 0, dealt_ = 0;
+};
+
+/// A batch's items lie end to end, in *slots*. A spare slot after every 32 keeps the lanes' parts in different banks.
+template <class Problem>
+struct batch_memory {
+  static constexpr int slots = batch_items + batch_items / warp_threads;
+
+  uninitialized<typename Problem::key> keys[slots];
+  uninitialized<typename Problem::value> values[Problem::has_values ? slots : 1];
+  std::uint16_t origins[slots];  ///< For each slot of the order so far, the slot of its item.
+
+  static CUB_EXT_DEVICE unsigned slot_of(unsigned place) { return place + place / warp_threads; }
+};
+
+/// The items stay where they are. What is sorted is a 32-bit entry for each: some bits of its key, above its slot in
+/// the order so far. That is stable, so a *round* for each 22 bits in which keys differ, lowest first, sorts any keys.
+template <class Problem>
+class batch_sort {
+  using key = typename Problem::key;
+  using number = typename Problem::order_type::projection;
+  using memory_type = batch_memory<Problem>;
+  static constexpr int slot_bits = 10;
+  static constexpr int round_bits = 32 - slot_bits;
+  static constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key && sizeof(key) == 4;
+  static_assert(memory_type::slots < 1 << slot_bits);
+
+ public:
+  CUB_EXT_DEVICE batch_sort(Problem& problem, memory_type& memory, lane_part part)
+      : problem_(problem), memory_(memory), part_(part) {
+    const int through = detail::warp_inclusive_scan(part.count, cuda::std::plus<>{}, lane_rank());
+    first_ = through - part.count;
+    count_ = __shfl_sync(all_lanes, through, warp_threads - 1);
+    longest_ = static_cast<int>(detail::warp_greatest<unsigned>(part.group.rank * lane_entries + part.count));
+    const bool follows = detail::shuffle_up(part.position + part.count, 1) == part.position && lane_rank() > 0;
+    stretch_starts_ = __ballot_sync(all_lanes, part.count > 0 && !follows);
+  }
+
+  CUB_EXT_DEVICE void run(column_buffer from) {
+    load(from);
+    const bool is_bare = sort_bare_keys();
+    if (!is_bare) sort_by_rounds();
+    __syncwarp();
+    store(is_bare);
+    __syncwarp();
+  }
+
+ private:
+  /// Calls `body(position, first_place, count)` for each *stretch*: neighbouring lanes whose items lie end to end.
+  template <class Body>
+  CUB_EXT_DEVICE void for_each_stretch(Body body) const {
+#pragma unroll 1
+    for (unsigned rest = stretch_starts_; rest != 0;) {
+      const int lane = __ffs(static_cast<int>(rest)) - 1;
+      rest &= rest - 1;
+      const int first = __shfl_sync(all_lanes, first_, lane);
+      const int end = rest == 0 ? count_ : __shfl_sync(all_lanes, first_, __ffs(static_cast<int>(rest)) - 1);
+      body(detail::shuffle(part_.position, lane), first, end - first);
+    }
+  }
+
+  /// Calls `body(item, slot, exists)` for the lane's entries, but for those that no lane of the warp uses.
+  template <class Body>
+  CUB_EXT_DEVICE void for_each_entry(Body body) const {
+#pragma unroll
+    for (int item = 0; item < lane_entries; ++item) {
+      if ((item == 2 || item == 4 || item == 8) && longest_ <= item) break;
+      body(item, memory_type::slot_of(first_ + item), item < part_.count);
+    }
+  }
+
+  CUB_EXT_DEVICE void load(column_buffer from) const {
+    for_each_stretch([&](std::int64_t position, int first, int count) {
+      const unsigned own_slot = memory_type::slot_of(first + lane_rank());
+      const auto stage = [&](auto& column, auto* slots) {
+        detail::view_of(column, from, position + lane_rank())
+            .stage(
+                0, count - lane_rank(), [&](int step) { return slots + own_slot + memory_type::slot_of(step); },
+                [](int step) { return step; });
+      };
+      stage(problem_.keys, memory_.keys);
+      if constexpr (Problem::has_values) stage(problem_.values, memory_.values);
+    });
+    finish_staging();
+    __syncwarp();
+  }
+
+  /// Keys of 32 bits that come alone are their own entries, and need one round. That takes keys whose ties are
+  /// identical. Returns whether they are, and have been sorted in their slots.
+  CUB_EXT_DEVICE bool sort_bare_keys() const {
+    if constexpr (may_go_bare) {
+      if (!problem_.order.ties_are_identical()) return false;
+      unsigned entries[lane_entries] = {};
+      bool has_negative_zero = false;
+      for_each_entry([&](int item, unsigned slot, bool exists) {
+        const key own = memory_.keys[exists ? slot : 0].get();
+        has_negative_zero |= detail::is_negative_zero(own);
+        entries[item] = exists ? problem_.order.project(own) : no_entry;
+      });
+      if (!__all_sync(all_lanes, !has_negative_zero)) return false;
+      detail::sort_in_groups(entries, part_.group, longest_);
+      __syncwarp();
+      for_each_entry([&](int item, unsigned slot, bool exists) {
+        if (exists) memory_.keys[slot].set(problem_.order.key_of(entries[item]));
+      });
+    }
+    return may_go_bare;
+  }
+
+  CUB_EXT_DEVICE void sort_by_rounds() const {
+    const auto number_at = [&](unsigned slot) { return problem_.order.project(memory_.keys[slot].get()); };
+    const number any_number = number_at(0);
+    unsigned entries[lane_entries] = {};  // Between rounds, the slots of the lane's items.
+    for_each_entry([&](int item, unsigned slot, bool exists) { entries[item] = exists ? slot : 0; });
+    int bit = smaller(problem_.order.begin_bit, Problem::order_type::bits - 1);
+#pragma unroll 1
+    for (bool is_first = true;; is_first = false) {
+      number differing = 0;
+      for_each_entry([&](int item, unsigned slot, bool exists) {
+        const number own = number_at(entries[item]);
+        differing |= own ^ any_number;
+        entries[item] = exists ? (static_cast<unsigned>(own >> bit) << slot_bits) + slot : no_entry;
+      });
+      detail::sort_in_groups(entries, part_.group, longest_);
+      for_each_entry([&](int item, unsigned /*slot*/, bool exists) {
+        entries[item] = exists ? entries[item] % (1U << slot_bits) : 0;
+      });
+      if (!is_first) for_each_entry([&](int item, unsigned, bool) { entries[item] = memory_.origins[entries[item]]; });
+      __syncwarp();
+      for_each_entry([&](int item, unsigned slot, bool exists) {
+        if (exists) memory_.origins[slot] = static_cast<std::uint16_t>(entries[item]);
+      });
+      __syncwarp();
+      differing = detail::bits_above(detail::warp_any_bits(differing), bit, round_bits);
+      if (differing == 0) return;
+      bit = detail::lowest_bit(differing);
+    }
+  }
+
+  CUB_EXT_DEVICE void store(bool is_bare) const {
+    for_each_stretch([&](std::int64_t position, int first, int count) {
+      const unsigned own_slot = memory_type::slot_of(first + lane_rank());
+      const auto output = [&](auto& column) {
+        return detail::view_of(column, column_buffer::output, position + lane_rank());
+      };
+#pragma unroll 4
+      for (int step = 0; step < count - lane_rank(); step += warp_threads) {
+        const unsigned slot = own_slot + memory_type::slot_of(step);
+        const unsigned origin = is_bare ? slot : memory_.origins[slot];
+        output(problem_.keys).write(step, memory_.keys[origin].get());
+        if constexpr (Problem::has_values) output(problem_.values).write(step, memory_.values[origin].get());
+      }
+    });
+  }
+
+  Problem& problem_;
+  memory_type& memory_;
+  lane_part part_;
+  int first_;    ///< The place of the lane's first item in the batch.
+  int count_;    ///< Of the batch's items.
+  int longest_;  ///< Of its segments.
+  unsigned stretch_starts_;
+};
+
+struct short_segments_launch {
+  int longest;
+  int warp_segments;  ///< How many neighbouring segments a warp takes at a time.
+  column_buffer from;
+  bool ends_sort;
+};
+
+/// Sorts the segments that `is_short` to the output, and leaves all others alone.
+template <class Problem, class Segments, class Count>
+__global__ void CUB_EXT_BOUNDS(short_segment_threads, short_segment_blocks)
+    short_segments_kernel(Problem problem, Segments segments, Count count, short_segments_launch launch) {
+  follow_previous_kernel(launch.ends_sort);
+  auto& memory = reinterpret_cast<batch_memory<Problem>*>(dynamic_shared())[warp_rank()];
+  const std::int64_t total = count.get();
+  const std::int64_t block_segments = std::int64_t{launch.warp_segments} * block_warps();
+  for (std::int64_t first = blockIdx.x * block_segments + warp_rank() * launch.warp_segments; first < total;
+       first += gridDim.x * block_segments) {
+    batch_dealer<Segments> dealer(segments, first, smaller(first + launch.warp_segments, total), launch.longest);
+    while (true) {
+      const lane_part part = dealer.next_batch();
+      if (__all_sync(all_lanes, part.count == 0)) break;
+      batch_sort<Problem>(problem, memory, part).run(launch.from);
+    }
+  }
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,35 @@
+// Steps on the unsigned numbers, of 32 or 64 bits, that stand for a tile's keys.
+#pragma once
+
+#include <cub_ext/block/radix_rank.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Number>
+CUB_EXT_DEVICE int leading_zeros(Number number) {
+  return sizeof(Number) == 4 ? __clz(static_cast<int>(number)) : __clzll(static_cast<long long>(number));
+}
+
+/// @pre `bits` is not zero.
+template <class Number>
+CUB_EXT_DEVICE int lowest_bit(Number bits) {
+  return 8 * bytes_of<Number> - 1 - detail::leading_zeros<Number>(bits & (0 - bits));
+}
+
+/// Clears the `width` bits from `first` on, and all below them.
+template <class Number>
+CUB_EXT_DEVICE Number bits_above(Number bits, int first, int width) {
+  return bits & ~Number{0} << width << first;
+}
+
+template <class Number>
+struct number_range {
+  Number least, greatest;
+
+  /// How many digits the distance between the two has.
+  CUB_EXT_DEVICE int digits() const {
+    return divide_up(8 * bytes_of<Number> - detail::leading_zeros<Number>(greatest - least), ranked_digit_bits);
+  }
+};
+
+CUB_EXT_DETAIL_END
