@@ -1,4 +1,4 @@
-// Shapes a medium sort to its size and its device, and launches it.
+// Shapes a small or medium sort of numbers to its size and its device, and launches a medium one.
 #pragma once
 
 #include <cmath>
@@ -9,6 +9,22 @@
 #include <cub_ext/runtime/secret.cuh>
 
 CUB_EXT_DETAIL_BEGIN
+
+/// The launch of a kernel that ranks `count` numbers. Each warp gets at least two rows of them.
+template <class Problem>
+looping_grid ranking_grid(int count, const device_properties& device) {
+  const int rows = divide_up(larger(count, 1), warp_threads);
+  return {rows, smaller(divide_up(rows, 2) * warp_threads, ranking_threads<Problem>),
+          detail::carved_bytes<ranker_of<Problem>>(count), device.shared_bytes};
+}
+
+/// The most items that are sorted by ranking them. A block holds all their numbers.
+template <class Problem>
+int most_ranked_numbers(const device_properties& device) {
+  constexpr int number_bytes = bytes_of<typename Problem::order_type::projection>;
+  const double worth_it = ranked_items_per_root * std::sqrt(device.multiprocessors * 4.0 / number_bytes);
+  return smaller(static_cast<int>(worth_it), device.shared_bytes / 2 / number_bytes);
+}
 
 struct medium_plan {
   int buckets;  ///< Zero if the sort is too large to be a medium one.
@@ -71,15 +87,13 @@ medium_plan plan_medium_sort(std::int64_t capacity, int most_threads, const devi
   };
   plan.is_quick = detail::bucket_size_at(thresholds.bucket_deviations, size, plan) <= most_threads * quick_tile_items;
   const auto fullest = static_cast<int>(detail::bucket_size_at(thresholds.bucket_deviations + 1, size, plan));
-  const int ordering = threads_for(divide_up(plan.tile_items, items), medium_ordering_threads);
+  const int ordering = threads_for(divide_up(plan.tile_items, quick_tile_items), least_medium_threads);
   const int collecting =
-      threads_for(divide_up(fullest, plan.is_quick ? quick_tile_items : items), medium_bucket_threads);
+      threads_for(divide_up(fullest, plan.is_quick ? quick_tile_items : items), least_medium_threads);
   const int collecting_bytes = plan.is_quick ? detail::carved_bytes<collecting_memory<Problem, true>>(collecting)
                                              : detail::carved_bytes<collecting_memory<Problem, false>>(collecting);
-  static_assert(medium_bucket_threads >= most_medium_tiles, "a block that collects has a thread for each tile");
-  plan.sampling = {
-      plan.samples / warp_threads, smaller(smaller(medium_sample_threads, Problem::most_threads), plan.samples),
-      detail::carved_bytes<sample_memory<typename Problem::order_type::projection>>(plan.samples), device.shared_bytes};
+  static_assert(least_medium_threads >= most_medium_tiles, "a block that collects has a thread for each tile");
+  plan.sampling = detail::ranking_grid<Problem>(plan.samples, device);
   plan.ordering = {divide_up(size, plan.tile_items), ordering, detail::carved_bytes<ordering_memory<Problem>>(ordering),
                    device.shared_bytes};
   plan.collecting = {plan.buckets, collecting, collecting_bytes, device.shared_bytes};

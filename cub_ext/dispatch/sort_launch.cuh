@@ -43,7 +43,7 @@ class sort_launch {
     work_.is_all_equal = space.take<bool>(tables.buckets);
     work_.states = space.take<std::uint32_t>(tables.states);
     work_.bucket_of_item = space.take<std::uint8_t>(tables.item_bytes);
-    if constexpr (may_be_medium<Problem, Segments>) {
+    if constexpr (!Segments::exist && has_staged_numbers<Problem>) {
       medium_work_.splitters = space.take<medium_splitter<typename Problem::order_type::projection>>(most_buckets);
       medium_work_.starts = space.take<std::uint16_t>(tables.medium_starts);
     }
@@ -63,7 +63,8 @@ class sort_launch {
   cudaError_t sort_each_segment(Size size, Count count) const {
     constexpr bool may_have_objects = emptying_spare<Problem>::is_needed;
     const looping_grid& packing = plan_.levels.packing;
-    if constexpr (has_networks<Problem>) {
+    if (plan_.route == sort_route::each_segment) return run_each_segment(size, count.capacity);
+    if constexpr (has_staged_numbers<Problem>) {
       const bool ends_sort = plan_.route == sort_route::short_segments;
       const short_segment_plan& shorts = plan_.short_segments;
       CUB_EXT_TRY(detail::launch(
@@ -71,7 +72,6 @@ class sort_launch {
           short_segments_launch{plan_.shape.longest_short, shorts.warp_segments, start_.buffer, ends_sort}));
       if (ends_sort) return cudaSuccess;
     }
-    if (plan_.route == sort_route::runs) return run_runs(start_.buffer);
     CUB_EXT_TRY(start_levels(size, start_.buffer));
     CUB_EXT_TRY(detail::launch(pack_segments_kernel<Segments, Count, may_have_objects>,
                                packing.on(stream_, divide_up<std::int64_t>(count.capacity, packing.threads)), segments_,
@@ -102,10 +102,11 @@ class sort_launch {
   /// Only the kernels of the routes that the types allow are compiled.
   template <class Size>
   cudaError_t follow_route(Size size, sort_start start) const {
-    if constexpr (!Size::is_on_device) {
+    if constexpr (!Size::is_on_device && !has_staged_numbers<Problem>) {
       if (plan_.route == sort_route::runs) return run_runs(start.buffer);
     }
-    if constexpr (may_be_medium<Problem, Segments>) {
+    if constexpr (!Segments::exist && has_staged_numbers<Problem>) {
+      if (plan_.route == sort_route::ranks) return run_ranks(size, start);
       if (plan_.route == sort_route::medium) {
         medium_work_of<Problem> work = medium_work_;
         work.from = start.buffer;
@@ -123,21 +124,38 @@ class sort_launch {
     }
   }
 
-  cudaError_t finish(const launch_shape& grid, const sort_work& work, finish_launch task) const {
-    return detail::launch(finish_kernel<Problem, Segments>, grid, problem_, segments_, work, task);
+  cudaError_t finish(const launch_shape& grid, finish_launch task) const {
+    return detail::launch(finish_kernel<Problem, Segments>, grid, problem_, segments_, work_, task);
+  }
+
+  template <class Size>
+  cudaError_t run_ranks(Size size, sort_start start) const {
+    const bool is_apart = start.buffer == column_buffer::spare || start.input_is_apart;
+    if (!is_apart) {
+      const looping_grid copying{divide_up(static_cast<int>(plan_.capacity), most_buckets), most_buckets, 0};
+      CUB_EXT_TRY(detail::launch(set_aside_kernel<Problem, Size>, copying.on(stream_), problem_, start.buffer, size));
+    }
+    return detail::launch(rank_sort_kernel<Problem, Size>, plan_.ranking.on(stream_), problem_,
+                          is_apart ? start.buffer : column_buffer::spare, size);
+  }
+
+  /// Only a segment that is longer than a tile borrows from the spare buffer, and so needs the control block.
+  template <class Size>
+  cudaError_t run_each_segment(Size size, std::int64_t segments) const {
+    if (!std::is_same_v<Segments, equal_rows> || plan_.capacity / segments > plan_.shape.finish_items)
+      CUB_EXT_TRY(start_levels(size, start_.buffer));
+    return finish(plan_.levels.finish.on(stream_, segments),
+                  {finish_mode::each_segment, /*ends_sort=*/true, /*level=*/0, start_.input_is_apart, start_.buffer,
+                   static_cast<unsigned>(segments)});
   }
 
   cudaError_t run_runs(column_buffer start) const {
     const run_plan& runs = plan_.runs;
+    const auto size = static_cast<int>(plan_.capacity);
     column_buffer buffer = runs.merges % 2 == 0 ? column_buffer::output : column_buffer::spare;
-    if constexpr (finish_layout<Problem, Segments>::spreads || Segments::exist) {
-      sort_work work = work_;
-      work.shape.finish_items = runs.items;
-      return finish(runs.grid.on(stream_), work, {finish_mode::runs, /*ends_sort=*/true, /*level=*/0, start, buffer});
-    } else {
-      const auto size = static_cast<int>(plan_.capacity);
-      CUB_EXT_TRY(detail::launch(sort_runs_kernel<Problem>, runs.grid.on(stream_), problem_, start, buffer, size,
-                                 runs.items, /*ends_sort=*/runs.merges == 0));
+    CUB_EXT_TRY(detail::launch(sort_runs_kernel<Problem>, runs.grid.on(stream_), problem_, start, buffer, size,
+                               runs.items, /*ends_sort=*/runs.merges == 0));
+    if constexpr (!finish_layout<Problem, Segments>::spreads) {
       for (int merge = 0; merge < runs.merges; ++merge) {
         const int run = runs.items << merge;
         const int tiles_each = divide_up(2 * run, merged_run_items);
@@ -147,8 +165,8 @@ class sort_launch {
                                    tiles_each, ends_sort));
         buffer = next_buffer(buffer);
       }
-      return cudaSuccess;
     }
+    return cudaSuccess;
   }
 
   template <class Size>
@@ -159,8 +177,8 @@ class sort_launch {
 
   cudaError_t finish_level(int level, bool is_last) const {
     const finish_mode mode = is_last ? finish_mode::last_level : finish_mode::level;
-    return finish(plan_.levels.finish.on(stream_, work_.job_capacity), work_,
-                  {mode, /*ends_sort=*/is_last, level, {}, column_buffer::output});
+    return finish(plan_.levels.finish.on(stream_, work_.job_capacity),
+                  {mode, /*ends_sort=*/is_last, level, start_.input_is_apart, {}, 0});
   }
 
   /// Follows the kernels that fill the first level. Splits number their passes after those by digits.

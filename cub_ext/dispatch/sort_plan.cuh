@@ -16,7 +16,7 @@ CUB_EXT_DETAIL_BEGIN
 /// What the host knows of a sort.
 struct sort_request {
   std::int64_t capacity = 0;
-  bool size_is_on_device = false;
+  bool size_is_on_device = false;    ///< In a sort in segments, their number.
   int digits = 0;                    ///< For an order that `has_digits`.
   std::int64_t segments = 0;         ///< The most that the user's offsets may describe.
   std::int64_t longest = INT64_MAX;  ///< Of a segment. If that is known, they have at most `capacity` items together.
@@ -24,8 +24,10 @@ struct sort_request {
 
 enum class sort_route : std::uint8_t {
   runs,               ///< Each block sorts a run, and a kernel for each doubling merges them.
+  ranks,              ///< Each item counts those that precede it.
   medium,             ///< Blocks order their tiles by a sample's buckets, and then each sorts one bucket.
   short_segments,     ///< Warps sort all segments, which are known to be short.
+  each_segment,       ///< A block sorts each segment.
   levels,             ///< Splitters cut long segments, until blocks can finish them.
   digits,             ///< A pass for each digit in which keys differ.
   digits_or_buckets,  ///< The same, or if the top digit's buckets are even, one pass and a finish.
@@ -75,6 +77,7 @@ struct sort_plan {
   bool is_guest;
   sort_shape shape;
   run_plan runs;
+  looping_grid ranking;
   medium_plan medium;
   short_segment_plan short_segments;
   level_plan levels;
@@ -194,12 +197,15 @@ class sort_planner {
 
   sort_route choose_route() const {
     if (Segments::exist && request_.longest <= plan.shape.longest_short) return sort_route::short_segments;
-    if (std::is_same_v<Segments, equal_rows> && rows_fit_runs()) return sort_route::runs;
+    if constexpr (Segments::exist) return suits_a_block_each() ? sort_route::each_segment : sort_route::levels;
+    if constexpr (has_staged_numbers<Problem>) {
+      if (capacity_ <= smaller(detail::most_ranked_numbers<Problem>(device_), thresholds_.ranked_items))
+        return sort_route::ranks;
+      const int most_passes = capacity_ < least_two_pass_items ? 1 : 2;
+      if (plan.medium.buckets > 0 && request_.digits > most_passes) return sort_route::medium;
+    }
     if constexpr (may_take_digits<Problem, Segments>) {
-      const bool is_medium = plan.medium.buckets > 0 && request_.digits > most_digits_never_medium;
-      if (layout::spreads && fits_runs() && (!is_medium || capacity_ <= thresholds_.lone_numbers))
-        return sort_route::runs;
-      if (is_medium) return sort_route::medium;
+      if (layout::spreads && fits_runs()) return sort_route::runs;
       if (samples_digits()) return sort_route::sampled_digits;
       if (!is_wide()) {
         const bool may_finish =
@@ -207,7 +213,7 @@ class sort_planner {
         return may_finish ? sort_route::digits_or_buckets : sort_route::digits;
       }
     }
-    return !Segments::exist && fits_runs() ? sort_route::runs : sort_route::levels;
+    return fits_runs() ? sort_route::runs : sort_route::levels;
   }
 
   /// `packs` exceeds `capacity / pack_items`, also with larger blocks, and bounds what a level lists:
@@ -250,8 +256,11 @@ class sort_planner {
 
   /// Larger blocks need no more of any table, so this may follow `size_tables`.
   void shape_route() {
-    if (plan.route == sort_route::runs && Segments::exist) {
-      shape_rows();
+    if (plan.route == sort_route::each_segment) {
+      shape_each_segment();
+    } else if (plan.route == sort_route::ranks) {
+      if constexpr (has_staged_numbers<Problem>)
+        plan.ranking = detail::ranking_grid<Problem>(static_cast<int>(capacity_), device_);
     } else if (plan.route == sort_route::runs) {
       shape_runs();
     } else if (plan.route == sort_route::digits_or_buckets) {
@@ -283,14 +292,35 @@ class sort_planner {
 
   /// Keys that spread make only one run.
   bool fits_runs() const {
-    if (request_.size_is_on_device) return false;
+    if (request_.size_is_on_device || has_staged_numbers<Problem>) return false;
     if (!layout::spreads) return capacity_ <= thresholds_.merged_items;
-    return capacity_ <= items_of(lone_grid(most_threads)) &&
-           (layout::stages_all || capacity_ <= most_lone_unstaged_items);
+    return capacity_ <= smaller(items_of(lone_grid(most_threads)), most_lone_unstaged_items);
   }
 
-  bool rows_fit_runs() const {
-    return layout::stages_all && request_.longest <= items_of(lone_grid(most_threads)) && request_.segments <= INT_MAX;
+  std::int64_t mean_segment() const { return divide_up(capacity_, larger<std::int64_t>(request_.segments, 1)); }
+
+  /// Where a segment may be far longer than the mean, one block then sorts it as CUB would: a pass for each digit.
+  bool suits_a_block_each() const {
+    if (!layout::stages_all || request_.size_is_on_device || request_.segments > INT_MAX / 2) return false;
+    const std::int64_t mean = mean_segment();
+    const bool fits = mean <= items_of(lone_grid(most_threads));
+    if (std::is_same_v<Segments, equal_rows> && fits) return true;
+    if (!layout::spreads || mean <= plan.shape.longest_short || !thresholds_.streams_segments) return false;
+    if (fits && request_.segments <= 2 * finish_blocks * device_.multiprocessors) return true;
+    return request_.digits <= 1 && request_.segments >= least_streamed_segments && mean >= least_streamed_mean;
+  }
+
+  /// Blocks that hold a row, or twice the mean segment. Those of a sort by one digit stream through longer ones.
+  void shape_each_segment() {
+    const std::int64_t wanted = std::is_same_v<Segments, equal_rows> ? mean_segment() : 2 * mean_segment();
+    const auto threads =
+        static_cast<int>(smaller<std::int64_t>(divide_up<std::int64_t>(wanted, layout::items), most_threads));
+    const bool needs_more_blocks =
+        request_.segments > device_.multiprocessors && request_.digits <= 1 && layout::spreads;
+    looping_grid grid = lone_grid(
+        clamp(round_up(threads, warp_threads), warp_threads, needs_more_blocks ? finish_threads : most_threads));
+    grid.blocks = device_.multiprocessors * (most_threads / grid.threads);
+    finish_with(grid);
   }
 
   /// Whether such blocks can finish the buckets of one digit, if those are even to within 4%.
@@ -313,16 +343,8 @@ class sort_planner {
     while (longest << runs.merges < size) ++runs.merges;
     const int threads = larger(divide_up(divide_up(size, 1 << runs.merges), layout::items), 1);
     runs.items = threads * layout::items;
-    runs.grid = lone_grid(larger(round_up(threads, warp_threads), layout::spreads ? least_lone_threads : 0));
+    runs.grid = lone_grid(round_up(threads, warp_threads));
     runs.grid.blocks = divide_up(size, runs.items);
-  }
-
-  /// Each row is a run.
-  void shape_rows() {
-    run_plan& runs = plan.runs;
-    runs.items = static_cast<int>(larger<std::int64_t>(request_.longest, 1));
-    runs.grid = lone_grid(round_up(divide_up(runs.items, layout::items), warp_threads));
-    runs.grid.blocks = static_cast<int>(request_.segments);
   }
 
   void finish_with(const looping_grid& grid) {
@@ -381,8 +403,8 @@ sort_plan plan_sort(const sort_request& request, const device_properties& device
   sort_planner<Problem, Segments> planner(request, device, thresholds);
   planner.shape_levels();
   if constexpr (may_take_digits<Problem, Segments>) planner.shape_digits();
-  if constexpr (may_be_medium<Problem, Segments>) planner.shape_medium();
-  if constexpr (Segments::exist && has_networks<Problem>) planner.shape_short_segments();
+  if constexpr (!Segments::exist && has_staged_numbers<Problem>) planner.shape_medium();
+  if constexpr (Segments::exist && has_staged_numbers<Problem>) planner.shape_short_segments();
   planner.plan.route = planner.choose_route();
   planner.size_tables();
   planner.shape_route();

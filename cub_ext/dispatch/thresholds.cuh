@@ -19,7 +19,8 @@ struct plan_thresholds {
   int levels = most_levels;
   int merged_items = most_merged_items;
   int longest_short = longest_short_segment;
-  int lone_numbers = most_lone_numbers;
+  bool streams_segments = true;
+  int ranked_items = INT_MAX;
   int medium_items = INT_MAX;
   double bucket_deviations = medium_bucket_deviations;
   std::int64_t planned_narrow_size = least_planned_narrow_size;

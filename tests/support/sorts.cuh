@@ -46,9 +46,10 @@ inline planning random_planning(draw& random) {
   if (random.chance(2)) thresholds.guest_items = 0;
   if (!random.chance(3)) thresholds.merged_items = 0;
   if (!random.chance(3)) made.always_sample();
-  if (random.chance(2)) thresholds.lone_numbers = 0;
+  if (random.chance(2)) thresholds.ranked_items = 0;
   if (random.chance(3)) thresholds.bucket_deviations = -1.5;
   if (random.chance(2)) thresholds.medium_items = 0;
+  thresholds.streams_segments = random.chance(2);
   if (random.chance(2)) thresholds.longest_short = static_cast<int>(random.below(40));
   if (!random.chance(4)) made.filter_short_segments();
   if (random.chance(2)) thresholds.lone_candidates = 0;

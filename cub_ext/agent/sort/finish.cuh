@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/sort/finish_tile.cuh>
+#include <cub_ext/agent/sort/long_by_digits.cuh>
 #include <cub_ext/agent/sort/merge_runs.cuh>
 #include <cub_ext/agent/tile_sort/sort_tile.cuh>
 
@@ -32,8 +33,11 @@ template <class Problem, class Segments>
 CUB_EXT_DEVICE void prefetch_job(Problem& problem, [[maybe_unused]] Segments& segments,
                                  [[maybe_unused]] const sort_work& work, column_buffer from, sort_job job) {
   if constexpr (Segments::exist) {
-    if (job.kind == job_kind::lone) return;
-    if (job.kind == job_kind::pack) {
+    if (job.kind == job_kind::lone) {
+      const segment_range segment = segments.at(job.begin);
+      job.begin = segment.begin;
+      job.size = static_cast<int>(smaller<std::int64_t>(segment.size, work.shape.finish_items));
+    } else if (job.kind == job_kind::pack) {
       segments.prefetch(job.begin, job.size);
       const auto last = segments.at(job.begin + job.size - 1);
       job.begin = segments.at(job.begin).begin;
@@ -46,16 +50,18 @@ CUB_EXT_DEVICE void prefetch_job(Problem& problem, [[maybe_unused]] Segments& se
 
 /// What a launch of the finish does.
 enum class finish_mode : std::uint8_t {
-  runs,        ///< Each block sorts one run of a small sort, which has no tables.
-  level,       ///< Blocks sort a level's jobs, and a sample of each of its long segments.
-  last_level,  ///< The same, but no split follows, so one block sorts each long segment whole.
+  each_segment,  ///< One block sorts each of the user's segments whole. No tables are needed.
+  level,         ///< Blocks sort a level's jobs, and a sample of each of its long segments.
+  last_level,    ///< The same, but no split follows, so one block sorts each long segment whole.
 };
 
 struct finish_launch {
   finish_mode mode;
   bool ends_sort;
-  int level;               ///< Not for `runs`.
-  column_buffer from, to;  ///< Only runs say where they come from. A level's items are where the one before left them.
+  int level;
+  bool input_is_apart;  ///< From the output.
+  column_buffer from;   ///< This and the next are for `each_segment`. A level has both in its tables.
+  unsigned segments;
 };
 
 /// One block's part in a finish. The launch has a list of *tasks*: first its long segments, and then its jobs.
@@ -71,11 +77,13 @@ class finishing_block {
   /// are done too soon to wait.
   static constexpr bool prefetches_late = layout::spreads && !Segments::exist;
 
+  static constexpr bool has_long_digit_sort = Segments::exist && has_staged_numbers<Problem>;
+
  public:
   CUB_EXT_DEVICE finishing_block(Problem& problem, Segments& segments, const sort_work& work,
                                  const finish_launch& launch, const layout& memory)
       : problem_(problem), segments_(segments), work_(work), launch_(launch), memory_(memory) {
-    if (launch.mode == finish_mode::runs) return;
+    if (takes_each_segment()) return;
     const level_counts& counts = work.control->levels[launch.level];
     long_segments_ = counts.segments;
     tasks_ = long_segments_ + counts.jobs;
@@ -84,7 +92,7 @@ class finishing_block {
 
   CUB_EXT_DEVICE void run() {
     for (unsigned task = blockIdx.x; task < tasks_; task += gridDim.x) {
-      tile_type tile{problem_, memory_, from_, launch_.to};
+      tile_type tile{problem_, memory_, from_, column_buffer::output};
       std::int64_t size = 0;
       if (task < long_segments_) {
         size = describe_long_segment(tile, task);
@@ -102,11 +110,12 @@ class finishing_block {
   }
 
  private:
+  CUB_EXT_DEVICE bool takes_each_segment() const {
+    return Segments::exist && launch_.mode == finish_mode::each_segment;
+  }
+
   CUB_EXT_DEVICE sort_job job_of(unsigned task) const {
-    if (launch_.mode != finish_mode::runs) return work_.jobs[task - long_segments_].get();
-    const std::int64_t begin = std::int64_t{blockIdx.x} * work_.shape.finish_items;
-    return {begin, static_cast<int>(smaller<std::int64_t>(work_.capacity - begin, work_.shape.finish_items)),
-            job_kind::sort};
+    return takes_each_segment() ? sort_job{task, 1, job_kind::lone} : work_.jobs[task - long_segments_].get();
   }
 
   /// Makes `tile` a sample of the segment, or on the last level its start. Returns how many items are to be sorted.
@@ -147,10 +156,16 @@ class finishing_block {
     return pack.items;
   }
 
-  /// Sorts `size` items from the tile's start on. More than a tile's are sorted tile by tile, and then merged.
+  /// Sorts `size` items from the tile's start on. More than a tile's take a pass for each digit, or are sorted tile by
+  /// tile and then merged.
   CUB_EXT_DEVICE void sort_items(tile_type& tile, std::int64_t size, unsigned task) {
     const int most = work_.shape.finish_items;
     const std::int64_t begin = tile.begin;
+    const buffer_place spare{column_buffer::spare, Segments::exist && tile.borrowed >= 0 ? tile.borrowed : begin};
+    if constexpr (has_long_digit_sort) {
+      if (size > most)
+        return long_digit_sort(problem_, memory_, size).run({from_, begin}, launch_.input_is_apart, spare);
+    }
     while (tile.begin < begin + size) {
       tile.count = static_cast<int>(smaller<std::int64_t>(begin + size - tile.begin, most));
       const bool is_sorted = detail::sort_tile(tile, history_, [&] {
@@ -160,16 +175,17 @@ class finishing_block {
       tile.bring_wide_items_home();
       tile.begin += most;
     }
-    if (size <= most) return;
-    const buffer_place spare{column_buffer::spare, Segments::exist && tile.borrowed >= 0 ? tile.borrowed : begin};
-    detail::merge_runs(problem_, {column_buffer::output, begin}, spare, size, most, memory_.shared->warp_cuts);
+    if constexpr (!has_long_digit_sort) {
+      if (size > most)
+        detail::merge_runs(problem_, {column_buffer::output, begin}, spare, size, most, memory_.shared->warp_cuts);
+    }
   }
 
   /// The last thread asks L2 for the items of the job that the block takes after this one.
   CUB_EXT_DEVICE void prefetch_after(unsigned task) const {
     const unsigned next = task + gridDim.x;
     if (threadIdx.x == blockDim.x - 1 && task >= long_segments_ && next < tasks_)
-      detail::prefetch_job(problem_, segments_, work_, from_, work_.jobs[next - long_segments_].get());
+      detail::prefetch_job(problem_, segments_, work_, from_, job_of(next));
   }
 
   Problem& problem_;
@@ -178,7 +194,7 @@ class finishing_block {
   const finish_launch& launch_;
   const layout& memory_;
   unsigned long_segments_ = 0;
-  unsigned tasks_ = gridDim.x;
+  unsigned tasks_ = launch_.segments;
   column_buffer from_ = launch_.from;
   sort_history history_;
 };
@@ -197,9 +213,10 @@ __global__ void __launch_bounds__((most_finish_threads<Problem, Segments>))
 
 /// A block that merges a run needs few threads, and is quicker with more registers for each.
 template <class Problem, class Layout = finish_layout<Problem, no_segments>>
-inline constexpr int most_run_threads = smaller(Problem::most_threads, Layout::items > 7 ? 384 : 1024);
+inline constexpr int most_run_threads =
+    smaller(Problem::most_threads, Layout::items > 7 && !Layout::spreads ? 384 : 1024);
 
-/// Each block sorts one run of a small sort by comparisons.
+/// Each block sorts one run of a small sort.
 template <class Problem>
 __global__ void __launch_bounds__(most_run_threads<Problem>, 1)
     sort_runs_kernel(Problem problem, column_buffer from, column_buffer to, int size, int run, bool ends_sort) {

@@ -8,6 +8,22 @@ CUB_EXT_DETAIL_BEGIN
 template <class Problem, class Segments>
 using finish_layout = tile_sort_layout<Problem, Segments::exist>;
 
+/// Whether keys are numbers, and a block holds them with their values. Most ways to sort small sizes need both.
+template <class Problem, class Layout = finish_layout<Problem, no_segments>>
+inline constexpr bool has_staged_numbers = Layout::spreads && Layout::stages_all;
+
+/// Starts to copy a thread's items of both columns to the tile, from `index_of(place)` in the buffer `from`.
+template <class Problem, class Layout, class IndexOf>
+CUB_EXT_DEVICE void stage_items(Problem& problem, const Layout& tile, buffer_place from, thread_rows own,
+                                IndexOf index_of) {
+  const auto stage = [&](auto& column, auto* items) {
+    detail::view_of(column, from.buffer, from.begin)
+        .stage(own.first, own.end, [&](int place) { return items + place; }, index_of);
+  };
+  stage(problem.keys, tile.keys);
+  if constexpr (Problem::has_values) stage(problem.values, tile.values);
+}
+
 /// A range, a pack, or a sample of a long segment. A sample is not written, but yields the segment's splitters.
 template <class Problem, class Segments>
 struct finish_tile {

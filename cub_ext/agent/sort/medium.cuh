@@ -8,14 +8,10 @@
 // another writes. So no table needs clearing, and no block waits for another.
 #pragma once
 
-#include <cub_ext/agent/sort/finish_tile.cuh>
+#include <cub_ext/agent/sort/ranks.cuh>
 #include <cub_ext/agent/tile_sort/sort_tile.cuh>
 
 CUB_EXT_DETAIL_BEGIN
-
-/// Whether a sort of these types may be a medium one.
-template <class Problem, class Segments, class Layout = finish_layout<Problem, Segments>>
-inline constexpr bool may_be_medium = !Segments::exist && Layout::spreads && Layout::stages_all;
 
 /// An item goes after a splitter with a lesser number, or with the same number and no later position. So equal keys
 /// spread over buckets like any others, and keep their order.
@@ -51,78 +47,24 @@ struct medium_work {
 template <class Problem>
 using medium_work_of = medium_work<typename finish_layout<Problem, no_segments>::number>;
 
-template <class Number>
-struct sample_memory {
-  struct alignas(vector_bytes) number_vector {
-    Number numbers[vector_bytes / sizeof(Number)];
-  };
-
-  unsigned* ranks;  ///< Of the block's own samples.
-  number_vector* vectors;
-
-  CUB_EXT_HOST_DEVICE sample_memory(shared_carver& carver, int samples)
-      : ranks(carver.take<unsigned>(warp_threads)),
-        vectors(carver.take<number_vector>(samples * bytes_of<Number> / vector_bytes)) {}
-
-  CUB_EXT_DEVICE Number& at(int sample) const { return reinterpret_cast<Number*>(vectors)[sample]; }
-
-  /// For how many of a row of 32 samples `counts(number, lane)` holds.
-  template <class Counts>
-  CUB_EXT_DEVICE unsigned count_in_row(int row, Counts counts) const {
-    constexpr int each = vector_bytes / sizeof(Number);
-    unsigned count = 0;
-#pragma unroll 4
-    for (int vector = 0; vector < warp_threads / each; ++vector) {
-      const number_vector others = vectors[row * (warp_threads / each) + vector];
-#pragma unroll
-      for (int index = 0; index < each; ++index)
-        detail::add_in_place_if(counts(others.numbers[index], vector * each + index), count, 1);
-    }
-    return count;
-  }
-};
-
-/// Every block reads all samples, and ranks one row of 32 by counting those that precede each.
+/// Each block ranks a row of the samples, and writes those that are splitters.
 template <class Problem, class Size>
-__global__ void __launch_bounds__(smaller(medium_sample_threads, Problem::most_threads))
+__global__ void __launch_bounds__(ranking_threads<Problem>)
     rank_samples_kernel(Problem problem, medium_work_of<Problem> work, Size size) {
-  using number = typename Problem::order_type::projection;
   follow_previous_kernel();
   const auto count = static_cast<int>(size.get());
   if (count == 0) return;
   shared_carver carver{dynamic_shared()};
-  const sample_memory<number> memory(carver, work.samples);
+  const ranker_of<Problem> samples(carver, work.samples);
   const auto keys = detail::view_of(problem.keys, work.from);
-#pragma unroll 4
-  for (int sample = thread_rank(); sample < work.samples; sample += block_threads())
-    memory.at(sample) = problem.order.project(keys[work.sample_position(sample, count)]);
-  if (warp_rank() == 0) memory.ranks[lane_rank()] = 0;
-  __syncthreads();
-
-  const auto own_row = static_cast<int>(blockIdx.x);
-  const int own_sample = own_row * warp_threads + lane_rank();
-  const number own = memory.at(own_sample);
-  unsigned rank = 0;
-#pragma unroll 1
-  for (int row = warp_rank(); row < work.samples / warp_threads; row += block_warps()) {
-    if (row < own_row) {
-      rank += memory.count_in_row(row, [&](number other, int /*lane*/) { return other <= own; });
-    } else if (row > own_row) {
-      rank += memory.count_in_row(row, [&](number other, int /*lane*/) { return other < own; });
-    } else {
-      rank += memory.count_in_row(
-          row, [&](number other, int lane) { return other < own || (other == own && lane < lane_rank()); });
-    }
-  }
-  atomicAdd(memory.ranks + lane_rank(), rank);
-  __syncthreads();
-  if (warp_rank() > 0) return;
-
-  const auto scaled_rank = static_cast<int>(memory.ranks[lane_rank()]) * work.buckets;
-  if (scaled_rank == 0 || (scaled_rank & (work.samples - 1)) != 0) return;
+  const int rank =
+      samples.rank([&](int sample) { return problem.order.project(keys[work.sample_position(sample, count)]); });
+  const int scaled_rank = rank * work.buckets;
+  if (warp_rank() > 0 || rank == 0 || (scaled_rank & (work.samples - 1)) != 0) return;
   const int bucket = scaled_rank >> (__ffs(work.samples) - 1);
   const int node = (bucket + work.buckets) >> __ffs(bucket);
-  work.splitters[node] = {static_cast<unsigned>(work.sample_position(own_sample, count)), own};
+  const int own = samples.own_index();
+  work.splitters[node] = {static_cast<unsigned>(work.sample_position(own, count)), samples[own]};
 }
 
 template <class Problem>
@@ -135,31 +77,20 @@ struct ordering_memory {
   CUB_EXT_HOST_DEVICE ordering_memory(shared_carver& carver, int threads)
       : splitters(carver.take<splitter>(most_buckets)), tile(carver, threads) {}
 
-  /// The tree has one of the `buckets` for each leaf.
+  /// The tree is filled up to `most_buckets` leaves, since a test for its depth at each level would cost more.
   template <class Number>
-  CUB_EXT_DEVICE unsigned bucket_of(Number number, unsigned position, int buckets) const {
-    unsigned node = 1;
+  CUB_EXT_DEVICE unsigned leaf_of(Number number, unsigned position) const {
+    constexpr unsigned node_bytes = sizeof(splitter);
+    unsigned offset = node_bytes;
 #pragma unroll
     for (int width = 1; width < most_buckets; width *= 2) {
-      if (width >= buckets) break;
-      const splitter found = splitters[node];
-      node = 2 * node + (found.is_passed_by(number, position) ? 1 : 0);
+      const splitter found = *reinterpret_cast<const splitter*>(reinterpret_cast<const char*>(splitters) + offset);
+      offset *= 2;
+      detail::add_in_place_if(found.is_passed_by(number, position), offset, node_bytes);
     }
-    return node - buckets;
+    return offset / node_bytes - most_buckets;
   }
 };
-
-/// Starts to copy a thread's items of both columns to the tile, from `index_of(place)` in the buffer `from`.
-template <class Problem, class Layout, class IndexOf>
-CUB_EXT_DEVICE void stage_items(Problem& problem, const Layout& tile, buffer_place from, thread_rows own,
-                                IndexOf index_of) {
-  const auto stage = [&](auto& column, auto* items) {
-    detail::view_of(column, from.buffer, from.begin)
-        .stage(own.first, own.end, [&](int place) { return items + place; }, index_of);
-  };
-  stage(problem.keys, tile.keys);
-  if constexpr (Problem::has_values) stage(problem.values, tile.values);
-}
 
 /// Each block moves its tile to the same positions of the spare buffer, in the stable order of the buckets.
 template <class Problem, class Size>
@@ -177,21 +108,23 @@ __global__ void __launch_bounds__(Problem::most_threads)
     return;
   }
 
-  const thread_rows own(count);
+  const thread_rows own = batched_rows(count);
   detail::stage_items(problem, memory.tile, {work.from, begin}, own, [](int place) { return place; });
-  for (int node = 1 + thread_rank(); node < work.buckets; node += block_threads())
-    memory.splitters[node] = work.splitters[node];
+  for (int node = thread_rank(); node < most_buckets; node += block_threads())
+    memory.splitters[node] = work.splitters[clamp(node, 1, work.buckets - 1)];
   finish_staging();
   __syncthreads();
 
-  bucket_ordering<layout> ordering(memory.tile, own);
+  const bucket_ordering<layout> ordering(memory.tile, own);
   unsigned* const order = ordering.order();  // Until that is known, it holds each place's bucket.
-#pragma unroll 1
-  for (int place = own.first; place < own.end; place += warp_threads)
-    order[place] = memory.bucket_of(problem.order.project(memory.tile.keys[place].get()), begin + place, work.buckets);
-  detail::for_each_used_row<layout::items>(
-      own, [&](int row) { ordering.give(row, own.place(row), own.has(row) ? order[own.place(row)] : 0); });
-  ordering.run();
+  const int unused_levels = __ffs(most_buckets) - __ffs(work.buckets);
+#pragma unroll 2
+  for (int place = thread_rank(); place < count; place += block_threads()) {
+    const auto number = problem.order.project(memory.tile.keys[place].get());
+    order[place] = memory.leaf_of(number, begin + place) >> unused_levels;
+  }
+  __syncthreads();
+  ordering.run([&](unsigned place) { return bucketed_item{place, order[place]}; });
 
   for (int bucket = thread_rank(); bucket <= work.buckets; bucket += block_threads())
     starts[bucket] = static_cast<std::uint16_t>(bucket < work.buckets ? ordering.start_of(bucket) : count);

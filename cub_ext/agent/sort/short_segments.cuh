@@ -14,14 +14,11 @@ CUB_EXT_DETAIL_BEGIN
 inline constexpr int batch_items = lane_entries * warp_threads;
 static_assert(longest_short_segment <= batch_items);
 
-/// Whether these types have a kernel for short segments.
-template <class Problem, class Layout = finish_layout<Problem, no_segments>>
-inline constexpr bool has_networks = Layout::spreads && Layout::stages_all;
-
 /// A lane's items in a batch. They are neighbours in one segment.
 struct lane_part {
   std::int64_t position = 0;
   int count = 0;
+  int segment_size = 0;
   lane_group group{0, 1};
 };
 
@@ -75,6 +72,7 @@ class batch_dealer {
     const unsigned skipped = rank * lane_entries;
     return {detail::shuffle(begin_, segment) + skipped,
             static_cast<int>(smaller<unsigned>(size - skipped, lane_entries)),
+            static_cast<int>(size),
             {static_cast<int>(rank), static_cast<int>(lanes)}};
   }
 
@@ -94,13 +92,13 @@ struct batch_memory {
 
   uninitialized<typename Problem::key> keys[slots];
   uninitialized<typename Problem::value> values[Problem::has_values ? slots : 1];
+  typename Problem::order_type::projection numbers[slots];
   std::uint16_t origins[slots];  ///< For each slot of the order so far, the slot of its item.
 
   static CUB_EXT_DEVICE unsigned slot_of(unsigned place) { return place + place / warp_threads; }
 };
 
-/// The items stay where they are. What is sorted is a 32-bit entry for each: some bits of its key, above its slot in
-/// the order so far. That is stable, so a *round* for each 22 bits in which keys differ, lowest first, sorts any keys.
+/// A batch's items stay where they are, and their `origins` are put in order: by counting, or by networks.
 template <class Problem>
 class batch_sort {
   using key = typename Problem::key;
@@ -117,15 +115,20 @@ class batch_sort {
     const int through = detail::warp_inclusive_scan(part.count, cuda::std::plus<>{}, lane_rank());
     first_ = through - part.count;
     count_ = __shfl_sync(all_lanes, through, warp_threads - 1);
-    longest_ = static_cast<int>(detail::warp_greatest<unsigned>(part.group.rank * lane_entries + part.count));
+    longest_ = static_cast<int>(detail::warp_greatest<unsigned>(part.segment_size));
     const bool follows = detail::shuffle_up(part.position + part.count, 1) == part.position && lane_rank() > 0;
     stretch_starts_ = __ballot_sync(all_lanes, part.count > 0 && !follows);
   }
 
   CUB_EXT_DEVICE void run(column_buffer from) {
     load(from);
-    const bool is_bare = sort_bare_keys();
-    if (!is_bare) sort_by_rounds();
+    const bool counts = is_quicker_to_count();
+    const bool is_bare = !counts && sort_bare_keys();
+    if (counts) {
+      rank_by_counting();
+    } else if (!is_bare) {
+      sort_by_rounds();
+    }
     __syncwarp();
     store(is_bare);
     __syncwarp();
@@ -145,14 +148,11 @@ class batch_sort {
     }
   }
 
-  /// Calls `body(item, slot, exists)` for the lane's entries, but for those that no lane of the warp uses.
+  /// Calls `body(item, slot, exists)` for the lane's entries.
   template <class Body>
   CUB_EXT_DEVICE void for_each_entry(Body body) const {
 #pragma unroll
-    for (int item = 0; item < lane_entries; ++item) {
-      if ((item == 2 || item == 4 || item == 8) && longest_ <= item) break;
-      body(item, memory_type::slot_of(first_ + item), item < part_.count);
-    }
+    for (int item = 0; item < lane_entries; ++item) body(item, memory_type::slot_of(first_ + item), item < part_.count);
   }
 
   CUB_EXT_DEVICE void load(column_buffer from) const {
@@ -169,6 +169,61 @@ class batch_sort {
     });
     finish_staging();
     __syncwarp();
+  }
+
+  /// Counting costs each item its segment's length. A network costs the same however few of its entries are used.
+  CUB_EXT_DEVICE bool is_quicker_to_count() const {
+    const auto steps =
+        static_cast<int>(detail::warp_sum<unsigned>(part_.count * (part_.segment_size + counting_overhead)));
+    const int rounds = may_go_bare && problem_.order.ties_are_identical()
+                           ? 1
+                           : divide_up(problem_.order.end_bit - problem_.order.begin_bit, round_bits);
+    const int levels = 32 - __clz((longest_ - 1) / lane_entries);
+    return steps * counting_step_cost(bytes_of<number>) < rounds * network_round_cost(levels);
+  }
+
+  /// Fills in the `numbers`, at `index_of(place)`. Returns the bits in which this lane's differ from the first.
+  template <class IndexOf>
+  CUB_EXT_DEVICE number project_keys(IndexOf index_of) const {
+    const number first = problem_.order.project(memory_.keys[0].get());
+    number differing = 0;
+#pragma unroll 4
+    for (int row = 0; row < count_ - lane_rank(); row += warp_threads) {
+      const number own = problem_.order.project(memory_.keys[memory_type::slot_of(row) + lane_rank()].get());
+      memory_.numbers[index_of(row) + lane_rank()] = own;
+      differing |= own ^ first;
+    }
+    __syncwarp();
+    return differing;
+  }
+
+  /// An item's rank is how many of its segment precede it. Lanes take the items row by row, whatever the segments.
+  CUB_EXT_DEVICE void rank_by_counting() const {
+    using numbered_place = std::conditional_t<sizeof(number) == 4, std::uint64_t, __uint128_t>;
+    project_keys([](int place) { return place; });
+    const int segment_first = first_ - part_.group.rank * lane_entries;
+    const unsigned bounds = segment_first << 16 | part_.segment_size;
+    int earlier_lanes = 0;
+#pragma unroll 1
+    for (int row = 0; row < count_; row += warp_threads) {
+      // A bit for each place of the row at which a lane's part starts.
+      const bool starts_here = part_.count > 0 && static_cast<unsigned>(first_ - row) < warp_threads;
+      const unsigned starts = detail::warp_any_bits(starts_here ? 1U << (first_ - row) : 0U);
+      const int holder = earlier_lanes + __popc(starts & detail::first_lanes(lane_rank() + 1)) - 1;
+      earlier_lanes += __popc(starts);
+      const unsigned found = __shfl_sync(all_lanes, bounds, holder);
+      const unsigned place = row + lane_rank();
+      if (place >= static_cast<unsigned>(count_)) break;
+
+      const unsigned first = found >> 16;
+      const number* const others = memory_.numbers + first;
+      const numbered_place own = numbered_place{memory_.numbers[place]} << 32 | (place - first);
+      unsigned rank = first;
+#pragma unroll 4
+      for (unsigned other = 0; other < (found & 0xffff); ++other)
+        detail::add_in_place_if((numbered_place{others[other]} << 32 | other) < own, rank, 1);
+      memory_.origins[memory_type::slot_of(rank)] = static_cast<std::uint16_t>(memory_type::slot_of(place));
+    }
   }
 
   /// Keys of 32 bits that come alone are their own entries, and need one round. That takes keys whose ties are
@@ -193,33 +248,34 @@ class batch_sort {
     return may_go_bare;
   }
 
+  /// A network sorts a 32-bit entry for each item: some bits of its key, above its slot in the order so far. That is
+  /// stable, so a *round* for each 22 bits in which keys differ, lowest first, sorts any keys.
   CUB_EXT_DEVICE void sort_by_rounds() const {
-    const auto number_at = [&](unsigned slot) { return problem_.order.project(memory_.keys[slot].get()); };
-    const number any_number = number_at(0);
-    unsigned entries[lane_entries] = {};  // Between rounds, the slots of the lane's items.
-    for_each_entry([&](int item, unsigned slot, bool exists) { entries[item] = exists ? slot : 0; });
-    int bit = smaller(problem_.order.begin_bit, Problem::order_type::bits - 1);
+    constexpr unsigned slot_mask = (1U << slot_bits) - 1;
+    number differing = detail::warp_any_bits(project_keys([](int place) { return memory_type::slot_of(place); }));
+    unsigned entries[lane_entries];  // Between rounds, the slots of the lane's items.
+    for_each_entry([&](int item, unsigned slot, bool /*exists*/) { entries[item] = slot; });
 #pragma unroll 1
-    for (bool is_first = true;; is_first = false) {
-      number differing = 0;
+    for (bool is_first = true; is_first || differing != 0; is_first = false) {
+      const int bit = differing == 0 ? 0 : detail::lowest_bit(differing);
+      differing = detail::bits_above(differing, bit, round_bits);
       for_each_entry([&](int item, unsigned slot, bool exists) {
-        const number own = number_at(entries[item]);
-        differing |= own ^ any_number;
-        entries[item] = exists ? (static_cast<unsigned>(own >> bit) << slot_bits) + slot : no_entry;
+        const unsigned origin = entries[item];
+        entries[item] = no_entry;
+        if (exists) entries[item] = (static_cast<unsigned>(memory_.numbers[origin] >> bit) << slot_bits) + slot;
       });
       detail::sort_in_groups(entries, part_.group, longest_);
-      for_each_entry([&](int item, unsigned /*slot*/, bool exists) {
-        entries[item] = exists ? entries[item] % (1U << slot_bits) : 0;
-      });
-      if (!is_first) for_each_entry([&](int item, unsigned, bool) { entries[item] = memory_.origins[entries[item]]; });
+      for_each_entry([&](int item, unsigned /*slot*/, bool /*exists*/) { entries[item] &= slot_mask; });
+      if (!is_first) {
+        for_each_entry([&](int item, unsigned /*slot*/, bool exists) {
+          if (exists) entries[item] = memory_.origins[entries[item]];
+        });
+      }
       __syncwarp();
       for_each_entry([&](int item, unsigned slot, bool exists) {
         if (exists) memory_.origins[slot] = static_cast<std::uint16_t>(entries[item]);
       });
       __syncwarp();
-      differing = detail::bits_above(detail::warp_any_bits(differing), bit, round_bits);
-      if (differing == 0) return;
-      bit = detail::lowest_bit(differing);
     }
   }
 

@@ -92,42 +92,48 @@ constexpr double most_fullness_for_large_blocks(int key_bytes) { return key_byte
 
 // ---- Short segments of numbers.
 
-/// Up to this length, a segment is sorted by a network in one warp.
-inline constexpr int longest_short_segment = 512;
+/// Up to this length, one warp sorts a segment.
+inline constexpr int longest_short_segment = 256;
 
 /// The largest block of that kernel, and how many of them a multiprocessor should have registers for.
-inline constexpr int short_segment_threads = 128, short_segment_blocks = 8;
+inline constexpr int short_segment_threads = 64, short_segment_blocks = 14;
 
 /// A warp takes segments for up to so many batches, as long as each multiprocessor still gets so many warps.
 inline constexpr int most_warp_batches = 8;
-inline constexpr int least_short_segment_warps = 128;
+inline constexpr int least_short_segment_warps = 48;
 
-// ---- Medium sorts of numbers.
+/// What the two ways to sort a batch cost, in one unit. To count, an item takes a step for each item of its segment,
+/// and some more. A network has `levels` of merges across lanes.
+inline constexpr int counting_overhead = 12;
+CUB_EXT_HOST_DEVICE constexpr int counting_step_cost(int number_bytes) { return number_bytes / 2 + 1; }
+CUB_EXT_HOST_DEVICE constexpr int network_round_cost(int levels) { return 12500 + 5000 * levels; }
 
-/// Up to this many numbers, one block sorts them all.
-inline constexpr int most_lone_numbers = 6000;
+/// A sort of few segments gives each a block, if its mean fits one: that takes two launches in place of seven. So does
+/// a sort by one digit of at least this many segments, if their mean has this many items.
+inline constexpr int least_streamed_segments = 32;
+inline constexpr int least_streamed_mean = 1400;
 
-/// That block has at least so many threads.
-inline constexpr int least_lone_threads = 256;
+// ---- Small and medium sorts of numbers.
 
-/// A sort by up to so many digits is quicker with a pass for each.
-inline constexpr int most_digits_never_medium = 1;
+/// Up to this many 4-byte numbers for each root of a multiprocessor are ranked by counting.
+inline constexpr int ranked_items_per_root = 800;
+
+/// A sort by one digit is quicker with a pass than as a medium one, and from this size on so is one by two.
+inline constexpr int least_two_pass_items = 300000;
 
 /// A sort of n items draws about this many times the root of n samples, within these bounds. Ranking them takes a time
 /// that grows with their square.
 inline constexpr double samples_per_root = 2.9;
 inline constexpr int least_medium_samples = 256, most_medium_samples = 4096;
-inline constexpr int medium_sample_threads = 512;
 
 /// A mean bucket and a tile have at least so many items.
 inline constexpr int least_medium_bucket = 256;
-inline constexpr int least_medium_tile = 1024;
+inline constexpr int least_medium_tile = 512;
 
 inline constexpr int most_medium_tiles = 256;
 
-/// The least threads of a block that orders a tile, and of one that sorts a bucket.
-inline constexpr int medium_ordering_threads = 512;
-inline constexpr int medium_bucket_threads = 256;
+/// The least threads of a block that orders a tile or sorts a bucket.
+inline constexpr int least_medium_threads = 256;
 
 /// A sort is medium only if a block can hold a bucket that is so many standard deviations fuller than the mean. At the
 /// very limit, one sort in 200 then has a bucket that takes the slow way. Blocks have room for one more if they can.

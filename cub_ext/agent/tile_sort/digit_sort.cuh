@@ -6,27 +6,19 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// How many digits cover these bits, if each starts at one of them.
-template <class Number>
-CUB_EXT_DEVICE int digits_over(Number bits) {
-  int digits = 0;
-  for (; bits != 0; bits = detail::bits_above(bits, detail::lowest_bit(bits), ranked_digit_bits)) ++digits;
-  return digits;
-}
-
 /// Comes after a barrier, before which all keys were loaded.
 template <class Tile, class Number>
 CUB_EXT_DEVICE void digit_sort_tile(const Tile& tile, number_range<Number> range) {
   using layout = typename Tile::layout;
   const layout& memory = tile.memory;
   const auto number_at = [&](unsigned place) { return tile.order().project(memory.keys[place].get()); };
-  const thread_rows own(tile.count);
-  bucket_ordering<layout> ordering(memory, own);
+  const thread_rows own = batched_rows(tile.count);
+  const bucket_ordering<layout> ordering(memory, own);
   unsigned* const order = ordering.order();
 
   Number differing = 0;
 #pragma unroll 2
-  for (int place = own.first; place < own.end; place += warp_threads) {
+  for (int place = thread_rank(); place < tile.count; place += block_threads()) {
     differing |= number_at(place) ^ range.least;
     order[place] = place;
   }
@@ -52,12 +44,11 @@ CUB_EXT_DEVICE void digit_sort_tile(const Tile& tile, number_range<Number> range
     if (differing == 0) break;
     const int bit = detail::lowest_bit(differing);
     differing = detail::bits_above(differing, bit, ranked_digit_bits);
-    detail::for_each_used_row<layout::items>(own, [&](int row) {
-      const unsigned place = own.has(row) ? order[own.place(row)] : 0;
-      const Number number = tile.is_pack() && is_by_segment ? memory.pack.segment_of[place] : number_at(place) - origin;
-      ordering.give(row, place, static_cast<unsigned>(number >> bit) % (1U << ranked_digit_bits));
+    ordering.run([&](int place) {
+      const unsigned item = order[place];
+      const Number number = tile.is_pack() && is_by_segment ? memory.pack.segment_of[item] : number_at(item) - origin;
+      return bucketed_item{item, detail::digit_at(number, bit)};
     });
-    ordering.run();
   }
   finish_staging();
   __syncthreads();

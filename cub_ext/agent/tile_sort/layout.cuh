@@ -10,12 +10,12 @@ CUB_EXT_DETAIL_BEGIN
 
 /// A *pack* is a tile of several segments, each of which is sorted by itself. This says where its items lie.
 struct pack_table {
-  std::int64_t* shifts;       ///< For each segment, its position less its place.
+  std::int64_t* shifts;       ///< For each segment, its position less its place. There are at least `most_buckets`.
   std::uint16_t* starts;      ///< For each segment, and one more.
   std::uint16_t* segment_of;  ///< For each place.
 
   CUB_EXT_HOST_DEVICE pack_table(shared_carver& carver, int threads, int items)
-      : shifts(carver.take<std::int64_t>(threads)),
+      : shifts(carver.take<std::int64_t>(threads > 0 ? larger(threads, most_buckets) : 0)),
         starts(carver.take<std::uint16_t>(threads + 1)),
         segment_of(carver.take<std::uint16_t>(items)) {}
 };

@@ -38,13 +38,11 @@ CUB_EXT_DEVICE void merge_in_lane(unsigned (&entries)[lane_entries]) {
   }
 }
 
-/// Sorts `Size` entries, of which those from `used` on are `no_entry`.
 template <int First, int Size>
-CUB_EXT_DEVICE void sort_in_lane([[maybe_unused]] unsigned (&entries)[lane_entries], [[maybe_unused]] int used) {
+CUB_EXT_DEVICE void sort_in_lane([[maybe_unused]] unsigned (&entries)[lane_entries]) {
   if constexpr (Size > 1) {
-    detail::sort_in_lane<First, Size / 2>(entries, used);
-    if (First == 0 && Size > 2 && used <= Size / 2) return;
-    detail::sort_in_lane<First + Size / 2, Size / 2>(entries, used);
+    detail::sort_in_lane<First, Size / 2>(entries);
+    detail::sort_in_lane<First + Size / 2, Size / 2>(entries);
     detail::merge_in_lane<First, Size>(entries);
   }
 }
@@ -74,7 +72,7 @@ CUB_EXT_DEVICE void order_across_lanes(unsigned (&entries)[lane_entries], lane_g
 
 /// Sorts each group's entries, blocked over its lanes. No group of the warp has more than `longest`.
 CUB_EXT_DEVICE void sort_in_groups(unsigned (&entries)[lane_entries], lane_group group, int longest) {
-  detail::sort_in_lane<0, lane_entries>(entries, longest);
+  detail::sort_in_lane<0, lane_entries>(entries);
 #pragma unroll 1
   for (int half = 1; half * lane_entries < longest; half *= 2) {
     detail::order_across_lanes<true>(entries, group, 2 * half - 1);

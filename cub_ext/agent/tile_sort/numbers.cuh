@@ -23,6 +23,19 @@ CUB_EXT_DEVICE Number bits_above(Number bits, int first, int width) {
 }
 
 template <class Number>
+CUB_EXT_DEVICE unsigned digit_at(Number number, int bit) {
+  return static_cast<unsigned>(number >> bit) % (1U << ranked_digit_bits);
+}
+
+/// How many digits cover these bits, if each starts at one of them.
+template <class Number>
+CUB_EXT_DEVICE int digits_over(Number bits) {
+  int digits = 0;
+  for (; bits != 0; bits = detail::bits_above(bits, detail::lowest_bit(bits), ranked_digit_bits)) ++digits;
+  return digits;
+}
+
+template <class Number>
 struct number_range {
   Number least, greatest;
 

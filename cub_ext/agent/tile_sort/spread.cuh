@@ -44,8 +44,8 @@ class spread_sort {
     return {~extremes[1].take_greatest(), extremes[0].take_greatest()};
   }
 
-  /// Ends with a barrier. Returns false if keys crowd into too few slots; some may have been written all the same.
-  /// It calls `near_the_end` once all keys are in their slots.
+  /// Ends with a barrier. Returns false, having written nothing, if keys crowd into too few slots. Otherwise it calls
+  /// `near_the_end` once all keys are in their slots.
   template <class Step>
   CUB_EXT_DEVICE bool operator()(number_range<number> range, Step near_the_end) {
     const int digits = range.digits();
@@ -75,10 +75,10 @@ class spread_sort {
           thread_rank() * pitch < count ? *start_of(entries[thread_rank() * pitch]) : static_cast<std::uint16_t>(count);
     __syncthreads();
     near_the_end();
-    bool gave_up = false;
-    for (int part = warp_rank(); part * pitch < count && !gave_up; part += block_warps())
-      gave_up = !sort_slots(cuts[part], cuts[part + 1], fullest, is_exact);
-    return __syncthreads_count(gave_up) == 0;
+    for (int part = warp_rank(); part * pitch < count; part += block_warps())
+      sort_slots(cuts[part], cuts[part + 1], fullest, is_exact);
+    __syncthreads();
+    return true;
   }
 
  private:
@@ -276,22 +276,72 @@ class spread_sort {
     return static_cast<int>(fullest);
   }
 
-  /// Calls `order(a, b)` once for each two neighbours among a warp's blocked entries.
-  template <class Order>
-  static CUB_EXT_DEVICE void order_neighbours(unsigned (&own)[items], Order order) {
+  /// Calls `order(a, b)` once for each two neighbours among a warp's blocked items. `last` goes before none.
+  template <class Item, class Order>
+  static CUB_EXT_DEVICE void order_neighbours(Item (&own)[items], Item last, Order order) {
 #pragma unroll
     for (int item = 1; item < items; item += 2) order(own[item - 1], own[item]);
 #pragma unroll
     for (int item = 2; item < items; item += 2) order(own[item - 1], own[item]);
-    unsigned next = __shfl_down_sync(all_lanes, own[0], 1);
-    next = lane_rank() == warp_threads - 1 ? no_entry : next;
+    Item next = detail::shuffle_down(own[0], 1);
+    if (lane_rank() == warp_threads - 1) next = last;
     order(own[items - 1], next);
-    next = __shfl_up_sync(all_lanes, next, 1);
-    own[0] = lane_rank() == 0 ? own[0] : next;
+    next = detail::shuffle_up(next, 1);
+    if (lane_rank() > 0) own[0] = next;
+  }
+
+  /// Whether none of a warp's blocked items `goes_before` the one before it.
+  template <class Item, class GoesBefore>
+  static CUB_EXT_DEVICE bool are_sorted(const Item (&own)[items], GoesBefore goes_before) {
+    bool is_sorted = !goes_before(own[0], detail::shuffle_up(own[items - 1], 1)) || lane_rank() == 0;
+#pragma unroll
+    for (int item = 1; item < items; ++item) is_sorted &= !goes_before(own[item], own[item - 1]);
+    return __all_sync(all_lanes, is_sorted);
+  }
+
+  /// A key's number in words, so that this has no padding to shuffle.
+  struct numbered_entry {
+    unsigned words[sizeof(number) / 4];
+    unsigned entry;
+
+    CUB_EXT_DEVICE number value() const {
+      return sizeof(number) == 4 ? words[0] : std::uint64_t{words[sizeof(number) / 4 - 1]} << 32 | words[0];
+    }
+
+    static CUB_EXT_DEVICE numbered_entry of(number value, unsigned entry) {
+      numbered_entry made{{static_cast<unsigned>(value)}, entry};
+      if constexpr (sizeof(number) == 8) made.words[1] = static_cast<unsigned>(value >> 32);
+      return made;
+    }
+  };
+
+  /// Keys that differ may have entries that tie but for their places. This exchanges those by their whole numbers.
+  CUB_EXT_DEVICE void break_ties(unsigned (&own)[items]) const {
+    numbered_entry keys[items];
+#pragma unroll
+    for (int item = 0; item < items; ++item) {
+      const bool exists = own[item] != no_entry;
+      const number found = number_at(exists ? place_in(own[item]) : 0);
+      keys[item] = numbered_entry::of(exists ? found : ~number{0}, own[item]);
+    }
+    const unsigned fixed_bits = tile_.is_pack() ? ~0U << place_bits_ : 0;  // No key may leave its segment.
+    const auto goes_before = [&](const numbered_entry& later, const numbered_entry& earlier) {
+      return (later.value() < earlier.value()) & (((later.entry ^ earlier.entry) & fixed_bits) == 0);
+    };
+    while (!are_sorted(keys, goes_before)) {
+      order_neighbours(keys, numbered_entry::of(~number{0}, no_entry), [&](numbered_entry& a, numbered_entry& b) {
+        const bool exchanges = goes_before(b, a);
+        const numbered_entry old_a = a;
+        a = numbered_entry::of(exchanges ? b.value() : a.value(), exchanges ? b.entry : a.entry);
+        b = numbered_entry::of(exchanges ? old_a.value() : b.value(), exchanges ? old_a.entry : b.entry);
+      });
+    }
+#pragma unroll
+    for (int item = 0; item < items; ++item) own[item] = keys[item].entry;
   }
 
   /// A warp sorts the entries from `begin` up to `end` by exchanging neighbours, and writes their items.
-  CUB_EXT_DEVICE bool sort_slots(int begin, int end, int fullest, bool is_exact) const {
+  CUB_EXT_DEVICE void sort_slots(int begin, int end, int fullest, bool is_exact) const {
     unsigned* const entries = memory_.counters;
     const int first = begin + lane_rank() * items;
     unsigned own[items];
@@ -300,25 +350,11 @@ class spread_sort {
     for (bool is_sorted = fullest < 2; !is_sorted;) {
 #pragma unroll 1
       for (int round = smaller(fullest, 8); round > 0; round -= 2) {
-        order_neighbours(own, [](unsigned& a, unsigned& b) { detail::order_entries(a, b); });
+        order_neighbours(own, no_entry, [](unsigned& a, unsigned& b) { detail::order_entries(a, b); });
       }
-      is_sorted = __shfl_up_sync(all_lanes, own[items - 1], 1) <= own[0] || lane_rank() == 0;
-#pragma unroll
-      for (int item = 1; item < items; ++item) is_sorted &= own[item - 1] <= own[item];
-      is_sorted = __all_sync(all_lanes, is_sorted);
+      is_sorted = are_sorted(own, [](unsigned later, unsigned earlier) { return later < earlier; });
     }
-    for (int round = 0; !is_exact; ++round) {
-      if (round == most_tie_rounds) return false;
-      is_exact = true;
-      order_neighbours(own, [&](unsigned& a, unsigned& b) {
-        if ((a ^ b) >= 1U << place_bits_ || b == no_entry || !(number_at(place_in(b)) < number_at(place_in(a)))) return;
-        const unsigned old = a;
-        a = b;
-        b = old;
-        is_exact = false;
-      });
-      is_exact = __all_sync(all_lanes, is_exact);
-    }
+    if (!is_exact && fullest > 1) break_ties(own);
 #pragma unroll
     for (int item = 0; item < items; ++item) {
       if (item < end - first) entries[first + item] = place_in(own[item]);
@@ -327,7 +363,6 @@ class spread_sort {
     tile_.write(
         begin, end, lane_rank(), warp_threads, [&](int place) { return memory_.keys[entries[place]].get(); },
         [&](int place) { return static_cast<int>(entries[place]); });
-    return true;
   }
 
   const Tile& tile_;

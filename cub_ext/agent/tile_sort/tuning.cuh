@@ -23,7 +23,7 @@ inline constexpr int quick_tile_items = 3, quick_tile_slots = 8;
 inline constexpr int most_unspread_digits = 1;
 
 /// Exchanges can put a slot of so many keys in order in about the time of one step by a digit.
-inline constexpr int slot_keys_per_digit = 14;
+inline constexpr int slot_keys_per_digit = 12;
 
 /// Where a tile's range has more digits than this, and a slot has more keys than `fullest_unspread_slot`, all keys are
 /// spread a second time.
@@ -35,9 +35,6 @@ inline constexpr int fullest_slot = 128;
 
 /// Keys of 64 bits with more high words than this spread well enough by those alone.
 inline constexpr int most_closed_gaps = 2048;
-
-/// Exchanges among keys whose entries tie, before the tile is sorted by its digits after all.
-inline constexpr int most_tie_rounds = 6;
 
 /// Tiles that a block does not try to spread, once two in a row have failed to.
 inline constexpr int skips_after_failures = 6;
