@@ -25,6 +25,7 @@ inline constexpr int counter_vectors = (1 << ranked_digit_bits) / 8;
 /// One warp's counters.
 union digit_counters {
   std::uint16_t digits[1 << ranked_digit_bits];
+  std::uint32_t pairs[1 << (ranked_digit_bits - 1)];
   counter_vector vectors[counter_vectors];
 };
 

@@ -64,15 +64,9 @@ class sort_launch {
     constexpr bool may_have_objects = emptying_spare<Problem>::is_needed;
     const looping_grid& packing = plan_.levels.packing;
     if (plan_.route == sort_route::each_segment) return run_each_segment(size, count.capacity);
-    if constexpr (has_staged_numbers<Problem>) {
-      const bool ends_sort = plan_.route == sort_route::short_segments;
-      const short_segment_plan& shorts = plan_.short_segments;
-      CUB_EXT_TRY(detail::launch(
-          short_segments_kernel<Problem, Segments, Count>, shorts.grid.on(stream_), problem_, segments_, count,
-          short_segments_launch{plan_.shape.longest_short, shorts.warp_segments, start_.buffer, ends_sort}));
-      if (ends_sort) return cudaSuccess;
-    }
+    if (plan_.route == sort_route::short_segments) return sort_short_segments(count, nullptr);
     CUB_EXT_TRY(start_levels(size, start_.buffer));
+    if (plan_.shape.longest_short > 0) CUB_EXT_TRY(sort_short_segments(count, &work_.control->has_longer_segments));
     CUB_EXT_TRY(detail::launch(pack_segments_kernel<Segments, Count, may_have_objects>,
                                packing.on(stream_, divide_up<std::int64_t>(count.capacity, packing.threads)), segments_,
                                count, work_, plan_.levels.count > 0));
@@ -137,6 +131,18 @@ class sort_launch {
     }
     return detail::launch(rank_sort_kernel<Problem, Size>, plan_.ranking.on(stream_), problem_,
                           is_apart ? start.buffer : column_buffer::spare, size);
+  }
+
+  template <class Count>
+  cudaError_t sort_short_segments([[maybe_unused]] Count count, [[maybe_unused]] unsigned* has_longer) const {
+    if constexpr (has_staged_numbers<Problem>) {
+      const short_segment_plan& plan = plan_.short_segments;
+      const short_segments_launch task{plan_.shape.longest_short, plan.warp_segments, start_.buffer, has_longer};
+      return detail::launch(short_segments_kernel<Problem, Segments, Count>, plan.grid.on(stream_), problem_, segments_,
+                            count, task);
+    } else {
+      return cudaSuccess;  // No segment is short.
+    }
   }
 
   /// Only a segment that is longer than a tile borrows from the spare buffer, and so needs the control block.

@@ -182,17 +182,17 @@ class sort_planner {
 
   /// A warp takes segments for a whole number of batches, if they are as long as their mean.
   void shape_short_segments() {
-    constexpr int warp_bytes = bytes_of<batch_memory<Problem>>;
-    constexpr int warps = clamp(max_shared_bytes / 2 / warp_bytes, 1, short_segment_threads / warp_threads);
     const std::int64_t segments = larger<std::int64_t>(request_.segments, 1);
     const auto mean_lanes = clamp<std::int64_t>(divide_up(capacity_, segments * lane_entries), 1, warp_threads);
     const std::int64_t in_batch = warp_threads / mean_lanes;
     const std::int64_t batches = segments / in_batch / (device_.multiprocessors * least_short_segment_warps);
     const std::int64_t warp_segments = in_batch * clamp<std::int64_t>(batches, 1, most_warp_batches);
-    const std::int64_t blocks = smaller<std::int64_t>(divide_up(segments, warp_segments * warps), INT_MAX);
-    plan.short_segments = {{static_cast<int>(blocks), warps * warp_threads, warps * warp_bytes},
+    const std::int64_t blocks = smaller<std::int64_t>(divide_up(segments, warp_segments), INT_MAX);
+    plan.short_segments = {{static_cast<int>(blocks), warp_threads, bytes_of<batch_memory<Problem>>},
                            static_cast<int>(warp_segments)};
-    plan.shape.longest_short = thresholds_.longest_short;
+    int longest = longest_short_segment;
+    if (capacity_ > most_unpacked_items && 2 * mean_segment() > shortest_packed_mean) longest = shortest_packed_mean;
+    plan.shape.longest_short = mean_segment() > longest ? 0 : smaller(longest, thresholds_.longest_short);
   }
 
   sort_route choose_route() const {
@@ -305,7 +305,7 @@ class sort_planner {
     const std::int64_t mean = mean_segment();
     const bool fits = mean <= items_of(lone_grid(most_threads));
     if (std::is_same_v<Segments, equal_rows> && fits) return true;
-    if (!layout::spreads || mean <= plan.shape.longest_short || !thresholds_.streams_segments) return false;
+    if (!layout::spreads || plan.shape.longest_short > 0 || !thresholds_.streams_segments) return false;
     if (fits && request_.segments <= 2 * finish_blocks * device_.multiprocessors) return true;
     return request_.digits <= 1 && request_.segments >= least_streamed_segments && mean >= least_streamed_mean;
   }

@@ -106,8 +106,8 @@ class long_digit_sort {
 #pragma unroll 1
     for (std::int64_t begin = 0; begin < size_; begin += most) {
       const auto count = static_cast<int>(smaller<std::int64_t>(size_ - begin, most));
-      const thread_rows own = batched_rows(count);
-      detail::stage_items(problem_, memory_, {from.buffer, from.begin + begin}, own, [](int place) { return place; });
+      detail::stage_items(problem_, memory_, {from.buffer, from.begin + begin}, thread_rows(count),
+                          [](int place) { return place; });
       if (threadIdx.x == 0 && begin + most < size_) {
         const auto next_count = static_cast<int>(smaller<std::int64_t>(size_ - begin - most, most));
         problem_.prefetch(from.buffer, from.begin + begin + most, next_count);
@@ -115,7 +115,7 @@ class long_digit_sort {
       finish_staging();
       __syncthreads();
 
-      const bucket_ordering<Layout> ordering(memory_, own);
+      const bucket_ordering<Layout> ordering(memory_, count);
       ordering.run([&](unsigned place) { return bucketed_item{place, digit_of(place)}; });
       for (int bucket = thread_rank(); bucket < buckets; bucket += block_threads())
         shifts_[bucket] -= ordering.start_of(bucket);

@@ -108,14 +108,13 @@ __global__ void __launch_bounds__(Problem::most_threads)
     return;
   }
 
-  const thread_rows own = batched_rows(count);
-  detail::stage_items(problem, memory.tile, {work.from, begin}, own, [](int place) { return place; });
+  detail::stage_items(problem, memory.tile, {work.from, begin}, thread_rows(count), [](int place) { return place; });
   for (int node = thread_rank(); node < most_buckets; node += block_threads())
     memory.splitters[node] = work.splitters[clamp(node, 1, work.buckets - 1)];
   finish_staging();
   __syncthreads();
 
-  const bucket_ordering<layout> ordering(memory.tile, own);
+  const bucket_ordering<layout> ordering(memory.tile, count);
   unsigned* const order = ordering.order();  // Until that is known, it holds each place's bucket.
   const int unused_levels = __ffs(most_buckets) - __ffs(work.buckets);
 #pragma unroll 2

@@ -81,6 +81,7 @@ template <class Segments, class Count, bool FindsExemplar>
 __global__ void __launch_bounds__(most_block_threads<Segments::runs_users_code>)
     pack_segments_kernel(Segments segments, Count count, sort_work work, bool has_levels) {
   follow_previous_kernel();
+  if (work.shape.longest_short > 0 && work.control->has_longer_segments == 0) return;
   shared_carver carver{dynamic_shared()};
   auto& sums = *carver.take<warp_words<unsigned>>(1);
   unsigned* const through = carver.take<unsigned>(block_threads());

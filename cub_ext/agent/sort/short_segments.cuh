@@ -29,13 +29,22 @@ class batch_dealer {
   CUB_EXT_DEVICE batch_dealer(Segments& segments, std::int64_t first, std::int64_t end, int longest)
       : segments_(segments), next_(first), end_(end), longest_(longest) {}
 
-  /// Lanes with items come first. If the first has none, all segments are dealt.
-  CUB_EXT_DEVICE lane_part next_batch() {
+  bool has_left_any = false;  ///< Whether this lane has met a segment that is not short.
+
+  /// Lanes with items come first. If the first has none, all segments are dealt. A window whose segments are all tiny
+  /// is not dealt: each lane calls `sort_tiny(position, size)` for its own.
+  template <class SortTiny>
+  CUB_EXT_DEVICE lane_part next_batch(SortTiny sort_tiny) {
     lane_part part;
     for (int filled = 0; filled < warp_threads;) {
       if (dealt_ == wanted_) {
         if (next_ >= end_) break;
         read_window();
+        if (detail::warp_greatest(size_) <= longest_tiny_segment) {
+          sort_tiny(begin_, static_cast<int>(size_));
+        } else {
+          count_wanted_lanes();
+        }
         continue;
       }
       const unsigned room = dealt_ + warp_threads - filled;
@@ -55,6 +64,10 @@ class batch_dealer {
     next_ += warp_threads;
     begin_ = own.begin;
     size_ = detail::is_short(own, longest_) ? static_cast<unsigned>(own.size) : 0;
+    has_left_any |= size_ < own.size;
+  }
+
+  CUB_EXT_DEVICE void count_wanted_lanes() {
     through_ = detail::warp_inclusive_scan(divide_up<unsigned>(size_, lane_entries), cuda::std::plus<>{}, lane_rank());
     wanted_ = __shfl_sync(all_lanes, through_, warp_threads - 1);
     dealt_ = 0;
@@ -197,9 +210,29 @@ class batch_sort {
     return differing;
   }
 
+  /// How many of `size` numbers go before the one at `index`. A number and its index are compared as one integer.
+  static CUB_EXT_DEVICE unsigned count_preceding(const number* others, int size, int index) {
+    using both = std::conditional_t<sizeof(number) == 4, std::uint64_t, __uint128_t>;
+    constexpr int batch = 4;
+    const number own = others[index];
+    const auto precedes = [&](unsigned step) {
+      return (both{others[step]} << 32 | step) < (both{own} << 32 | static_cast<unsigned>(index));
+    };
+    unsigned count = 0;
+#pragma unroll 1
+    for (; size >= batch; size -= batch) {
+#pragma unroll
+      for (int step = 0; step < batch; ++step) detail::add_in_place_if(precedes(step), count, 1);
+      others += batch;
+      index = larger(index - batch, 0);
+    }
+#pragma unroll
+    for (int step = 0; step < batch - 1; ++step) detail::add_in_place_if(precedes(step) & (step < size), count, 1);
+    return count;
+  }
+
   /// An item's rank is how many of its segment precede it. Lanes take the items row by row, whatever the segments.
   CUB_EXT_DEVICE void rank_by_counting() const {
-    using numbered_place = std::conditional_t<sizeof(number) == 4, std::uint64_t, __uint128_t>;
     project_keys([](int place) { return place; });
     const int segment_first = first_ - part_.group.rank * lane_entries;
     const unsigned bounds = segment_first << 16 | part_.segment_size;
@@ -216,12 +249,7 @@ class batch_sort {
       if (place >= static_cast<unsigned>(count_)) break;
 
       const unsigned first = found >> 16;
-      const number* const others = memory_.numbers + first;
-      const numbered_place own = numbered_place{memory_.numbers[place]} << 32 | (place - first);
-      unsigned rank = first;
-#pragma unroll 4
-      for (unsigned other = 0; other < (found & 0xffff); ++other)
-        detail::add_in_place_if((numbered_place{others[other]} << 32 | other) < own, rank, 1);
+      const unsigned rank = first + count_preceding(memory_.numbers + first, found & 0xffff, place - first);
       memory_.origins[memory_type::slot_of(rank)] = static_cast<std::uint16_t>(memory_type::slot_of(place));
     }
   }
@@ -304,29 +332,65 @@ class batch_sort {
   unsigned stretch_starts_;
 };
 
+/// One thread sorts a segment of up to `longest_tiny_segment` items, in its registers.
+template <class Problem>
+CUB_EXT_DEVICE void sort_tiny_segment(Problem& problem, buffer_place from, int size) {
+  constexpr int most = longest_tiny_segment;
+  const auto move = [&](auto& column, const auto& items, const int (&ranks)[most]) {
+#pragma unroll
+    for (int item = 0; item < most; ++item) {
+      if (item < size) detail::view_of(column, column_buffer::output, from.begin).write(ranks[item], items[item].get());
+    }
+  };
+  uninitialized<typename Problem::key> keys[most] = {};
+  [[maybe_unused]] uninitialized<typename Problem::value> values[most] = {};
+#pragma unroll
+  for (int item = 0; item < most; ++item) {
+    if (item >= size) continue;
+    keys[item].set(detail::view_of(problem.keys, from.buffer, from.begin)[item]);
+    if constexpr (Problem::has_values) values[item].set(detail::view_of(problem.values, from.buffer, from.begin)[item]);
+  }
+  int ranks[most];
+#pragma unroll
+  for (int later = 0; later < most; ++later) {
+    ranks[later] = later;
+#pragma unroll
+    for (int earlier = 0; earlier < later; ++earlier) {
+      const int exchanges = (later < size) & problem.order(keys[later].get(), keys[earlier].get()) ? 1 : 0;
+      ranks[later] -= exchanges;
+      ranks[earlier] += exchanges;
+    }
+  }
+  move(problem.keys, keys, ranks);
+  if constexpr (Problem::has_values) move(problem.values, values, ranks);
+}
+
 struct short_segments_launch {
   int longest;
   int warp_segments;  ///< How many neighbouring segments a warp takes at a time.
   column_buffer from;
-  bool ends_sort;
+  unsigned* has_longer;  ///< Is set if any segment is left. Null if none can be, and this kernel ends the sort.
 };
 
-/// Sorts the segments that `is_short` to the output, and leaves all others alone.
+/// Sorts the segments that `is_short` to the output, and leaves all others alone. A block is one warp.
 template <class Problem, class Segments, class Count>
-__global__ void CUB_EXT_BOUNDS(short_segment_threads, short_segment_blocks)
+__global__ void CUB_EXT_BOUNDS(2 * warp_threads, short_segment_warps / 2)
     short_segments_kernel(Problem problem, Segments segments, Count count, short_segments_launch launch) {
-  follow_previous_kernel(launch.ends_sort);
-  auto& memory = reinterpret_cast<batch_memory<Problem>*>(dynamic_shared())[warp_rank()];
+  follow_previous_kernel(/*is_last=*/launch.has_longer == nullptr);
+  auto& memory = *reinterpret_cast<batch_memory<Problem>*>(dynamic_shared());
   const std::int64_t total = count.get();
-  const std::int64_t block_segments = std::int64_t{launch.warp_segments} * block_warps();
-  for (std::int64_t first = blockIdx.x * block_segments + warp_rank() * launch.warp_segments; first < total;
-       first += gridDim.x * block_segments) {
-    batch_dealer<Segments> dealer(segments, first, smaller(first + launch.warp_segments, total), launch.longest);
+  const std::int64_t share = launch.warp_segments;
+  const auto sort_tiny = [&](std::int64_t position, int size) {
+    detail::sort_tiny_segment(problem, {launch.from, position}, size);
+  };
+  for (std::int64_t first = blockIdx.x * share; first < total; first += gridDim.x * share) {
+    batch_dealer<Segments> dealer(segments, first, smaller(first + share, total), launch.longest);
     while (true) {
-      const lane_part part = dealer.next_batch();
+      const lane_part part = dealer.next_batch(sort_tiny);
       if (__all_sync(all_lanes, part.count == 0)) break;
       batch_sort<Problem>(problem, memory, part).run(launch.from);
     }
+    if (dealer.has_left_any && launch.has_longer != nullptr) detail::store_relaxed(launch.has_longer, 1U);
   }
 }
 

@@ -92,15 +92,25 @@ constexpr double most_fullness_for_large_blocks(int key_bytes) { return key_byte
 
 // ---- Short segments of numbers.
 
-/// Up to this length, one warp sorts a segment.
-inline constexpr int longest_short_segment = 256;
+/// Up to this length, one warp can sort a segment.
+inline constexpr int longest_short_segment = 512;
 
-/// The largest block of that kernel, and how many of them a multiprocessor should have registers for.
-inline constexpr int short_segment_threads = 64, short_segment_blocks = 14;
+/// Beyond this length a pack is quicker, if there are enough such segments to fill it. So where the mean is longer, no
+/// segment is short, and where it is over half as long, only those up to this length are.
+inline constexpr int shortest_packed_mean = 256;
+
+/// A sort of up to this many items is mostly latency, and a warp has less of that than a pack.
+inline constexpr int most_unpacked_items = 1 << 20;
+
+/// Where 32 neighbouring segments have at most this length, a thread sorts each.
+inline constexpr int longest_tiny_segment = 4;
+
+/// How many warps of that kernel a multiprocessor should have registers for.
+inline constexpr int short_segment_warps = 28;
 
 /// A warp takes segments for up to so many batches, as long as each multiprocessor still gets so many warps.
 inline constexpr int most_warp_batches = 8;
-inline constexpr int least_short_segment_warps = 48;
+inline constexpr int least_short_segment_warps = 64;
 
 /// What the two ways to sort a batch cost, in one unit. To count, an item takes a step for each item of its segment,
 /// and some more. A network has `levels` of merges across lanes.
@@ -116,7 +126,7 @@ inline constexpr int least_streamed_mean = 1400;
 // ---- Small and medium sorts of numbers.
 
 /// Up to this many 4-byte numbers for each root of a multiprocessor are ranked by counting.
-inline constexpr int ranked_items_per_root = 800;
+inline constexpr int ranked_items_per_root = 560;
 
 /// A sort by one digit is quicker with a pass than as a medium one, and from this size on so is one by two.
 inline constexpr int least_two_pass_items = 300000;

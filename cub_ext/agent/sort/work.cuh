@@ -67,6 +67,7 @@ struct sort_control {
   unsigned varying;                  ///< A bit for each of them in which some keys differ.
   unsigned crowded;                  ///< And for each in which too many agree for a finish. See `digit_route`.
   unsigned negative_zeros;           ///< Not zero if keys that come alone have any.
+  unsigned has_longer_segments;      ///< Not zero if `short_segments_kernel` has left any.
   bool digits_suffice;               ///< If not, levels follow.
   column_buffer start;               ///< Of the first level.
   unsigned long long lent_items;     ///< Of the spare buffer. See `sort_work::borrow_spare`.

@@ -12,8 +12,7 @@ CUB_EXT_DEVICE void digit_sort_tile(const Tile& tile, number_range<Number> range
   using layout = typename Tile::layout;
   const layout& memory = tile.memory;
   const auto number_at = [&](unsigned place) { return tile.order().project(memory.keys[place].get()); };
-  const thread_rows own = batched_rows(tile.count);
-  const bucket_ordering<layout> ordering(memory, own);
+  const bucket_ordering<layout> ordering(memory, tile.count);
   unsigned* const order = ordering.order();
 
   Number differing = 0;

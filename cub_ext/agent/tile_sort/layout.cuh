@@ -3,6 +3,7 @@
 
 #include <cub_ext/agent/bucket/columns.cuh>
 #include <cub_ext/agent/tile_sort/tuning.cuh>
+#include <cub_ext/block/radix_rank.cuh>
 #include <cub_ext/tile/block_steps.cuh>
 #include <cub_ext/tile/shared_carver.cuh>
 
@@ -52,6 +53,7 @@ struct tile_sort_layout {
   uninitialized<typename Problem::value>* values;
   std::uint16_t* indices;  ///< The place that each key came from. While keys are spread, where each slot starts.
   unsigned* counters;      ///< For each slot. Once keys are spread, their entries.
+  digit_counters* digit_totals;
   pack_table pack;
 
   CUB_EXT_HOST_DEVICE tile_sort_layout(shared_carver& carver, int threads)
@@ -60,6 +62,7 @@ struct tile_sort_layout {
         values(carver.take<uninitialized<typename Problem::value>>(stages_values ? threads * items : 0)),
         indices(carver.take<std::uint16_t>(threads * (spreads ? slots_per_thread : items) + 1)),
         counters(carver.take<unsigned>(spreads ? threads * slots_per_thread : 0)),
+        digit_totals(carver.take<digit_counters>(spreads ? 1 : 0)),
         pack(carver, HasPacks ? threads : 0, HasPacks ? threads * items : 0) {}
 };
 

@@ -7,11 +7,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// A thread's places in a tile of `count` items, in as few whole batches of rows as will do.
-CUB_EXT_DEVICE thread_rows batched_rows(int count) {
-  return {count, static_cast<int>((count + blockDim.x - 1) / blockDim.x) | (row_batch - 1)};
-}
-
 struct bucketed_item {
   unsigned place, bucket;
 };
@@ -26,12 +21,13 @@ class bucket_ordering {
   static_assert(sizeof(digit_counters) <= 2 * Layout::slots_per_thread * warp_threads);
 
  public:
-  /// `own` are `batched_rows`.
-  CUB_EXT_DEVICE bucket_ordering(const Layout& memory, thread_rows own)
+  CUB_EXT_DEVICE bucket_ordering(const Layout& memory, int count)
       : counters_(reinterpret_cast<digit_counters*>(memory.indices)),
+        totals_(memory.digit_totals),
         order_(memory.counters),
-        own_(own),
-        rows_(own.in_warp() == 0 ? 0 : divide_up(own.in_warp(), warp_threads) | (row_batch - 1)) {}
+        own_(count, static_cast<int>((count + blockDim.x - 1) / blockDim.x) | (row_batch - 1)),
+        rows_(own_.in_warp() == 0 ? 0 : divide_up(own_.in_warp(), warp_threads) | (row_batch - 1)),
+        used_warps_(divide_up(count, own_.rows * warp_threads)) {}
 
   /// For each new place, the `place` of its `bucketed_item`.
   CUB_EXT_DEVICE unsigned* order() const { return order_; }
@@ -63,8 +59,9 @@ class bucket_ordering {
       entries[row] += seen << rank_shift;
     });
     __syncthreads();
-    if (warp_rank() == 0) detail::counts_to_offsets<warp_threads>(counters_, block_warps(), lane_rank());
+    sum_over_warps();
     __syncthreads();
+    if (rows_ > 0) add_bucket_starts(own_counters);
     detail::for_each_row<items>(rows_, [&](int row) {
       const unsigned entry = entries[row];
       const unsigned end = own_counters.digits[entry >> place_bits & last_bucket] + (entry >> rank_shift);
@@ -74,10 +71,52 @@ class bucket_ordering {
   }
 
  private:
+  /// Replaces each count by the sum of earlier warps' counts, and fills in the totals. A thread takes two buckets.
+  CUB_EXT_DEVICE void sum_over_warps() const {
+    constexpr int batch = 4;
+    for (int pair = thread_rank(); pair < static_cast<int>(last_bucket + 1) / 2; pair += block_threads()) {
+      const auto pair_of = [&](digit_counters& counters) -> unsigned& { return counters.pairs[pair]; };
+      unsigned sum = 0;
+#pragma unroll 1
+      for (int first = 0; first < used_warps_; first += batch) {
+        unsigned counts[batch];
+#pragma unroll
+        for (int step = 0; step < batch; ++step)
+          counts[step] = first + step < used_warps_ ? pair_of(counters_[first + step]) : 0;
+#pragma unroll
+        for (int step = 0; step < batch; ++step) {
+          if (first + step < used_warps_) pair_of(counters_[first + step]) = sum;
+          sum += counts[step];
+        }
+      }
+      pair_of(*totals_) = sum;
+    }
+  }
+
+  /// Each warp works out where the buckets start, which is quicker than waiting for one that does.
+  CUB_EXT_DEVICE void add_bucket_starts(digit_counters& own_counters) const {
+    const counter_vector totals = totals_->vectors[lane_rank()];
+    counter_vector offsets = own_counters.vectors[lane_rank()];
+    constexpr unsigned both_halves = 0x10001;
+    unsigned sum = 0;
+#pragma unroll
+    for (int pair = 0; pair < 4; ++pair) {
+      offsets.pairs[pair] += sum * both_halves + (totals.pairs[pair] << 16);
+      sum += totals.pairs[pair] * both_halves >> 16;
+    }
+    const unsigned before = detail::warp_inclusive_scan(sum, cuda::std::plus<>{}, lane_rank()) - sum;
+#pragma unroll
+    for (unsigned& pair : offsets.pairs) pair += before * both_halves;
+    own_counters.vectors[lane_rank()] = offsets;
+    __syncwarp();
+  }
+
   digit_counters* counters_;
+  digit_counters* totals_;
   unsigned* order_;
-  thread_rows own_;
-  int rows_;  ///< Of the thread's warp.
+  thread_rows own_;  ///< In as few whole batches of rows as will do.
+  int rows_;         ///< Of the thread's warp.
+  int used_warps_;
 };
 
 CUB_EXT_DETAIL_END
