@@ -135,7 +135,7 @@ struct every_kind {
   void add_sorts(int size) {
     const float* const in = items.data();
     JOB(DeviceRadixSort::SortKeys, in, out, size, 0, 32);
-    JOB(DeviceMergeSort::SortKeysCopy, in, out, size, cuda::std::less<>{});
+    JOB(DeviceMergeSort::SortKeysCopy, in, out, size, cuda::std::less_equal<>{});
     const int* const own_offsets = sorted_offsets.emplace_back(std::vector{0, size / 7, size / 2, size}).data();
     JOB(DeviceSegmentedSort::SortKeys, in, out, size, 3, own_offsets, own_offsets + 1);
     JOB(DeviceTopK::MaxKeys, in, out, size, 1000);

@@ -42,7 +42,7 @@ SHARED_CLASSES = {
 
 # Our calls in those classes that CUB does not have.
 EXTENSIONS = re.compile(
-    r"Device(Batched)?TopK::Arg.*|DeviceRadixSort::ArgSort.*|DeviceScan::SizesToOffsets"
+    r"Device(Batched)?TopK::Arg.*|DeviceRadixSort::(ArgSort|SortBy).*|DeviceScan::SizesToOffsets"
     r"|DeviceFind::(EqualRange.*|SortedKeysToOffsets)|DevicePartition::(?!(If|Flagged)$).*"
 )
 
@@ -56,6 +56,11 @@ ALGORITHMS = re.compile(r"^// <thrust/(\w+\.h)>, in ([^\n]*)\n((?:[^\n]+\n)+)", 
 def qualified(text: str) -> str:
     """Makes names mean in CUB's namespace what they mean in ours."""
     return re.sub(r"(?<![:\w])(cuda|std)::", r"::\1::", text.replace("detail::", "::cub_ext::detail::"))
+
+
+def is_extension(name: str, call: Call) -> bool:
+    sorts_equal_segments = name == "DeviceSegmentedSort" and "segment_size" in call.parameters
+    return sorts_equal_segments or EXTENSIONS.fullmatch(f"{name}::{call.name}") is not None
 
 
 def given_numbers(call: Call) -> str:
@@ -154,7 +159,7 @@ def all_headers() -> dict[Path, str]:
             if name not in SHARED_CLASSES:
                 continue
             calls = [parse_call(match) for match in CALL.finditer(members)]
-            shared = [call for call in calls if not EXTENSIONS.fullmatch(f"{name}::{call.name}")]
+            shared = [call for call in calls if not is_extension(name, call)]
             path = f"cub/device/{Path(forms_file).stem}.cuh"
             headers[OVERLAY / path] = class_header(name, path, shared)
     for name, ours, routes in ALGORITHMS.findall((ROOT / "thrust_ext" / "detail" / "algorithms.inc").read_text()):

@@ -47,6 +47,13 @@ auto make_device_size(It count, std::int64_t lowest, std::int64_t highest) {
                                                     where};
 }
 
+/// The items of equal segments. Negative if either size is, or if arithmetic on their positions could overflow.
+inline std::int64_t items_in(std::int64_t segments, std::int64_t items_each) {
+  constexpr std::int64_t most = INT64_MAX / 64;
+  const bool is_valid = segments >= 0 && items_each >= 0 && items_each < most / larger<std::int64_t>(segments, 1);
+  return is_valid ? segments * items_each : -1;
+}
+
 /// The capacity of a size for which the caller gave no upper bound.
 inline constexpr std::int64_t no_capacity = INT64_MAX;
 

@@ -2,7 +2,7 @@
 
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/device/needs/sorts.cuh>
-#include <cub_ext/dispatch/sort.cuh>
+#include <cub_ext/dispatch/any_sort.cuh>
 
 namespace cub_ext {
 

@@ -3,13 +3,14 @@
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/device/needs/sorts.cuh>
 #include <cub_ext/dispatch/radix_sort.cuh>
+#include <cub_ext/dispatch/sort_by.cuh>
 
 namespace cub_ext {
 
 /// Stable sorts of keys that are numbers, or are made of numbers. -0.0 equals +0.0, and NaNs order by their bits.
 ///
 /// Keys and values go from one array to another, or come in a `DoubleBuffer`, which saves temporary storage. A key that
-/// is not a number needs a decomposer.
+/// is not a number needs a decomposer. `SortBy` and its siblings take iterators, and a function that gives the keys.
 ///
 /// Each call may take an environment in the stream's place. Without its first two parameters, it allocates its own
 /// temporary storage, as in the example. `can_serve::SortPairs<Arguments...>` and its siblings say whether a call takes
@@ -947,6 +948,120 @@ struct DeviceRadixSort {
       const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortDescending", num_items);
       return detail::radix_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_items,
                                           decomposer, begin_bit, end_bit);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts items of any type into the ascending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortBy(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_items_in,
+                                            OutputIt d_items_out, Size num_items, KeyOf key_of,
+                                            cudaStream_t stream = nullptr) {
+    using needs = detail::needs::sort_by<InputIt, OutputIt, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortBy", num_items);
+      return detail::sort_by(call, d_items_in, d_items_out, num_items, key_of, /*descending=*/false);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts items of any type into the descending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortByDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                      InputIt d_items_in, OutputIt d_items_out, Size num_items,
+                                                      KeyOf key_of, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::sort_by<InputIt, OutputIt, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortByDescending", num_items);
+      return detail::sort_by(call, d_items_in, d_items_out, num_items, key_of, /*descending=*/true);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the positions of items of any type, in the ascending order of a key that a function computes. Of items with
+  /// equal keys, the earlier comes first.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortBy(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                               KeyOf key_of, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::arg_sort_by<InputIt, Position, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortBy", num_items);
+      return detail::arg_sort_by(call, d_items_in, d_positions_out, num_items, key_of, /*descending=*/false);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the positions of items of any type, in the descending order of a key that a function computes. Of items
+  /// with equal keys, the earlier comes first.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortByDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                                         KeyOf key_of, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::arg_sort_by<InputIt, Position, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortByDescending", num_items);
+      return detail::arg_sort_by(call, d_items_in, d_positions_out, num_items, key_of, /*descending=*/true);
     } else {
       return detail::refuse<needs>();
     }

@@ -539,6 +539,181 @@ struct DeviceSegmentedSort {
     }
   }
 
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                              std::int64_t segment_size, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::radix_sort<Key, Size>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeys", num_segments);
+      return detail::row_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_segments,
+                                     segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in,
+                                               Value* d_values_out, Size num_segments, std::int64_t segment_size,
+                                               cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairs", num_segments);
+      return detail::row_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                     detail::values_of(d_values_in, d_values_out), num_segments, segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <class Key, class Position, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSort(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                             const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                             Size num_segments, std::int64_t segment_size,
+                                             cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::ArgSort", num_segments);
+      return detail::row_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_segments,
+                                         segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                                        std::int64_t segment_size, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::radix_sort<Key, Size>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeysDescending", num_segments);
+      return detail::row_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_segments,
+                                    segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         const Key* d_keys_in, Key* d_keys_out,
+                                                         const Value* d_values_in, Value* d_values_out,
+                                                         Size num_segments, std::int64_t segment_size,
+                                                         cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairsDescending", num_segments);
+      return detail::row_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                    detail::values_of(d_values_in, d_values_out), num_segments, segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <class Key, class Position, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                       const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                                       Size num_segments, std::int64_t segment_size,
+                                                       cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::ArgSortDescending", num_segments);
+      return detail::row_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_segments,
+                                        segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
 #include <cub_ext/device/forms/device_segmented_sort.inc>
 };
 

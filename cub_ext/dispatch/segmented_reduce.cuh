@@ -47,13 +47,6 @@ auto segments_of(Size count, std::int64_t items_each) {
   return equal_segments<decltype(detail::as_size(count))>{detail::as_size(count), items_each};
 }
 
-/// Negative if either size is, or if the line's arithmetic could overflow.
-inline std::int64_t items_in(std::int64_t segments, std::int64_t items_each) {
-  constexpr std::int64_t most = INT64_MAX / 64;
-  const bool is_valid = segments >= 0 && items_each >= 0 && items_each < most / larger<std::int64_t>(segments, 1);
-  return is_valid ? segments * items_each : -1;
-}
-
 /// The first pair of `to_zero` is the counter from which spans are drawn, and the others are the tree's.
 template <class Accumulator>
 struct reserved_pieces {

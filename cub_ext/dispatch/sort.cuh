@@ -28,6 +28,8 @@ auto make_sort_segments(Begins begins, Ends ends) {
 
 template <>
 inline constexpr bool is_counting_iterator<own_positions> = true;
+template <>
+inline constexpr bool is_counting_iterator<positions_in_rows> = true;
 
 /// Makes the plan for the current device.
 template <class Problem, class Segments>
@@ -76,20 +78,11 @@ cudaError_t sort_each_segment(call_context call, Problem problem, Size size, Cou
   return size.capacity == 0 || count.capacity == 0 ? cudaSuccess : launch.sort_each_segment(size, count);
 }
 
-/// Returns `sort(order)`, with the order of a comparator.
-template <class Key, class Less, class Sort>
-cudaError_t with_comparator_order(Less less, Sort sort) {
-  if constexpr (has_hidden_pointer<Less> && !may_read_memory<Key>) {
-    if (!captures_may_read_memory<Less>) return sort(comparator_order<Key, Less, /*LooksUp=*/false>{less});
-  }
-  return sort(comparator_order<Key, Less>{less});
-}
-
-template <class Keys, class Values, class Size, class Less>
-cudaError_t comparison_sort(call_context call, Keys keys, Values values, Size size, Less less, column_buffer start) {
-  return detail::with_comparator_order<typename Keys::item>(less, [&](auto order) {
-    return detail::sort_whole(call, detail::make_sort_problem(keys, values, order), detail::as_size(size), {start});
-  });
+/// Both phases of a sort of `rows` that each have `length` items.
+template <class Problem, class Count>
+cudaError_t sort_each_row(call_context call, Problem problem, Count rows, std::int64_t length, sort_start start) {
+  const host_size size{detail::items_in(rows.capacity, length)};
+  return detail::sort_each_segment(call, problem, size, rows, equal_rows{length}, start, length);
 }
 
 CUB_EXT_DETAIL_END

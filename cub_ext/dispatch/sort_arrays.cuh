@@ -119,4 +119,21 @@ cudaError_t segmented_sort(call_context call, Keys keys, Values values, Size siz
       });
 }
 
+template <bool Descending, class Key, class Values, class Count>
+cudaError_t row_sort(call_context call, two_arrays<Key> keys, Values values, Count num_rows, std::int64_t length) {
+  const auto rows = detail::as_size(num_rows);
+  const radix_order<Key, whole_key> order(Descending, {});
+  return detail::sort_arrays(
+      call, keys, values, detail::items_in(rows.capacity, length), order, /*may_swap=*/false,
+      [&](auto problem, sort_start start) { return detail::sort_each_row(call, problem, rows, length, start); });
+}
+
+template <bool Descending, class Key, class Position, class Count>
+cudaError_t row_arg_sort(call_context call, two_arrays<Key> keys, Position* positions, Count rows,
+                         std::int64_t length) {
+  if (!detail::can_number<Position>(length)) return cudaErrorInvalidValue;
+  const two_arrays<Position, positions_in_rows> values{{length}, positions};
+  return detail::row_sort<Descending>(call, keys, values, rows, length);
+}
+
 CUB_EXT_DETAIL_END

@@ -79,6 +79,10 @@ void misuse(int* items, int** arrays, std::int64_t* total, takes_numbers any, cu
   DeviceRadixSort::SortKeysDescending(wrong<__LINE__>, items, 1, 1, 1);
   DeviceRadixSort::SortPairs(wrong<__LINE__>, items, items, items, 1, 1, 1);
   DeviceRadixSort::SortPairsDescending(wrong<__LINE__>, items, items, items, 1, 1, 1);
+  DeviceRadixSort::SortBy(wrong<__LINE__>, items, 1, any);
+  DeviceRadixSort::SortByDescending(wrong<__LINE__>, items, 1, any);
+  DeviceRadixSort::ArgSortBy(wrong<__LINE__>, items, 1, any);
+  DeviceRadixSort::ArgSortByDescending(wrong<__LINE__>, items, 1, any);
   DeviceRadixSort::ArgSort(wrong<__LINE__>, items, items, 1, 1, 1);
   DeviceRadixSort::ArgSortDescending(wrong<__LINE__>, items, items, 1, 1, 1);
   DeviceReduce::Reduce(wrong<__LINE__>, items, 1, any, 1);
@@ -116,6 +120,8 @@ void misuse(int* items, int** arrays, std::int64_t* total, takes_numbers any, cu
   DeviceSegmentedScan::InclusiveSegmentedScanInit(wrong<__LINE__>, items, items, items, 1, any, 1);
   DeviceSegmentedSort::SortKeys(wrong<__LINE__>, items, 1, 1, items, items);
   DeviceSegmentedSort::SortKeysDescending(wrong<__LINE__>, items, 1, 1, items, items);
+  DeviceSegmentedSort::SortKeys(wrong<__LINE__>, items, 1, 1);
+  DeviceSegmentedSort::ArgSort(wrong<__LINE__>, items, items, 1, 1);
   DeviceSegmentedSort::StableSortKeys(wrong<__LINE__>, items, 1, 1, items, items);
   DeviceSegmentedSort::StableSortKeysDescending(wrong<__LINE__>, items, 1, 1, items, items);
   DeviceSegmentedSort::SortPairs(wrong<__LINE__>, items, items, items, 1, 1, items, items);
@@ -161,6 +167,8 @@ void misuse_ranges(cuda::std::span<int> items, int** arrays, takes_numbers any) 
   cub_ext::set_union(items, wrong_range<__LINE__>, items, items);
   cub_ext::sort(wrong_range<__LINE__>);
   cub_ext::sort_by_key(wrong_range<__LINE__>, items);
+  cub_ext::sort_by(wrong_range<__LINE__>, any);
+  cub_ext::sort_rows(wrong_range<__LINE__>, 1, 1);
   cub_ext::segmented_sort(items, wrong_range<__LINE__>, items);
   cub_ext::segmented_sort_by_key(wrong_range<__LINE__>, items, items, items);
   cub_ext::top_k(items, wrong_range<__LINE__>, 1);

@@ -25,6 +25,21 @@ struct own_positions {
   CUB_EXT_HOST_DEVICE std::int64_t operator[](std::int64_t position) const { return position; }
 };
 
+/// The same in rows of one length.
+struct positions_in_rows {
+  using value_type = std::int64_t;
+  std::int64_t length;
+
+  /// A remainder of 32 bits takes a fifth of the instructions.
+  CUB_EXT_HOST_DEVICE std::int64_t operator[](std::int64_t position) const {
+    if ((position | length) > UINT32_MAX) return position % length;
+    return static_cast<std::uint32_t>(position) % static_cast<std::uint32_t>(length);
+  }
+};
+
+template <class In>
+inline constexpr bool gives_positions = std::is_same_v<In, own_positions> || std::is_same_v<In, positions_in_rows>;
+
 /// Whether the spare buffer is filled with objects before a sort assigns to them, and they are destroyed after it.
 template <class T>
 inline constexpr bool needs_objects_in_spare = !moves_as_bytes<T> && !std::is_trivially_destructible_v<T>;
@@ -35,7 +50,7 @@ struct moved_column {
   using item = value_of<Out>;
   static constexpr int staged_bytes = is_staged<item> ? bytes_of<item> : 0;
   static constexpr bool runs_users_code =
-      !moves_as_bytes<item> || !std::is_pointer_v<Out> || !(std::is_pointer_v<In> || std::is_same_v<In, own_positions>);
+      !moves_as_bytes<item> || !std::is_pointer_v<Out> || !(std::is_pointer_v<In> || gives_positions<In>);
 
   In input;
   Out output;

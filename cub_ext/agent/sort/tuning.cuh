@@ -151,6 +151,10 @@ inline constexpr double medium_bucket_deviations = 4.1;
 
 // ---- Radix sorts.
 
+/// In a sort by a key function, items of up to so many bytes move with their keys. Wider ones are gathered afterwards.
+/// Four passes move 16 bytes about as often as passes of positions and a gather do.
+inline constexpr int widest_item_beside_key = 16;
+
 /// Up to this many digits, a pass for each takes less time than levels do.
 constexpr int most_plain_digits(bool spreads) { return spreads ? 4 : 6; }
 

@@ -2558,6 +2558,332 @@
     return phases.status();
   }
 
+  /// Sorts items of any type into the ascending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0,
+            class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortBy(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_items_in,
+                                            OutputIt d_items_out, Size num_items, KeyOf key_of, Env&& env = {}) {
+    using needs = detail::needs::sort_by<InputIt, OutputIt, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortBy", num_items);
+      return detail::sort_by(call, d_items_in, d_items_out, num_items, key_of, /*descending=*/false);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts items of any type into the ascending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <int&..., class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortBy(InputIt d_items_in, OutputIt d_items_out, Size num_items, KeyOf key_of,
+                                            const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(SortBy(phases.storage(), phases.bytes(), d_items_in, d_items_out, num_items, key_of, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts items of any type into the ascending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0,
+            class Env = void*, detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortBy(InputIt d_items_in, OutputIt d_items_out, Size num_items, KeyOf key_of,
+                                            Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(SortBy(phases.storage(), phases.bytes(), d_items_in, d_items_out, num_items, key_of, env));
+    }
+    return phases.status();
+  }
+
+  /// Sorts items of any type into the descending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0,
+            class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortByDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                      InputIt d_items_in, OutputIt d_items_out, Size num_items,
+                                                      KeyOf key_of, Env&& env = {}) {
+    using needs = detail::needs::sort_by<InputIt, OutputIt, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::SortByDescending", num_items);
+      return detail::sort_by(call, d_items_in, d_items_out, num_items, key_of, /*descending=*/true);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts items of any type into the descending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <int&..., class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortByDescending(InputIt d_items_in, OutputIt d_items_out, Size num_items,
+                                                      KeyOf key_of, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(
+          SortByDescending(phases.storage(), phases.bytes(), d_items_in, d_items_out, num_items, key_of, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts items of any type into the descending order of a key that a function computes. Items with equal keys keep
+  /// their order.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items.
+  /// @param d_items_out Gets the sorted items. It is read back.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_items_out` may be exactly `d_items_in`. Otherwise they do not overlap.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 items of over 16 bytes. Otherwise
+  /// the
+  ///   status of the launches.
+  template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0,
+            class Env = void*, detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortByDescending(InputIt d_items_in, OutputIt d_items_out, Size num_items,
+                                                      KeyOf key_of, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(
+          SortByDescending(phases.storage(), phases.bytes(), d_items_in, d_items_out, num_items, key_of, env));
+    }
+    return phases.status();
+  }
+
+  /// Writes the positions of items of any type, in the ascending order of a key that a function computes. Of items with
+  /// equal keys, the earlier comes first.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortBy(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                               KeyOf key_of, Env&& env = {}) {
+    using needs = detail::needs::arg_sort_by<InputIt, Position, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortBy", num_items);
+      return detail::arg_sort_by(call, d_items_in, d_positions_out, num_items, key_of, /*descending=*/false);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the positions of items of any type, in the ascending order of a key that a function computes. Of items with
+  /// equal keys, the earlier comes first.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <int&..., class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortBy(InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                               KeyOf key_of, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(
+          ArgSortBy(phases.storage(), phases.bytes(), d_items_in, d_positions_out, num_items, key_of, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the positions of items of any type, in the ascending order of a key that a function computes. Of items with
+  /// equal keys, the earlier comes first.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortBy(InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                               KeyOf key_of, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ArgSortBy(phases.storage(), phases.bytes(), d_items_in, d_positions_out, num_items, key_of, env));
+    }
+    return phases.status();
+  }
+
+  /// Writes the positions of items of any type, in the descending order of a key that a function computes. Of items
+  /// with equal keys, the earlier comes first.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortByDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                                         KeyOf key_of, Env&& env = {}) {
+    using needs = detail::needs::arg_sort_by<InputIt, Position, Size, KeyOf>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRadixSort::ArgSortByDescending", num_items);
+      return detail::arg_sort_by(call, d_items_in, d_positions_out, num_items, key_of, /*descending=*/true);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the positions of items of any type, in the descending order of a key that a function computes. Of items
+  /// with equal keys, the earlier comes first.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <int&..., class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortByDescending(InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                                         KeyOf key_of, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ArgSortByDescending(phases.storage(), phases.bytes(), d_items_in, d_positions_out, num_items,
+                                        key_of, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the positions of items of any type, in the descending order of a key that a function computes. Of items
+  /// with equal keys, the earlier comes first.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_items_in The items. They do not move.
+  /// @param d_positions_out Gets the positions.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @param key_of Takes an item, once, and returns a number, or a `cuda::std::tuple` or `pair` of numbers, the most
+  ///   significant first.
+  /// @note `d_positions_out` overlaps nothing that is read.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number the items. Otherwise the status
+  ///   of the launches.
+  template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortByDescending(InputIt d_items_in, Position* d_positions_out, Size num_items,
+                                                         KeyOf key_of, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(
+          ArgSortByDescending(phases.storage(), phases.bytes(), d_items_in, d_positions_out, num_items, key_of, env));
+    }
+    return phases.status();
+  }
+
  private:
   /// Overload resolution picks the needs of a call. Arguments that fit no overload meet none.
   struct needs_of {
@@ -2702,12 +3028,31 @@
     static detail::needs::all_of<detail::needs::radix_sort<Key, Size, Decomposer>, detail::needs::positions<Position>>
     ArgSortDescending(const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out, Size num_items,
                       Decomposer decomposer, int begin_bit, int end_bit);
+    template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0>
+    static detail::needs::sort_by<InputIt, OutputIt, Size, KeyOf> SortBy(InputIt d_items_in, OutputIt d_items_out,
+                                                                         Size num_items, KeyOf key_of);
+    template <class InputIt, class OutputIt, class Size, class KeyOf, detail::if_size<Size, OutputIt> = 0>
+    static detail::needs::sort_by<InputIt, OutputIt, Size, KeyOf> SortByDescending(InputIt d_items_in,
+                                                                                   OutputIt d_items_out, Size num_items,
+                                                                                   KeyOf key_of);
+    template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0>
+    static detail::needs::arg_sort_by<InputIt, Position, Size, KeyOf> ArgSortBy(InputIt d_items_in,
+                                                                                Position* d_positions_out,
+                                                                                Size num_items, KeyOf key_of);
+    template <class InputIt, class Position, class Size, class KeyOf, detail::if_size<Size> = 0>
+    static detail::needs::arg_sort_by<InputIt, Position, Size, KeyOf> ArgSortByDescending(InputIt d_items_in,
+                                                                                          Position* d_positions_out,
+                                                                                          Size num_items, KeyOf key_of);
     static std::false_type SortKeys(...);
     static std::false_type SortKeysDescending(...);
     static std::false_type SortPairs(...);
     static std::false_type SortPairsDescending(...);
     static std::false_type ArgSort(...);
     static std::false_type ArgSortDescending(...);
+    static std::false_type SortBy(...);
+    static std::false_type SortByDescending(...);
+    static std::false_type ArgSortBy(...);
+    static std::false_type ArgSortByDescending(...);
   };
 
  public:
@@ -2740,4 +3085,21 @@
     template <class... Arguments>
     static constexpr bool ArgSortDescending =
         decltype(needs_of::ArgSortDescending(std::declval<Arguments&>()...))::value;
+
+    /// Whether `SortBy` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool SortBy = decltype(needs_of::SortBy(std::declval<Arguments&>()...))::value;
+
+    /// Whether `SortByDescending` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool SortByDescending = decltype(needs_of::SortByDescending(std::declval<Arguments&>()...))::value;
+
+    /// Whether `ArgSortBy` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool ArgSortBy = decltype(needs_of::ArgSortBy(std::declval<Arguments&>()...))::value;
+
+    /// Whether `ArgSortByDescending` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool ArgSortByDescending =
+        decltype(needs_of::ArgSortByDescending(std::declval<Arguments&>()...))::value;
   };

@@ -1442,6 +1442,492 @@
     return phases.status();
   }
 
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Size, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                              std::int64_t segment_size, Env&& env = {}) {
+    using needs = detail::needs::radix_sort<Key, Size>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeys", num_segments);
+      return detail::row_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_segments,
+                                     segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class Key, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                              std::int64_t segment_size, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(
+          SortKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_segments, segment_size, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into ascending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Size, detail::if_size<Size> = 0, class Env = void*, detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeys(const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                              std::int64_t segment_size, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(SortKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_segments, segment_size, env));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into ascending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class Size, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                               const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in,
+                                               Value* d_values_out, Size num_segments, std::int64_t segment_size,
+                                               Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairs", num_segments);
+      return detail::row_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                     detail::values_of(d_values_in, d_values_out), num_segments, segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class Key, class Value, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in,
+                                               Value* d_values_out, Size num_segments, std::int64_t segment_size,
+                                               const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(SortPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
+                              num_segments, segment_size, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into ascending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class Size, detail::if_size<Size> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairs(const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in,
+                                               Value* d_values_out, Size num_segments, std::int64_t segment_size,
+                                               Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(SortPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
+                              num_segments, segment_size, env));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into ascending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <class Key, class Position, class Size, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSort(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                             const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                             Size num_segments, std::int64_t segment_size, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::ArgSort", num_segments);
+      return detail::row_arg_sort<false>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_segments,
+                                         segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into ascending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <int&..., class Key, class Position, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSort(const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                             Size num_segments, std::int64_t segment_size,
+                                             const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ArgSort(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_segments,
+                            segment_size, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into ascending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <class Key, class Position, class Size, detail::if_size<Size> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSort(const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                             Size num_segments, std::int64_t segment_size, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ArgSort(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_segments,
+                            segment_size, env));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Size, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                        const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                                        std::int64_t segment_size, Env&& env = {}) {
+    using needs = detail::needs::radix_sort<Key, Size>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortKeysDescending", num_segments);
+      return detail::row_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), detail::no_values{}, num_segments,
+                                    segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class Key, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                                        std::int64_t segment_size, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(SortKeysDescending(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_segments,
+                                       segment_size, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into descending order. Equal keys keep their order. Keys are integers or floating-point
+  /// numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Size, detail::if_size<Size> = 0, class Env = void*, detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortKeysDescending(const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                                        std::int64_t segment_size, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(
+          SortKeysDescending(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_segments, segment_size, env));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into descending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class Size, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                         const Key* d_keys_in, Key* d_keys_out,
+                                                         const Value* d_values_in, Value* d_values_out,
+                                                         Size num_segments, std::int64_t segment_size, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::SortPairsDescending", num_segments);
+      return detail::row_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out),
+                                    detail::values_of(d_values_in, d_values_out), num_segments, segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class Key, class Value, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(const Key* d_keys_in, Key* d_keys_out,
+                                                         const Value* d_values_in, Value* d_values_out,
+                                                         Size num_segments, std::int64_t segment_size,
+                                                         const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(SortPairsDescending(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in,
+                                        d_values_out, num_segments, segment_size, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into descending order, and moves each value with its key. Equal keys keep their order.
+  /// Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_values_in The values.
+  /// @param d_values_out Gets the values, in the order of their keys.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note An output may be exactly its input. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class Key, class Value, class Size, detail::if_size<Size> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t SortPairsDescending(const Key* d_keys_in, Key* d_keys_out,
+                                                         const Value* d_values_in, Value* d_values_out,
+                                                         Size num_segments, std::int64_t segment_size, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(SortPairsDescending(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in,
+                                        d_values_out, num_segments, segment_size, env));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into descending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <class Key, class Position, class Size, detail::if_size<Size> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortDescending(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                                       const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                                       Size num_segments, std::int64_t segment_size, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceSegmentedSort::ArgSortDescending", num_segments);
+      return detail::row_arg_sort<true>(call, detail::arrays_of(d_keys_in, d_keys_out), d_positions_out, num_segments,
+                                        segment_size);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Sorts each segment's keys into descending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <int&..., class Key, class Position, class Size, detail::if_size<Size> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortDescending(const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                                       Size num_segments, std::int64_t segment_size,
+                                                       const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ArgSortDescending(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out,
+                                      num_segments, segment_size, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Sorts each segment's keys into descending order, and writes where in its segment each stood. Equal keys keep their
+  /// order. Keys are integers or floating-point numbers. The segments have one size, and follow each other.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in The keys.
+  /// @param d_keys_out Gets the sorted keys.
+  /// @param d_positions_out Gets for each sorted key its position in its segment, from zero on.
+  /// @param num_segments How many segments there are: an integer, or `args::deferred` with bounds.
+  /// @param segment_size How many items each segment has.
+  /// @note `d_keys_out` may be exactly `d_keys_in`. Nothing else overlaps.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or `Position` cannot number a segment's keys. Otherwise the
+  ///   status of the launches.
+  template <class Key, class Position, class Size, detail::if_size<Size> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgSortDescending(const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out,
+                                                       Size num_segments, std::int64_t segment_size, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ArgSortDescending(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out,
+                                      num_segments, segment_size, env));
+    }
+    return phases.status();
+  }
+
  private:
   /// Overload resolution picks the needs of a call. Arguments that fit no overload meet none.
   struct needs_of {
@@ -1529,6 +2015,27 @@
                                  detail::needs::sized<Value>>
     StableSortPairsDescending(Buffer<Key>& d_keys, ValueBuffer<Value>& d_values, Size num_items, Count num_segments,
                               BeginIt d_begin_offsets, EndIt d_end_offsets);
+    template <class Key, class Size, detail::if_size<Size> = 0>
+    static detail::needs::radix_sort<Key, Size> SortKeys(const Key* d_keys_in, Key* d_keys_out, Size num_segments,
+                                                         std::int64_t segment_size);
+    template <class Key, class Value, class Size, detail::if_size<Size> = 0>
+    static detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>> SortPairs(
+        const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in, Value* d_values_out, Size num_segments,
+        std::int64_t segment_size);
+    template <class Key, class Position, class Size, detail::if_size<Size> = 0>
+    static detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>> ArgSort(
+        const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out, Size num_segments, std::int64_t segment_size);
+    template <class Key, class Size, detail::if_size<Size> = 0>
+    static detail::needs::radix_sort<Key, Size> SortKeysDescending(const Key* d_keys_in, Key* d_keys_out,
+                                                                   Size num_segments, std::int64_t segment_size);
+    template <class Key, class Value, class Size, detail::if_size<Size> = 0>
+    static detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::sized<Value>> SortPairsDescending(
+        const Key* d_keys_in, Key* d_keys_out, const Value* d_values_in, Value* d_values_out, Size num_segments,
+        std::int64_t segment_size);
+    template <class Key, class Position, class Size, detail::if_size<Size> = 0>
+    static detail::needs::all_of<detail::needs::radix_sort<Key, Size>, detail::needs::positions<Position>>
+    ArgSortDescending(const Key* d_keys_in, Key* d_keys_out, Position* d_positions_out, Size num_segments,
+                      std::int64_t segment_size);
     static std::false_type SortKeys(...);
     static std::false_type SortKeysDescending(...);
     static std::false_type StableSortKeys(...);
@@ -1537,6 +2044,8 @@
     static std::false_type SortPairsDescending(...);
     static std::false_type StableSortPairs(...);
     static std::false_type StableSortPairsDescending(...);
+    static std::false_type ArgSort(...);
+    static std::false_type ArgSortDescending(...);
   };
 
  public:
@@ -1578,4 +2087,13 @@
     template <class... Arguments>
     static constexpr bool StableSortPairsDescending =
         decltype(needs_of::StableSortPairsDescending(std::declval<Arguments&>()...))::value;
+
+    /// Whether `ArgSort` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool ArgSort = decltype(needs_of::ArgSort(std::declval<Arguments&>()...))::value;
+
+    /// Whether `ArgSortDescending` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool ArgSortDescending =
+        decltype(needs_of::ArgSortDescending(std::declval<Arguments&>()...))::value;
   };

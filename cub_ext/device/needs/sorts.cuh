@@ -1,7 +1,7 @@
 // What sorts and top-k need of their types. arguments.cuh says what a need is.
 #pragma once
 
-#include <cub_ext/block/radix_keys.cuh>
+#include <cub_ext/agent/sort/orders/tuples.cuh>
 #include <cub_ext/device/needs/calls.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -9,7 +9,7 @@ CUB_EXT_DETAIL_BEGIN
 namespace needs {
 
 template <class Field>
-struct radix_number : std::bool_constant<cuda::std::is_integral_v<Field> || is_float_key<Field>> {
+struct radix_number : std::bool_constant<is_radix_number<Field>> {
   static void explain() {
     static_assert(radix_number::value,
                   "a radix key, or each field that its decomposer gives, must be an integer or floating-point number");
@@ -65,6 +65,42 @@ using column = all_of<read_back<Output>, input<Input>, sorted_into<Input, Output
 
 template <class Input, class Output, class Size, class Less>
 using comparison_sort = all_of<size<Size>, column<Input, Output>, comparison<Less, Output>>;
+
+template <class KeyOf, class Input>
+struct takes_item : std::bool_constant<is_device_lambda<KeyOf> || is_callable<KeyOf, item<Input>&>> {
+  static void explain() { static_assert(takes_item::value, "the key function does not take the input's items"); }
+};
+
+template <class KeyOf>
+struct shows_result : std::bool_constant<!hides_result<KeyOf>> {
+  static void explain() {
+    static_assert(shows_result::value,
+                  "the host cannot see what this __device__ lambda returns: give it a trailing return type, or make it "
+                  "__host__ __device__");
+  }
+};
+
+template <class KeyOf, class Input, class Result = result_of<KeyOf, item<Input>&>>
+inline constexpr bool returns_radix_key = is_radix_number<Result> || number_tuple<Result>::value;
+
+template <class KeyOf, class Input>
+struct gives_radix_key : std::bool_constant<returns_radix_key<KeyOf, Input>> {
+  static void explain() {
+    static_assert(gives_radix_key::value,
+                  "a key function must return a number, or a cuda::std::tuple or pair of numbers, and a __device__ "
+                  "function must name that type");
+  }
+};
+
+template <class Input, class KeyOf>
+using key_function = all_of<input<Input>, no_stream<KeyOf>, takes_item<KeyOf, Input>, shows_result<KeyOf>,
+                            gives_radix_key<KeyOf, Input>>;
+
+template <class Input, class Output, class Size, class KeyOf>
+using sort_by = all_of<size<Size>, column<Input, Output>, key_function<Input, KeyOf>>;
+
+template <class Input, class Position, class Size, class KeyOf>
+using arg_sort_by = all_of<size<Size>, positions<Position>, key_function<Input, KeyOf>>;
 
 // ---- Top-k.
 

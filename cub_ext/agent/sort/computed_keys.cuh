@@ -1,0 +1,90 @@
+// For-each problems that come before and after a sort by a key function.
+#pragma once
+
+#include <cub_ext/agent/sort/orders/tuples.cuh>
+#include <cub_ext/core/no_values.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// The radix order of what a key function returns: a number, or a tuple or a pair of numbers.
+template <class Result, bool IsTuple = number_tuple<Result>::value>
+struct computed_key {
+  using key = Result;
+  using order = radix_order<key, whole_key>;
+};
+
+template <class Result>
+struct computed_key<Result, true> {
+  using key = typename number_tuple<Result>::values;
+  using order = radix_order<key, tuple_fields>;
+};
+
+/// The decomposer of a `wide_integer`.
+struct integer_words {
+  template <std::size_t>
+  using word = std::uint32_t&;
+
+  template <int Words, std::size_t... Index>
+  static CUB_EXT_DEVICE cuda::std::tuple<word<Index>...> tie(wide_integer<Words>& number,
+                                                             std::index_sequence<Index...> /*indices*/) {
+    return cuda::std::tuple<word<Index>...>(number.words[Words - 1 - Index]...);
+  }
+
+  template <int Words>
+  CUB_EXT_DEVICE decltype(tie(std::declval<wide_integer<Words>&>(),
+                              std::make_index_sequence<Words>{})) operator()(wide_integer<Words>& number) const {
+    return tie(number, std::make_index_sequence<Words>{});
+  }
+};
+
+/// Reads each item once, and writes the number that orders it. It also writes the item to `copies` and its position to
+/// `positions`, either of which may be `no_values`.
+template <class Items, class KeyOf, class Computed, class Copies, class Positions>
+struct computing_keys {
+  using item = value_of<Items>;
+
+  Items items;
+  KeyOf key_of;
+  typename Computed::order order;
+  typename Computed::order::projection* numbers;
+  Copies copies;
+  Positions positions;
+  bool needs_copies;
+
+  CUB_EXT_DEVICE void visit(std::int64_t index) {
+    item own = items[index];
+    if constexpr (are_given<Copies>) {
+      if (needs_copies) copies[index] = own;
+    }
+    if constexpr (are_given<Positions>) positions[index] = static_cast<value_of<Positions>>(index);
+    numbers[index] = order.project(typename Computed::key(key_of(own)));
+  }
+};
+
+/// Assigns to an array of items that move as bytes, and has no objects yet.
+template <class Item>
+struct item_room {
+  uninitialized<Item>* items;
+
+  struct slot {
+    uninitialized<Item>& room;
+    CUB_EXT_DEVICE void operator=(const Item& item) const { room.set(item); }  // NOLINT(*-assign-operator): a proxy's.
+  };
+
+  CUB_EXT_DEVICE slot operator[](std::int64_t index) const { return {items[index]}; }
+};
+
+template <class Item, class Output>
+struct gathering_items {
+  const Item* items;
+  const std::uint32_t* positions;
+  Output output;
+
+  CUB_EXT_DEVICE void visit(std::int64_t index) {
+    uninitialized<Item> own;
+    own.set(items[positions[index]]);
+    output[index] = own.get();
+  }
+};
+
+CUB_EXT_DETAIL_END
