@@ -11,6 +11,7 @@ FAMILIES = {
     "Merges": r"merge/",
     "Set operations": r"union|intersection|difference|symmetric",
     "Radix sorts": r"radix sort/",
+    "Sorts of everyday sizes, tuples and rows": r"everyday sort/",
     "Sorts by a comparator": r"merge sort/",
     "Segmented sorts": r"segmented sort/",
     "Top-k of one input": r"top-k/(?!.* rows$)",

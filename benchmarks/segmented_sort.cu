@@ -31,11 +31,6 @@ void sort(const std::string& row, int segments, Length length, keys shape = keys
                           data.values_out.data(), list.items, segments, begins, begins + 1)));
 }
 
-struct always {
-  int length;
-  __device__ int operator()(std::int64_t /*index*/) const { return length; }
-};
-
 }  // namespace
 
 void bench::run_all() {
@@ -46,6 +41,6 @@ void bench::run_all() {
   sort("power law", items / 14, power_law{});
   sort("mostly empty", items / 8, mostly_empty{{100}});
   sort("1000 segments of mean 20", 1000, around{20});
-  sort("1 row of 151936 logits", 1, always{151936});
-  sort("64 rows of 151936 logits", 64, always{151936});
+  sort("1 row of 151936 logits", 1, one_length{151936});
+  sort("64 rows of 151936 logits", 64, one_length{151936});
 }

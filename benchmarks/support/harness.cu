@@ -127,13 +127,13 @@ call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function) 
   return [=]() mutable { check(function(storage->data(), bytes)); };
 }
 
-call faster(const call& first, const call& second) {
+bool is_faster(const call& first, const call& second) {
   const auto time = [](const call& function) {
     function();
     const double once = microseconds_by_events(function);
     return once > 1000 ? once : microseconds_by_clock(function);
   };
-  return time(first) <= time(second) ? first : second;
+  return time(first) <= time(second);
 }
 
 void measure(const row& row) {

@@ -105,8 +105,10 @@ using call = std::function<void()>;
 /// Binds a call of the form `(storage, bytes)` to storage of its own.
 call two_phase(const std::function<cudaError_t(void*, std::size_t&)>& function);
 
-/// Whichever of two ways to do one job takes less time.
-call faster(const call& first, const call& second);
+/// Whether the first of two ways to do one job takes less time.
+bool is_faster(const call& first, const call& second);
+
+inline call faster(const call& first, const call& second) { return is_faster(first, second) ? first : second; }
 
 enum class timing : std::uint8_t {
   bandwidth,     ///< One call between two events; the row's floor is a copy of its traffic.

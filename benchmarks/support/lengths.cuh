@@ -7,6 +7,11 @@
 
 namespace bench {
 
+struct one_length {
+  int length;
+  __device__ int operator()(std::int64_t /*index*/) const { return length; }
+};
+
 /// From 1 to `2 * mean - 1`.
 struct around {
   std::uint64_t mean;

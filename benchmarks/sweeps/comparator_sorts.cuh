@@ -29,12 +29,11 @@ struct by_column {
 };
 
 /// Row numbers, by a column that has each kind of key.
-template <class Row = unsigned>
-void sweep_rows_by_column() {
+inline void sweep_rows_by_column() {
   for (const int size : compared_sizes) {
     for_each_kind<unsigned>("compare/rows/" + std::to_string(size) + "/", size, [&](auto name, auto make_key) {
       const buffer<unsigned> column(size, make_key);
-      const unsorted<Row> rows(size, false, position{});
+      const unsorted<unsigned> rows(size, false, position{});
       rows.measure(name, OURS_AND_CUB(DeviceMergeSort::StableSortKeysCopy, rows.in.data(), rows.out.data(), size,
                                       by_column{column.data()}));
     });
