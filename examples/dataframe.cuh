@@ -75,6 +75,12 @@ struct read_sale {
   __host__ __device__ sale operator()(int row) const { return {quantity[row], cents[row]}; }
 };
 
+struct read_order {
+  const int* customer;
+  read_sale sale_of;
+  __host__ __device__ cuda::std::tuple<int, sale> operator()(int row) const { return {customer[row], sale_of(row)}; }
+};
+
 struct totals {
   std::int64_t cents = 0;
   int quantity = 0, least = INT_MAX, greatest = INT_MIN;
@@ -160,8 +166,12 @@ struct job : workspace {
     rank(where);
   }
 
+  /// Selects row numbers first. A selection must assume that a computed input reads its output, and then reads it all.
   void filter(const cub_ext::env& where) {
-    cub_ext::copy_flagged(args::counted(orders(), in.orders), flags(), kept_orders(), kept, where);
+    column<int>& kept_rows = sorted_customer;  // Free until the sort.
+    cub_ext::copy_flagged(args::counted(thrust::counting_iterator<int>(0), in.orders), flags(), kept_rows, kept, where);
+    const read_order read{raw(in.customer), {raw(in.quantity), raw(in.cents)}};
+    cub_ext::transform(args::first(kept_rows, raw(kept)), kept_orders(), read, where);
   }
 
   void sort(const cub_ext::env& where) {

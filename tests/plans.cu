@@ -26,14 +26,17 @@ sort_route radix_route(std::int64_t size, int bits = 8 * sizeof(Key), bool is_on
 }  // namespace
 
 TEST_CASE("A sort's route follows from its size and its digits", "[plans]") {
-  CHECK(radix_route<std::uint32_t>(5000) == sort_route::runs);
-  CHECK(radix_route<std::uint32_t>(5000, 32, /*is_on_device=*/true) == sort_route::digits_or_buckets);
-  CHECK(radix_route<std::uint32_t>(1 << 20) == sort_route::digits_or_buckets);
+  CHECK(radix_route<std::uint32_t>(5000) == sort_route::ranks);
+  CHECK(radix_route<std::uint32_t>(5000, 32, /*is_on_device=*/true) == sort_route::ranks);
+  CHECK(radix_route<std::uint32_t>(10000) == sort_route::medium);
+  CHECK(radix_route<std::uint32_t>(10000, 8) == sort_route::digits);
+  CHECK(radix_route<std::uint32_t>(1 << 20) == sort_route::medium);
+  CHECK(radix_route<std::uint32_t>(1 << 21) == sort_route::digits_or_buckets);
   CHECK(radix_route<std::uint32_t>(1 << 20, 16) == sort_route::digits);
   CHECK(radix_route<std::uint32_t>(1 << 24) == sort_route::digits);
   CHECK(radix_route<std::uint32_t>(1 << 25) == sort_route::sampled_digits);
-  CHECK(radix_route<std::uint64_t>((1 << 20) - 1) == sort_route::levels);
-  CHECK(radix_route<std::uint64_t>(1 << 20) == sort_route::sampled_digits);
+  CHECK(radix_route<std::uint64_t>(1 << 20) == sort_route::medium);
+  CHECK(radix_route<std::uint64_t>(1 << 21) == sort_route::sampled_digits);
   CHECK(ours::plan_sort<compared_pairs>({100000}, hopper).route == sort_route::runs);
   CHECK(ours::plan_sort<compared_pairs>({200000}, hopper).route == sort_route::levels);
 }
@@ -46,8 +49,9 @@ TEMPLATE_TEST_CASE("Every launch of a sort fits its device, and its runs and til
   for (std::int64_t size = 1; size < std::int64_t{1} << 38; size += size / 5 + 1) {
     CAPTURE(device.shared_bytes, size);
     const ours::sort_plan plan = ours::plan_sort<TestType>({size, false, digits}, device);
-    for (const ours::looping_grid& grid : {plan.runs.grid, plan.levels.finish, plan.levels.split.grid,
-                                           plan.levels.classify, plan.digits.counting, plan.digits.passes}) {
+    for (const ours::looping_grid& grid :
+         {plan.runs.grid, plan.ranking, plan.medium.sampling, plan.medium.ordering, plan.medium.collecting,
+          plan.levels.finish, plan.levels.split.grid, plan.levels.classify, plan.digits.counting, plan.digits.passes}) {
       REQUIRE(grid.shared_bytes <= device.shared_bytes);
       REQUIRE(grid.threads <= 1024);
     }
@@ -55,6 +59,12 @@ TEMPLATE_TEST_CASE("Every launch of a sort fits its device, and its runs and til
     REQUIRE(plan.levels.count <= ours::most_levels);
     REQUIRE(plan.levels.split.most_tiles * plan.shape.tile_items >= size);
     if (plan.route == sort_route::runs) REQUIRE(std::int64_t{plan.runs.items} << plan.runs.merges >= size);
+    if (plan.route == sort_route::medium) {
+      const ours::medium_plan& medium = plan.medium;
+      REQUIRE(std::int64_t{medium.ordering.blocks} * medium.tile_items >= size);
+      REQUIRE(medium.ordering.blocks <= medium.collecting.threads);
+      REQUIRE(medium.ordering.blocks * (medium.buckets + 1) <= plan.tables.medium_starts);
+    }
   }
 }
 

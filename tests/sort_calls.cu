@@ -158,6 +158,23 @@ TEST_CASE("Beyond a copy, storage is a byte an item, 2% and 4 MB, and never shri
   }
 }
 
+TEST_CASE("A sort of 4-byte keys in place takes one copy of them, 5% and 4 MB", "[storage]") {
+  const each_device gpu;
+  cub_ext::detail::device_properties device{};
+  REQUIRE_CUDA(cub_ext::detail::describe(device));
+  if (device.shared_bytes < 160000) return;  // Small tiles have more states.
+  float* const none = nullptr;
+  for (std::int64_t size = 1; size < std::int64_t{1} << 34; size += size / 3 + 1) {
+    CAPTURE(size);
+    std::size_t keys = 0;
+    std::size_t pairs = 0;
+    REQUIRE_CUDA(cub_ext::DeviceRadixSort::SortKeys(nullptr, keys, none, none, size));
+    REQUIRE_CUDA(cub_ext::DeviceRadixSort::SortPairs(nullptr, pairs, none, none, none, none, size));
+    REQUIRE(static_cast<double>(keys) <= 1.05 * 4 * static_cast<double>(size) + 4e6);
+    REQUIRE(static_cast<double>(pairs) <= 1.05 * 8 * static_cast<double>(size) + 4e6);
+  }
+}
+
 TEST_CASE("The storage for all bits serves any fewer", "[storage]") {
   const each_device gpu;
   std::uint64_t* const none = nullptr;

@@ -110,7 +110,7 @@ class sort_launch {
     if constexpr (may_take_digits<Problem, Segments>) {
       if (plan_.route != sort_route::levels) return run_digits(size, start);
     }
-    if constexpr (detail::may_take_levels<Problem, Segments>()) {
+    if constexpr (detail::may_split<Problem, Segments>()) {
       CUB_EXT_TRY(start_levels(size, start.buffer));
       return run_levels();
     } else {
@@ -188,7 +188,12 @@ class sort_launch {
   }
 
   /// Follows the kernels that fill the first level. Splits number their passes after those by digits.
-  cudaError_t run_levels(int earlier_passes = 0) const {
+  cudaError_t run_levels([[maybe_unused]] int earlier_passes = 0) const {
+    if constexpr (detail::may_split<Problem, Segments>()) CUB_EXT_TRY(run_splits(earlier_passes));
+    return finish_level(plan_.levels.count, /*is_last=*/true);
+  }
+
+  cudaError_t run_splits(int earlier_passes) const {
     const level_plan& levels = plan_.levels;
     const auto split = plan_.is_guest ? split_kernel<Problem, true> : split_kernel<Problem, false>;
     for (int level = 0; level < levels.count; ++level) {
@@ -198,7 +203,7 @@ class sort_launch {
       CUB_EXT_TRY(detail::launch(split, levels.split.grid.on(stream_, levels.most_tiles + 1), problem_, work_, level,
                                  earlier_passes + level));
     }
-    return finish_level(levels.count, /*is_last=*/true);
+    return cudaSuccess;
   }
 
   /// The three routes that start with passes by digits.

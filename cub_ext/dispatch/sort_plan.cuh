@@ -89,14 +89,13 @@ struct sort_plan {
 template <class Problem, class Segments>
 inline constexpr bool may_take_digits = Problem::order_type::has_digits && !Segments::exist;
 
-/// Whether it can have levels.
+/// Whether it can have a finish, and so tables of jobs.
 template <class Problem, class Segments>
 constexpr bool may_take_levels() {
-  if constexpr (may_take_digits<Problem, Segments>) {
-    constexpr int plain_bits = detail::most_plain_digits(finish_layout<Problem, Segments>::spreads) * digit_bits;
-    return may_plan<Problem> || Problem::order_type::bits > plain_bits;
-  } else {
+  if constexpr (detail::may_split<Problem, Segments>()) {
     return true;
+  } else {
+    return may_plan<Problem>;
   }
 }
 
@@ -109,6 +108,8 @@ class sort_planner {
   /// A kernel that starts early keeps the split of L1 and shared memory that the one before it had.
   static constexpr launch_order launches =
       order::looks_up || !layout::stages_keys ? launch_order::after_previous : launch_order::beside_previous;
+
+  static constexpr bool splits_at_all = detail::may_split<Problem, Segments>();
 
  public:
   sort_plan plan{};
@@ -140,7 +141,7 @@ class sort_planner {
                                                          least_samples_per_bucket, most_samples_per_bucket));
     shape.widest_split = most_buckets;
     while (least_tile_items_per_bucket * shape.widest_split > shape.finish_items) shape.widest_split /= 2;
-    levels.count = levels_for(smaller(capacity_, request_.longest));
+    levels.count = splits_at_all ? levels_for(smaller(capacity_, request_.longest)) : 0;
   }
 
   void shape_digits() {
@@ -230,7 +231,7 @@ class sort_planner {
     const level_plan& levels = plan.levels;
     sort_tables& tables = plan.tables;
     const std::int64_t digit_states = plan.digits.tiles.states_per_set;
-    const bool splits = !may_take_digits<Problem, Segments> || samples_digits() || is_wide();
+    const bool splits = splits_at_all && (!may_take_digits<Problem, Segments> || samples_digits() || is_wide());
     const std::int64_t pass_tiles = larger(digit_states / digit_values, splits ? levels.most_tiles : 0);
     tables.passes = plan.digits.count + (splits ? levels.count : 0);
     tables.anchors_per_pass = pass_tiles / shape.chain_tiles * most_buckets;
@@ -241,12 +242,14 @@ class sort_planner {
       const std::int64_t packs = smaller(smallest_packs, full_packs) + 1;
       const std::int64_t unforeseen =
           request_.longest < INT64_MAX ? 0 : smaller<std::int64_t>(request_.segments, most_unforeseen_jobs);
-      tables.buckets = 4 * packs + 4;
+      tables.buckets = splits_at_all ? 4 * packs + 4 : 0;
       tables.jobs = larger<std::int64_t>(5 * packs + 4, most_buckets) +
                     divide_up<std::int64_t>(request_.segments, levels.packing.threads) + unforeseen;
       // A list of segments also holds the splitters of the level before it.
       tables.segments = larger(most_long_segments(), divide_up<std::int64_t>(tables.buckets * bytes_of<std::int64_t>,
                                                                              bytes_of<long_segment>));
+    }
+    if constexpr (splits_at_all) {
       tables.tiles = levels.most_tiles;
       tables.states = levels.split.most_tiles * shape.widest_split + tables.buckets;
       tables.item_bytes = larger(capacity_ + vector_bytes, tables.item_bytes);
@@ -267,6 +270,9 @@ class sort_planner {
       if (!holds_even_buckets(plan.levels.finish)) finish_with(plan.levels.large_finish);
       const auto most_for_one_block = static_cast<int>(capacity_ / least_finishing_blocks);
       plan.digits.fullest_finished = smaller(plan.shape.finish_items, most_for_one_block);
+    } else if (plan.shape.longest_short > 0) {
+      // Long segments are then the exception, and each level costs three launches. Blocks stream through what is left.
+      plan.levels.count = smaller(plan.levels.count, 1);
     } else if (plan.route == sort_route::levels && gains_from_large_blocks()) {
       finish_with(plan.levels.large_finish);
       plan.levels.count = levels_for(capacity_);

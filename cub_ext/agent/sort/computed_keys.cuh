@@ -19,21 +19,22 @@ struct computed_key<Result, true> {
   using order = radix_order<key, tuple_fields>;
 };
 
+/// References to the words of a `wide_integer`, the most significant first.
+template <int Words, class Indices = std::make_index_sequence<Words>>
+struct word_references;
+
+template <int Words, std::size_t... Index>
+struct word_references<Words, std::index_sequence<Index...>> {
+  using tuple = cuda::std::tuple<std::enable_if_t<(Index < Words), std::uint32_t&>...>;
+
+  static CUB_EXT_DEVICE tuple of(wide_integer<Words>& number) { return tuple(number.words[Words - 1 - Index]...); }
+};
+
 /// The decomposer of a `wide_integer`.
 struct integer_words {
-  template <std::size_t>
-  using word = std::uint32_t&;
-
-  template <int Words, std::size_t... Index>
-  static CUB_EXT_DEVICE cuda::std::tuple<word<Index>...> tie(wide_integer<Words>& number,
-                                                             std::index_sequence<Index...> /*indices*/) {
-    return cuda::std::tuple<word<Index>...>(number.words[Words - 1 - Index]...);
-  }
-
   template <int Words>
-  CUB_EXT_DEVICE decltype(tie(std::declval<wide_integer<Words>&>(),
-                              std::make_index_sequence<Words>{})) operator()(wide_integer<Words>& number) const {
-    return tie(number, std::make_index_sequence<Words>{});
+  CUB_EXT_DEVICE typename word_references<Words>::tuple operator()(wide_integer<Words>& number) const {
+    return word_references<Words>::of(number);
   }
 };
 

@@ -13,6 +13,18 @@ template <class Problem>
 inline constexpr bool may_plan = (Problem::order_type::bits > 3 * digit_bits) &&
                                  finish_layout<Problem, no_segments>::spreads && Problem::most_threads >= plan_threads;
 
+/// Whether a sort may split long segments by splitters. Narrow keys need not: a block's passes finish the few long runs
+/// that their sample lets through. That spares them a byte of storage for each item.
+template <class Problem, class Segments>
+CUB_EXT_HOST_DEVICE constexpr bool may_split() {
+  if constexpr (Problem::order_type::has_digits && !Segments::exist) {
+    constexpr int plain_bits = detail::most_plain_digits(finish_layout<Problem, Segments>::spreads) * digit_bits;
+    return Problem::order_type::bits > plain_bits || (may_plan<Problem> && !has_staged_numbers<Problem>);
+  } else {
+    return true;
+  }
+}
+
 struct plan_memory {
   static constexpr int samples = 4 * plan_threads;
   static constexpr int table_bits = 2 * digit_bits;
@@ -82,7 +94,8 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, colum
   int varying = 0;
   for (int bit = order.begin_bit; bit < order.end_bit; bit += digit_bits)
     varying += (differing >> bit) % digit_values != 0;
-  if (varying > 2 && values <= most_buckets / 4) return order.end_bit;  // One level gives each value a bucket.
+  constexpr bool splits = detail::may_split<Problem, no_segments>();
+  if (splits && varying > 2 && values <= most_buckets / 4) return order.end_bit;  // A level gives each value a bucket.
   if (varying <= (has_runs ? 4 : 3)) return order.begin_bit;
 
   // Two of `samples` keys share a bucket about as often as the mean item's bucket is large, over `size`.

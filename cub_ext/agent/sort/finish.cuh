@@ -77,8 +77,6 @@ class finishing_block {
   /// are done too soon to wait.
   static constexpr bool prefetches_late = layout::spreads && !Segments::exist;
 
-  static constexpr bool has_long_digit_sort = Segments::exist && has_staged_numbers<Problem>;
-
  public:
   CUB_EXT_DEVICE finishing_block(Problem& problem, Segments& segments, const sort_work& work,
                                  const finish_launch& launch, const layout& memory)
@@ -162,7 +160,7 @@ class finishing_block {
     const int most = work_.shape.finish_items;
     const std::int64_t begin = tile.begin;
     const buffer_place spare{column_buffer::spare, Segments::exist && tile.borrowed >= 0 ? tile.borrowed : begin};
-    if constexpr (has_long_digit_sort) {
+    if constexpr (has_staged_numbers<Problem>) {
       if (size > most)
         return long_digit_sort(problem_, memory_, size).run({from_, begin}, launch_.input_is_apart, spare);
     }
@@ -175,7 +173,7 @@ class finishing_block {
       tile.bring_wide_items_home();
       tile.begin += most;
     }
-    if constexpr (!has_long_digit_sort) {
+    if constexpr (!has_staged_numbers<Problem>) {
       if (size > most)
         detail::merge_runs(problem_, {column_buffer::output, begin}, spare, size, most, memory_.shared->warp_cuts);
     }

@@ -13,9 +13,8 @@ class long_digit_sort {
   static constexpr int buckets = 1 << ranked_digit_bits;
 
  public:
-  /// The layout has room for packs, in which this keeps a table for each bucket.
   CUB_EXT_DEVICE long_digit_sort(Problem& problem, const Layout& memory, std::int64_t size)
-      : problem_(problem), memory_(memory), size_(size), shifts_(memory.pack.shifts) {}
+      : problem_(problem), memory_(memory), size_(size), shifts_(memory.digit_shifts) {}
 
   /// The whole block calls this. It ends with a barrier.
   CUB_EXT_DEVICE void run(buffer_place from, bool input_is_apart, buffer_place spare) const {

@@ -119,7 +119,7 @@ class batch_sort {
   using memory_type = batch_memory<Problem>;
   static constexpr int slot_bits = 10;
   static constexpr int round_bits = 32 - slot_bits;
-  static constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key && sizeof(key) == 4;
+  static constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key && sizeof(key) <= 4;
   static_assert(memory_type::slots < 1 << slot_bits);
 
  public:
@@ -254,7 +254,7 @@ class batch_sort {
     }
   }
 
-  /// Keys of 32 bits that come alone are their own entries, and need one round. That takes keys whose ties are
+  /// Keys of up to 32 bits that come alone are their own entries, and need one round. That takes keys whose ties are
   /// identical. Returns whether they are, and have been sorted in their slots.
   CUB_EXT_DEVICE bool sort_bare_keys() const {
     if constexpr (may_go_bare) {

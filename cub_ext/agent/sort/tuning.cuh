@@ -50,7 +50,7 @@ inline constexpr int finish_threads = 512, finish_blocks = 2;
 inline constexpr int most_lone_merge_items = 4096;
 
 /// Up to this many items, a sort by a comparator merges sorted runs. Levels would cost more.
-inline constexpr int most_merged_items = 131072;
+inline constexpr int most_merged_items = 100000;
 
 // Items that are not staged move slowly through one multiprocessor, so small sorts share them out among blocks. On an
 // H100, sorts of 3,000 to 10,000 such items take 2 to 4 times as long without the next three numbers.
@@ -156,7 +156,7 @@ inline constexpr double medium_bucket_deviations = 4.1;
 inline constexpr int widest_item_beside_key = 16;
 
 /// Up to this many digits, a pass for each takes less time than levels do.
-constexpr int most_plain_digits(bool spreads) { return spreads ? 4 : 6; }
+CUB_EXT_HOST_DEVICE constexpr int most_plain_digits(bool spreads) { return spreads ? 4 : 6; }
 
 /// A finish replaces passes only if no bucket has more than its share among so many blocks. That needs a digit with far
 /// more values than this.

@@ -11,12 +11,12 @@ CUB_EXT_DETAIL_BEGIN
 
 /// A *pack* is a tile of several segments, each of which is sorted by itself. This says where its items lie.
 struct pack_table {
-  std::int64_t* shifts;       ///< For each segment, its position less its place. There are at least `most_buckets`.
+  std::int64_t* shifts;       ///< For each segment, its position less its place.
   std::uint16_t* starts;      ///< For each segment, and one more.
   std::uint16_t* segment_of;  ///< For each place.
 
   CUB_EXT_HOST_DEVICE pack_table(shared_carver& carver, int threads, int items)
-      : shifts(carver.take<std::int64_t>(threads > 0 ? larger(threads, most_buckets) : 0)),
+      : shifts(carver.take<std::int64_t>(threads)),
         starts(carver.take<std::uint16_t>(threads + 1)),
         segment_of(carver.take<std::uint16_t>(items)) {}
 };
@@ -54,6 +54,7 @@ struct tile_sort_layout {
   std::uint16_t* indices;  ///< The place that each key came from. While keys are spread, where each slot starts.
   unsigned* counters;      ///< For each slot. Once keys are spread, their entries.
   digit_counters* digit_totals;
+  std::int64_t* digit_shifts;  ///< For the caller, if it sorts more than a tile by digits.
   pack_table pack;
 
   CUB_EXT_HOST_DEVICE tile_sort_layout(shared_carver& carver, int threads)
@@ -63,6 +64,7 @@ struct tile_sort_layout {
         indices(carver.take<std::uint16_t>(threads * (spreads ? slots_per_thread : items) + 1)),
         counters(carver.take<unsigned>(spreads ? threads * slots_per_thread : 0)),
         digit_totals(carver.take<digit_counters>(spreads ? 1 : 0)),
+        digit_shifts(carver.take<std::int64_t>(spreads && stages_all && !IsQuick ? 1 << ranked_digit_bits : 0)),
         pack(carver, HasPacks ? threads : 0, HasPacks ? threads * items : 0) {}
 };
 
