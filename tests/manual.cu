@@ -245,6 +245,13 @@ TEST_CASE("DeviceRadixSort", "[manual]") {
   REQUIRE(whole(buffers.selector == 0 ? keys : spare) == ints{30, 30, 20, 10});
 }
 
+TEST_CASE("Sorting by a key function", "[manual]") {
+  thrust::device_vector<int> words{25, 11, 20, 13}, by_digits(4);
+  const auto last_digit_first = [] __host__ __device__(int word) { return cuda::std::pair(word % 10, word / 10); };
+  cub_ext::DeviceRadixSort::SortBy(words.begin(), by_digits.begin(), 4, last_digit_first);  // 20 11 13 25
+  REQUIRE(whole(by_digits) == ints{20, 11, 13, 25});
+}
+
 TEST_CASE("DeviceMergeSort", "[manual]") {
   thrust::device_vector<int> keys{25, 11, 20, 13};
   const auto by_tens = [] __host__ __device__(int a, int b) { return a / 10 < b / 10; };

@@ -99,6 +99,53 @@ TEST_CASE("Pairs go through any iterators, with a comparator that looks things u
   });
 }
 
+struct counted_at_most {
+  unsigned* calls;
+
+  __device__ bool operator()(std::uint32_t a, std::uint32_t b) const {
+    atomicAdd(calls, 1U);
+    return a <= b;
+  }
+};
+
+TEST_CASE("Under `<=`, keys that equal a splitter need no more sorting", "[merge_sort]") {
+  draw random(2);
+  planning plan;
+  plan.thresholds.merged_items = 0;
+  std::vector<std::uint32_t> keys(100000);
+  for (std::uint32_t& key : keys) key = static_cast<std::uint32_t>(random.below(3));
+  const device_buffer<std::uint32_t> items(keys);
+  const device_buffer<unsigned> calls(std::vector{0U});
+  RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), counted_at_most{calls.data()}, plan);
+  std::sort(keys.begin(), keys.end());
+  require_only(items, keys);
+  // One level takes nine comparisons for each key, and its sample a few. Sorting a bucket would take over ten more.
+  REQUIRE(calls.to_host()[0] < 13 * keys.size());
+}
+
+#ifdef __CUDACC__
+TEST_CASE("The host sees whether a lambda captures a pointer, and sorts by either kind", "[merge_sort]") {
+  draw random(4);
+  auto keys = random.items<std::uint32_t>(150000);
+  const device_buffer<std::uint32_t> items(keys);
+  const device_buffer<int> stored_shift(std::vector{3});
+  const int* const where = stored_shift.data();
+  const int shift = stored_shift.to_host()[0] + 4;
+  const auto by_number = [=] __host__ __device__(std::uint32_t a, std::uint32_t b) { return a >> shift < b >> shift; };
+  const auto by_pointer = [=] __host__
+                          __device__(std::uint32_t a, std::uint32_t b) { return a >> *where < b >> *where; };
+  REQUIRE_FALSE(cub_ext::detail::captures_may_read_memory<std::decay_t<decltype(by_number)>>);
+  REQUIRE(cub_ext::detail::captures_may_read_memory<std::decay_t<decltype(by_pointer)>>);
+
+  RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), by_number);
+  std::stable_sort(keys.begin(), keys.end(), by_number);
+  require_only(items, keys);
+  RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), by_pointer);
+  std::stable_sort(keys.begin(), keys.end(), [](std::uint32_t a, std::uint32_t b) { return a >> 3 < b >> 3; });
+  require_only(items, keys);
+}
+#endif
+
 TEST_CASE("No key meets itself, and an inconsistent comparator loses none", "[merge_sort]") {
   for_each_draw([](draw& random) {
     const planning plan = random_planning(random);

@@ -167,6 +167,18 @@ TEST_CASE("A small sort is right whether or not its top digit leaves buckets tha
   check_pairs(keys, end_bit, plan);
 }
 
+TEST_CASE("A medium sort is right when its buckets are too full for their blocks", "[radix_sort]") {
+  draw random(GENERATE(1, 2, 3));
+  planning plan;
+  plan.thresholds.most_finish_threads = 32;
+  plan.thresholds.ranked_items = 0;
+  plan.thresholds.bucket_deviations = -2;
+  std::vector<std::uint64_t> keys = key_bits(random, 11000, 62);
+  for (std::uint64_t& key : keys) key %= std::uint64_t{1} << 62;
+  REQUIRE(route_of_pairs(keys.size(), 62, plan) == cub_ext::detail::sort_route::medium);
+  check_pairs(keys, 62, plan);
+}
+
 TEST_CASE("Buckets that are too full for a finish's usual blocks get larger ones", "[radix_sort]") {
   draw random(5);
   planning plan;
@@ -324,6 +336,27 @@ TEMPLATE_TEST_CASE("Segments are sorted wherever their offsets lie, whatever the
     require_in_order(keys[result], in.keys, order);
     require_in_order(payloads[result], values, order);
   });
+}
+
+TEST_CASE("Long segments beyond the size need room only for themselves", "[segmented_sort]") {
+  draw random(11);
+  const std::vector<int> offsets =
+      GENERATE(std::vector{0, 20000, 26000, 26000, 26000, 26000, 26000, 26000, 26000}, std::vector{0, 1100, 3100});
+  const radix_case<double> in = [&] {
+    radix_case<double> made(random, offsets.back());
+    made.descending = false;
+    made.begin_bit = 0;
+    made.end_bit = made.bits;
+    return made;
+  }();
+  const device_buffer<double> keys(in.keys);
+  const device_buffer<int> bounds(offsets);
+  RUN(DeviceSegmentedSort::SortKeys, keys.data(), keys.data(), offsets[1], offsets.size() - 1, bounds.data(),
+      bounds.data() + 1);
+  auto order = in.order(0, offsets[1]);
+  const auto beyond = in.order(offsets[1], offsets[2]);
+  order.insert(order.end(), beyond.begin(), beyond.end());
+  require_in_order(keys, in.keys, order);
 }
 
 #ifndef __CUDACC__  // On a GPU, a trap ends the process's work for good.

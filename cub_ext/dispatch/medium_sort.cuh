@@ -59,6 +59,8 @@ medium_plan plan_medium_sort(std::int64_t capacity, int most_threads, const devi
                              const plan_thresholds& thresholds) {
   constexpr int items = finish_layout<Problem, no_segments>::items;
   const int most_items = most_threads * items;
+  // A block that collects needs a thread for each tile. It has `least_medium_threads`, or else `most_threads`.
+  static_assert(least_medium_threads >= most_medium_tiles);
   const int most_tiles = smaller(most_medium_tiles, most_threads);
   if (capacity > smaller(thresholds.medium_items, most_tiles * most_items)) return {};
   const auto size = static_cast<int>(larger<std::int64_t>(capacity, 1));
@@ -92,7 +94,6 @@ medium_plan plan_medium_sort(std::int64_t capacity, int most_threads, const devi
       threads_for(divide_up(fullest, plan.is_quick ? quick_tile_items : items), least_medium_threads);
   const int collecting_bytes = plan.is_quick ? detail::carved_bytes<collecting_memory<Problem, true>>(collecting)
                                              : detail::carved_bytes<collecting_memory<Problem, false>>(collecting);
-  static_assert(least_medium_threads >= most_medium_tiles, "a block that collects has a thread for each tile");
   plan.sampling = detail::ranking_grid<Problem>(plan.samples, device);
   plan.ordering = {divide_up(size, plan.tile_items), ordering, detail::carved_bytes<ordering_memory<Problem>>(ordering),
                    device.shared_bytes};

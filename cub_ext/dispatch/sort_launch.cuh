@@ -63,7 +63,7 @@ class sort_launch {
   cudaError_t sort_each_segment(Size size, Count count) const {
     constexpr bool may_have_objects = emptying_spare<Problem>::is_needed;
     const looping_grid& packing = plan_.levels.packing;
-    if (plan_.route == sort_route::each_segment) return run_each_segment(size, count.capacity);
+    if (plan_.route == sort_route::each_segment) return run_each_segment(count.capacity);
     if (plan_.route == sort_route::short_segments) return sort_short_segments(count, nullptr);
     CUB_EXT_TRY(start_levels(size, start_.buffer));
     if (plan_.shape.longest_short > 0) CUB_EXT_TRY(sort_short_segments(count, &work_.control->has_longer_segments));
@@ -137,7 +137,7 @@ class sort_launch {
   cudaError_t sort_short_segments([[maybe_unused]] Count count, [[maybe_unused]] unsigned* has_longer) const {
     if constexpr (has_staged_numbers<Problem>) {
       const short_segment_plan& plan = plan_.short_segments;
-      const short_segments_launch task{plan_.shape.longest_short, plan.warp_segments, start_.buffer, has_longer};
+      const short_segments_launch task{plan_.shape.longest_short, plan.window, start_.buffer, has_longer};
       return detail::launch(short_segments_kernel<Problem, Segments, Count>, plan.grid.on(stream_), problem_, segments_,
                             count, task);
     } else {
@@ -145,14 +145,15 @@ class sort_launch {
     }
   }
 
-  /// Only a segment that is longer than a tile borrows from the spare buffer, and so needs the control block.
-  template <class Size>
-  cudaError_t run_each_segment(Size size, std::int64_t segments) const {
-    if (!std::is_same_v<Segments, equal_rows> || plan_.capacity / segments > plan_.shape.finish_items)
-      CUB_EXT_TRY(start_levels(size, start_.buffer));
-    return finish(plan_.levels.finish.on(stream_, segments),
-                  {finish_mode::each_segment, /*ends_sort=*/true, /*level=*/0, start_.input_is_apart, start_.buffer,
-                   static_cast<unsigned>(segments)});
+  /// Only a user's offsets can lead beyond the spare buffer.
+  cudaError_t run_each_segment(std::int64_t segments) const {
+    const bool may_borrow = !std::is_same_v<Segments, equal_rows> && work_.owns_spare;
+    const auto run = [&](finish_mode mode, bool ends_sort) {
+      return finish(plan_.levels.finish.on(stream_, segments), {mode, ends_sort, /*level=*/0, start_.input_is_apart,
+                                                                start_.buffer, static_cast<unsigned>(segments)});
+    };
+    CUB_EXT_TRY(run(finish_mode::each_segment, /*ends_sort=*/!may_borrow));
+    return may_borrow ? run(finish_mode::borrowers, /*ends_sort=*/true) : cudaSuccess;
   }
 
   cudaError_t run_runs(column_buffer start) const {

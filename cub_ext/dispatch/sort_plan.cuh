@@ -31,7 +31,7 @@ enum class sort_route : std::uint8_t {
   levels,             ///< Splitters cut long segments, until blocks can finish them.
   digits,             ///< A pass for each digit in which keys differ.
   digits_or_buckets,  ///< The same, or if the top digit's buckets are even, one pass and a finish.
-  sampled_digits,     ///< A sample chooses the digits that get a pass. Levels do the rest.
+  sampled_digits,     ///< A sample chooses the digits that get a pass. Levels, or only a finish, do the rest.
 };
 
 struct run_plan {
@@ -42,7 +42,7 @@ struct run_plan {
 
 struct short_segment_plan {
   looping_grid grid;
-  int warp_segments;
+  int window;  ///< See `batch_dealer`.
 };
 
 struct level_plan {
@@ -91,7 +91,7 @@ inline constexpr bool may_take_digits = Problem::order_type::has_digits && !Segm
 
 /// Whether it can have a finish, and so tables of jobs.
 template <class Problem, class Segments>
-constexpr bool may_take_levels() {
+constexpr bool may_finish_jobs() {
   if constexpr (detail::may_split<Problem, Segments>()) {
     return true;
   } else {
@@ -188,9 +188,10 @@ class sort_planner {
     const std::int64_t in_batch = warp_threads / mean_lanes;
     const std::int64_t batches = segments / in_batch / (device_.multiprocessors * least_short_segment_warps);
     const std::int64_t warp_segments = in_batch * clamp<std::int64_t>(batches, 1, most_warp_batches);
-    const std::int64_t blocks = smaller<std::int64_t>(divide_up(segments, warp_segments), INT_MAX);
+    const std::int64_t window = smaller(warp_segments, warp_threads / in_batch * in_batch);
+    const std::int64_t blocks = smaller<std::int64_t>(divide_up(segments, warp_segments / window * window), INT_MAX);
     plan.short_segments = {{static_cast<int>(blocks), warp_threads, bytes_of<batch_memory<Problem>>},
-                           static_cast<int>(warp_segments)};
+                           static_cast<int>(window)};
     int longest = longest_short_segment;
     if (capacity_ > most_unpacked_items && 2 * mean_segment() > shortest_packed_mean) longest = shortest_packed_mean;
     plan.shape.longest_short = mean_segment() > longest ? 0 : smaller(longest, thresholds_.longest_short);
@@ -236,7 +237,7 @@ class sort_planner {
     tables.passes = plan.digits.count + (splits ? levels.count : 0);
     tables.anchors_per_pass = pass_tiles / shape.chain_tiles * most_buckets;
     tables.item_bytes = 2 * digit_states * bytes_of<std::uint32_t>;
-    if constexpr (detail::may_take_levels<Problem, Segments>()) {
+    if constexpr (detail::may_finish_jobs<Problem, Segments>()) {
       const std::int64_t smallest_packs = capacity_ / smaller(least_pack_items, shape.finish_items);
       const std::int64_t full_packs = larger<std::int64_t>(capacity_ / shape.finish_items, levels.finish.blocks);
       const std::int64_t packs = smaller(smallest_packs, full_packs) + 1;
@@ -257,7 +258,7 @@ class sort_planner {
     tables.are_countable = pass_tiles < INT_MAX / 2 && tables.jobs < INT_MAX;
   }
 
-  /// Larger blocks need no more of any table, so this may follow `size_tables`.
+  /// Larger blocks need no more of any table, and `each_segment` uses none, so this may follow `size_tables`.
   void shape_route() {
     if (plan.route == sort_route::each_segment) {
       shape_each_segment();
@@ -310,21 +311,22 @@ class sort_planner {
     if (!layout::stages_all || request_.size_is_on_device || request_.segments > INT_MAX / 2) return false;
     const std::int64_t mean = mean_segment();
     const bool fits = mean <= items_of(lone_grid(most_threads));
-    if (std::is_same_v<Segments, equal_rows> && fits) return true;
+    if (std::is_same_v<Segments, equal_rows> && fits) return mean > shortest_packed_mean;
     if (!layout::spreads || plan.shape.longest_short > 0 || !thresholds_.streams_segments) return false;
-    if (fits && request_.segments <= 2 * finish_blocks * device_.multiprocessors) return true;
-    return request_.digits <= 1 && request_.segments >= least_streamed_segments && mean >= least_streamed_mean;
+    const bool are_few = request_.segments <= 2 * finish_blocks * device_.multiprocessors;
+    if (fits && are_few && capacity_ <= most_unpacked_items) return true;
+    return request_.digits <= 1 && request_.segments >= least_streamed_segments && mean >= least_streamed_mean &&
+           mean <= most_streamed_mean;
   }
 
-  /// Blocks that hold a row, or twice the mean segment. Those of a sort by one digit stream through longer ones.
+  /// Blocks hold a row. For a user's offsets they hold twice the mean, and no less than the usual ones do.
   void shape_each_segment() {
-    const std::int64_t wanted = std::is_same_v<Segments, equal_rows> ? mean_segment() : 2 * mean_segment();
-    const auto threads =
-        static_cast<int>(smaller<std::int64_t>(divide_up<std::int64_t>(wanted, layout::items), most_threads));
-    const bool needs_more_blocks =
-        request_.segments > device_.multiprocessors && request_.digits <= 1 && layout::spreads;
-    looping_grid grid = lone_grid(
-        clamp(round_up(threads, warp_threads), warp_threads, needs_more_blocks ? finish_threads : most_threads));
+    constexpr bool are_rows = std::is_same_v<Segments, equal_rows>;
+    const auto wanted = static_cast<int>(divide_up<std::int64_t>((are_rows ? 1 : 2) * mean_segment(), layout::items));
+    const bool streams_many = layout::spreads && request_.digits <= 1 && request_.segments > device_.multiprocessors;
+    const int threads = clamp(round_up(wanted, warp_threads), are_rows ? warp_threads : finish_threads,
+                              streams_many ? finish_threads : most_threads);
+    looping_grid grid = lone_grid(threads);
     grid.blocks = device_.multiprocessors * (most_threads / grid.threads);
     finish_with(grid);
   }

@@ -50,7 +50,8 @@ CUB_EXT_DEVICE void prefetch_job(Problem& problem, [[maybe_unused]] Segments& se
 
 /// What a launch of the finish does.
 enum class finish_mode : std::uint8_t {
-  each_segment,  ///< One block sorts each of the user's segments whole. No tables are needed.
+  each_segment,  ///< One block sorts each of the user's segments whole, but for those that must borrow.
+  borrowers,     ///< The same for those: long segments that do not lie within the spare buffer. It follows the first.
   level,         ///< Blocks sort a level's jobs, and a sample of each of its long segments.
   last_level,    ///< The same, but no split follows, so one block sorts each long segment whole.
 };
@@ -60,7 +61,7 @@ struct finish_launch {
   bool ends_sort;
   int level;
   bool input_is_apart;  ///< From the output.
-  column_buffer from;   ///< This and the next are for `each_segment`. A level has both in its tables.
+  column_buffer from;   ///< This and the next are for the first two modes. A level has both in its tables.
   unsigned segments;
 };
 
@@ -81,7 +82,10 @@ class finishing_block {
   CUB_EXT_DEVICE finishing_block(Problem& problem, Segments& segments, const sort_work& work,
                                  const finish_launch& launch, const layout& memory)
       : problem_(problem), segments_(segments), work_(work), launch_(launch), memory_(memory) {
-    if (takes_each_segment()) return;
+    if (takes_each_segment()) {
+      if (launch.mode == finish_mode::each_segment && blockIdx.x == 0 && threadIdx.x == 0) work.control->lent_items = 0;
+      return;
+    }
     const level_counts& counts = work.control->levels[launch.level];
     long_segments_ = counts.segments;
     tasks_ = long_segments_ + counts.jobs;
@@ -108,9 +112,7 @@ class finishing_block {
   }
 
  private:
-  CUB_EXT_DEVICE bool takes_each_segment() const {
-    return Segments::exist && launch_.mode == finish_mode::each_segment;
-  }
+  CUB_EXT_DEVICE bool takes_each_segment() const { return Segments::exist && launch_.mode <= finish_mode::borrowers; }
 
   CUB_EXT_DEVICE sort_job job_of(unsigned task) const {
     return takes_each_segment() ? sort_job{task, 1, job_kind::lone} : work_.jobs[task - long_segments_].get();
@@ -136,6 +138,11 @@ class finishing_block {
         const segment_range segment = segments_.at(job.begin);
         tile.begin = segment.begin;
         size = segment.size;
+      }
+      if (takes_each_segment()) {
+        const bool borrows = size > work_.shape.finish_items && !work_.has_spare_for(tile.begin, size);
+        if (borrows != (launch_.mode == finish_mode::borrowers)) return 0;
+        if (!borrows) return size;
       }
       // The user's segments may lie beyond the spare buffer, so they have no place of their own in it.
       const bool needs_spare = !layout::stages_all || size > work_.shape.finish_items;
@@ -182,6 +189,7 @@ class finishing_block {
   /// The last thread asks L2 for the items of the job that the block takes after this one.
   CUB_EXT_DEVICE void prefetch_after(unsigned task) const {
     const unsigned next = task + gridDim.x;
+    if (Segments::exist && launch_.mode == finish_mode::borrowers) return;
     if (threadIdx.x == blockDim.x - 1 && task >= long_segments_ && next < tasks_)
       detail::prefetch_job(problem_, segments_, work_, from_, job_of(next));
   }

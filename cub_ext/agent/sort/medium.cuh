@@ -8,6 +8,7 @@
 // another writes. So no table needs clearing, and no block waits for another.
 #pragma once
 
+#include <cub_ext/agent/bucket/problems/splitters.cuh>
 #include <cub_ext/agent/sort/ranks.cuh>
 #include <cub_ext/agent/tile_sort/sort_tile.cuh>
 
@@ -21,8 +22,7 @@ struct alignas(2 * sizeof(Number)) medium_splitter {
   Number number;
 
   CUB_EXT_DEVICE bool is_passed_by(Number other, unsigned other_position) const {
-    using both = std::conditional_t<sizeof(Number) == 4, std::uint64_t, __uint128_t>;
-    return (both{number} << 32 | position) <= (both{other} << 32 | other_position);
+    return !detail::is_before(other, other_position, number, position);
   }
 };
 
@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(ranking_threads<Problem>)
   const int scaled_rank = rank * work.buckets;
   if (warp_rank() > 0 || rank == 0 || (scaled_rank & (work.samples - 1)) != 0) return;
   const int bucket = scaled_rank >> (__ffs(work.samples) - 1);
-  const int node = (bucket + work.buckets) >> __ffs(bucket);
+  const int node = splitter_tree<typename Problem::order_type>::node_of(bucket - 1, work.buckets);
   const int own = samples.own_index();
   work.splitters[node] = {static_cast<unsigned>(work.sample_position(own, count)), samples[own]};
 }

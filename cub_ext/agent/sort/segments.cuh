@@ -1,4 +1,4 @@
-// A segmented sort's segments, and the packs in which short ones share a block.
+// A segmented sort's segments, and the packs in which several share a block.
 #pragma once
 
 #include <cub_ext/agent/sort/work.cuh>
@@ -58,7 +58,8 @@ CUB_EXT_DEVICE bool is_short(segment_range segment, int longest) {
   return segment.size <= (segment.begin >= 0 ? longest : 0);
 }
 
-/// How many items the segment adds to its pack. A longer one is a job of its own, and so is one before the arrays.
+/// How many items the segment adds to its pack. A short one adds none. A longer one is a job of its own, and so is one
+/// before the arrays.
 CUB_EXT_DEVICE unsigned packed_items(segment_range segment, const sort_shape& shape) {
   const bool is_packed =
       segment.begin >= 0 && segment.size > shape.longest_short && segment.size <= longest_packed(shape);
@@ -70,7 +71,7 @@ CUB_EXT_DEVICE void add_unpacked_segment(const sort_work& work, std::int64_t num
                                          bool has_levels) {
   if (segment.begin >= 0) {
     if (segment.size <= work.shape.finish_items) return work.add_range(0, segment.begin, segment.size);
-    const bool has_spare = !work.owns_spare || segment.size <= work.capacity - segment.begin;
+    const bool has_spare = work.has_spare_for(segment.begin, segment.size);
     if (has_levels && has_spare && work.add_long_segment(0, segment.begin, segment.size)) return;
   }
   work.add_job(0, {number, 1, job_kind::lone});
@@ -112,7 +113,7 @@ __global__ void __launch_bounds__(most_block_threads<Segments::runs_users_code>)
       if (thread == 0 && through[last] > 0) work.add_job(0, {first, last + 1, job_kind::pack});
       continue;
     }
-    // Otherwise a pack has the segments that start in one window of the block's short items.
+    // Otherwise a pack has the segments that start in one window of the block's packed items.
     const unsigned window = work.shape.pack_items - longest_packed(work.shape);
     if (thread > 0 && (thread == 1 ? 0 : through[thread - 2]) / window == before / window) continue;
     const int end =

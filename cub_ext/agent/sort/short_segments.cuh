@@ -3,6 +3,7 @@
 // A warp shares no item and no table with another, so this kernel has no barrier and no protocol between blocks.
 #pragma once
 
+#include <cub_ext/agent/sort/bare_keys.cuh>
 #include <cub_ext/agent/sort/finish_tile.cuh>
 #include <cub_ext/agent/sort/orders/radix.cuh>
 #include <cub_ext/agent/tile_sort/network.cuh>
@@ -22,12 +23,17 @@ struct lane_part {
   lane_group group{0, 1};
 };
 
-/// Deals a warp's segments out to its lanes. It reads their offsets a *window* of 32 at a time.
+/// Deals a warp's segments out to its lanes. It reads their offsets a *window* of up to 32 at a time.
+/// The grid's warps take windows in turn, so that a cluster of longer segments is shared among many.
 template <class Segments>
 class batch_dealer {
  public:
-  CUB_EXT_DEVICE batch_dealer(Segments& segments, std::int64_t first, std::int64_t end, int longest)
-      : segments_(segments), next_(first), end_(end), longest_(longest) {}
+  CUB_EXT_DEVICE batch_dealer(Segments& segments, std::int64_t count, int window, int longest)
+      : segments_(segments),
+        next_(std::int64_t{blockIdx.x} * window),
+        end_(count),
+        window_(window),
+        longest_(longest) {}
 
   bool has_left_any = false;  ///< Whether this lane has met a segment that is not short.
 
@@ -60,8 +66,9 @@ class batch_dealer {
 
  private:
   CUB_EXT_DEVICE void read_window() {
-    const segment_range own = next_ + lane_rank() < end_ ? segments_.at(next_ + lane_rank()) : segment_range{};
-    next_ += warp_threads;
+    const bool exists = lane_rank() < window_ && next_ + lane_rank() < end_;
+    const segment_range own = exists ? segments_.at(next_ + lane_rank()) : segment_range{};
+    next_ += std::int64_t{gridDim.x} * window_;
     begin_ = own.begin;
     size_ = detail::is_short(own, longest_) ? static_cast<unsigned>(own.size) : 0;
     has_left_any |= size_ < own.size;
@@ -91,7 +98,7 @@ class batch_dealer {
 
   Segments& segments_;
   std::int64_t next_, end_;
-  int longest_;
+  int window_, longest_;
   std::int64_t begin_ = 0;  ///< This and the next two are of the lane's segment in the window.
   unsigned size_ = 0;
   unsigned through_ = 0;  ///< How many lanes it and the earlier ones want.
@@ -119,7 +126,6 @@ class batch_sort {
   using memory_type = batch_memory<Problem>;
   static constexpr int slot_bits = 10;
   static constexpr int round_bits = 32 - slot_bits;
-  static constexpr bool may_go_bare = !Problem::has_values && Problem::order_type::is_whole_key && sizeof(key) <= 4;
   static_assert(memory_type::slots < 1 << slot_bits);
 
  public:
@@ -188,7 +194,7 @@ class batch_sort {
   CUB_EXT_DEVICE bool is_quicker_to_count() const {
     const auto steps =
         static_cast<int>(detail::warp_sum<unsigned>(part_.count * (part_.segment_size + counting_overhead)));
-    const int rounds = may_go_bare && problem_.order.ties_are_identical()
+    const int rounds = may_go_bare<Problem> && problem_.order.ties_are_identical()
                            ? 1
                            : divide_up(problem_.order.end_bit - problem_.order.begin_bit, round_bits);
     const int levels = 32 - __clz((longest_ - 1) / lane_entries);
@@ -210,14 +216,11 @@ class batch_sort {
     return differing;
   }
 
-  /// How many of `size` numbers go before the one at `index`. A number and its index are compared as one integer.
+  /// How many of `size` numbers go before the one at `index`.
   static CUB_EXT_DEVICE unsigned count_preceding(const number* others, int size, int index) {
-    using both = std::conditional_t<sizeof(number) == 4, std::uint64_t, __uint128_t>;
     constexpr int batch = 4;
     const number own = others[index];
-    const auto precedes = [&](unsigned step) {
-      return (both{others[step]} << 32 | step) < (both{own} << 32 | static_cast<unsigned>(index));
-    };
+    const auto precedes = [&](unsigned step) { return detail::is_before(others[step], step, own, index); };
     unsigned count = 0;
 #pragma unroll 1
     for (; size >= batch; size -= batch) {
@@ -257,7 +260,7 @@ class batch_sort {
   /// Keys of up to 32 bits that come alone are their own entries, and need one round. That takes keys whose ties are
   /// identical. Returns whether they are, and have been sorted in their slots.
   CUB_EXT_DEVICE bool sort_bare_keys() const {
-    if constexpr (may_go_bare) {
+    if constexpr (may_go_bare<Problem>) {
       if (!problem_.order.ties_are_identical()) return false;
       unsigned entries[lane_entries] = {};
       bool has_negative_zero = false;
@@ -273,7 +276,7 @@ class batch_sort {
         if (exists) memory_.keys[slot].set(problem_.order.key_of(entries[item]));
       });
     }
-    return may_go_bare;
+    return may_go_bare<Problem>;
   }
 
   /// A network sorts a 32-bit entry for each item: some bits of its key, above its slot in the order so far. That is
@@ -356,7 +359,7 @@ CUB_EXT_DEVICE void sort_tiny_segment(Problem& problem, buffer_place from, int s
     ranks[later] = later;
 #pragma unroll
     for (int earlier = 0; earlier < later; ++earlier) {
-      const int exchanges = (later < size) & problem.order(keys[later].get(), keys[earlier].get()) ? 1 : 0;
+      const int exchanges = later < size && problem.order(keys[later].get(), keys[earlier].get()) ? 1 : 0;
       ranks[later] -= exchanges;
       ranks[earlier] += exchanges;
     }
@@ -367,7 +370,7 @@ CUB_EXT_DEVICE void sort_tiny_segment(Problem& problem, buffer_place from, int s
 
 struct short_segments_launch {
   int longest;
-  int warp_segments;  ///< How many neighbouring segments a warp takes at a time.
+  int window;
   column_buffer from;
   unsigned* has_longer;  ///< Is set if any segment is left. Null if none can be, and this kernel ends the sort.
 };
@@ -378,20 +381,16 @@ __global__ void CUB_EXT_BOUNDS(2 * warp_threads, short_segment_warps / 2)
     short_segments_kernel(Problem problem, Segments segments, Count count, short_segments_launch launch) {
   follow_previous_kernel(/*is_last=*/launch.has_longer == nullptr);
   auto& memory = *reinterpret_cast<batch_memory<Problem>*>(dynamic_shared());
-  const std::int64_t total = count.get();
-  const std::int64_t share = launch.warp_segments;
   const auto sort_tiny = [&](std::int64_t position, int size) {
     detail::sort_tiny_segment(problem, {launch.from, position}, size);
   };
-  for (std::int64_t first = blockIdx.x * share; first < total; first += gridDim.x * share) {
-    batch_dealer<Segments> dealer(segments, first, smaller(first + share, total), launch.longest);
-    while (true) {
-      const lane_part part = dealer.next_batch(sort_tiny);
-      if (__all_sync(all_lanes, part.count == 0)) break;
-      batch_sort<Problem>(problem, memory, part).run(launch.from);
-    }
-    if (dealer.has_left_any && launch.has_longer != nullptr) detail::store_relaxed(launch.has_longer, 1U);
+  batch_dealer<Segments> dealer(segments, count.get(), launch.window, launch.longest);
+  while (true) {
+    const lane_part part = dealer.next_batch(sort_tiny);
+    if (__all_sync(all_lanes, part.count == 0)) break;
+    batch_sort<Problem>(problem, memory, part).run(launch.from);
   }
+  if (dealer.has_left_any && launch.has_longer != nullptr) detail::store_relaxed(launch.has_longer, 1U);
 }
 
 CUB_EXT_DETAIL_END

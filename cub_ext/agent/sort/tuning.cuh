@@ -118,10 +118,11 @@ inline constexpr int counting_overhead = 12;
 CUB_EXT_HOST_DEVICE constexpr int counting_step_cost(int number_bytes) { return number_bytes / 2 + 1; }
 CUB_EXT_HOST_DEVICE constexpr int network_round_cost(int levels) { return 12500 + 5000 * levels; }
 
-/// A sort of few segments gives each a block, if its mean fits one: that takes two launches in place of seven. So does
-/// a sort by one digit of at least this many segments, if their mean has this many items.
+/// A sort of up to `most_unpacked_items` in few segments gives each a block, if its mean fits one: that takes two
+/// launches in place of seven. So does a sort by one digit of at least this many segments, if their mean lies within
+/// these bounds.
 inline constexpr int least_streamed_segments = 32;
-inline constexpr int least_streamed_mean = 1400;
+inline constexpr int least_streamed_mean = 1400, most_streamed_mean = 65536;
 
 // ---- Small and medium sorts of numbers.
 

@@ -20,7 +20,7 @@ inline constexpr int most_levels = 12;
 enum class job_kind : std::uint8_t {
   sort,  ///< A range of items.
   copy,  ///< A range whose keys are all equal.
-  pack,  ///< A range of a segmented sort's segments, of which the short ones count.
+  pack,  ///< A range of a segmented sort's segments, of which those with `packed_items` count.
   lone,  ///< One segment, by its number, for which the tables have no place. One block sorts it, however long it is.
 };
 
@@ -167,9 +167,14 @@ struct sort_work {
           {begin + index * piece, static_cast<int>(smaller(piece, size - index * piece)), job_kind::copy});
   }
 
+  /// Whether a segment's own positions lie in the spare buffer.
+  CUB_EXT_DEVICE bool has_spare_for(std::int64_t begin, std::int64_t size) const {
+    return !owns_spare || (begin >= 0 && size <= capacity - begin);
+  }
+
   /// Lends the block `size` items of the spare buffer that the sort owns, or traps. Returns where they begin.
   ///
-  /// Invariant: only the first level's finish borrows, and none of its blocks uses the spare buffer in another way.
+  /// Invariant: only one finish of a sort borrows, and none of its blocks uses the spare buffer in another way.
   CUB_EXT_DEVICE std::int64_t borrow_spare(std::int64_t size, std::int64_t& broadcast) const {
     if (threadIdx.x == 0) {
       broadcast = static_cast<std::int64_t>(atomicAdd(&control->lent_items, static_cast<unsigned long long>(size)));

@@ -39,7 +39,7 @@ struct tile_contract {
   /// Whether the `later` of two keys goes before the `earlier`. Their places follow.
   CUB_EXT_REQUIRE_MEMBER(Tile, bool, operator()(later, earlier, place, place));
   /// So many `threads` write the sorted places from one up to another. A place has `key_at(place)`, which came from
-  /// `index_at(place)`. A tile may be written in parts, and a part more than once: the last write is right.
+  /// `index_at(place)`. A tile may be written in parts.
   CUB_EXT_REQUIRE_MEMBER(Tile, void, write(place, place, rank, threads, key_at, index_at));
 };
 

@@ -35,6 +35,13 @@ CUB_EXT_DEVICE int digits_over(Number bits) {
   return digits;
 }
 
+/// The stable order of two numbers that have these places. One comparison of wide integers has no branch.
+template <class Number>
+CUB_EXT_DEVICE bool is_before(Number number, unsigned place, Number other, unsigned other_place) {
+  using both = std::conditional_t<sizeof(Number) == 4, std::uint64_t, __uint128_t>;
+  return (both{number} << 32 | place) < (both{other} << 32 | other_place);
+}
+
 template <class Number>
 struct number_range {
   Number least, greatest;

@@ -37,7 +37,7 @@ class sort_history {
 };
 
 /// Loads, sorts and writes the tile. The whole block calls this, and may use its memory again afterwards. Where keys
-/// are numbers, every thread calls `near_the_end()` when no more loads are under way, once or twice.
+/// are numbers, every thread calls `near_the_end()` when no more loads are under way.
 ///
 /// Returns false, having written nothing, the first time that a block finds its comparator inconsistent. The caller
 /// then calls it again. A loop in here would cost a kernel some 100 bytes of spilled registers.
