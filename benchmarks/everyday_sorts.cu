@@ -18,7 +18,7 @@ namespace {
 using namespace bench;
 
 template <class Key>
-struct below {
+struct random_below {
   std::uint64_t limit;
   int stream = 0;
   __device__ Key operator()(std::int64_t index) const { return random_bits(random_bits(index) + stream) % limit; }
@@ -52,8 +52,8 @@ void zipped_pairs(int size) {
             exactly(0),
             timing::compute};
   timed.restore = [&] {
-    fill(rows, below<int>{side, 0});
-    fill(columns, below<int>{side, 1});
+    fill(rows, random_below<int>{side, 0});
+    fill(columns, random_below<int>{side, 1});
     fill(values, position{});
   };
   measure(timed);
@@ -99,13 +99,13 @@ void equal_rows(int length, int size) {
 void bench::run_all() {
   for (const int size : {30000, 100000, 400000, 1000000}) {
     pairs<std::uint32_t>("u32, uniform", size, keys::uniform);
-    pairs<std::uint32_t>("u32, 100 values", size, below<std::uint32_t>{100});
+    pairs<std::uint32_t>("u32, 100 values", size, random_below<std::uint32_t>{100});
     pairs<float>("f32, log-normal", size, log_normal{});
     pairs<std::uint64_t>("u64, uniform", size, keys::uniform);
   }
   for (const int size : {400000, 2500000, 20000000}) {
-    pairs<std::uint32_t>("u32, 18 bits", size, below<std::uint32_t>{1 << 18});
-    pairs<std::uint32_t>("u32, 22 bits", size, below<std::uint32_t>{1 << 22});
+    pairs<std::uint32_t>("u32, 18 bits", size, random_below<std::uint32_t>{1 << 18});
+    pairs<std::uint32_t>("u32, 22 bits", size, random_below<std::uint32_t>{1 << 22});
     zipped_pairs(size);
     rows_by_score(size);
   }

@@ -96,11 +96,12 @@ class sort_launch {
   /// Only the kernels of the routes that the types allow are compiled.
   template <class Size>
   cudaError_t follow_route(Size size, sort_start start) const {
-    if constexpr (!Size::is_on_device && !has_staged_numbers<Problem>) {
+    if constexpr (finish_layout<Problem, Segments>::spreads) {
+      if (plan_.route == sort_route::ranks) return run_ranks(size, start);
+    } else if constexpr (!Size::is_on_device) {
       if (plan_.route == sort_route::runs) return run_runs(start.buffer);
     }
-    if constexpr (!Segments::exist && has_staged_numbers<Problem>) {
-      if (plan_.route == sort_route::ranks) return run_ranks(size, start);
+    if constexpr (has_staged_numbers<Problem>) {
       if (plan_.route == sort_route::medium) {
         medium_work_of<Problem> work = medium_work_;
         work.from = start.buffer;
@@ -162,16 +163,14 @@ class sort_launch {
     column_buffer buffer = runs.merges % 2 == 0 ? column_buffer::output : column_buffer::spare;
     CUB_EXT_TRY(detail::launch(sort_runs_kernel<Problem>, runs.grid.on(stream_), problem_, start, buffer, size,
                                runs.items, /*ends_sort=*/runs.merges == 0));
-    if constexpr (!finish_layout<Problem, Segments>::spreads) {
-      for (int merge = 0; merge < runs.merges; ++merge) {
-        const int run = runs.items << merge;
-        const int tiles_each = divide_up(2 * run, merged_run_items);
-        const bool ends_sort = merge == runs.merges - 1;
-        const looping_grid merging{divide_up(size, 2 * run) * tiles_each, most_buckets, bytes_of<merge_runs_memory>};
-        CUB_EXT_TRY(detail::launch(merge_runs_kernel<Problem>, merging.on(stream_), problem_, buffer, size, run,
-                                   tiles_each, ends_sort));
-        buffer = next_buffer(buffer);
-      }
+    for (int merge = 0; merge < runs.merges; ++merge) {
+      const int run = runs.items << merge;
+      const int tiles_each = divide_up(2 * run, merged_run_items);
+      const bool ends_sort = merge == runs.merges - 1;
+      const looping_grid merging{divide_up(size, 2 * run) * tiles_each, most_buckets, bytes_of<merge_runs_memory>};
+      CUB_EXT_TRY(detail::launch(merge_runs_kernel<Problem>, merging.on(stream_), problem_, buffer, size, run,
+                                 tiles_each, ends_sort));
+      buffer = next_buffer(buffer);
     }
     return cudaSuccess;
   }

@@ -200,14 +200,13 @@ class sort_planner {
   sort_route choose_route() const {
     if (Segments::exist && request_.longest <= plan.shape.longest_short) return sort_route::short_segments;
     if constexpr (Segments::exist) return suits_a_block_each() ? sort_route::each_segment : sort_route::levels;
-    if constexpr (has_staged_numbers<Problem>) {
+    if constexpr (layout::spreads) {
       if (capacity_ <= smaller(detail::most_ranked_numbers<Problem>(device_), thresholds_.ranked_items))
         return sort_route::ranks;
       const int most_passes = capacity_ < least_two_pass_items ? 1 : 2;
       if (plan.medium.buckets > 0 && request_.digits > most_passes) return sort_route::medium;
     }
     if constexpr (may_take_digits<Problem, Segments>) {
-      if (layout::spreads && fits_runs()) return sort_route::runs;
       if (samples_digits()) return sort_route::sampled_digits;
       if (!is_wide()) {
         const bool may_finish =
@@ -263,8 +262,7 @@ class sort_planner {
     if (plan.route == sort_route::each_segment) {
       shape_each_segment();
     } else if (plan.route == sort_route::ranks) {
-      if constexpr (has_staged_numbers<Problem>)
-        plan.ranking = detail::ranking_grid<Problem>(static_cast<int>(capacity_), device_);
+      if constexpr (layout::spreads) plan.ranking = detail::ranking_grid<Problem>(static_cast<int>(capacity_), device_);
     } else if (plan.route == sort_route::runs) {
       shape_runs();
     } else if (plan.route == sort_route::digits_or_buckets) {
@@ -297,11 +295,8 @@ class sort_planner {
     }
   }
 
-  /// Keys that spread make only one run.
   bool fits_runs() const {
-    if (request_.size_is_on_device || has_staged_numbers<Problem>) return false;
-    if (!layout::spreads) return capacity_ <= thresholds_.merged_items;
-    return capacity_ <= smaller(items_of(lone_grid(most_threads)), most_lone_unstaged_items);
+    return !layout::spreads && !request_.size_is_on_device && capacity_ <= thresholds_.merged_items;
   }
 
   std::int64_t mean_segment() const { return divide_up(capacity_, larger<std::int64_t>(request_.segments, 1)); }
@@ -346,7 +341,7 @@ class sort_planner {
   void shape_runs() {
     const auto size = static_cast<int>(capacity_);
     const int wanted = layout::stages_all ? most_lone_merge_items : larger(size / unstaged_runs, least_unstaged_run);
-    const int longest = layout::spreads ? size : smaller(items_of(lone_grid(most_run_threads<Problem>)), wanted);
+    const int longest = smaller(items_of(lone_grid(most_run_threads<Problem>)), wanted);
     run_plan& runs = plan.runs;
     while (longest << runs.merges < size) ++runs.merges;
     const int threads = larger(divide_up(divide_up(size, 1 << runs.merges), layout::items), 1);

@@ -219,10 +219,9 @@ __global__ void __launch_bounds__((most_finish_threads<Problem, Segments>))
 
 /// A block that merges a run needs few threads, and is quicker with more registers for each.
 template <class Problem, class Layout = finish_layout<Problem, no_segments>>
-inline constexpr int most_run_threads =
-    smaller(Problem::most_threads, Layout::items > 7 && !Layout::spreads ? 384 : 1024);
+inline constexpr int most_run_threads = smaller(Problem::most_threads, Layout::items > 7 ? 384 : 1024);
 
-/// Each block sorts one run of a small sort.
+/// Each block sorts one run of a small sort by comparisons.
 template <class Problem>
 __global__ void __launch_bounds__(most_run_threads<Problem>, 1)
     sort_runs_kernel(Problem problem, column_buffer from, column_buffer to, int size, int run, bool ends_sort) {

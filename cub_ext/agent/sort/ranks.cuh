@@ -102,10 +102,11 @@ __global__ void __launch_bounds__(ranking_threads<Problem>)
   const bool moves_item = warp_rank() == 0 && own < count;
   const auto keys = detail::view_of(problem.keys, from);
   uninitialized<typename Problem::key> key{};
-  [[maybe_unused]] uninitialized<typename Problem::value> value{};
+  constexpr bool holds_value = Problem::values_type::staged_bytes > 0;
+  [[maybe_unused]] uninitialized<std::conditional_t<holds_value, typename Problem::value, no_values>> value{};
   if (moves_item) {
     key.set(keys[own]);
-    if constexpr (Problem::has_values) value.set(detail::view_of(problem.values, from)[own]);
+    if constexpr (holds_value) value.set(detail::view_of(problem.values, from)[own]);
   }
 
   shared_carver carver{dynamic_shared()};
@@ -113,7 +114,11 @@ __global__ void __launch_bounds__(ranking_threads<Problem>)
       ranker_of<Problem>(carver, count).rank([&](int index) { return problem.order.project(keys[index]); });
   if (!moves_item) return;
   detail::view_of(problem.keys, column_buffer::output).write(rank, key.get());
-  if constexpr (Problem::has_values) detail::view_of(problem.values, column_buffer::output).write(rank, value.get());
+  if constexpr (holds_value) {
+    detail::view_of(problem.values, column_buffer::output).write(rank, value.get());
+  } else if constexpr (Problem::has_values) {
+    detail::view_of(problem.values, column_buffer::output).write(rank, detail::view_of(problem.values, from)[own]);
+  }
 }
 
 /// Comes before that if the items are not apart. Each thread copies one to the spare buffer.

@@ -53,10 +53,7 @@ inline constexpr int most_lone_merge_items = 4096;
 inline constexpr int most_merged_items = 100000;
 
 // Items that are not staged move slowly through one multiprocessor, so small sorts share them out among blocks. On an
-// H100, sorts of 3,000 to 10,000 such items take 2 to 4 times as long without the next three numbers.
-
-/// One block alone sorts at most this many numbers whose values are not staged.
-inline constexpr int most_lone_unstaged_items = 2048;
+// H100, sorts of 3,000 to 10,000 such items take 2 to 4 times as long without the next two numbers.
 
 /// A sort by a comparator cuts items that are not staged into about this many runs.
 inline constexpr int unstaged_runs = 32;
