@@ -203,3 +203,24 @@ TEST_CASE("A radix sort's outputs may overlap its inputs in any way", "[aliasing
     require_front(arrays, expected);
   });
 }
+
+TEST_CASE("Wide values may lie where a radix sort writes its keys", "[aliasing]") {
+  using wide = record<word, 9>;
+  constexpr std::size_t words_each = sizeof(wide) / sizeof(word);
+  draw random(6);
+  const std::size_t size = GENERATE(1, 700, 9000);
+  const std::vector<word> memory = random.items<word>((words_each + 1) * size);
+  const device_buffer<word> arrays(memory);
+
+  // The keys come first and the values after them. In the output, the two have changed places.
+  word* const start = arrays.data();
+  RUN(DeviceRadixSort::SortPairs, start, start + words_each * size, reinterpret_cast<wide*>(start + size),
+      reinterpret_cast<wide*>(start), size);
+  std::vector<word> expected(memory.size());
+  const auto order = stable_order(size, [&](std::size_t a, std::size_t b) { return memory[a] < memory[b]; });
+  for (std::size_t rank = 0; rank < size; ++rank) {
+    expected[words_each * size + rank] = memory[order[rank]];
+    std::copy_n(&memory[size + order[rank] * words_each], words_each, &expected[rank * words_each]);
+  }
+  require_front(arrays, expected);
+}

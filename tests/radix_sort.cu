@@ -115,6 +115,7 @@ using long_pairs = kind<std::int64_t, std::uint32_t>;
 using doubles = kind<double>;
 using wide_keys = kind<__int128_t>;
 using wide_values = kind<std::int8_t, record<std::uint32_t, 25>>;
+using gathered_values = kind<float, record<std::uint8_t, 37>>;
 
 /// Segments of every length, with gaps, in any order. Some are reversed.
 struct random_segments {
@@ -140,7 +141,7 @@ struct random_segments {
 }  // namespace
 
 TEMPLATE_TEST_CASE("Radix sorts are stable in every form, direction and range of bits", "[radix_sort]", floats, halves,
-                   float_pairs, long_pairs, doubles, wide_keys, wide_values) {
+                   float_pairs, long_pairs, doubles, wide_keys, wide_values, gathered_values) {
   for_each_draw([](draw& random) {
     check_radix_sort<typename TestType::key, typename TestType::value>(
         random, sort_size(random, std::is_same_v<TestType, wide_values> ? 100 : 8));
