@@ -19,7 +19,7 @@ void test::list_sorts(std::vector<listed_call>& calls) {
   LIST_CALL(more, largest, DeviceRadixSort::SortPairsDescending, as_wide(on.items), as_wide(on.first), on.small,
             on.second, wide_count(size), 0, 64);
   LIST_CALL(more, largest, DeviceRadixSort::SortBy, on.items, on.first, size, cuda::std::negate<std::uint32_t>{});
-  LIST_CALL(more, largest, DeviceSegmentedSort::SortKeys, on.items, on.first, size / 40, 40);
+  LIST_CALL(more, largest, DeviceSegmentedSort::SortKeys, on.items, on.first, size < 0 ? size : size / 40, 40);
   LIST_CALL(more, largest, DeviceMergeSort::SortKeys, on.data, size, ascending{});
   LIST_CALL(more, largest, DeviceSegmentedSort::SortKeys, on.items, on.first, size, rows_in(size), on.offsets,
             on.offsets + 1);
