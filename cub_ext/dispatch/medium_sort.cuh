@@ -108,7 +108,7 @@ cudaError_t launch_medium_sort(const medium_plan& plan, const Problem& problem, 
   // All blocks must draw the same sample, so the seed comes from the host.
   std::uint64_t secret = 0;
   CUB_EXT_TRY(get_secret(secret));
-  work.seed = static_cast<unsigned>(noise_of(secret + size.capacity) >> 32);
+  work.seed = static_cast<unsigned>(detail::noise_of(secret + size.capacity) >> 32);
   work.buckets = plan.buckets;
   work.samples = plan.samples;
   work.tile_items = plan.tile_items;

@@ -55,15 +55,15 @@ CUB_EXT_DEVICE void order_and_load(Items& items, warp_rows own, const scatter_ti
   const unsigned earlier_lanes = (1U << lane_rank()) - 1;
   const warp_rows coming = detail::rows_of<Items>(next);
   const auto load = items.start_loads(next, coming);
-  int equal_lanes = 0;
+  int equal_neighbours = 0;
   items.forget_buckets();
 #pragma unroll
-  for (int row = 0; row < row_batch - 1; ++row) {
-    const unsigned other = __shfl_up_sync(all_lanes, items.bucket_of_row(row), compared_lane_distance);
-    equal_lanes += __popc(__ballot_sync(all_lanes, items.bucket_of_row(row) == other) >> compared_lane_distance);
-  }
+  for (int row = 0; row < row_batch - 1; ++row)
+    equal_neighbours += __popc(
+        __ballot_sync(all_lanes, items.bucket_of_row(row) == __shfl_up_sync(all_lanes, items.bucket_of_row(row), 1)) >>
+        1);
   // Padding must come last, and no check would see it.
-  const int first_matched_row = equal_lanes >= least_equal_lanes ? 0 : own.in_warp() / warp_threads;
+  const int first_matched_row = equal_neighbours >= least_equal_neighbours ? 0 : own.in_warp() / warp_threads;
   detail::for_each_batch<Items::budget.rows>(larger(own.padded_rows, coming.padded_rows), [&](int first, int last) {
     unsigned places[row_batch] = {};
     const auto for_each_step = [&](auto body) {

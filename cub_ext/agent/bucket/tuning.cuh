@@ -62,10 +62,8 @@ constexpr int bounded_scatter_threads(scatter_budget budget, bool is_guest, int 
 /// Earlier tiles whose states are read at once.
 inline constexpr int lookback_window = 8;
 
-/// With this many lanes of three rows in the bucket of the lane that is so far before them, matching is quicker than
-/// atomics. Short runs must not count: they leave a row many buckets, and a match takes time for each.
-inline constexpr int least_equal_lanes = 17;
-inline constexpr int compared_lane_distance = 5;
+/// With this many lanes of three rows in the bucket of their neighbour, matching is quicker than atomics.
+inline constexpr int least_equal_neighbours = 20;
 
 /// The kernel that counts the buckets of a lone pass: its block, and how many items a thread has in flight.
 inline constexpr int bucket_count_threads = 256, bucket_count_batch = 8;

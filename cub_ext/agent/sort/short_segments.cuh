@@ -108,12 +108,12 @@ class batch_dealer {
 /// A batch's items lie end to end, in *slots*. A spare slot after every 32 keeps the lanes' parts in different banks.
 template <class Problem>
 struct batch_memory {
-  static constexpr int slots = batch_items + batch_items / warp_threads;
+  static constexpr int slot_count = batch_items + batch_items / warp_threads;
 
-  uninitialized<typename Problem::key> keys[slots];
-  uninitialized<typename Problem::value> values[Problem::has_values ? slots : 1];
-  typename Problem::order_type::projection numbers[slots];
-  std::uint16_t origins[slots];  ///< For each slot of the order so far, the slot of its item.
+  uninitialized<typename Problem::key> keys[slot_count];
+  uninitialized<typename Problem::value> values[Problem::has_values ? slot_count : 1];
+  typename Problem::order_type::projection numbers[slot_count];
+  std::uint16_t origins[slot_count];  ///< For each slot of the order so far, the slot of its item.
 
   static CUB_EXT_DEVICE unsigned slot_of(unsigned place) { return place + place / warp_threads; }
 };
@@ -126,7 +126,7 @@ class batch_sort {
   using memory_type = batch_memory<Problem>;
   static constexpr int slot_bits = 10;
   static constexpr int round_bits = 32 - slot_bits;
-  static_assert(memory_type::slots < 1 << slot_bits);
+  static_assert(memory_type::slot_count < 1 << slot_bits);
 
  public:
   CUB_EXT_DEVICE batch_sort(Problem& problem, memory_type& memory, lane_part part)
@@ -177,10 +177,10 @@ class batch_sort {
   CUB_EXT_DEVICE void load(column_buffer from) const {
     for_each_stretch([&](std::int64_t position, int first, int count) {
       const unsigned own_slot = memory_type::slot_of(first + lane_rank());
-      const auto stage = [&](auto& column, auto* slots) {
+      const auto stage = [&](auto& column, auto* items) {
         detail::view_of(column, from, position + lane_rank())
             .stage(
-                0, count - lane_rank(), [&](int step) { return slots + own_slot + memory_type::slot_of(step); },
+                0, count - lane_rank(), [&](int step) { return items + own_slot + memory_type::slot_of(step); },
                 [](int step) { return step; });
       };
       stage(problem_.keys, memory_.keys);
@@ -198,7 +198,7 @@ class batch_sort {
                            ? 1
                            : divide_up(problem_.order.end_bit - problem_.order.begin_bit, round_bits);
     const int levels = 32 - __clz((longest_ - 1) / lane_entries);
-    return steps * counting_step_cost(bytes_of<number>) < rounds * network_round_cost(levels);
+    return steps * detail::counting_step_cost(bytes_of<number>) < rounds * network_round_cost(levels);
   }
 
   /// Fills in the `numbers`, at `index_of(place)`. Returns the bits in which this lane's differ from the first.
