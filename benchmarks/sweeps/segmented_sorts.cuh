@@ -42,9 +42,9 @@ void sweep_segments(const std::string& prefix, const segment_list& list) {
 template <class Key, bool HasValues>
 void sweep_segmented_sort(const std::string& type) {
   for (const int items : {250000, 8000000}) {
+    const std::string prefix = "segments/" + type + "/" + std::to_string(items) + "/";
     const auto sweep = [&](const std::string& lengths, int mean, auto length) {
-      sweep_segments<Key, HasValues>("segments/" + type + "/" + std::to_string(items) + "/" + lengths + "/",
-                                     segment_list(items / mean, length));
+      sweep_segments<Key, HasValues>(prefix + lengths + "/", segment_list(items / mean, length));
     };
     for (const int length : {2, 5, 16, 17, 32, 64, 128, 260, 520, 1500, 4096, 6000, 32000})
       sweep("all " + std::to_string(length), length, one_length{length});

@@ -35,9 +35,8 @@ struct medium_plan {
 };
 
 /// The most shared memory that its kernels need beside that of a block's sort.
-template <class Problem>
-inline constexpr int medium_table_bytes =
-    larger(bytes_of<bucket_runs>, most_buckets* bytes_of<typename ordering_memory<Problem>::splitter>);
+template <class Problem, class Splitter = typename ordering_memory<Problem>::splitter>
+inline constexpr int medium_table_bytes = larger<int>(sizeof(bucket_runs), sizeof(Splitter) * most_buckets);
 
 /// The size of `medium_work::starts` for this capacity or any less, if a block holds `most_items`.
 inline std::int64_t most_medium_starts(std::int64_t capacity, int most_items) {

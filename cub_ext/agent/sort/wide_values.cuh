@@ -7,10 +7,10 @@
 CUB_EXT_DETAIL_BEGIN
 
 /// The keys' spare buffer must be able to hold the positions at the end.
-template <class Problem, class Value = typename Problem::value>
+template <class Problem, class Value = typename Problem::value, class Key = typename Problem::key>
 inline constexpr bool gathers_values =
     Problem::has_values && finish_layout<Problem, no_segments>::spreads && !is_staged<Value> && moves_as_bytes<Value> &&
-    alignof(typename Problem::key) >= alignof(std::uint32_t);
+    alignof(Key) >= alignof(std::uint32_t);
 
 struct numbering {
   std::uint32_t* positions;
