@@ -83,14 +83,13 @@ medium_plan plan_medium_sort(std::int64_t capacity, int most_threads, const devi
   const int for_all_multiprocessors = larger(divide_up(size, device.multiprocessors), least_medium_tile);
   plan.tile_items =
       smaller(round_up(larger(for_all_multiprocessors, divide_up(size, most_tiles)), warp_threads), most_items);
-  const auto threads_for = [&](int wanted, int least) {
-    return smaller(larger(round_up(wanted, warp_threads), least), most_threads);
+  const auto threads_for = [&](int wanted) {
+    return smaller(larger(round_up(wanted, warp_threads), least_medium_threads), most_threads);
   };
   plan.is_quick = detail::bucket_size_at(thresholds.bucket_deviations, size, plan) <= most_threads * quick_tile_items;
   const auto fullest = static_cast<int>(detail::bucket_size_at(thresholds.bucket_deviations + 1, size, plan));
-  const int ordering = threads_for(divide_up(plan.tile_items, quick_tile_items), least_medium_threads);
-  const int collecting =
-      threads_for(divide_up(fullest, plan.is_quick ? quick_tile_items : items), least_medium_threads);
+  const int ordering = threads_for(divide_up(plan.tile_items, quick_tile_items));
+  const int collecting = threads_for(divide_up(fullest, plan.is_quick ? quick_tile_items : items));
   const int collecting_bytes = plan.is_quick ? detail::carved_bytes<collecting_memory<Problem, true>>(collecting)
                                              : detail::carved_bytes<collecting_memory<Problem, false>>(collecting);
   plan.sampling = detail::ranking_grid<Problem>(plan.samples, device);

@@ -92,8 +92,8 @@ constexpr double most_fullness_for_large_blocks(int key_bytes) { return key_byte
 /// Up to this length, one warp can sort a segment.
 inline constexpr int longest_short_segment = 512;
 
-/// Beyond this length a pack is quicker, if there are enough such segments to fill it. So where the mean is longer, no
-/// segment is short, and where it is over half as long, only those up to this length are.
+/// Beyond this length a pack is quicker, if there are enough such segments to fill it. So in a large sort whose mean is
+/// over half as long, only segments up to this length are short, and none is if the mean is longer still.
 inline constexpr int shortest_packed_mean = 256;
 
 /// A sort of up to this many items is mostly latency, and a warp has less of that than a pack.
