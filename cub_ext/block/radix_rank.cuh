@@ -40,43 +40,6 @@ CUB_EXT_DEVICE int count_among_peers(std::uint16_t& counter, unsigned peers, int
   return seen;
 }
 
-/// One warp, of so many `Lanes`, replaces each count with the sum of those of all smaller digits, and of the same digit
-/// in earlier warps. Each lane takes a vector of digits, so only a block of less than a warp needs several turns.
-template <int Lanes>
-CUB_EXT_DEVICE void counts_to_offsets(digit_counters* counters, int warps, int lane) {
-  // Unrolling further holds so many counters in registers that fewer blocks fit.
-  [[maybe_unused]] constexpr int warps_at_once = 4;
-  unsigned earlier_turns = 0;
-  for (int first = 0; first < counter_vectors; first += Lanes) {
-    const int mine = first + lane;
-    const bool exists = counter_vectors % Lanes == 0 || mine < counter_vectors;
-    counter_vector totals{};
-#pragma unroll warps_at_once
-    for (int warp = 0; exists && warp < warps; ++warp) totals.add(counters[warp].vectors[mine]);
-
-    unsigned starts[4];
-#pragma unroll
-    for (int pair = 0; pair < 4; ++pair) starts[pair] = (totals.pairs[pair] & 0xffff) + (totals.pairs[pair] >> 16);
-    unsigned this_turn = 0;
-    cuda::std::plus<> plus;
-    detail::scan_in_warp<false, Lanes>(lane, starts, plus, earlier_turns,
-                                       Lanes < counter_vectors ? &this_turn : nullptr);
-    earlier_turns += this_turn;
-
-    counter_vector offsets;
-#pragma unroll
-    for (int pair = 0; pair < 4; ++pair) {
-      offsets.pairs[pair] = starts[pair] + ((starts[pair] + totals.pairs[pair]) << 16);
-    }
-#pragma unroll warps_at_once
-    for (int warp = 0; exists && warp < warps; ++warp) {
-      const counter_vector counts = counters[warp].vectors[mine];
-      counters[warp].vectors[mine] = offsets;
-      offsets.add(counts);
-    }
-  }
-}
-
 /// The pass of a block whose size is a constant.
 template <int Threads>
 class radix_ranker {
@@ -97,7 +60,7 @@ class radix_ranker {
           counters[digits[item]], detail::matching_lanes<ranked_digit_bits>(digits[item], lanes), thread.lane());
     }
     __syncthreads();
-    if (thread.warp() == 0) detail::counts_to_offsets<smaller(Threads, warp_threads)>(counters_, warps, thread.lane());
+    if (thread.warp() == 0) counts_to_offsets(thread.lane());
     __syncthreads();
 #pragma unroll
     for (int item = 0; item < Items; ++item) ranks[item] += counters[digits[item]] - 1;
@@ -105,6 +68,43 @@ class radix_ranker {
 
  private:
   static constexpr int warps = block_thread<Threads>::warps;
+  static constexpr int scanners = smaller(Threads, warp_threads);
+  /// Unrolling further holds so many counters in registers that fewer blocks fit.
+  static constexpr int warps_at_once = 4;
+
+  /// One warp replaces each count with the sum of those of all smaller digits, and of the same digit in earlier warps.
+  /// Each lane takes a vector of digits, so only a block of less than a warp needs several turns.
+  CUB_EXT_DEVICE void counts_to_offsets(int lane) {
+    unsigned earlier_turns = 0;
+    for (int first = 0; first < counter_vectors; first += scanners) {
+      const int mine = first + lane;
+      const bool exists = counter_vectors % scanners == 0 || mine < counter_vectors;
+      counter_vector totals{};
+#pragma unroll warps_at_once
+      for (int warp = 0; exists && warp < warps; ++warp) totals.add(counters_[warp].vectors[mine]);
+
+      unsigned starts[4];
+#pragma unroll
+      for (int pair = 0; pair < 4; ++pair) starts[pair] = (totals.pairs[pair] & 0xffff) + (totals.pairs[pair] >> 16);
+      unsigned this_turn = 0;
+      cuda::std::plus<> plus;
+      detail::scan_in_warp<false, scanners>(lane, starts, plus, earlier_turns,
+                                            scanners < counter_vectors ? &this_turn : nullptr);
+      earlier_turns += this_turn;
+
+      counter_vector offsets;
+#pragma unroll
+      for (int pair = 0; pair < 4; ++pair) {
+        offsets.pairs[pair] = starts[pair] + ((starts[pair] + totals.pairs[pair]) << 16);
+      }
+#pragma unroll warps_at_once
+      for (int warp = 0; exists && warp < warps; ++warp) {
+        const counter_vector counts = counters_[warp].vectors[mine];
+        counters_[warp].vectors[mine] = offsets;
+        offsets.add(counts);
+      }
+    }
+  }
 
   digit_counters counters_[warps];
 };
