@@ -25,9 +25,11 @@
 #include <cub_ext/device/device_merge_sort.cuh>
 #include <cub_ext/device/device_partition.cuh>
 #include <cub_ext/device/device_radix_sort.cuh>
+#include <cub_ext/device/device_rank.cuh>
 #include <cub_ext/device/device_reduce.cuh>
 #include <cub_ext/device/device_run_length_encode.cuh>
 #include <cub_ext/device/device_scan.cuh>
+#include <cub_ext/device/device_segmented_rank.cuh>
 #include <cub_ext/device/device_segmented_reduce.cuh>
 #include <cub_ext/device/device_segmented_scan.cuh>
 #include <cub_ext/device/device_segmented_sort.cuh>

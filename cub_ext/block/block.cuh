@@ -14,6 +14,7 @@
 #include <cub_ext/block/block_scan.cuh>
 #include <cub_ext/block/block_shuffle.cuh>
 #include <cub_ext/block/block_store.cuh>
+#include <cub_ext/block/block_top_k.cuh>
 #include <cub_ext/warp/warp_exchange.cuh>
 #include <cub_ext/warp/warp_load.cuh>
 #include <cub_ext/warp/warp_merge_sort.cuh>
@@ -21,3 +22,4 @@
 #include <cub_ext/warp/warp_reduce_batched.cuh>
 #include <cub_ext/warp/warp_scan.cuh>
 #include <cub_ext/warp/warp_store.cuh>
+#include <cub_ext/warp/warp_top_k.cuh>

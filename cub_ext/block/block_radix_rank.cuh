@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub_ext/block/block_scan.cuh>
-#include <cub_ext/block/radix_keys.cuh>
+#include <cub_ext/core/radix_keys.cuh>
 
 namespace cub_ext {
 namespace detail {

@@ -3,8 +3,8 @@
 
 #include <cub_ext/block/block_exchange.cuh>
 #include <cub_ext/block/block_scan.cuh>
-#include <cub_ext/block/radix_keys.cuh>
 #include <cub_ext/block/radix_rank.cuh>
+#include <cub_ext/core/radix_keys.cuh>
 
 namespace cub_ext {
 

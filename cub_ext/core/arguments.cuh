@@ -93,11 +93,19 @@ struct deferred {
 };
 
 /// As the sizes or the k of a batched top-k: segment i has `where[i]`, which is read on the device and clamped
-/// likewise.
+/// likewise. As the rank or the quantile of each segment, it takes no bounds.
 template <class It, class Bounds = no_bounds>
 struct deferred_sequence {
   explicit deferred_sequence(It where, Bounds limits = {}) : each(where, limits) {}
   deferred<It, Bounds> each;
+};
+
+/// As a list of ranks or of quantiles: `count` numbers, which are read on the device.
+template <class It>
+struct deferred_list {
+  deferred_list(It where, std::int64_t count) : where(where), count(count) {}
+  It where;
+  std::int64_t count;
 };
 
 /// As the k of a top-k: the same k items will do in any order, which may differ from run to run.

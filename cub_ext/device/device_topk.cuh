@@ -49,8 +49,8 @@ struct DeviceTopK {
     }
   }
 
-  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. Keys are in the given
+  /// `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
   /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -60,22 +60,21 @@ struct DeviceTopK {
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                              KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, cudaStream_t stream = nullptr) {
-    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
+                                             Order order, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceTopK::MaxKeys", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
-                                        num_items, k, 1, decomposer);
+                                        num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
@@ -109,8 +108,7 @@ struct DeviceTopK {
     }
   }
 
-  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. Keys are in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
   /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -120,22 +118,21 @@ struct DeviceTopK {
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                              KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, cudaStream_t stream = nullptr) {
-    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
+                                             Order order, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceTopK::MinKeys", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
-                                         num_items, k, 1, decomposer);
+                                         num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
@@ -175,8 +172,8 @@ struct DeviceTopK {
     }
   }
 
-  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. A key
-  /// is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. Keys
+  /// are in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
   /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -188,24 +185,24 @@ struct DeviceTopK {
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               cudaStream_t stream = nullptr) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceTopK::MaxPairs", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
-                                        detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
+                                        detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
@@ -245,8 +242,8 @@ struct DeviceTopK {
     }
   }
 
-  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. Keys are in
+  /// the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
   /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -258,24 +255,24 @@ struct DeviceTopK {
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               cudaStream_t stream = nullptr) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceTopK::MinPairs", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
-                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
+                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
@@ -314,8 +311,8 @@ struct DeviceTopK {
     }
   }
 
-  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first. A
-  /// key is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first.
+  /// Keys are in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
   /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -326,25 +323,24 @@ struct DeviceTopK {
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMax(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputIt d_keys_in,
                                             KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k,
-                                            Decomposer decomposer, cudaStream_t stream = nullptr) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+                                            Order order, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMax", num_items);
       return detail::arg_top_k<true, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
-          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);
+          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
@@ -383,8 +379,8 @@ struct DeviceTopK {
     }
   }
 
-  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. Keys are
+  /// in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
   /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -395,25 +391,24 @@ struct DeviceTopK {
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMin(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputIt d_keys_in,
                                             KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k,
-                                            Decomposer decomposer, cudaStream_t stream = nullptr) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+                                            Order order, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMin", num_items);
       return detail::arg_top_k<false, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
-          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);
+          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }

@@ -1,57 +1,10 @@
 // Sorts for the front ends that take a comparator, and leave the method to us.
 #pragma once
 
-#include <functional>
-
-#include <cub_ext/agent/sort/orders/tuples.cuh>
+#include <cub_ext/dispatch/orders.cuh>
 #include <cub_ext/dispatch/radix_sort.cuh>
 
 CUB_EXT_DETAIL_BEGIN
-
-template <template <class> class Standard, class Less, class Key>
-inline constexpr bool is_standard = std::is_same_v<Less, Standard<void>> || std::is_same_v<Less, Standard<Key>>;
-
-template <class Less, class Key>
-inline constexpr bool is_plain_less = is_standard<cuda::std::less, Less, Key> || is_standard<std::less, Less, Key>;
-template <class Less, class Key>
-inline constexpr bool is_plain_greater =
-    is_standard<cuda::std::greater, Less, Key> || is_standard<std::greater, Less, Key>;
-
-/// Whether a sort by the keys' bits gives the order of `Less`.
-template <class Less, class Key>
-inline constexpr bool is_radix_order =
-    is_radix_number<Key> && (is_plain_less<Less, Key> || is_plain_greater<Less, Key>);
-
-/// Whether `Less` is one of libcu++'s comparators, and no program's specialisation of it. Only libcu++'s own have a
-/// `__result_type`, and a specialisation that inherits that inherits its call too.
-template <class Less, class Key, class = void>
-inline constexpr bool is_unspecialised =
-    std::is_same_v<Less, cuda::std::less<>> || std::is_same_v<Less, cuda::std::greater<>>;
-template <template <class> class Standard, class Key>
-inline constexpr bool is_unspecialised<Standard<Key>, Key, std::void_t<typename Standard<Key>::__result_type>> =
-    std::is_same_v<decltype(&Standard<Key>::operator()), bool (Standard<Key>::*)(const Key&, const Key&) const>;
-
-/// Whether `Less` orders a tuple or a pair field by field, and its fields fit one number.
-template <class Less, class Key>
-constexpr bool is_tuple_order() {
-  if constexpr (number_tuple<Key>::has_only_built_in && number_tuple<Key>::bits <= 64) {
-    return (is_standard<cuda::std::less, Less, Key> || is_standard<cuda::std::greater, Less, Key>) &&
-           is_unspecialised<Less, Key>;
-  } else {
-    return false;
-  }
-}
-
-template <class Key, class Less>
-auto order_of([[maybe_unused]] Less less) {
-  if constexpr (is_radix_order<Less, Key>) {
-    return radix_order<Key, whole_key>(is_plain_greater<Less, Key>, {});
-  } else if constexpr (detail::is_tuple_order<Less, Key>()) {
-    return radix_order<Key, tuple_fields>(is_plain_greater<Less, Key>, {});
-  } else {
-    return comparator_order<Key, Less>{less};
-  }
-}
 
 /// Returns `sort(order)`, with the quickest order that agrees with `less`.
 template <class Key, class Less, class Sort>

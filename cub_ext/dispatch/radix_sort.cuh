@@ -1,6 +1,7 @@
 // Builds a radix sort's problem from CUB's arguments.
 #pragma once
 
+#include <cub_ext/core/nan_greatest.cuh>
 #include <cub_ext/dispatch/sort_arrays.cuh>
 
 CUB_EXT_DETAIL_BEGIN

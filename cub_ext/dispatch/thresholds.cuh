@@ -1,5 +1,5 @@
-// The sizes at which the plans of passes, sorts and top-k change. A plan is made from these, the call's sizes and the
-// device. Lower ones give a small input the plan of a huge one, with the same result.
+// The sizes at which the plans of passes, sorts and selections change. A plan is made from these, the call's sizes and
+// the device. Lower ones give a small input the plan of a huge one, with the same result.
 #pragma once
 
 #include <cub_ext/agent/sort/tuning.cuh>
@@ -27,9 +27,15 @@ struct plan_thresholds {
   std::int64_t planned_wide_size = least_planned_wide_size;
   std::int64_t split_size = least_split_size;
 
-  int filtered_items = least_filtered_items;
-  int grouped_items = least_grouped_items;
-  int lone_candidates = most_lone_candidates;
+  std::int64_t narrow_items = INT_MAX;
+  int unfiltered_items = INT_MAX;
+  int lone_candidates = INT_MAX;
+  int lone_draws = most_lone_draws;
+  int ragged_slots = most_ragged_slots;
+  int most_select_threads = 1024;
+  int ranked_results = INT_MAX;
+  int held_items = 32;
+  int warp_waves = 1;
   float deviations = sample_deviations;
 };
 

@@ -1,9 +1,11 @@
-// Selects each segment's candidates, sorts them, and writes the first k.
+// Builds a top-k's problem and runs it. Where a block cannot put the results in order, a sort of them follows.
 #pragma once
 
+#include <cub_ext/agent/sort/computed_keys.cuh>
+#include <cub_ext/agent/top_k/copy_chosen.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/radix_sort.cuh>
-#include <cub_ext/dispatch/top_k_plan.cuh>
+#include <cub_ext/dispatch/selection.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -54,100 +56,173 @@ std::int64_t as_host_size(Count count) {
   return detail::as_any_size(count).capacity;
 }
 
-template <class Candidate>
-inline constexpr bool is_strict_order<ascending_candidates, Candidate> = true;
+/// Whether a sort can take a column's output as it is: one array of small plain items.
+template <class Column>
+inline constexpr bool is_plain_output = std::is_same_v<Column, no_values>;
+template <class Inputs, class Item>
+inline constexpr bool is_plain_output<batched_column<Inputs, for_every_segment<Item*>>> =
+    moves_as_bytes<Item> && sizeof(Item) <= 16;
 
-/// Both phases of the sort of the candidates, with its own storage.
-template <bool IsBatch, class Candidate>
-cudaError_t sort_candidates(call_context call, const select_work<Candidate>& work) {
-  const auto problem = detail::make_sort_problem(detail::make_column(work.candidates), no_values{},
-                                                 comparator_order<Candidate, ascending_candidates>{});
-  if constexpr (IsBatch) {
-    const sort_segments<candidate_offsets, candidate_offsets> segments{{work.room, nullptr}, {work.room, work.counts}};
-    return detail::sort_each_segment(call, problem, host_size{work.segments * work.room}, host_size{work.segments},
-                                     segments, {column_buffer::output}, work.room);
+/// The order of an order's projections.
+template <class Order>
+auto order_of_projections(const Order& order) {
+  if constexpr (Order::has_digits) {
+    using fields = std::conditional_t<Order::is_numeric, whole_key, integer_words>;
+    return radix_order<typename Order::projection, fields>(/*descending=*/false, {}, 0, Order::bits);
   } else {
-    return detail::sort_whole(call, problem, detail::make_device_size(work.counts, 0, work.room),
-                              {column_buffer::output});
+    return order;
   }
 }
 
-template <class Problem>
-cudaError_t select_candidates(const top_k_plan& plan, const Problem& problem,
-                              const select_work<typename Problem::candidate>& work, cudaStream_t stream) {
-  const launch_shape selecting = plan.selecting.on(stream, work.segments);
-  if (work.has_filter()) {
-    if (work.is_grouped)
-      CUB_EXT_TRY(detail::launch(draw_groups_kernel<Problem>, plan.drawing.on(stream), problem, work));
-    CUB_EXT_TRY(detail::launch(select_kernel<Problem>, selecting, problem, work, selection_step::find_bounds));
-    CUB_EXT_TRY(detail::launch(filter_kernel<Problem>, plan.filtering.on(stream, work.segments * plan.filter_parts),
-                               problem, work, plan.filter_parts));
+/// The steps after a selection that ends `bounded`: a copy of the chosen items, and their sort.
+template <class Problem, bool IsBatch>
+class sorted_results {
+  using order = typename Problem::order_type;
+  using keys_type = decltype(Problem::keys);
+  using values_type = decltype(Problem::values);
+  static constexpr bool is_known = !decltype(Problem::sizes)::is_on_device && !decltype(Problem::ks)::is_on_device;
+  static constexpr bool is_in_place = is_plain_output<keys_type> && is_plain_output<values_type> &&
+                                      std::is_same_v<value_of<decltype(keys_type::outputs)>, typename keys_type::item*>;
+  using target = std::conditional_t<is_in_place, into_outputs, into_storage<order>>;
+
+ public:
+  /// It gives the problem its `bounds`.
+  sorted_results(storage_layout& space, Problem& problem, const selection_request& request, int slots,
+                 const device_properties& device)
+      : problem_(problem), segments_(request.segments), pitch_(request.most_k) {
+    auto& bounds = problem.bounds;
+    const std::int64_t most_parts = std::int64_t{device.multiprocessors} * copying_blocks;
+    const std::int64_t parts_each =
+        divide_up<std::int64_t>(most_parts, clamp(slots, 1, request.is_ragged ? 8 : INT_MAX));
+    constexpr int filter_tile = filter_threads * filter_items(bytes_of<typename keys_type::item>);
+    while (std::int64_t{1} << bounds.part_bits <
+           larger<std::int64_t>(filter_tile, divide_up(request.longest, parts_each)))
+      ++bounds.part_bits;
+    bounds.parts = static_cast<int>(divide_up(request.longest, std::int64_t{1} << bounds.part_bits));
+    bounds.entries = space.take<typename bound_table<typename order::candidate>::entry>(segments_);
+    bounds.tallies = space.take<unsigned long long>(
+        slots == 0 ? 0 : most_parts + slots * (request.is_ragged ? divide_up<std::int64_t>(most_parts, 8) : 1));
+    counts_ = space.take<std::int64_t>(segments_);
+    if constexpr (!is_in_place) {
+      target_ = {space.take<typename order::key>(segments_ * pitch_),
+                 space.take<typename order::position>(segments_ * pitch_), pitch_};
+    }
+    for_sort_ = space.take_for([&](call_context nested) { return sort(nested); });
   }
-  return detail::launch(select_kernel<Problem>, selecting, problem, work, selection_step::finish);
-}
+
+  cudaError_t operator()(const slot_table& slots, cudaStream_t stream) {
+    if constexpr (!decltype(order::order)::is_strict)
+      CUB_EXT_TRY(for_each_result(filling_target<target>{target_}, stream));
+    const looping_grid copying{INT_MAX, filter_threads, bytes_of<copy_layout<Problem>>};
+    const std::int64_t jobs = std::int64_t{slots.slots} * problem_.bounds.parts + segments_;
+    CUB_EXT_TRY(detail::launch(copy_chosen_kernel<Problem, target>, copying.on(stream, jobs), problem_, target_, slots,
+                               segments_, counts_));
+    CUB_EXT_TRY(sort(for_sort_.call()));
+    if constexpr (!is_in_place) CUB_EXT_TRY(for_each_result(writing_sorted<order>{target_}, stream));
+    return cudaSuccess;
+  }
+
+ private:
+  template <class Step>
+  cudaError_t for_each_result(Step step, cudaStream_t stream) const {
+    return detail::for_each(each_result<Problem, Step>{problem_, step, pitch_}, segments_ * pitch_, stream);
+  }
+
+  auto sort_problem() const {
+    if constexpr (!is_in_place) {
+      return detail::make_sort_problem(detail::make_column(target_.keys), detail::make_column(target_.positions),
+                                       detail::order_of_projections(problem_.order.order));
+    } else if constexpr (are_given<values_type>) {
+      return detail::make_sort_problem(detail::make_column(problem_.keys.outputs.iterator),
+                                       detail::make_column(problem_.values.outputs.iterator), problem_.order.order);
+    } else {
+      return detail::make_sort_problem(detail::make_column(problem_.keys.outputs.iterator), no_values{},
+                                       problem_.order.order);
+    }
+  }
+
+  cudaError_t sort(call_context call) const {
+    const sort_start start{column_buffer::output};
+    if constexpr (IsBatch && is_known) {
+      return detail::sort_each_row(call, sort_problem(), host_size{segments_}, pitch_, start);
+    } else if constexpr (IsBatch) {
+      const sort_segments<result_offsets, result_offsets> offsets{{pitch_, nullptr}, {pitch_, counts_}};
+      return detail::sort_each_segment(call, sort_problem(), host_size{segments_ * pitch_}, host_size{segments_},
+                                       offsets, start, pitch_);
+    } else if constexpr (is_known) {
+      return detail::sort_whole(call, sort_problem(), host_size{pitch_}, start);
+    } else {
+      return detail::sort_whole(call, sort_problem(), detail::make_device_size(counts_, 0, pitch_), start);
+    }
+  }
+
+  const Problem& problem_;
+  std::int64_t segments_, pitch_;
+  std::int64_t* counts_;
+  target target_{};
+  nested_storage for_sort_{};
+};
 
 /// Both phases of a top-k.
 template <bool IsBatch, class Problem>
-cudaError_t run_top_k(call_context call, const Problem& problem, const top_k_request& request) {
-  using candidate = typename Problem::candidate;
+cudaError_t run_top_k(call_context call, Problem problem, std::int64_t segments, std::int64_t longest,
+                      bool needs_order) {
   device_properties device{};
   CUB_EXT_TRY(describe(device));
-  const top_k_plan plan = detail::plan_top_k<Problem>(request, device, thresholds_of(call));
+  const plan_thresholds thresholds = thresholds_of(call);
+  const std::int64_t most_k = smaller(problem.ks.size.capacity, longest);
+  const std::int64_t most_ranked =
+      smaller(most_ranked_bytes / bytes_of<typename Problem::order_type::candidate>, thresholds.ranked_results);
+  if (!needs_order) problem.end = selection_end::written;
+  if (needs_order && most_k > most_ranked) problem.end = selection_end::bounded;
 
+  selection_request request{segments, longest, most_k, smaller(most_k, most_ranked)};
+  request.keeps_first = problem.end == selection_end::ranked;
+  request.is_ragged = Problem::is_ragged;
+  const selection_plan plan = detail::plan_selection<Problem>(request, device, thresholds);
   storage_layout space(call);
-  if (!request.may_filter()) {  // The storage must serve fewer segments too.
-    top_k_request fewer = request;
-    fewer.segments = most_filtered_ragged_segments;
-    space.take_for([&](call_context query) { return detail::run_top_k<IsBatch>(query, problem, fewer); });
+  const selection_launch<Problem> select(space, plan, request);
+  const bool is_empty = segments == 0 || most_k == 0;
+  if (problem.end != selection_end::bounded) {
+    if (!space.ready()) return space.status();
+    return is_empty ? cudaSuccess : select(problem, /*is_last=*/true, call.stream);
   }
-  const selection_shape& shape = plan.shape;
-  const std::int64_t counted = shape.has_filter() || shape.is_sorted_after ? shape.segments : 0;
-  const select_work<candidate> work{shape, space.take<candidate>(shape.segments * shape.room),
-                                    space.take<candidate>(2 * counted), space.take<unsigned long long>(counted),
-                                    space.take<unsigned long long>(counted)};
-  const auto sort = [&](call_context nested) {
-    return shape.is_sorted_after ? detail::sort_candidates<IsBatch>(nested, work) : cudaSuccess;
-  };
-  nested_storage for_sort = space.take_for(sort);
-  if (!space.ready()) return space.status();
-  if (request.segments == 0 || request.most_k == 0) return cudaSuccess;
 
-  CUB_EXT_TRY(detail::select_candidates(plan, problem, work, call.stream));
-  if (!shape.is_sorted_after) return cudaSuccess;
-  CUB_EXT_TRY(sort(for_sort.call()));
-  const std::int64_t most_each = smaller(request.most_k, shape.room);
-  return detail::for_each(write_top_k<Problem>{problem, work, most_each}, shape.segments * most_each, call.stream);
+  sorted_results<Problem, IsBatch> sort(space, problem, request, plan.slots, device);
+  if (!space.ready()) return space.status();
+  if (is_empty) return cudaSuccess;
+  CUB_EXT_TRY(select(problem, /*is_last=*/false, call.stream));
+  return sort(select.slots(), call.stream);
 }
 
-template <bool Greatest, bool IsBatch, class Keys, class Values, class Sizes, class K, class Decomposer>
-cudaError_t top_k(call_context call, Keys keys, Values values, Sizes sizes, K k, std::int64_t segments,
-                  Decomposer decomposer) {
+/// `order` is a decomposer or a comparator.
+template <bool Greatest, bool IsBatch, class Keys, class Values, class Sizes, class K, class Order>
+cudaError_t top_k(call_context call, Keys keys, Values values, Sizes sizes, K k, std::int64_t segments, Order order) {
   static_assert(is_cccl_deferred<Sizes> || !may_be_unbounded<Sizes>,
                 "a size on the device needs a capacity: args::deferred{count, args::bounds(0, capacity)}");
-  using order = radix_order<typename Keys::item, Decomposer>;
-  using problem_type = top_k_problem<Keys, Values, order, decltype(detail::as_segment_numbers(sizes)),
-                                     decltype(detail::as_segment_numbers(k))>;
-  problem_type problem{keys, values, order(Greatest, decomposer), detail::as_segment_numbers(sizes),
-                       detail::as_segment_numbers(k)};
-  const std::int64_t longest = problem.sizes.size.capacity;
-  const std::int64_t most_k = smaller(problem.ks.size.capacity, longest);
-  if (most_k < 0 || !detail::is_sortable_size(longest) || !detail::is_sortable_size(segments) ||
-      (longest > 0 && !detail::is_sortable_size(segments > INT64_MAX / longest ? -1 : segments * longest)))
+  const auto each_size = detail::as_segment_numbers(sizes);
+  const auto each_k = detail::as_segment_numbers(k);
+  if (each_k.size.capacity < 0 || !detail::is_selectable(segments, each_size.size.capacity))
     return cudaErrorInvalidValue;
-  while (std::int64_t{1} << problem.position_bits < longest) ++problem.position_bits;
   const bool needs_order = !waives_order<K> && !call.waives_order;
-  return detail::run_top_k<IsBatch>(call, problem, {segments, longest, most_k, needs_order, is_sequence<Sizes>});
+  const auto run = [&](auto of_candidates, std::int64_t longest) {
+    using problem = top_k_problem<Keys, Values, decltype(of_candidates), decltype(detail::as_segment_numbers(sizes)),
+                                  decltype(detail::as_segment_numbers(k))>;
+    return detail::run_top_k<IsBatch>(call, problem{keys, values, of_candidates, each_size, each_k}, segments, longest,
+                                      needs_order);
+  };
+  return detail::with_candidate_order<is_narrow_size<Sizes>>(
+      call, detail::selection_order_of<typename Keys::item, Greatest>(order), each_size.size.capacity, run);
 }
 
 /// The values of a top-k that writes positions, which are refused if their type cannot hold them.
-template <bool Greatest, bool IsBatch, class Position, class Keys, class Positions, class Sizes, class K,
-          class Decomposer>
+template <bool Greatest, bool IsBatch, class Position, class Keys, class Positions, class Sizes, class K, class Order>
 cudaError_t arg_top_k(call_context call, Keys keys, Positions positions, Sizes sizes, K k, std::int64_t segments,
-                      Decomposer decomposer) {
+                      Order order) {
   if (!detail::can_number<Position>(detail::as_segment_numbers(sizes).size.capacity)) return cudaErrorInvalidValue;
   return detail::top_k<Greatest, IsBatch>(call, keys,
                                           detail::make_batched_column(for_every_segment<own_positions>{}, positions),
-                                          sizes, k, segments, decomposer);
+                                          sizes, k, segments, order);
 }
 
 CUB_EXT_DETAIL_END

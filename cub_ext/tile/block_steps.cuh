@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub_ext/tile/ranks.cuh>
-#include <cub_ext/warp/warp_steps.cuh>
+#include <cub_ext/warp/word_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -25,43 +25,6 @@ struct thread_rows {
   CUB_EXT_DEVICE bool has(int row) const { return row * warp_threads < end - first; }
   CUB_EXT_DEVICE int place(int row) const { return first + row * warp_threads; }
 };
-
-template <class Word>
-CUB_EXT_DEVICE Word warp_greatest(Word own) {
-  if constexpr (sizeof(Word) == 8) {
-    const unsigned high = detail::warp_greatest(static_cast<unsigned>(own >> 32));
-    return Word{high} << 32 | detail::warp_greatest(own >> 32 == high ? static_cast<unsigned>(own) : 0U);
-  } else if constexpr (has_warp_reductions) {
-    return __reduce_max_sync(all_lanes, own);
-  } else {
-    for (int flip = 1; flip < warp_threads; flip *= 2) own = larger(own, detail::shuffle_xor(own, flip));
-    return own;
-  }
-}
-
-/// The bits that any lane has.
-template <class Word>
-CUB_EXT_DEVICE Word warp_any_bits(Word own) {
-  if constexpr (sizeof(Word) == 8) {
-    const unsigned high = detail::warp_any_bits(static_cast<unsigned>(own >> 32));
-    return Word{high} << 32 | detail::warp_any_bits(static_cast<unsigned>(own));
-  } else if constexpr (has_warp_reductions) {
-    return __reduce_or_sync(all_lanes, own);
-  } else {
-    for (int flip = 1; flip < warp_threads; flip *= 2) own |= detail::shuffle_xor(own, flip);
-    return own;
-  }
-}
-
-template <class Word>
-CUB_EXT_DEVICE Word warp_sum(Word own) {
-  if constexpr (has_warp_reductions && sizeof(Word) == 4) {
-    return __reduce_add_sync(all_lanes, own);
-  } else {
-    for (int flip = 1; flip < warp_threads; flip *= 2) own += detail::shuffle_xor(own, flip);
-    return own;
-  }
-}
 
 /// A word for each warp. All of a warp's lanes give, and after a barrier they take.
 template <class Word>

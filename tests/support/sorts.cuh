@@ -24,10 +24,7 @@ struct __attribute__((visibility("hidden"))) planning {
     thresholds.split_size = 0;
   }
 
-  void filter_short_segments() {
-    thresholds.filtered_items = 256;
-    thresholds.grouped_items = 256;
-  }
+  void filter_short_segments() { thresholds.unfiltered_items = 256; }
 };
 
 /// Mostly small plans. It also has the simulator serve a warp's lanes in or out of order.
@@ -52,7 +49,12 @@ inline planning random_planning(draw& random) {
   thresholds.streams_segments = random.chance(2);
   if (random.chance(2)) thresholds.longest_short = static_cast<int>(random.below(40));
   if (!random.chance(4)) made.filter_short_segments();
-  if (random.chance(2)) thresholds.lone_candidates = 0;
+  if (random.chance(2)) thresholds.lone_candidates = 300;
+  if (random.chance(2)) thresholds.lone_draws = 0;
+  if (random.chance(2)) thresholds.ragged_slots = 2;
+  if (random.chance(2)) thresholds.ranked_results = 20;
+  if (random.chance(4)) thresholds.narrow_items = 0;
+  if (!random.chance(4)) thresholds.most_select_threads = 32 << random.below(3);
   if (random.chance(2)) thresholds.deviations = 0.3F;
   return made;
 }

@@ -1,48 +1,90 @@
-// Every number that top-k is tuned by. No result depends on any of them.
+// Every number that top-k and the ranks are tuned by. No result depends on any of them.
 #pragma once
 
-#include <cub_ext/core/config.cuh>
+#include <cub_ext/platform/platform.cuh>
+#include <cub_ext/warp/selection/tuning.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-/// The most threads of a block that selects.
-inline constexpr int select_threads = 512;
+// ---- A warp or a block for each segment.
 
-/// It has this many instead, if the usual number would need two steps for its sample.
-inline constexpr int most_select_threads = 1024;
+/// How many keys a thread of a block holds, out of the items of a segment or the candidates of a list.
+template <class Order>
+inline constexpr int block_held_items =
+    Order::is_numeric ? held_keys(bytes_of<typename Order::key>) : smaller(held_keys(bytes_of<typename Order::key>), 8);
+template <class Order>
+inline constexpr int list_held_items = smaller(held_keys(bytes_of<typename Order::candidate>), block_held_items<Order>);
 
-/// How many candidates each of its threads reads at a time.
-inline constexpr int select_rows = 8;
+/// A lane of a warp holds fewer, so that more warps fit. Its segment is short, and it mostly waits.
+template <class Order>
+inline constexpr int warp_held_items = smaller(block_held_items<Order>, 8);
 
-/// The threads of a block that filters, and how many keys each reads at a time.
+/// The threads of a block whose warps each take a segment, and how many of those blocks should fit a multiprocessor.
+inline constexpr int warp_kernel_threads = 256, warp_kernel_blocks = 5;
+
+/// Where sizes differ, a warp takes segments of up to so many of its tiles, and blocks have at most so many threads.
+inline constexpr int most_warp_tiles = 4, most_ragged_threads = 256;
+
+/// The most threads of a block that selects. Wide candidates and wide counters need the shared memory of more.
+template <class Order>
+constexpr int most_select_threads() {
+  constexpr int bytes = bytes_of<typename Order::candidate>;
+  if (!Order::is_numeric) return bytes <= 64 ? 256 : 128;
+  return smaller(sizeof(typename Order::position) == 4 ? 1024 : 512, most_block_threads<true>);
+}
+
+/// A block puts so many bytes of candidates in order. More are left to a sort.
+inline constexpr int most_ranked_bytes = 32 * 1024;
+
+// ---- Filters.
+
+/// A segment is filtered if it is longer than one tile of the largest block, and a list if it is longer than 1.25.
+inline constexpr double most_lone_list_tiles = 1.25;
+
+/// Of more segments than this whose sizes differ, only so many are filtered, since each needs the storage of the
+/// longest. They are among those within `filtered_size_ratio` of the longest.
+inline constexpr int most_ragged_slots = 128, filtered_size_ratio = 32;
+
+/// The most ranks of one segment that are filtered in one read.
+inline constexpr int most_filtered_ranks = 8;
+
+/// So many filters shrink the longest segment to a list that one block finishes.
+inline constexpr int most_filters = 10;
+
+/// The threads of a block that filters, and how many items each reads at a time.
 inline constexpr int filter_threads = 256;
-CUB_EXT_HOST_DEVICE constexpr int filter_rows(int key_bits) { return clamp(512 / key_bits, 4, 16); }
+CUB_EXT_HOST_DEVICE constexpr int filter_items(int item_bytes) {
+  int items = 32;
+  while (items > 1 && items * item_bytes > 64) items /= 2;
+  return items;
+}
 
 /// How many blocks that filter a multiprocessor gets, in several waves.
 inline constexpr int filter_blocks = 32;
 
-/// A segment with fewer items than this is not sampled.
-inline constexpr int least_filtered_items = 16384;
+/// The filter's margin, in standard deviations. With it, a sample misleads the filter about once in a million times.
+inline constexpr float sample_deviations = 5.0F;
 
-/// Nor are more segments than this whose sizes differ, since each would need the storage of the longest.
-inline constexpr int most_filtered_ragged_segments = 128;
+/// A sample's bounds may be wider than the margin by this part of it, which often saves a histogram.
+inline constexpr float bound_slack = 0.125F;
 
-/// When k is small and there is one segment of at least this many items, several blocks take its sample.
-inline constexpr int least_grouped_items = 1 << 19;
+/// A sample has at least so many candidates. It grows until each of the two terms of what the filter keeps in vain is
+/// `candidates_per_sample` times its size, since a scattered read costs about as much as keeping so many.
+inline constexpr int fewest_samples = 512, candidates_per_sample = 6;
 
-/// That sample is this many times as dense.
-inline constexpr int grouped_density = 8;
+/// One multiprocessor takes two cycles for each scattered read, so many of them draw a sample larger than this.
+inline constexpr int most_lone_draws = 2560;
 
-/// It is cut into this many groups, and only the least candidate of each is kept.
-inline constexpr int sample_groups = 1024;
+/// For a small k, a sample may have up to `most_grouped_draws`. It is cut into `sample_groups`, of which each keeps
+/// only its first candidate. That serves if the bound is among the first sixteenth of those.
+inline constexpr int sample_groups = 1024, most_grouped_draws = 1 << 18, deepest_grouped_rank = sample_groups / 16;
 
-/// The filter's margin, in standard deviations. With it, a sample misleads the filter about once in ten million times.
-inline constexpr float sample_deviations = 5.5F;
+/// A grouped sample is so dense that the filter keeps about so many candidates beyond k.
+inline constexpr int grouped_excess = 2048;
 
-/// One block finishes a segment alone only if it expects at most this many candidates.
-inline constexpr int most_lone_candidates = 65536;
+// ---- Many results in order.
 
-/// It puts at most this many results in order. More are left to a sort.
-inline constexpr int most_ranked_items = 384;
+/// How many blocks a multiprocessor gets, to copy the chosen items of long segments.
+inline constexpr int copying_blocks = 16;
 
 CUB_EXT_DETAIL_END

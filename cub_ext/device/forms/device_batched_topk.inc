@@ -84,6 +84,100 @@
     return phases.status();
   }
 
+  /// Writes the `k` greatest keys of each segment, the greatest first. Of equal keys, the earlier comes first. Keys are
+  /// in the given `order`.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxKeys(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                             KeyOutputs d_keys_out, Sizes segment_sizes, K k, Count num_segments,
+                                             Order order, Env&& env = {}) {
+    using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MaxKeys", num_segments);
+      return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out), detail::no_values{},
+                                       segment_sizes, k, detail::as_host_size(num_segments), order);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` greatest keys of each segment, the greatest first. Of equal keys, the earlier comes first. Keys are
+  /// in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxKeys(KeyInputs d_keys_in, KeyOutputs d_keys_out, Sizes segment_sizes, K k,
+                                             Count num_segments, Order order, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(MaxKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, segment_sizes, k, num_segments,
+                            order, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` greatest keys of each segment, the greatest first. Of equal keys, the earlier comes first. Keys are
+  /// in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxKeys(KeyInputs d_keys_in, KeyOutputs d_keys_out, Sizes segment_sizes, K k,
+                                             Count num_segments, Order order, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(
+          MaxKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, segment_sizes, k, num_segments, order, env));
+    }
+    return phases.status();
+  }
+
   /// Writes the `k` least keys of each segment, the least first. Of equal keys, the earlier comes first. Keys are
   /// integers or floating-point numbers.
   ///
@@ -163,6 +257,100 @@
     while (phases.remain()) {
       phases.finish(
           MinKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, segment_sizes, k, num_segments, env));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` least keys of each segment, the least first. Of equal keys, the earlier comes first. Keys are in
+  /// the given `order`.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinKeys(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                             KeyOutputs d_keys_out, Sizes segment_sizes, K k, Count num_segments,
+                                             Order order, Env&& env = {}) {
+    using needs = detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MinKeys", num_segments);
+      return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out), detail::no_values{},
+                                        segment_sizes, k, detail::as_host_size(num_segments), order);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` least keys of each segment, the least first. Of equal keys, the earlier comes first. Keys are in
+  /// the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinKeys(KeyInputs d_keys_in, KeyOutputs d_keys_out, Sizes segment_sizes, K k,
+                                             Count num_segments, Order order, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(MinKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, segment_sizes, k, num_segments,
+                            order, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` least keys of each segment, the least first. Of equal keys, the earlier comes first. Keys are in
+  /// the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinKeys(KeyInputs d_keys_in, KeyOutputs d_keys_out, Sizes segment_sizes, K k,
+                                             Count num_segments, Order order, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(
+          MinKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, segment_sizes, k, num_segments, order, env));
     }
     return phases.status();
   }
@@ -262,6 +450,112 @@
     return phases.status();
   }
 
+  /// Writes the `k` greatest keys of each segment, and their values, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are in the given `order`.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            class Order, detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              Order order, Env&& env = {}) {
+    using needs = detail::needs::all_of<
+        detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+        detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MaxPairs", num_segments);
+      return detail::top_k<true, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
+                                       detail::make_batched_column(d_values_in, d_values_out), segment_sizes, k,
+                                       detail::as_host_size(num_segments), order);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` greatest keys of each segment, and their values, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K,
+            class Count, class Order, detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              Order order, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(MaxPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
+                             segment_sizes, k, num_segments, order, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` greatest keys of each segment, and their values, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            class Order, detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MaxPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              Order order, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(MaxPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
+                             segment_sizes, k, num_segments, order, env));
+    }
+    return phases.status();
+  }
+
   /// Writes the `k` least keys of each segment, and their values, the least first. Of equal keys, the earlier comes
   /// first. Keys are integers or floating-point numbers.
   ///
@@ -353,6 +647,112 @@
     while (phases.remain()) {
       phases.finish(MinPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
                              segment_sizes, k, num_segments, env));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` least keys of each segment, and their values, the least first. Of equal keys, the earlier comes
+  /// first. Keys are in the given `order`.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            class Order, detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
+                                              KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              Order order, Env&& env = {}) {
+    using needs = detail::needs::all_of<
+        detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+        detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::MinPairs", num_segments);
+      return detail::top_k<false, true>(call, detail::make_batched_column(d_keys_in, d_keys_out),
+                                        detail::make_batched_column(d_values_in, d_values_out), segment_sizes, k,
+                                        detail::as_host_size(num_segments), order);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` least keys of each segment, and their values, the least first. Of equal keys, the earlier comes
+  /// first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <int&..., class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K,
+            class Count, class Order, detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              Order order, const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(MinPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
+                             segment_sizes, k, num_segments, order, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` least keys of each segment, and their values, the least first. Of equal keys, the earlier comes
+  /// first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_values_in For each segment, an iterator to its values.
+  /// @param d_values_out For each segment, an iterator that gets the chosen keys' values.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            class Order, detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t MinPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in,
+                                              ValueOutputs d_values_out, Sizes segment_sizes, K k, Count num_segments,
+                                              Order order, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(MinPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
+                             segment_sizes, k, num_segments, order, env));
     }
     return phases.status();
   }
@@ -449,6 +849,109 @@
     return phases.status();
   }
 
+  /// Writes the `k` greatest keys of each segment, and their positions, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are in the given `order`.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMax(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                            KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
+                                            Count num_segments, Order order, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+                                        detail::needs::picked_positions<detail::needs::item<Positions>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::ArgMax", num_segments);
+      return detail::arg_top_k<true, true, detail::output_value_of<detail::value_of<Positions>, std::int64_t>>(
+          call, detail::make_batched_column(d_keys_in, d_keys_out), d_positions_out, segment_sizes, k,
+          detail::as_host_size(num_segments), order);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` greatest keys of each segment, and their positions, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <int&..., class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMax(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out,
+                                            Sizes segment_sizes, K k, Count num_segments, Order order,
+                                            const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ArgMax(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, segment_sizes, k,
+                           num_segments, order, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` greatest keys of each segment, and their positions, the greatest first. Of equal keys, the earlier
+  /// comes first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMax(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out,
+                                            Sizes segment_sizes, K k, Count num_segments, Order order, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ArgMax(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, segment_sizes, k,
+                           num_segments, order, env));
+    }
+    return phases.status();
+  }
+
   /// Writes the `k` least keys of each segment, and their positions, the least first. Of equal keys, the earlier comes
   /// first. Keys are integers or floating-point numbers.
   ///
@@ -541,6 +1044,109 @@
     return phases.status();
   }
 
+  /// Writes the `k` least keys of each segment, and their positions, the least first. Of equal keys, the earlier comes
+  /// first. Keys are in the given `order`.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMin(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputs d_keys_in,
+                                            KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
+                                            Count num_segments, Order order, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+                                        detail::needs::picked_positions<detail::needs::item<Positions>>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceBatchedTopK::ArgMin", num_segments);
+      return detail::arg_top_k<false, true, detail::output_value_of<detail::value_of<Positions>, std::int64_t>>(
+          call, detail::make_batched_column(d_keys_in, d_keys_out), d_positions_out, segment_sizes, k,
+          detail::as_host_size(num_segments), order);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the `k` least keys of each segment, and their positions, the least first. Of equal keys, the earlier comes
+  /// first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <int&..., class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMin(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out,
+                                            Sizes segment_sizes, K k, Count num_segments, Order order,
+                                            const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ArgMin(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, segment_sizes, k,
+                           num_segments, order, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the `k` least keys of each segment, and their positions, the least first. Of equal keys, the earlier comes
+  /// first. Keys are in the given `order`.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_keys_in For each segment, an iterator to its keys.
+  /// @param d_keys_out For each segment, an iterator that gets its chosen keys.
+  /// @param d_positions_out For each segment, an iterator that gets the chosen keys' positions in the segment.
+  /// @param segment_sizes One size for all segments, or an `args::deferred_sequence`. Sizes on the device need bounds.
+  /// @param k One number for all segments, or an `args::deferred_sequence`. More than a segment's size means all its
+  ///   keys.
+  /// @param num_segments How many segments there are, on the host.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @note No output overlaps an input or another output.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
+  ///   the status of the launches.
+  template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+            detail::if_size<Count, KeyOutputs> = 0,
+            detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMin(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out,
+                                            Sizes segment_sizes, K k, Count num_segments, Order order, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ArgMin(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, segment_sizes, k,
+                           num_segments, order, env));
+    }
+    return phases.status();
+  }
+
  private:
   /// Overload resolution picks the needs of a call. Arguments that fit no overload meet none.
   struct needs_of {
@@ -550,12 +1156,22 @@
                                                                                         KeyOutputs d_keys_out,
                                                                                         Sizes segment_sizes, K k,
                                                                                         Count num_segments);
+    template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+              detail::if_size<Count, KeyOutputs> = 0,
+              detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+    static detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order> MaxKeys(
+        KeyInputs d_keys_in, KeyOutputs d_keys_out, Sizes segment_sizes, K k, Count num_segments, Order order);
     template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count,
               detail::if_size<Count, KeyOutputs> = 0>
     static detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count> MinKeys(KeyInputs d_keys_in,
                                                                                         KeyOutputs d_keys_out,
                                                                                         Sizes segment_sizes, K k,
                                                                                         Count num_segments);
+    template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+              detail::if_size<Count, KeyOutputs> = 0,
+              detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+    static detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order> MinKeys(
+        KeyInputs d_keys_in, KeyOutputs d_keys_out, Sizes segment_sizes, K k, Count num_segments, Order order);
     template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K,
               class Count, detail::if_size<Count, KeyOutputs> = 0>
     static detail::needs::all_of<
@@ -564,24 +1180,54 @@
     MaxPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in, ValueOutputs d_values_out,
              Sizes segment_sizes, K k, Count num_segments);
     template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K,
+              class Count, class Order, detail::if_size<Count, KeyOutputs> = 0,
+              detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+    static detail::needs::all_of<
+        detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+        detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>
+    MaxPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in, ValueOutputs d_values_out,
+             Sizes segment_sizes, K k, Count num_segments, Order order);
+    template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K,
               class Count, detail::if_size<Count, KeyOutputs> = 0>
     static detail::needs::all_of<
         detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>,
         detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>
     MinPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in, ValueOutputs d_values_out,
              Sizes segment_sizes, K k, Count num_segments);
+    template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K,
+              class Count, class Order, detail::if_size<Count, KeyOutputs> = 0,
+              detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+    static detail::needs::all_of<
+        detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+        detail::needs::picked<detail::needs::item<ValueInputs>, detail::needs::item<ValueOutputs>>>
+    MinPairs(KeyInputs d_keys_in, KeyOutputs d_keys_out, ValueInputs d_values_in, ValueOutputs d_values_out,
+             Sizes segment_sizes, K k, Count num_segments, Order order);
     template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count,
               detail::if_size<Count, KeyOutputs> = 0>
     static detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>,
                                  detail::needs::picked_positions<detail::needs::item<Positions>>>
     ArgMax(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
            Count num_segments);
+    template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+              detail::if_size<Count, KeyOutputs> = 0,
+              detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+    static detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+                                 detail::needs::picked_positions<detail::needs::item<Positions>>>
+    ArgMax(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
+           Count num_segments, Order order);
     template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count,
               detail::if_size<Count, KeyOutputs> = 0>
     static detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count>,
                                  detail::needs::picked_positions<detail::needs::item<Positions>>>
     ArgMin(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
            Count num_segments);
+    template <class KeyInputs, class KeyOutputs, class Positions, class Sizes, class K, class Count, class Order,
+              detail::if_size<Count, KeyOutputs> = 0,
+              detail::if_order<Order, detail::needs::item<detail::needs::item<KeyInputs>>> = 0>
+    static detail::needs::all_of<detail::needs::batched_top_k<KeyInputs, KeyOutputs, Sizes, K, Count, Order>,
+                                 detail::needs::picked_positions<detail::needs::item<Positions>>>
+    ArgMin(KeyInputs d_keys_in, KeyOutputs d_keys_out, Positions d_positions_out, Sizes segment_sizes, K k,
+           Count num_segments, Order order);
     static std::false_type MaxKeys(...);
     static std::false_type MinKeys(...);
     static std::false_type MaxPairs(...);

@@ -78,8 +78,8 @@
     return phases.status();
   }
 
-  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. Keys are in the given
+  /// `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
   /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -89,30 +89,29 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                              KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, Env&& env = {}) {
-    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
+                                             Order order, Env&& env = {}) {
+    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const detail::traced_call trace(call.runs(), "DeviceTopK::MaxKeys", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
-                                        num_items, k, 1, decomposer);
+                                        num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
   }
 
-  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. Keys are in the given
+  /// `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -122,25 +121,24 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <int&..., class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <int&..., class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxKeys(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, const cub_ext::env& env = {}) {
+                                             Order order, const cub_ext::env& env = {}) {
     detail::call_phases phases(env);
     while (phases.remain()) {
       phases.finish(
-          MaxKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, decomposer, env.stream()));
+          MaxKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, order, env.stream()));
     }
     return phases.status();
   }
 
-  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, the greatest first. Of equal keys, the earlier comes first. Keys are in the given
+  /// `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -150,20 +148,19 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = void*, detail::if_environment<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxKeys(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, Env&& env = {}) {
+                                             Order order, Env&& env = {}) {
     const cub_ext::env where(env);
     detail::call_phases phases(where);
     while (phases.remain()) {
-      phases.finish(MaxKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, decomposer, env));
+      phases.finish(MaxKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, order, env));
     }
     return phases.status();
   }
@@ -245,8 +242,7 @@
     return phases.status();
   }
 
-  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. Keys are in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
   /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -256,30 +252,28 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinKeys(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                              KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, Env&& env = {}) {
-    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>;
+                                             Order order, Env&& env = {}) {
+    using needs = detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const detail::traced_call trace(call.runs(), "DeviceTopK::MinKeys", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out), detail::no_values{},
-                                         num_items, k, 1, decomposer);
+                                         num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
   }
 
-  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. Keys are in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -289,25 +283,23 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <int&..., class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <int&..., class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinKeys(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, const cub_ext::env& env = {}) {
+                                             Order order, const cub_ext::env& env = {}) {
     detail::call_phases phases(env);
     while (phases.remain()) {
       phases.finish(
-          MinKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, decomposer, env.stream()));
+          MinKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, order, env.stream()));
     }
     return phases.status();
   }
 
-  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. A key is ordered by the
-  /// numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, the least first. Of equal keys, the earlier comes first. Keys are in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -317,20 +309,19 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = void*, detail::if_environment<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinKeys(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, Size num_items, K k,
-                                             Decomposer decomposer, Env&& env = {}) {
+                                             Order order, Env&& env = {}) {
     const cub_ext::env where(env);
     detail::call_phases phases(where);
     while (phases.remain()) {
-      phases.finish(MinKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, decomposer, env));
+      phases.finish(MinKeys(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, num_items, k, order, env));
     }
     return phases.status();
   }
@@ -424,8 +415,8 @@
     return phases.status();
   }
 
-  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. A key
-  /// is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. Keys
+  /// are in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
   /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -437,32 +428,32 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
-            class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               Env&& env = {}) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const detail::traced_call trace(call.runs(), "DeviceTopK::MaxPairs", num_items);
       return detail::top_k<true, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
-                                        detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
+                                        detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
   }
 
-  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. A key
-  /// is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. Keys
+  /// are in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -474,26 +465,26 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <int&..., class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               const cub_ext::env& env = {}) {
     detail::call_phases phases(env);
     while (phases.remain()) {
       phases.finish(MaxPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
-                             num_items, k, decomposer, env.stream()));
+                             num_items, k, order, env.stream()));
     }
     return phases.status();
   }
 
-  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. A key
-  /// is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their values, the greatest first. Of equal keys, the earlier comes first. Keys
+  /// are in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -505,22 +496,22 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
-            class Env = void*, detail::if_environment<Env> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MaxPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               Env&& env = {}) {
     const cub_ext::env where(env);
     detail::call_phases phases(where);
     while (phases.remain()) {
       phases.finish(MaxPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
-                             num_items, k, decomposer, env));
+                             num_items, k, order, env));
     }
     return phases.status();
   }
@@ -614,8 +605,8 @@
     return phases.status();
   }
 
-  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. Keys are in
+  /// the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
   /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -627,32 +618,32 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
-            class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinPairs(void* d_temp_storage, std::size_t& temp_storage_bytes,
                                               KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               Env&& env = {}) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked<ValueInputIt, ValueOutputIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const detail::traced_call trace(call.runs(), "DeviceTopK::MinPairs", num_items);
       return detail::top_k<false, false>(call, detail::batch_of_one(d_keys_in, d_keys_out),
-                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, decomposer);
+                                         detail::batch_of_one(d_values_in, d_values_out), num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
   }
 
-  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. Keys are in
+  /// the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -664,26 +655,26 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <int&..., class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               const cub_ext::env& env = {}) {
     detail::call_phases phases(env);
     while (phases.remain()) {
       phases.finish(MinPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
-                             num_items, k, decomposer, env.stream()));
+                             num_items, k, order, env.stream()));
     }
     return phases.status();
   }
 
-  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their values, the least first. Of equal keys, the earlier comes first. Keys are in
+  /// the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -695,22 +686,22 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative. Otherwise the status of the launches.
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-            class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
-            class Env = void*, detail::if_environment<Env> = 0>
+            class Order, detail::if_size<Size, KeyOutputIt> = 0,
+            detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t MinPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in,
-                                              ValueOutputIt d_values_out, Size num_items, K k, Decomposer decomposer,
+                                              ValueOutputIt d_values_out, Size num_items, K k, Order order,
                                               Env&& env = {}) {
     const cub_ext::env where(env);
     detail::call_phases phases(where);
     while (phases.remain()) {
       phases.finish(MinPairs(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_values_in, d_values_out,
-                             num_items, k, decomposer, env));
+                             num_items, k, order, env));
     }
     return phases.status();
   }
@@ -803,8 +794,8 @@
     return phases.status();
   }
 
-  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first. A
-  /// key is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first.
+  /// Keys are in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
   /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -815,33 +806,32 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMax(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputIt d_keys_in,
                                             KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k,
-                                            Decomposer decomposer, Env&& env = {}) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+                                            Order order, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMax", num_items);
       return detail::arg_top_k<true, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
-          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);
+          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
   }
 
-  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first. A
-  /// key is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first.
+  /// Keys are in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -852,26 +842,25 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <int&..., class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <int&..., class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMax(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out,
-                                            Size num_items, K k, Decomposer decomposer, const cub_ext::env& env = {}) {
+                                            Size num_items, K k, Order order, const cub_ext::env& env = {}) {
     detail::call_phases phases(env);
     while (phases.remain()) {
       phases.finish(ArgMax(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_items, k,
-                           decomposer, env.stream()));
+                           order, env.stream()));
     }
     return phases.status();
   }
 
-  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first. A
-  /// key is ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` greatest keys, and their positions, the greatest first. Of equal keys, the earlier comes first.
+  /// Keys are in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -882,22 +871,21 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = void*, detail::if_environment<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMax(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out,
-                                            Size num_items, K k, Decomposer decomposer, Env&& env = {}) {
+                                            Size num_items, K k, Order order, Env&& env = {}) {
     const cub_ext::env where(env);
     detail::call_phases phases(where);
     while (phases.remain()) {
-      phases.finish(ArgMax(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_items, k,
-                           decomposer, env));
+      phases.finish(
+          ArgMax(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_items, k, order, env));
     }
     return phases.status();
   }
@@ -990,8 +978,8 @@
     return phases.status();
   }
 
-  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. Keys are
+  /// in the given `order`.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
   /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
@@ -1002,33 +990,32 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMin(void* d_temp_storage, std::size_t& temp_storage_bytes, KeyInputIt d_keys_in,
                                             KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k,
-                                            Decomposer decomposer, Env&& env = {}) {
-    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+                                            Order order, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                         detail::needs::picked_positions<PositionIt>>;
     if constexpr (needs::value) {
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const detail::traced_call trace(call.runs(), "DeviceTopK::ArgMin", num_items);
       return detail::arg_top_k<false, false, detail::output_value_of<PositionIt, std::int64_t>>(
           call, detail::batch_of_one(d_keys_in, d_keys_out),
-          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, decomposer);
+          detail::batch_of_one(detail::own_positions{}, d_positions_out).outputs, num_items, k, 1, order);
     } else {
       return detail::refuse<needs>();
     }
   }
 
-  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. Keys are
+  /// in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -1039,26 +1026,25 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <int&..., class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
+  template <int&..., class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMin(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out,
-                                            Size num_items, K k, Decomposer decomposer, const cub_ext::env& env = {}) {
+                                            Size num_items, K k, Order order, const cub_ext::env& env = {}) {
     detail::call_phases phases(env);
     while (phases.remain()) {
       phases.finish(ArgMin(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_items, k,
-                           decomposer, env.stream()));
+                           order, env.stream()));
     }
     return phases.status();
   }
 
-  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. A key is
-  /// ordered by the numbers that `decomposer` finds in it.
+  /// Writes the `k` least keys, and their positions, the least first. Of equal keys, the earlier comes first. Keys are
+  /// in the given `order`.
   ///
   /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
   /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
@@ -1069,22 +1055,21 @@
   /// @param num_items How many keys there are: an integer, or `args::deferred` with bounds.
   /// @param k How many keys to choose, or all if there are fewer. It may be `args::deferred`. `args::any_order(k)`
   ///   gives the same keys sooner, in any order.
-  /// @param decomposer Returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
+  /// @param order A comparator that says whether one key is less than another, such as `nan_greatest<>{}`. Or a
+  ///   decomposer, which returns a `cuda::std::tuple` of references to a key's fields, the most significant first.
   /// @note No output overlaps an input or another output.
   /// @return `cudaErrorInvalidValue` if a size is negative, or the positions' type cannot number the keys. Otherwise
   ///   the status of the launches.
-  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-            detail::if_size<Size, KeyOutputIt> = 0,
-            detail::if_decomposer<Decomposer,
-                                  detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0,
+  template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+            detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0,
             class Env = void*, detail::if_environment<Env> = 0>
   CUB_EXT_ABI_TAG static cudaError_t ArgMin(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out,
-                                            Size num_items, K k, Decomposer decomposer, Env&& env = {}) {
+                                            Size num_items, K k, Order order, Env&& env = {}) {
     const cub_ext::env where(env);
     detail::call_phases phases(where);
     while (phases.remain()) {
-      phases.finish(ArgMin(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_items, k,
-                           decomposer, env));
+      phases.finish(
+          ArgMin(phases.storage(), phases.bytes(), d_keys_in, d_keys_out, d_positions_out, num_items, k, order, env));
     }
     return phases.status();
   }
@@ -1095,25 +1080,19 @@
     template <class KeyInputIt, class KeyOutputIt, class Size, class K, detail::if_size<Size, KeyOutputIt> = 0>
     static detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K> MaxKeys(KeyInputIt d_keys_in, KeyOutputIt d_keys_out,
                                                                           Size num_items, K k);
-    template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-              detail::if_size<Size, KeyOutputIt> = 0,
-              detail::if_decomposer<
-                  Decomposer, detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
-    static detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer> MaxKeys(KeyInputIt d_keys_in,
-                                                                                      KeyOutputIt d_keys_out,
-                                                                                      Size num_items, K k,
-                                                                                      Decomposer decomposer);
+    template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+              detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
+    static detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order> MaxKeys(KeyInputIt d_keys_in,
+                                                                                 KeyOutputIt d_keys_out, Size num_items,
+                                                                                 K k, Order order);
     template <class KeyInputIt, class KeyOutputIt, class Size, class K, detail::if_size<Size, KeyOutputIt> = 0>
     static detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K> MinKeys(KeyInputIt d_keys_in, KeyOutputIt d_keys_out,
                                                                           Size num_items, K k);
-    template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-              detail::if_size<Size, KeyOutputIt> = 0,
-              detail::if_decomposer<
-                  Decomposer, detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
-    static detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer> MinKeys(KeyInputIt d_keys_in,
-                                                                                      KeyOutputIt d_keys_out,
-                                                                                      Size num_items, K k,
-                                                                                      Decomposer decomposer);
+    template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+              detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
+    static detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order> MinKeys(KeyInputIt d_keys_in,
+                                                                                 KeyOutputIt d_keys_out, Size num_items,
+                                                                                 K k, Order order);
     template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
               detail::if_size<Size, KeyOutputIt> = 0>
     static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>,
@@ -1121,13 +1100,12 @@
     MaxPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in, ValueOutputIt d_values_out,
              Size num_items, K k);
     template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-              class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-              detail::if_decomposer<
-                  Decomposer, detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
-    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+              class Order, detail::if_size<Size, KeyOutputIt> = 0,
+              detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
+    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                  detail::needs::picked<ValueInputIt, ValueOutputIt>>
     MaxPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in, ValueOutputIt d_values_out,
-             Size num_items, K k, Decomposer decomposer);
+             Size num_items, K k, Order order);
     template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
               detail::if_size<Size, KeyOutputIt> = 0>
     static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>,
@@ -1135,39 +1113,32 @@
     MinPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in, ValueOutputIt d_values_out,
              Size num_items, K k);
     template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-              class Decomposer, detail::if_size<Size, KeyOutputIt> = 0,
-              detail::if_decomposer<
-                  Decomposer, detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
-    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+              class Order, detail::if_size<Size, KeyOutputIt> = 0,
+              detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
+    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                  detail::needs::picked<ValueInputIt, ValueOutputIt>>
     MinPairs(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, ValueInputIt d_values_in, ValueOutputIt d_values_out,
-             Size num_items, K k, Decomposer decomposer);
+             Size num_items, K k, Order order);
     template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K,
               detail::if_size<Size, KeyOutputIt> = 0>
     static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>,
                                  detail::needs::picked_positions<PositionIt>>
     ArgMax(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k);
-    template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-              detail::if_size<Size, KeyOutputIt> = 0,
-              detail::if_decomposer<
-                  Decomposer, detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
-    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+    template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+              detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
+    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                  detail::needs::picked_positions<PositionIt>>
-    ArgMax(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k,
-           Decomposer decomposer);
+    ArgMax(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k, Order order);
     template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K,
               detail::if_size<Size, KeyOutputIt> = 0>
     static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K>,
                                  detail::needs::picked_positions<PositionIt>>
     ArgMin(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k);
-    template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Decomposer,
-              detail::if_size<Size, KeyOutputIt> = 0,
-              detail::if_decomposer<
-                  Decomposer, detail::value_of<std::enable_if_t<detail::is_iterator<KeyInputIt>, KeyInputIt>>> = 0>
-    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Decomposer>,
+    template <class KeyInputIt, class KeyOutputIt, class PositionIt, class Size, class K, class Order,
+              detail::if_size<Size, KeyOutputIt> = 0, detail::if_order<Order, detail::needs::item<KeyInputIt>> = 0>
+    static detail::needs::all_of<detail::needs::top_k<KeyInputIt, KeyOutputIt, Size, K, Order>,
                                  detail::needs::picked_positions<PositionIt>>
-    ArgMin(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k,
-           Decomposer decomposer);
+    ArgMin(KeyInputIt d_keys_in, KeyOutputIt d_keys_out, PositionIt d_positions_out, Size num_items, K k, Order order);
     static std::false_type MaxKeys(...);
     static std::false_type MinKeys(...);
     static std::false_type MaxPairs(...);

@@ -1,8 +1,9 @@
 // What sorts and top-k need of their types. arguments.cuh says what a need is.
 #pragma once
 
-#include <cub_ext/agent/sort/orders/tuples.cuh>
 #include <cub_ext/device/needs/calls.cuh>
+#include <cub_ext/dispatch/orders.cuh>
+#include <cub_ext/warp/selection/tuning.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -126,13 +127,43 @@ using picked = all_of<input<Input>, output<Output, item<Input>>>;
 template <class Output>
 using picked_positions = all_of<typed_output<Output>, positions<item_or<Output, std::int64_t>>, count<Output>>;
 
-template <class Keys, class KeysOut, class Sizes, class K, class Decomposer = whole_key>
-using top_k = all_of<segment_number<Sizes>, bounded<Sizes>, segment_number<K>, picked<Keys, KeysOut>,
-                     radix_key<item<Keys>, Decomposer>>;
+template <class Key>
+struct held_whole : std::bool_constant<moves_as_bytes<Key> && sizeof(Key) <= widest_compared_key> {
+  static void explain() {
+    static_assert(held_whole::value,
+                  "keys under a comparator must be trivially copyable and have at most 128 bytes: choose among their "
+                  "row numbers instead");
+  }
+};
 
-template <class Keys, class KeysOut, class Sizes, class K, class Count>
-using batched_top_k = all_of<number<Count>, on_host<Count>, top_k<item<Keys>, item<KeysOut>, Sizes, K>>;
+template <class Order, class Key>
+constexpr bool decomposes() {
+  if constexpr (detail::is_decomposer<Order, Key>()) {
+    return true;
+  } else {
+    return !is_device_lambda<Order> && is_callable<Order, Key&> && !is_callable<Order, Key&, Key&>;
+  }
+}
+
+/// A decomposer or a comparator.
+template <class Keys, class Order>
+struct selection_order
+    : std::conditional_t<
+          needs::decomposes<Order, item<Keys>>(), radix_key<item<Keys>, Order>,
+          unless<is_radix_order<Order, item<Keys>>, all_of<comparison<Order, Keys>, held_whole<item<Keys>>>>> {};
+
+template <class Keys, class KeysOut, class Sizes, class K, class Order = whole_key>
+using top_k = all_of<segment_number<Sizes>, bounded<Sizes>, segment_number<K>, picked<Keys, KeysOut>,
+                     selection_order<Keys, Order>>;
+
+template <class Keys, class KeysOut, class Sizes, class K, class Count, class Order = whole_key>
+using batched_top_k = all_of<number<Count>, on_host<Count>, top_k<item<Keys>, item<KeysOut>, Sizes, K, Order>>;
 
 }  // namespace needs
+
+/// Tells the overloads that take an order from those that have a stream or an environment in its place.
+template <class Order, class Key, class Reference = Key&>
+using if_order = std::enable_if_t<
+    is_callable<Order, Reference> || is_callable<Order, Reference, Reference> || needs::is_device_lambda<Order>, int>;
 
 CUB_EXT_DETAIL_END

@@ -42,6 +42,20 @@ struct DeviceBatchedTopKPlainForms {
                                                                     num_segments, stream);
   }
 
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            ::cub_ext::detail::if_size<Count, KeyOutputs> = 0,
+            ::cub_ext::detail::if_order<
+                Order, ::cub_ext::detail::needs::item< ::cub_ext::detail::needs::item<KeyInputs> > > = 0>
+  CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MaxKeys(void* d_temp_storage,
+                                                                  ::std::size_t& temp_storage_bytes,
+                                                                  KeyInputs d_keys_in, KeyOutputs d_keys_out,
+                                                                  Sizes segment_sizes, K k, Count num_segments,
+                                                                  Order order, cudaStream_t stream = nullptr) {
+    return ::cub_ext::detail::overlay::route_plain<MaxKeys_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
+                                                                    d_keys_in, d_keys_out, segment_sizes, k,
+                                                                    num_segments, order, stream);
+  }
+
   template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count,
             ::cub_ext::detail::if_size<Count, KeyOutputs> = 0>
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MinKeys(void* d_temp_storage,
@@ -52,6 +66,20 @@ struct DeviceBatchedTopKPlainForms {
     return ::cub_ext::detail::overlay::route_plain<MinKeys_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                     d_keys_in, d_keys_out, segment_sizes, k,
                                                                     num_segments, stream);
+  }
+
+  template <class KeyInputs, class KeyOutputs, class Sizes, class K, class Count, class Order,
+            ::cub_ext::detail::if_size<Count, KeyOutputs> = 0,
+            ::cub_ext::detail::if_order<
+                Order, ::cub_ext::detail::needs::item< ::cub_ext::detail::needs::item<KeyInputs> > > = 0>
+  CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MinKeys(void* d_temp_storage,
+                                                                  ::std::size_t& temp_storage_bytes,
+                                                                  KeyInputs d_keys_in, KeyOutputs d_keys_out,
+                                                                  Sizes segment_sizes, K k, Count num_segments,
+                                                                  Order order, cudaStream_t stream = nullptr) {
+    return ::cub_ext::detail::overlay::route_plain<MinKeys_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
+                                                                    d_keys_in, d_keys_out, segment_sizes, k,
+                                                                    num_segments, order, stream);
   }
 
   template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
@@ -68,6 +96,21 @@ struct DeviceBatchedTopKPlainForms {
   }
 
   template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            class Order, ::cub_ext::detail::if_size<Count, KeyOutputs> = 0,
+            ::cub_ext::detail::if_order<
+                Order, ::cub_ext::detail::needs::item< ::cub_ext::detail::needs::item<KeyInputs> > > = 0>
+  CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MaxPairs(void* d_temp_storage,
+                                                                   ::std::size_t& temp_storage_bytes,
+                                                                   KeyInputs d_keys_in, KeyOutputs d_keys_out,
+                                                                   ValueInputs d_values_in, ValueOutputs d_values_out,
+                                                                   Sizes segment_sizes, K k, Count num_segments,
+                                                                   Order order, cudaStream_t stream = nullptr) {
+    return ::cub_ext::detail::overlay::route_plain<MaxPairs_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
+                                                                     d_keys_in, d_keys_out, d_values_in, d_values_out,
+                                                                     segment_sizes, k, num_segments, order, stream);
+  }
+
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
             ::cub_ext::detail::if_size<Count, KeyOutputs> = 0>
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MinPairs(void* d_temp_storage,
                                                                    ::std::size_t& temp_storage_bytes,
@@ -78,6 +121,21 @@ struct DeviceBatchedTopKPlainForms {
     return ::cub_ext::detail::overlay::route_plain<MinPairs_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
                                                                      d_keys_in, d_keys_out, d_values_in, d_values_out,
                                                                      segment_sizes, k, num_segments, stream);
+  }
+
+  template <class KeyInputs, class KeyOutputs, class ValueInputs, class ValueOutputs, class Sizes, class K, class Count,
+            class Order, ::cub_ext::detail::if_size<Count, KeyOutputs> = 0,
+            ::cub_ext::detail::if_order<
+                Order, ::cub_ext::detail::needs::item< ::cub_ext::detail::needs::item<KeyInputs> > > = 0>
+  CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MinPairs(void* d_temp_storage,
+                                                                   ::std::size_t& temp_storage_bytes,
+                                                                   KeyInputs d_keys_in, KeyOutputs d_keys_out,
+                                                                   ValueInputs d_values_in, ValueOutputs d_values_out,
+                                                                   Sizes segment_sizes, K k, Count num_segments,
+                                                                   Order order, cudaStream_t stream = nullptr) {
+    return ::cub_ext::detail::overlay::route_plain<MinPairs_call<> >(num_segments, d_temp_storage, temp_storage_bytes,
+                                                                     d_keys_in, d_keys_out, d_values_in, d_values_out,
+                                                                     segment_sizes, k, num_segments, order, stream);
   }
 };
 

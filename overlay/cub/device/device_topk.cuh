@@ -39,18 +39,16 @@ struct DeviceTopKPlainForms {
                                                                     d_keys_in, d_keys_out, num_items, k, stream);
   }
 
-  template <
-      class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-      ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
-      ::cub_ext::detail::if_decomposer<Decomposer, ::cub_ext::detail::value_of< ::std::enable_if_t<
-                                                       ::cub_ext::detail::is_iterator<KeyInputIt>, KeyInputIt> > > = 0>
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
+            ::cub_ext::detail::if_order<Order, ::cub_ext::detail::needs::item<KeyInputIt> > = 0>
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MaxKeys(void* d_temp_storage,
                                                                   ::std::size_t& temp_storage_bytes,
                                                                   KeyInputIt d_keys_in, KeyOutputIt d_keys_out,
-                                                                  Size num_items, K k, Decomposer decomposer,
+                                                                  Size num_items, K k, Order order,
                                                                   cudaStream_t stream = nullptr) {
-    return ::cub_ext::detail::overlay::route_plain<MaxKeys_call<> >(
-        num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, num_items, k, decomposer, stream);
+    return ::cub_ext::detail::overlay::route_plain<MaxKeys_call<> >(num_items, d_temp_storage, temp_storage_bytes,
+                                                                    d_keys_in, d_keys_out, num_items, k, order, stream);
   }
 
   template <class KeyInputIt, class KeyOutputIt, class Size, class K, ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0>
@@ -62,18 +60,16 @@ struct DeviceTopKPlainForms {
                                                                     d_keys_in, d_keys_out, num_items, k, stream);
   }
 
-  template <
-      class KeyInputIt, class KeyOutputIt, class Size, class K, class Decomposer,
-      ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
-      ::cub_ext::detail::if_decomposer<Decomposer, ::cub_ext::detail::value_of< ::std::enable_if_t<
-                                                       ::cub_ext::detail::is_iterator<KeyInputIt>, KeyInputIt> > > = 0>
+  template <class KeyInputIt, class KeyOutputIt, class Size, class K, class Order,
+            ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
+            ::cub_ext::detail::if_order<Order, ::cub_ext::detail::needs::item<KeyInputIt> > = 0>
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MinKeys(void* d_temp_storage,
                                                                   ::std::size_t& temp_storage_bytes,
                                                                   KeyInputIt d_keys_in, KeyOutputIt d_keys_out,
-                                                                  Size num_items, K k, Decomposer decomposer,
+                                                                  Size num_items, K k, Order order,
                                                                   cudaStream_t stream = nullptr) {
-    return ::cub_ext::detail::overlay::route_plain<MinKeys_call<> >(
-        num_items, d_temp_storage, temp_storage_bytes, d_keys_in, d_keys_out, num_items, k, decomposer, stream);
+    return ::cub_ext::detail::overlay::route_plain<MinKeys_call<> >(num_items, d_temp_storage, temp_storage_bytes,
+                                                                    d_keys_in, d_keys_out, num_items, k, order, stream);
   }
 
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
@@ -88,20 +84,18 @@ struct DeviceTopKPlainForms {
                                                                      num_items, k, stream);
   }
 
-  template <
-      class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-      class Decomposer, ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
-      ::cub_ext::detail::if_decomposer<Decomposer, ::cub_ext::detail::value_of< ::std::enable_if_t<
-                                                       ::cub_ext::detail::is_iterator<KeyInputIt>, KeyInputIt> > > = 0>
+  template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
+            class Order, ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
+            ::cub_ext::detail::if_order<Order, ::cub_ext::detail::needs::item<KeyInputIt> > = 0>
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MaxPairs(void* d_temp_storage,
                                                                    ::std::size_t& temp_storage_bytes,
                                                                    KeyInputIt d_keys_in, KeyOutputIt d_keys_out,
                                                                    ValueInputIt d_values_in, ValueOutputIt d_values_out,
-                                                                   Size num_items, K k, Decomposer decomposer,
+                                                                   Size num_items, K k, Order order,
                                                                    cudaStream_t stream = nullptr) {
     return ::cub_ext::detail::overlay::route_plain<MaxPairs_call<> >(num_items, d_temp_storage, temp_storage_bytes,
                                                                      d_keys_in, d_keys_out, d_values_in, d_values_out,
-                                                                     num_items, k, decomposer, stream);
+                                                                     num_items, k, order, stream);
   }
 
   template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
@@ -116,20 +110,18 @@ struct DeviceTopKPlainForms {
                                                                      num_items, k, stream);
   }
 
-  template <
-      class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
-      class Decomposer, ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
-      ::cub_ext::detail::if_decomposer<Decomposer, ::cub_ext::detail::value_of< ::std::enable_if_t<
-                                                       ::cub_ext::detail::is_iterator<KeyInputIt>, KeyInputIt> > > = 0>
+  template <class KeyInputIt, class KeyOutputIt, class ValueInputIt, class ValueOutputIt, class Size, class K,
+            class Order, ::cub_ext::detail::if_size<Size, KeyOutputIt> = 0,
+            ::cub_ext::detail::if_order<Order, ::cub_ext::detail::needs::item<KeyInputIt> > = 0>
   CUB_EXT_ABI_TAG CUB_RUNTIME_FUNCTION static cudaError_t MinPairs(void* d_temp_storage,
                                                                    ::std::size_t& temp_storage_bytes,
                                                                    KeyInputIt d_keys_in, KeyOutputIt d_keys_out,
                                                                    ValueInputIt d_values_in, ValueOutputIt d_values_out,
-                                                                   Size num_items, K k, Decomposer decomposer,
+                                                                   Size num_items, K k, Order order,
                                                                    cudaStream_t stream = nullptr) {
     return ::cub_ext::detail::overlay::route_plain<MinPairs_call<> >(num_items, d_temp_storage, temp_storage_bytes,
                                                                      d_keys_in, d_keys_out, d_values_in, d_values_out,
-                                                                     num_items, k, decomposer, stream);
+                                                                     num_items, k, order, stream);
   }
 };
 

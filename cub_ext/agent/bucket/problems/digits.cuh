@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/bucket/tuning.cuh>
-#include <cub_ext/block/radix_keys.cuh>
+#include <cub_ext/core/radix_keys.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

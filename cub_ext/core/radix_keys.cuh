@@ -22,7 +22,7 @@ inline constexpr bool is_float_key =
 
 /// An unsigned integer that orders as `key` does. Both zeros give the same one, and NaNs go to the end of their sign.
 template <class T>
-CUB_EXT_DEVICE auto ordered_bits(const T& key) {
+CUB_EXT_HOST_DEVICE auto ordered_bits(const T& key) {
   static_assert(cuda::std::is_integral_v<T> || is_float_key<T>,
                 "a radix key, or each field that its decomposer gives, must be an integer or floating-point number");
   using bits_type = typename std::conditional_t<sizeof(T) == 16, cuda::std::make_unsigned<T>,

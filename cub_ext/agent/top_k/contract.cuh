@@ -1,0 +1,86 @@
+// What a problem must have for the kernels of top-k. A top-k and a list of ranks are the two problems.
+#pragma once
+
+#include <cub_ext/agent/top_k/tuning.cuh>
+#include <cub_ext/core/contract.cuh>
+#include <cub_ext/tile/shared_carver.cuh>
+#include <cub_ext/warp/selection/selector.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+inline constexpr int no_slot = -1;
+
+/// A *query* asks about the first k candidates of a segment. This is what is left of one.
+template <class Position>
+struct selection_job {
+  std::int64_t segment;
+  int query;
+  int slot;        ///< Where filters keep the segment's tables, or `no_slot` if none has a part in the result.
+  Position taken;  ///< How many candidates the filters found to be among the first k.
+  Position k;      ///< How many of the others are.
+};
+
+template <class Problem>
+struct selection_contract {
+  /// A `candidate_order`.
+  CUB_EXT_REQUIRE_TYPE(Problem, order_type);
+  CUB_EXT_REQUIRE_MEMBER(Problem, typename Problem::order_type, order);
+  /// A constant: whether segments have sizes of their own.
+  CUB_EXT_REQUIRE_MEMBER(Problem, bool, is_ragged);
+  /// How many queries each segment has.
+  CUB_EXT_REQUIRE_MEMBER(Problem, int, queries);
+
+  static const std::int64_t segment;
+  static const int query, slot;
+  static const typename Problem::order_type::position size;
+
+  /// The `item_source` of a segment, and its type.
+  CUB_EXT_REQUIRE_TYPE(Problem, source_type);
+  CUB_EXT_REQUIRE_MEMBER(Problem, typename Problem::source_type, source_of(segment));
+  CUB_EXT_REQUIRE_MEMBER(Problem, std::int64_t, size_of(segment));
+  /// At most the size. Zero means that there is nothing to do.
+  CUB_EXT_REQUIRE_MEMBER(Problem, std::int64_t, k_of(segment, query, size));
+  /// A block calls this before the segment in a slot is filtered.
+  CUB_EXT_REQUIRE_MEMBER(Problem, void, start_slot(slot));
+
+  // Two more members are templates:
+  //
+  // `take(tiles, mask, count, rank, job)`: a filter's warp has found that the `count` candidates in its lanes' masks
+  // are among the first k. They may have the ranks from `rank` on.
+  //
+  // `finish(selector, job)`: a group ends the job. If that has `no_slot`, it undoes whatever `take` did.
+};
+
+/// The shared memory of one group that selects.
+template <class Order>
+struct select_layout {
+  using candidate = typename Order::candidate;
+
+  warp_message<candidate>* messages;
+  select_memory<Order> memory;
+
+  CUB_EXT_HOST_DEVICE select_layout(shared_carver& carver, int threads, int room)
+      : messages(carver.take<warp_message<candidate>>(select_group<whole_block, candidate>::messages_for(threads))),
+        memory{carver.take<thread_bins<bin_counter<typename Order::position>>>(Order::is_numeric ? threads + 1 : 0),
+               carver.take<candidate>(room), carver.take<std::uint16_t>(Order::is_numeric ? room : 0), room} {}
+};
+
+/// Which segments are filtered. Each has a *slot* in the filters' tables.
+///
+/// Invariant: where slots are claimed, the warps' kernel zeroes `claimed`, the blocks' kernel draws slots from it, and
+/// only later kernels read the tables. The count may pass the number of slots. Those who drew too late finish their
+/// segments themselves.
+struct slot_table {
+  int slots = 0;
+  std::int64_t least_size = INT64_MAX;    ///< Of a segment that claims one.
+  unsigned long long* claimed = nullptr;  ///< If null, each segment has the slot with its own number.
+  std::int64_t* segments = nullptr;
+
+  /// Negative for a slot that nobody claimed.
+  CUB_EXT_DEVICE std::int64_t segment_in(int slot) const {
+    if (claimed == nullptr) return slot;
+    return static_cast<unsigned long long>(slot) < *claimed ? segments[slot] : -1;
+  }
+};
+
+CUB_EXT_DETAIL_END

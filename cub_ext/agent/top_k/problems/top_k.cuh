@@ -1,0 +1,142 @@
+// The k first keys of each of a batch of segments, and where they are written.
+#pragma once
+
+#include <cub_ext/agent/top_k/contract.cuh>
+#include <cub_ext/core/no_values.cuh>
+#include <cub_ext/core/sizes.cuh>
+#include <cub_ext/tile/ranks.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// A number for each segment: `Size` itself, or the segment's entry in an array on the device.
+template <class Size, bool IsSequence>
+struct segment_numbers {
+  static constexpr bool is_sequence = IsSequence;
+  static constexpr bool is_on_device = Size::is_on_device;
+  Size size;
+
+  CUB_EXT_DEVICE std::int64_t at([[maybe_unused]] std::int64_t segment) const {
+    Size own = size;
+    if constexpr (IsSequence) own.where += segment;
+    return own.get();
+  }
+};
+
+/// The iterators of a batch of one.
+template <class It>
+struct for_every_segment {
+  using value_type = It;
+  It iterator;
+
+  CUB_EXT_HOST_DEVICE It operator[](std::int64_t /*segment*/) const { return iterator; }
+};
+
+/// Iterators to each segment's input and output.
+template <class Inputs, class Outputs>
+struct batched_column {
+  using input_type = value_of<Inputs>;
+  using item = value_of<input_type>;
+  Inputs inputs;
+  Outputs outputs;
+
+  CUB_EXT_DEVICE input_type input(std::int64_t segment) { return inputs[segment]; }
+
+  CUB_EXT_DEVICE void write(std::int64_t segment, std::int64_t rank, std::int64_t position) {
+    value_of<Outputs> output = outputs[segment];
+    output[rank] = static_cast<item>(input(segment)[position]);
+  }
+};
+
+/// What becomes of the first k candidates.
+enum class selection_end : std::uint8_t {
+  written,  ///< Any order will do, so they go to the outputs as they are found.
+  ranked,   ///< One group collects them in shared memory, and writes them in order.
+  bounded,  ///< They are too many for that. Only their bound is kept, by which a kernel copies them for a sort.
+};
+
+/// For `selection_end::bounded`. The segment in a slot is cut into *parts*, which blocks copy side by side.
+///
+/// Invariant: the kernel that finds a slot's first window zeroes its `tallies`. The filters and the finish then add
+/// each of the first k to that of its part, so the copy learns where each part's results start without a read of its
+/// own. A segment whose bound has `no_slot` was not tallied, and one block copies all of it.
+template <class Candidate>
+struct bound_table {
+  struct entry {
+    Candidate bound;
+    int slot;
+  };
+
+  entry* entries = nullptr;  ///< For each segment.
+  unsigned long long* tallies = nullptr;
+  int parts = 0;
+  int part_bits = 0;  ///< A part has two to this power of items, and so whole tiles of the filter.
+
+  CUB_EXT_DEVICE void tally(int slot, std::int64_t position, int count) const {
+    atomicAdd(tallies + std::int64_t{slot} * parts + (position >> part_bits), 0ULL + count);
+  }
+};
+
+template <class Keys, class Values, class Order, class Sizes, class Ks>
+struct top_k_problem {
+  using order_type = Order;
+  using position = typename Order::position;
+  using source_type = item_source<typename Keys::input_type, typename Keys::item>;
+  static constexpr bool is_ragged = Sizes::is_sequence;
+  static constexpr int queries = 1;
+
+  Keys keys;
+  Values values;
+  Order order;
+  Sizes sizes;
+  Ks ks;
+  selection_end end = selection_end::ranked;
+  bound_table<typename Order::candidate> bounds = {};
+
+  CUB_EXT_DEVICE source_type source_of(std::int64_t segment) { return {keys.input(segment)}; }
+  CUB_EXT_DEVICE std::int64_t size_of(std::int64_t segment) const { return sizes.at(segment); }
+
+  CUB_EXT_DEVICE std::int64_t k_of(std::int64_t segment, int /*query*/, std::int64_t size) const {
+    return smaller(ks.at(segment), size);
+  }
+
+  CUB_EXT_DEVICE void write(std::int64_t segment, std::int64_t rank, std::int64_t place) {
+    keys.write(segment, rank, place);
+    if constexpr (are_given<Values>) values.write(segment, rank, place);
+  }
+
+  CUB_EXT_DEVICE void start_slot(int slot) const {
+    for (int part = thread_rank(); part < bounds.parts; part += block_threads())
+      bounds.tallies[std::int64_t{slot} * bounds.parts + part] = 0;
+  }
+
+  template <class Tiles>
+  CUB_EXT_DEVICE void take(Tiles& tiles, unsigned mask, int count, position rank, const selection_job<position>& job) {
+    if (Tiles::is_in_order && end == selection_end::bounded) {
+      if (lane_rank() == 0) bounds.tally(job.slot, tiles.read_position(0), count);
+      return;
+    }
+    tiles.group.deal_slots(mask, rank, [&](position own_rank, int item) {
+      if (own_rank < job.k) emit(job, own_rank, tiles.read_position(item));
+    });
+  }
+
+  /// Where any order will do, a few are still put in order, since that is the quickest way to drop the others.
+  template <class Selector>
+  CUB_EXT_DEVICE void finish(Selector& select, const selection_job<position>& job) {
+    const bool in_order =
+        end == selection_end::ranked || (end == selection_end::written && is_few(job.k, select.threads()));
+    const auto bound = select.select(job.k, in_order, [&](position rank, position place) { emit(job, rank, place); });
+    if (end == selection_end::bounded && select.is_first_thread()) bounds.entries[job.segment] = {bound, job.slot};
+  }
+
+ private:
+  CUB_EXT_DEVICE void emit(const selection_job<position>& job, position rank, position place) {
+    if (end != selection_end::bounded) {
+      write(job.segment, job.taken + rank, place);
+    } else if (job.slot != no_slot) {
+      bounds.tally(job.slot, place, 1);
+    }
+  }
+};
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,97 @@
+// The kernels in which one warp or one block answers the queries of a whole segment.
+#pragma once
+
+#include <cub_ext/agent/top_k/contract.cuh>
+#include <cub_ext/tile/kernel_chain.cuh>
+#include <cub_ext/tile/ranks.cuh>
+#include <cub_ext/tile/shape.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+struct segment_work {
+  std::int64_t segments;
+  std::int64_t longest_for_warp;  ///< Blocks take the longer segments.
+  slot_table slots;
+  int room;         ///< For the candidates that one group puts in order.
+  int group_bytes;  ///< Of one group's shared memory.
+  bool is_last;     ///< Of the call's kernels.
+};
+
+template <int Items, class Problem, class Group, class Order = typename Problem::order_type>
+CUB_EXT_DEVICE void answer_queries(Problem& problem, Group& group, const select_memory<Order>& memory,
+                                   std::int64_t segment, typename Order::position size) {
+  using position = typename Order::position;
+  using tiles_type = candidate_tiles<Order, Group, typename Problem::source_type, Items>;
+  tiles_type tiles(problem.order, group, problem.source_of(segment), size);
+  tiles.load(0);
+  selector<tiles_type> select(tiles, memory);
+#pragma unroll 1
+  for (int query = 0; query < problem.queries; ++query) {
+    const auto k = static_cast<position>(problem.k_of(segment, query, size));
+    if (k > 0) problem.finish(select, selection_job<position>{segment, query, no_slot, 0, k});
+    group.synchronise();
+  }
+}
+
+template <class Problem>
+__global__ void CUB_EXT_BOUNDS(warp_kernel_threads, Problem::order_type::is_numeric ? warp_kernel_blocks : 1)
+    warp_select_kernel(Problem problem, segment_work work) {
+  using order = typename Problem::order_type;
+  detail::follow_previous_kernel(work.is_last);
+  if (work.slots.claimed != nullptr && blockIdx.x == 0 && threadIdx.x == 0) *work.slots.claimed = 0;
+  shared_carver carver{dynamic_shared() + warp_rank() * work.group_bytes};
+  const select_layout<order> layout(carver, warp_threads, work.room);
+  select_group<warp_threads, typename order::candidate> warp(lane_rank(), layout.messages);
+  const std::int64_t all_warps = std::int64_t{gridDim.x} * block_warps();
+  for (std::int64_t segment = std::int64_t{blockIdx.x} * block_warps() + warp_rank(); segment < work.segments;
+       segment += all_warps) {
+    const std::int64_t size = problem.size_of(segment);
+    if (size == 0 || size > work.longest_for_warp) continue;
+    detail::answer_queries<warp_held_items<order>>(problem, warp, layout.memory, segment,
+                                                   static_cast<typename order::position>(size));
+  }
+}
+
+/// Returns whether the filters will take the segment.
+template <class Group>
+CUB_EXT_DEVICE bool claim_slot(const slot_table& table, Group& block, std::int64_t segment) {
+  bool has_slot = false;
+  if (block.rank() == 0) {
+    const unsigned long long slot = atomicAdd(table.claimed, 1ULL);
+    has_slot = slot < static_cast<unsigned long long>(table.slots);
+    if (has_slot) table.segments[slot] = segment;
+  }
+  return block.any(has_slot);
+}
+
+template <class Problem>
+__global__ void __launch_bounds__(most_select_threads<typename Problem::order_type>())
+    block_select_kernel(Problem problem, segment_work work) {
+  using order = typename Problem::order_type;
+  detail::follow_previous_kernel(work.is_last);
+  shared_carver carver{dynamic_shared()};
+  const select_layout<order> layout(carver, block_threads(), work.room);
+  select_group<whole_block, typename order::candidate> block(thread_rank(), layout.messages);
+
+  // Where sizes differ, most segments may be the warps'. Each lane then asks about one of the block's next.
+  constexpr int asked = Problem::is_ragged ? warp_threads : 1;
+  const std::int64_t blocks = gridDim.x;
+  for (std::int64_t first = blockIdx.x; first < work.segments; first += asked * blocks) {
+    unsigned own = 1;
+    if constexpr (Problem::is_ragged) {
+      const std::int64_t segment = first + lane_rank() * blocks;
+      own = __ballot_sync(all_lanes, segment < work.segments && problem.size_of(segment) > work.longest_for_warp);
+    }
+    for (; own != 0; own &= own - 1) {
+      const std::int64_t segment = first + (__ffs(static_cast<int>(own)) - 1) * blocks;
+      const std::int64_t size = problem.size_of(segment);
+      if (size == 0) continue;
+      if (Problem::is_ragged && size >= work.slots.least_size && detail::claim_slot(work.slots, block, segment))
+        continue;
+      detail::answer_queries<block_held_items<order>>(problem, block, layout.memory, segment,
+                                                      static_cast<typename order::position>(size));
+    }
+  }
+}
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,245 @@
+// The plan of a top-k or of a list of ranks. `plan_selection` is the only place that decides which kernels they run.
+#pragma once
+
+#include <cub_ext/agent/top_k/filter_kernels.cuh>
+#include <cub_ext/agent/top_k/segment_kernels.cuh>
+#include <cub_ext/agent/top_k/windows.cuh>
+#include <cub_ext/dispatch/thresholds.cuh>
+#include <cub_ext/runtime/looping_grid.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// What the host knows of a call.
+struct selection_request {
+  std::int64_t segments;
+  std::int64_t longest;
+  std::int64_t most_k;       ///< At most `longest`.
+  std::int64_t most_ranked;  ///< The most results that a group may have to put in order.
+  int queries = 1;           ///< For each segment.
+  bool keeps_first = false;  ///< Whether filters must keep all of the first k, and so take none.
+  bool is_ragged = false;    ///< Whether each segment has a size of its own.
+};
+
+struct group_plan {
+  looping_grid grid;  ///< Without blocks, the kernel does not run.
+  int room = 0;
+  int group_bytes = 0;
+};
+
+struct filter_plan {
+  filter_shape shape;
+  std::int64_t most_samples;  ///< That storage is taken for. It does not fall as a size or k grows, nor does the room.
+  looping_grid windows;
+  int draw_parts, filter_parts;
+};
+
+struct selection_plan {
+  group_plan warps, blocks, lists;
+  std::int64_t longest_for_warp = 0;
+  int slots = 0;
+  std::int64_t least_claiming_size = INT64_MAX;  ///< Unless this is lowered, each segment has a slot, or none has.
+  int filters = 0;
+  int reserved_filters = 0;  ///< Storage is taken for so many, though a grouped sample may make some of them needless.
+  filter_plan filter[most_filters];
+
+  bool claims_slots() const { return least_claiming_size < INT64_MAX; }
+};
+
+/// How large a sample should be, and how many candidates its window then holds.
+///
+/// With s candidates for each draw, and a variance of v / s in the number of draws among the first k, the window is
+/// `spread * sqrt(v * s) + edge * s` wide. Each of those terms asks for a number of samples, and the larger is taken.
+/// Each term is then estimated from its own number, so that no estimate falls as the size or k grows.
+struct window_estimate {
+  double samples;
+  double kept;  ///< On average.
+  double room;
+
+  window_estimate(double size, const selection_request& request, double most_samples, double deviations) {
+    const double k = smaller(static_cast<double>(request.most_k), size / 2);
+    const double variance = k * (1 - k / size);
+    const double spread = (request.keeps_first ? 1 : 2) * deviations * (1 + bound_slack);
+    const double edge = 0.75 * spread + 3;
+    const auto limited = [&](double wanted) { return clamp<double>(wanted, fewest_samples, most_samples); };
+    const double for_spread = limited(std::cbrt(std::pow(spread / candidates_per_sample, 2) * variance * size));
+    const double for_edge = limited(std::sqrt(edge / candidates_per_sample * size));
+    const double stretch = size / for_edge + 1;
+    const double width = spread * std::sqrt(variance * (size / for_spread + 1)) + edge * stretch;
+    samples = larger(for_spread, for_edge);
+    kept = smaller(width + static_cast<double>(request.most_ranked), size);
+    room = smaller(kept + deviations * (std::sqrt(kept * stretch) + 2.2 * stretch), size);
+  }
+};
+
+template <class Problem>
+class selection_planner {
+  using order = typename Problem::order_type;
+  static constexpr int most_threads = most_select_threads<order>();
+
+ public:
+  selection_planner(const selection_request& request, const device_properties& device,
+                    const plan_thresholds& thresholds)
+      : request_(request), device_(device), thresholds_(thresholds) {}
+
+  selection_plan run() {
+    const std::int64_t longest_unfiltered =
+        smaller<std::int64_t>(larger(most_threads * block_held_items<order>, 8192), thresholds_.unfiltered_items);
+    const bool is_filtered = request_.longest > longest_unfiltered;
+    if (is_filtered) {
+      plan_slots(longest_unfiltered);
+      plan_filters();
+    }
+    if (!is_filtered || plan_.claims_slots()) plan_groups();
+    return plan_;
+  }
+
+ private:
+  void plan_slots(std::int64_t longest_unfiltered) {
+    const std::int64_t most_slots = request_.is_ragged ? thresholds_.ragged_slots : INT_MAX;
+    plan_.slots = static_cast<int>(smaller(request_.segments, most_slots));
+    if (request_.segments > most_slots)
+      plan_.least_claiming_size = larger(longest_unfiltered + 1, request_.longest / filtered_size_ratio);
+  }
+
+  void plan_filters() {
+    const double most_samples = larger(most_threads * list_held_items<order>, 4096);
+    const double most_lone = smaller<double>(most_lone_list_tiles * most_samples, thresholds_.lone_candidates);
+    auto expected = static_cast<double>(request_.longest);
+    double most = expected;
+    do {
+      const window_estimate usual(expected, request_, most_samples, thresholds_.deviations);
+      const window_estimate largest(most, request_, most_samples, thresholds_.deviations);
+      plan_filter(plan_.filter[plan_.filters], expected, usual.samples, largest);
+      ++plan_.filters;
+      const bool has_shrunk = usual.kept < expected / 2;
+      expected = usual.kept;
+      most = largest.room;
+      if (!has_shrunk) break;
+    } while (expected > most_lone && plan_.filters < most_filters);
+    plan_.reserved_filters = plan_.filters;
+    if (const double kept = group_first_sample(); kept > 0 && kept <= most_lone) {
+      plan_.filters = 1;
+      expected = kept;
+    }
+    const auto size = static_cast<std::int64_t>(expected);
+    plan_.lists = block_plan(threads_for(size, list_held_items<order>, all_queries(), request_.most_ranked));
+  }
+
+  void plan_filter(filter_plan& filter, double size, double samples, const window_estimate& largest) const {
+    filter.shape.samples = static_cast<int>(samples);
+    filter.shape.sides = request_.keeps_first ? 1 : 2;
+    filter.shape.deviations = thresholds_.deviations;
+    filter.shape.room = static_cast<std::int64_t>(largest.room) + 1;
+    filter.shape.draws_apart = samples > thresholds_.lone_draws && all_queries() < device_.multiprocessors / 2;
+    filter.most_samples = larger<std::int64_t>(static_cast<std::int64_t>(largest.samples), sample_groups);
+    filter.draw_parts = divide_up(filter.shape.samples, filter_threads);
+    filter.windows = window_grid(filter.shape);
+
+    const bool is_first = plan_.filters == 0;
+    const int item_bytes =
+        is_first ? bytes_of<typename Problem::source_type::item> : bytes_of<typename order::candidate>;
+    const auto tiles =
+        divide_up<std::int64_t>(static_cast<std::int64_t>(size), filter_threads * filter_items(item_bytes));
+    // Of slots that are claimed, few may be in use.
+    const std::int64_t jobs = plan_.claims_slots() ? filter_blocks / 4 : is_first ? plan_.slots : all_queries();
+    const auto blocks_each =
+        divide_up<std::int64_t>(device_.multiprocessors * filter_blocks, larger<std::int64_t>(jobs, 1));
+    filter.filter_parts = static_cast<int>(clamp<std::int64_t>(tiles, 1, blocks_each));
+  }
+
+  /// Makes the first sample dense and grouped, if k is small enough. Returns how many candidates are then kept, or
+  /// zero.
+  double group_first_sample() {
+    filter_plan& filter = plan_.filter[0];
+    if (!filter.shape.draws_apart) return 0;
+    const double edge = filter.shape.margin_for(0) + 2;
+    const std::int64_t plain_stretch = filter.shape.stretch_for(request_.longest);
+    const std::int64_t stretch = larger(static_cast<std::int64_t>(grouped_excess / edge),
+                                        divide_up<std::int64_t>(request_.longest, most_grouped_draws));
+    const std::int64_t used_stretch = smaller(stretch, plain_stretch);
+    const auto mean = static_cast<float>(request_.most_k) / static_cast<float>(used_stretch);
+    const double rank = mean + (1 + bound_slack) * filter.shape.margin_for(mean) + 2;
+    const bool has_no_low_end = filter.shape.sides == 1 || mean < filter.shape.margin_for(mean);
+    if (rank > deepest_grouped_rank || !has_no_low_end) return 0;
+    filter.shape.grouped_stretch = used_stretch;
+    filter.shape.samples = sample_groups;
+    filter.shape.sides = 1;
+    filter.draw_parts = sample_groups * warp_threads / filter_threads;
+    filter.windows = window_grid(filter.shape);
+    return rank * static_cast<double>(used_stretch);
+  }
+
+  looping_grid window_grid(const filter_shape& shape) const {
+    const int threads = threads_for(shape.samples, list_held_items<order>, all_queries() * shape.sides, 0);
+    return {INT_MAX, threads, detail::carved_bytes<select_layout<order>>(threads, 0), max_shared_bytes};
+  }
+
+  void plan_groups() {
+    const int warp_tile = warp_threads * warp_held_items<order>;
+    const bool has_many = request_.segments > 2 * device_.multiprocessors;
+    const bool is_mixed = request_.is_ragged && (has_many || plan_.claims_slots());
+    const bool suits_warps = request_.longest <= warp_tile && (has_many || is_few(request_.most_ranked, warp_threads));
+    if (is_mixed || suits_warps) {
+      plan_.longest_for_warp = smaller<std::int64_t>(request_.longest, most_warp_tiles * warp_tile);
+      plan_.longest_for_warp = smaller(plan_.longest_for_warp, plan_.least_claiming_size - 1);
+      plan_warps();
+    }
+    if (request_.longest <= plan_.longest_for_warp) return;
+    const int threads = threads_for(request_.longest, block_held_items<order>, request_.segments, request_.most_ranked);
+    plan_.blocks = block_plan(is_mixed ? smaller(threads, most_ragged_threads) : threads);
+    if (is_mixed) plan_.blocks.grid.blocks = device_.multiprocessors * filter_blocks;
+  }
+
+  void plan_warps() {
+    group_plan& warps = plan_.warps;
+    warps.room = room_of(smaller(request_.most_ranked, plan_.longest_for_warp), warp_threads);
+    warps.group_bytes = round_up(detail::carved_bytes<select_layout<order>>(warp_threads, warps.room),
+                                 static_cast<int>(alignof(warp_message<typename order::candidate>)));
+    const int count = clamp(max_shared_bytes / warps.group_bytes, 1, warp_kernel_threads / warp_threads);
+    const auto blocks =
+        smaller<std::int64_t>(divide_up<std::int64_t>(request_.segments, count),
+                              std::int64_t{device_.multiprocessors} * warp_kernel_blocks * thresholds_.warp_waves);
+    warps.grid = {static_cast<int>(larger<std::int64_t>(blocks, 1)), count * warp_threads, count * warps.group_bytes,
+                  max_shared_bytes};
+  }
+
+  group_plan block_plan(int threads) const {
+    const int room = room_of(request_.most_ranked, threads);
+    const int bytes = detail::carved_bytes<select_layout<order>>(threads, room);
+    return {{INT_MAX, threads, bytes, max_shared_bytes}, room, bytes};
+  }
+
+  /// Where any order will do, a group puts only a few in order.
+  int room_of(std::int64_t ranked, int threads) const {
+    if (request_.most_ranked == 0) return 0;
+    return room_for(request_.keeps_first ? static_cast<int>(ranked) : 0, threads);
+  }
+
+  /// Enough to hold the candidates, and to find a bound from their own. Where blocks are few, they are larger.
+  int threads_for(std::int64_t size, int held_items, std::int64_t blocks, std::int64_t ranked) const {
+    const bool is_spacious = blocks <= 2 * device_.multiprocessors;
+    const int items =
+        is_spacious ? larger(held_items / 8, smaller(held_items, 4)) : smaller(held_items, thresholds_.held_items);
+    const auto is_short_of_k = [&](int threads) {
+      return 2 * ranked > threads && (8 * ranked <= size ? 8 * threads <= size : 8 * threads < ranked);
+    };
+    int threads = warp_threads;
+    while (threads < most_threads && (std::int64_t{threads} * items < size || is_short_of_k(threads))) threads *= 2;
+    return smaller(threads, thresholds_.most_select_threads);
+  }
+
+  std::int64_t all_queries() const { return std::int64_t{plan_.slots} * request_.queries; }
+
+  selection_request request_;
+  device_properties device_;
+  plan_thresholds thresholds_;
+  selection_plan plan_{};
+};
+
+template <class Problem>
+selection_plan plan_selection(const selection_request& request, const device_properties& device,
+                              const plan_thresholds& thresholds = {}) {
+  return selection_planner<Problem>(request, device, thresholds).run();
+}
+
+CUB_EXT_DETAIL_END

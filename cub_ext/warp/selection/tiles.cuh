@@ -1,0 +1,185 @@
+// The candidates among which a group selects, a tile at a time in its registers.
+#pragma once
+
+#include <cub_ext/warp/selection/candidates.cuh>
+#include <cub_ext/warp/selection/group.cuh>
+
+namespace cub_ext::detail {
+
+/// A *source* of candidates whose positions are their indices, and whose keys are the projections of `items`.
+template <class It, class Item>
+struct item_source {
+  static constexpr bool is_in_order = true;
+  using item = Item;
+  It items;
+};
+
+/// A source that stores candidates, in any order.
+template <class Candidate>
+struct candidate_source {
+  static constexpr bool is_in_order = false;
+  using item = Candidate;
+  const Candidate* items;
+};
+
+/// Tiles are striped over the group, so that sorted keys spread over its threads. A thread names a set of its `Items`
+/// by a mask. Its places past the end repeat its last candidate, which changes no extreme and needs no branch.
+///
+/// A source that fits one tile is read only once, however often it is visited.
+template <class Order, class Group, class Source, int Items>
+class candidate_tiles {
+  /// Work is skipped in steps of so many items, where a tile is not full.
+  static constexpr int step_items = Items % 4 == 0 ? 4 : 1;
+
+ public:
+  using order_type = Order;
+  using group_type = Group;
+  using key = typename Order::key;
+  using position = typename Order::position;
+  using candidate = typename Order::candidate;
+  static constexpr bool is_in_order = Source::is_in_order;
+  static constexpr int items = Items;
+
+  Order& order;
+  Group& group;
+  const position size;
+
+  /// @pre `size` is positive.
+  CUB_EXT_DEVICE candidate_tiles(Order& order, Group& group, Source source, position size)
+      : order(order), group(group), size(size), source_(source) {}
+
+  /// Takes the tile that starts at index `begin`, which is less than the size.
+  CUB_EXT_DEVICE void load(position begin) {
+    const int threads = group.threads();
+    begin_ = begin;
+    count_ = static_cast<int>(smaller<position>(size - begin, threads * Items));
+    const int own_count = group.per_thread(count_ - group.rank() + threads - 1);
+    valid_ = first_items(own_count);
+    first_ = begin + smaller(group.rank(), count_ - 1);
+    last_offset_ = larger(own_count - 1, 0) * threads;
+
+    // All loads start before the first is used.
+    uninitialized<typename Source::item> loaded[Items];
+    if (count_ == threads * Items) {
+#pragma unroll
+      for (int item = 0; item < Items; ++item) loaded[item].set(item_at(item * threads));
+    } else {
+      for_each_item([&](int item) { loaded[item].set(item_at(offset_of(item))); });
+    }
+    for_each_item([&](int item) {
+      if constexpr (is_in_order) {
+        keys_[item].set(order.order.project(loaded[item].get()));
+      } else {
+        keys_[item] = loaded[item].get().key;
+        positions_[item] = loaded[item].get().position;
+      }
+    });
+  }
+
+  template <class Visit>
+  CUB_EXT_DEVICE void for_each_tile(Visit visit) {
+#pragma unroll 1
+    for (position begin = 0; begin < size; begin += count_) {
+      if (begin != begin_) load(begin);
+      visit();
+    }
+  }
+
+  /// Unrolled, so `visit` may pass its item to `key_of` and its siblings.
+  template <class Visit>
+  CUB_EXT_DEVICE void for_each_item(Visit visit) const {
+#pragma unroll
+    for (int first = 0; first < Items; first += step_items) {
+      if (first > 0 && first * group.threads() >= count_) return;
+#pragma unroll
+      for (int item = first; item < first + step_items; ++item) visit(item);
+    }
+  }
+
+  /// The thread's items that are no repeats. A thread that has none repeats another's candidate.
+  CUB_EXT_DEVICE unsigned valid() const { return valid_; }
+  CUB_EXT_DEVICE bool is_valid(int item) const { return (valid_ >> item & 1U) != 0; }
+
+  CUB_EXT_DEVICE const key& key_of(int item) const { return keys_[item].get(); }
+
+  CUB_EXT_DEVICE position position_of(int item) const {
+    if constexpr (is_in_order) {
+      return first_ + offset_of(item);
+    } else {
+      return positions_[item];
+    }
+  }
+
+  CUB_EXT_DEVICE candidate candidate_of(int item) const { return Order::make(key_of(item), position_of(item)); }
+
+  /// The same for an item that is known only at run time. Reading it again is quicker than searching the registers.
+  CUB_EXT_DEVICE candidate read(int item) {
+    uninitialized<typename Source::item> loaded;
+    loaded.set(item_at(item * group.threads()));
+    if constexpr (is_in_order) {
+      return Order::make(order.order.project(loaded.get()), read_position(item));
+    } else {
+      return loaded.get();
+    }
+  }
+
+  CUB_EXT_DEVICE position read_position(int item) {
+    if constexpr (is_in_order) {
+      return first_ + item * group.threads();
+    } else {
+      return read(item).position;
+    }
+  }
+
+  /// The valid items that pass the `test`.
+  template <class Test>
+  CUB_EXT_DEVICE unsigned where(Test test) const {
+    unsigned mask = 0;
+    for_each_item([&](int item) {
+      if (test(item)) mask |= 1U << item;
+    });
+    return mask & valid_;
+  }
+
+  /// The valid items that do not follow the `bound`.
+  CUB_EXT_DEVICE unsigned within(const candidate& bound) {
+    if constexpr (is_in_order && Order::is_numeric) {
+      // A tie with the bound is within it up to its position. Most threads lie on one side of that.
+      const key limit = bound.key.get();
+      const position distance = smaller<position>(bound.position - first_, (Items - 1) * group.threads());
+      const unsigned early = distance < 0 ? 0 : first_items(group.per_thread(static_cast<int>(distance)) + 1);
+      unsigned mask = 0;
+      if (early != 0) mask = early & where([&](int item) { return key_of(item) <= limit; });
+      if ((valid_ & ~early) != 0) mask |= where([&](int item) { return key_of(item) < limit; });
+      return mask;
+    } else {
+      return where([&](int item) { return !order.precedes(bound, candidate_of(item)); });
+    }
+  }
+
+ private:
+  static CUB_EXT_DEVICE unsigned first_items(int count) {
+    return static_cast<unsigned>((std::uint64_t{1} << count) - 1);
+  }
+
+  CUB_EXT_DEVICE decltype(auto) item_at(int offset) {
+    if constexpr (std::is_pointer_v<decltype(Source::items)>) {
+      return (source_.items + first_)[offset];
+    } else {
+      return source_.items[std::int64_t{first_} + offset];
+    }
+  }
+
+  CUB_EXT_DEVICE int offset_of(int item) const { return smaller(item * group.threads(), last_offset_); }
+
+  Source source_;
+  position begin_ = -1;
+  position first_ = 0;  ///< The index of the thread's first item.
+  int count_ = 0;
+  int last_offset_ = 0;
+  unsigned valid_ = 0;
+  uninitialized<key> keys_[Items];
+  position positions_[is_in_order ? 1 : Items];
+};
+
+}  // namespace cub_ext::detail
