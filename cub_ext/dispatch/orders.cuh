@@ -7,6 +7,7 @@
 #include <cub_ext/agent/sort/orders/tuples.cuh>
 #include <cub_ext/core/nan_greatest.cuh>
 #include <cub_ext/warp/selection/candidates.cuh>
+#include <cub_ext/warp/selection/number_keys.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -86,12 +87,27 @@ constexpr bool is_decomposer() {
 
 /// The order in which the least keys come first, or the `Greatest`, under a decomposer or a comparator.
 template <class Key, bool Greatest, class Order>
-auto selection_order_of(Order order) {
-  if constexpr (detail::is_decomposer<Order, Key>()) {
+auto selection_order_of([[maybe_unused]] Order order) {
+  if constexpr (is_small_number<Key> && (std::is_same_v<Order, whole_key> || is_radix_order<Order, Key>)) {
+    return number_keys<Key, Greatest != is_plain_greater<Order, Key>>{};
+  } else if constexpr (is_small_number<Key> && is_nan_order<Order>) {
+    return number_keys<Key, Greatest == std::is_same_v<Order, nan_greatest<>>, is_float_key<Key>>{};
+  } else if constexpr (detail::is_decomposer<Order, Key>()) {
     return radix_order<Key, Order>(Greatest, order);
   } else {
     return detail::order_of<Key, Greatest>(order);
   }
+}
+
+/// A sort's order that agrees with one of those.
+template <class Order>
+Order as_sort_order(const Order& order) {
+  return order;
+}
+
+template <class Key, bool IsDescending, bool HasOneNan>
+auto as_sort_order(const number_keys<Key, IsDescending, HasOneNan>& /*order*/) {
+  return radix_order<Key, std::conditional_t<HasOneNan, nan_greatest<>, whole_key>>(IsDescending, {});
 }
 
 CUB_EXT_DETAIL_END

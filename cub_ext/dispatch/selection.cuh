@@ -22,7 +22,9 @@ class selection_launch {
 
     const std::int64_t queries = std::int64_t{plan.slots} * request.queries;
     space.require(2 * queries <= max_grid_blocks);
-    samples_ = space.take<candidate>(plan.filters > 0 ? 2 * queries * plan.filter[0].most_samples : 0);
+    if (plan.warps.grid.blocks > 0) space.require(warp_blocks() <= max_grid_blocks);
+    if (plan.blocks.grid.blocks > 0 && !request.is_ragged) space.require(segments_ <= max_grid_blocks);
+    samples_ = space.take<candidate>(plan.most_samples);
     for (int filter = 0; filter < plan.reserved_filters; ++filter) {
       const std::int64_t room = plan.filter[filter].shape.room;
       results_[filter] = {space.take<query_window<order>>(queries), space.take<candidate>(queries * room), room};
@@ -33,10 +35,18 @@ class selection_launch {
 
   /// `is_last` says that no kernel of the call follows.
   cudaError_t operator()(const Problem& problem, bool is_last, cudaStream_t stream) const {
+    if constexpr (order::is_numeric) {
+      if (plan_.lane_bits > 0) {
+        const auto blocks = divide_up<std::int64_t>(segments_ << plan_.lane_bits, warp_kernel_threads);
+        return detail::launch(lane_select_kernel<Problem>,
+                              {blocks, warp_kernel_threads, 0, stream, launch_order::beside_previous}, problem,
+                              segments_, plan_.lane_bits, is_last);
+      }
+    }
     const bool has_filters = plan_.filters > 0;
     const bool has_blocks = plan_.blocks.grid.blocks > 0;
     if (plan_.warps.grid.blocks > 0) {
-      CUB_EXT_TRY(detail::launch(warp_select_kernel<Problem>, plan_.warps.grid.on(stream), problem,
+      CUB_EXT_TRY(detail::launch(warp_select_kernel<Problem>, plan_.warps.grid.on(stream, warp_blocks()), problem,
                                  work_of(plan_.warps, is_last && !has_filters && !has_blocks)));
     }
     if (has_blocks) {
@@ -51,6 +61,10 @@ class selection_launch {
   }
 
  private:
+  std::int64_t warp_blocks() const {
+    return divide_up<std::int64_t>(segments_, larger(plan_.warps.grid.threads / warp_threads, 1));
+  }
+
   segment_work work_of(const group_plan& groups, bool is_last) const {
     return {segments_, plan_.longest_for_warp, slots_, groups.room, groups.group_bytes, is_last};
   }
@@ -67,8 +81,9 @@ class selection_launch {
     }
     CUB_EXT_TRY(detail::launch(window_kernel<Problem>, filter.windows.on(stream, ends), problem, work));
 
-    constexpr int messages = select_group<filter_threads, candidate>::messages_for(filter_threads);
-    const looping_grid filtering{INT_MAX, filter_threads, messages * bytes_of<warp_message<candidate>>};
+    const bool takes = filter.shape.sides == 2 && problem.needs_each_taken(number == 0);
+    const int bytes = detail::carved_bytes<filter_layout<Problem>>(number == 0 ? problem.queries : 1, takes);
+    const looping_grid filtering{INT_MAX, filter_threads, bytes, larger(bytes, max_shared_bytes)};
     const std::int64_t jobs = number == 0 ? plan_.slots : queries;
     return detail::launch(number == 0 ? filter_kernel<Problem, true> : filter_kernel<Problem, false>,
                           filtering.on(stream, jobs * filter.filter_parts), problem, work, filter.filter_parts);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/top_k/filter_kernels.cuh>
+#include <cub_ext/agent/top_k/lane_kernel.cuh>
 #include <cub_ext/agent/top_k/segment_kernels.cuh>
 #include <cub_ext/agent/top_k/windows.cuh>
 #include <cub_ext/dispatch/thresholds.cuh>
@@ -13,11 +14,12 @@ CUB_EXT_DETAIL_BEGIN
 struct selection_request {
   std::int64_t segments;
   std::int64_t longest;
-  std::int64_t most_k;       ///< At most `longest`.
-  std::int64_t most_ranked;  ///< The most results that a group may have to put in order.
-  int queries = 1;           ///< For each segment.
-  bool keeps_first = false;  ///< Whether filters must keep all of the first k, and so take none.
-  bool is_ragged = false;    ///< Whether each segment has a size of its own.
+  std::int64_t most_k;        ///< At most `longest`.
+  std::int64_t most_ranked;   ///< The most results that a group may have to put in order.
+  int queries = 1;            ///< For each segment.
+  bool keeps_first = false;   ///< Whether filters must keep all of the first k, and so take none.
+  bool needs_bounds = false;  ///< Whether a later kernel goes by the bound of the first k.
+  bool is_ragged = false;     ///< Whether each segment has a size of its own.
 };
 
 struct group_plan {
@@ -28,18 +30,19 @@ struct group_plan {
 
 struct filter_plan {
   filter_shape shape;
-  std::int64_t most_samples;  ///< That storage is taken for. It does not fall as a size or k grows, nor does the room.
   looping_grid windows;
   int draw_parts, filter_parts;
 };
 
 struct selection_plan {
+  int lane_bits = 0;  ///< If positive, the only kernel is the one with a lane for each item.
   group_plan warps, blocks, lists;
   std::int64_t longest_for_warp = 0;
   int slots = 0;
   std::int64_t least_claiming_size = INT64_MAX;  ///< Unless this is lowered, each segment has a slot, or none has.
   int filters = 0;
-  int reserved_filters = 0;  ///< Storage is taken for so many, though a grouped sample may make some of them needless.
+  int reserved_filters = 0;  ///< Storage is taken for so many, though a dense sample may make some of them needless.
+  std::int64_t most_samples = 0;  ///< Neither this nor a room falls as a size or k grows.
   filter_plan filter[most_filters];
 
   bool claims_slots() const { return least_claiming_size < INT64_MAX; }
@@ -55,18 +58,20 @@ struct window_estimate {
   double kept;  ///< On average.
   double room;
 
-  window_estimate(double size, const selection_request& request, double most_samples, double deviations) {
+  window_estimate(double size, const selection_request& request, double most_samples, double per_sample,
+                  double deviations) {
     const double k = smaller(static_cast<double>(request.most_k), size / 2);
     const double variance = k * (1 - k / size);
-    const double spread = (request.keeps_first ? 1 : 2) * deviations * (1 + bound_slack);
+    const double spread = 2 * deviations * (1 + bound_slack);
     const double edge = 0.75 * spread + 3;
     const auto limited = [&](double wanted) { return clamp<double>(wanted, fewest_samples, most_samples); };
-    const double for_spread = limited(std::cbrt(std::pow(spread / candidates_per_sample, 2) * variance * size));
-    const double for_edge = limited(std::sqrt(edge / candidates_per_sample * size));
+    const double for_spread = limited(std::cbrt(std::pow(spread / per_sample, 2) * variance * size));
+    const double for_edge = limited(std::sqrt(edge / per_sample * size));
     const double stretch = size / for_edge + 1;
     const double width = spread * std::sqrt(variance * (size / for_spread + 1)) + edge * stretch;
     samples = larger(for_spread, for_edge);
-    kept = smaller(width + static_cast<double>(request.most_ranked), size);
+    kept =
+        smaller((request.keeps_first ? width / 2 + stretch : width) + static_cast<double>(request.most_ranked), size);
     room = smaller(kept + deviations * (std::sqrt(kept * stretch) + 2.2 * stretch), size);
   }
 };
@@ -75,6 +80,8 @@ template <class Problem>
 class selection_planner {
   using order = typename Problem::order_type;
   static constexpr int most_threads = most_select_threads<order>();
+  static constexpr int list_limit = larger(most_threads * list_held_items<order>, least_list_limit);
+  static constexpr int most_samples = order::is_numeric ? 2 * list_limit : list_limit / 2;
 
  public:
   selection_planner(const selection_request& request, const device_properties& device,
@@ -82,8 +89,15 @@ class selection_planner {
       : request_(request), device_(device), thresholds_(thresholds) {}
 
   selection_plan run() {
+    if (order::is_numeric && request_.longest <= warp_threads && !request_.needs_bounds) {
+      plan_.lane_bits = least_lane_bits;
+      while (1 << plan_.lane_bits < request_.longest) ++plan_.lane_bits;
+      return plan_;
+    }
+    // Blocks of the largest size overlap their loads badly, so many segments are filtered sooner.
+    const int held = has_many_segments() ? block_held_items<order> : held_items(block_held_items<order>, most_threads);
     const std::int64_t longest_unfiltered =
-        smaller<std::int64_t>(larger(most_threads * block_held_items<order>, 8192), thresholds_.unfiltered_items);
+        smaller(larger(most_threads * held, least_list_limit), thresholds_.unfiltered_items);
     const bool is_filtered = request_.longest > longest_unfiltered;
     if (is_filtered) {
       plan_slots(longest_unfiltered);
@@ -102,56 +116,65 @@ class selection_planner {
   }
 
   void plan_filters() {
-    const double most_samples = larger(most_threads * list_held_items<order>, 4096);
-    const double most_lone = smaller<double>(most_lone_list_tiles * most_samples, thresholds_.lone_candidates);
+    const double most_lone = smaller<double>(most_lone_list_tiles * list_limit, thresholds_.lone_candidates);
     auto expected = static_cast<double>(request_.longest);
     double most = expected;
+    double kept = expected;
+    bool has_shrunk = true;
     do {
-      const window_estimate usual(expected, request_, most_samples, thresholds_.deviations);
-      const window_estimate largest(most, request_, most_samples, thresholds_.deviations);
-      plan_filter(plan_.filter[plan_.filters], expected, usual.samples, largest);
-      ++plan_.filters;
-      const bool has_shrunk = usual.kept < expected / 2;
-      expected = usual.kept;
+      filter_plan& filter = plan_.filter[plan_.reserved_filters++];
+      const window_estimate largest(most, request_, most_samples, candidates_per_sample, thresholds_.deviations);
+      filter.shape.room = static_cast<std::int64_t>(largest.room) + 1;
       most = largest.room;
-      if (!has_shrunk) break;
-    } while (expected > most_lone && plan_.filters < most_filters);
-    plan_.reserved_filters = plan_.filters;
-    if (const double kept = group_first_sample(); kept > 0 && kept <= most_lone) {
-      plan_.filters = 1;
-      expected = kept;
-    }
-    const auto size = static_cast<std::int64_t>(expected);
-    plan_.lists = block_plan(threads_for(size, list_held_items<order>, all_queries(), request_.most_ranked));
+      if (plan_.filters == 0) plan_.most_samples = samples_to_reserve(largest.samples);
+      if (plan_.filters == 0 || kept > most_lone) kept = plan_filter(filter, kept, most_lone);
+
+      const double usual =
+          window_estimate(expected, request_, most_samples, candidates_per_sample, thresholds_.deviations).kept;
+      has_shrunk = usual < expected / 2;
+      expected = usual;
+    } while (expected > most_lone && has_shrunk && plan_.reserved_filters < most_filters);
+    plan_.lists = block_plan(
+        threads_for(static_cast<std::int64_t>(kept), list_held_items<order>, all_queries(), request_.most_ranked));
   }
 
-  void plan_filter(filter_plan& filter, double size, double samples, const window_estimate& largest) const {
-    filter.shape.samples = static_cast<int>(samples);
+  /// For both ends of all windows.
+  std::int64_t samples_to_reserve(double usual) const {
+    const auto each = larger<std::int64_t>(static_cast<std::int64_t>(usual), sample_groups);
+    const std::int64_t when_idle = smaller<std::int64_t>(most_samples, 4 * each);
+    return 2 * larger(all_queries() * each, smaller<std::int64_t>(all_queries(), most_idle_queries) * when_idle);
+  }
+
+  /// Adds a filter for pools of about this size. Returns how many candidates it is expected to keep.
+  double plan_filter(filter_plan& filter, double size, double most_lone) {
+    const auto estimate = [&](double per_sample) {
+      return window_estimate(size, request_, most_samples, per_sample, thresholds_.deviations);
+    };
+    window_estimate chosen = estimate(candidates_per_sample);
+    if (all_queries() <= most_idle_queries && chosen.kept > most_lone / 2) chosen = estimate(1);
+    filter.shape.samples = static_cast<int>(chosen.samples);
     filter.shape.sides = request_.keeps_first ? 1 : 2;
     filter.shape.deviations = thresholds_.deviations;
-    filter.shape.room = static_cast<std::int64_t>(largest.room) + 1;
-    filter.shape.draws_apart = samples > thresholds_.lone_draws && all_queries() < device_.multiprocessors / 2;
-    filter.most_samples = larger<std::int64_t>(static_cast<std::int64_t>(largest.samples), sample_groups);
+    filter.shape.draws_apart = chosen.samples > thresholds_.lone_draws && all_queries() < device_.multiprocessors / 2;
     filter.draw_parts = divide_up(filter.shape.samples, filter_threads);
-    filter.windows = window_grid(filter.shape);
 
-    const bool is_first = plan_.filters == 0;
+    const bool is_first = plan_.filters++ == 0;
+    const double grouped_kept = is_first && filter.shape.draws_apart ? group_sample(filter) : 0;
+    filter.windows = window_grid(filter.shape);
     const int item_bytes =
         is_first ? bytes_of<typename Problem::source_type::item> : bytes_of<typename order::candidate>;
     const auto tiles =
         divide_up<std::int64_t>(static_cast<std::int64_t>(size), filter_threads * filter_items(item_bytes));
-    // Of slots that are claimed, few may be in use.
-    const std::int64_t jobs = plan_.claims_slots() ? filter_blocks / 4 : is_first ? plan_.slots : all_queries();
-    const auto blocks_each =
-        divide_up<std::int64_t>(device_.multiprocessors * filter_blocks, larger<std::int64_t>(jobs, 1));
+    const std::int64_t slots_in_use = plan_.claims_slots() ? few_claimed_slots : larger(plan_.slots, 1);
+    const auto blocks_each = divide_up<std::int64_t>(device_.multiprocessors * thresholds_.filter_blocks,
+                                                     slots_in_use * (is_first ? 1 : request_.queries));
     filter.filter_parts = static_cast<int>(clamp<std::int64_t>(tiles, 1, blocks_each));
+    return grouped_kept > 0 ? grouped_kept : chosen.kept;
   }
 
   /// Makes the first sample dense and grouped, if k is small enough. Returns how many candidates are then kept, or
   /// zero.
-  double group_first_sample() {
-    filter_plan& filter = plan_.filter[0];
-    if (!filter.shape.draws_apart) return 0;
+  double group_sample(filter_plan& filter) const {
     const double edge = filter.shape.margin_for(0) + 2;
     const std::int64_t plain_stretch = filter.shape.stretch_for(request_.longest);
     const std::int64_t stretch = larger(static_cast<std::int64_t>(grouped_excess / edge),
@@ -165,29 +188,32 @@ class selection_planner {
     filter.shape.samples = sample_groups;
     filter.shape.sides = 1;
     filter.draw_parts = sample_groups * warp_threads / filter_threads;
-    filter.windows = window_grid(filter.shape);
     return rank * static_cast<double>(used_stretch);
   }
 
   looping_grid window_grid(const filter_shape& shape) const {
-    const int threads = threads_for(shape.samples, list_held_items<order>, all_queries() * shape.sides, 0);
+    const int held = shape.draws_apart ? list_held_items<order> : smaller(list_held_items<order>, 4);
+    const int threads = threads_for(shape.samples, held, all_queries() * shape.sides, 0);
     return {INT_MAX, threads, detail::carved_bytes<select_layout<order>>(threads, 0), max_shared_bytes};
   }
 
   void plan_groups() {
-    const int warp_tile = warp_threads * warp_held_items<order>;
-    const bool has_many = request_.segments > 2 * device_.multiprocessors;
+    const int warp_tile = warp_threads * held_items(warp_held_items<order>, warp_threads);
+    const bool has_many = has_many_segments();
     const bool is_mixed = request_.is_ragged && (has_many || plan_.claims_slots());
     const bool suits_warps = request_.longest <= warp_tile && (has_many || is_few(request_.most_ranked, warp_threads));
     if (is_mixed || suits_warps) {
-      plan_.longest_for_warp = smaller<std::int64_t>(request_.longest, most_warp_tiles * warp_tile);
+      plan_.longest_for_warp =
+          smaller<std::int64_t>(request_.longest, most_warp_tiles * warp_threads * warp_held_items<order>);
       plan_.longest_for_warp = smaller(plan_.longest_for_warp, plan_.least_claiming_size - 1);
       plan_warps();
     }
     if (request_.longest <= plan_.longest_for_warp) return;
-    const int threads = threads_for(request_.longest, block_held_items<order>, request_.segments, request_.most_ranked);
+    const int held = 8 * request_.most_ranked <= request_.longest ? held_items(block_held_items<order>, most_threads)
+                                                                  : block_held_items<order>;
+    const int threads = threads_for(request_.longest, held, request_.segments, request_.most_ranked);
     plan_.blocks = block_plan(is_mixed ? smaller(threads, most_ragged_threads) : threads);
-    if (is_mixed) plan_.blocks.grid.blocks = device_.multiprocessors * filter_blocks;
+    if (is_mixed) plan_.blocks.grid.blocks = device_.multiprocessors * ragged_blocks;
   }
 
   void plan_warps() {
@@ -196,11 +222,7 @@ class selection_planner {
     warps.group_bytes = round_up(detail::carved_bytes<select_layout<order>>(warp_threads, warps.room),
                                  static_cast<int>(alignof(warp_message<typename order::candidate>)));
     const int count = clamp(max_shared_bytes / warps.group_bytes, 1, warp_kernel_threads / warp_threads);
-    const auto blocks =
-        smaller<std::int64_t>(divide_up<std::int64_t>(request_.segments, count),
-                              std::int64_t{device_.multiprocessors} * warp_kernel_blocks * thresholds_.warp_waves);
-    warps.grid = {static_cast<int>(larger<std::int64_t>(blocks, 1)), count * warp_threads, count * warps.group_bytes,
-                  max_shared_bytes};
+    warps.grid = {INT_MAX, count * warp_threads, count * warps.group_bytes, max_shared_bytes};
   }
 
   group_plan block_plan(int threads) const {
@@ -215,19 +237,25 @@ class selection_planner {
     return room_for(request_.keeps_first ? static_cast<int>(ranked) : 0, threads);
   }
 
-  /// Enough to hold the candidates, and to find a bound from their own. Where blocks are few, they are larger.
-  int threads_for(std::int64_t size, int held_items, std::int64_t blocks, std::int64_t ranked) const {
-    const bool is_spacious = blocks <= 2 * device_.multiprocessors;
-    const int items =
-        is_spacious ? larger(held_items / 8, smaller(held_items, 4)) : smaller(held_items, thresholds_.held_items);
-    const auto is_short_of_k = [&](int threads) {
-      return 2 * ranked > threads && (8 * ranked <= size ? 8 * threads <= size : 8 * threads < ranked);
-    };
-    int threads = warp_threads;
-    while (threads < most_threads && (std::int64_t{threads} * items < size || is_short_of_k(threads))) threads *= 2;
-    return smaller(threads, thresholds_.most_select_threads);
+  /// How many items each of so many `threads` can hold, where it usually holds these.
+  int held_items(int usual, int threads) const {
+    const bool wants_few = Problem::orders_few && !request_.needs_bounds && is_few(request_.most_k, threads);
+    return wants_few ? larger(few_factor<order>, 1) * usual : usual;
   }
 
+  /// Enough to hold the candidates. If k is a small part of them, also enough to find a bound from the threads' own,
+  /// and otherwise enough to put k in order. Where blocks are few, they are larger.
+  int threads_for(std::int64_t size, int held, std::int64_t blocks, std::int64_t ranked) const {
+    const bool is_spacious = blocks <= 2 * device_.multiprocessors;
+    const std::int64_t to_hold =
+        divide_up<std::int64_t>(size, is_spacious ? smaller(held, 4) : smaller(held, thresholds_.held_items));
+    const std::int64_t for_k = 8 * ranked <= size ? smaller(2 * ranked, size / 8) : ranked / 8;
+    const auto threads = round_up<std::int64_t>(larger(to_hold, for_k), warp_threads);
+    return static_cast<int>(
+        clamp<std::int64_t>(threads, warp_threads, smaller(most_threads, thresholds_.most_select_threads)));
+  }
+
+  bool has_many_segments() const { return request_.segments > 2 * device_.multiprocessors; }
   std::int64_t all_queries() const { return std::int64_t{plan_.slots} * request_.queries; }
 
   selection_request request_;

@@ -35,7 +35,7 @@ struct plan_thresholds {
   int most_select_threads = 1024;
   int ranked_results = INT_MAX;
   int held_items = 32;
-  int warp_waves = 1;
+  int filter_blocks = detail::filter_blocks;
   float deviations = sample_deviations;
 };
 

@@ -129,15 +129,15 @@ class sorted_results {
   }
 
   auto sort_problem() const {
+    const auto by_keys = detail::as_sort_order(problem_.order.order);
     if constexpr (!is_in_place) {
       return detail::make_sort_problem(detail::make_column(target_.keys), detail::make_column(target_.positions),
-                                       detail::order_of_projections(problem_.order.order));
+                                       detail::order_of_projections(by_keys));
     } else if constexpr (are_given<values_type>) {
       return detail::make_sort_problem(detail::make_column(problem_.keys.outputs.iterator),
-                                       detail::make_column(problem_.values.outputs.iterator), problem_.order.order);
+                                       detail::make_column(problem_.values.outputs.iterator), by_keys);
     } else {
-      return detail::make_sort_problem(detail::make_column(problem_.keys.outputs.iterator), no_values{},
-                                       problem_.order.order);
+      return detail::make_sort_problem(detail::make_column(problem_.keys.outputs.iterator), no_values{}, by_keys);
     }
   }
 
@@ -178,6 +178,7 @@ cudaError_t run_top_k(call_context call, Problem problem, std::int64_t segments,
 
   selection_request request{segments, longest, most_k, smaller(most_k, most_ranked)};
   request.keeps_first = problem.end == selection_end::ranked;
+  request.needs_bounds = problem.end == selection_end::bounded;
   request.is_ragged = Problem::is_ragged;
   const selection_plan plan = detail::plan_selection<Problem>(request, device, thresholds);
   storage_layout space(call);

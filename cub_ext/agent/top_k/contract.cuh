@@ -43,12 +43,18 @@ struct selection_contract {
   /// A block calls this before the segment in a slot is filtered.
   CUB_EXT_REQUIRE_MEMBER(Problem, void, start_slot(slot));
 
+  /// Whether a filter must pass on each candidate that it finds to be among the first k. It is told if it is the first.
+  CUB_EXT_REQUIRE_MEMBER(Problem, bool, needs_each_taken(true));
+  /// If not, a warp only says how many of them a tile has. It gives the slot, a position in the tile and that number.
+  CUB_EXT_REQUIRE_MEMBER(Problem, void, count_taken(slot, size, query));
+  /// A constant: whether it may want the first few in order.
+  CUB_EXT_REQUIRE_MEMBER(Problem, bool, orders_few);
+
   // Two more members are templates:
   //
-  // `take(tiles, mask, count, rank, job)`: a filter's warp has found that the `count` candidates in its lanes' masks
-  // are among the first k. They may have the ranks from `rank` on.
+  // `take(job, rank, taken, count)`: a warp passes on `count` candidates, which may have the ranks from `rank` on.
   //
-  // `finish(selector, job)`: a group ends the job. If that has `no_slot`, it undoes whatever `take` did.
+  // `finish(selector, job)`: a group ends the job. If that has `no_slot`, it undoes whatever was taken.
 };
 
 /// The shared memory of one group that selects.

@@ -8,15 +8,8 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// A *target* of the copy: the call's own outputs, which are then sorted in place.
-struct into_outputs {
-  template <class Problem>
-  CUB_EXT_DEVICE void put(Problem& problem, std::int64_t segment, std::int64_t rank, std::int64_t place) const {
-    problem.write(segment, rank, place);
-  }
-};
-
-/// The other target: projections and positions in storage, with `pitch` places for each segment.
+/// Where the outputs cannot be sorted in place, the target is storage for projections and positions, with `pitch`
+/// places for each segment.
 template <class Order>
 struct into_storage {
   typename Order::key* keys;
@@ -24,12 +17,17 @@ struct into_storage {
   std::int64_t pitch;
 
   template <class Problem>
-  CUB_EXT_DEVICE void put(Problem& problem, std::int64_t segment, std::int64_t rank, std::int64_t place) const {
+  CUB_EXT_DEVICE typename Order::candidate read(Problem& problem, std::int64_t segment, std::int64_t place) const {
     uninitialized<typename Problem::source_type::item> item;
     item.set(problem.source_of(segment).items[place]);
-    reinterpret_cast<uninitialized<typename Order::key>*>(keys)[segment * pitch + rank].set(
-        problem.order.order.project(item.get()));
-    positions[segment * pitch + rank] = static_cast<typename Order::position>(place);
+    return Order::make(problem.order.order.project(item.get()), static_cast<typename Order::position>(place));
+  }
+
+  template <class Problem>
+  CUB_EXT_DEVICE void write(Problem& /*problem*/, std::int64_t segment, std::int64_t rank,
+                            const typename Order::candidate& found) const {
+    reinterpret_cast<decltype(found.key)*>(keys)[segment * pitch + rank] = found.key;
+    positions[segment * pitch + rank] = found.position;
   }
 };
 
@@ -83,8 +81,8 @@ CUB_EXT_DEVICE void copy_range(Problem& problem, const Target& target, Block& bl
     }
     __syncthreads();
     const auto count = static_cast<int>(smaller<std::int64_t>(total, k - rank));
-    for (int index = thread_rank(); index < count; index += filter_threads)
-      target.put(problem, segment, rank + index, begin + shared.chosen[index]);
+    detail::move_all_chosen(problem, target, segment, rank, count, thread_rank(), filter_threads,
+                            [&](int index) { return begin + shared.chosen[index]; });
     rank += total;
   }
 }
@@ -92,7 +90,7 @@ CUB_EXT_DEVICE void copy_range(Problem& problem, const Target& target, Block& bl
 /// Its jobs are the parts of the slots, and then the segments. For each of those it writes its number of results to
 /// `counts`, and copies them unless they were tallied.
 template <class Problem, class Target>
-__global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric ? 4 : 1)
+__global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric ? resident_filter_blocks : 1)
     copy_chosen_kernel(Problem problem, Target target, slot_table slots, std::int64_t segments, std::int64_t* counts) {
   follow_previous_kernel();
   using layout = copy_layout<Problem>;
@@ -146,7 +144,7 @@ struct filling_target {
 
   template <class Problem>
   CUB_EXT_DEVICE void operator()(Problem& problem, std::int64_t segment, std::int64_t rank) const {
-    target.put(problem, segment, rank, rank);
+    detail::move_chosen(problem, target, segment, rank, rank);
   }
 };
 
@@ -156,7 +154,7 @@ struct writing_sorted {
 
   template <class Problem>
   CUB_EXT_DEVICE void operator()(Problem& problem, std::int64_t segment, std::int64_t rank) const {
-    problem.write(segment, rank, sorted.positions[segment * sorted.pitch + rank]);
+    detail::move_chosen(problem, into_outputs{}, segment, rank, sorted.positions[segment * sorted.pitch + rank]);
   }
 };
 

@@ -8,84 +8,183 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Filters the tile that is loaded. The block draws its places with one atomic for each counter, since a counter takes
-/// only about one in a nanosecond.
-template <class Problem, class Tiles, class Order>
-CUB_EXT_DEVICE void filter_tile(Problem& problem, Tiles& tiles, const filter_result<Order>& result,
-                                const filtered_query<Problem>& query) {
-  using position = typename Order::position;
-  constexpr int count_bits = 16;  // Both counts travel in one word.
-  constexpr unsigned count_mask = (1U << count_bits) - 1;
-  query_window<Order>& window = result.windows[query.index];
-  const candidate_pool<position> pool = window.pool;
-  if (pool.k == 0) return;
+/// Each warp has a buffer for what each query keeps, and one for what it takes if the problem could need that.
+template <class Problem>
+struct filter_layout {
+  using candidate = typename Problem::order_type::candidate;
+  using block = select_group<filter_threads, candidate>;
 
-  const unsigned taken = window.has_low ? tiles.within(window.low) : 0;
-  const unsigned kept = tiles.within(window.high) & ~taken;
-  const unsigned of_warp = detail::warp_sum<unsigned>(__popc(taken) << count_bits | __popc(kept));
-  const auto [earlier, total] = tiles.group.sum_of_warps(of_warp);
-  if (total == 0) return;
+  int buffers, capacity;
+  candidate_window<typename Problem::order_type>* windows;
+  warp_message<candidate>* messages;
+  candidate* all_buffers;
 
-  struct first_places {
-    position taken, kept;
-  };
-  first_places first{};
-  if (threadIdx.x == 0) {
-    if (total >> count_bits != 0)
-      first.taken = static_cast<position>(atomicAdd(&window.taken, 0ULL + (total >> count_bits)));
-    if ((total & count_mask) != 0)
-      first.kept = static_cast<position>(atomicAdd(&window.kept, 0ULL + (total & count_mask)));
+  /// A buffer must hold what one step of a warp adds, and should hold two.
+  CUB_EXT_HOST_DEVICE filter_layout(shared_carver& carver, int queries, bool takes)
+      : buffers(takes ? 2 : queries),
+        capacity(larger(warp_buffer_bytes / bytes_of<candidate> / buffers, warp_threads + 128 / bytes_of<candidate>)),
+        windows(carver.take<candidate_window<typename Problem::order_type>>(queries)),
+        messages(carver.take<warp_message<candidate>>(block::messages_for(filter_threads))),
+        all_buffers(carver.take<candidate>(filter_threads / warp_threads * buffers * capacity)) {}
+};
+
+/// One warp's part in a filter. It meets other warps only at the end, so its loads never wait for theirs. A counter in
+/// global memory is slow, so the warp collects many candidates before it draws places for them.
+template <class Problem>
+class warp_filter {
+  using order = typename Problem::order_type;
+  using position = typename order::position;
+  using candidate = typename order::candidate;
+
+ public:
+  /// Only a problem with one query `takes`. Buffer 1 then holds what it takes.
+  CUB_EXT_DEVICE warp_filter(Problem& problem, const filter_result<order>& result, const filtered_query<Problem>& first,
+                             const filter_layout<Problem>& layout, bool takes)
+      : problem_(problem),
+        result_(result),
+        first_(first),
+        windows_(layout.windows),
+        buffers_(layout.all_buffers + warp_rank() * layout.buffers * layout.capacity),
+        capacity_(layout.capacity),
+        takes_(takes) {}
+
+  /// Filters the tile that is loaded for one query, counted from the first.
+  template <class Tiles>
+  CUB_EXT_DEVICE void filter(Tiles& tiles, int query) {
+    const candidate_window<order>& window = windows_[query];
+    if (window.pool.k == 0) return;
+    unsigned taken = 0;
+    if (window.has_low != 0) {
+      taken = tiles.within(window.low);
+      if (!takes_) count_taken(tiles, taken, query);
+    }
+    const unsigned kept = tiles.within(window.high) & ~taken;
+#pragma unroll 1
+    for (int turn = 0; turn < (takes_ ? 2 : 1); ++turn) collect(tiles, turn == 0 ? kept : taken, query + turn);
   }
-  first = tiles.group.broadcast(first);
 
-  auto* const list = result.kept + query.index * result.room;
-  tiles.group.deal_slots(kept, first.kept + static_cast<position>(earlier & count_mask), [&](position place, int item) {
-    if (place < result.room) list[place] = tiles.read(item);
-  });
-  if (of_warp >> count_bits == 0) return;
-  problem.take(tiles, taken, static_cast<int>(of_warp >> count_bits),
-               first.taken + static_cast<position>(earlier >> count_bits), query.job_for(pool));
-}
+  /// The whole block calls this, and draws places for all its warps at once.
+  template <class Block>
+  CUB_EXT_DEVICE void finish(Block& block, int queries) {
+#pragma unroll 1
+    for (int buffer = 0; buffer < (takes_ ? 2 : queries); ++buffer)
+      empty(block, buffer, detail::shuffle(buffered_, buffer));
+#pragma unroll 1
+    for (int query = 0; query < (takes_ ? 0 : queries); ++query) {
+      const auto total = block.sum_of_warps(detail::shuffle(counted_, query)).total;
+      if (total > 0 && block.rank() == 0) atomicAdd(&result_.windows[first_.index + query].taken, 0ULL + total);
+    }
+  }
 
-template <class Order, class Source>
-using filter_tiles = candidate_tiles<Order, select_group<filter_threads, typename Order::candidate>, Source,
-                                     filter_items(bytes_of<typename Source::item>)>;
+ private:
+  template <class Tiles>
+  CUB_EXT_DEVICE void count_taken(Tiles& tiles, unsigned mask, int query) {
+    const unsigned count = detail::warp_sum<unsigned>(__popc(mask));
+    if (count == 0 || lane_rank() != query) return;
+    counted_ += count;
+    problem_.count_taken(first_.slot, tiles.read_position(0), static_cast<int>(count));
+  }
+
+  template <class Tiles>
+  CUB_EXT_DEVICE void collect(Tiles& tiles, unsigned mask, int buffer) {
+    unsigned lanes = __ballot_sync(all_lanes, mask != 0);
+    if (lanes == 0) return;
+    int count = detail::shuffle(buffered_, buffer);
+    candidate* const own = buffers_ + buffer * capacity_;
+#pragma unroll 1
+    do {
+      if (count + __popc(lanes) > capacity_) {
+        empty(tiles.group, buffer, count);
+        count = 0;
+      }
+      const int place = count + __popc(lanes & ((1U << lane_rank()) - 1));
+      if (mask != 0) own[place] = tiles.read(__ffs(static_cast<int>(mask)) - 1);
+      count += __popc(lanes);
+      mask &= mask - 1;
+      lanes = __ballot_sync(all_lanes, mask != 0);
+    } while (lanes != 0);
+    if (lane_rank() == buffer) buffered_ = count;
+  }
+
+  /// Each warp of the group hands on the `count` candidates of its buffer.
+  template <class Group>
+  CUB_EXT_DEVICE void empty(Group& group, int buffer, int count) {
+    const bool is_taken = takes_ && buffer == 1;
+    const std::int64_t index = first_.index + (is_taken ? 0 : buffer);
+    query_window<order>& window = result_.windows[index];
+    const auto counts = group.sum_of_warps(static_cast<unsigned>(count));
+    if (counts.total == 0) return;
+    unsigned long long drawn = 0;
+    if (group.rank() == 0) drawn = atomicAdd(is_taken ? &window.taken : &window.kept, 0ULL + counts.total);
+    const auto first = static_cast<std::int64_t>(group.broadcast(drawn) + counts.prefix);
+
+    const candidate* const own = buffers_ + buffer * capacity_;
+    __syncwarp();
+    if (is_taken) {
+      const candidate_pool<position> pool = windows_[0].pool;
+      problem_.take(first_.job_for(pool), first, own, static_cast<int>(clamp<std::int64_t>(pool.k - first, 0, count)));
+    } else {
+      candidate* const list = result_.kept + index * result_.room + first;
+      const auto fitting = static_cast<int>(clamp<std::int64_t>(result_.room - first, 0, count));
+#pragma unroll 1
+      for (int place = lane_rank(); place < fitting; place += warp_threads) list[place] = own[place];
+    }
+    __syncwarp();
+  }
+
+  Problem& problem_;
+  const filter_result<order>& result_;
+  const filtered_query<Problem>& first_;
+  const candidate_window<order>* windows_;
+  candidate* buffers_;
+  int capacity_;
+  bool takes_;
+  int buffered_ = 0;                   ///< Lane b says how many candidates buffer b holds.
+  bin_counter<position> counted_ = 0;  ///< Lane q says how many query q has taken without a buffer.
+};
 
 /// The first filter has `parts` blocks for each slot, whose queries share the read. Later ones have as many for each
 /// query.
 template <class Problem, bool IsFirst>
-__global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric ? 4 : 1)
+__global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric ? resident_filter_blocks : 1)
     filter_kernel(Problem problem, filter_work<typename Problem::order_type> work, int parts) {
   using order = typename Problem::order_type;
+  using position = typename order::position;
   using candidate = typename order::candidate;
-  using tiles_type =
-      filter_tiles<order, std::conditional_t<IsFirst, typename Problem::source_type, candidate_source<candidate>>>;
-  constexpr int tile_items = filter_threads * tiles_type::items;
+  using source_type = std::conditional_t<IsFirst, typename Problem::source_type, candidate_source<candidate>>;
+  constexpr int items = filter_items(bytes_of<typename source_type::item>);
   follow_previous_kernel();
   const int queries = IsFirst ? problem.queries : 1;
   const filtered_query<Problem> first(problem, work.slots, std::int64_t{blockIdx.x / parts} * queries);
   if (first.segment < 0) return;
 
-  typename tiles_type::group_type block(thread_rank(), reinterpret_cast<warp_message<candidate>*>(dynamic_shared()));
-  const auto filter = [&](auto source, std::int64_t size) {
-    tiles_type tiles(problem.order, block, source, static_cast<typename order::position>(size));
-#pragma unroll 1
-    for (std::int64_t tile = blockIdx.x % parts; tile * tile_items < size; tile += parts) {
-      tiles.load(static_cast<typename order::position>(tile * tile_items));
-      filtered_query<Problem> query = first;
-#pragma unroll 1
-      for (int turn = 0; turn < queries; ++turn) {
-        detail::filter_tile(problem, tiles, work.own, query);
-        ++query.index;
-        ++query.query;
-      }
+  const bool takes = work.shape.sides == 2 && problem.needs_each_taken(IsFirst);
+  shared_carver carver{dynamic_shared()};
+  const filter_layout<Problem> layout(carver, queries, takes);
+  if (thread_rank() < queries) layout.windows[thread_rank()] = work.own.windows[first.index + thread_rank()];
+  __syncthreads();
+  warp_filter<Problem> filter(problem, work.own, first, layout, takes);
+  const auto source = [&] {
+    if constexpr (IsFirst) {
+      return problem.source_of(first.segment);
+    } else {
+      return first.list_in(work.previous);
     }
-  };
-  if constexpr (IsFirst) {
-    filter(problem.source_of(first.segment), problem.size_of(first.segment));
-  } else {
-    filter(first.list_in(work.previous), work.own.windows[first.index].pool.size);
+  }();
+  const std::int64_t size = IsFirst ? problem.size_of(first.segment) : layout.windows[0].pool.size;
+  select_group<warp_threads, candidate> warp(lane_rank(), nullptr);
+  candidate_tiles<order, decltype(warp), source_type, items> tiles(problem.order, warp, source,
+                                                                   static_cast<position>(size));
+
+  const int first_thread = static_cast<int>(blockIdx.x % parts) * filter_threads + thread_rank() - lane_rank();
+#pragma unroll 1
+  for (std::int64_t begin = first_thread * items; begin < size; begin += parts * filter_threads * items) {
+    tiles.load(static_cast<position>(begin));
+#pragma unroll 1
+    for (int query = 0; query < queries; ++query) filter.filter(tiles, query);
   }
+  typename filter_layout<Problem>::block block(thread_rank(), layout.messages);
+  filter.finish(block, queries);
 }
 
 /// A block for each query. Where a sample has misled a filter, which is rare, it starts again from the segment's items.
@@ -103,19 +202,16 @@ __global__ void __launch_bounds__(most_select_threads<typename Problem::order_ty
 
   const auto rest = query.pool_after(problem, lists);
   if (rest.k > 0) {
-    using tiles_type = candidate_tiles<order, group, decltype(query.list_in(lists)), list_held_items<order>>;
-    tiles_type tiles(problem.order, block, query.list_in(lists), rest.size);
-    tiles.load(0);
-    selector<tiles_type> select(tiles, layout.memory);
+    selector<order, group, decltype(query.list_in(lists)), list_held_items<order>> select(
+        problem.order, block, query.list_in(lists), rest.size, layout.memory);
     problem.finish(select, query.job_for(rest));
     return;
   }
 
   const auto whole = query.whole_segment(problem);
   if (whole.k == 0) return;
-  using tiles_type = candidate_tiles<order, group, typename Problem::source_type, smaller(list_held_items<order>, 4)>;
-  tiles_type tiles(problem.order, block, problem.source_of(query.segment), whole.size);
-  selector<tiles_type> select(tiles, layout.memory);
+  selector<order, group, typename Problem::source_type, smaller(list_held_items<order>, 4)> select(
+      problem.order, block, problem.source_of(query.segment), whole.size, layout.memory);
   auto job = query.job_for(whole);
   job.slot = no_slot;
   problem.finish(select, job);

@@ -42,13 +42,18 @@ struct candidate_pool {
 };
 
 template <class Order>
-struct query_window {
-  using position = typename Order::position;
-
+struct candidate_window {
   typename Order::candidate low;   ///< What lies within this is taken.
   typename Order::candidate high;  ///< What lies only within this is kept.
-  bool has_low;
-  candidate_pool<position> pool;
+  candidate_pool<typename Order::position> pool;
+  int has_low;
+};
+
+template <class Order>
+struct query_window : candidate_window<Order> {
+  using position = typename Order::position;
+  using candidate_window<Order>::pool;
+
   unsigned long long taken, kept;
 
   /// What the filter has left. It has succeeded if it kept the k-th, and the one after that if there is one.

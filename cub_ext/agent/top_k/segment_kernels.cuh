@@ -21,10 +21,8 @@ template <int Items, class Problem, class Group, class Order = typename Problem:
 CUB_EXT_DEVICE void answer_queries(Problem& problem, Group& group, const select_memory<Order>& memory,
                                    std::int64_t segment, typename Order::position size) {
   using position = typename Order::position;
-  using tiles_type = candidate_tiles<Order, Group, typename Problem::source_type, Items>;
-  tiles_type tiles(problem.order, group, problem.source_of(segment), size);
-  tiles.load(0);
-  selector<tiles_type> select(tiles, memory);
+  selector<Order, Group, typename Problem::source_type, Items, Problem::orders_few ? few_factor<Order> * Items : 0>
+      select(problem.order, group, problem.source_of(segment), size, memory);
 #pragma unroll 1
   for (int query = 0; query < problem.queries; ++query) {
     const auto k = static_cast<position>(problem.k_of(segment, query, size));
@@ -38,18 +36,17 @@ __global__ void CUB_EXT_BOUNDS(warp_kernel_threads, Problem::order_type::is_nume
     warp_select_kernel(Problem problem, segment_work work) {
   using order = typename Problem::order_type;
   detail::follow_previous_kernel(work.is_last);
-  if (work.slots.claimed != nullptr && blockIdx.x == 0 && threadIdx.x == 0) *work.slots.claimed = 0;
+  if (Problem::is_ragged && work.slots.claimed != nullptr && blockIdx.x == 0 && threadIdx.x == 0)
+    *work.slots.claimed = 0;
   shared_carver carver{dynamic_shared() + warp_rank() * work.group_bytes};
   const select_layout<order> layout(carver, warp_threads, work.room);
   select_group<warp_threads, typename order::candidate> warp(lane_rank(), layout.messages);
-  const std::int64_t all_warps = std::int64_t{gridDim.x} * block_warps();
-  for (std::int64_t segment = std::int64_t{blockIdx.x} * block_warps() + warp_rank(); segment < work.segments;
-       segment += all_warps) {
-    const std::int64_t size = problem.size_of(segment);
-    if (size == 0 || size > work.longest_for_warp) continue;
-    detail::answer_queries<warp_held_items<order>>(problem, warp, layout.memory, segment,
-                                                   static_cast<typename order::position>(size));
-  }
+  const std::int64_t segment = std::int64_t{blockIdx.x} * block_warps() + warp_rank();
+  if (segment >= work.segments) return;
+  const std::int64_t size = problem.size_of(segment);
+  if (size == 0 || size > work.longest_for_warp) return;
+  detail::answer_queries<warp_held_items<order>>(problem, warp, layout.memory, segment,
+                                                 static_cast<typename order::position>(size));
 }
 
 /// Returns whether the filters will take the segment.
@@ -64,6 +61,7 @@ CUB_EXT_DEVICE bool claim_slot(const slot_table& table, Group& block, std::int64
   return block.any(has_slot);
 }
 
+/// A block for each segment, unless their sizes differ.
 template <class Problem>
 __global__ void __launch_bounds__(most_select_threads<typename Problem::order_type>())
     block_select_kernel(Problem problem, segment_work work) {
@@ -73,23 +71,23 @@ __global__ void __launch_bounds__(most_select_threads<typename Problem::order_ty
   const select_layout<order> layout(carver, block_threads(), work.room);
   select_group<whole_block, typename order::candidate> block(thread_rank(), layout.messages);
 
-  // Where sizes differ, most segments may be the warps'. Each lane then asks about one of the block's next.
-  constexpr int asked = Problem::is_ragged ? warp_threads : 1;
-  const std::int64_t blocks = gridDim.x;
-  for (std::int64_t first = blockIdx.x; first < work.segments; first += asked * blocks) {
-    unsigned own = 1;
-    if constexpr (Problem::is_ragged) {
-      const std::int64_t segment = first + lane_rank() * blocks;
-      own = __ballot_sync(all_lanes, segment < work.segments && problem.size_of(segment) > work.longest_for_warp);
-    }
-    for (; own != 0; own &= own - 1) {
-      const std::int64_t segment = first + (__ffs(static_cast<int>(own)) - 1) * blocks;
-      const std::int64_t size = problem.size_of(segment);
-      if (size == 0) continue;
-      if (Problem::is_ragged && size >= work.slots.least_size && detail::claim_slot(work.slots, block, segment))
-        continue;
-      detail::answer_queries<block_held_items<order>>(problem, block, layout.memory, segment,
-                                                      static_cast<typename order::position>(size));
+  const auto answer = [&](std::int64_t segment, std::int64_t size) {
+    detail::answer_queries<block_held_items<order>>(problem, block, layout.memory, segment,
+                                                    static_cast<typename order::position>(size));
+  };
+  if constexpr (!Problem::is_ragged) {
+    if (const std::int64_t size = problem.size_of(blockIdx.x); size > 0) answer(blockIdx.x, size);
+  } else {
+    // Most segments may be the warps', so each lane asks about one of the block's next.
+    const std::int64_t blocks = gridDim.x;
+    for (std::int64_t first = blockIdx.x; first < work.segments; first += warp_threads * blocks) {
+      const std::int64_t asked = first + lane_rank() * blocks;
+      const bool is_long = asked < work.segments && problem.size_of(asked) > work.longest_for_warp;
+      for (unsigned rest = __ballot_sync(all_lanes, is_long); rest != 0; rest &= rest - 1) {
+        const std::int64_t segment = first + (__ffs(static_cast<int>(rest)) - 1) * blocks;
+        const std::int64_t size = problem.size_of(segment);
+        if (size < work.slots.least_size || !detail::claim_slot(work.slots, block, segment)) answer(segment, size);
+      }
     }
   }
 }

@@ -10,8 +10,7 @@ CUB_EXT_DETAIL_BEGIN
 
 /// How many keys a thread of a block holds, out of the items of a segment or the candidates of a list.
 template <class Order>
-inline constexpr int block_held_items =
-    Order::is_numeric ? held_keys(bytes_of<typename Order::key>) : smaller(held_keys(bytes_of<typename Order::key>), 8);
+inline constexpr int block_held_items = smaller(held_keys(bytes_of<typename Order::key>), Order::is_numeric ? 16 : 8);
 template <class Order>
 inline constexpr int list_held_items = smaller(held_keys(bytes_of<typename Order::candidate>), block_held_items<Order>);
 
@@ -19,8 +18,12 @@ inline constexpr int list_held_items = smaller(held_keys(bytes_of<typename Order
 template <class Order>
 inline constexpr int warp_held_items = smaller(block_held_items<Order>, 8);
 
+/// To find the first few numbers, a thread holds so many times as many.
+template <class Order>
+inline constexpr int few_factor = Order::is_numeric ? 2 : 0;
+
 /// The threads of a block whose warps each take a segment, and how many of those blocks should fit a multiprocessor.
-inline constexpr int warp_kernel_threads = 256, warp_kernel_blocks = 5;
+inline constexpr int warp_kernel_threads = 256, warp_kernel_blocks = 6;
 
 /// Where sizes differ, a warp takes segments of up to so many of its tiles, and blocks have at most so many threads.
 inline constexpr int most_warp_tiles = 4, most_ragged_threads = 256;
@@ -38,12 +41,21 @@ inline constexpr int most_ranked_bytes = 32 * 1024;
 
 // ---- Filters.
 
-/// A segment is filtered if it is longer than one tile of the largest block, and a list if it is longer than 1.25.
-inline constexpr double most_lone_list_tiles = 1.25;
+/// A segment is filtered if it is longer than one tile of the largest block, and a list if it is longer than this many.
+inline constexpr double most_lone_list_tiles = 1.5;
+
+/// A sample is never limited to less than this, nor a list that one block finishes.
+inline constexpr int least_list_limit = 8192;
+
+/// Up to so many queries leave most of the GPU idle. Their samples are larger, so that their lists are finished sooner.
+inline constexpr int most_idle_queries = 16;
 
 /// Of more segments than this whose sizes differ, only so many are filtered, since each needs the storage of the
 /// longest. They are among those within `filtered_size_ratio` of the longest.
 inline constexpr int most_ragged_slots = 128, filtered_size_ratio = 32;
+
+/// The filter's grid is sized as if only so many of those slots were claimed.
+inline constexpr int few_claimed_slots = 4;
 
 /// The most ranks of one segment that are filtered in one read.
 inline constexpr int most_filtered_ranks = 8;
@@ -59,8 +71,17 @@ CUB_EXT_HOST_DEVICE constexpr int filter_items(int item_bytes) {
   return items;
 }
 
-/// How many blocks that filter a multiprocessor gets, in several waves.
-inline constexpr int filter_blocks = 32;
+/// How many blocks that filter should fit a multiprocessor, and how many it gets in all.
+inline constexpr int resident_filter_blocks = 5, filter_blocks = 15;
+
+/// A warp that filters collects so many bytes of candidates before it draws places for them. Each query has a part.
+inline constexpr int warp_buffer_bytes = 2048;
+
+/// Chosen items are moved so many at a time, so that their loads are in flight together.
+inline constexpr int moved_together = 4;
+
+/// Where sizes differ, how many blocks a multiprocessor gets for the segments that are not the warps'.
+inline constexpr int ragged_blocks = 32;
 
 /// The filter's margin, in standard deviations. With it, a sample misleads the filter about once in a million times.
 inline constexpr float sample_deviations = 5.0F;

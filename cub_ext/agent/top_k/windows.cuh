@@ -78,10 +78,8 @@ class window_end {
 
   template <class Group>
   CUB_EXT_DEVICE candidate find_bound(Group& block, const select_memory<order>& memory) {
-    using tiles_type = candidate_tiles<order, Group, candidate_source<candidate>, list_held_items<order>>;
-    tiles_type tiles(problem_.order, block, {samples_}, sample_size());
-    tiles.load(0);
-    return selector<tiles_type>(tiles, memory).find_bound(rank_, slack_);
+    using select = selector<order, Group, candidate_source<candidate>, list_held_items<order>>;
+    return select(problem_.order, block, {samples_}, sample_size(), memory).find_bound(rank_, slack_);
   }
 
   /// The whole block calls this. The upper end also starts the window's other members.
@@ -91,10 +89,13 @@ class window_end {
     query_window<order>& window = work_.own.windows[query_.index];
     if (is_low_) {
       window.low = bound;
-      window.has_low = has_bound();
+      window.has_low = has_bound() ? 1 : 0;
       return;
     }
-    if (work_.shape.sides == 1) window.has_low = false;
+    if (work_.shape.sides == 1) {
+      window.low = bound;
+      window.has_low = 0;
+    }
     window.high = bound;
     window.pool = pool_;
     window.taken = 0;

@@ -5,7 +5,7 @@
 #include <cub_ext/warp/selection/bins.cuh>
 #include <cub_ext/warp/selection/tiles.cuh>
 
-namespace cub_ext::detail {
+CUB_EXT_DETAIL_BEGIN
 
 // ---- From each thread's first candidate.
 
@@ -14,11 +14,11 @@ template <class Word>
 CUB_EXT_DEVICE Word counted_lane_word(Word own, int count) {
   Word found = 0;
 #pragma unroll 1
-  while (count > 0) {
+  do {
     found = detail::warp_least(own);
     count -= __popc(__ballot_sync(all_lanes, own == found));
     if (own == found) own = ~Word{0};
-  }
+  } while (count > 0);
   return found;
 }
 
@@ -41,8 +41,8 @@ template <class Tiles>
 CUB_EXT_DEVICE typename Tiles::candidate bound_by_threads(Tiles& tiles, int k) {
   using order = typename Tiles::order_type;
   using group = typename Tiles::group_type;
-  const int from_each_warp = group::per_thread(k * warp_threads + group::threads() - 1);
-  [[maybe_unused]] const int warps_needed = (k + from_each_warp - 1) / from_each_warp;
+  const int from_each_warp = tiles.group.per_thread(k * warp_threads + group::threads() - 1);
+  [[maybe_unused]] const int warps_needed = from_each_warp > 2 ? group::warps() : from_each_warp == 2 ? (k + 1) / 2 : k;
   if constexpr (order::is_numeric) {
     using key = typename Tiles::key;
     key least = ~key{0};
@@ -244,4 +244,4 @@ CUB_EXT_DEVICE typename Tiles::candidate bound_by_pivots(Tiles& tiles, typename 
   return high;
 }
 
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -6,7 +6,7 @@
 
 namespace cub_ext::detail {
 
-/// As the number of a group's threads: those of the whole block, which has one dimension and a power of two of them.
+/// As the number of a group's threads: those of the whole block, which has one dimension.
 inline constexpr int whole_block = 0;
 
 /// What one warp tells the others: a candidate, or up to 16 bytes.
@@ -24,6 +24,7 @@ struct prefix_and_total {
 template <int Threads, class Candidate>
 class select_group {
  public:
+  static constexpr bool has_fixed_size = Threads != whole_block;
   static constexpr bool is_warp = Threads == warp_threads;
 
   static CUB_EXT_HOST_DEVICE constexpr int messages_for(int threads) { return 2 * (threads / warp_threads); }
@@ -36,10 +37,10 @@ class select_group {
   static CUB_EXT_DEVICE int threads() { return Threads == whole_block ? static_cast<int>(blockDim.x) : Threads; }
   static CUB_EXT_DEVICE int warps() { return static_cast<int>(static_cast<unsigned>(threads()) / warp_threads); }
 
-  /// `count / threads()`, for a count that is not negative.
-  static CUB_EXT_DEVICE int per_thread(int count) {
+  /// `count / threads()`, for a count from zero to 65,535.
+  CUB_EXT_DEVICE int per_thread(int count) const {
     if constexpr (Threads == whole_block) {
-      return count >> (31 - __clz(threads()));
+      return static_cast<int>(static_cast<unsigned>(count) / warp_threads * per_warp_ >> 16);
     } else {
       return static_cast<int>(static_cast<unsigned>(count) / Threads);
     }
@@ -181,6 +182,8 @@ class select_group {
 
   int rank_;
   int turn_ = 0;
+  unsigned per_warp_ =
+      (1U << 16) / static_cast<unsigned>(warps()) + 1;  ///< A reciprocal, with 16 bits after the point.
   warp_message<Candidate>* messages_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <cub_ext/warp/selection/bins.cuh>
 
-namespace cub_ext::detail {
+CUB_EXT_DETAIL_BEGIN
 
 template <class Order, class Group>
 class candidate_ordering {
@@ -46,15 +46,23 @@ class candidate_ordering {
   template <class Emit>
   CUB_EXT_DEVICE bool count_in_bins(int k, Emit emit) {
     using word = unsigned_of<larger(sizeof(typename Order::key), sizeof(typename Order::position))>;
+    constexpr word key_middle = word{1} << (decltype(Order::order)::bits - 1);
     bool by_position = false;
+    word gap = 0;
+    word middle = ~word{0};
     const auto word_of = [&](const candidate& own) {
-      return by_position ? static_cast<word>(own.position) : static_cast<word>(own.key.get());
+      if (by_position) return static_cast<word>(own.position);
+      return static_cast<word>(own.key.get() - (own.key.get() >= middle ? gap : 0));
     };
     bins_[group_.rank()] = {};
     bin_scale<word> scale = scale_of<word>(word_of);
     if (scale.low == scale.high) {
       by_position = true;
       scale = scale_of<word>(word_of);
+    } else if (scale.high - scale.low > key_middle / 2 && scale.low < key_middle && scale.high >= key_middle) {
+      middle = key_middle;
+      gap = gap_around(middle);
+      scale = {scale.low, scale.high - gap, group_.threads() * bins_per_thread};
     }
     auto* const counters = reinterpret_cast<counter*>(bins_);
     const auto bin_of = [&](const candidate& own) { return scale.bin_of(word_of(own)); };
@@ -82,6 +90,20 @@ class candidate_ordering {
       if (static_cast<int>(rank) < k) emit(static_cast<int>(rank), own.position);
     });
     return true;
+  }
+
+  /// How many integers no key has, around the `middle`. Floating-point keys of both signs leave most of their range
+  /// empty there.
+  template <class Word>
+  CUB_EXT_DEVICE Word gap_around(Word middle) {
+    Word above = ~Word{0};
+    Word below = ~Word{0};
+    for_each_index([&](int index) {
+      above = smaller<Word>(above, candidates_[index].key.get() - middle);
+      below = smaller<Word>(below, middle - 1 - candidates_[index].key.get());
+    });
+    group_.take_least(above, below);
+    return above + below;
   }
 
   template <class Word, class WordOf>
@@ -118,26 +140,53 @@ class candidate_ordering {
 #pragma unroll 1
     for (int half = 1; half < count_; half *= 2) {
 #pragma unroll 1
-      for (int distance = half; distance > 0; distance /= 2) {
-        exchange_pairs(distance, distance == half ? 2 * half - 1 : distance);
+      for (int distance = half; distance > 0; distance /= 4) {
+        exchange_twice(distance, distance == half ? 2 * half - 1 : distance);
         group_.synchronise();
       }
     }
   }
 
-  /// Each place that lacks the bit `distance` meets the one that differs from it by `flip`.
-  CUB_EXT_DEVICE void exchange_pairs(int distance, int flip) {
+  /// Two steps of the network, on four places at a time. In the first, each place that lacks the bit `distance` meets
+  /// the one that differs from it by `flip`. In the second, places that are half the distance apart meet, if there are
+  /// any.
+  CUB_EXT_DEVICE void exchange_twice(int distance, int flip) {
+    const int near = distance > 1 ? distance / 2 : 2;
+    const int below = smaller(near, distance) - 1;
 #pragma unroll 1
-    for (int pair = group_.rank(); pair + (pair & -distance) < count_; pair += group_.threads()) {
-      const int low = pair + (pair & -distance);
-      const int high = low ^ flip;
-      if (high >= count_) continue;
-      const candidate first = candidates_[low];
-      const candidate second = candidates_[high];
-      if (!order_.precedes(second, first)) continue;
-      candidates_[low] = second;
-      candidates_[high] = first;
+    for (int four = group_.rank();; four += group_.threads()) {
+      const int first = (four & below) | (four & ~below) << 2;
+      if (first >= count_) return;
+      const int far = smaller(first ^ flip, first ^ near ^ flip);
+      const int places[] = {first, first | near, far, far | near};
+      candidate held[4];
+#pragma unroll
+      for (int turn = 0; turn < 4; ++turn)
+        held[turn] = places[turn] < count_ ? candidates_[places[turn]] : Order::last();
+      const bool is_mirrored = flip != distance;
+      if (is_mirrored) exchange(held[2], held[3]);
+      order_pair(held[0], held[2]);
+      order_pair(held[1], held[3]);
+      if (is_mirrored) exchange(held[2], held[3]);
+      if (distance > 1) {
+        order_pair(held[0], held[1]);
+        order_pair(held[2], held[3]);
+      }
+#pragma unroll
+      for (int turn = 0; turn < 4; ++turn) {
+        if (places[turn] < count_) candidates_[places[turn]] = held[turn];
+      }
     }
+  }
+
+  static CUB_EXT_DEVICE void exchange(candidate& a, candidate& b) {
+    const candidate kept = a;
+    a = b;
+    b = kept;
+  }
+
+  CUB_EXT_DEVICE void order_pair(candidate& earlier, candidate& later) {
+    if (order_.precedes(later, earlier)) exchange(earlier, later);
   }
 
   template <class Visit>
@@ -154,4 +203,4 @@ class candidate_ordering {
   std::uint16_t* members_;
 };
 
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

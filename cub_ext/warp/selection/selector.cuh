@@ -5,7 +5,7 @@
 #include <cub_ext/warp/selection/bounds.cuh>
 #include <cub_ext/warp/selection/ordering.cuh>
 
-namespace cub_ext::detail {
+CUB_EXT_DETAIL_BEGIN
 
 /// A group's shared memory, beside its messages.
 template <class Order>
@@ -18,24 +18,28 @@ struct select_memory {
 
 /// The whole group makes each call, with a `k` from one to the number of candidates. It synchronises before another
 /// call uses the same memory.
-template <class Tiles>
+///
+/// A thread holds `Items` candidates at a time. If all fit with `FewItems`, the first few are found by code that does
+/// nothing else, and so has the registers for more.
+template <class Order, class Group, class Source, int Items, int FewItems = 0>
 class selector {
-  using order = typename Tiles::order_type;
-  using group = typename Tiles::group_type;
+  using tiles = candidate_tiles<Order, Group, Source, Items>;
 
  public:
-  using candidate = typename Tiles::candidate;
-  using position = typename Tiles::position;
+  using candidate = typename Order::candidate;
+  using position = typename Order::position;
 
-  CUB_EXT_DEVICE selector(Tiles& tiles, const select_memory<order>& memory) : tiles_(tiles), memory_(memory) {}
+  /// @pre `size` is positive.
+  CUB_EXT_DEVICE selector(Order& order, Group& group, Source source, position size, const select_memory<Order>& memory)
+      : tiles_(order, group, source, size), source_(source), memory_(memory) {}
 
-  static CUB_EXT_DEVICE int threads() { return group::threads(); }
+  static CUB_EXT_DEVICE int threads() { return Group::threads(); }
   CUB_EXT_DEVICE bool is_first_thread() const { return tiles_.group.rank() == 0; }
 
   /// A bound within which lie at least `k` candidates, and at most `k + slack`. At least `k` lie within `known`.
-  CUB_EXT_DEVICE candidate find_bound(position k, position slack, const candidate& known = order::last()) {
+  CUB_EXT_DEVICE candidate find_bound(position k, position slack, const candidate& known = Order::last()) {
     if (tiles_.size - k <= slack) return known;
-    if constexpr (order::is_numeric) {
+    if constexpr (Order::is_numeric) {
       return detail::bound_by_bins(tiles_, memory_.bins, k, slack, known);
     } else {
       return detail::bound_by_pivots(tiles_, k, slack, known);
@@ -49,31 +53,32 @@ class selector {
   template <class Emit>
   CUB_EXT_DEVICE candidate select(position k, bool in_order, Emit emit) {
     const position room = in_order ? memory_.room : k;
-    const position slack = in_order ? slack_for(static_cast<int>(k)) : 0;
-    const bool tries_threads = in_order && is_few(k, group::threads()) && tiles_.size > warp_threads;
-    candidate bound = order::last();
+    candidate bound = Order::last();
     position count = 0;
+    int attempt = in_order && is_few(k, threads()) ? by_threads : by_narrowing;
+    if constexpr (FewItems > 0) {
+      if (attempt == by_threads && tiles_.size <= FewItems * threads()) {
+        count = collect_few<FewItems>(static_cast<int>(k), bound);
+        attempt = count <= room ? finished : by_narrowing;
+      }
+    }
 #pragma unroll 1
-    for (int attempt = tries_threads ? by_threads : by_narrowing; attempt <= without_bound; ++attempt) {
+    while (attempt != finished) {
       if (attempt == by_threads) {
         bound = detail::bound_by_threads(tiles_, static_cast<int>(k));
+      } else if (attempt == by_narrowing) {
+        bound = find_bound(k, in_order ? slack_for(static_cast<int>(k)) : 0, bound);
       } else {
-        bound = attempt == by_narrowing ? find_bound(k, slack, bound) : order::last();
+        bound = Order::last();
       }
-      count = take(bound, room, [&](position slot, int item) {
-        if (in_order) {
-          memory_.collected[slot] = tiles_.read(item);
-        } else {
-          emit(slot, tiles_.read_position(item));
-        }
-      });
-      group::synchronise();
-      if (count >= k && (count <= room || attempt != by_threads)) break;
+      count = take(bound, room, in_order, emit);
+      const bool is_enough = count >= k && (count <= room || attempt != by_threads);
+      attempt = is_enough ? finished : attempt + 1;
     }
     if (in_order) {
-      candidate_ordering<order, group>(tiles_.order, tiles_.group, memory_.collected,
+      candidate_ordering<Order, Group>(tiles_.order, tiles_.group, memory_.collected,
                                        static_cast<int>(smaller(count, room)), memory_.bins, memory_.members)
-          .run(static_cast<int>(k), emit);
+          .run(static_cast<int>(smaller(count, k)), emit);
     }
     return bound;
   }
@@ -85,7 +90,7 @@ class selector {
       if (a.position == candidate::no_position) return false;
       return b.position == candidate::no_position || tiles_.order.precedes(within ? b : a, within ? a : b);
     };
-    candidate nearest = order::last();
+    candidate nearest = Order::last();
     tiles_.for_each_tile([&] {
       const unsigned mask = tiles_.within(bound) ^ (within ? 0 : tiles_.valid());
       tiles_.for_each_item([&](int item) {
@@ -98,11 +103,32 @@ class selector {
 
  private:
   /// The attempts at a bound. Only an inconsistent comparator needs the last.
-  static constexpr int by_threads = 0, by_narrowing = 1, without_bound = 2;
+  static constexpr int by_threads = 0, by_narrowing = 1, without_bound = 2, finished = 3;
 
-  /// Calls `put(slot, item)` for the candidates within the bound, while there is `room`. Returns how many there are.
-  template <class Put>
-  CUB_EXT_DEVICE position take(const candidate& bound, position room, Put put) {
+  /// The first attempt, for numbers that fit one tile. Returns how many candidates lie within the `bound` that it
+  /// finds.
+  template <int Held>
+  CUB_EXT_DEVICE int collect_few(int k, candidate& bound) {
+    if constexpr (Held > larger(FewItems / few_tile_ratio, 1)) {
+      if (tiles_.size <= Held / 2 * threads()) return collect_few<Held / 2>(k, bound);
+    }
+    Group& group = tiles_.group;
+    candidate_tiles<Order, Group, Source, Held, /*IsWhole=*/true> tile(tiles_.order, group, source_, tiles_.size);
+    tile.load(0);
+    bound = detail::bound_by_threads(tile, k);
+    const unsigned mask = tile.up_to(bound.key.get());
+    const auto counts = group.sum_of_warps(detail::warp_sum<unsigned>(__popc(mask)));
+    if (static_cast<int>(counts.total) <= memory_.room) {
+      group.deal_slots(mask, counts.prefix,
+                       [&](unsigned slot, int item) { memory_.collected[slot] = tile.read(item); });
+    }
+    Group::synchronise();
+    return static_cast<int>(counts.total);
+  }
+
+  /// Collects or emits the candidates within the bound, while there is `room`. Returns how many there are.
+  template <class Emit>
+  CUB_EXT_DEVICE position take(const candidate& bound, position room, bool collects, Emit emit) {
     position count = 0;
     tiles_.for_each_tile([&] {
       const unsigned mask = tiles_.within(bound);
@@ -111,14 +137,21 @@ class selector {
       count += static_cast<position>(counts.total);
       if (first_slot >= room) return;
       tiles_.group.deal_slots(mask, first_slot, [&](position slot, int item) {
-        if (slot < room) put(slot, item);
+        if (slot >= room) return;
+        if (collects) {
+          memory_.collected[slot] = tiles_.read(item);
+        } else {
+          emit(slot, tiles_.read_position(item));
+        }
       });
     });
+    Group::synchronise();
     return count;
   }
 
-  Tiles& tiles_;
-  select_memory<order> memory_;
+  tiles tiles_;
+  Source source_;
+  select_memory<Order> memory_;
 };
 
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -1,24 +1,11 @@
 // The top-k of a tile in registers, which `BlockTopK` and `WarpTopK` share.
 #pragma once
 
-#include <cub_ext/core/radix_keys.cuh>
 #include <cub_ext/warp/logical_warp.cuh>
+#include <cub_ext/warp/selection/number_keys.cuh>
 #include <cub_ext/warp/selection/selector.cuh>
 
 namespace cub_ext::detail {
-
-/// The order of a radix sort, for keys of up to 64 bits.
-template <class Key>
-struct number_keys {
-  using projection = unsigned_of<larger<std::size_t>(sizeof(Key), 4)>;
-  static constexpr bool is_numeric = true;
-
-  bool is_descending;
-
-  CUB_EXT_DEVICE projection project(const Key& key) const {
-    return projection{detail::ordered_bits(key)} ^ (is_descending ? ~projection{0} : 0);
-  }
-};
 
 template <class Key, class Less>
 struct compared_keys {
@@ -41,7 +28,7 @@ template <class Key, class Value, int Threads, int Items, int MostK>
 class tile_top_k {
   static constexpr int tile_items = Threads * Items;
   static constexpr int room = room_for(MostK, Threads);
-  static constexpr bool is_number = (cuda::std::is_integral_v<Key> || is_float_key<Key>) && sizeof(Key) <= 8;
+  static constexpr bool is_number = is_small_number<Key>;
 
   static_assert(Threads % warp_threads == 0, "a top-k takes whole warps");
   static_assert(Items > 0 && MostK > 0 && MostK <= tile_items, "a top-k chooses from one key to all of its tile");
@@ -67,7 +54,8 @@ class tile_top_k {
       uninitialized<Value> values[tile_items];
     } staged;
     union {
-      selection_storage<std::conditional_t<is_number, typename number_keys<Key>::projection, Key>, is_number> numbers;
+      selection_storage<std::conditional_t<is_number, typename number_keys<Key, false>::projection, Key>, is_number>
+          numbers;
       selection_storage<Key, false> compared;
     } selection;
     int chosen[MostK];
@@ -75,12 +63,12 @@ class tile_top_k {
 
   /// The greatest keys, the greatest first. Keys are integers or floating-point numbers, in a radix sort's order.
   CUB_EXT_DEVICE int Max(Key (&keys)[Items], int k, int valid = tile_items) {
-    return choose_numbers(keys, k, valid, /*is_descending=*/true);
+    return choose_numbers</*IsDescending=*/true>(keys, k, valid);
   }
 
   /// The least keys, the least first.
   CUB_EXT_DEVICE int Min(Key (&keys)[Items], int k, int valid = tile_items) {
-    return choose_numbers(keys, k, valid, /*is_descending=*/false);
+    return choose_numbers</*IsDescending=*/false>(keys, k, valid);
   }
 
   /// Each value goes with its key.
@@ -119,9 +107,10 @@ class tile_top_k {
  private:
   static CUB_EXT_DEVICE void synchronise() { select_group<Threads, int>::synchronise(); }
 
-  CUB_EXT_DEVICE int choose_numbers(Key (&keys)[Items], int k, int valid, bool is_descending) {
+  template <bool IsDescending>
+  CUB_EXT_DEVICE int choose_numbers(Key (&keys)[Items], int k, int valid) {
     static_assert(is_number, "without a comparator, a top-k takes integers or floating-point numbers of up to 64 bits");
-    return choose(keys, k, valid, number_keys<Key>{is_descending}, storage_.selection.numbers);
+    return choose(keys, k, valid, number_keys<Key, IsDescending>{}, storage_.selection.numbers);
   }
 
   template <class Order, class Storage>
@@ -129,8 +118,7 @@ class tile_top_k {
     using order_type = candidate_order<Order, int>;
     using group_type = select_group<Threads, typename order_type::candidate>;
     using source = item_source<const Key*, Key>;
-    using tiles_type =
-        candidate_tiles<order_type, group_type, source, smaller(Items, held_keys(bytes_of<typename order_type::key>))>;
+    constexpr int held = smaller(Items, held_keys(bytes_of<typename order_type::key>));
 
     const int size = smaller(valid, tile_items);
     const int count = smaller(smaller(k, MostK), size);
@@ -138,8 +126,8 @@ class tile_top_k {
     stage(keys, storage_.staged.keys);
     order_type order{key_order};
     group_type group(rank_, selection.messages);
-    tiles_type tiles(order, group, source{&storage_.staged.keys[0].get()}, size);
-    selector<tiles_type>(tiles, {selection.bins, selection.collected, selection.members, room})
+    selector<order_type, group_type, source, held>(order, group, source{&storage_.staged.keys[0].get()}, size,
+                                                   {selection.bins, selection.collected, selection.members, room})
         .select(count, /*in_order=*/true, [&](int rank, int position) { storage_.chosen[rank] = position; });
     synchronise();
     fetch_chosen(keys, storage_.staged.keys, count);

@@ -4,7 +4,7 @@
 #include <cub_ext/warp/selection/candidates.cuh>
 #include <cub_ext/warp/selection/group.cuh>
 
-namespace cub_ext::detail {
+CUB_EXT_DETAIL_BEGIN
 
 /// A *source* of candidates whose positions are their indices, and whose keys are the projections of `items`.
 template <class It, class Item>
@@ -25,11 +25,11 @@ struct candidate_source {
 /// Tiles are striped over the group, so that sorted keys spread over its threads. A thread names a set of its `Items`
 /// by a mask. Its places past the end repeat its last candidate, which changes no extreme and needs no branch.
 ///
-/// A source that fits one tile is read only once, however often it is visited.
-template <class Order, class Group, class Source, int Items>
+/// A source that fits one tile is read only once, however often it is visited. If that is known, the tile `IsWhole`:
+/// its owner loads it, and visits have no loop.
+template <class Order, class Group, class Source, int Items, bool IsWhole = false>
 class candidate_tiles {
-  /// Work is skipped in steps of so many items, where a tile is not full.
-  static constexpr int step_items = Items % 4 == 0 ? 4 : 1;
+  static constexpr bool is_pointer = std::is_pointer_v<decltype(Source::items)>;
 
  public:
   using order_type = Order;
@@ -52,15 +52,19 @@ class candidate_tiles {
   CUB_EXT_DEVICE void load(position begin) {
     const int threads = group.threads();
     begin_ = begin;
-    count_ = static_cast<int>(smaller<position>(size - begin, threads * Items));
+    count_ = static_cast<int>(IsWhole ? size : smaller<position>(size - begin, threads * Items));
     const int own_count = group.per_thread(count_ - group.rank() + threads - 1);
     valid_ = first_items(own_count);
     first_ = begin + smaller(group.rank(), count_ - 1);
     last_offset_ = larger(own_count - 1, 0) * threads;
 
-    // All loads start before the first is used.
+    // All loads start before the first is used. The compiler would compute a pointer anew for each.
+    if constexpr (is_pointer) {
+      const auto address = reinterpret_cast<std::uintptr_t>(source_.items + first_);
+      own_ = reinterpret_cast<decltype(own_)>(detail::opaque(address));  // NOLINT(performance-no-int-to-ptr)
+    }
     uninitialized<typename Source::item> loaded[Items];
-    if (count_ == threads * Items) {
+    if (Group::has_fixed_size && count_ == threads * Items) {
 #pragma unroll
       for (int item = 0; item < Items; ++item) loaded[item].set(item_at(item * threads));
     } else {
@@ -78,10 +82,16 @@ class candidate_tiles {
 
   template <class Visit>
   CUB_EXT_DEVICE void for_each_tile(Visit visit) {
-#pragma unroll 1
-    for (position begin = 0; begin < size; begin += count_) {
-      if (begin != begin_) load(begin);
+    if constexpr (IsWhole) {
       visit();
+    } else {
+      position begin = 0;
+#pragma unroll 1
+      do {
+        if (begin != begin_) load(begin);
+        visit();
+        begin += count_;
+      } while (begin < size);
     }
   }
 
@@ -89,11 +99,7 @@ class candidate_tiles {
   template <class Visit>
   CUB_EXT_DEVICE void for_each_item(Visit visit) const {
 #pragma unroll
-    for (int first = 0; first < Items; first += step_items) {
-      if (first > 0 && first * group.threads() >= count_) return;
-#pragma unroll
-      for (int item = first; item < first + step_items; ++item) visit(item);
-    }
+    for (int item = 0; item < Items; ++item) visit(item);
   }
 
   /// The thread's items that are no repeats. A thread that has none repeats another's candidate.
@@ -135,23 +141,27 @@ class candidate_tiles {
   template <class Test>
   CUB_EXT_DEVICE unsigned where(Test test) const {
     unsigned mask = 0;
-    for_each_item([&](int item) {
-      if (test(item)) mask |= 1U << item;
-    });
+    for_each_item([&](int item) { detail::add_in_place_if(test(item), mask, 1U << item); });
     return mask & valid_;
+  }
+
+  /// The valid items whose key is at most the `limit`.
+  CUB_EXT_DEVICE unsigned up_to(const key& limit) const {
+    return where([&](int item) { return key_of(item) <= limit; });
   }
 
   /// The valid items that do not follow the `bound`.
   CUB_EXT_DEVICE unsigned within(const candidate& bound) {
     if constexpr (is_in_order && Order::is_numeric) {
-      // A tie with the bound is within it up to its position. Most threads lie on one side of that.
+      // A tie with the bound is within it up to its position. All tiles but one lie on one side of that.
       const key limit = bound.key.get();
-      const position distance = smaller<position>(bound.position - first_, (Items - 1) * group.threads());
-      const unsigned early = distance < 0 ? 0 : first_items(group.per_thread(static_cast<int>(distance)) + 1);
-      unsigned mask = 0;
-      if (early != 0) mask = early & where([&](int item) { return key_of(item) <= limit; });
-      if ((valid_ & ~early) != 0) mask |= where([&](int item) { return key_of(item) < limit; });
-      return mask;
+      const bool has_only_late = bound.position < begin_;
+      if (has_only_late && limit == 0) return 0;
+      const unsigned mask = up_to(has_only_late ? limit - 1 : limit);
+      if (has_only_late || bound.position - begin_ >= count_ - 1) return mask;
+      const int early_count = static_cast<int>(bound.position - begin_) + 1;
+      const unsigned early = first_items(group.per_thread(early_count - group.rank() + group.threads() - 1));
+      return mask & (early | where([&](int item) { return key_of(item) < limit; }));
     } else {
       return where([&](int item) { return !order.precedes(bound, candidate_of(item)); });
     }
@@ -163,8 +173,8 @@ class candidate_tiles {
   }
 
   CUB_EXT_DEVICE decltype(auto) item_at(int offset) {
-    if constexpr (std::is_pointer_v<decltype(Source::items)>) {
-      return (source_.items + first_)[offset];
+    if constexpr (is_pointer) {
+      return own_[offset];
     } else {
       return source_.items[std::int64_t{first_} + offset];
     }
@@ -175,6 +185,7 @@ class candidate_tiles {
   Source source_;
   position begin_ = -1;
   position first_ = 0;  ///< The index of the thread's first item.
+  std::conditional_t<is_pointer, decltype(Source::items), const void*> own_ = nullptr;  ///< Points to that item.
   int count_ = 0;
   int last_offset_ = 0;
   unsigned valid_ = 0;
@@ -182,4 +193,4 @@ class candidate_tiles {
   position positions_[is_in_order ? 1 : Items];
 };
 
-}  // namespace cub_ext::detail
+CUB_EXT_DETAIL_END

@@ -25,7 +25,10 @@ CUB_EXT_HOST_DEVICE constexpr int slack_for(int k) { return k / 8 + 32; }
 CUB_EXT_HOST_DEVICE constexpr int room_for(int k, int threads) { return larger(k + slack_for(k), 2 * threads); }
 
 /// The most keys that a thread holds, where each takes so many `bytes` of its registers.
-CUB_EXT_HOST_DEVICE constexpr int held_keys(int bytes) { return clamp(128 / bytes / 4 * 4, 1, 32); }
+CUB_EXT_HOST_DEVICE constexpr int held_keys(int bytes) { return clamp(64 / bytes / 4 * 4, 1, 16); }
+
+/// The code that finds the first few comes with tiles of halving sizes, down to this part of the largest.
+inline constexpr int few_tile_ratio = 8;
 
 /// A key that a comparator orders is held whole, in registers and in shared memory.
 inline constexpr int widest_compared_key = 128;

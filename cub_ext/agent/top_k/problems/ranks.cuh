@@ -172,6 +172,7 @@ struct rank_problem {
   using key = value_of<Keys>;
   using source_type = item_source<std::conditional_t<std::is_pointer_v<Keys>, Keys, items_from<Keys>>, key>;
   static constexpr bool is_ragged = Segments::is_ragged;
+  static constexpr bool orders_few = false;
 
   Keys keys;
   Segments segments;
@@ -197,9 +198,12 @@ struct rank_problem {
   CUB_EXT_DEVICE void start_slot(int /*slot*/) const {}
 
   /// What precedes a rank is only counted.
-  template <class Tiles>
-  CUB_EXT_DEVICE void take(Tiles& /*tiles*/, unsigned /*mask*/, int /*count*/, position /*rank*/,
-                           const selection_job<position>& /*job*/) const {}
+  static CUB_EXT_HOST_DEVICE bool needs_each_taken(bool /*is_first*/) { return false; }
+  CUB_EXT_DEVICE void count_taken(int /*slot*/, position /*place*/, int /*count*/) const {}
+
+  template <class Candidate>
+  CUB_EXT_DEVICE void take(const selection_job<position>& /*job*/, std::int64_t /*rank*/, const Candidate* /*taken*/,
+                           int /*count*/) const {}
 
   template <class Selector>
   CUB_EXT_DEVICE void finish(Selector& select, const selection_job<position>& job) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/top_k/contract.cuh>
+#include <cub_ext/core/copies.cuh>
 #include <cub_ext/core/no_values.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/ranks.cuh>
@@ -41,11 +42,85 @@ struct batched_column {
 
   CUB_EXT_DEVICE input_type input(std::int64_t segment) { return inputs[segment]; }
 
-  CUB_EXT_DEVICE void write(std::int64_t segment, std::int64_t rank, std::int64_t position) {
+  /// A small item is read ahead of its write. Of any other, only the position is held.
+  static constexpr bool is_read_ahead = moves_as_bytes<item> && sizeof(item) <= 16;
+  using held = std::conditional_t<is_read_ahead, uninitialized<item>, std::int64_t>;
+
+  CUB_EXT_DEVICE held read(std::int64_t segment, std::int64_t position) {
+    if constexpr (is_read_ahead) {
+      held found;
+      found.set(static_cast<item>(input(segment)[position]));
+      return found;
+    } else {
+      return position;
+    }
+  }
+
+  CUB_EXT_DEVICE void write(std::int64_t segment, std::int64_t rank, const held& found) {
     value_of<Outputs> output = outputs[segment];
-    output[rank] = static_cast<item>(input(segment)[position]);
+    if constexpr (is_read_ahead) {
+      output[rank] = static_cast<item>(found.get());
+    } else {
+      output[rank] = static_cast<item>(input(segment)[found]);
+    }
   }
 };
+
+/// A *target* says how a chosen item is read and written. This one is the call's outputs.
+struct into_outputs {
+  template <class Keys, class Values>
+  struct held_pair {
+    typename Keys::held key;
+    typename Values::held value;
+  };
+
+  template <class Problem>
+  CUB_EXT_DEVICE auto read(Problem& problem, std::int64_t segment, std::int64_t place) const {
+    if constexpr (are_given<decltype(Problem::values)>) {
+      return held_pair<decltype(Problem::keys), decltype(Problem::values)>{problem.keys.read(segment, place),
+                                                                           problem.values.read(segment, place)};
+    } else {
+      return problem.keys.read(segment, place);
+    }
+  }
+
+  template <class Problem, class Held>
+  CUB_EXT_DEVICE void write(Problem& problem, std::int64_t segment, std::int64_t rank, const Held& found) const {
+    if constexpr (are_given<decltype(Problem::values)>) {
+      problem.keys.write(segment, rank, found.key);
+      problem.values.write(segment, rank, found.value);
+    } else {
+      problem.keys.write(segment, rank, found);
+    }
+  }
+};
+
+template <class Problem, class Target>
+CUB_EXT_DEVICE void move_chosen(Problem& problem, const Target& target, std::int64_t segment, std::int64_t rank,
+                                std::int64_t place) {
+  target.write(problem, segment, rank, target.read(problem, segment, place));
+}
+
+/// So many `threads`, of which this is number `own`, move `count` items to the ranks from `rank` on. Item i has the
+/// position `place_of(i)`.
+template <class Problem, class Target, class PlaceOf>
+CUB_EXT_DEVICE void move_all_chosen(Problem& problem, const Target& target, std::int64_t segment, std::int64_t rank,
+                                    int count, int own, int threads, PlaceOf place_of) {
+#pragma unroll 1
+  for (int first = own; first < count; first += moved_together * threads) {
+    decltype(target.read(problem, segment, 0)) found[moved_together] = {};
+#pragma unroll
+    for (int turn = 0; turn < moved_together; ++turn) {
+      const int index = first + turn * threads;
+      if (index < count) found[turn] = target.read(problem, segment, place_of(index));
+    }
+#pragma unroll
+    for (int turn = 0; turn < moved_together; ++turn) {
+      const int index = first + turn * threads;
+      if (index < count) target.write(problem, segment, rank + index, found[turn]);
+    }
+  }
+}
 
 /// What becomes of the first k candidates.
 enum class selection_end : std::uint8_t {
@@ -82,6 +157,7 @@ struct top_k_problem {
   using position = typename Order::position;
   using source_type = item_source<typename Keys::input_type, typename Keys::item>;
   static constexpr bool is_ragged = Sizes::is_sequence;
+  static constexpr bool orders_few = true;
   static constexpr int queries = 1;
 
   Keys keys;
@@ -99,25 +175,23 @@ struct top_k_problem {
     return smaller(ks.at(segment), size);
   }
 
-  CUB_EXT_DEVICE void write(std::int64_t segment, std::int64_t rank, std::int64_t place) {
-    keys.write(segment, rank, place);
-    if constexpr (are_given<Values>) values.write(segment, rank, place);
-  }
-
   CUB_EXT_DEVICE void start_slot(int slot) const {
     for (int part = thread_rank(); part < bounds.parts; part += block_threads())
       bounds.tallies[std::int64_t{slot} * bounds.parts + part] = 0;
   }
 
-  template <class Tiles>
-  CUB_EXT_DEVICE void take(Tiles& tiles, unsigned mask, int count, position rank, const selection_job<position>& job) {
-    if (Tiles::is_in_order && end == selection_end::bounded) {
-      if (lane_rank() == 0) bounds.tally(job.slot, tiles.read_position(0), count);
-      return;
+  CUB_EXT_HOST_DEVICE bool needs_each_taken(bool is_first) const { return end == selection_end::written || !is_first; }
+  CUB_EXT_DEVICE void count_taken(int slot, position place, int count) const { bounds.tally(slot, place, count); }
+
+  template <class Candidate>
+  CUB_EXT_DEVICE void take(const selection_job<position>& job, std::int64_t rank, const Candidate* taken, int count) {
+    if (end == selection_end::written) {
+      detail::move_all_chosen(*this, into_outputs{}, job.segment, job.taken + rank, count, lane_rank(), warp_threads,
+                              [&](int index) { return taken[index].position; });
+    } else {
+      for (int index = lane_rank(); index < count; index += warp_threads)
+        bounds.tally(job.slot, taken[index].position, 1);
     }
-    tiles.group.deal_slots(mask, rank, [&](position own_rank, int item) {
-      if (own_rank < job.k) emit(job, own_rank, tiles.read_position(item));
-    });
   }
 
   /// Where any order will do, a few are still put in order, since that is the quickest way to drop the others.
@@ -132,7 +206,7 @@ struct top_k_problem {
  private:
   CUB_EXT_DEVICE void emit(const selection_job<position>& job, position rank, position place) {
     if (end != selection_end::bounded) {
-      write(job.segment, job.taken + rank, place);
+      detail::move_chosen(*this, into_outputs{}, job.segment, job.taken + rank, place);
     } else if (job.slot != no_slot) {
       bounds.tally(job.slot, place, 1);
     }
