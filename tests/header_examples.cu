@@ -233,6 +233,22 @@ TEST_CASE("The example of DeviceSetOperations gives what it says", "[examples]")
   REQUIRE(on_host(count) == numbers{3});
 }
 
+TEST_CASE("The example of DeviceRank gives what it says", "[examples]") {
+  thrust::device_vector<int> keys{4, 9, 1, 7}, found(2);
+  const cudaError_t status = cub_ext::DeviceRank::Select(keys.begin(), found.begin(), 4, std::array{1, 3});
+  // Now `found` is 4 9.
+  REQUIRE_CUDA(status);
+  REQUIRE(on_host(found) == numbers{4, 9});
+}
+
+TEST_CASE("The example of DeviceSegmentedRank gives what it says", "[examples]") {
+  thrust::device_vector<float> keys{4, 9, 1, 7, 2, 3}, medians(2);
+  const cudaError_t status = cub_ext::DeviceSegmentedRank::Median(keys.begin(), medians.begin(), 2, 3);
+  // Now `medians` is 4 3.
+  REQUIRE_CUDA(status);
+  REQUIRE(on_host(medians) == std::vector<float>{4, 3});
+}
+
 TEST_CASE("The example of DeviceTopK gives what it says", "[examples]") {
   thrust::device_vector<int> keys{4, 9, 1, 7}, top(2);
   const cudaError_t status = cub_ext::DeviceTopK::MaxKeys(keys.begin(), top.begin(), 4, 2);

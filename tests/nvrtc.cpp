@@ -27,6 +27,8 @@ __device__ void use_all(T* data, int count) {
   make<BlockRadixSort<T, 128, 4, int>>().SortDescending(items, values);
   make<BlockMergeSort<T, 128, 4, int>>().Sort(items, values, [](T a, T b) { return a < b; }, count, T{});
   make<WarpMergeSort<T, 4>>().Sort(items, [](T a, T b) { return a > b; });
+  make<BlockTopK<T, 128, 4, 8, int>>().Max(items, values, count);
+  make<WarpTopK<T, 4, 8>>().Min(items, count, [](T a, T b) { return a > b; });
   make<BlockShuffle<T, 128>>().Up(items, items);
   make<WarpScan<T>>().InclusiveSum(items[0], items[0]);
   items[1] = make<WarpReduce<T, 8>>().Sum(items[1]) + make<BlockReduce<T, 128>>().Sum(items) + values[0];

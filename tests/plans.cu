@@ -68,15 +68,59 @@ TEMPLATE_TEST_CASE("Every launch of a sort fits its device, and its runs and til
   }
 }
 
-TEST_CASE("A top-k filters long segments, and sorts only many results", "[plans]") {
-  const auto shape_of = [](std::int64_t size, std::int64_t k, bool needs_order) {
-    return ours::shape_selection({1, size, k, needs_order, /*is_ragged=*/false}, {});
+namespace {
+
+using float_column = decltype(ours::batch_of_one(static_cast<float*>(nullptr), static_cast<float*>(nullptr)));
+using one_number = decltype(ours::as_segment_numbers(1));
+using top_floats =
+    ours::top_k_problem<float_column, ours::no_values, ours::candidate_order<ours::number_keys<float, true>, int>,
+                        one_number, one_number>;
+
+ours::selection_plan plan_of_top(std::int64_t segments, std::int64_t size, std::int64_t k, bool needs_order = true) {
+  constexpr std::int64_t most_ranked = 4096;
+  ours::selection_request request{segments, size, k, std::min(k, most_ranked)};
+  request.keeps_first = ours::end_of_top_k(size, k, most_ranked, needs_order) == ours::selection_end::ranked;
+  return ours::plan_selection<top_floats>(request, {132, 227 * 1024});
+}
+
+}  // namespace
+
+TEST_CASE("A top-k gives a segment lanes, a warp, a block or filters, by its length", "[plans]") {
+  CHECK(plan_of_top(1000, 20, 4).lane_bits == 5);
+  CHECK(plan_of_top(1000, 256, 8).longest_for_warp == 256);
+  CHECK(plan_of_top(1000, 10000, 100).blocks.grid.threads == 320);
+  CHECK(plan_of_top(1000, 10000, 100).filters == 0);
+  CHECK(plan_of_top(1, 1 << 28, 100).filter[0].shape.is_grouped());
+  CHECK(plan_of_top(1, 1 << 28, 100).filters == 1);
+  CHECK(plan_of_top(1, 1 << 28, 1 << 27, /*needs_order=*/false).filters > 1);
+}
+
+TEST_CASE("The tables of a top-k fit its plan, and never shrink as its size or k grows", "[plans]") {
+  const auto candidates_of = [](const ours::selection_plan& plan, std::int64_t segments) {
+    std::int64_t total = plan.most_samples;
+    for (int filter = 0; filter < plan.reserved_filters; ++filter) total += segments * plan.filter[filter].shape.room;
+    for (int filter = 0; filter < plan.filters; ++filter) {
+      const ours::filter_shape& shape = plan.filter[filter].shape;
+      REQUIRE(segments * shape.sides * shape.samples <= plan.most_samples);
+    }
+    for (const ours::group_plan& groups : {plan.warps, plan.blocks, plan.lists})
+      REQUIRE(groups.grid.shared_bytes <= ours::max_shared_bytes);
+    return total;
   };
-  CHECK_FALSE(shape_of(10000, 10, true).has_filter());
-  CHECK(shape_of(1 << 24, 10, true).is_grouped);
-  CHECK(shape_of(1 << 24, 10, true).end == ours::selection_end::ranked);
-  CHECK(shape_of(1 << 24, 5000, true).end == ours::selection_end::kept);
-  CHECK(shape_of(1 << 24, 5000, true).room >= 5000);
-  CHECK(shape_of(1 << 24, 5000, false).end == ours::selection_end::written);
-  CHECK_FALSE(shape_of(1 << 24, 5000, false).is_sorted_after);
+  for (const std::int64_t segments : {1, 17, 300}) {
+    for (const bool needs_order : {false, true}) {
+      for (std::int64_t size = 1; size < INT_MAX / 2; size += size / 3 + 1) {
+        for (std::int64_t k = 1; k <= size; k += k / 2 + 1) {
+          CAPTURE(segments, needs_order, size, k);
+          const auto candidates = [&](std::int64_t own_segments, std::int64_t own_size, std::int64_t own_k) {
+            return candidates_of(plan_of_top(own_segments, own_size, own_k, needs_order), own_segments);
+          };
+          const std::int64_t own = candidates(segments, size, k);
+          REQUIRE(own <= candidates(segments + 1, size, k));
+          REQUIRE(own <= candidates(segments, size + size / 50 + 1, k));
+          REQUIRE(own <= candidates(segments, size, std::min(k + k / 50 + 1, size)));
+        }
+      }
+    }
+  }
 }

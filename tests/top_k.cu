@@ -36,6 +36,23 @@ std::vector<std::size_t> ascending(const Positions& positions) {
   return copy;
 }
 
+struct by_either {
+  bool is_consistent;
+
+  __host__ __device__ bool operator()(const reading& a, const reading& b) const {
+    return is_consistent ? a.station < b.station : ((a.station * 31 + b.station * 17) & 64) != 0;
+  }
+};
+
+template <class T>
+struct rows_of {
+  using value_type = T*;
+  T* items;
+  std::int64_t pitch;
+
+  __host__ __device__ T* operator[](std::int64_t row) const { return items + row * pitch; }
+};
+
 }  // namespace
 
 TEST_CASE("The k greatest are a stable sort's first, with the size and k on the device", "[top_k]") {
@@ -148,6 +165,63 @@ TEST_CASE("Each segment of a batch has its own size and k", "[top_k]") {
         args::deferred_sequence(device_ks.data(), args::bounds(0, static_cast<std::int64_t>(most_k))), segments, plan);
     require_only(out, expected);
     require_only(positions, expected_positions);
+  });
+}
+
+TEST_CASE("Rows of one length give their first k, with every NaN as the greatest", "[top_k]") {
+  for_each_draw([](draw& random) {
+    const planning plan = random_planning(random);
+    const int length = 1 + static_cast<int>(random.below(std::size_t{8} << random.below(on_gpu ? 14 : 10)));
+    const int rows = 1 + static_cast<int>(random.below(std::min(on_gpu ? 3000000 / length : 8000 / length, 600) + 1));
+    const auto k = static_cast<int>(std::min<std::size_t>(1 + (random.below(length) >> random.below(7)), length));
+    CAPTURE(rows, length, k);
+    auto in = whole_keys<float>(random, std::size_t{1} * rows * length, true);
+    if (random.chance(3)) {
+      for (float& key : in.keys) key = random.chance(20) ? key : -std::numeric_limits<float>::infinity();
+    }
+    const device_buffer<float> keys(in.keys, random.shift());
+    const device_buffer<float> out(std::size_t{1} * rows * k);
+    const device_buffer<int> positions(out.size());
+    RUN(DeviceBatchedTopK::ArgMax, rows_of<float>{keys.data(), length}, rows_of<float>{out.data(), k},
+        rows_of<int>{positions.data(), k}, length, k, rows, cub_ext::nan_greatest<>{}, plan);
+    std::vector<std::size_t> order;
+    std::vector<int> expected;
+    for (std::size_t first = 0; first < in.keys.size(); first += length) {
+      const auto own = stable_order(length, [&](std::size_t a, std::size_t b) {
+        const float earlier = in.keys[first + a], later = in.keys[first + b];
+        return !std::isnan(later) && (std::isnan(earlier) || earlier > later);
+      });
+      for (int rank = 0; rank < k; ++rank) {
+        order.push_back(first + own[rank]);
+        expected.push_back(static_cast<int>(own[rank]));
+      }
+    }
+    require_only(positions, expected);
+    require_in_order(out, in.keys, order);
+  });
+}
+
+TEST_CASE("A comparator chooses as a stable sort by it would, and an inconsistent one still names items", "[top_k]") {
+  for_each_draw([](draw& random) {
+    const planning plan = random_planning(random);
+    const auto size = static_cast<int>(sort_size(random, 4) / 4);
+    const auto k = static_cast<int>(std::min<std::size_t>(some_k(random, size), size));
+    CAPTURE(size, k);
+    const auto in = whole_keys<reading>(random, size, false);
+    const device_buffer<reading> keys(in.keys);
+    const device_buffer<reading> out(k);
+    const device_buffer<int> positions(k);
+    const bool is_consistent = !random.chance(4);
+    RUN(DeviceTopK::ArgMax, keys.data(), out.data(), positions.data(), size, k, by_either{is_consistent}, plan);
+    const auto found = positions.to_host();
+    if (is_consistent) {
+      auto order =
+          stable_order(size, [&](std::size_t a, std::size_t b) { return in.keys[a].station > in.keys[b].station; });
+      order.resize(k);
+      REQUIRE(first_difference(found, std::vector<int>(order.begin(), order.end())) == -1);
+    }
+    REQUIRE(std::all_of(found.begin(), found.end(), [&](int position) { return position >= 0 && position < size; }));
+    require_in_order(out, in.keys, {found.begin(), found.end()});
   });
 }
 

@@ -15,6 +15,7 @@
 #include <cub_ext/device/one_call/segments.cuh>
 #include <cub_ext/device/one_call/select.cuh>
 #include <cub_ext/device/one_call/sort.cuh>
+#include <cub_ext/device/one_call/top_k.cuh>
 
 namespace cub_ext {
 inline namespace CUB_EXT_ABI {

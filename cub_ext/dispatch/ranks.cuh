@@ -77,13 +77,13 @@ struct ranked_segments {
 
 template <class Size>
 auto one_segment(Size size) {
-  using segments = equal_segments<decltype(detail::as_size(size))>;
+  using segments = segments_end_to_end<decltype(detail::as_size(size))>;
   return ranked_segments<segments, is_narrow_size<Size>>{{detail::as_size(size)}, 1};
 }
 
 template <class Size>
 auto segments_of_size(std::int64_t count, Size size) {
-  return ranked_segments<equal_segments<host_size>, is_narrow_size<Size>>{{detail::as_size(size)}, count};
+  return ranked_segments<segments_end_to_end<host_size>, is_narrow_size<Size>>{{detail::as_size(size)}, count};
 }
 
 template <class Size, class Begins, class Ends>
@@ -160,7 +160,7 @@ cudaError_t find_quantiles(call_context call, Keys keys, Out out, Segments segme
   const auto list = list_form<Fractions>::of(fractions);
   const auto is_in_range = [](double fraction) { return fraction >= 0 && fraction <= 1; };
   if (!detail::all_on_host(list, is_in_range) || method > quantile_method::midpoint) return cudaErrorInvalidValue;
-  using answers = quantiles<decltype(list_form<Fractions>::of(fractions)), decltype(detail::unwrap(out))>;
+  using answers = quantiles_at<decltype(list_form<Fractions>::of(fractions)), decltype(detail::unwrap(out))>;
   return detail::answer_ranks(call, keys, segments, answers{list, detail::unwrap(out), method}, nan_greatest<>{});
 }
 

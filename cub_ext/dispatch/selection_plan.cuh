@@ -15,7 +15,7 @@ struct selection_request {
   std::int64_t segments;
   std::int64_t longest;
   std::int64_t most_k;        ///< At most `longest`.
-  std::int64_t most_ranked;   ///< The most results that a group may have to put in order.
+  std::int64_t most_ranked;   ///< The most results that a group could put in order.
   int queries = 1;            ///< For each segment.
   bool keeps_first = false;   ///< Whether filters must keep all of the first k, and so take none.
   bool needs_bounds = false;  ///< Whether a later kernel goes by the bound of the first k.
@@ -55,7 +55,8 @@ struct selection_plan {
 /// Each term is then estimated from its own number, so that no estimate falls as the size or k grows.
 struct window_estimate {
   double samples;
-  double kept;  ///< On average.
+  double expected;  ///< To be kept, with that many samples.
+  double kept;      ///< At least that, and it never falls.
   double room;
 
   window_estimate(double size, const selection_request& request, double most_samples, double per_sample,
@@ -70,6 +71,10 @@ struct window_estimate {
     const double stretch = size / for_edge + 1;
     const double width = spread * std::sqrt(variance * (size / for_spread + 1)) + edge * stretch;
     samples = larger(for_spread, for_edge);
+    const double own_stretch = size / samples + 1;
+    const double own_width = spread * std::sqrt(variance * own_stretch) + edge * own_stretch;
+    const auto first_k = static_cast<double>(request.most_k);
+    expected = smaller(request.keeps_first ? own_width / 2 + own_stretch + first_k : own_width, size);
     kept =
         smaller((request.keeps_first ? width / 2 + stretch : width) + static_cast<double>(request.most_ranked), size);
     room = smaller(kept + deviations * (std::sqrt(kept * stretch) + 2.2 * stretch), size);
@@ -127,15 +132,15 @@ class selection_planner {
       filter.shape.room = static_cast<std::int64_t>(largest.room) + 1;
       most = largest.room;
       if (plan_.filters == 0) plan_.most_samples = samples_to_reserve(largest.samples);
-      if (plan_.filters == 0 || kept > most_lone) kept = plan_filter(filter, kept, most_lone);
+      if (plan_.filters == 0 || kept > most_lone) kept = plan_filter(filter, kept);
 
       const double usual =
           window_estimate(expected, request_, most_samples, candidates_per_sample, thresholds_.deviations).kept;
       has_shrunk = usual < expected / 2;
       expected = usual;
     } while (expected > most_lone && has_shrunk && plan_.reserved_filters < most_filters);
-    plan_.lists = block_plan(
-        threads_for(static_cast<std::int64_t>(kept), list_held_items<order>, all_queries(), request_.most_ranked));
+    const int threads = threads_for(static_cast<std::int64_t>(kept), list_held_items<order>, all_queries(), ranked());
+    plan_.lists = block_plan(threads);
   }
 
   /// For both ends of all windows.
@@ -146,12 +151,12 @@ class selection_planner {
   }
 
   /// Adds a filter for pools of about this size. Returns how many candidates it is expected to keep.
-  double plan_filter(filter_plan& filter, double size, double most_lone) {
+  double plan_filter(filter_plan& filter, double size) {
     const auto estimate = [&](double per_sample) {
       return window_estimate(size, request_, most_samples, per_sample, thresholds_.deviations);
     };
     window_estimate chosen = estimate(candidates_per_sample);
-    if (all_queries() <= most_idle_queries && chosen.kept > most_lone / 2) chosen = estimate(1);
+    if (all_queries() <= most_idle_queries && chosen.expected > list_limit) chosen = estimate(1);
     filter.shape.samples = static_cast<int>(chosen.samples);
     filter.shape.sides = request_.keeps_first ? 1 : 2;
     filter.shape.deviations = thresholds_.deviations;
@@ -166,10 +171,10 @@ class selection_planner {
     const auto tiles =
         divide_up<std::int64_t>(static_cast<std::int64_t>(size), filter_threads * filter_items(item_bytes));
     const std::int64_t slots_in_use = plan_.claims_slots() ? few_claimed_slots : larger(plan_.slots, 1);
-    const auto blocks_each = divide_up<std::int64_t>(device_.multiprocessors * thresholds_.filter_blocks,
+    const auto blocks_each = divide_up<std::int64_t>(device_.multiprocessors * filter_blocks,
                                                      slots_in_use * (is_first ? 1 : request_.queries));
     filter.filter_parts = static_cast<int>(clamp<std::int64_t>(tiles, 1, blocks_each));
-    return grouped_kept > 0 ? grouped_kept : chosen.kept;
+    return grouped_kept > 0 ? grouped_kept : chosen.expected;
   }
 
   /// Makes the first sample dense and grouped, if k is small enough. Returns how many candidates are then kept, or
@@ -201,7 +206,7 @@ class selection_planner {
     const int warp_tile = warp_threads * held_items(warp_held_items<order>, warp_threads);
     const bool has_many = has_many_segments();
     const bool is_mixed = request_.is_ragged && (has_many || plan_.claims_slots());
-    const bool suits_warps = request_.longest <= warp_tile && (has_many || is_few(request_.most_ranked, warp_threads));
+    const bool suits_warps = request_.longest <= warp_tile && (has_many || is_few(request_.most_k, warp_threads));
     if (is_mixed || suits_warps) {
       plan_.longest_for_warp =
           smaller<std::int64_t>(request_.longest, most_warp_tiles * warp_threads * warp_held_items<order>);
@@ -209,16 +214,16 @@ class selection_planner {
       plan_warps();
     }
     if (request_.longest <= plan_.longest_for_warp) return;
-    const int held = 8 * request_.most_ranked <= request_.longest ? held_items(block_held_items<order>, most_threads)
-                                                                  : block_held_items<order>;
-    const int threads = threads_for(request_.longest, held, request_.segments, request_.most_ranked);
+    const int held = 8 * request_.most_k <= request_.longest ? held_items(block_held_items<order>, most_threads)
+                                                             : block_held_items<order>;
+    const int threads = threads_for(request_.longest, held, request_.segments, ranked());
     plan_.blocks = block_plan(is_mixed ? smaller(threads, most_ragged_threads) : threads);
     if (is_mixed) plan_.blocks.grid.blocks = device_.multiprocessors * ragged_blocks;
   }
 
   void plan_warps() {
     group_plan& warps = plan_.warps;
-    warps.room = room_of(smaller(request_.most_ranked, plan_.longest_for_warp), warp_threads);
+    warps.room = room_of(smaller(ranked(), plan_.longest_for_warp), warp_threads);
     warps.group_bytes = round_up(detail::carved_bytes<select_layout<order>>(warp_threads, warps.room),
                                  static_cast<int>(alignof(warp_message<typename order::candidate>)));
     const int count = clamp(max_shared_bytes / warps.group_bytes, 1, warp_kernel_threads / warp_threads);
@@ -226,20 +231,20 @@ class selection_planner {
   }
 
   group_plan block_plan(int threads) const {
-    const int room = room_of(request_.most_ranked, threads);
+    const int room = room_of(ranked(), threads);
     const int bytes = detail::carved_bytes<select_layout<order>>(threads, room);
     return {{INT_MAX, threads, bytes, max_shared_bytes}, room, bytes};
   }
 
-  /// Where any order will do, a group puts only a few in order.
-  int room_of(std::int64_t ranked, int threads) const {
-    if (request_.most_ranked == 0) return 0;
-    return room_for(request_.keeps_first ? static_cast<int>(ranked) : 0, threads);
+  std::int64_t ranked() const { return request_.keeps_first ? request_.most_ranked : 0; }
+
+  static int room_of(std::int64_t ranked, int threads) {
+    return ranked == 0 ? 0 : room_for(static_cast<int>(ranked), threads);
   }
 
   /// How many items each of so many `threads` can hold, where it usually holds these.
   int held_items(int usual, int threads) const {
-    const bool wants_few = Problem::orders_few && !request_.needs_bounds && is_few(request_.most_k, threads);
+    const bool wants_few = request_.keeps_first && is_few(request_.most_k, threads);
     return wants_few ? larger(few_factor<order>, 1) * usual : usual;
   }
 
@@ -247,8 +252,7 @@ class selection_planner {
   /// and otherwise enough to put k in order. Where blocks are few, they are larger.
   int threads_for(std::int64_t size, int held, std::int64_t blocks, std::int64_t ranked) const {
     const bool is_spacious = blocks <= 2 * device_.multiprocessors;
-    const std::int64_t to_hold =
-        divide_up<std::int64_t>(size, is_spacious ? smaller(held, 4) : smaller(held, thresholds_.held_items));
+    const std::int64_t to_hold = divide_up<std::int64_t>(size, is_spacious ? smaller(held, 4) : held);
     const std::int64_t for_k = 8 * ranked <= size ? smaller(2 * ranked, size / 8) : ranked / 8;
     const auto threads = round_up<std::int64_t>(larger(to_hold, for_k), warp_threads);
     return static_cast<int>(

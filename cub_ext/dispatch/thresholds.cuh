@@ -34,8 +34,6 @@ struct plan_thresholds {
   int ragged_slots = most_ragged_slots;
   int most_select_threads = 1024;
   int ranked_results = INT_MAX;
-  int held_items = 32;
-  int filter_blocks = detail::filter_blocks;
   float deviations = sample_deviations;
 };
 

@@ -163,6 +163,15 @@ class sorted_results {
   nested_storage for_sort_{};
 };
 
+/// Where any order will do, the results are still put in order if they are few of many, since that is the quickest way
+/// to drop the others.
+inline selection_end end_of_top_k(std::int64_t longest, std::int64_t most_k, std::int64_t most_ranked,
+                                  bool needs_order) {
+  if (most_k > most_ranked) return needs_order ? selection_end::bounded : selection_end::written;
+  const bool takes_much = !is_few(most_k, warp_threads) && 8 * most_k > longest && longest <= least_list_limit;
+  return takes_much && !needs_order ? selection_end::written : selection_end::ranked;
+}
+
 /// Both phases of a top-k.
 template <bool IsBatch, class Problem>
 cudaError_t run_top_k(call_context call, Problem problem, std::int64_t segments, std::int64_t longest,
@@ -173,8 +182,7 @@ cudaError_t run_top_k(call_context call, Problem problem, std::int64_t segments,
   const std::int64_t most_k = smaller(problem.ks.size.capacity, longest);
   const std::int64_t most_ranked =
       smaller(most_ranked_bytes / bytes_of<typename Problem::order_type::candidate>, thresholds.ranked_results);
-  if (!needs_order) problem.end = selection_end::written;
-  if (needs_order && most_k > most_ranked) problem.end = selection_end::bounded;
+  problem.end = end_of_top_k(longest, most_k, most_ranked, needs_order);
 
   selection_request request{segments, longest, most_k, smaller(most_k, most_ranked)};
   request.keeps_first = problem.end == selection_end::ranked;

@@ -1,4 +1,4 @@
-// Sorts and top-k.
+// Sorts, top-k and ranks.
 #include "functions.cuh"
 
 namespace {
@@ -28,4 +28,9 @@ void test::list_sorts(std::vector<listed_call>& calls) {
   LIST_CALL(more, largest, DeviceTopK::MaxKeys, on.items, on.first, size, 500);
   LIST_CALL(more, largest, DeviceBatchedTopK::MinKeys, rows_of(on.items), rows_of(on.first, 8), row_items, 8,
             rows_in(size));
+  LIST_CALL(more, largest, DeviceTopK::MinKeys, on.items, on.first, size, 5000);
+  LIST_CALL(more, largest, DeviceRank::Quantiles, on.items, on.first, size, std::array{0.5, 0.9},
+            cub_ext::quantile_method::linear);
+  LIST_CALL(more, largest, DeviceSegmentedRank::Median, on.items, on.first, size, rows_in(size), on.offsets,
+            on.offsets + 1);
 }

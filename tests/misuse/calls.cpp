@@ -91,8 +91,10 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   cub_ext::DeviceMergeSort::SortKeys(write_only_iterator{}, 1, any);
   // Stops with: positions must be integers
   cub_ext::DeviceTopK::ArgMax(items, items, real, 1, args::any_order(1));
-  // Stops with: a top-k takes numbers
-  cub_ext::top_k(range, range, args::any_order(1), any);
+  // Stops with: ranks are an integer
+  cub_ext::DeviceRank::Select(items, items, 1, 0.5);
+  // Stops with: fractions are a floating-point number
+  cub_ext::DeviceRank::Quantiles(items, items, 1, 50, cub_ext::quantile_method::linear);
   // Stops with: the input needs a size
   cub_ext::inclusive_scan(items, items);
   // Stops with: the stream is in an operator

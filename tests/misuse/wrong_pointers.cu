@@ -145,6 +145,14 @@ void misuse(int* items, int** arrays, std::int64_t* total, takes_numbers any, cu
   DeviceSetOperations::DifferencePairs(wrong<__LINE__>, items, 1, items, items, 1, items, items, items, any);
   DeviceSetOperations::SymmetricDifference(wrong<__LINE__>, 1, items, 1, items, items, any);
   DeviceSetOperations::SymmetricDifferencePairs(wrong<__LINE__>, items, 1, items, items, 1, items, items, items, any);
+  DeviceRank::Select(wrong<__LINE__>, items, 1, 0);
+  DeviceRank::ArgSelect(wrong<__LINE__>, items, items, 1, 0);
+  DeviceRank::Median(wrong<__LINE__>, items, 1);
+  DeviceRank::Quantiles(wrong<__LINE__>, items, 1, 0.5, quantile_method::linear);
+  DeviceSegmentedRank::Select(wrong<__LINE__>, items, 1, 1, 0);
+  DeviceSegmentedRank::ArgSelect(wrong<__LINE__>, items, items, 1, 1, items, items, 0);
+  DeviceSegmentedRank::Median(wrong<__LINE__>, items, 1, 1);
+  DeviceSegmentedRank::Quantiles(wrong<__LINE__>, items, 1, 1, 0.5, quantile_method::linear);
   DeviceTopK::MaxKeys(wrong<__LINE__>, items, 1, 1);
   DeviceTopK::MinKeys(wrong<__LINE__>, items, 1, 1);
   DeviceTopK::MaxPairs(wrong<__LINE__>, items, items, items, 1, 1);
@@ -171,6 +179,8 @@ void misuse_ranges(cuda::std::span<int> items, int** arrays, takes_numbers any) 
   cub_ext::sort_rows(wrong_range<__LINE__>, 1, 1);
   cub_ext::segmented_sort(items, wrong_range<__LINE__>, items);
   cub_ext::segmented_sort_by_key(wrong_range<__LINE__>, items, items, items);
+  cub_ext::select_ranks(items, wrong_range<__LINE__>, 0);
+  cub_ext::median(items, wrong_range<__LINE__>);
   cub_ext::top_k(items, wrong_range<__LINE__>, 1);
   cub_ext::top_k_by_key(items, items, items, wrong_range<__LINE__>, 1);
   cub_ext::batched_top_k(args::counted(arrays, 1), wrong_arrays<__LINE__>, 1, 1);

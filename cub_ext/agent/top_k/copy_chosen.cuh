@@ -90,7 +90,9 @@ CUB_EXT_DEVICE void copy_range(Problem& problem, const Target& target, Block& bl
 /// Its jobs are the parts of the slots, and then the segments. For each of those it writes its number of results to
 /// `counts`, and copies them unless they were tallied.
 template <class Problem, class Target>
-__global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric ? resident_filter_blocks : 1)
+__global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric
+                                                   ? resident_filter_blocks(copy_layout<Problem>::items, true)
+                                                   : 1)
     copy_chosen_kernel(Problem problem, Target target, slot_table slots, std::int64_t segments, std::int64_t* counts) {
   follow_previous_kernel();
   using layout = copy_layout<Problem>;

@@ -143,10 +143,16 @@ class warp_filter {
   bin_counter<position> counted_ = 0;  ///< Lane q says how many query q has taken without a buffer.
 };
 
+template <class Problem>
+inline constexpr int first_filter_blocks =
+    Problem::order_type::is_numeric
+        ? resident_filter_blocks(filter_items(bytes_of<typename Problem::source_type::item>), Problem::orders_few)
+        : 1;
+
 /// The first filter has `parts` blocks for each slot, whose queries share the read. Later ones have as many for each
 /// query.
 template <class Problem, bool IsFirst>
-__global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric ? resident_filter_blocks : 1)
+__global__ void CUB_EXT_BOUNDS(filter_threads, first_filter_blocks<Problem>)
     filter_kernel(Problem problem, filter_work<typename Problem::order_type> work, int parts) {
   using order = typename Problem::order_type;
   using position = typename order::position;

@@ -42,7 +42,7 @@ inline constexpr int most_ranked_bytes = 32 * 1024;
 // ---- Filters.
 
 /// A segment is filtered if it is longer than one tile of the largest block, and a list if it is longer than this many.
-inline constexpr double most_lone_list_tiles = 1.5;
+inline constexpr double most_lone_list_tiles = 2.5;
 
 /// A sample is never limited to less than this, nor a list that one block finishes.
 inline constexpr int least_list_limit = 8192;
@@ -71,8 +71,11 @@ CUB_EXT_HOST_DEVICE constexpr int filter_items(int item_bytes) {
   return items;
 }
 
-/// How many blocks that filter should fit a multiprocessor, and how many it gets in all.
-inline constexpr int resident_filter_blocks = 5, filter_blocks = 15;
+/// How many blocks that filter should fit a multiprocessor. Many items or several queries need the registers of one.
+constexpr int resident_filter_blocks(int items, bool has_one_query) { return items <= 16 && has_one_query ? 5 : 4; }
+
+/// How many it gets in all.
+inline constexpr int filter_blocks = 20;
 
 /// A warp that filters collects so many bytes of candidates before it draws places for them. Each query has a part.
 inline constexpr int warp_buffer_bytes = 2048;

@@ -1,18 +1,11 @@
-// Sorts and top-k as one call. Include one_call.cuh instead.
+// Sorts as one call. Include one_call.cuh instead.
 #pragma once
 
-#include <cub_ext/device/device_batched_topk.cuh>
 #include <cub_ext/device/device_radix_sort.cuh>
 #include <cub_ext/device/one_call/macros.cuh>
 #include <cub_ext/dispatch/any_sort.cuh>
 
 CUB_EXT_DETAIL_BEGIN
-
-template <class Less, class Key>
-constexpr bool takes_greatest() {
-  static_assert(is_radix_order<Less, Key>, "a top-k takes numbers, in the order of the plain less or greater");
-  return is_plain_greater<Less, Key>;
-}
 
 template <class Range>
 using iterator_of = decltype(detail::start_of(std::declval<Range&>()));
@@ -42,20 +35,7 @@ using moved_range = column<iterator_of<Values>>;
 template <class Begins, class Ends>
 using offset_ranges = offsets<iterator_of<Begins>, iterator_of<Ends>>;
 
-template <class In, class Out>
-using picked_range = picked<iterator_of<In>, iterator_of<Out>>;
-
-/// Each item of both ranges is an iterator.
-template <class In, class Out>
-using picked_ranges = picked<item<iterator_of<In>>, item<iterator_of<Out>>>;
-
 }  // namespace needs
-
-/// The most items that a top-k of `keys` writes.
-template <class Keys, class K>
-std::int64_t most_written(const Keys& keys, K k) {
-  return smaller(detail::capacity_of(keys), detail::as_segment_numbers(k).size.capacity);
-}
 
 CUB_EXT_DETAIL_END
 
@@ -193,85 +173,6 @@ void sort_rows_by_key(Keys&& keys, Values&& values, Size num_rows, std::int64_t 
     const std::int64_t size = detail::items_in(detail::as_size(num_rows).capacity, row_length);
     CUB_EXT_ONE_DISPATCH(detail::sort_rows_in_place, CUB_EXT_HOLDING(keys, size), CUB_EXT_HOLDING(values, size),
                          num_rows, row_length, detail::operator_of(less));
-  } else {
-    detail::refuse<needs>();
-  }
-}
-
-/// Writes the `k` greatest `keys`, which are numbers, to `keys_out`, the greatest first. With the plain less as `less`,
-/// it takes the least keys instead. Of equal keys, the earlier comes first. No output overlaps an input.
-///
-/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
-template <class Keys, class KeysOut, class K, class Less = cuda::std::greater<>>
-void top_k(Keys&& keys, KeysOut&& keys_out, K k, Less /*less*/ = {}, const env& where = {}) {
-  using needs = detail::needs::picked_range<Keys, KeysOut>;
-  if constexpr (needs::value) {
-    const std::int64_t most = detail::most_written(keys, k);
-    CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
-                         detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
-                         detail::no_values{}, detail::size_of(keys), k, 1, detail::whole_key{});
-  } else {
-    detail::refuse<needs>();
-  }
-}
-
-/// Writes the `k` greatest `keys`, which are numbers, to `keys_out`, the greatest first, and their `values` to
-/// `values_out`. With the plain less as `less`, it takes the least keys instead. Of equal keys, the earlier comes
-/// first. No output overlaps an input.
-///
-/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
-template <class Keys, class Values, class KeysOut, class ValuesOut, class K, class Less = cuda::std::greater<>>
-void top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, K k, Less /*less*/ = {},
-                  const env& where = {}) {
-  using needs =
-      detail::needs::all_of<detail::needs::picked_range<Keys, KeysOut>, detail::needs::picked_range<Values, ValuesOut>>;
-  if constexpr (needs::value) {
-    const std::int64_t most = detail::most_written(keys, k);
-    CUB_EXT_ONE_DISPATCH((detail::top_k<detail::takes_greatest<Less, detail::range_item_of<Keys>>(), false>),
-                         detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
-                         detail::batch_of_one(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_HOLDING(values_out, most)),
-                         detail::size_of(keys), k, 1, detail::whole_key{});
-  } else {
-    detail::refuse<needs>();
-  }
-}
-
-/// Writes the `k` greatest keys of each segment, the greatest first. `keys` and `keys_out` hold an iterator for each
-/// segment. `sizes` and `k` are each one number for all, or an `args::deferred_sequence`. With the plain less as
-/// `less`, it takes the least keys instead. Of equal keys, the earlier comes first. No output overlaps an input.
-///
-/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
-template <class Keys, class KeysOut, class Sizes, class K, class Less = cuda::std::greater<>>
-void batched_top_k(Keys&& keys, KeysOut&& keys_out, Sizes sizes, K k, Less /*less*/ = {}, const env& where = {}) {
-  using needs = detail::needs::picked_ranges<Keys, KeysOut>;
-  if constexpr (needs::value) {
-    CUB_EXT_ONE_DISPATCH(
-        (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
-        detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)), detail::no_values{},
-        sizes, k, detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
-  } else {
-    detail::refuse<needs>();
-  }
-}
-
-/// Writes the `k` greatest keys of each segment, the greatest first, and their values. `keys`, `values` and their
-/// outputs hold an iterator for each segment. `sizes` and `k` are each one number for all, or an
-/// `args::deferred_sequence`. With the plain less as `less`, it takes the least keys instead. Of equal keys, the
-/// earlier comes first. No output overlaps an input.
-///
-/// Enqueues the work on `where`, and returns without waiting. Throws on a CUDA error, or if a range is too short.
-template <class Keys, class Values, class KeysOut, class ValuesOut, class Sizes, class K,
-          class Less = cuda::std::greater<>>
-void batched_top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out, Sizes sizes, K k,
-                          Less /*less*/ = {}, const env& where = {}) {
-  using needs = detail::needs::all_of<detail::needs::picked_ranges<Keys, KeysOut>,
-                                      detail::needs::picked_ranges<Values, ValuesOut>>;
-  if constexpr (needs::value) {
-    CUB_EXT_ONE_DISPATCH(
-        (detail::top_k<detail::takes_greatest<Less, detail::value_of<detail::range_item_of<Keys>>>(), true>),
-        detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
-        detail::make_batched_column(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_AS_LONG_AS(values_out, keys)), sizes, k,
-        detail::as_host_size(detail::size_of(keys)), detail::whole_key{});
   } else {
     detail::refuse<needs>();
   }

@@ -17,6 +17,12 @@ struct number_keys {
   static constexpr bool is_strict = true;
   static constexpr int bits = 8 * bytes_of<Key>;
 
+  /// What a floating-point zero projects to.
+  static constexpr projection zero =
+      !HasOneNan     ? projection{1} << (bits - 1)
+      : IsDescending ? (~projection{0} >> (8 * bytes_of<projection> - bits)) - greatest_magnitude<Key>
+                     : greatest_magnitude<Key>;
+
   /// An unsigned number of as many bits as the key, which rises in this order.
   static CUB_EXT_DEVICE projection project(const Key& key) {
     constexpr projection sign = projection{1} << (bits - 1);
@@ -41,5 +47,10 @@ struct number_keys {
     }
   }
 };
+
+template <class Order>
+inline constexpr bool orders_floats = false;
+template <class Key, bool IsDescending, bool HasOneNan>
+inline constexpr bool orders_floats<number_keys<Key, IsDescending, HasOneNan>> = is_float_key<Key>;
 
 }  // namespace cub_ext::detail

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cub_ext/warp/selection/bins.cuh>
+#include <cub_ext/warp/selection/number_keys.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
 template <class Order, class Group>
 class candidate_ordering {
   using candidate = typename Order::candidate;
+  using key_order = decltype(Order::order);
   using counter = bin_counter<typename Order::position>;
 
  public:
@@ -46,23 +48,21 @@ class candidate_ordering {
   template <class Emit>
   CUB_EXT_DEVICE bool count_in_bins(int k, Emit emit) {
     using word = unsigned_of<larger(sizeof(typename Order::key), sizeof(typename Order::position))>;
-    constexpr word key_middle = word{1} << (decltype(Order::order)::bits - 1);
     bool by_position = false;
-    word gap = 0;
-    word middle = ~word{0};
+    closed_gaps<word> closed{};
     const auto word_of = [&](const candidate& own) {
-      if (by_position) return static_cast<word>(own.position);
-      return static_cast<word>(own.key.get() - (own.key.get() >= middle ? gap : 0));
+      return by_position ? static_cast<word>(own.position) : closed(own.key.get());
     };
     bins_[group_.rank()] = {};
     bin_scale<word> scale = scale_of<word>(word_of);
     if (scale.low == scale.high) {
       by_position = true;
       scale = scale_of<word>(word_of);
-    } else if (scale.high - scale.low > key_middle / 2 && scale.low < key_middle && scale.high >= key_middle) {
-      middle = key_middle;
-      gap = gap_around(middle);
-      scale = {scale.low, scale.high - gap, group_.threads() * bins_per_thread};
+    } else if constexpr (orders_floats<key_order>) {
+      if (scale.has(key_order::zero)) {
+        closed = gaps_in(scale);
+        scale = {scale.low, closed(scale.high), group_.threads() * bins_per_thread};
+      }
     }
     auto* const counters = reinterpret_cast<counter*>(bins_);
     const auto bin_of = [&](const candidate& own) { return scale.bin_of(word_of(own)); };
@@ -92,18 +92,31 @@ class candidate_ordering {
     return true;
   }
 
-  /// How many integers no key has, around the `middle`. Floating-point keys of both signs leave most of their range
-  /// empty there.
+  /// Floating-point keys leave most of their range empty on both sides of zero. This takes those gaps out.
   template <class Word>
-  CUB_EXT_DEVICE Word gap_around(Word middle) {
-    Word above = ~Word{0};
-    Word below = ~Word{0};
+  struct closed_gaps {
+    Word before, after;
+
+    CUB_EXT_DEVICE Word operator()(Word word) const {
+      if constexpr (orders_floats<key_order>) {
+        return word - (word >= key_order::zero ? before : 0) - (word > key_order::zero ? after : 0);
+      } else {
+        return word;
+      }
+    }
+  };
+
+  /// A distance to the wrong side wraps around, and so is never the least.
+  template <class Word>
+  CUB_EXT_DEVICE closed_gaps<Word> gaps_in(const bin_scale<Word>& scale) {
+    constexpr Word zero = key_order::zero;
+    closed_gaps<Word> gaps{zero - scale.low, scale.high - zero};
     for_each_index([&](int index) {
-      above = smaller<Word>(above, candidates_[index].key.get() - middle);
-      below = smaller<Word>(below, middle - 1 - candidates_[index].key.get());
+      gaps.before = smaller<Word>(gaps.before, zero - 1 - candidates_[index].key.get());
+      gaps.after = smaller<Word>(gaps.after, candidates_[index].key.get() - zero - 1);
     });
-    group_.take_least(above, below);
-    return above + below;
+    group_.take_least(gaps.before, gaps.after);
+    return gaps;
   }
 
   template <class Word, class WordOf>

@@ -116,8 +116,12 @@ class selector {
     candidate_tiles<Order, Group, Source, Held, /*IsWhole=*/true> tile(tiles_.order, group, source_, tiles_.size);
     tile.load(0);
     bound = detail::bound_by_threads(tile, k);
-    const unsigned mask = tile.up_to(bound.key.get());
-    const auto counts = group.sum_of_warps(detail::warp_sum<unsigned>(__popc(mask)));
+    unsigned mask = tile.up_to(bound.key.get());
+    auto counts = count_in(mask);
+    if (static_cast<int>(counts.total) > smaller(most_by_chance(k), memory_.room)) {
+      mask = without_late_ties(tile, k, bound.key.get(), mask, static_cast<int>(counts.total));
+      counts = count_in(mask);
+    }
     if (static_cast<int>(counts.total) <= memory_.room) {
       group.deal_slots(mask, counts.prefix,
                        [&](unsigned slot, int item) { memory_.collected[slot] = tile.read(item); });
@@ -126,13 +130,33 @@ class selector {
     return static_cast<int>(counts.total);
   }
 
+  /// Of the `count` items in the `mask`, drops the ties with the `limit` that the first k do not need. It guesses that
+  /// ties are spread evenly, and doubles the stretch that it keeps until that has enough.
+  template <class Tile>
+  CUB_EXT_DEVICE unsigned without_late_ties(Tile& tile, int k, typename Order::key limit, unsigned mask, int count) {
+    const unsigned lesser = tile.below(limit);
+    const auto lesser_count = static_cast<int>(count_in(lesser).total);
+    if (lesser_count >= k) return lesser;
+    const auto size = static_cast<int>(tile.size);
+#pragma unroll 1
+    for (int stretch = (k - lesser_count) * size / (count - lesser_count) + 1; stretch < size; stretch *= 2) {
+      const unsigned early = lesser | (mask & tile.among_first(stretch));
+      if (static_cast<int>(count_in(early).total) >= k) return early;
+    }
+    return mask;
+  }
+
+  CUB_EXT_DEVICE prefix_and_total<unsigned> count_in(unsigned mask) {
+    return tiles_.group.sum_of_warps(detail::warp_sum<unsigned>(__popc(mask)));
+  }
+
   /// Collects or emits the candidates within the bound, while there is `room`. Returns how many there are.
   template <class Emit>
   CUB_EXT_DEVICE position take(const candidate& bound, position room, bool collects, Emit emit) {
     position count = 0;
     tiles_.for_each_tile([&] {
       const unsigned mask = tiles_.within(bound);
-      const auto counts = tiles_.group.sum_of_warps(detail::warp_sum<unsigned>(__popc(mask)));
+      const auto counts = count_in(mask);
       const position first_slot = count + static_cast<position>(counts.prefix);
       count += static_cast<position>(counts.total);
       if (first_slot >= room) return;

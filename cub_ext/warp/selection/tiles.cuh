@@ -53,7 +53,7 @@ class candidate_tiles {
     const int threads = group.threads();
     begin_ = begin;
     count_ = static_cast<int>(IsWhole ? size : smaller<position>(size - begin, threads * Items));
-    const int own_count = group.per_thread(count_ - group.rank() + threads - 1);
+    const int own_count = own_among_first(count_);
     valid_ = first_items(own_count);
     first_ = begin + smaller(group.rank(), count_ - 1);
     last_offset_ = larger(own_count - 1, 0) * threads;
@@ -150,6 +150,13 @@ class candidate_tiles {
     return where([&](int item) { return key_of(item) <= limit; });
   }
 
+  CUB_EXT_DEVICE unsigned below(const key& limit) const {
+    return where([&](int item) { return key_of(item) < limit; });
+  }
+
+  /// The thread's items among the first `count` of the tile, which has at least so many.
+  CUB_EXT_DEVICE unsigned among_first(int count) const { return first_items(own_among_first(count)); }
+
   /// The valid items that do not follow the `bound`.
   CUB_EXT_DEVICE unsigned within(const candidate& bound) {
     if constexpr (is_in_order && Order::is_numeric) {
@@ -159,9 +166,7 @@ class candidate_tiles {
       if (has_only_late && limit == 0) return 0;
       const unsigned mask = up_to(has_only_late ? limit - 1 : limit);
       if (has_only_late || bound.position - begin_ >= count_ - 1) return mask;
-      const int early_count = static_cast<int>(bound.position - begin_) + 1;
-      const unsigned early = first_items(group.per_thread(early_count - group.rank() + group.threads() - 1));
-      return mask & (early | where([&](int item) { return key_of(item) < limit; }));
+      return mask & (among_first(static_cast<int>(bound.position - begin_) + 1) | below(limit));
     } else {
       return where([&](int item) { return !order.precedes(bound, candidate_of(item)); });
     }
@@ -178,6 +183,10 @@ class candidate_tiles {
     } else {
       return source_.items[std::int64_t{first_} + offset];
     }
+  }
+
+  CUB_EXT_DEVICE int own_among_first(int count) const {
+    return group.per_thread(count - group.rank() + group.threads() - 1);
   }
 
   CUB_EXT_DEVICE int offset_of(int item) const { return smaller(item * group.threads(), last_offset_); }

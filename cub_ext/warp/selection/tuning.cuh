@@ -18,6 +18,9 @@ inline constexpr int fullest_counted_bin = 96;
 /// random keys then lie within it.
 CUB_EXT_HOST_DEVICE constexpr bool is_few(std::int64_t k, int threads) { return k <= threads * 3 / 4; }
 
+/// More than this within such a bound are likely to be its ties.
+CUB_EXT_HOST_DEVICE constexpr int most_by_chance(int k) { return 2 * k + 32; }
+
 /// How many candidates beyond k are cheaper to put in order than to rule out.
 CUB_EXT_HOST_DEVICE constexpr int slack_for(int k) { return k / 8 + 32; }
 

@@ -24,7 +24,7 @@ CUB_EXT_DETAIL_BEGIN
 
 /// Segments of one size, end to end. A whole array is one of them.
 template <class Size>
-struct equal_segments {
+struct segments_end_to_end {
   static constexpr bool is_ragged = false;
   Size size;
 
@@ -103,7 +103,7 @@ struct items_at_ranks {
 };
 
 template <class Fractions, class Out>
-struct quantiles {
+struct quantiles_at {
   using result = output_value_of<Out, double>;
 
   Fractions list;

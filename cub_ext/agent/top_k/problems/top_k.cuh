@@ -123,9 +123,9 @@ CUB_EXT_DEVICE void move_all_chosen(Problem& problem, const Target& target, std:
 }
 
 /// What becomes of the first k candidates.
-enum class selection_end : std::uint8_t {
-  written,  ///< Any order will do, so they go to the outputs as they are found.
-  ranked,   ///< One group collects them in shared memory, and writes them in order.
+enum class selection_end : int {  // NOLINT(performance-enum-size): kernels compare a word in one instruction.
+  written,                        ///< Any order will do, so they go to the outputs as they are found.
+  ranked,                         ///< One group collects them in shared memory, and writes them in order.
   bounded,  ///< They are too many for that. Only their bound is kept, by which a kernel copies them for a sort.
 };
 
@@ -194,11 +194,9 @@ struct top_k_problem {
     }
   }
 
-  /// Where any order will do, a few are still put in order, since that is the quickest way to drop the others.
   template <class Selector>
   CUB_EXT_DEVICE void finish(Selector& select, const selection_job<position>& job) {
-    const bool in_order =
-        end == selection_end::ranked || (end == selection_end::written && is_few(job.k, select.threads()));
+    const bool in_order = end == selection_end::ranked;
     const auto bound = select.select(job.k, in_order, [&](position rank, position place) { emit(job, rank, place); });
     if (end == selection_end::bounded && select.is_first_thread()) bounds.entries[job.segment] = {bound, job.slot};
   }
