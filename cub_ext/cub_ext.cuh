@@ -12,6 +12,8 @@
 
 #include <cub_ext/block/block.cuh>
 #include <cub_ext/device/device_adjacent_difference.cuh>
+#include <cub_ext/device/device_axis_reduce.cuh>
+#include <cub_ext/device/device_axis_scan.cuh>
 #include <cub_ext/device/device_batched_topk.cuh>
 #include <cub_ext/device/device_columns.cuh>
 #include <cub_ext/device/device_copy.cuh>
@@ -29,6 +31,7 @@
 #include <cub_ext/device/device_run_length_encode.cuh>
 #include <cub_ext/device/device_scan.cuh>
 #include <cub_ext/device/device_segmented_reduce.cuh>
+#include <cub_ext/device/device_segmented_row_reduce.cuh>
 #include <cub_ext/device/device_segmented_scan.cuh>
 #include <cub_ext/device/device_segmented_sort.cuh>
 #include <cub_ext/device/device_select.cuh>

@@ -129,4 +129,25 @@ inline constexpr int most_segment_groups = 16;
 /// with half as many groups for each warp, and 0.95 to 1.08 with twice.
 inline constexpr tile_shape scan_measuring_shape{measuring_shape.warps, measuring_shape.items, {4}};
 
+// ---- Reductions of segments of rows.
+
+#ifndef RW_BITS
+#define RW_BITS 6
+#endif
+#ifndef RW_BYTES
+#define RW_BYTES 128
+#endif
+#ifndef RW_THREADS
+#define RW_THREADS 128
+#endif
+
+/// A thread folds up to 2 to this power of rows, or of partial results. That decides floating-point bits.
+inline constexpr int row_chunk_bits = RW_BITS;
+
+inline constexpr int row_threads = RW_THREADS;
+
+/// How many loads of `Bytes` each a thread has in flight.
+template <int Bytes>
+inline constexpr int row_batch = clamp(RW_BYTES / Bytes, 1, 16);
+
 CUB_EXT_DETAIL_END

@@ -47,10 +47,16 @@ struct segment_fold {
     return static_cast<accumulator>(item);
   }
 
-  CUB_EXT_DEVICE void put(std::int64_t segment, const maybe<accumulator>& total) {
+  /// What a segment with this total gets, which is always present.
+  CUB_EXT_DEVICE maybe<accumulator> result_for(const maybe<accumulator>& total) {
     maybe<accumulator> result = initial.template get<accumulator>();
     if (total.present) result.append(total.get(), op);
     if (!result.present) result = empty.template get<accumulator>();
+    return result;
+  }
+
+  CUB_EXT_DEVICE void put(std::int64_t segment, const maybe<accumulator>& total) {
+    maybe<accumulator> result = result_for(total);
     out[segment] = result.get();
   }
 };

@@ -1,0 +1,153 @@
+// What scans and reductions along an axis share: a block stages its tile, and builds the trees of its lines.
+#pragma once
+
+#include <cub_ext/agent/axes/staging.cuh>
+#include <cub_ext/agent/axes/tile_tree.cuh>
+#include <cub_ext/tile/shared_carver.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// The shared memory of a block that stages an `Item` and a `Result` for each item. They share a place if they can.
+template <class Item, class Accumulator, class Result = Item>
+struct axis_memory {
+  using item = Item;
+  using accumulator = Accumulator;
+
+  static constexpr bool is_overlaid = sizeof(Result) == sizeof(Item) && alignof(Result) <= alignof(Item);
+  static constexpr int staged_bytes = bytes_of<Item> + (is_overlaid ? 0 : bytes_of<Result>);
+  static constexpr int stretch_items = detail::stretch_items_for(bytes_of<Item>, bytes_of<Accumulator>);
+
+  std::uint64_t* load_barrier;
+  Item* items;
+  Result* results;
+  uninitialized<Accumulator>* nodes;        ///< Unless each line is one stretch.
+  uninitialized<Accumulator>* before_tile;  ///< Each line's prefix, if lines have several tiles.
+
+  CUB_EXT_HOST_DEVICE axis_memory(shared_carver& carver, const axis_tiling& tiling) {
+    const int staged = tiling.slabs * tiling.slab_pitch;
+    const int lines = tiling.slabs * tiling.columns;
+    const int stretches = has_trees(tiling) ? lines * divide_up(tiling.rows, stretch_items) : 0;
+    load_barrier = carver.take<std::uint64_t>(1);
+    items = carver.take<Item>(staged + spare_items<Item>);
+    results = carver.take<Result>(is_overlaid ? 0 : staged + spare_items<Result>);
+    nodes = carver.take<uninitialized<Accumulator>>(stretch_tree<Accumulator>::places_for(stretches));
+    before_tile = carver.take<uninitialized<Accumulator>>(tiling.row_tiles > 1 ? lines : 0);
+  }
+
+  static CUB_EXT_HOST_DEVICE bool has_trees(const axis_tiling& tiling) { return tiling.shape.length > stretch_items; }
+
+ private:
+  /// For `place_in_stage`.
+  template <class T>
+  static constexpr int spare_items = divide_up(vector_bytes, bytes_of<T>);
+};
+
+/// Calls `visit(rank, item)` in order on a stretch's items after its first, which lie `step` apart.
+///
+/// It reads several before it visits them, since the compiler cannot move a read above a visit's write.
+template <class Item, class Visit>
+CUB_EXT_DEVICE void visit_later_items(const Item* first, int count, int step, Visit visit) {
+  constexpr int batch = stretch_batch<Item>;
+  int rank = 1;
+  if constexpr (batch > 1) {
+#pragma unroll 1
+    for (; rank + batch <= count; rank += batch) {
+      uninitialized<Item> items[batch];
+#pragma unroll
+      for (int index = 0; index < batch; ++index) items[index].set(first[(rank + index) * step]);
+#pragma unroll
+      for (int index = 0; index < batch; ++index) visit(rank + index, items[index].get());
+    }
+  }
+#pragma unroll 1
+  for (; rank < count; ++rank) visit(rank, first[rank * step]);
+}
+
+/// One block's work on its tile. All its threads make the same calls, but for `fold` and `prefix_of`.
+///
+/// A `Fold` has `lift` and `op`, as in `segment_reduction_contract`.
+template <class Memory>
+struct axis_tile_work {
+  using item = typename Memory::item;
+  using accumulator = typename Memory::accumulator;
+
+  const axis_tiling& tiling;
+  Memory memory;
+  axis_tile tile;
+  axis_block block;
+  stretch_tree<accumulator> tree;
+
+  CUB_EXT_DEVICE axis_tile_work(const axis_tiling& tiling, shared_carver carver, store_method stores)
+      : tiling(tiling),
+        memory(carver, tiling),
+        tile(tiling, blockIdx.x),
+        block(static_cast<int>(threadIdx.x), memory.load_barrier, stores),
+        tree(memory.nodes, tile.lines()) {}
+
+  CUB_EXT_DEVICE int last_stretch() const { return (tile.rows - 1) / Memory::stretch_items; }
+
+  template <class In>
+  CUB_EXT_DEVICE void load(In in) {
+    const tile_strips strips = tile.strips(tiling);
+    memory.items = detail::place_in_stage(memory.items, in, strips);
+    detail::load_tile(block, memory.items, in, strips);
+  }
+
+  template <class Visit>
+  CUB_EXT_DEVICE void for_own_stretches(Visit visit) const {
+    detail::for_each_stretch<Memory::stretch_items, axis_threads>(tiling, tile, visit);
+  }
+
+  /// The total of a stretch, from left to right.
+  template <class Fold>
+  CUB_EXT_DEVICE uninitialized<accumulator> fold(const line_stretch& stretch, Fold& folding) const {
+    const item* const first = memory.items + stretch.start;
+    const std::int64_t first_rank = tile.first_row + stretch.index * Memory::stretch_items;
+    uninitialized<accumulator> total;
+    total.set(folding.lift(*first, first_rank));
+    detail::visit_later_items(first, stretch.items, tile.columns, [&](int rank, const item& later) {
+      total.set(static_cast<accumulator>(folding.op(total.get(), folding.lift(later, first_rank + rank))));
+    });
+    return total;
+  }
+
+  /// A line's last stretch joins no node, so that its place in the tree keeps its own total.
+  template <class Fold>
+  CUB_EXT_DEVICE void build_trees(Fold& folding) const {
+    for_own_stretches([&](line_stretch stretch) { tree.at(stretch.line, stretch.index) = fold(stretch, folding); });
+    tree.build(tile.is_last ? last_stretch() : last_stretch() + 1, folding.op);
+  }
+
+  /// Gives the lines' later tiles this one's nodes.
+  template <class Operator>
+  CUB_EXT_DEVICE void publish(posted<accumulator>* nodes, Operator& op) const {
+#pragma unroll 1
+    for (int line = block.rank; line < tile.columns; line += axis_threads)
+      tile_tree<accumulator>(nodes, tiling, tile, line).publish(tree.at(line, last_stretch()), op);
+  }
+
+  /// Waits for the lines' earlier tiles. Each line starts from `seed`.
+  template <class Operator>
+  CUB_EXT_DEVICE void look_back(posted<accumulator>* nodes, const maybe<accumulator>& seed, Operator& op) const {
+    if (tile.row_tile == 0) return;
+#pragma unroll 1
+    for (int line = block.rank; line < tile.columns; line += axis_threads) {
+      maybe<accumulator> prefix = seed;
+      tile_tree<accumulator>(nodes, tiling, tile, line).advance(prefix, op);
+      memory.before_tile[line] = prefix.value;
+    }
+    __syncthreads();
+  }
+
+  /// Everything before a stretch. It comes after `look_back`, with the same `seed`.
+  template <class Operator>
+  CUB_EXT_DEVICE maybe<accumulator> prefix_of(int line, int stretch, const maybe<accumulator>& seed,
+                                              Operator& op) const {
+    maybe<accumulator> prefix = seed;
+    if (tile.row_tile > 0) prefix.set(memory.before_tile[line].get());
+    tree.advance(prefix, line, stretch, op);
+    return prefix;
+  }
+};
+
+CUB_EXT_DETAIL_END

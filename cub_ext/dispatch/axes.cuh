@@ -1,0 +1,126 @@
+// Builds and launches the scans and reductions along an axis.
+#pragma once
+
+#include <cub_ext/agent/axes/reduce_kernel.cuh>
+#include <cub_ext/agent/axes/scan_kernel.cuh>
+#include <cub_ext/dispatch/axis_arguments.cuh>
+#include <cub_ext/dispatch/axis_plan.cuh>
+#include <cub_ext/dispatch/reduce.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Both phases of a call on an array that has items. `start(grid, tiling, nodes)` launches its kernel.
+template <class Memory, class Start>
+cudaError_t run_axis_tiles(call_context call, const AxisShape& shape, Start start) {
+  using accumulator = typename Memory::accumulator;
+  const axis_tiling tiling = plan_axis(
+      shape, {bytes_of<typename Memory::item>, Memory::staged_bytes, bytes_of<accumulator>, Memory::stretch_items});
+  if (tiling.tiles() > max_grid_blocks) return cudaErrorInvalidValue;
+
+  storage_layout space(call);
+  const std::int64_t node_words = tile_tree<accumulator>::nodes_for(tiling) * posted<accumulator>::word_count;
+  const auto node_pairs = divide_up<std::int64_t>(node_words, 2);
+  auto* const nodes = space.take<word_pair>(node_pairs);
+  if (!space.ready()) return space.status();
+
+  CUB_EXT_TRY(detail::for_each(node_clearing{nodes}, node_pairs, call.stream));
+  launch_shape grid{tiling.tiles(), axis_threads, detail::carved_bytes<Memory>(tiling), call.stream,
+                    launch_order::beside_previous};
+  grid.most_shared_bytes = max_shared_bytes;
+  return start(grid, tiling, reinterpret_cast<posted<accumulator>*>(nodes));
+}
+
+template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
+cudaError_t scan_lines(call_context call, Input in, Output out, const AxisShape& shape, Operator op, Initial initial) {
+  using accumulator = accumulator_of<Input, Operator, Initial>;
+  if constexpr (detail::is_found<accumulator>()) {
+    if (items_of(shape) < 0) return cudaErrorInvalidValue;
+    if (items_of(shape) == 0) {
+      storage_layout space(call);
+      return space.ready() ? cudaSuccess : space.status();
+    }
+    auto items = detail::as_operands<accumulator>(input_traits<Input>::items(in));
+    using problem = axis_scan<Kind, accumulator, decltype(items), decltype(detail::unwrap(out)), Operator, Initial>;
+    const problem scan{items, detail::unwrap(out), op, initial};
+    return detail::run_axis_tiles<typename problem::memory>(
+        call, shape, [&](const launch_shape& grid, const axis_tiling& tiling, posted<accumulator>* nodes) {
+          return detail::launch(axis_scan_kernel<problem>, grid, scan, tiling, nodes, usual_stores());
+        });
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+template <class In, class Reduction>
+cudaError_t reduce_lines(call_context call, In in, const AxisShape& shape, const Reduction& reduction) {
+  using accumulator = typename Reduction::accumulator;
+  if (items_of(shape) < 0) return cudaErrorInvalidValue;
+  if (items_of(shape) == 0) {
+    storage_layout space(call);
+    if (!space.ready()) return space.status();
+    return detail::for_each(empty_lines<Reduction>{reduction}, lines_of(shape), call.stream);
+  }
+  return detail::run_axis_tiles<axis_memory<value_of<In>, accumulator>>(
+      call, shape, [&](const launch_shape& grid, const axis_tiling& tiling, posted<accumulator>* nodes) {
+        return detail::launch(axis_reduce_kernel<In, Reduction>, grid, in, reduction, tiling, nodes);
+      });
+}
+
+template <class Accumulator, class Input, class Output, class Operator, class Initial, class Empty>
+cudaError_t fold_lines(call_context call, Input in, Output out, const AxisShape& shape, Operator op, Initial initial,
+                       Empty empty) {
+  using fold = segment_fold<Accumulator, decltype(detail::unwrap(out)), Operator, Initial, Empty>;
+  return detail::reduce_lines(call, detail::as_operands<Accumulator>(input_traits<Input>::items(in)), shape,
+                              fold{detail::unwrap(out), op, initial, empty});
+}
+
+// ---- The public calls' own arguments: iterators or `mdspan`s, and the shape that `shape_along` has made of them.
+
+template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
+cudaError_t scan_along(call_context call, Input in, Output out, const AxisShape& shape, Operator op,
+                       const Initial& initial) {
+  return detail::scan_lines<Kind>(call, detail::array_start(in), detail::array_start(out), shape, op,
+                                  detail::as_initial(initial));
+}
+
+template <class Input, class Output, class Operator, class Initial>
+cudaError_t reduce_along(call_context call, Input in, Output out, const AxisShape& shape, Operator op,
+                         const Initial& initial) {
+  using accumulator = accumulator_of<array_iterator<Input>, Operator, decltype(detail::as_initial(initial))>;
+  if constexpr (detail::is_found<accumulator>()) {
+    return detail::fold_lines<accumulator>(call, detail::array_start(in), detail::array_start(out), shape, op,
+                                           detail::as_initial(initial), no_initial{});
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+template <class Input, class Output>
+cudaError_t sum_along(call_context call, Input in, Output out, const AxisShape& shape) {
+  using zero = output_value_of<array_iterator<Output>, item_of<array_iterator<Input>>>;
+  return detail::reduce_along(call, in, out, shape, cuda::std::plus<>{}, zero{});
+}
+
+template <extreme Which, class Input, class Output>
+cudaError_t extreme_value_along(call_context call, Input in, Output out, const AxisShape& shape) {
+  using item = item_of<array_iterator<Input>>;
+  return detail::fold_lines<item>(call, detail::array_start(in), detail::array_start(out), shape, keep_extreme<Which>{},
+                                  no_initial{}, detail::extremum_of_nothing<Which, item>());
+}
+
+template <extreme Which, class Input, class ValuesOutput, class RanksOutput>
+cudaError_t find_extreme_along(call_context call, Input in, ValuesOutput values_output, RanksOutput ranks_output,
+                               const AxisShape& shape) {
+  auto items = detail::unwrap_input(detail::array_start(in));
+  auto values_out = detail::unwrap(detail::array_start(values_output));
+  auto ranks_out = detail::unwrap(detail::array_start(ranks_output));
+  using rank = output_value_of<decltype(ranks_out), std::int64_t>;
+  if (shape.length == 0 && lines_of(shape) != 0) return cudaErrorInvalidValue;
+  if constexpr (std::is_integral_v<rank>) {
+    if (!detail::can_number<rank>(shape.length)) return cudaErrorInvalidValue;
+  }
+  using reduction = line_extremum<Which, value_of<decltype(items)>, decltype(values_out), decltype(ranks_out)>;
+  return detail::reduce_lines(call, items, shape, reduction{values_out, ranks_out});
+}
+
+CUB_EXT_DETAIL_END

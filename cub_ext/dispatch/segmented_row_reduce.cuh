@@ -1,0 +1,105 @@
+// Launches a reduction of segments whose items are whole rows: one kernel for each level of the segments' trees.
+#pragma once
+
+#include <cub_ext/agent/segments/row_kernels.cuh>
+#include <cub_ext/dispatch/reduce.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+template <class Offsets, class Size>
+auto segments_of_rows(std::int64_t rows, std::int64_t width, Size num_segments, Offsets offsets) {
+  return row_segments<decltype(detail::unwrap(offsets)), decltype(detail::as_size(num_segments))>{
+      detail::unwrap(offsets), detail::as_size(num_segments), rows, width};
+}
+
+/// The levels that a segment of all the rows would have. The last holds only roots, and so takes no storage.
+template <class T>
+struct row_levels {
+  row_level<T> levels[divide_up(64, row_chunk_bits)] = {};
+  int count = 0;
+
+  row_levels(storage_layout& space, std::int64_t rows, std::int64_t width) {
+    for (bool has_parents = true; has_parents; ++count) {
+      row_level<T>& level = levels[count];
+      level.bits = (count + 1) * row_chunk_bits;
+      has_parents = level.nodes_in(rows) > 1;
+      if (has_parents) level.partial_results = space.take<T>(level.slots_per_cell * level.nodes_in(rows) * width);
+    }
+  }
+};
+
+inline launch_shape row_grid(std::int64_t jobs, std::int64_t threads_each, cudaStream_t stream) {
+  const auto blocks = divide_up<std::int64_t>(jobs * threads_each, row_threads);
+  return {blocks, row_threads, 0, stream, launch_order::beside_previous};
+}
+
+/// Row i of the segments is row `row_numbers[i]` of `in`. `Fold` is a `segment_fold`.
+template <class In, class RowNumbers, class Fold, class Segments>
+cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers, const Fold& fold,
+                                const Segments& segments) {
+  using item = value_of<In>;
+  const std::int64_t rows = segments.rows;
+  const std::int64_t width = segments.width;
+  const std::int64_t outputs = items_in(segments.count.capacity, width);
+  if (items_in(rows, width) < 0 || outputs < 0) return cudaErrorInvalidValue;
+
+  storage_layout space(call);
+  const row_levels<typename Fold::accumulator> tree(space, width > 0 ? rows : 0, width);
+  const std::int64_t cells = width > 0 ? tree.levels[0].nodes_in(rows) : 0;
+  auto* const owners = space.take<row_segment>(cells);
+  if (!space.ready()) return space.status();
+  if (outputs == 0) return cudaSuccess;
+
+  auto lowest_kernel = fold_rows_kernel<1, In, RowNumbers, Fold, Segments>;
+  int columns = 1;
+  if constexpr (points_to<In, item> && sizeof(item) < vector_bytes && is_power_of_two(bytes_of<item>)) {
+    constexpr int vector_columns = vector_bytes / bytes_of<item>;
+    if (detail::misalignment(in) == 0 && width % vector_columns == 0) {
+      lowest_kernel = fold_rows_kernel<vector_columns, In, RowNumbers, Fold, Segments>;
+      columns = vector_columns;
+    }
+  }
+  CUB_EXT_TRY(detail::launch(lowest_kernel, row_grid(cells + segments.count.capacity, width / columns, call.stream), in,
+                             row_numbers, fold, segments, tree.levels[0], owners, tree.count == 1));
+  for (int level = 1; level < tree.count; ++level) {
+    const auto& below = tree.levels[level - 1];
+    CUB_EXT_TRY(detail::launch(fold_nodes_kernel<Fold>, row_grid(below.nodes_in(rows), width, call.stream), fold, rows,
+                               width, below, tree.levels[level], owners, level == tree.count - 1));
+  }
+  return cudaSuccess;
+}
+
+template <class Accumulator, class Input, class Out, class Segments, class Operator, class Initial, class Empty>
+cudaError_t fold_row_segments(call_context call, Input in, Out out, const Segments& segments, Operator op,
+                              Initial initial, Empty empty) {
+  using fold = segment_fold<Accumulator, decltype(detail::unwrap(out)), Operator, Initial, Empty>;
+  return detail::reduce_row_segments(call, detail::as_operands<Accumulator>(input_traits<Input>::items(in)),
+                                     indices<std::int64_t>{}, fold{detail::unwrap(out), op, initial, empty}, segments);
+}
+
+template <class Input, class Out, class Segments, class Operator, class Initial>
+cudaError_t segmented_row_reduce(call_context call, Input in, Out out, const Segments& segments, Operator op,
+                                 const Initial& initial) {
+  using accumulator = accumulator_of<Input, Operator, decltype(detail::as_initial(initial))>;
+  if constexpr (detail::is_found<accumulator>()) {
+    return detail::fold_row_segments<accumulator>(call, in, out, segments, op, detail::as_initial(initial),
+                                                  no_initial{});
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+template <class Input, class Out, class Segments>
+cudaError_t segmented_row_sum(call_context call, Input in, Out out, const Segments& segments) {
+  using zero = output_value_of<Out, item_of<Input>>;
+  return detail::segmented_row_reduce(call, in, out, segments, cuda::std::plus<>{}, zero{});
+}
+
+template <extreme Which, class Input, class Out, class Segments>
+cudaError_t segmented_row_extreme(call_context call, Input in, Out out, const Segments& segments) {
+  using item = item_of<Input>;
+  return detail::fold_row_segments<item>(call, in, out, segments, keep_extreme<Which>{}, no_initial{},
+                                         detail::extremum_of_nothing<Which, item>());
+}
+
+CUB_EXT_DETAIL_END
