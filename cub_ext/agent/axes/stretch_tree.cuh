@@ -11,11 +11,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Of the nodes that make the prefix of `target`, the one that begins at `begin` ends before this.
-CUB_EXT_DEVICE unsigned end_of_next_node(unsigned begin, unsigned target) {
-  return begin + (1U << (31 - __clz(static_cast<int>(target - begin))));
-}
-
 /// The trees of a tile's lines, in shared memory. The place of a stretch holds the largest node that ends with it.
 template <class T>
 class stretch_tree {
@@ -54,7 +49,7 @@ class stretch_tree {
   CUB_EXT_DEVICE void advance(maybe<T>& prefix, int line, int stretch, Operator& op) const {
 #pragma unroll 1
     for (int end = 0; end < stretch;) {
-      end = static_cast<int>(end_of_next_node(end, stretch));
+      end += 1 << (31 - __clz(stretch - end));
       prefix.append(at(line, end - 1).get(), op);
     }
   }

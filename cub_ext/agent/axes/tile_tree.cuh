@@ -23,20 +23,23 @@ struct posted {
     for (int word = 0; word < word_count; ++word) detail::store_relaxed(words + word, flag | pieces[word]);
   }
 
-  CUB_EXT_DEVICE maybe<T> peek() const {
-    std::uint32_t pieces[word_count];
-    std::uint64_t flags = flag;
+  /// Waits for the value.
+  CUB_EXT_DEVICE uninitialized<T> receive() const {
+    for (;; pause_polling()) {
+      std::uint32_t pieces[word_count];
+      std::uint64_t flags = flag;
 #pragma unroll(unroll_words<word_count>)
-    for (int word = 0; word < word_count; ++word) {
-      const std::uint64_t found = detail::load_relaxed(words + word);
-      pieces[word] = static_cast<std::uint32_t>(found);
-      flags &= found;
+      for (int word = 0; word < word_count; ++word) {
+        const std::uint64_t found = detail::load_relaxed(words + word);
+        pieces[word] = static_cast<std::uint32_t>(found);
+        flags &= found;
+      }
+      if (flags != 0) return detail::from_bytes<uninitialized<T>>(pieces);
     }
-    return {detail::from_bytes<uninitialized<T>>(pieces), flags != 0};
   }
 };
 
-/// One line's nodes. Each tile but the last publishes the largest node that ends with it.
+/// The nodes of one tile's lines. Each tile but a line's last publishes the largest node that ends with it.
 ///
 /// Invariant: a tile waits only for earlier tiles, whose blocks have started, so one block at a time would finish the
 /// call. It publishes before it asks for its prefix, and waits until then only for the inside of its own node. Were it
@@ -47,60 +50,33 @@ class tile_tree {
   /// Nodes lie as the items of an array do whose lines have one item for each tile but the last.
   static std::int64_t nodes_for(const axis_tiling& tiling) { return lines_of(tiling.shape) * (tiling.row_tiles - 1); }
 
-  CUB_EXT_DEVICE tile_tree(posted<T>* nodes, const axis_tiling& tiling, const axis_tile& tile, int column)
-      : first_(nodes + tile.first_slab * (tiling.row_tiles - 1) * tiling.shape.inner + tile.first_column + column),
+  CUB_EXT_DEVICE tile_tree(posted<T>* nodes, const axis_tiling& tiling, const axis_tile& tile)
+      : first_(nodes + tile.first_slab * (tiling.row_tiles - 1) * tiling.shape.inner + tile.first_column),
         stride_(tiling.shape.inner),
         own_(tile.row_tile) {}
 
-  /// Takes the total of the line's items in this tile.
+  /// Takes the total of a line's items in this tile.
   template <class Operator>
-  CUB_EXT_DEVICE void publish(uninitialized<T> node, Operator& op) const {
+  CUB_EXT_DEVICE void publish(int line, uninitialized<T> node, Operator& op) const {
 #pragma unroll 1
-    for (unsigned half = 1; (own_ & half) != 0; half *= 2) {
-      maybe<T> left = node_of(own_ - half).peek();
-      while (!left.present) {
-        pause_polling();
-        left = node_of(own_ - half).peek();
-      }
-      node.set(static_cast<T>(op(left.get(), node.get())));
-    }
-    node_of(own_).publish(node);
+    for (unsigned half = 1; (own_ & half) != 0; half *= 2)
+      node.set(static_cast<T>(op(node_of(own_ - half, line).receive().get(), node.get())));
+    node_of(own_, line).publish(node);
   }
 
-  /// Takes what the line starts from, and makes it the prefix of this tile.
-  template <class Operator>
-  CUB_EXT_DEVICE void advance(maybe<T>& prefix, Operator& op) const {
+  /// How many nodes make this tile's prefix.
+  CUB_EXT_DEVICE int prefix_nodes() const { return __popc(own_); }
+
+  /// Waits for one of those. They are counted from the left.
+  CUB_EXT_DEVICE uninitialized<T> receive(int line, int index) const {
+    unsigned end = own_;
 #pragma unroll 1
-    for (unsigned end = 0; end < own_;) {
-      maybe<T> found[batch] = {};
-      while (!poll(found, end)) pause_polling();
-#pragma unroll
-      for (const maybe<T>& node : found) {
-        if (end == own_) break;
-        prefix.append(node.get(), op);
-        end = end_of_next_node(end, own_);
-      }
-    }
+    for (int later = index + 1; later < prefix_nodes(); ++later) end &= end - 1;
+    return node_of(end - 1, line).receive();
   }
 
  private:
-  static constexpr int batch = detail::polled_nodes_for(bytes_of<T>);
-
-  CUB_EXT_DEVICE posted<T>& node_of(unsigned tile) const { return first_[tile * stride_]; }
-
-  /// Looks for those that are missing of the prefix's next nodes, from tile `end` on. Returns whether none is now.
-  CUB_EXT_DEVICE bool poll(maybe<T> (&found)[batch], unsigned end) const {
-    bool has_all = true;
-#pragma unroll
-    for (maybe<T>& node : found) {
-      if (end < own_) {
-        end = end_of_next_node(end, own_);
-        if (!node.present) node = node_of(end - 1).peek();
-        has_all &= node.present;
-      }
-    }
-    return has_all;
-  }
+  CUB_EXT_DEVICE posted<T>& node_of(unsigned tile, int line) const { return first_[tile * stride_ + line]; }
 
   posted<T>* first_;
   std::int64_t stride_;

@@ -16,12 +16,14 @@ struct axis_memory {
   static constexpr bool is_overlaid = sizeof(Result) == sizeof(Item) && alignof(Result) <= alignof(Item);
   static constexpr int staged_bytes = bytes_of<Item> + (is_overlaid ? 0 : bytes_of<Result>);
   static constexpr int stretch_items = detail::stretch_items_for(bytes_of<Item>, bytes_of<Accumulator>);
+  static constexpr int usual_awaited = awaited_node_bytes / bytes_of<Accumulator>;
 
   std::uint64_t* load_barrier;
   Item* items;
   Result* results;
   uninitialized<Accumulator>* nodes;        ///< Unless each line is one stretch.
   uninitialized<Accumulator>* before_tile;  ///< Each line's prefix, if lines have several tiles.
+  uninitialized<Accumulator>* awaited;  ///< Then also some of the nodes that make those prefixes.
 
   CUB_EXT_HOST_DEVICE axis_memory(shared_carver& carver, const axis_tiling& tiling) {
     const int staged = tiling.slabs * tiling.slab_pitch;
@@ -32,6 +34,7 @@ struct axis_memory {
     results = carver.take<Result>(is_overlaid ? 0 : staged + spare_items<Result>);
     nodes = carver.take<uninitialized<Accumulator>>(stretch_tree<Accumulator>::places_for(stretches));
     before_tile = carver.take<uninitialized<Accumulator>>(tiling.row_tiles > 1 ? lines : 0);
+    awaited = carver.take<uninitialized<Accumulator>>(tiling.row_tiles > 1 ? larger(lines, usual_awaited) : 0);
   }
 
   static CUB_EXT_HOST_DEVICE bool has_trees(const axis_tiling& tiling) { return tiling.shape.length > stretch_items; }
@@ -121,22 +124,38 @@ struct axis_tile_work {
   /// Gives the lines' later tiles this one's nodes.
   template <class Operator>
   CUB_EXT_DEVICE void publish(posted<accumulator>* nodes, Operator& op) const {
+    const tile_tree<accumulator> tiles(nodes, tiling, tile);
 #pragma unroll 1
     for (int line = block.rank; line < tile.columns; line += axis_threads)
-      tile_tree<accumulator>(nodes, tiling, tile, line).publish(tree.at(line, last_stretch()), op);
+      tiles.publish(line, tree.at(line, last_stretch()), op);
   }
 
-  /// Waits for the lines' earlier tiles. Each line starts from `seed`.
+  /// Waits for the lines' earlier tiles, with a thread for each node, and folds those nodes into `seed`.
   template <class Operator>
   CUB_EXT_DEVICE void look_back(posted<accumulator>* nodes, const maybe<accumulator>& seed, Operator& op) const {
     if (tile.row_tile == 0) return;
+    const tile_tree<accumulator> tiles(nodes, tiling, tile);
+    const small_divisor by_columns(tile.columns);
+    const int room = larger(by_columns.divide(Memory::usual_awaited), 1);
 #pragma unroll 1
-    for (int line = block.rank; line < tile.columns; line += axis_threads) {
-      maybe<accumulator> prefix = seed;
-      tile_tree<accumulator>(nodes, tiling, tile, line).advance(prefix, op);
-      memory.before_tile[line] = prefix.value;
+    for (int first = 0; first < tiles.prefix_nodes(); first += room) {
+      const int count = smaller(tiles.prefix_nodes() - first, room);
+#pragma unroll 1
+      for (int number = block.rank; number < count * tile.columns; number += axis_threads) {
+        const int index = by_columns.divide(number);
+        memory.awaited[number] = tiles.receive(number - index * tile.columns, first + index);
+      }
+      __syncthreads();
+#pragma unroll 1
+      for (int line = block.rank; line < tile.columns; line += axis_threads) {
+        maybe<accumulator> prefix = seed;
+        if (first > 0) prefix.set(memory.before_tile[line].get());
+#pragma unroll 1
+        for (int index = 0; index < count; ++index) prefix.append(memory.awaited[index * tile.columns + line].get(), op);
+        memory.before_tile[line] = prefix.value;
+      }
+      __syncthreads();
     }
-    __syncthreads();
   }
 
   /// Everything before a stretch. It comes after `look_back`, with the same `seed`.

@@ -55,7 +55,10 @@ inline constexpr int axis_load_batch = 8;
 template <class Item>
 inline constexpr int stretch_batch = sizeof(Item) <= 8 ? 4 : 1;
 
-/// How many nodes of the tree over a line's tiles a thread polls at once.
-constexpr int polled_nodes_for(int accumulator_bytes) { return clamp(32 / accumulator_bytes, 1, 8); }
+#ifndef AX_LOOK
+#define AX_LOOK 2048
+#endif
+/// The shared memory for the nodes of earlier tiles that a block waits for at once.
+inline constexpr int awaited_node_bytes = AX_LOOK;
 
 CUB_EXT_DETAIL_END

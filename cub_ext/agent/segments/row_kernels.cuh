@@ -9,6 +9,7 @@
 #include <cub_ext/tile/item_vector.cuh>
 #include <cub_ext/tile/kernel_chain.cuh>
 #include <cub_ext/tile/search.cuh>
+#include <cub_ext/tile/shape.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -125,11 +126,16 @@ struct row_node {
     constexpr int batch = row_batch<bytes_of<columns>>;
 #pragma unroll 1
     for (int first = 0; first < count; first += batch) {
+      decltype(row_of(0)) numbers[batch] = {};
+#pragma unroll
+      for (int step = 0; step < batch; ++step) {
+        if (first + step < count) numbers[step] = row_of(first + step);
+      }
       columns rows[batch] = {};
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        if (first + step < count)
-          rows[step] = detail::read_columns<Columns>(in, row_of(first + step) * width + first_column);
+        const std::int64_t start = static_cast<std::int64_t>(numbers[step]) * width + first_column;
+        if (first + step < count) rows[step] = detail::read_columns<Columns>(in, start);
       }
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
@@ -174,7 +180,7 @@ struct row_job {
 /// Makes the lowest level. A job for each cell makes the later node that begins there, and notes the cell's segment in
 /// `owners`. Then a job for each segment makes its first node. Row i of the segments is row `row_numbers[i]` of `in`.
 template <int Columns, class In, class RowNumbers, class Fold, class Segments>
-__global__ void __launch_bounds__(row_threads)
+__global__ void CUB_EXT_BOUNDS(row_threads, row_blocks<typename Fold::accumulator>)
     fold_rows_kernel(In in, RowNumbers row_numbers, Fold fold, Segments segments,
                      row_level<typename Fold::accumulator> level, row_segment* owners, bool is_last) {
   follow_previous_kernel(is_last);
@@ -195,16 +201,13 @@ __global__ void __launch_bounds__(row_threads)
   const std::int64_t first_row = segment.begin + node * row_chunk;
   const auto rows = static_cast<int>(smaller<std::int64_t>(segment.rows - node * row_chunk, row_chunk));
   row_node<Columns, Fold> own{fold, segments.width, job.first_column};
-  own.fold_rows(in, rows, [&](int rank) {
-    const value_of<RowNumbers> row = row_numbers[first_row + rank];
-    return static_cast<std::int64_t>(row);
-  });
+  own.fold_rows(in, rows, [&](int rank) -> value_of<RowNumbers> { return row_numbers[first_row + rank]; });
   own.put(segment, level, node);
 }
 
 /// Makes a higher `level` from the one `below`, with a job for each cell of that one.
 template <class Fold>
-__global__ void __launch_bounds__(row_threads)
+__global__ void CUB_EXT_BOUNDS(row_threads, row_blocks<typename Fold::accumulator>)
     fold_nodes_kernel(Fold fold, std::int64_t rows, std::int64_t width, row_level<typename Fold::accumulator> below,
                       row_level<typename Fold::accumulator> level, const row_segment* owners, bool is_last) {
   follow_previous_kernel(is_last);

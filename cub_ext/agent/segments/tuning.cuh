@@ -146,8 +146,18 @@ inline constexpr int row_chunk_bits = RW_BITS;
 
 inline constexpr int row_threads = RW_THREADS;
 
+#ifndef RW_MOST
+#define RW_MOST 8
+#endif
+#ifndef RW_BLOCKS
+#define RW_BLOCKS 8
+#endif
+/// The compiler leaves registers for this many blocks. Left alone it takes fewer, and has only two loads in flight.
+template <class Accumulator>
+inline constexpr int row_blocks = sizeof(Accumulator) <= 32 ? RW_BLOCKS : 1;
+
 /// How many loads of `Bytes` each a thread has in flight.
 template <int Bytes>
-inline constexpr int row_batch = clamp(RW_BYTES / Bytes, 1, 16);
+inline constexpr int row_batch = clamp(RW_BYTES / Bytes, 1, RW_MOST);
 
 CUB_EXT_DETAIL_END
