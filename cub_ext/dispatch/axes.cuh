@@ -6,6 +6,7 @@
 #include <cub_ext/dispatch/axis_arguments.cuh>
 #include <cub_ext/dispatch/axis_plan.cuh>
 #include <cub_ext/dispatch/reduce.cuh>
+#include <cub_ext/runtime/looping_grid.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -23,7 +24,11 @@ cudaError_t run_axis_tiles(call_context call, const AxisShape& shape, Start star
   auto* const nodes = space.take<word_pair>(node_pairs);
   if (!space.ready()) return space.status();
 
-  CUB_EXT_TRY(detail::for_each(node_clearing{nodes}, node_pairs, call.stream));
+  if (node_pairs > 0) {
+    const looping_grid clearing{node_clearing_blocks, axis_threads};
+    CUB_EXT_TRY(detail::launch(clear_nodes_kernel<axis_threads>,
+                               clearing.on(call.stream, divide_up<std::int64_t>(node_pairs, axis_threads)), nodes, node_pairs));
+  }
   launch_shape grid{tiling.tiles(), axis_threads, detail::carved_bytes<Memory>(tiling), call.stream,
                     launch_order::beside_previous};
   grid.most_shared_bytes = max_shared_bytes;

@@ -42,7 +42,9 @@ inline int slab_padding(const AxisShape& shape, const axis_costs& costs) {
 inline axis_tiling tiles_within_slabs(const AxisShape& shape, int rows, int columns) {
   const auto row_tiles = divide_up<std::int64_t>(shape.length, rows);
   const auto column_tiles = divide_up<std::int64_t>(shape.inner, columns);
-  return {shape, 1, rows, columns, rows * columns, row_tiles, column_tiles};
+  axis_tiling tiling{shape, 1, rows, columns, rows * columns, row_tiles, column_tiles};
+  while ((2 << tiling.team_bits) <= smaller(axis_threads / columns, warp_threads)) ++tiling.team_bits;
+  return tiling;
 }
 
 /// For a valid shape that has items. Tiles take whole slabs if they can, or else whole lines, since they then wait for
@@ -67,8 +69,13 @@ inline axis_tiling plan_axis(const AxisShape& shape, const axis_costs& costs) {
 
   // A tile that has all the columns is one strip.
   const int columns = shape.inner < 2 * usual_columns ? static_cast<int>(shape.inner) : usual_columns;
-  const int rows = round_down_to_power_of_two(most_stretches / columns) * costs.stretch_items;
-  return tiles_within_slabs(shape, rows, columns);
+  const int stretches = round_down_to_power_of_two(chained_tile_bytes / costs.stretch_bytes() / columns);
+  const auto rows = static_cast<int>(smaller<std::int64_t>(stretches * costs.stretch_items, shape.length));
+  axis_tiling tiling = tiles_within_slabs(shape, rows, columns);
+  const std::int64_t band_items = rows * shape.inner;
+  if (axis_prefetch_bytes > 0 && band_items * costs.item_bytes <= most_prefetched_band_bytes)
+    tiling.prefetch_items = larger(static_cast<int>(band_items), axis_prefetch_bytes / costs.item_bytes);
+  return tiling;
 }
 
 CUB_EXT_DETAIL_END

@@ -30,6 +30,9 @@ CUB_EXT_DEVICE unsigned unforeseeable_number() {
   return cycles;
 }
 
+/// Off by at most two units in the last place, for a divisor under 2^126.
+CUB_EXT_DEVICE float quick_quotient(float dividend, float divisor) { return __fdividef(dividend, divisor); }
+
 /// Ends the grid with `cudaErrorLaunchFailure`, for a fault that only the device can see.
 CUB_EXT_DEVICE void trap() { __trap(); }
 

@@ -53,6 +53,8 @@ void store_relaxed(Word* to, Word word) {
   simulator::note_publication();
 }
 
+inline float quick_quotient(float dividend, float divisor) { return dividend / divisor; }
+
 using simulator::trap;
 
 inline unsigned unforeseeable_number() { return simulator::current_schedule().seed; }

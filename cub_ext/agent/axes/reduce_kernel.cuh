@@ -56,11 +56,8 @@ __global__ void CUB_EXT_BOUNDS(axis_threads, axis_blocks_for(bytes_of<typename M
   }
 
   work.build_trees(reduction);
-  if (!work.tile.is_last) {
-    work.publish(nodes, reduction.op);
-    return;
-  }
-  work.look_back(nodes, {}, reduction.op);
+  work.exchange_nodes(nodes, /*needs_prefix=*/work.tile.is_last, {}, reduction.op);
+  if (!work.tile.is_last) return;
 #pragma unroll 1
   for (int line = work.block.rank; line < work.tile.lines(); line += axis_threads) {
     auto total = work.prefix_of(line, work.last_stretch(), {}, reduction.op);

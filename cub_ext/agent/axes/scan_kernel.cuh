@@ -4,6 +4,9 @@
 #include <cub_ext/agent/axes/tile_work.cuh>
 #include <cub_ext/agent/lookback/problems/scan.cuh>
 
+#ifndef AX_MARK
+#define AX_MARK(i)
+#endif
 CUB_EXT_DETAIL_BEGIN
 
 template <scan_kind Kind, class Accumulator, class In, class Out, class Operator, class Initial>
@@ -49,14 +52,17 @@ __global__ void CUB_EXT_BOUNDS(axis_threads, axis_blocks_for(bytes_of<typename M
   using result = typename Scan::result;
   axis_tile_work<Memory> work(tiling, {dynamic_shared()}, stores);
   wait_for_previous_grid();
+  AX_MARK(0);
   work.load(problem.in);
+  AX_MARK(1);
   const auto seed = problem.initial.template get<typename Memory::accumulator>();
   if (Memory::has_trees(tiling)) {
     work.build_trees(problem);
-    if (!work.tile.is_last) work.publish(nodes, problem.op);
-    work.look_back(nodes, seed, problem.op);
+    AX_MARK(2);
+    work.exchange_nodes(nodes, /*needs_prefix=*/true, seed, problem.op);
   }
 
+  AX_MARK(3);
   const tile_strips strips = work.tile.strips(tiling);
   result* const results = Memory::is_overlaid ? reinterpret_cast<result*>(work.memory.items)
                                               : detail::place_in_stage(work.memory.results, problem.out, strips);
@@ -64,7 +70,9 @@ __global__ void CUB_EXT_BOUNDS(axis_threads, axis_blocks_for(bytes_of<typename M
     problem.scan(work.memory.items + stretch.start, results + stretch.start, stretch.items, work.tile.columns,
                  work.prefix_of(stretch.line, stretch.index, seed, problem.op));
   });
+  AX_MARK(4);
   detail::store_tile(work.block, problem.out, results, strips);
+  AX_MARK(5);
 }
 
 CUB_EXT_DETAIL_END

@@ -9,26 +9,33 @@ CUB_EXT_DETAIL_BEGIN
 
 using axis_block = copy_group<axis_threads, true>;
 
-/// Finds the items of strips by their numbers.
-class strip_places {
- public:
-  CUB_EXT_DEVICE explicit strip_places(const tile_strips& strips) : strips_(strips), by_items_(strips.items) {}
+/// Items at one place in every few strips. They are counted from the tile's first item.
+struct strided_places {
+  std::int64_t in_array, array_step;
+  int in_stage, stage_step;
+  int count;
 
-  CUB_EXT_DEVICE int count() const { return strips_.count * strips_.items; }
-
-  /// Counted from the tile's first item.
-  CUB_EXT_DEVICE std::int64_t in_array(int number) const {
-    return number + by_items_.divide(number) * (strips_.stride - strips_.items);
+  CUB_EXT_DEVICE void next() {
+    in_array += array_step;
+    in_stage += stage_step;
+    --count;
   }
-
-  CUB_EXT_DEVICE int in_stage(int number) const {
-    return number + by_items_.divide(number) * (strips_.pitch - strips_.items);
-  }
-
- private:
-  tile_strips strips_;
-  small_divisor by_items_;
 };
+
+/// Calls `visit(places)` for this thread's items of the `strips`. Neighbouring threads have neighbouring items.
+template <class Visit>
+CUB_EXT_DEVICE void for_own_places(const axis_block& block, const tile_strips& strips, Visit visit) {
+  const small_divisor by_items(strips.items);
+  const int together = larger(by_items.divide(axis_threads), 1);
+  const int first_strip = by_items.divide(block.rank);
+  if (first_strip >= together) return;
+  const int count = small_divisor(together).divide(strips.count - first_strip + together - 1);
+#pragma unroll 1
+  for (int place = block.rank - first_strip * strips.items; place < strips.items; place += axis_threads) {
+    visit(strided_places{first_strip * strips.stride + place, together * strips.stride,
+                         first_strip * strips.pitch + place, together * strips.pitch, count});
+  }
+}
 
 /// Whether each of the strips that begin at `first` is a whole number of aligned vectors.
 template <class T>
@@ -44,30 +51,49 @@ CUB_EXT_DEVICE tile_strips in_vectors(const tile_strips& strips) {
           strips.pitch * bytes_of<T> / vector_bytes};
 }
 
+/// Loads through registers, several items at a time.
 template <class T, class It>
-CUB_EXT_DEVICE void load_strips(const axis_block& block, T* stage, It first, const tile_strips& strips) {
-  const strip_places places(strips);
-  if constexpr (points_to<It, T> && alignof(T) == sizeof(T) && sizeof(T) >= 4 && sizeof(T) <= vector_bytes) {
-    if (has_async_loads()) {
-#pragma unroll 4
-      for (int number = block.rank; number < places.count(); number += axis_threads)
-        detail::start_async_load<sizeof(T)>(stage + places.in_stage(number), first + places.in_array(number));
-      return;
+CUB_EXT_DEVICE void load_places(T* stage, It first, strided_places places) {
+  constexpr int batch = clamp(4 * axis_load_batch / bytes_of<T>, 1, axis_load_batch);
+  auto* const room = reinterpret_cast<uninitialized<T>*>(stage);
+#pragma unroll 1
+  while (places.count > 0) {
+    strided_places read = places;
+    uninitialized<T> items[batch] = {};
+#pragma unroll
+    for (uninitialized<T>& item : items) {
+      if (read.count > 0) item.set(static_cast<T>(first[read.in_array]));
+      read.next();
+    }
+#pragma unroll
+    for (const uninitialized<T>& item : items) {
+      if (places.count > 0) room[places.in_stage] = item;
+      places.next();
     }
   }
-  auto* const room = reinterpret_cast<uninitialized<T>*>(stage);
-  block.copy<T, axis_load_batch>(
-      places.count(), 0,
-      [&](std::ptrdiff_t number) { return static_cast<T>(first[places.in_array(static_cast<int>(number))]); },
-      [&](std::ptrdiff_t number, const T& item) { room[places.in_stage(static_cast<int>(number))].set(item); });
+}
+
+template <class T, class It>
+CUB_EXT_DEVICE void load_strips(const axis_block& block, T* stage, It first, const tile_strips& strips) {
+  detail::for_own_places(block, strips, [&](strided_places places) {
+    if constexpr (points_to<It, T> && alignof(T) == sizeof(T) && sizeof(T) >= 4 && sizeof(T) <= vector_bytes) {
+      if (has_async_loads()) {
+#pragma unroll 4
+        for (; places.count > 0; places.next())
+          detail::start_async_load<sizeof(T)>(stage + places.in_stage, first + places.in_array);
+        return;
+      }
+    }
+    detail::load_places(stage, first, places);
+  });
 }
 
 template <class T, class It>
 CUB_EXT_DEVICE void store_strips(const axis_block& block, It first, const T* stage, const tile_strips& strips) {
-  const strip_places places(strips);
+  detail::for_own_places(block, strips, [&](strided_places places) {
 #pragma unroll(sizeof(T) <= vector_bytes ? 4 : 1)
-  for (int number = block.rank; number < places.count(); number += axis_threads)
-    first[places.in_array(number)] = stage[places.in_stage(number)];
+    for (; places.count > 0; places.next()) first[places.in_array] = stage[places.in_stage];
+  });
 }
 
 /// Where in a `stage` with a spare vector the tile of an `array` begins. One strip of plain memory keeps its alignment,
@@ -82,12 +108,14 @@ CUB_EXT_DEVICE T* place_in_stage(T* stage, [[maybe_unused]] It array, [[maybe_un
   }
 }
 
-/// The whole block loads a tile to where `place_in_stage` says, and waits for it.
+/// The whole block starts to load a tile to where `place_in_stage` says.
 template <class T, class It>
-CUB_EXT_DEVICE void load_tile(axis_block& block, T* stage, It array, const tile_strips& strips) {
+CUB_EXT_DEVICE void start_loading(const axis_block& block, T* stage, It array, const tile_strips& strips) {
   const auto first = array + strips.first;
-  if (strips.count == 1) {
-    block.load<axis_load_batch>(stage, first, strips.items);
+  if (strips.count <= most_long_strips) {
+#pragma unroll 1
+    for (int strip = 0; strip < strips.count; ++strip)
+      block.load<axis_load_batch>(stage + strip * strips.pitch, first + strip * strips.stride, strips.items);
   } else if constexpr (points_to<It, T>) {
     if (detail::are_whole_vectors(first, strips)) {
       detail::load_strips(block, reinterpret_cast<word_pair*>(stage), reinterpret_cast<const word_pair*>(first),
@@ -98,8 +126,6 @@ CUB_EXT_DEVICE void load_tile(axis_block& block, T* stage, It array, const tile_
   } else {
     detail::load_strips(block, stage, first, strips);
   }
-  axis_block::finish_item_loads();
-  block.finish_loads();
 }
 
 /// The whole block stores the tile that its threads have written to the `stage`.
@@ -107,8 +133,10 @@ template <class T, class It>
 CUB_EXT_DEVICE void store_tile(const axis_block& block, It array, const T* stage, const tile_strips& strips) {
   const auto first = array + strips.first;
   block.hand_over_stage();
-  if (strips.count == 1) {
-    block.store(first, stage, strips.items);
+  if (strips.count <= most_long_strips) {
+#pragma unroll 1
+    for (int strip = 0; strip < strips.count; ++strip)
+      block.store(first + strip * strips.stride, stage + strip * strips.pitch, strips.items);
     block.finish_stores();
     return;
   }

@@ -11,6 +11,16 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// Calls `visit(last)` for each node of the prefix of leaf `target`, from the left. The node ends with leaf `last`.
+template <class Visit>
+CUB_EXT_DEVICE void for_each_prefix_node(int target, Visit visit) {
+#pragma unroll 1
+  for (int end = 0; end < target;) {
+    end += 1 << (31 - __clz(target - end));
+    visit(end - 1);
+  }
+}
+
 /// The trees of a tile's lines, in shared memory. The place of a stretch holds the largest node that ends with it.
 template <class T>
 class stretch_tree {
@@ -47,11 +57,7 @@ class stretch_tree {
   /// Takes the prefix of the tile's first stretch of a line, and makes it the prefix of another.
   template <class Operator>
   CUB_EXT_DEVICE void advance(maybe<T>& prefix, int line, int stretch, Operator& op) const {
-#pragma unroll 1
-    for (int end = 0; end < stretch;) {
-      end += 1 << (31 - __clz(stretch - end));
-      prefix.append(at(line, end - 1).get(), op);
-    }
+    detail::for_each_prefix_node(stretch, [&](int last) { prefix.append(at(line, last).get(), op); });
   }
 
  private:

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cub_ext/agent/axes/stretch_tree.cuh>
+#include <cub_ext/tile/kernel_chain.cuh>
+#include <cub_ext/warp/warp_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -26,6 +28,9 @@ struct posted {
   /// Waits for the value.
   CUB_EXT_DEVICE uninitialized<T> receive() const {
     for (;; pause_polling()) {
+#ifdef AX_SLEEP
+      __nanosleep(AX_SLEEP);
+#endif
       std::uint32_t pieces[word_count];
       std::uint64_t flags = flag;
 #pragma unroll(unroll_words<word_count>)
@@ -39,7 +44,10 @@ struct posted {
   }
 };
 
-/// The nodes of one tile's lines. Each tile but a line's last publishes the largest node that ends with it.
+/// One thread's part in passing the nodes of a tile's lines on. A line has a *team* of adjacent lanes, and its tiles form
+/// *groups* of as many. Every tile but the line's last publishes one node: the last of a group the largest node that
+/// ends with it, and the others their own totals. Tiles build the nodes inside their group for themselves, which saves
+/// them a wait for each of those levels.
 ///
 /// Invariant: a tile waits only for earlier tiles, whose blocks have started, so one block at a time would finish the
 /// call. It publishes before it asks for its prefix, and waits until then only for the inside of its own node. Were it
@@ -51,43 +59,112 @@ class tile_tree {
   static std::int64_t nodes_for(const axis_tiling& tiling) { return lines_of(tiling.shape) * (tiling.row_tiles - 1); }
 
   CUB_EXT_DEVICE tile_tree(posted<T>* nodes, const axis_tiling& tiling, const axis_tile& tile)
-      : first_(nodes + tile.first_slab * (tiling.row_tiles - 1) * tiling.shape.inner + tile.first_column),
+      : team_(1 << tiling.team_bits),
+        lane_(static_cast<int>(threadIdx.x) & (team_ - 1)),
+        line_(static_cast<int>(threadIdx.x) >> tiling.team_bits),
+        has_line_(line_ < tile.columns),
+        own_(tile.row_tile),
+        in_group_(static_cast<int>(own_) & (team_ - 1)),
+        is_last_(tile.is_last),
         stride_(tiling.shape.inner),
-        own_(tile.row_tile) {}
+        first_(nodes + tile.first_slab * (tiling.row_tiles - 1) * stride_ + tile.first_column + line_) {}
 
-  /// Takes the total of a line's items in this tile.
+  /// A warp in which no thread has a line may leave out the calls below. Otherwise all its threads make them.
+  CUB_EXT_DEVICE bool has_line() const { return has_line_; }
+  CUB_EXT_DEVICE int line() const { return line_; }
+  CUB_EXT_DEVICE bool leads_team() const { return has_line_ && lane_ == 0; }
+
+  /// Takes the `total` of the line's items in this tile. If the tile `needs_prefix`, `advance` may follow.
   template <class Operator>
-  CUB_EXT_DEVICE void publish(int line, uninitialized<T> node, Operator& op) const {
-#pragma unroll 1
-    for (unsigned half = 1; (own_ & half) != 0; half *= 2)
-      node.set(static_cast<T>(op(node_of(own_ - half, line).receive().get(), node.get())));
-    node_of(own_, line).publish(node);
+  CUB_EXT_DEVICE void publish(const uninitialized<T>& total, bool needs_prefix, Operator& op) {
+    const bool closes_group = !is_last_ && in_group_ == team_ - 1;
+    if (!is_last_ && !closes_group && leads_team()) node_of(own_).publish(total);
+    if (closes_group || needs_prefix) build_group(total, closes_group ? team_ : in_group_, op);
+    if (closes_group) publish_largest_node(op);
   }
 
-  /// How many nodes make this tile's prefix.
-  CUB_EXT_DEVICE int prefix_nodes() const { return __popc(own_); }
-
-  /// Waits for one of those. They are counted from the left.
-  CUB_EXT_DEVICE uninitialized<T> receive(int line, int index) const {
-    unsigned end = own_;
+  /// Takes what the line starts from, and makes it the prefix of this tile.
+  template <class Operator>
+  CUB_EXT_DEVICE void advance(maybe<T>& prefix, Operator& op) const {
+    const unsigned group_begin = own_ - in_group_;
+    const int count = __popc(group_begin);
+    const auto ends_with = [&](int index) {
+      unsigned end = group_begin;
 #pragma unroll 1
-    for (int later = index + 1; later < prefix_nodes(); ++later) end &= end - 1;
-    return node_of(end - 1, line).receive();
+      for (int later = index + 1; later < count; ++later) end &= end - 1;
+      return end - 1;
+    };
+    visit_nodes(count, ends_with, [&](const T& node) { prefix.append(node, op); });
+    detail::for_each_prefix_node(in_group_, [&](int last) {
+      const uninitialized<T> node = from_lane(group_node_, last);
+      if (has_line_) prefix.append(node.get(), op);
+    });
   }
 
  private:
-  CUB_EXT_DEVICE posted<T>& node_of(unsigned tile, int line) const { return first_[tile * stride_ + line]; }
+  CUB_EXT_DEVICE posted<T>& node_of(unsigned tile) const { return first_[tile * stride_]; }
 
-  posted<T>* first_;
-  std::int64_t stride_;
+  CUB_EXT_DEVICE uninitialized<T> from_lane(const uninitialized<T>& value, int lane) const {
+    return detail::shuffle(value, lane, all_lanes, team_);
+  }
+
+  /// Gives lane i the largest node that ends with the group's tile i, for the first `tiles`.
+  template <class Operator>
+  CUB_EXT_DEVICE void build_group(const uninitialized<T>& total, int tiles, Operator& op) {
+    group_node_ = total;
+    if (has_line_ && lane_ < in_group_) group_node_ = node_of(own_ - in_group_ + lane_).receive();
+#pragma unroll 1
+    for (int half = 1; 2 * half <= tiles; half *= 2) {
+      const uninitialized<T> left = detail::shuffle_up(group_node_, half);
+      const bool ends_node = has_line_ && lane_ < tiles && ((lane_ + 1) & (2 * half - 1)) == 0;
+      if (ends_node) group_node_.set(static_cast<T>(op(left.get(), group_node_.get())));
+    }
+  }
+
+  /// The group's node is a right half as many times as the group's number has ones at its low end.
+  template <class Operator>
+  CUB_EXT_DEVICE void publish_largest_node(Operator& op) const {
+    uninitialized<T> node = from_lane(group_node_, team_ - 1);
+    const int left_halves = __ffs(static_cast<int>(~own_)) - __ffs(team_);
+    const auto ends_with = [&](int index) { return own_ - (team_ << index); };
+    visit_nodes(left_halves, ends_with, [&](const T& left) { node.set(static_cast<T>(op(left, node.get()))); });
+    if (leads_team()) node_of(own_).publish(node);
+  }
+
+  /// Calls `visit` in order on `count` nodes, of which tile `ends_with(index)` publishes each. A lane waits for one.
+  template <class EndsWith, class Visit>
+  CUB_EXT_DEVICE void visit_nodes(int count, EndsWith ends_with, Visit visit) const {
+#pragma unroll 1
+    for (int first = 0; first < count; first += team_) {
+      uninitialized<T> awaited = {};
+      if (has_line_ && first + lane_ < count) awaited = node_of(ends_with(first + lane_)).receive();
+#pragma unroll 1
+      for (int lane = 0; lane < smaller(count - first, team_); ++lane) {
+        const uninitialized<T> node = from_lane(awaited, lane);
+        if (has_line_) visit(node.get());
+      }
+    }
+  }
+
+  int team_;  ///< How many lanes a team has, and how many tiles a group.
+  int lane_;
+  int line_;
+  bool has_line_;
   unsigned own_;
+  int in_group_;
+  bool is_last_;
+  std::int64_t stride_;
+  posted<T>* first_;
+  uninitialized<T> group_node_ = {};
 };
 
-/// The for-each problem that zeroes the nodes.
-struct node_clearing {
-  word_pair* pairs;
-
-  CUB_EXT_DEVICE void visit(std::int64_t index) const { pairs[index] = {0, 0}; }
-};
+/// Comes before a kernel whose lines have several tiles.
+template <int Threads>
+__global__ void __launch_bounds__(Threads) clear_nodes_kernel(word_pair* pairs, std::int64_t count) {
+  follow_previous_kernel();
+  const std::int64_t threads = std::int64_t{gridDim.x} * Threads;
+  for (std::int64_t index = std::int64_t{blockIdx.x} * Threads + threadIdx.x; index < count; index += threads)
+    pairs[index] = {0, 0};
+}
 
 CUB_EXT_DETAIL_END

@@ -16,14 +16,12 @@ struct axis_memory {
   static constexpr bool is_overlaid = sizeof(Result) == sizeof(Item) && alignof(Result) <= alignof(Item);
   static constexpr int staged_bytes = bytes_of<Item> + (is_overlaid ? 0 : bytes_of<Result>);
   static constexpr int stretch_items = detail::stretch_items_for(bytes_of<Item>, bytes_of<Accumulator>);
-  static constexpr int usual_awaited = awaited_node_bytes / bytes_of<Accumulator>;
 
   std::uint64_t* load_barrier;
   Item* items;
   Result* results;
   uninitialized<Accumulator>* nodes;        ///< Unless each line is one stretch.
   uninitialized<Accumulator>* before_tile;  ///< Each line's prefix, if lines have several tiles.
-  uninitialized<Accumulator>* awaited;  ///< Then also some of the nodes that make those prefixes.
 
   CUB_EXT_HOST_DEVICE axis_memory(shared_carver& carver, const axis_tiling& tiling) {
     const int staged = tiling.slabs * tiling.slab_pitch;
@@ -34,7 +32,6 @@ struct axis_memory {
     results = carver.take<Result>(is_overlaid ? 0 : staged + spare_items<Result>);
     nodes = carver.take<uninitialized<Accumulator>>(stretch_tree<Accumulator>::places_for(stretches));
     before_tile = carver.take<uninitialized<Accumulator>>(tiling.row_tiles > 1 ? lines : 0);
-    awaited = carver.take<uninitialized<Accumulator>>(tiling.row_tiles > 1 ? larger(lines, usual_awaited) : 0);
   }
 
   static CUB_EXT_HOST_DEVICE bool has_trees(const axis_tiling& tiling) { return tiling.shape.length > stretch_items; }
@@ -93,7 +90,20 @@ struct axis_tile_work {
   CUB_EXT_DEVICE void load(In in) {
     const tile_strips strips = tile.strips(tiling);
     memory.items = detail::place_in_stage(memory.items, in, strips);
-    detail::load_tile(block, memory.items, in, strips);
+    detail::start_loading(block, memory.items, in, strips);
+    if (tiling.prefetch_items > 0 && block.rank == 0) prefetch(in);
+    axis_block::finish_item_loads();
+    block.finish_loads();
+  }
+
+  /// The tiles of the same rows share out a contiguous part of the array that lies further on.
+  template <class In>
+  CUB_EXT_DEVICE void prefetch(In in) const {
+    const AxisShape& shape = tiling.shape;
+    const std::int64_t band = (tile.first_slab * shape.length + tile.first_row) * shape.inner;
+    const std::int64_t first = band + tile.first_column * tile.rows + tiling.prefetch_items;
+    const int count = tile.lines() * tile.rows;
+    if (first + count <= shape.outer * shape.length * shape.inner) block.prefetch(in + first, count);
   }
 
   template <class Visit>
@@ -121,44 +131,23 @@ struct axis_tile_work {
     tree.build(tile.is_last ? last_stretch() : last_stretch() + 1, folding.op);
   }
 
-  /// Gives the lines' later tiles this one's nodes.
+  /// Gives the lines' later tiles their nodes. If this one `needs_prefix`, it then folds the earlier ones' into `seed`.
   template <class Operator>
-  CUB_EXT_DEVICE void publish(posted<accumulator>* nodes, Operator& op) const {
-    const tile_tree<accumulator> tiles(nodes, tiling, tile);
-#pragma unroll 1
-    for (int line = block.rank; line < tile.columns; line += axis_threads)
-      tiles.publish(line, tree.at(line, last_stretch()), op);
-  }
-
-  /// Waits for the lines' earlier tiles, with a thread for each node, and folds those nodes into `seed`.
-  template <class Operator>
-  CUB_EXT_DEVICE void look_back(posted<accumulator>* nodes, const maybe<accumulator>& seed, Operator& op) const {
-    if (tile.row_tile == 0) return;
-    const tile_tree<accumulator> tiles(nodes, tiling, tile);
-    const small_divisor by_columns(tile.columns);
-    const int room = larger(by_columns.divide(Memory::usual_awaited), 1);
-#pragma unroll 1
-    for (int first = 0; first < tiles.prefix_nodes(); first += room) {
-      const int count = smaller(tiles.prefix_nodes() - first, room);
-#pragma unroll 1
-      for (int number = block.rank; number < count * tile.columns; number += axis_threads) {
-        const int index = by_columns.divide(number);
-        memory.awaited[number] = tiles.receive(number - index * tile.columns, first + index);
+  CUB_EXT_DEVICE void exchange_nodes(posted<accumulator>* nodes, bool needs_prefix, maybe<accumulator> seed,
+                                     Operator& op) const {
+    if (tiling.row_tiles == 1) return;
+    tile_tree<accumulator> tiles(nodes, tiling, tile);
+    if (__ballot_sync(all_lanes, tiles.has_line()) != 0) {
+      tiles.publish(tree.at(tiles.has_line() ? tiles.line() : 0, last_stretch()), needs_prefix, op);
+      if (needs_prefix) {
+        tiles.advance(seed, op);
+        if (tiles.leads_team()) memory.before_tile[tiles.line()] = seed.value;
       }
-      __syncthreads();
-#pragma unroll 1
-      for (int line = block.rank; line < tile.columns; line += axis_threads) {
-        maybe<accumulator> prefix = seed;
-        if (first > 0) prefix.set(memory.before_tile[line].get());
-#pragma unroll 1
-        for (int index = 0; index < count; ++index) prefix.append(memory.awaited[index * tile.columns + line].get(), op);
-        memory.before_tile[line] = prefix.value;
-      }
-      __syncthreads();
     }
+    if (needs_prefix) __syncthreads();
   }
 
-  /// Everything before a stretch. It comes after `look_back`, with the same `seed`.
+  /// Everything before a stretch. It comes after `exchange_nodes`, with the same `seed`.
   template <class Operator>
   CUB_EXT_DEVICE maybe<accumulator> prefix_of(int line, int stretch, const maybe<accumulator>& seed,
                                               Operator& op) const {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cub_ext/core/axis_shape.cuh>
+#include <cub_ext/platform/platform.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -16,18 +17,24 @@ struct axis_tiling {
   int slab_pitch;  ///< How many items apart a tile's slabs are staged.
   std::int64_t row_tiles;
   std::int64_t column_tiles;
+  int team_bits = 0;  ///< If lines have several tiles, 2 to this power of threads wait for each line's nodes.
+  int prefetch_items = 0;  ///< How far ahead a tile asks L2 for items, unless that is zero.
 
   std::int64_t tiles() const { return divide_up<std::int64_t>(shape.outer, slabs) * row_tiles * column_tiles; }
 };
 
-/// Divides by one multiplication. That is exact while the product of dividend and divisor is under 2^31.
+/// Divides by one multiplication. That is exact while the dividend is under 2^16, and its product with the divisor under
+/// 7 * 2^28.
 class small_divisor {
  public:
-  CUB_EXT_DEVICE explicit small_divisor(int divisor) : reciprocal_((1U << 31) / divisor + 1) {}
+  CUB_EXT_DEVICE explicit small_divisor(int divisor) : reciprocal_(static_cast<unsigned>(quick_quotient(above_2_to_31, static_cast<float>(divisor))) + 1) {}
 
   CUB_EXT_DEVICE int divide(int dividend) const { return static_cast<int>(__umulhi(2 * dividend, reciprocal_)); }
 
  private:
+  /// By more than the error of the quick division, so that the reciprocal is never too small.
+  static constexpr float above_2_to_31 = 0x1.00001p31F;
+
   unsigned reciprocal_;
 };
 

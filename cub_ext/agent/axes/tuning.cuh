@@ -15,7 +15,7 @@ CUB_EXT_DETAIL_BEGIN
 #define AX_BLOCKS 6
 #endif
 #ifndef AX_LEAST
-#define AX_LEAST 8
+#define AX_LEAST 16
 #endif
 
 /// How many items one thread folds from left to right. This is the only number here that decides floating-point bits.
@@ -48,6 +48,9 @@ inline constexpr int axis_tile_depth = AX_LEAST;
 /// The widest item and partial result of which a tile holds `axis_tile_depth`.
 inline constexpr int widest_axis_item = 1024;
 
+/// Up to so many strips are copied one by one, by the whole block. Of more, a thread takes the same item of several.
+inline constexpr int most_long_strips = 4;
+
 /// How many registers a thread fills while it copies a tile item by item.
 inline constexpr int axis_load_batch = 8;
 
@@ -55,10 +58,20 @@ inline constexpr int axis_load_batch = 8;
 template <class Item>
 inline constexpr int stretch_batch = sizeof(Item) <= 8 ? 4 : 1;
 
-#ifndef AX_LOOK
-#define AX_LOOK 2048
+#ifndef AX_AHEAD
+#define AX_AHEAD 0
 #endif
-/// The shared memory for the nodes of earlier tiles that a block waits for at once.
-inline constexpr int awaited_node_bytes = AX_LOOK;
+#ifndef AX_CHAIN
+#define AX_CHAIN (48 * 1024)
+#endif
+/// A tile of lines that go on in other tiles has a power of two of stretches, and so from half of this up to this.
+inline constexpr int chained_tile_bytes = AX_CHAIN;
+
+/// How far ahead a tile asks L2 for items.
+inline constexpr int axis_prefetch_bytes = AX_AHEAD;
+inline constexpr int most_prefetched_band_bytes = 6 << 20;
+
+/// The most blocks that clear nodes.
+inline constexpr int node_clearing_blocks = 256;
 
 CUB_EXT_DETAIL_END

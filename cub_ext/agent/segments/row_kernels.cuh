@@ -122,26 +122,11 @@ struct row_node {
   /// Folds `count` rows of `in` from left to right. The first is row `row_of(0)`.
   template <class In, class RowOf>
   CUB_EXT_DEVICE void fold_rows(In in, int count, RowOf row_of) {
-    using columns = item_vector<uninitialized<value_of<In>>, Columns>;
-    constexpr int batch = row_batch<bytes_of<columns>>;
+    constexpr int batch = row_batch<Columns * bytes_of<value_of<In>>>;
+    int done = 0;
 #pragma unroll 1
-    for (int first = 0; first < count; first += batch) {
-      decltype(row_of(0)) numbers[batch] = {};
-#pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        if (first + step < count) numbers[step] = row_of(first + step);
-      }
-      columns rows[batch] = {};
-#pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        const std::int64_t start = static_cast<std::int64_t>(numbers[step]) * width + first_column;
-        if (first + step < count) rows[step] = detail::read_columns<Columns>(in, start);
-      }
-#pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        if (first + step < count) append(rows[step]);
-      }
-    }
+    for (; done + batch <= count; done += batch) fold_batch<batch>(in, done, row_of);
+    fold_rest<batch / 2>(in, done, count, row_of);
   }
 
   /// A root goes to the output, and any other node to its slot.
@@ -157,11 +142,32 @@ struct row_node {
   }
 
  private:
-  template <class Row>
-  CUB_EXT_DEVICE void append(const Row& row) {
+  template <int Rows, class In, class RowOf>
+  CUB_EXT_DEVICE void fold_batch(In& in, int first, RowOf& row_of) {
+    item_vector<uninitialized<value_of<In>>, Columns> rows[Rows];
 #pragma unroll
-    for (int column = 0; column < Columns; ++column)
-      totals[column].append(static_cast<accumulator>(row.get(column).get()), fold.op);
+    for (int step = 0; step < Rows; ++step) {
+      const auto row = static_cast<std::int64_t>(row_of(first + step));
+      rows[step] = detail::read_columns<Columns>(in, row * width + first_column);
+    }
+#pragma unroll
+    for (const auto& row : rows) {
+#pragma unroll
+      for (int column = 0; column < Columns; ++column)
+        totals[column].append(static_cast<accumulator>(row.get(column).get()), fold.op);
+    }
+  }
+
+  /// Fewer than twice `Rows` are left. Batches of halving size take them without a test for each row.
+  template <int Rows, class In, class RowOf>
+  CUB_EXT_DEVICE void fold_rest(In& in, int done, int count, RowOf& row_of) {
+    if constexpr (Rows > 0) {
+      if (done + Rows <= count) {
+        fold_batch<Rows>(in, done, row_of);
+        done += Rows;
+      }
+      fold_rest<Rows / 2>(in, done, count, row_of);
+    }
   }
 };
 

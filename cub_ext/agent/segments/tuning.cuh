@@ -147,7 +147,7 @@ inline constexpr int row_chunk_bits = RW_BITS;
 inline constexpr int row_threads = RW_THREADS;
 
 #ifndef RW_MOST
-#define RW_MOST 8
+#define RW_MOST 16
 #endif
 #ifndef RW_BLOCKS
 #define RW_BLOCKS 8
@@ -156,8 +156,8 @@ inline constexpr int row_threads = RW_THREADS;
 template <class Accumulator>
 inline constexpr int row_blocks = sizeof(Accumulator) <= 32 ? RW_BLOCKS : 1;
 
-/// How many loads of `Bytes` each a thread has in flight.
+/// How many loads of `Bytes` each a thread has in flight. It is a power of two.
 template <int Bytes>
-inline constexpr int row_batch = clamp(RW_BYTES / Bytes, 1, RW_MOST);
+inline constexpr int row_batch = Bytes <= 4 ? RW_MOST : Bytes <= 16 ? RW_BYTES / 16 : Bytes <= 64 ? 2 : 1;
 
 CUB_EXT_DETAIL_END
