@@ -186,7 +186,7 @@ void check_sums() {
 }
 
 template <class Shape, class T, class Operator>
-__global__ void reduce(const T* tile, T* total, Operator op, int valid) {
+__global__ void reduce(const T* tile, T* total, T* totals, Operator op, int valid) {
   typename Shape::template reduce<T> block;
   item_array<T, Shape::items> room;
   cub_ext::LoadDirectBlocked(Shape::thread(), tile, room.get());
@@ -198,6 +198,12 @@ __global__ void reduce(const T* tile, T* total, Operator op, int valid) {
     result.set(valid == 0 ? block.Reduce(items, op) : block.Reduce(room.get()[0], op, valid));
   }
   if (Shape::thread() == 0) *total = result.get();
+  __syncthreads();
+  if constexpr (std::is_same_v<Operator, cuda::std::plus<>>) {
+    totals[Shape::thread()] = valid == 0 ? block.AllSum(items) : block.AllSum(room.get()[0], valid);
+  } else {
+    totals[Shape::thread()] = valid == 0 ? block.AllReduce(items, op) : block.AllReduce(room.get()[0], op, valid);
+  }
 }
 
 /// `valid` is 0 for the call that has no such argument.
@@ -205,12 +211,14 @@ template <class Shape, class T, class Operator, class Oracle>
 void check_reductions(const std::vector<T>& input, Operator op, Oracle oracle) {
   const test::device_buffer<T> tile(input);
   const test::device_buffer<T> total(1);
+  const test::device_buffer<T> totals(Shape::threads);
   for (const int valid : {0, 1, 2, 31, 32, 33, Shape::threads - 1, Shape::threads, Shape::threads + 40}) {
     if (Shape::items > 1 && valid > 0) break;
     CAPTURE(valid);
-    Shape::run(reduce<Shape, T, Operator>, tile.data(), total.data(), op, valid);
+    Shape::run(reduce<Shape, T, Operator>, tile.data(), total.data(), totals.data(), op, valid);
     const int count = valid == 0 ? Shape::size : std::min(valid, Shape::size);
     CHECK(total.front() == std::accumulate(input.begin() + 1, input.begin() + count, input[0], oracle));
+    CHECK(totals.to_host() == std::vector<T>(Shape::threads, total.front()));
   }
 }
 
@@ -263,6 +271,26 @@ __global__ void reduce_in_warps(span* out, join op, cut how, int valid, unsigned
   if (how == cut::by_count) out[thread] = warp.Reduce(thread % Lanes < valid ? mine : span(0, 0), op, valid);
   if (how == cut::by_heads) out[thread] = warp.HeadSegmentedReduce(mine, flag, op);
   if (how == cut::by_tails) out[thread] = warp.TailSegmentedReduce(mine, flag, op);
+}
+
+/// What a lane gets from the reductions that reach every lane.
+struct lane_totals {
+  span joined;
+  int least, greatest_of_pairs;
+  float sum, first_lanes_sum;
+};
+
+template <int Lanes>
+__global__ void reduce_to_all_lanes(const int* items, lane_totals* out, join op, int valid) {
+  const int thread = static_cast<int>(threadIdx.x);
+  if (thread >= busy_lanes<Lanes>) return;
+  const span mine = thread % Lanes < valid ? span(thread, thread + 1) : span(0, 0);
+  const int pair[] = {items[2 * thread], items[2 * thread + 1]};
+  const float fraction = static_cast<float>(pair[0]) / 7;
+  cub_ext::WarpReduce<int, Lanes> integers;
+  cub_ext::WarpReduce<float, Lanes> floats;
+  out[thread] = {cub_ext::WarpReduce<span, Lanes>().AllReduce(mine, op, valid), integers.AllMin(pair[0], valid),
+                 integers.AllMax(pair), floats.AllSum(fraction, valid), floats.Sum(fraction, valid)};
 }
 
 }  // namespace
@@ -361,5 +389,25 @@ TEMPLATE_TEST_CASE_SIG("WarpReduce gives each segment's total to its first lane"
   for (int first = 0, end = 1; first < busy_lanes<Lanes>; first = end++) {
     while (end % Lanes != 0 && (heads >> end & 1) == 0) ++end;
     CHECK(totals[first] == span(first, std::min(end, first + valid)));
+  }
+}
+
+TEMPLATE_TEST_CASE_SIG("WarpReduce's All calls give every lane the first lane's total", "[warp]", ((int Lanes), Lanes),
+                       1, 7, 8, 32) {
+  const int valid = GENERATE(Lanes, Lanes / 2 + 1);
+  const std::vector<int> input = random_numbers<int>(64);
+  const test::device_buffer<int> items(input);
+  const test::device_buffer<lane_totals> out(busy_lanes<Lanes>);
+  test::run_kernel(reduce_to_all_lanes<Lanes>, 1, 32, items.data(), out.data(), checked_join().op(), valid);
+  const std::vector<lane_totals> totals = out.to_host();
+  for (int lane = 0; lane < busy_lanes<Lanes>; ++lane) {
+    CAPTURE(valid, lane);
+    const int first = lane / Lanes * Lanes;
+    const std::vector<int> counted = tabulate(valid, [&](int rank) { return input[2 * (first + rank)]; });
+    const auto pairs = input.begin() + 2 * first;
+    CHECK(totals[lane].joined == span(first, first + valid));
+    CHECK(totals[lane].least == *std::min_element(counted.begin(), counted.end()));
+    CHECK(totals[lane].greatest_of_pairs == *std::max_element(pairs, pairs + 2 * Lanes));
+    CHECK(totals[lane].sum == totals[first].first_lanes_sum);
   }
 }

@@ -18,7 +18,8 @@ enum BlockReduceAlgorithm : std::uint8_t {
 CUB_EXT_PRINT_BY_NAME(BlockReduceAlgorithm, "BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY", "BLOCK_REDUCE_RAKING",
                       "BLOCK_REDUCE_WARP_REDUCTIONS", "BLOCK_REDUCE_WARP_REDUCTIONS_NONDETERMINISTIC")
 
-/// Reduces one `T` per thread, or a blocked tile of arrays of `T`. Only thread 0 gets the result.
+/// Reduces one `T` per thread, or a blocked tile of arrays of `T`. Only thread 0 gets the result, except from
+/// `AllReduce` and `AllSum`.
 ///
 /// The whole block makes each call, and synchronises before it uses the storage again. `op` must be associative.
 template <class T, int DimX, BlockReduceAlgorithm Algorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int DimY = 1, int DimZ = 1>
@@ -43,7 +44,7 @@ class BlockReduce {
       const bool any_order = Algorithm == BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY && valid >= threads;
       return any_order ? rake_columns(input, op) : rake_rows(input, op, valid);
     } else {
-      return reduce_by_warps(input, op, detail::smaller(valid, threads));
+      return reduce_by_warps<receivers::first_thread>(input, op, detail::smaller(valid, threads));
     }
   }
 
@@ -59,27 +60,54 @@ class BlockReduce {
     return Reduce(input, cuda::std::plus<>{});
   }
 
- private:
+  /// Gives every thread the total of the first `valid` threads' inputs, with one barrier. Whatever the algorithm, it
+  /// has the bits that `Reduce` gives under `BLOCK_REDUCE_WARP_REDUCTIONS`.
   template <class Operator>
+  CUB_EXT_DEVICE T AllReduce(T input, Operator op, int valid = threads) {
+    if constexpr (warps == 1) {
+      return detail::warp_all_reduce<lanes>(input, op, thread_.lane(), valid);
+    } else {
+      return reduce_by_warps<receivers::every_thread>(input, op, detail::smaller(valid, threads));
+    }
+  }
+
+  /// Gives every thread the total of a blocked tile.
+  template <int Items, class Operator>
+  CUB_EXT_DEVICE T AllReduce(const T (&input)[Items], Operator op) {
+    return AllReduce(detail::thread_reduce(input, op), op);
+  }
+
+  CUB_EXT_DEVICE T AllSum(T input, int valid = threads) { return AllReduce(input, cuda::std::plus<>{}, valid); }
+
+  template <int Items>
+  CUB_EXT_DEVICE T AllSum(const T (&input)[Items]) {
+    return AllReduce(input, cuda::std::plus<>{});
+  }
+
+ private:
+  enum class receivers : std::uint8_t { first_thread, every_thread };
+
+  template <receivers Who, class Operator>
   CUB_EXT_DEVICE T reduce_by_warps(const T& input, Operator& op, int valid) {
     const int valid_lanes = valid == threads ? thread_.lanes() : valid - thread_.warp() * lanes;
     T total = detail::warp_reduce<lanes>(input, op, thread_.lane(), valid_lanes);
     if constexpr (warps > 1) {
-      if (!detail::takes_vectors(storage_)) return combine_warps_by_items(total, op, valid);
+      const bool receives = Who == receivers::every_thread || thread_.rank == 0;
+      if (!detail::takes_vectors(storage_)) return combine_warps_by_items(total, op, valid, receives);
       if (thread_.lane() == 0) storage_.totals.put(thread_.warp(), total);
       __syncthreads();
-      if (thread_.rank == 0) total = reduce_row(0, op, detail::divide_up(valid, lanes));
+      if (receives) total = reduce_row(0, op, detail::divide_up(valid, lanes));
     }
     return total;
   }
 
-  /// Gives thread 0 the same total, with no access that is wider than an item's alignment.
+  /// Gives a thread that `receives` the same total, with no access that is wider than an item's alignment.
   template <class Operator>
-  CUB_EXT_DEVICE T combine_warps_by_items(const T& warp_total, Operator& op, int valid) {
+  CUB_EXT_DEVICE T combine_warps_by_items(const T& warp_total, Operator& op, int valid, bool receives) {
     auto& totals = reinterpret_cast<detail::item_array<T, warps>&>(storage_);
     if (thread_.lane() == 0) totals.room[thread_.warp()].set(warp_total);
     __syncthreads();
-    if (thread_.rank > 0) return warp_total;
+    if (!receives) return warp_total;
     return detail::thread_reduce(totals.get(), op, detail::divide_up(valid, lanes));
   }
 

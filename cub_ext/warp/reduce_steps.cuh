@@ -52,6 +52,16 @@ CUB_EXT_DEVICE T warp_reduce(T value, Operator& op, int lane, int valid, unsigne
   return detail::warp_reduce_until<Lanes>(value, op, lane, smaller(valid, Lanes), members);
 }
 
+/// Gives that total to every lane of the group, which begins with lane `first` of its warp.
+template <int Lanes, class T, class Operator>
+CUB_EXT_DEVICE T warp_all_reduce(const T& value, Operator& op, int lane, int valid, int first = 0,
+                                 unsigned members = all_lanes) {
+  constexpr bool spreads_itself =
+      Lanes == warp_threads && (reduces_in_one_instruction<Operator, T> || is_built_in<cuda::std::plus, Operator, T>);
+  const T total = detail::warp_reduce<Lanes>(value, op, lane, valid, members);
+  return spreads_itself && valid >= Lanes ? total : detail::shuffle(total, first, members);
+}
+
 /// Gives lane 0 the root of the tree over the first `valid` lanes. It never copies a huge value outside a loop.
 template <class T, class Operator>
 CUB_EXT_DEVICE void fold_lanes(uninitialized<T>& value, Operator& op, int lane, int valid) {

@@ -10,7 +10,7 @@ namespace cub_ext {
 /// Reduces one `T` per lane, or a range of a fixed size per lane, within each logical warp of `Lanes` adjacent lanes.
 ///
 /// The whole logical warp makes each call. `op` must be associative, and need not commute. Only the first lane of the
-/// logical warp, or of each segment, gets a result.
+/// logical warp, or of each segment, gets a result, except from the calls whose names start with `All`.
 template <class T, int Lanes = detail::warp_threads>
 class WarpReduce {
   using plus = cuda::std::plus<>;
@@ -36,11 +36,19 @@ class WarpReduce {
   /// Each lane first combines its own range, from left to right and in the type that `op` returns for its items.
   template <class Range, class Operator, if_range<Range> = 0>
   CUB_EXT_DEVICE T Reduce(const Range& inputs, Operator op) {
-    constexpr int count = static_cast<int>(detail::static_size<Range, 0>);
-    detail::result_of<Operator, decltype(inputs[0]), decltype(inputs[0])> total = inputs[0];
-#pragma unroll
-    for (int item = 1; item < count; ++item) total = op(total, inputs[item]);
-    return Reduce(static_cast<T>(total), op);
+    return Reduce(reduce_range(inputs, op), op);
+  }
+
+  /// Gives every lane of the logical warp what `Reduce` gives the first. Only the first `valid` lanes' inputs count.
+  template <class Operator>
+  CUB_EXT_DEVICE T AllReduce(T input, Operator op, int valid = Lanes) {
+    return detail::warp_all_reduce<Lanes>(input, op, warp_.lane, valid, warp_.first, warp_.members);
+  }
+
+  /// Gives every lane of the logical warp the total of all the lanes' ranges.
+  template <class Range, class Operator, if_range<Range> = 0>
+  CUB_EXT_DEVICE T AllReduce(const Range& inputs, Operator op) {
+    return AllReduce(reduce_range(inputs, op), op);
   }
 
   /// A segment starts at lane 0 and at each lane whose flag is true.
@@ -74,6 +82,25 @@ class WarpReduce {
     return Reduce(inputs, maximum{});
   }
 
+  CUB_EXT_DEVICE T AllSum(T input, int valid = Lanes) { return AllReduce(input, plus{}, valid); }
+  CUB_EXT_DEVICE T AllMin(T input, int valid = Lanes) { return AllReduce(input, minimum{}, valid); }
+  CUB_EXT_DEVICE T AllMax(T input, int valid = Lanes) { return AllReduce(input, maximum{}, valid); }
+
+  template <class Range, if_range<Range> = 0>
+  CUB_EXT_DEVICE T AllSum(const Range& inputs) {
+    return AllReduce(inputs, plus{});
+  }
+
+  template <class Range, if_range<Range> = 0>
+  CUB_EXT_DEVICE T AllMin(const Range& inputs) {
+    return AllReduce(inputs, minimum{});
+  }
+
+  template <class Range, if_range<Range> = 0>
+  CUB_EXT_DEVICE T AllMax(const Range& inputs) {
+    return AllReduce(inputs, maximum{});
+  }
+
   template <class Flag>
   CUB_EXT_DEVICE T HeadSegmentedSum(T input, Flag is_head) {
     return HeadSegmentedReduce(input, is_head, plus{});
@@ -85,6 +112,15 @@ class WarpReduce {
   }
 
  private:
+  template <class Range, class Operator>
+  static CUB_EXT_DEVICE T reduce_range(const Range& inputs, Operator& op) {
+    constexpr int count = static_cast<int>(detail::static_size<Range, 0>);
+    detail::result_of<Operator, decltype(inputs[0]), decltype(inputs[0])> total = inputs[0];
+#pragma unroll
+    for (int item = 1; item < count; ++item) total = op(total, inputs[item]);
+    return static_cast<T>(total);
+  }
+
   template <class Flag>
   CUB_EXT_DEVICE unsigned flagged_lanes(const Flag& flag) const {
     return __ballot_sync(warp_.members, static_cast<bool>(flag)) >> warp_.first;
