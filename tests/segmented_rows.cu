@@ -20,7 +20,7 @@ struct row_case {
 
   explicit row_case(draw& random) {
     const std::int64_t widths[] = {1, 2, 3, 4, 8, 16, 33, 48};
-    const std::size_t lengths[] = {0, 1, 63, 64, 65, 128, 4096, 4097};
+    const std::size_t lengths[] = {0, 1, 127, 128, 129, 256, 16384, 16385};
     width = widths[random.below(std::size(widths))];
     offsets.push_back(random.chance(2) ? 0 : static_cast<int>(random.below(100)));
     const std::int64_t most_rows = static_cast<std::int64_t>(random.below(on_gpu ? 2000000 : 60000)) / width;
@@ -50,7 +50,7 @@ struct row_case {
 
 /// The grouping that docs/design-segments.md describes.
 float sum_in_chunks(std::vector<float> items) {
-  constexpr std::size_t chunk = 64;
+  constexpr std::size_t chunk = 128;
   while (items.size() > 1) {
     std::vector<float> sums((items.size() - 1) / chunk + 1);
     for (std::size_t rank = 0; rank < items.size(); ++rank) sums[rank / chunk] += items[rank];

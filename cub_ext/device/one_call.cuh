@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cub_ext/device/device_for.cuh>
+#include <cub_ext/device/one_call/axes.cuh>
 #include <cub_ext/device/one_call/elementwise.cuh>
 #include <cub_ext/device/one_call/merge.cuh>
 #include <cub_ext/device/one_call/reduce.cuh>

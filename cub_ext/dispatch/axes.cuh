@@ -1,8 +1,9 @@
 // Builds and launches the scans and reductions along an axis.
 #pragma once
 
-#include <cub_ext/agent/axes/reduce_kernel.cuh>
-#include <cub_ext/agent/axes/scan_kernel.cuh>
+#include <cub_ext/agent/axes/kernel.cuh>
+#include <cub_ext/agent/axes/problems/reduce.cuh>
+#include <cub_ext/agent/axes/problems/scan.cuh>
 #include <cub_ext/dispatch/axis_arguments.cuh>
 #include <cub_ext/dispatch/axis_plan.cuh>
 #include <cub_ext/dispatch/reduce.cuh>
@@ -10,29 +11,51 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Both phases of a call on an array that has items. `start(grid, tiling, nodes)` launches its kernel.
-template <class Memory, class Start>
-cudaError_t run_axis_tiles(call_context call, const AxisShape& shape, Start start) {
-  using accumulator = typename Memory::accumulator;
-  const axis_tiling tiling = plan_axis(
-      shape, {bytes_of<typename Memory::item>, Memory::staged_bytes, bytes_of<accumulator>, Memory::stretch_items});
+/// Both phases of a `Problem`'s kernel on an array that has items.
+template <class Problem>
+cudaError_t run_axis_tiles(call_context call, const Problem& problem, const AxisShape& shape) {
+  using memory = typename Problem::memory;
+  using accumulator = typename memory::accumulator;
+  const axis_tiling tiling = plan_axis(shape, {bytes_of<typename memory::item>, memory::staged_bytes,
+                                               bytes_of<accumulator>, memory::stretch_items, Problem::keeps_items});
   if (tiling.tiles() > max_grid_blocks) return cudaErrorInvalidValue;
 
   storage_layout space(call);
-  const std::int64_t node_words = tile_tree<accumulator>::nodes_for(tiling) * posted<accumulator>::word_count;
-  const auto node_pairs = divide_up<std::int64_t>(node_words, 2);
-  auto* const nodes = space.take<word_pair>(node_pairs);
+  const std::int64_t words = tile_tree<accumulator>::nodes_for(tiling) * posted<accumulator>::word_count;
+  const auto pairs = divide_up<std::int64_t>(words, 2);
+  auto* const nodes = space.take<word_pair>(pairs);
   if (!space.ready()) return space.status();
 
-  if (node_pairs > 0) {
+  if (pairs > 0) {
     const looping_grid clearing{node_clearing_blocks, axis_threads};
-    CUB_EXT_TRY(detail::launch(clear_nodes_kernel<axis_threads>,
-                               clearing.on(call.stream, divide_up<std::int64_t>(node_pairs, axis_threads)), nodes, node_pairs));
+    const auto blocks = divide_up<std::int64_t>(pairs, axis_threads);
+    CUB_EXT_TRY(detail::launch(clear_nodes_kernel<axis_threads>, clearing.on(call.stream, blocks), nodes, pairs));
   }
-  launch_shape grid{tiling.tiles(), axis_threads, detail::carved_bytes<Memory>(tiling), call.stream,
+  launch_shape grid{tiling.tiles(), axis_threads, detail::carved_bytes<memory>(tiling), call.stream,
                     launch_order::beside_previous};
   grid.most_shared_bytes = max_shared_bytes;
-  return start(grid, tiling, reinterpret_cast<posted<accumulator>*>(nodes));
+  return detail::launch(axis_kernel<Problem>, grid, problem, tiling, reinterpret_cast<posted<accumulator>*>(nodes));
+}
+
+/// The same, on packs where the shape and the arrays' alignment allow. The storage serves both ways, since the query of
+/// its size may have other pointers. Lines of one stretch take no packs, which would scatter a reduction's many
+/// results.
+template <class Problem>
+cudaError_t run_axis_problem(call_context call, const Problem& problem, const AxisShape& shape) {
+  const auto on_items = [&](call_context nested) { return detail::run_axis_tiles(nested, problem, shape); };
+  if constexpr (Problem::has_packs) {
+    if (shape.inner % pack_columns == 0 && shape.length > Problem::memory::stretch_items) {
+      const auto on_packs = [&](call_context nested) {
+        return detail::run_axis_tiles(nested, problem.in_packs(),
+                                      {shape.outer, shape.length, shape.inner / pack_columns});
+      };
+      storage_layout space(call);
+      nested_storage either = space.take_for(on_items, on_packs);
+      if (!space.ready()) return space.status();
+      return problem.is_aligned_for_packs() ? on_packs(either.call()) : on_items(either.call());
+    }
+  }
+  return on_items(call);
 }
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
@@ -46,11 +69,7 @@ cudaError_t scan_lines(call_context call, Input in, Output out, const AxisShape&
     }
     auto items = detail::as_operands<accumulator>(input_traits<Input>::items(in));
     using problem = axis_scan<Kind, accumulator, decltype(items), decltype(detail::unwrap(out)), Operator, Initial>;
-    const problem scan{items, detail::unwrap(out), op, initial};
-    return detail::run_axis_tiles<typename problem::memory>(
-        call, shape, [&](const launch_shape& grid, const axis_tiling& tiling, posted<accumulator>* nodes) {
-          return detail::launch(axis_scan_kernel<problem>, grid, scan, tiling, nodes, usual_stores());
-        });
+    return detail::run_axis_problem(call, problem{items, detail::unwrap(out), op, initial}, shape);
   } else {
     return cudaErrorInvalidValue;
   }
@@ -58,17 +77,13 @@ cudaError_t scan_lines(call_context call, Input in, Output out, const AxisShape&
 
 template <class In, class Reduction>
 cudaError_t reduce_lines(call_context call, In in, const AxisShape& shape, const Reduction& reduction) {
-  using accumulator = typename Reduction::accumulator;
   if (items_of(shape) < 0) return cudaErrorInvalidValue;
   if (items_of(shape) == 0) {
     storage_layout space(call);
     if (!space.ready()) return space.status();
     return detail::for_each(empty_lines<Reduction>{reduction}, lines_of(shape), call.stream);
   }
-  return detail::run_axis_tiles<axis_memory<value_of<In>, accumulator>>(
-      call, shape, [&](const launch_shape& grid, const axis_tiling& tiling, posted<accumulator>* nodes) {
-        return detail::launch(axis_reduce_kernel<In, Reduction>, grid, in, reduction, tiling, nodes);
-      });
+  return detail::run_axis_problem(call, axis_reduction<In, Reduction>{in, reduction}, shape);
 }
 
 template <class Accumulator, class Input, class Output, class Operator, class Initial, class Empty>

@@ -23,8 +23,9 @@ struct strided_places {
 };
 
 /// Calls `visit(places)` for this thread's items of the `strips`. Neighbouring threads have neighbouring items.
+/// In the array, the items of a strip lie `step` apart.
 template <class Visit>
-CUB_EXT_DEVICE void for_own_places(const axis_block& block, const tile_strips& strips, Visit visit) {
+CUB_EXT_DEVICE void for_own_places(const axis_block& block, const tile_strips& strips, int step, Visit visit) {
   const small_divisor by_items(strips.items);
   const int together = larger(by_items.divide(axis_threads), 1);
   const int first_strip = by_items.divide(block.rank);
@@ -32,7 +33,7 @@ CUB_EXT_DEVICE void for_own_places(const axis_block& block, const tile_strips& s
   const int count = small_divisor(together).divide(strips.count - first_strip + together - 1);
 #pragma unroll 1
   for (int place = block.rank - first_strip * strips.items; place < strips.items; place += axis_threads) {
-    visit(strided_places{first_strip * strips.stride + place, together * strips.stride,
+    visit(strided_places{first_strip * strips.stride + place * step, together * strips.stride,
                          first_strip * strips.pitch + place, together * strips.pitch, count});
   }
 }
@@ -75,7 +76,7 @@ CUB_EXT_DEVICE void load_places(T* stage, It first, strided_places places) {
 
 template <class T, class It>
 CUB_EXT_DEVICE void load_strips(const axis_block& block, T* stage, It first, const tile_strips& strips) {
-  detail::for_own_places(block, strips, [&](strided_places places) {
+  detail::for_own_places(block, strips, 1, [&](strided_places places) {
     if constexpr (points_to<It, T> && alignof(T) == sizeof(T) && sizeof(T) >= 4 && sizeof(T) <= vector_bytes) {
       if (has_async_loads()) {
 #pragma unroll 4
@@ -88,9 +89,31 @@ CUB_EXT_DEVICE void load_strips(const axis_block& block, T* stage, It first, con
   });
 }
 
+/// Gives the four bytes that begin at any byte, from the two aligned words around them.
+struct words_at_any_byte {
+  const unsigned char* bytes;
+
+  CUB_EXT_DEVICE std::uint32_t operator[](std::int64_t byte) const {
+    const int shift = misalignment(bytes + byte) % 4;
+    return shifted_words{reinterpret_cast<const std::uint32_t*>(bytes + byte - shift), 8U * shift}[0];
+  }
+};
+
+/// Loads strips of narrow items as words, however the rows are aligned. That also reads a word's bytes around each
+/// strip.
+template <class T>
+CUB_EXT_DEVICE void load_strips_as_words(const axis_block& block, T* stage, const T* first, const tile_strips& strips) {
+  const tile_strips in_words{0, strips.count, strips.items * bytes_of<T> / 4, strips.stride * bytes_of<T>,
+                             strips.pitch * bytes_of<T> / 4};
+  const words_at_any_byte words{reinterpret_cast<const unsigned char*>(first)};
+  detail::for_own_places(block, in_words, 4, [&](strided_places places) {
+    detail::load_places(reinterpret_cast<std::uint32_t*>(stage), words, places);
+  });
+}
+
 template <class T, class It>
 CUB_EXT_DEVICE void store_strips(const axis_block& block, It first, const T* stage, const tile_strips& strips) {
-  detail::for_own_places(block, strips, [&](strided_places places) {
+  detail::for_own_places(block, strips, 1, [&](strided_places places) {
 #pragma unroll(sizeof(T) <= vector_bytes ? 4 : 1)
     for (; places.count > 0; places.next()) first[places.in_array] = stage[places.in_stage];
   });
@@ -108,9 +131,11 @@ CUB_EXT_DEVICE T* place_in_stage(T* stage, [[maybe_unused]] It array, [[maybe_un
   }
 }
 
-/// The whole block starts to load a tile to where `place_in_stage` says.
+/// The whole block starts to load a tile to where `place_in_stage` says. If it `may_read_around`, a word before and
+/// after each strip lies in the array, and nobody writes there.
 template <class T, class It>
-CUB_EXT_DEVICE void start_loading(const axis_block& block, T* stage, It array, const tile_strips& strips) {
+CUB_EXT_DEVICE void start_loading(const axis_block& block, T* stage, It array, const tile_strips& strips,
+                                  [[maybe_unused]] bool may_read_around) {
   const auto first = array + strips.first;
   if (strips.count <= most_long_strips) {
 #pragma unroll 1
@@ -120,6 +145,8 @@ CUB_EXT_DEVICE void start_loading(const axis_block& block, T* stage, It array, c
     if (detail::are_whole_vectors(first, strips)) {
       detail::load_strips(block, reinterpret_cast<word_pair*>(stage), reinterpret_cast<const word_pair*>(first),
                           detail::in_vectors<T>(strips));
+    } else if (sizeof(T) < 4 && may_read_around && (strips.items | strips.pitch) * sizeof(T) % 4 == 0) {
+      detail::load_strips_as_words(block, stage, first, strips);
     } else {
       detail::load_strips(block, stage, first, strips);
     }
@@ -128,16 +155,15 @@ CUB_EXT_DEVICE void start_loading(const axis_block& block, T* stage, It array, c
   }
 }
 
-/// The whole block stores the tile that its threads have written to the `stage`.
+/// The whole block stores the tile that its threads have written to the `stage`. It makes no bulk stores.
 template <class T, class It>
 CUB_EXT_DEVICE void store_tile(const axis_block& block, It array, const T* stage, const tile_strips& strips) {
   const auto first = array + strips.first;
-  block.hand_over_stage();
+  block.sync();
   if (strips.count <= most_long_strips) {
 #pragma unroll 1
     for (int strip = 0; strip < strips.count; ++strip)
       block.store(first + strip * strips.stride, stage + strip * strips.pitch, strips.items);
-    block.finish_stores();
     return;
   }
   if constexpr (points_to_bytes<It, T>) {

@@ -25,29 +25,34 @@ struct posted {
     for (int word = 0; word < word_count; ++word) detail::store_relaxed(words + word, flag | pieces[word]);
   }
 
-  /// Waits for the value.
+  /// Waits for the value. Many tiles may wait for one node, so they watch only the last word of a wide one.
   CUB_EXT_DEVICE uninitialized<T> receive() const {
-    for (;; pause_polling()) {
-#ifdef AX_SLEEP
-      __nanosleep(AX_SLEEP);
-#endif
-      std::uint32_t pieces[word_count];
-      std::uint64_t flags = flag;
-#pragma unroll(unroll_words<word_count>)
-      for (int word = 0; word < word_count; ++word) {
-        const std::uint64_t found = detail::load_relaxed(words + word);
-        pieces[word] = static_cast<std::uint32_t>(found);
-        flags &= found;
-      }
-      if (flags != 0) return detail::from_bytes<uninitialized<T>>(pieces);
+    while (true) {
+      const maybe<T> found = peek();
+      if (found.present) return found.value;
+      do {
+        pause_polling();
+      } while (word_count > most_polled_words && (detail::load_relaxed(words + word_count - 1) & flag) == 0);
     }
+  }
+
+  CUB_EXT_DEVICE maybe<T> peek() const {
+    std::uint32_t pieces[word_count];
+    std::uint64_t flags = flag;
+#pragma unroll(unroll_words<word_count>)
+    for (int word = 0; word < word_count; ++word) {
+      const std::uint64_t found = detail::load_relaxed(words + word);
+      pieces[word] = static_cast<std::uint32_t>(found);
+      flags &= found;
+    }
+    return {detail::from_bytes<uninitialized<T>>(pieces), flags != 0};
   }
 };
 
-/// One thread's part in passing the nodes of a tile's lines on. A line has a *team* of adjacent lanes, and its tiles form
-/// *groups* of as many. Every tile but the line's last publishes one node: the last of a group the largest node that
-/// ends with it, and the others their own totals. Tiles build the nodes inside their group for themselves, which saves
-/// them a wait for each of those levels.
+/// One thread's part in passing the nodes of a tile's lines on. A line has a *team* of adjacent lanes, and its tiles
+/// form *groups* of as many. Every tile but the line's last publishes one node: the last of a group the largest node
+/// that ends with it, and the others their own totals. Tiles build the nodes inside their group for themselves, which
+/// saves them a wait for each of those levels.
 ///
 /// Invariant: a tile waits only for earlier tiles, whose blocks have started, so one block at a time would finish the
 /// call. It publishes before it asks for its prefix, and waits until then only for the inside of its own node. Were it

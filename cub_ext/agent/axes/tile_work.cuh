@@ -1,11 +1,15 @@
 // What scans and reductions along an axis share: a block stages its tile, and builds the trees of its lines.
 #pragma once
 
+#include <cub_ext/agent/axes/packs.cuh>
 #include <cub_ext/agent/axes/staging.cuh>
 #include <cub_ext/agent/axes/tile_tree.cuh>
 #include <cub_ext/tile/shared_carver.cuh>
 
 CUB_EXT_DETAIL_BEGIN
+
+/// On an H200, scans of rows of 100 and of 1,024 floats take 1.04 times as long with bulk stores.
+inline constexpr store_method axis_stores = store_method::plain;
 
 /// The shared memory of a block that stages an `Item` and a `Result` for each item. They share a place if they can.
 template <class Item, class Accumulator, class Result = Item>
@@ -15,7 +19,7 @@ struct axis_memory {
 
   static constexpr bool is_overlaid = sizeof(Result) == sizeof(Item) && alignof(Result) <= alignof(Item);
   static constexpr int staged_bytes = bytes_of<Item> + (is_overlaid ? 0 : bytes_of<Result>);
-  static constexpr int stretch_items = detail::stretch_items_for(bytes_of<Item>, bytes_of<Accumulator>);
+  static constexpr int stretch_items = detail::stretch_items_for(column_bytes<Item>, column_bytes<Accumulator>);
 
   std::uint64_t* load_barrier;
   Item* items;
@@ -63,7 +67,7 @@ CUB_EXT_DEVICE void visit_later_items(const Item* first, int count, int step, Vi
   for (; rank < count; ++rank) visit(rank, first[rank * step]);
 }
 
-/// One block's work on its tile. All its threads make the same calls, but for `fold` and `prefix_of`.
+/// One block's work on its tile. All its threads make the same calls, but for `fold`, `prefetch` and `prefix_of`.
 ///
 /// A `Fold` has `lift` and `op`, as in `segment_reduction_contract`.
 template <class Memory>
@@ -76,21 +80,23 @@ struct axis_tile_work {
   axis_tile tile;
   axis_block block;
   stretch_tree<accumulator> tree;
+  item* items = nullptr;  ///< Where those that were last loaded begin.
 
-  CUB_EXT_DEVICE axis_tile_work(const axis_tiling& tiling, shared_carver carver, store_method stores)
+  CUB_EXT_DEVICE axis_tile_work(const axis_tiling& tiling, shared_carver carver)
       : tiling(tiling),
         memory(carver, tiling),
         tile(tiling, blockIdx.x),
-        block(static_cast<int>(threadIdx.x), memory.load_barrier, stores),
+        block(static_cast<int>(threadIdx.x), memory.load_barrier, axis_stores),
         tree(memory.nodes, tile.lines()) {}
 
   CUB_EXT_DEVICE int last_stretch() const { return (tile.rows - 1) / Memory::stretch_items; }
 
+  /// Stages a `part` of the tile, or all of it. If the input `is_constant`, no block writes to it.
   template <class In>
-  CUB_EXT_DEVICE void load(In in) {
-    const tile_strips strips = tile.strips(tiling);
-    memory.items = detail::place_in_stage(memory.items, in, strips);
-    detail::start_loading(block, memory.items, in, strips);
+  CUB_EXT_DEVICE void load(In in, const axis_tile& part, bool is_constant) {
+    const tile_strips strips = part.strips(tiling);
+    items = detail::place_in_stage(memory.items, in, strips);
+    detail::start_loading(block, items, in, strips, is_constant && part.has_margins(tiling, /*margin=*/4));
     if (tiling.prefetch_items > 0 && block.rank == 0) prefetch(in);
     axis_block::finish_item_loads();
     block.finish_loads();
@@ -107,15 +113,16 @@ struct axis_tile_work {
   }
 
   template <class Visit>
-  CUB_EXT_DEVICE void for_own_stretches(Visit visit) const {
-    detail::for_each_stretch<Memory::stretch_items, axis_threads>(tiling, tile, visit);
+  CUB_EXT_DEVICE void for_own_stretches(const axis_tile& part, Visit visit) const {
+    detail::for_each_stretch<Memory::stretch_items, axis_threads>(tiling, part, visit);
   }
 
-  /// The total of a stretch, from left to right.
+  /// The total of a stretch of the staged `part`, from left to right.
   template <class Fold>
-  CUB_EXT_DEVICE uninitialized<accumulator> fold(const line_stretch& stretch, Fold& folding) const {
-    const item* const first = memory.items + stretch.start;
-    const std::int64_t first_rank = tile.first_row + stretch.index * Memory::stretch_items;
+  CUB_EXT_DEVICE uninitialized<accumulator> fold(const axis_tile& part, const line_stretch& stretch,
+                                                 Fold& folding) const {
+    const item* const first = items + stretch.start;
+    const std::int64_t first_rank = part.first_row + stretch.index * Memory::stretch_items;
     uninitialized<accumulator> total;
     total.set(folding.lift(*first, first_rank));
     detail::visit_later_items(first, stretch.items, tile.columns, [&](int rank, const item& later) {
@@ -124,11 +131,19 @@ struct axis_tile_work {
     return total;
   }
 
-  /// A line's last stretch joins no node, so that its place in the tree keeps its own total.
+  /// Puts the totals of the staged `part`'s stretches into the trees.
   template <class Fold>
-  CUB_EXT_DEVICE void build_trees(Fold& folding) const {
-    for_own_stretches([&](line_stretch stretch) { tree.at(stretch.line, stretch.index) = fold(stretch, folding); });
-    tree.build(tile.is_last ? last_stretch() : last_stretch() + 1, folding.op);
+  CUB_EXT_DEVICE void fold_into_trees(const axis_tile& part, Fold& folding) const {
+    const int earlier = static_cast<int>(part.first_row - tile.first_row) / Memory::stretch_items;
+    for_own_stretches(part, [&](line_stretch stretch) {
+      tree.at(stretch.line, earlier + stretch.index) = fold(part, stretch, folding);
+    });
+  }
+
+  /// A line's last stretch joins no node, so that its place in the tree keeps its own total.
+  template <class Operator>
+  CUB_EXT_DEVICE void build_trees(Operator& op) const {
+    tree.build(tile.is_last ? last_stretch() : last_stretch() + 1, op);
   }
 
   /// Gives the lines' later tiles their nodes. If this one `needs_prefix`, it then folds the earlier ones' into `seed`.

@@ -14,20 +14,22 @@ struct axis_tiling {
   int slabs;
   int rows;  ///< A power of two of stretches, unless it is the whole length.
   int columns;
-  int slab_pitch;  ///< How many items apart a tile's slabs are staged.
+  int staged_rows;  ///< A reduction may fill its stage several times, with so many rows. They are whole stretches.
+  int slab_pitch;   ///< How many items apart a tile's slabs are staged.
   std::int64_t row_tiles;
   std::int64_t column_tiles;
-  int team_bits = 0;  ///< If lines have several tiles, 2 to this power of threads wait for each line's nodes.
+  int team_bits = 0;       ///< If lines have several tiles, 2 to this power of threads wait for each line's nodes.
   int prefetch_items = 0;  ///< How far ahead a tile asks L2 for items, unless that is zero.
 
   std::int64_t tiles() const { return divide_up<std::int64_t>(shape.outer, slabs) * row_tiles * column_tiles; }
 };
 
-/// Divides by one multiplication. That is exact while the dividend is under 2^16, and its product with the divisor under
-/// 7 * 2^28.
+/// Divides by one multiplication. That is exact while the dividend is under 2^16, and its product with the divisor
+/// under 7 * 2^28.
 class small_divisor {
  public:
-  CUB_EXT_DEVICE explicit small_divisor(int divisor) : reciprocal_(static_cast<unsigned>(quick_quotient(above_2_to_31, static_cast<float>(divisor))) + 1) {}
+  CUB_EXT_DEVICE explicit small_divisor(int divisor)
+      : reciprocal_(static_cast<unsigned>(quick_quotient(above_2_to_31, static_cast<float>(divisor))) + 1) {}
 
   CUB_EXT_DEVICE int divide(int dividend) const { return static_cast<int>(__umulhi(2 * dividend, reciprocal_)); }
 
@@ -68,11 +70,27 @@ struct axis_tile {
     columns = static_cast<int>(smaller<std::int64_t>(tiling.shape.inner - first_column, tiling.columns));
   }
 
+  /// The part that fills the stage from its row `begin` on.
+  CUB_EXT_DEVICE axis_tile fill_from(const axis_tiling& tiling, int begin) const {
+    axis_tile part = *this;
+    part.first_row += begin;
+    part.rows = smaller(rows - begin, tiling.staged_rows);
+    return part;
+  }
+
   CUB_EXT_DEVICE int lines() const { return slabs * columns; }
 
   /// The number of its first line in the array. Its other lines follow that one.
   CUB_EXT_DEVICE std::int64_t first_line(const axis_tiling& tiling) const {
     return first_slab * tiling.shape.inner + first_column;
+  }
+
+  /// Whether the array goes on for at least `margin` items before and after each of its strips.
+  CUB_EXT_DEVICE bool has_margins(const axis_tiling& tiling, int margin) const {
+    const AxisShape& shape = tiling.shape;
+    const std::int64_t first = (first_slab * shape.length + first_row) * shape.inner + first_column;
+    const std::int64_t end = first + (slabs * rows - 1) * shape.inner + columns;
+    return first >= margin && end + margin <= shape.outer * shape.length * shape.inner;
   }
 
   CUB_EXT_DEVICE tile_strips strips(const axis_tiling& tiling) const {

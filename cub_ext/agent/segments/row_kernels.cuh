@@ -186,7 +186,7 @@ struct row_job {
 /// Makes the lowest level. A job for each cell makes the later node that begins there, and notes the cell's segment in
 /// `owners`. Then a job for each segment makes its first node. Row i of the segments is row `row_numbers[i]` of `in`.
 template <int Columns, class In, class RowNumbers, class Fold, class Segments>
-__global__ void CUB_EXT_BOUNDS(row_threads, row_blocks<typename Fold::accumulator>)
+__global__ void CUB_EXT_BOUNDS(row_threads, (row_blocks<typename Fold::accumulator, Columns>))
     fold_rows_kernel(In in, RowNumbers row_numbers, Fold fold, Segments segments,
                      row_level<typename Fold::accumulator> level, row_segment* owners, bool is_last) {
   follow_previous_kernel(is_last);
@@ -213,7 +213,7 @@ __global__ void CUB_EXT_BOUNDS(row_threads, row_blocks<typename Fold::accumulato
 
 /// Makes a higher `level` from the one `below`, with a job for each cell of that one.
 template <class Fold>
-__global__ void CUB_EXT_BOUNDS(row_threads, row_blocks<typename Fold::accumulator>)
+__global__ void CUB_EXT_BOUNDS(row_threads, (row_blocks<typename Fold::accumulator, 1>))
     fold_nodes_kernel(Fold fold, std::int64_t rows, std::int64_t width, row_level<typename Fold::accumulator> below,
                       row_level<typename Fold::accumulator> level, const row_segment* owners, bool is_last) {
   follow_previous_kernel(is_last);
