@@ -1,5 +1,6 @@
 // Scans and reductions along an axis, and reductions of segments of rows. CUB has none of these, so the peer is the
-// faster of two ways to build one from it: a keyed or segmented call through strided iterators, and a loop for each line.
+// faster of two ways to build one from it: a keyed or segmented call through strided iterators, and a loop for each
+// line.
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
@@ -182,12 +183,16 @@ void row_sum(const std::string& lengths, int width, std::int64_t segments, Lengt
 
 void bench::run_all() {
   constexpr int floats = array_bytes / sizeof(float);
-  for (const int inner : {1, 2, 3, 33, 64, 1001, 4096, 1 << 20})
+  for (const int inner : {1, 2, 3, 33, 64, 100, 1001, 4096, 1 << 20})
     scan_and_sum<float>("f32", filling<float>(floats / inner, inner));
   for (const int length : {2, 5, 32, 100, 1024, 50000}) scan_and_sum<float>("f32", filling<float>(length, 1));
   scan_and_sum<float>("f32", filling<float>(2, floats / 2));
   scan_and_sum<float>("f32", filling<float>(64, 64));
   scan_and_sum<float>("f32", filling<float>(1024, 1024));
+  for (const int inner : {200, 1001})
+    scan_and_sum<std::uint8_t>("u8", filling<std::uint8_t>(array_bytes / inner, inner));
+  for (const int inner : {1001, 4096})
+    scan_and_sum<std::uint16_t>("u16", filling<std::uint16_t>(array_bytes / 2 / inner, inner));
   for (const int inner : {1, 4096}) {
     scan_and_sum<std::uint8_t>("u8", filling<std::uint8_t>(4096, inner));
     scan_and_sum<double>("f64", filling<double>(4096, inner));

@@ -8,6 +8,8 @@ FAMILIES = {
     "Unique, runs, reduce by key": r"unique|reduce by key|run-length|non-trivial",
     "Reductions": r"sum/|min/|arg-max/",
     "Segmented reductions": r"segmented (sum|arg-max)/",
+    "Scans and reductions along an axis": r"axis (scan|sum)/",
+    "Reductions of segments of rows": r"row sum/",
     "Merges": r"merge/",
     "Set operations": r"union|intersection|difference|symmetric",
     "Radix sorts": r"radix sort/",

@@ -2,6 +2,7 @@
 #include <cub_ext/device/device_axis_reduce.cuh>
 #include <cub_ext/device/device_axis_scan.cuh>
 
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -24,6 +25,12 @@ std::int64_t draw_extent(draw& random, std::int64_t most) {
   return std::clamp<std::int64_t>(static_cast<std::int64_t>(extent), 1, std::max<std::int64_t>(most, 1));
 }
 
+/// The same, but often whole packs of columns.
+std::int64_t draw_inner(draw& random, std::int64_t most) {
+  const std::int64_t inner = draw_extent(random, most);
+  return inner > 4 && random.chance(3) ? inner - inner % 4 : inner;
+}
+
 /// A shape of a few tiles, or on a GPU sometimes of more than are resident. Any of its sizes may be the large one.
 template <class T>
 AxisShape draw_shape(draw& random) {
@@ -31,11 +38,11 @@ AxisShape draw_shape(draw& random) {
   const auto items = static_cast<std::int64_t>(tiles * 32 * 1024 / std::max<std::size_t>(sizeof(T), 2));
   if (random.chance(2)) {
     const std::int64_t outer = draw_extent(random, 3);
-    const std::int64_t inner = draw_extent(random, std::min<std::int64_t>(items / 256, 300));
+    const std::int64_t inner = draw_inner(random, std::min<std::int64_t>(items / 256, 300));
     return {outer, items / outer / inner + static_cast<std::int64_t>(random.below(40)), inner};
   }
   const std::int64_t length = draw_extent(random, std::min<std::int64_t>(items, 1024));
-  const std::int64_t inner = draw_extent(random, items / length);
+  const std::int64_t inner = draw_inner(random, items / length);
   return {items / length / inner, length, inner};
 }
 
@@ -161,6 +168,31 @@ TEST_CASE("A line's floating-point sums have one grouping, whatever the array's 
     RUN(DeviceAxisScan::InclusiveSum, in.data(), out.data(), shape);
     require_only(out, with_each_line(items, shape, [](auto& line) { line = grouped_sums(line).inclusive(); }));
   });
+}
+
+TEST_CASE("Narrow items give the same sums in packs, as words and one by one", "[axes]") {
+  const AxisShape shape = GENERATE(AxisShape{2, 1500, 36}, AxisShape{1, 700, 264}, AxisShape{2, 300, 259});
+  CAPTURE(shape.outer, shape.length, shape.inner);
+  const auto items = draw(1).items<std::uint16_t>(items_in(shape));
+  const auto results = [&](auto kind, std::size_t shift) {
+    const device_buffer<std::uint16_t> in(items, shift);
+    const device_buffer<float> sums(lines_in(shape));
+    const device_buffer<float> scanned(items.size());
+    const auto as_floats = cub_ext::args::accumulate_as<float>(decltype(kind)::in(in));
+    RUN(DeviceAxisReduce::Sum, as_floats, sums.data(), shape);
+    RUN(DeviceAxisScan::ExclusiveSum, as_floats, scanned.data(), shape);
+    return std::pair(sums.to_host(), scanned.to_host());
+  };
+  const auto [sums, scanned] = results(fancy<std::uint16_t>{}, 0);
+  const std::vector<std::uint16_t> last_line = line_of(items, shape, lines_in(shape) - 1);
+  const double exact = std::accumulate(last_line.begin(), last_line.end(), 0.0);
+  REQUIRE(std::abs(sums.back() - exact) < 1e-5 * exact);
+  REQUIRE(std::abs(scanned.back() + last_line.back() - exact) < 1e-5 * exact);
+  for (const std::size_t shift : {0, 1}) {
+    const auto [other_sums, other_scanned] = results(bytes_2{}, shift);
+    REQUIRE(first_difference(other_sums, sums) == -1);
+    REQUIRE(first_difference(other_scanned, scanned) == -1);
+  }
 }
 
 TEST_CASE("A scan along an axis may widen its items, and start from a value on the device", "[axes]") {
@@ -292,4 +324,31 @@ TEST_CASE("Storage along an axis stays under 3% of an input of 4-byte items plus
       REQUIRE(bytes < items_in({7, length, inner}) * sizeof(int) * 3 / 100 + 1024);
     }
   }
+}
+
+TEMPLATE_TEST_CASE("Every plan along an axis fits a block, and covers the array", "[axes]",
+                   (cub_ext::detail::axis_memory<char, char>), (cub_ext::detail::axis_memory<float, float>),
+                   (cub_ext::detail::axis_memory<char, bytes_16::item, bytes_16::item>),
+                   (cub_ext::detail::axis_memory<char, bytes_1024::item>),
+                   (cub_ext::detail::axis_memory<bytes_3::item, int, double>),
+                   (cub_ext::detail::axis_memory<bytes_1024::item, bytes_1024::item, bytes_400::item>)) {
+  namespace detail = cub_ext::detail;
+  const bool keeps_items = GENERATE(true, false);
+  const detail::axis_costs costs{sizeof(typename TestType::item), TestType::staged_bytes,
+                                 sizeof(typename TestType::accumulator), TestType::stretch_items, keeps_items};
+  int faults = 0;
+  for (std::int64_t length = 1; length < 1 << 22; length += length / 7 + 1) {
+    for (std::int64_t inner = 1; inner < 1 << 20; inner += inner / 40 + 1) {
+      const detail::axis_tiling plan = detail::plan_axis({1 << 20, length, inner}, costs);
+      const bool fits = detail::carved_bytes<TestType>(plan) <= detail::max_shared_bytes;
+      const bool covers = plan.rows * plan.row_tiles >= length && plan.columns * plan.column_tiles >= inner;
+      const bool chains = plan.rows % costs.stretch_items == 0 &&
+                          plan.columns << plan.team_bits <= detail::axis_threads &&
+                          detail::is_power_of_two(plan.rows / costs.stretch_items);
+      if (fits && covers && (plan.row_tiles == 1 || chains)) continue;
+      UNSCOPED_INFO("length " << length << ", inner " << inner);
+      ++faults;
+    }
+  }
+  REQUIRE(faults == 0);
 }

@@ -24,6 +24,23 @@ TEST_CASE("The example of DeviceAdjacentDifference gives what it says", "[exampl
   REQUIRE(on_host(items) == numbers{1, 3, 5});
 }
 
+TEST_CASE("The example of DeviceAxisReduce gives what it says", "[examples]") {
+  thrust::device_vector<int> in{1, 2, 3, 10, 20, 30}, sums(3);
+  const cuda::std::mdspan matrix(in.data().get(), 2, 3);
+  const cudaError_t status = cub_ext::DeviceAxisReduce::Sum(matrix, sums.begin(), 0);
+  // Now `sums` is 11 22 33.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(sums) == numbers{11, 22, 33});
+}
+
+TEST_CASE("The example of DeviceAxisScan gives what it says", "[examples]") {
+  thrust::device_vector<int> in{1, 2, 3, 10, 20, 30}, out(6);  // Two rows of three.
+  const cudaError_t status = cub_ext::DeviceAxisScan::InclusiveSum(in.begin(), out.begin(), {1, 2, 3});
+  // Now `out` is 1 2 3 11 22 33.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(out) == numbers{1, 2, 3, 11, 22, 33});
+}
+
 TEST_CASE("The example of DeviceBatchedTopK gives what it says", "[examples]") {
   thrust::device_vector<int> keys{4, 9, 1, 7, 2, 3}, top(2);
   thrust::device_vector<int*> inputs{keys.data().get(), keys.data().get() + 3};
@@ -180,6 +197,14 @@ TEST_CASE("The example of DeviceSegmentedReduce gives what it says", "[examples]
   // Now `sums` is 1 9.
   REQUIRE(status == cudaSuccess);
   REQUIRE(on_host(sums) == numbers{1, 9});
+}
+
+TEST_CASE("The example of DeviceSegmentedRowReduce gives what it says", "[examples]") {
+  thrust::device_vector<int> in{1, 2, 10, 20, 100, 200}, offsets{0, 1, 3}, sums(4);  // Three rows of two.
+  const cudaError_t status = cub_ext::DeviceSegmentedRowReduce::Sum(in.begin(), sums.begin(), 3, 2, 2, offsets.begin());
+  // Now `sums` is 1 2 110 220.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(sums) == numbers{1, 2, 110, 220});
 }
 
 TEST_CASE("The example of DeviceSegmentedScan gives what it says", "[examples]") {

@@ -211,6 +211,16 @@ TEST_CASE("DeviceSegmentedReduce", "[manual]") {
   REQUIRE(whole(row_sums) == ints{6, 15});
 }
 
+TEST_CASE("DeviceAxisScan and DeviceAxisReduce", "[manual]") {
+  thrust::device_vector<int> in{1, 2, 3, 10, 20, 30}, down(6), across(2);
+  cub_ext::DeviceAxisScan::InclusiveSum(in.data(), down.data(), {/*outer=*/1, /*length=*/2, /*inner=*/3});
+  const cuda::std::mdspan matrix(in.data().get(), 2, 3);
+  cub_ext::DeviceAxisReduce::Sum(matrix, across.data(), /*axis=*/1);
+  // down: 1 2 3 11 22 33, across: 6 60
+  REQUIRE(whole(down) == ints{1, 2, 3, 11, 22, 33});
+  REQUIRE(whole(across) == ints{6, 60});
+}
+
 TEST_CASE("DeviceRunLengthEncode", "[manual]") {
   thrust::device_vector<int> in{7, 7, 2, 7, 7, 7}, keys(6), lengths(6), count(1);
   cub_ext::DeviceRunLengthEncode::Encode(in.data(), keys.data(), lengths.data(), count.data(), 6);

@@ -41,6 +41,31 @@ TEST_CASE("One call scans by key and by segment, finds runs, and visits items", 
   require_only(count, {1});
 }
 
+TEST_CASE("One call scans and reduces along an axis, and reduces segments of rows", "[one call]") {
+  const ints in(std::vector{1, 20, 3, 10, 2, 30});
+  const cuda::std::mdspan<int, cuda::std::dextents<int, 2>> matrix(in.data(), 2, 3);
+  const ints out(6);
+  cub_ext::inclusive_axis_scan(in, out, {1, 2, 3});
+  require_only(out, {1, 20, 3, 11, 22, 33});
+  cub_ext::exclusive_axis_scan(matrix, out, 1, 100);
+  require_only(out, {100, 101, 121, 100, 110, 112});
+  cub_ext::segmented_row_reduce(in, out, 2, 3, 2, ints(std::vector{0, 0, 2}), 100);
+  require_only(out, {100, 100, 100, 111, 122, 133});
+
+  const ints values(3);
+  const ints indices(3);
+  cub_ext::axis_reduce(in, values, {1, 2, 3}, 100);
+  require_only(values, {111, 122, 133});
+  cub_ext::axis_arg_min(matrix, values, indices, 0);
+  require_only(values, {1, 2, 3});
+  require_only(indices, {0, 1, 0});
+  cub_ext::axis_arg_max(in, values, indices, {1, 2, 3});
+  require_only(values, {10, 20, 30});
+  require_only(indices, {1, 0, 1});
+  REQUIRE_THROWS_AS(cub_ext::axis_reduce(matrix, ints(2), 0, 100), std::length_error);
+  REQUIRE_THROWS_AS(cub_ext::inclusive_axis_scan(in, out, {1, 3, 3}), std::length_error);
+}
+
 TEST_CASE("One call partitions into separate outputs", "[one call]") {
   const ints in(std::vector{5, 1, 4, 2, 3});
   const ints first(5);

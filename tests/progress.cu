@@ -119,6 +119,7 @@ struct every_kind {
     JOB(DeviceJoin::Inner, numbers, size, thirds, size, thrust::make_discard_iterator(), integers(out), count,
         cuda::std::less<>{});
     JOB(DeviceSegmentedReduce::Sum, in, out, 3, offsets, offsets + 1);
+    JOB(DeviceAxisScan::InclusiveSum, in, out, {1, size / 40, 40});
   }
 
   void add_moves(int size) {

@@ -35,6 +35,9 @@ void test::list_other_calls(std::vector<listed_call>& calls) {
             rows_in(size));
   LIST_CALL(more, largest, DeviceSegmentedReduce::Sum, on.items, on.first, rows_in(size), on.offsets, on.offsets + 1);
   LIST_CALL(more, largest, DeviceSegmentedReduce::Max, on.items, on.first, rows_in(size), row_items);
+  LIST_CALL(more, largest, DeviceSegmentedRowReduce::Sum, on.items, on.first, size, 1, rows_in(size), on.offsets);
+  LIST_CALL(more, largest, DeviceAxisScan::InclusiveSum, on.items, on.first, {1, rows_in(size), row_items});
+  LIST_CALL(more, largest, DeviceAxisReduce::Sum, on.items, on.first, {1, size, 1});
   LIST_CALL(small, largest, DeviceExpand::ForEach, on.offsets, rows_in(size), note_index{on.first});
   LIST_CALL(small, largest, DeviceExpand::Repeat, on.items, on.small, on.first, on.counts, size);
   LIST_CALL(small, largest, DeviceMemcpy::Batched, rows_of(on.items), rows_of(on.first), each_row_has(4 * row_items),

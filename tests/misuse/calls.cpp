@@ -85,6 +85,11 @@ void misuse(void* storage, std::size_t& bytes, int* items, no_number* others, fl
   cub_ext::DeviceMerge::MergeKeys(storage, bytes, items, 1, others, 1, items);
   // Stops with: pass {} for the default operator before it
   cub_ext::DeviceMerge::MergeKeys(items, 1, items, 1, items, cudaStream_t{});
+  // Stops with: pass iterators with an AxisShape, or an mdspan with the number of its axis
+  cub_ext::DeviceAxisScan::InclusiveSum(items, items, 0);
+  // Stops with: an mdspan must have layout_right or layout_left
+  using strided = cuda::std::mdspan<int, cuda::std::dextents<int, 2>, cuda::std::layout_stride>;
+  cub_ext::DeviceAxisReduce::Sum(strided{}, items, 0);
   // Stops with: a radix key, or each field that its decomposer gives
   cub_ext::DeviceRadixSort::SortKeys(others, others, 1);
   // Stops with: a sort reads its outputs back

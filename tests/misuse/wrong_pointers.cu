@@ -25,6 +25,17 @@ void misuse(int* items, int** arrays, std::int64_t* total, takes_numbers any, cu
   DeviceAdjacentDifference::SubtractLeft(wrong<__LINE__>, 1, any);
   DeviceAdjacentDifference::SubtractRightCopy(wrong<__LINE__>, items, 1, any);
   DeviceAdjacentDifference::SubtractRight(wrong<__LINE__>, 1, any);
+  DeviceAxisReduce::Reduce(wrong<__LINE__>, items, {1, 1, 1}, any, 1);
+  DeviceAxisReduce::Sum(wrong<__LINE__>, items, {1, 1, 1});
+  DeviceAxisReduce::Min(wrong<__LINE__>, items, {1, 1, 1});
+  DeviceAxisReduce::Max(wrong<__LINE__>, items, {1, 1, 1});
+  DeviceAxisReduce::ArgMin(wrong<__LINE__>, items, items, {1, 1, 1});
+  DeviceAxisReduce::ArgMax(wrong<__LINE__>, items, items, {1, 1, 1});
+  DeviceAxisScan::ExclusiveSum(wrong<__LINE__>, items, {1, 1, 1});
+  DeviceAxisScan::ExclusiveScan(wrong<__LINE__>, items, {1, 1, 1}, any, 1);
+  DeviceAxisScan::InclusiveSum(wrong<__LINE__>, items, {1, 1, 1});
+  DeviceAxisScan::InclusiveScan(wrong<__LINE__>, items, {1, 1, 1}, any);
+  DeviceAxisScan::InclusiveScanInit(wrong<__LINE__>, items, {1, 1, 1}, any, 1);
   DeviceBatchedTopK::MaxKeys(wrong_arrays<__LINE__>, arrays, 1, 1, 1);
   DeviceBatchedTopK::MinKeys(wrong_arrays<__LINE__>, arrays, 1, 1, 1);
   DeviceBatchedTopK::MaxPairs(wrong_arrays<__LINE__>, arrays, arrays, arrays, 1, 1, 1);
@@ -113,6 +124,10 @@ void misuse(int* items, int** arrays, std::int64_t* total, takes_numbers any, cu
   DeviceSegmentedReduce::Max(wrong<__LINE__>, items, 1, items, items);
   DeviceSegmentedReduce::ArgMin(wrong<__LINE__>, pairs, 1, items, items);
   DeviceSegmentedReduce::ArgMax(wrong<__LINE__>, pairs, 1, items, items);
+  DeviceSegmentedRowReduce::Reduce(wrong<__LINE__>, items, 1, 1, 1, items, any, 1);
+  DeviceSegmentedRowReduce::Sum(wrong<__LINE__>, items, 1, 1, 1, items);
+  DeviceSegmentedRowReduce::Min(wrong<__LINE__>, items, 1, 1, 1, items);
+  DeviceSegmentedRowReduce::Max(wrong<__LINE__>, items, 1, 1, 1, items);
   DeviceSegmentedScan::ExclusiveSegmentedSum(wrong<__LINE__>, items, items, items, 1);
   DeviceSegmentedScan::InclusiveSegmentedSum(wrong<__LINE__>, items, items, items, 1);
   DeviceSegmentedScan::ExclusiveSegmentedScan(wrong<__LINE__>, items, items, items, 1, any, 1);
@@ -163,6 +178,7 @@ constexpr cuda::std::span<stranger<Line>> wrong_range{};
 
 void misuse_ranges(cuda::std::span<int> items, int** arrays, takes_numbers any) {
   cub_ext::inclusive_scan(items, wrong_range<__LINE__>);
+  cub_ext::axis_reduce(wrong_range<__LINE__>, items, {1, 1, 1}, 1);
   cub_ext::copy_if(wrong_range<__LINE__>, items, items, any);
   cub_ext::set_union(items, wrong_range<__LINE__>, items, items);
   cub_ext::sort(wrong_range<__LINE__>);
