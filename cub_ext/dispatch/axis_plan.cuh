@@ -66,7 +66,7 @@ inline int columns_for(int strip_bytes, const axis_costs& costs) {
 inline int columns_of_long_lines(std::int64_t inner, const axis_costs& costs) {
   const int usual = columns_for(usual_strip_bytes, costs);
   if (inner >= 4 * usual)
-    return inner * costs.item_bytes % sector_bytes == 0 ? usual : columns_for(2 * usual_strip_bytes, costs);
+    return inner * costs.item_bytes % strip_boundary_bytes == 0 ? usual : columns_for(2 * usual_strip_bytes, costs);
   const auto width = static_cast<int>(inner);
   if (width < 2 * usual) return width;
   return round_up(divide_up(width, width / usual), clamp(vector_bytes / costs.item_bytes, 1, usual));

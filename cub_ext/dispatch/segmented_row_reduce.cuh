@@ -14,23 +14,23 @@ auto segments_of_rows(std::int64_t rows, std::int64_t width, Size num_segments, 
 
 /// The levels that a segment of all the rows would have. The last holds only roots, and so takes no storage.
 template <class T>
-struct row_levels {
-  row_level<T> levels[divide_up(64, row_chunk_bits)] = {};
+struct row_fold_levels {
+  row_fold_level<T> levels[divide_up(64, row_fold_chunk_bits)] = {};
   int count = 0;
 
-  row_levels(storage_layout& space, std::int64_t rows, std::int64_t width) {
+  row_fold_levels(storage_layout& space, std::int64_t rows, std::int64_t width) {
     for (bool has_parents = true; has_parents; ++count) {
-      row_level<T>& level = levels[count];
-      level.bits = (count + 1) * row_chunk_bits;
+      row_fold_level<T>& level = levels[count];
+      level.bits = (count + 1) * row_fold_chunk_bits;
       has_parents = level.nodes_in(rows) > 1;
       if (has_parents) level.partial_results = space.take<T>(level.slots_per_cell * level.nodes_in(rows) * width);
     }
   }
 };
 
-inline launch_shape row_grid(std::int64_t jobs, std::int64_t threads_each, cudaStream_t stream) {
-  const auto blocks = divide_up<std::int64_t>(jobs * threads_each, row_threads);
-  return {blocks, row_threads, 0, stream, launch_order::beside_previous};
+inline launch_shape row_fold_grid(std::int64_t jobs, std::int64_t threads_each, cudaStream_t stream) {
+  const auto blocks = divide_up<std::int64_t>(jobs * threads_each, row_fold_threads);
+  return {blocks, row_fold_threads, 0, stream, launch_order::beside_previous};
 }
 
 /// Row i of the segments is row `row_numbers[i]` of `in`. `Fold` is a `segment_fold`.
@@ -44,7 +44,7 @@ cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers
   if (items_in(rows, width) < 0 || outputs < 0) return cudaErrorInvalidValue;
 
   storage_layout space(call);
-  const row_levels<typename Fold::accumulator> tree(space, width > 0 ? rows : 0, width);
+  const row_fold_levels<typename Fold::accumulator> tree(space, width > 0 ? rows : 0, width);
   const std::int64_t cells = width > 0 ? tree.levels[0].nodes_in(rows) : 0;
   auto* const owners = space.take<row_segment>(cells);
   if (!space.ready()) return space.status();
@@ -59,12 +59,13 @@ cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers
       columns = vector_columns;
     }
   }
-  CUB_EXT_TRY(detail::launch(lowest_kernel, row_grid(cells + segments.count.capacity, width / columns, call.stream), in,
+  CUB_EXT_TRY(detail::launch(lowest_kernel,
+                             row_fold_grid(cells + segments.count.capacity, width / columns, call.stream), in,
                              row_numbers, fold, segments, tree.levels[0], owners, tree.count == 1));
   for (int level = 1; level < tree.count; ++level) {
     const auto& below = tree.levels[level - 1];
-    CUB_EXT_TRY(detail::launch(fold_nodes_kernel<Fold>, row_grid(below.nodes_in(rows), width, call.stream), fold, rows,
-                               width, below, tree.levels[level], owners, level == tree.count - 1));
+    CUB_EXT_TRY(detail::launch(fold_nodes_kernel<Fold>, row_fold_grid(below.nodes_in(rows), width, call.stream), fold,
+                               rows, width, below, tree.levels[level], owners, level == tree.count - 1));
   }
   return cudaSuccess;
 }

@@ -42,9 +42,9 @@ constexpr int axis_blocks_for(int accumulator_bytes) {
 /// A scan 4,096 wide takes 1.11 with 64 bytes, and 1.07 with 256.
 inline constexpr int usual_strip_bytes = 128;
 
-/// Where rows do not begin on such boundaries, neighbouring tiles share them, and so strips are twice as long.
+/// Where rows are not whole sectors of this size, neighbouring tiles share sectors, and so strips are twice as long.
 /// A scan 1,001 wide takes 1.13 without that.
-inline constexpr int sector_bytes = 32;
+inline constexpr int strip_boundary_bytes = 32;
 
 /// Strips are shorter where a tile would otherwise have fewer stretches of each line than this.
 inline constexpr int fewest_tile_stretches = 4;

@@ -13,7 +13,7 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-inline constexpr int row_chunk = 1 << row_chunk_bits;
+inline constexpr int row_fold_chunk = 1 << row_fold_chunk_bits;
 
 struct row_segment {
   std::int64_t number;
@@ -55,7 +55,7 @@ struct row_segments {
 /// Invariant: with ascending offsets, no two nodes share a slot. In one cell begins at most one later node, since its
 /// segment has the cell's first row, and one first node that has a sibling, since its segment has the cell's last row.
 template <class T>
-struct row_level {
+struct row_fold_level {
   static constexpr int slots_per_cell = 2;
 
   T* partial_results;  ///< A row for each slot.
@@ -111,7 +111,7 @@ CUB_EXT_DEVICE void write_columns(Out out, std::int64_t first, Value value) {
 
 /// One thread's `Columns` of one node. `Fold` is a `segment_fold`.
 template <int Columns, class Fold>
-struct row_node {
+struct row_fold_node {
   using accumulator = typename Fold::accumulator;
 
   Fold& fold;
@@ -122,7 +122,7 @@ struct row_node {
   /// Folds `count` rows of `in` from left to right. The first is row `row_of(0)`.
   template <class In, class RowOf>
   CUB_EXT_DEVICE void fold_rows(In in, int count, RowOf row_of) {
-    constexpr int batch = row_batch<Columns * bytes_of<value_of<In>>>;
+    constexpr int batch = row_fold_batch<Columns * bytes_of<value_of<In>>>;
     int done = 0;
 #pragma unroll 1
     for (; done + batch <= count; done += batch) fold_batch<batch>(in, done, row_of);
@@ -130,7 +130,7 @@ struct row_node {
   }
 
   /// A root goes to the output, and any other node to its slot.
-  CUB_EXT_DEVICE void put(const row_segment& segment, const row_level<accumulator>& level, std::int64_t node) {
+  CUB_EXT_DEVICE void put(const row_segment& segment, const row_fold_level<accumulator>& level, std::int64_t node) {
     if (level.nodes_in(segment.rows) <= 1) {
       detail::write_columns<Columns>(fold.out, segment.number * width + first_column,
                                      [&](int column) -> accumulator { return fold.result_for(totals[column]).get(); });
@@ -172,12 +172,12 @@ struct row_node {
 };
 
 /// A row of threads has one job. This is the calling thread's, and its first column there.
-struct row_job {
+struct row_fold_job {
   std::int64_t number;
   std::int64_t first_column;
 
-  CUB_EXT_DEVICE row_job(std::int64_t width, int columns) {
-    const std::int64_t thread = std::int64_t{blockIdx.x} * row_threads + threadIdx.x;
+  CUB_EXT_DEVICE row_fold_job(std::int64_t width, int columns) {
+    const std::int64_t thread = std::int64_t{blockIdx.x} * row_fold_threads + threadIdx.x;
     number = thread / (width / columns);
     first_column = thread * columns - number * width;
   }
@@ -186,11 +186,11 @@ struct row_job {
 /// Makes the lowest level. A job for each cell makes the later node that begins there, and notes the cell's segment in
 /// `owners`. Then a job for each segment makes its first node. Row i of the segments is row `row_numbers[i]` of `in`.
 template <int Columns, class In, class RowNumbers, class Fold, class Segments>
-__global__ void CUB_EXT_BOUNDS(row_threads, (row_blocks<typename Fold::accumulator, Columns>))
+__global__ void CUB_EXT_BOUNDS(row_fold_threads, (row_fold_blocks<typename Fold::accumulator, Columns>))
     fold_rows_kernel(In in, RowNumbers row_numbers, Fold fold, Segments segments,
-                     row_level<typename Fold::accumulator> level, row_segment* owners, bool is_last) {
+                     row_fold_level<typename Fold::accumulator> level, row_segment* owners, bool is_last) {
   follow_previous_kernel(is_last);
-  const row_job job(segments.width, Columns);
+  const row_fold_job job(segments.width, Columns);
   const std::int64_t cells = level.nodes_in(segments.rows);
   row_segment segment{};
   std::int64_t node = 0;
@@ -204,22 +204,23 @@ __global__ void CUB_EXT_BOUNDS(row_threads, (row_blocks<typename Fold::accumulat
     segment = segments.at(job.number - cells);
   }
 
-  const std::int64_t first_row = segment.begin + node * row_chunk;
-  const auto rows = static_cast<int>(smaller<std::int64_t>(segment.rows - node * row_chunk, row_chunk));
-  row_node<Columns, Fold> own{fold, segments.width, job.first_column};
+  const std::int64_t first_row = segment.begin + node * row_fold_chunk;
+  const auto rows = static_cast<int>(smaller<std::int64_t>(segment.rows - node * row_fold_chunk, row_fold_chunk));
+  row_fold_node<Columns, Fold> own{fold, segments.width, job.first_column};
   own.fold_rows(in, rows, [&](int rank) -> value_of<RowNumbers> { return row_numbers[first_row + rank]; });
   own.put(segment, level, node);
 }
 
 /// Makes a higher `level` from the one `below`, with a job for each cell of that one.
 template <class Fold>
-__global__ void CUB_EXT_BOUNDS(row_threads, (row_blocks<typename Fold::accumulator, 1>))
-    fold_nodes_kernel(Fold fold, std::int64_t rows, std::int64_t width, row_level<typename Fold::accumulator> below,
-                      row_level<typename Fold::accumulator> level, const row_segment* owners, bool is_last) {
+__global__ void CUB_EXT_BOUNDS(row_fold_threads, (row_fold_blocks<typename Fold::accumulator, 1>))
+    fold_nodes_kernel(Fold fold, std::int64_t rows, std::int64_t width,
+                      row_fold_level<typename Fold::accumulator> below,
+                      row_fold_level<typename Fold::accumulator> level, const row_segment* owners, bool is_last) {
   follow_previous_kernel(is_last);
-  const row_job job(width, 1);
+  const row_fold_job job(width, 1);
   if (job.number >= below.nodes_in(rows)) return;
-  const row_segment segment = owners[job.number << (below.bits - row_chunk_bits)];
+  const row_segment segment = owners[job.number << (below.bits - row_fold_chunk_bits)];
   const std::int64_t children = below.nodes_in(segment.rows);
   if (children <= 1) return;
 
@@ -227,12 +228,12 @@ __global__ void CUB_EXT_BOUNDS(row_threads, (row_blocks<typename Fold::accumulat
   // segment's first, so the first node is the job of the first cell that the segment owns.
   const bool is_first_cell = job.number == below.nodes_in(segment.begin);
   const std::int64_t first_child = is_first_cell ? 0 : below.node_in(job.number, segment);
-  if (first_child % row_chunk != 0 || first_child >= children) return;
+  if (first_child % row_fold_chunk != 0 || first_child >= children) return;
 
-  row_node<1, Fold> own{fold, width, job.first_column};
-  own.fold_rows(below.partial_results, static_cast<int>(smaller<std::int64_t>(children - first_child, row_chunk)),
+  row_fold_node<1, Fold> own{fold, width, job.first_column};
+  own.fold_rows(below.partial_results, static_cast<int>(smaller<std::int64_t>(children - first_child, row_fold_chunk)),
                 [&](int rank) { return below.slot_of(segment, first_child + rank); });
-  own.put(segment, level, first_child / row_chunk);
+  own.put(segment, level, first_child / row_fold_chunk);
 }
 
 CUB_EXT_DETAIL_END

@@ -133,22 +133,22 @@ inline constexpr tile_shape scan_measuring_shape{measuring_shape.warps, measurin
 
 /// A thread folds up to 2 to this power of rows, or of partial results. That decides floating-point bits.
 /// On an H200, sums of 524,288 rows of 128 floats take 1.03 to 1.13 with 6.
-inline constexpr int row_chunk_bits = 7;
+inline constexpr int row_fold_chunk_bits = 7;
 
 /// With 64, such sums take 1.07 to 1.4.
-inline constexpr int row_threads = 128;
+inline constexpr int row_fold_threads = 128;
 
 /// The compiler leaves registers for this many blocks. Left alone it takes fewer, and has only two loads in flight.
 /// Segments of one row take 1.16 with eight blocks.
 template <class Accumulator, int Columns>
-inline constexpr int row_blocks = sizeof(Accumulator) * Columns <= 16   ? 10
-                                  : sizeof(Accumulator) * Columns <= 64 ? 6
-                                                                        : 1;
+inline constexpr int row_fold_blocks = sizeof(Accumulator) * Columns <= 16   ? 10
+                                       : sizeof(Accumulator) * Columns <= 64 ? 6
+                                                                             : 1;
 
 /// How many loads of `Bytes` each a thread has in flight. It is a power of two.
 template <int Bytes>
-inline constexpr int row_batch = Bytes <= 16   ? 8
-                                 : Bytes <= 64 ? 2
-                                               : 1;
+inline constexpr int row_fold_batch = Bytes <= 16   ? 8
+                                      : Bytes <= 64 ? 2
+                                                    : 1;
 
 CUB_EXT_DETAIL_END
