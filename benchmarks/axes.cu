@@ -58,6 +58,11 @@ struct quotient {
   __host__ __device__ int operator()(int index) const { return index / divisor; }
 };
 
+struct multiple {
+  int factor;
+  __host__ __device__ int operator()(int index) const { return index * factor; }
+};
+
 template <class T, bool Scans>
 struct line_loop {
   lines of;
@@ -118,9 +123,11 @@ void sum(const std::string& type, const lines& of) {
   const auto strided = thrust::make_permutation_iterator(in.data(), tabulated(place_in_array{of}));
   const call by_key = CUB(DeviceReduce::ReduceByKey, keys, thrust::make_discard_iterator(), strided, out.data(),
                           runs.data(), cuda::std::plus<>{}, of.items());
+  const auto bounds = tabulated(multiple{of.length});
   const call segmented = of.count() == 1 ? CUB(DeviceReduce::Sum, in.data(), out.data(), of.items())
-                         : of.inner == 1 ? CUB(DeviceSegmentedReduce::Sum, in.data(), out.data(), of.count(), of.length)
-                                         : CUB(DeviceSegmentedReduce::Sum, strided, out.data(), of.count(), of.length);
+                         : of.inner == 1
+                             ? CUB(DeviceSegmentedReduce::Sum, in.data(), out.data(), of.count(), bounds, bounds + 1)
+                             : CUB(DeviceSegmentedReduce::Sum, strided, out.data(), of.count(), bounds, bounds + 1);
   measure({name,
            OURS(DeviceAxisReduce::Sum, in.data(), out.data(), of.shape()),
            or_loop<T, false>(faster(by_key, segmented), of, in.data(), out.data()),
