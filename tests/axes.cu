@@ -246,31 +246,31 @@ TEMPLATE_TEST_CASE("An mdspan's axis means the same in both layouts", "[axes]", 
   const int axis = GENERATE(0, 1, 2);
   const int extents[] = {3, 40, 5};
   const int kept[] = {axis == 0 ? 1 : 0, axis == 2 ? 1 : 2};
-  const auto cube_at = [&](int* first) { return cube(first, extents[0], extents[1], extents[2]); };
-  const auto sheet_at = [&](int* first) { return sheet(first, extents[kept[0]], extents[kept[1]]); };
+  const typename cube::mapping_type in_cube{typename cube::extents_type{extents[0], extents[1], extents[2]}};
+  const typename sheet::mapping_type in_sheet{typename sheet::extents_type{extents[kept[0]], extents[kept[1]]}};
 
-  std::vector<int> items(cube_at(nullptr).size());
+  std::vector<int> items(in_cube.required_span_size());
   std::iota(items.begin(), items.end(), 1);
   std::vector<int> before(items.size());
   std::vector<int> sums(items.size() / extents[axis]);
   for (std::size_t point = 0; point < items.size(); ++point) {
     const auto number = static_cast<int>(point);
     const int at[] = {number / extents[2] / extents[1], number / extents[2] % extents[1], number % extents[2]};
-    int& sum = sums[sheet_at(nullptr).mapping()(at[kept[0]], at[kept[1]])];
-    const int place = cube_at(nullptr).mapping()(at[0], at[1], at[2]);
+    int& sum = sums[in_sheet(at[kept[0]], at[kept[1]])];
+    const int place = in_cube(at[0], at[1], at[2]);
     before[place] = sum;
     sum += items[place];
   }
 
   const device_buffer<int> in(items);
   const device_buffer<int> dropped(sums.size());
-  RUN(DeviceAxisReduce::Sum, cube_at(in.data()), sheet_at(dropped.data()), axis);
+  RUN(DeviceAxisReduce::Sum, cube(in.data(), in_cube), sheet(dropped.data(), in_sheet), axis);
   require_only(dropped, sums);
   const device_buffer<int> flat(sums.size());
   const cube with_one(flat.data(), axis == 0 ? 1 : extents[0], axis == 1 ? 1 : extents[1], axis == 2 ? 1 : extents[2]);
-  RUN(DeviceAxisReduce::Sum, cub_ext::args::accumulate_as<int>(cube_at(in.data())), with_one, axis);
+  RUN(DeviceAxisReduce::Sum, cub_ext::args::accumulate_as<int>(cube(in.data(), in_cube)), with_one, axis);
   require_only(flat, sums);
-  RUN(DeviceAxisScan::ExclusiveSum, cube_at(in.data()), cube_at(in.data()), axis);
+  RUN(DeviceAxisScan::ExclusiveSum, cube(in.data(), in_cube), cube(in.data(), in_cube), axis);
   require_only(in, before);
 }
 

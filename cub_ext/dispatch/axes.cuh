@@ -16,8 +16,9 @@ template <class Problem>
 cudaError_t run_axis_tiles(call_context call, const Problem& problem, const AxisShape& shape) {
   using memory = typename Problem::memory;
   using accumulator = typename memory::accumulator;
-  const axis_tiling tiling = plan_axis(shape, {bytes_of<typename memory::item>, memory::staged_bytes,
-                                               bytes_of<accumulator>, memory::stretch_items, Problem::keeps_items});
+  const axis_tiling tiling =
+      detail::plan_axis(shape, {bytes_of<typename memory::item>, memory::staged_bytes, bytes_of<accumulator>,
+                                memory::stretch_items, Problem::keeps_items});
   if (tiling.tiles() > max_grid_blocks) return cudaErrorInvalidValue;
 
   storage_layout space(call);

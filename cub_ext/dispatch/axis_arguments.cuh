@@ -26,7 +26,7 @@ struct array_traits<cuda::std::mdspan<Element, Extents, Layout, Accessor>> {
   using iterator = Element*;
 
   static iterator start(const span& array) { return array.data_handle(); }
-  static const span& span_in(const span& array) { return array; }
+  static span span_in(const span& array) { return array; }
 };
 
 template <class Accumulator, class Array>
@@ -35,7 +35,7 @@ struct array_traits<args::accumulated_input<Accumulator, Array>> : array_traits<
   using iterator = args::accumulated_input<Accumulator, typename array_traits<Array>::iterator>;
 
   static iterator start(const input& array) { return {array_traits<Array>::start(array.items)}; }
-  static const Array& span_in(const input& array) { return array.items; }
+  static Array span_in(const input& array) { return array.items; }
 };
 
 template <class Array>
@@ -87,16 +87,16 @@ AxisShape shape_along([[maybe_unused]] const Input& input, const Axis& axis, [[m
   if constexpr (std::is_same_v<Axis, AxisShape>) {
     return axis;
   } else {
-    const auto& in = array_traits<Input>::span_in(input);
-    constexpr auto rank = static_cast<int>(std::decay_t<decltype(in)>::rank());
+    const auto in = array_traits<Input>::span_in(input);
+    constexpr auto rank = static_cast<int>(decltype(in)::rank());
     const auto number = static_cast<std::int64_t>(axis);
     if (number < 0 || number >= rank) return invalid_shape;
     const auto axis_steps = static_cast<int>(array_traits<Input>::is_row_major ? number : rank - 1 - number);
     if (!(detail::fits_results(in, axis_steps, result, outputs) && ...)) return invalid_shape;
     AxisShape shape{1, detail::extent_from_slowest(in, axis_steps), 1};
     for (int steps = 0; steps < rank; ++steps) {
-      if (steps < axis_steps) shape.outer = items_in(shape.outer, detail::extent_from_slowest(in, steps));
-      if (steps > axis_steps) shape.inner = items_in(shape.inner, detail::extent_from_slowest(in, steps));
+      if (steps < axis_steps) shape.outer = detail::items_in(shape.outer, detail::extent_from_slowest(in, steps));
+      if (steps > axis_steps) shape.inner = detail::items_in(shape.inner, detail::extent_from_slowest(in, steps));
     }
     return shape;
   }

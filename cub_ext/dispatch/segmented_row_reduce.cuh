@@ -40,8 +40,8 @@ cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers
   using item = value_of<In>;
   const std::int64_t rows = segments.rows;
   const std::int64_t width = segments.width;
-  const std::int64_t outputs = items_in(segments.count.capacity, width);
-  if (items_in(rows, width) < 0 || outputs < 0) return cudaErrorInvalidValue;
+  const std::int64_t outputs = detail::items_in(segments.count.capacity, width);
+  if (detail::items_in(rows, width) < 0 || outputs < 0) return cudaErrorInvalidValue;
 
   storage_layout space(call);
   const row_fold_levels<typename Fold::accumulator> tree(space, width > 0 ? rows : 0, width);
@@ -52,7 +52,7 @@ cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers
 
   auto lowest_kernel = fold_rows_kernel<1, In, RowNumbers, Fold, Segments>;
   int columns = 1;
-  if constexpr (points_to<In, item> && sizeof(item) < vector_bytes && is_power_of_two(bytes_of<item>)) {
+  if constexpr (points_to<In, item> && sizeof(item) < vector_bytes && detail::is_power_of_two(bytes_of<item>)) {
     constexpr int vector_columns = vector_bytes / bytes_of<item>;
     if (detail::misalignment(in) == 0 && width % vector_columns == 0) {
       lowest_kernel = fold_rows_kernel<vector_columns, In, RowNumbers, Fold, Segments>;
@@ -60,12 +60,12 @@ cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers
     }
   }
   CUB_EXT_TRY(detail::launch(lowest_kernel,
-                             row_fold_grid(cells + segments.count.capacity, width / columns, call.stream), in,
+                             detail::row_fold_grid(cells + segments.count.capacity, width / columns, call.stream), in,
                              row_numbers, fold, segments, tree.levels[0], owners, tree.count == 1));
   for (int level = 1; level < tree.count; ++level) {
     const auto& below = tree.levels[level - 1];
-    CUB_EXT_TRY(detail::launch(fold_nodes_kernel<Fold>, row_fold_grid(below.nodes_in(rows), width, call.stream), fold,
-                               rows, width, below, tree.levels[level], owners, level == tree.count - 1));
+    CUB_EXT_TRY(detail::launch(fold_nodes_kernel<Fold>, detail::row_fold_grid(below.nodes_in(rows), width, call.stream),
+                               fold, rows, width, below, tree.levels[level], owners, level == tree.count - 1));
   }
   return cudaSuccess;
 }

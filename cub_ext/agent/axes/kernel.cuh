@@ -24,7 +24,7 @@ struct axis_contract {
 };
 
 template <class Problem, class Memory = typename Problem::memory>
-__global__ void CUB_EXT_BOUNDS(axis_threads, axis_blocks_for(column_bytes<typename Memory::accumulator>))
+__global__ void CUB_EXT_BOUNDS(axis_threads, detail::axis_blocks_for(column_bytes<typename Memory::accumulator>))
     axis_kernel(Problem problem, axis_tiling tiling, posted<typename Memory::accumulator>* nodes) {
   static_assert(holds<axis_contract<Problem>>);
   axis_tile_work<Memory> work(tiling, {dynamic_shared()});

@@ -11,6 +11,8 @@ CUB_EXT_DETAIL_BEGIN
 /// One row's items of `pack_columns` neighbouring columns.
 template <class T>
 struct alignas(pack_columns * sizeof(T)) column_pack {
+  using item = T;
+
   uninitialized<T> columns[pack_columns];
 
   template <class Make>
@@ -31,7 +33,7 @@ struct alignas(pack_columns * sizeof(T)) column_pack {
 
 template <class T>
 inline constexpr bool fits_in_pack =
-    moves_as_bytes<T> && is_power_of_two(bytes_of<T>) && pack_columns * sizeof(T) <= vector_bytes;
+    moves_as_bytes<T> && detail::is_power_of_two(bytes_of<T>) && pack_columns * sizeof(T) <= vector_bytes;
 
 /// Whether a call whose items and other values have these types may use packs.
 template <class Item, class... Others>
@@ -66,7 +68,7 @@ struct initial_pack {
 
   template <class Pack>
   CUB_EXT_DEVICE maybe<Pack> get() const {
-    const auto value = initial.template get<std::decay_t<decltype(std::declval<Pack>()[0])>>();
+    const auto value = initial.template get<typename Pack::item>();
     if (!value.present) return {};
     return detail::just(Pack::made_by([&](int /*column*/) { return value.get(); }));
   }

@@ -99,8 +99,8 @@ struct words_at_any_byte {
   }
 };
 
-/// Loads strips of narrow items as words, however the rows are aligned. That also reads a word's bytes around each
-/// strip.
+/// Loads strips of narrow items as words, however the rows are aligned. That also reads up to four bytes before and
+/// after each strip. On an H200, a reduction of bytes 1,001 wide takes 1.5 times as long item by item.
 template <class T>
 CUB_EXT_DEVICE void load_strips_as_words(const axis_block& block, T* stage, const T* first, const tile_strips& strips) {
   const tile_strips in_words{0, strips.count, strips.items * bytes_of<T> / 4, strips.stride * bytes_of<T>,
@@ -155,10 +155,11 @@ CUB_EXT_DEVICE void start_loading(const axis_block& block, T* stage, It array, c
   }
 }
 
-/// The whole block stores the tile that its threads have written to the `stage`. It makes no bulk stores.
+/// The whole block stores the tile that its threads have written to the `stage`.
 template <class T, class It>
 CUB_EXT_DEVICE void store_tile(const axis_block& block, It array, const T* stage, const tile_strips& strips) {
   const auto first = array + strips.first;
+  static_assert(axis_stores == store_method::plain, "a bulk store needs a fence before it, and a wait after it");
   block.sync();
   if (strips.count <= most_long_strips) {
 #pragma unroll 1

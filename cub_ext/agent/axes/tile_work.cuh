@@ -8,9 +8,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// On an H200, scans of rows of 100 and of 1,024 floats take 1.04 times as long with bulk stores.
-inline constexpr store_method axis_stores = store_method::plain;
-
 /// The shared memory of a block that stages an `Item` and a `Result` for each item. They share a place if they can.
 template <class Item, class Accumulator, class Result = Item>
 struct axis_memory {
@@ -106,7 +103,7 @@ struct axis_tile_work {
   template <class In>
   CUB_EXT_DEVICE void prefetch(In in) const {
     const AxisShape& shape = tiling.shape;
-    const std::int64_t band = (tile.first_slab * shape.length + tile.first_row) * shape.inner;
+    const std::int64_t band = tile.first_item(shape) - tile.first_column;
     const std::int64_t first = band + tile.first_column * tile.rows + tiling.prefetch_items;
     const int count = tile.lines() * tile.rows;
     if (first + count <= shape.outer * shape.length * shape.inner) block.prefetch(in + first, count);

@@ -80,6 +80,10 @@ struct axis_tile {
 
   CUB_EXT_DEVICE int lines() const { return slabs * columns; }
 
+  CUB_EXT_DEVICE std::int64_t first_item(const AxisShape& shape) const {
+    return (first_slab * shape.length + first_row) * shape.inner + first_column;
+  }
+
   /// The number of its first line in the array. Its other lines follow that one.
   CUB_EXT_DEVICE std::int64_t first_line(const axis_tiling& tiling) const {
     return first_slab * tiling.shape.inner + first_column;
@@ -88,13 +92,13 @@ struct axis_tile {
   /// Whether the array goes on for at least `margin` items before and after each of its strips.
   CUB_EXT_DEVICE bool has_margins(const axis_tiling& tiling, int margin) const {
     const AxisShape& shape = tiling.shape;
-    const std::int64_t first = (first_slab * shape.length + first_row) * shape.inner + first_column;
+    const std::int64_t first = first_item(shape);
     const std::int64_t end = first + (slabs * rows - 1) * shape.inner + columns;
     return first >= margin && end + margin <= shape.outer * shape.length * shape.inner;
   }
 
   CUB_EXT_DEVICE tile_strips strips(const axis_tiling& tiling) const {
-    const std::int64_t first = (first_slab * tiling.shape.length + first_row) * tiling.shape.inner + first_column;
+    const std::int64_t first = first_item(tiling.shape);
     if (tiling.column_tiles > 1) return {first, rows, columns, tiling.shape.inner, columns};
     const int slab_items = rows * columns;
     if (tiling.slab_pitch != slab_items) return {first, slabs, slab_items, slab_items, tiling.slab_pitch};

@@ -3,7 +3,7 @@
 // A figure is a call's time with another value over its time with this one, on an H200, for 256 MB of floats.
 #pragma once
 
-#include <cub_ext/core/integers.cuh>
+#include <cub_ext/platform/platform.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -29,7 +29,7 @@ inline constexpr int axis_threads = 256;
 inline constexpr int axis_tile_bytes = 36 * 1024;
 
 /// Any other tile has a power of two of stretches of each line, and so from half of this up to this.
-/// With 24 KB a reduction takes 1.02 to 1.1, and with 78 KB a scan of one line takes 1.14.
+/// With 24 KB a reduction of aligned rows takes 1.02 to 1.14, and with 78 KB a scan of one line takes 1.14.
 inline constexpr int chained_tile_bytes = 48 * 1024;
 
 /// So many tiles fit on a Hopper multiprocessor. Wide partial results need more registers than that would leave.
@@ -72,6 +72,9 @@ inline constexpr int pack_columns = 4;
 inline constexpr int widest_packed_item = 2;
 
 // ---- Copies.
+
+/// Scans of rows of 100 and of 1,024 items take 1.04 with bulk stores.
+inline constexpr store_method axis_stores = store_method::plain;
 
 /// Up to so many strips are copied one by one, by the whole block. Of more, a thread takes the same item of several.
 inline constexpr int most_long_strips = 4;
