@@ -137,6 +137,7 @@ TEST_CASE("Offsets are clamped to the rows, and an empty segment's extrema are i
   require_only(out, std::vector(6, limits::lowest()));
 }
 
+// Such segments overlap, so they race for the slots of their partial results.
 TEST_CASE("Offsets that do not ascend lead to no write outside the output and the storage", "[segmented_rows]") {
   constexpr int rows = 9000;
   constexpr int width = 2;
