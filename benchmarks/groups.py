@@ -10,6 +10,7 @@ FAMILIES = {
     "Segmented reductions": r"segmented (sum|arg-max)/",
     "Scans and reductions along an axis": r"axis (scan|sum)/",
     "Reductions of segments of rows": r"row sum/",
+    "Scatters and exact sums": r"scatter/",
     "Merges": r"merge/",
     "Set operations": r"union|intersection|difference|symmetric",
     "Radix sorts": r"radix sort/",

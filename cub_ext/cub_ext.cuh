@@ -29,8 +29,10 @@
 #include <cub_ext/device/device_radix_sort.cuh>
 #include <cub_ext/device/device_rank.cuh>
 #include <cub_ext/device/device_reduce.cuh>
+#include <cub_ext/device/device_row_scatter.cuh>
 #include <cub_ext/device/device_run_length_encode.cuh>
 #include <cub_ext/device/device_scan.cuh>
+#include <cub_ext/device/device_scatter.cuh>
 #include <cub_ext/device/device_segmented_rank.cuh>
 #include <cub_ext/device/device_segmented_reduce.cuh>
 #include <cub_ext/device/device_segmented_row_reduce.cuh>
@@ -40,6 +42,7 @@
 #include <cub_ext/device/device_set_operations.cuh>
 #include <cub_ext/device/device_topk.cuh>
 #include <cub_ext/device/device_transform.cuh>
+#include <cub_ext/device/device_weighted_histogram.cuh>
 #include <cub_ext/device/one_call.cuh>
 #include <cub_ext/thread/thread_operators.cuh>
 #include <cub_ext/util_type.cuh>

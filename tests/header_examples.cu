@@ -199,6 +199,32 @@ TEST_CASE("The example of DeviceSegmentedReduce gives what it says", "[examples]
   REQUIRE(on_host(sums) == numbers{1, 9});
 }
 
+TEST_CASE("The example of DeviceRowScatter gives what it says", "[examples]") {
+  thrust::device_vector<int> indices{1, 0, 1}, rows{1, 2, 10, 20, 100, 200}, sums(4);  // Three rows of two.
+  const cudaError_t status = cub_ext::DeviceRowScatter::Sum(indices.begin(), rows.begin(), sums.begin(), 3, 2, 2);
+  // Now `sums` is 10 20 101 202.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(sums) == numbers{10, 20, 101, 202});
+}
+
+TEST_CASE("The example of DeviceScatter gives what it says", "[examples]") {
+  thrust::device_vector<int> indices{2, 0, 2, 2};
+  thrust::device_vector<float> values{1e30F, 5, 1, -1e30F}, sums(3);
+  const cudaError_t status = cub_ext::DeviceScatter::Sum(indices.begin(), values.begin(), sums.begin(), 4, 3);
+  // Now `sums` is 5 0 1.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(sums) == numbers{5, 0, 1});
+}
+
+TEST_CASE("The example of DeviceWeightedHistogram gives what it says", "[examples]") {
+  thrust::device_vector<float> samples{0.5F, 2.5F, 0.25F, 9}, weights{1, 2, 4, 8}, histogram(3);
+  const cudaError_t status = cub_ext::DeviceWeightedHistogram::HistogramEven(samples.begin(), weights.begin(),
+                                                                             histogram.begin(), 4, 0.0F, 3.0F, 4);
+  // Now `histogram` is 5 0 2.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(histogram) == numbers{5, 0, 2});
+}
+
 TEST_CASE("The example of DeviceSegmentedRowReduce gives what it says", "[examples]") {
   thrust::device_vector<int> in{1, 2, 10, 20, 100, 200}, offsets{0, 1, 3}, sums(4);  // Three rows of two.
   const cudaError_t status = cub_ext::DeviceSegmentedRowReduce::Sum(in.begin(), sums.begin(), 3, 2, 2, offsets.begin());

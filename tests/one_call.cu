@@ -41,6 +41,38 @@ TEST_CASE("One call scans by key and by segment, finds runs, and visits items", 
   require_only(count, {1});
 }
 
+TEST_CASE("One call scatters, weighs samples, and sums exactly", "[one call]") {
+  const ints indices(std::vector{1, 0, 1, 1});
+  const ints values(std::vector{5, 7, 2, 9});
+  const ints out(2);
+  const ints positions(2);
+  cub_ext::scatter_sum(indices, values, out, 2);
+  require_only(out, {7, 16});
+  cub_ext::scatter_count(indices, args::combine_into(out.data()), 2);
+  require_only(out, {8, 19});
+  cub_ext::scatter_min(indices, values, out, 2);
+  require_only(out, {7, 2});
+  cub_ext::scatter_max(indices, values, out, 2);
+  require_only(out, {7, 9});
+  cub_ext::scatter_arg_min(indices, values, out, positions, 2);
+  require_only(positions, {1, 2});
+  cub_ext::scatter_arg_max(indices, values, out, positions, 2);
+  require_only(positions, {1, 3});
+  cub_ext::scatter_reduce(indices, values, out, 2, 100);
+  require_only(out, {107, 116});
+  cub_ext::scatter_row_reduce(args::counted(indices.data() + 1, 2), values, out, 2, 1, 100);
+  require_only(out, {105, 107});
+  cub_ext::weighted_histogram_even(indices, values, out, 0, 4);
+  require_only(out, {23, 0});
+  cub_ext::weighted_histogram_range(indices, values, ints(std::vector{0, 1, 2}), out);
+  require_only(out, {7, 16});
+  REQUIRE_THROWS_AS(cub_ext::scatter_sum(indices, values, out, 3), std::length_error);
+
+  const device_buffer<float> total(1);
+  cub_ext::exact_sum(device_buffer<float>(std::vector{1e30F, 1.0F, -1e30F}), total);
+  require_only(total, {1});
+}
+
 TEST_CASE("One call scans and reduces along an axis, and reduces segments of rows", "[one call]") {
   const ints in(std::vector{1, 20, 3, 10, 2, 30});
   const cuda::std::mdspan<int, cuda::std::dextents<int, 2>> matrix(in.data(), 2, 3);

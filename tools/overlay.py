@@ -43,6 +43,7 @@ SHARED_CLASSES = {
 # Our calls in those classes that CUB does not have.
 EXTENSIONS = re.compile(
     r"Device(Batched)?TopK::Arg.*|DeviceRadixSort::(ArgSort|SortBy).*|DeviceScan::SizesToOffsets"
+    r"|DeviceReduce::ExactSum"
     r"|DeviceFind::(EqualRange.*|SortedKeysToOffsets)|DevicePartition::(?!(If|Flagged)$).*"
 )
 

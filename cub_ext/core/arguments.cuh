@@ -129,6 +129,21 @@ struct append {
   It count;
 };
 
+/// As the output of a scatter or an exact sum: each result starts from what the output holds, and does not replace it.
+template <class It>
+struct combine_into {
+  explicit combine_into(It where) : where(where) {}
+  It where;
+};
+
+/// As the indices of a scatter: also writes to `*count` how many of them name no group.
+template <class It, class CountIt>
+struct count_skipped {
+  count_skipped(It indices, CountIt count) : indices(indices), count(count) {}
+  It indices;
+  CountIt count;
+};
+
 /// As an output: nothing is written from position `capacity` on. The count still says how many items there were.
 template <class It>
 struct bounded {

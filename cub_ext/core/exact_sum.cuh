@@ -58,27 +58,44 @@ struct exact_term {
   CUB_EXT_HOST_DEVICE unsigned mark_bit() const { return 1U << (place - exact_limbs); }
 };
 
+/// The fields of a `T`.
 template <class T>
-CUB_EXT_HOST_DEVICE exact_term exact_term_of(const T& item) {
+struct float_fields {
   static_assert(has_exact_sum<T>, "an exact sum takes float, __half or __nv_bfloat16");
   using format = float_format<T>;
-  using widest = float_format<float>;
-  const unsigned bits = detail::from_bytes<typename format::bits>(&item);
-  const unsigned magnitude = bits & ~unsigned{format::sign};
-  const bool is_negative = bits != magnitude;
-  const bool is_finite_and_not_zero = magnitude - 1 < format::infinity - 1U;
-  if (!is_finite_and_not_zero) {
-    if (magnitude == 0) return exact_term::of(is_negative ? exact_mark::negative_zero : exact_mark::other_zero);
-    if (magnitude > format::infinity) return exact_term::of(exact_mark::nan);
-    return exact_term::of(is_negative ? exact_mark::negative_infinity : exact_mark::positive_infinity);
+  static constexpr unsigned leading_one = 1U << format::fraction_bits;
+
+  unsigned bits;
+
+  CUB_EXT_HOST_DEVICE explicit float_fields(const T& item) : bits(detail::from_bytes<typename format::bits>(&item)) {}
+  CUB_EXT_HOST_DEVICE bool is_negative() const { return (bits & format::sign) != 0; }
+  CUB_EXT_HOST_DEVICE unsigned exponent() const { return bits >> format::fraction_bits & format::top_exponent; }
+  CUB_EXT_HOST_DEVICE unsigned fraction() const { return bits % leading_one; }
+  CUB_EXT_HOST_DEVICE bool is_normal() const { return exponent() - 1 < format::top_exponent - 1U; }
+
+  /// The number's term, if it `is_normal`. This has no branch.
+  CUB_EXT_HOST_DEVICE exact_term normal_term() const { return term_with(leading_one | fraction(), exponent()); }
+
+  CUB_EXT_HOST_DEVICE exact_term term_with(unsigned significand, unsigned stored_exponent) const {
+    using widest = float_format<float>;
+    const auto widened = static_cast<int>(significand << (widest::fraction_bits - format::fraction_bits));
+    const unsigned power = stored_exponent + (widest::bias - format::bias);
+    const int factor = (is_negative() ? -1 : 1) * (1 << power % limb_spacing);
+    return {static_cast<int>(power / limb_spacing), std::int64_t{widened} * factor};
   }
-  // Subnormal numbers have the least exponent of normal ones, and no leading one.
-  const unsigned exponent = larger(magnitude >> format::fraction_bits, 1U);
-  const unsigned significand = magnitude - ((exponent - 1) << format::fraction_bits);
-  const auto widened = static_cast<int>(significand << (widest::fraction_bits - format::fraction_bits));
-  const unsigned power = exponent + (widest::bias - format::bias);
-  const int factor = 1 << power % limb_spacing;
-  return {static_cast<int>(power / limb_spacing), std::int64_t{is_negative ? -widened : widened} * factor};
+};
+
+template <class T>
+CUB_EXT_HOST_DEVICE exact_term exact_term_of(const T& item) {
+  const float_fields<T> fields(item);
+  if (fields.is_normal()) return fields.normal_term();
+  const bool is_tiny = fields.exponent() == 0;
+  if (fields.fraction() != 0) {
+    // A subnormal number has the least exponent of normal ones, and no leading one.
+    return is_tiny ? fields.term_with(fields.fraction(), 1) : exact_term::of(exact_mark::nan);
+  }
+  if (is_tiny) return exact_term::of(fields.is_negative() ? exact_mark::negative_zero : exact_mark::other_zero);
+  return exact_term::of(fields.is_negative() ? exact_mark::negative_infinity : exact_mark::positive_infinity);
 }
 
 /// What a limb holds after an addition, and what else the sum then needs.
@@ -207,6 +224,14 @@ struct exact_sum {
     integer[words - 1] = static_cast<std::uint32_t>(carry >> 32);
   }
 
+  static CUB_EXT_DEVICE int zeros_above(std::uint32_t word) {
+#ifdef __CUDA_ARCH__
+    return __clz(static_cast<int>(word));
+#else
+    return __builtin_clz(word);
+#endif
+  }
+
   static CUB_EXT_DEVICE leading_bits lead_of_magnitude(const std::uint32_t (&integer)[words], bool is_negative) {
     const std::uint32_t flip = is_negative ? ~0U : 0U;
     std::uint64_t carry = is_negative ? 1 : 0;
@@ -229,7 +254,7 @@ struct exact_sum {
       previous = current;
     }
     if (top_pair == 0) return {0, 0};
-    const int zeros = __clz(static_cast<int>(top_pair >> 32));
+    const int zeros = zeros_above(static_cast<std::uint32_t>(top_pair >> 32));
     const std::uint64_t aligned = top_pair << zeros;
     const bool has_more = (static_cast<std::uint32_t>(aligned) | under_top_pair) != 0;
     return {static_cast<std::uint32_t>(aligned >> 32) | (has_more ? 1U : 0U), 32 * top_word + 31 - zeros};

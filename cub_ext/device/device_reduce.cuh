@@ -2,6 +2,8 @@
 
 #include <cub_ext/device/call_forms.cuh>
 #include <cub_ext/device/needs/calls.cuh>
+#include <cub_ext/device/needs/scatter.cuh>
+#include <cub_ext/dispatch/group_totals.cuh>
 #include <cub_ext/dispatch/reduce.cuh>
 #include <cub_ext/dispatch/runs.cuh>
 
@@ -503,6 +505,31 @@ struct DeviceReduce {
       const detail::traced_call trace(call.runs(), "DeviceReduce::ReduceByKey", num_items);
       return detail::reduce_by_key(call, d_keys_in, d_unique_out, d_values_in, d_aggregates_out, d_num_runs_out,
                                    reduction_op, num_items, equality_op);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the exact sum of the items, rounded once to the nearest value of the output's type. So the result does not
+  /// depend on their order. An empty input gives +0.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on `stream`, and returns
+  /// without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_in The items: `float`, `__half` or `__nv_bfloat16`.
+  /// @param d_out Gets the sum, as one of those types. With `args::combine_into(d_out)`, what it holds is one more
+  ///   item.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @note `d_out` may be any item of the input.
+  /// @return `cudaErrorInvalidValue` if `num_items` is negative or over 2^40. Otherwise the status of the launches.
+  template <class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ExactSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                              OutputIt d_out, Size num_items, cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::exact_sum_into<InputIt, OutputIt>>;
+    if constexpr (needs::value) {
+      const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ExactSum", num_items);
+      return detail::reduce_exactly(call, d_in, d_out, num_items);
     } else {
       return detail::refuse<needs>();
     }

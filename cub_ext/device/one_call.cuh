@@ -12,6 +12,7 @@
 #include <cub_ext/device/one_call/merge.cuh>
 #include <cub_ext/device/one_call/reduce.cuh>
 #include <cub_ext/device/one_call/scan.cuh>
+#include <cub_ext/device/one_call/scatter.cuh>
 #include <cub_ext/device/one_call/search.cuh>
 #include <cub_ext/device/one_call/segments.cuh>
 #include <cub_ext/device/one_call/select.cuh>

@@ -2,6 +2,7 @@
 // the device. Lower ones give a small input the plan of a huge one, with the same result.
 #pragma once
 
+#include <cub_ext/agent/scatter/tuning.cuh>
 #include <cub_ext/agent/sort/tuning.cuh>
 #include <cub_ext/agent/sort/work.cuh>
 #include <cub_ext/agent/top_k/tuning.cuh>
@@ -14,6 +15,9 @@ struct plan_thresholds {
   int most_scatter_rows = INT_MAX;
   int chain_tiles = most_chain_tiles;
   std::int64_t guest_items = most_guest_items;
+
+  std::int64_t cached_limb_bytes = most_cached_limb_bytes;
+  int lone_range_items = most_lone_range_items;
 
   int most_finish_threads = 1024;
   int levels = most_levels;

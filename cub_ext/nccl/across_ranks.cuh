@@ -101,6 +101,37 @@ struct write_seed {
   CUB_EXT_DEVICE void operator()(int /*index*/) { *out = seed.template get<T>().get(); }
 };
 
+/// Merges the exact sums of all ranks, which lie one after another.
+template <class Results>
+struct merging_exact_sums {
+  exact_sums::word* words;
+  int ranks;
+  Results results;
+
+  CUB_EXT_DEVICE void visit(std::int64_t /*index*/) {
+    exact_sum total{};
+    for (int rank = 0; rank < ranks; ++rank) total.merge(exact_sums{words + rank * exact_sums::words_each, 1}.get(0));
+    results.put(0, total);
+  }
+};
+
+template <class In, class Out, class Size>
+rank_status sum_exactly_across(call_context call, In in, Out out, Size num_items, ncclComm_t communicator) {
+  rank_group group{communicator, call.stream};
+  CUB_EXT_TRY_RANK(group.locate());
+  const auto items = detail::one_group_of(num_items);
+  storage_layout space(call);
+  space.require(items.are_valid() && items.size.capacity <= most_exact_items);
+  auto* const state = space.take<scatter_state>(1);
+  auto* const words = space.take<exact_sums::word>(group.ranks * exact_sums::words_each);
+  if (!space.ready()) return {space.status()};
+  const exact_totals own{{words + group.rank * exact_sums::words_each, 1}};
+  CUB_EXT_TRY_RANK(detail::add_up_exactly(call.stream, items, in, own, state));
+  CUB_EXT_TRY_RANK(group.gather(words, exact_sums::words_each));
+  auto results = detail::rounded_results_for<In>(out);
+  return {detail::for_each(merging_exact_sums<decltype(results)>{words, group.ranks, results}, 1, call.stream)};
+}
+
 /// An output that takes a selection's count as this rank's total.
 struct as_rank_total {
   maybe<std::int64_t>* total;
@@ -169,6 +200,21 @@ struct AcrossRanks {
     };
     return detail::with_shard_totals<total>(d_temp_storage, temp_storage_bytes, d_in, reduction_op, num_items,
                                             communicator, stream, write);
+  }
+
+  /// `DeviceReduce::ExactSum` of the whole input, of up to 2^40 items. Every rank gets the result, whose bits do not
+  /// depend on how the items are sharded.
+  template <class InputIt, class OutputIt, class Size>
+  CUB_EXT_ABI_TAG static rank_status ExactSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                              OutputIt d_out, Size num_items, ncclComm_t communicator,
+                                              cudaStream_t stream = nullptr) {
+    using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::exact_sum_into<InputIt, OutputIt>>;
+    if constexpr (needs::value) {
+      return detail::sum_exactly_across({d_temp_storage, temp_storage_bytes, stream}, d_in, d_out, num_items,
+                                        communicator);
+    } else {
+      return {detail::refuse<needs>()};
+    }
   }
 
   /// `DeviceSelect::If` of this rank's shard into its own `d_out`. Also writes how many items the earlier ranks kept,

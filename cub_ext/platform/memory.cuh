@@ -26,6 +26,13 @@ CUB_EXT_DEVICE unsigned shared_address(const void* pointer) {
 
 CUB_EXT_DEVICE void* at_shared_address(unsigned address) { return __cvta_shared_to_generic(address); }
 
+/// Reads a word of shared memory that other threads may be changing with atomics.
+CUB_EXT_DEVICE unsigned peek_shared(const unsigned* word) {
+  unsigned found = 0;
+  asm volatile("ld.relaxed.cta.shared.u32 %0, [%1];" : "=r"(found) : "r"(shared_address(word)));
+  return found;
+}
+
 // ---- Polling.
 
 CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {

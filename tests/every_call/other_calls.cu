@@ -53,6 +53,18 @@ void test::list_other_calls(std::vector<listed_call>& calls) {
             on.first, 257, 0, 256, size);
   LIST_CALL(none, driver_default, DeviceHistogram::HistogramRange, on.items, on.first, 4, on.offsets, size);
 
+  LIST_CALL(more, largest, DeviceScatter::Sum, on.sorted, reinterpret_cast<const float*>(on.items),
+            reinterpret_cast<float*>(on.first), size, 1000);
+  LIST_CALL(more, largest, DeviceScatter::Count, on.sorted, on.first, size, 1000);
+  LIST_CALL(more, largest, DeviceScatter::ArgMax, on.small, on.items, on.first,
+            reinterpret_cast<std::int64_t*>(on.second), size, 4);
+  LIST_CALL(more, largest, DeviceScatter::Reduce, on.small, on.items, on.first, size, 4, either_bit{}, 0U);
+  LIST_CALL(more, largest, DeviceRowScatter::Sum, on.small, on.items, on.first, rows_in(size), row_items, 4);
+  LIST_CALL(more, largest, DeviceWeightedHistogram::HistogramEven, on.items, on.small, on.first, 257, 0U, 1U << 31,
+            size);
+  LIST_CALL(small, largest, DeviceReduce::ExactSum, reinterpret_cast<const float*>(on.small),
+            reinterpret_cast<float*>(on.first), size);
+
   LIST_CALL(small, largest, DeviceColumns::Filter, one_column(on).span(), on.small, on.counts, size);
   LIST_CALL(more, largest, DeviceColumns::Gather, one_column(on).span(), on.small, size, size);
 }

@@ -13,6 +13,7 @@
 
 #include <cub_ext/nccl/across_ranks.cuh>
 
+#include "support/big_sum.cuh"
 #include "support/draws.cuh"
 
 using namespace test;
@@ -86,6 +87,21 @@ struct shards {
     return {whole.begin() + starts[rank], whole.begin() + starts[rank + 1]};
   }
 };
+
+void sum_exactly(draw& random, int rank, int ranks, ncclComm_t communicator) {
+  const shards layout(random, ranks);
+  auto whole = random.fractions<float>(layout.total());
+  if (whole.size() > 1) {  // The first and the last shard that have items cancel.
+    whole.front() = 1e30F;
+    whole.back() = -1e30F;
+  }
+  big_sum expected;
+  for (const float item : whole) expected.add(item);
+  const device_buffer<float> in(layout.of(rank, whole));
+  const device_buffer<float> total(1);
+  RUN_ACROSS(ExactSum, in.data(), total.data(), in.size());
+  REQUIRE(telling_bits(total.front()) == telling_bits(expected.rounded(binary32)));
+}
 
 /// Where this rank's `count` items start in a result that must have `total`.
 std::int64_t start_in_result(std::int64_t count, std::int64_t total, int rank, int ranks, ncclComm_t communicator) {
@@ -191,6 +207,7 @@ TEST_CASE("One rank's part", "[.rank]") {
     draw random(seed * 8 + ranks);
     sort_keys(random, rank, ranks, communicator);
     sort_pairs(random, rank, ranks, communicator);
+    sum_exactly(random, rank, ranks, communicator);
   }
   REQUIRE(ncclCommDestroy(communicator) == ncclSuccess);
 }

@@ -132,8 +132,7 @@ struct row_fold_node {
   /// A root goes to the output, and any other node to its slot.
   CUB_EXT_DEVICE void put(const row_segment& segment, const row_fold_level<accumulator>& level, std::int64_t node) {
     if (level.nodes_in(segment.rows) <= 1) {
-      detail::write_columns<Columns>(fold.out, segment.number * width + first_column,
-                                     [&](int column) -> accumulator { return fold.result_for(totals[column]).get(); });
+      put_root(segment.number * width + first_column);
     } else {
       detail::write_columns<Columns>(reinterpret_cast<uninitialized<accumulator>*>(level.partial_results),
                                      level.slot_of(segment, node) * width + first_column,
@@ -142,6 +141,17 @@ struct row_fold_node {
   }
 
  private:
+  CUB_EXT_DEVICE void put_root(std::int64_t first) {
+    if constexpr (is_combining_fold<Fold>) {
+      if (!totals[0].present) return;
+      detail::write_columns<Columns>(fold.out, first,
+                                     [&](int column) { return fold.after_held(first + column, totals[column].get()); });
+    } else {
+      detail::write_columns<Columns>(fold.out, first,
+                                     [&](int column) -> accumulator { return fold.result_for(totals[column]).get(); });
+    }
+  }
+
   template <int Rows, class In, class RowOf>
   CUB_EXT_DEVICE void fold_batch(In& in, int first, RowOf& row_of) {
     item_vector<uninitialized<value_of<In>>, Columns> rows[Rows];

@@ -1353,6 +1353,77 @@
     return phases.status();
   }
 
+  /// Writes the exact sum of the items, rounded once to the nearest value of the output's type. So the result does not
+  /// depend on their order. An empty input gives +0.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_in The items: `float`, `__half` or `__nv_bfloat16`.
+  /// @param d_out Gets the sum, as one of those types. With `args::combine_into(d_out)`, what it holds is one more
+  ///   item.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @note `d_out` may be any item of the input.
+  /// @return `cudaErrorInvalidValue` if `num_items` is negative or over 2^40. Otherwise the status of the launches.
+  template <class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0, class Env = cudaStream_t,
+            detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ExactSum(void* d_temp_storage, std::size_t& temp_storage_bytes, InputIt d_in,
+                                              OutputIt d_out, Size num_items, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::size<Size>, detail::needs::exact_sum_into<InputIt, OutputIt>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceReduce::ExactSum", num_items);
+      return detail::reduce_exactly(call, d_in, d_out, num_items);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the exact sum of the items, rounded once to the nearest value of the output's type. So the result does not
+  /// depend on their order. An empty input gives +0.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_in The items: `float`, `__half` or `__nv_bfloat16`.
+  /// @param d_out Gets the sum, as one of those types. With `args::combine_into(d_out)`, what it holds is one more
+  ///   item.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @note `d_out` may be any item of the input.
+  /// @return `cudaErrorInvalidValue` if `num_items` is negative or over 2^40. Otherwise the status of the launches.
+  template <int&..., class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ExactSum(InputIt d_in, OutputIt d_out, Size num_items,
+                                              const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ExactSum(phases.storage(), phases.bytes(), d_in, d_out, num_items, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the exact sum of the items, rounded once to the nearest value of the output's type. So the result does not
+  /// depend on their order. An empty input gives +0.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_in The items: `float`, `__half` or `__nv_bfloat16`.
+  /// @param d_out Gets the sum, as one of those types. With `args::combine_into(d_out)`, what it holds is one more
+  ///   item.
+  /// @param num_items How many items there are: an integer, or `args::deferred` with bounds.
+  /// @note `d_out` may be any item of the input.
+  /// @return `cudaErrorInvalidValue` if `num_items` is negative or over 2^40. Otherwise the status of the launches.
+  template <class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0, class Env = void*,
+            detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ExactSum(InputIt d_in, OutputIt d_out, Size num_items, Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ExactSum(phases.storage(), phases.bytes(), d_in, d_out, num_items, env));
+    }
+    return phases.status();
+  }
+
  private:
   /// Overload resolution picks the needs of a call. Arguments that fit no overload meet none.
   struct needs_of {
@@ -1426,6 +1497,9 @@
         detail::needs::function_of<Equal, KeyIt, KeyIt>>
     ReduceByKey(KeyIt d_keys_in, KeyOutputIt d_unique_out, ValueIt d_values_in, ValueOutputIt d_aggregates_out,
                 CountIt d_num_runs_out, Operator reduction_op, Size num_items, Equal equality_op);
+    template <class InputIt, class OutputIt, class Size, detail::if_size<Size, OutputIt> = 0>
+    static detail::needs::all_of<detail::needs::size<Size>, detail::needs::exact_sum_into<InputIt, OutputIt>> ExactSum(
+        InputIt d_in, OutputIt d_out, Size num_items);
     static std::false_type Reduce(...);
     static std::false_type TransformReduce(...);
     static std::false_type Sum(...);
@@ -1436,6 +1510,7 @@
     static std::false_type ArgMinMax(...);
     static std::false_type ArgMinLastMax(...);
     static std::false_type ReduceByKey(...);
+    static std::false_type ExactSum(...);
   };
 
  public:
@@ -1481,4 +1556,8 @@
     /// Whether `ReduceByKey` serves arguments of these types, given without the storage and the stream.
     template <class... Arguments>
     static constexpr bool ReduceByKey = decltype(needs_of::ReduceByKey(std::declval<Arguments&>()...))::value;
+
+    /// Whether `ExactSum` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool ExactSum = decltype(needs_of::ExactSum(std::declval<Arguments&>()...))::value;
   };

@@ -7,6 +7,7 @@
 #include <cub_ext/agent/segments/tuning.cuh>
 #include <cub_ext/core/arguments.cuh>
 #include <cub_ext/core/contract.cuh>
+#include <cub_ext/core/initial_values.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -60,6 +61,24 @@ struct segment_fold {
     out[segment] = result.get();
   }
 };
+
+/// A `segment_fold` whose results start from what the output holds. It does not write that of an empty segment.
+template <class Accumulator, class Out, class Operator>
+struct combining_fold : segment_fold<Accumulator, Out, Operator, no_initial, no_initial> {
+  CUB_EXT_DEVICE Accumulator after_held(std::int64_t place, const Accumulator& total) {
+    const value_of<Out> held = this->out[place];
+    return static_cast<Accumulator>(this->op(static_cast<Accumulator>(held), total));
+  }
+
+  CUB_EXT_DEVICE void put(std::int64_t segment, const maybe<Accumulator>& total) {
+    if (total.present) this->out[segment] = after_held(segment, total.get());
+  }
+};
+
+template <class Fold>
+inline constexpr bool is_combining_fold = false;
+template <class Accumulator, class Out, class Operator>
+inline constexpr bool is_combining_fold<combining_fold<Accumulator, Out, Operator>> = true;
 
 /// Finds the first least or greatest item as a `Pair` of rank and value. An empty segment has `limit` at rank 1.
 template <bool IsLeast, class Rank, class Value, class Pair, class Out>
