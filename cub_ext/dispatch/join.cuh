@@ -40,10 +40,9 @@ cudaError_t join_pairs(call_context call, Left left, LeftSize left_size, Right r
       [&] { return list(call.stream); });
 }
 
-template <bool KeepsMatched, class Left, class LeftSize, class Right, class RightSize, class Out, class Count,
-          class Less>
-cudaError_t join_rows(call_context call, Left left, LeftSize left_size, Right right, RightSize right_size, Out out,
-                      Count count, Less less) {
+/// Runs `search(call, is_matched)`, which flags the left rows, and lists those with a match or those without.
+template <bool KeepsMatched, class LeftSize, class Out, class Count, class Search>
+cudaError_t select_by_search(call_context call, LeftSize left_size, Out out, Count count, Search search) {
   using keeps = std::conditional_t<KeepsMatched, to_bool, cuda::std::logical_not<>>;
   const auto rows = detail::as_size(left_size);
   storage_layout space(call);
@@ -53,12 +52,17 @@ cudaError_t join_rows(call_context call, Left left, LeftSize left_size, Right ri
                                              detail::make_transfer<selected_only>(indices<row_index_of<Out>>{}, out));
   const lookback_launch<decltype(problem)> list(space, rows.capacity);
   return detail::run_join(
-      space,
-      [&](call_context part) {
-        return detail::find_sorted_bounds(part, right, right_size, left, left_size,
-                                          detail::make_one_result<sought::presence>(is_matched), less);
-      },
-      [&] { return list(problem, call.stream); });
+      space, [&](call_context part) { return search(part, is_matched); }, [&] { return list(problem, call.stream); });
+}
+
+template <bool KeepsMatched, class Left, class LeftSize, class Right, class RightSize, class Out, class Count,
+          class Less>
+cudaError_t join_rows(call_context call, Left left, LeftSize left_size, Right right, RightSize right_size, Out out,
+                      Count count, Less less) {
+  return detail::select_by_search<KeepsMatched>(call, left_size, out, count, [&](call_context part, bool* is_matched) {
+    return detail::find_sorted_bounds(part, right, right_size, left, left_size,
+                                      detail::make_one_result<sought::presence>(is_matched), less);
+  });
 }
 
 CUB_EXT_DETAIL_END

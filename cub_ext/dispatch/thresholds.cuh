@@ -2,6 +2,7 @@
 // the device. Lower ones give a small input the plan of a huge one, with the same result.
 #pragma once
 
+#include <cub_ext/agent/keys/tuning.cuh>
 #include <cub_ext/agent/scatter/tuning.cuh>
 #include <cub_ext/agent/sort/tuning.cuh>
 #include <cub_ext/agent/sort/work.cuh>
@@ -18,6 +19,10 @@ struct plan_thresholds {
 
   std::int64_t cached_limb_bytes = most_cached_limb_bytes;
   int lone_range_items = most_lone_range_items;
+
+  std::int64_t tabled_rows = least_tabled_rows;
+  int table_probes = most_table_probes;
+  int table_shared_bytes = INT_MAX;
 
   int most_finish_threads = 1024;
   int levels = most_levels;

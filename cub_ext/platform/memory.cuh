@@ -33,6 +33,12 @@ CUB_EXT_DEVICE unsigned peek_shared(const unsigned* word) {
   return found;
 }
 
+CUB_EXT_DEVICE std::uint64_t peek_shared(const std::uint64_t* word) {
+  std::uint64_t found = 0;
+  asm volatile("ld.relaxed.cta.shared.u64 %0, [%1];" : "=l"(found) : "r"(shared_address(word)));
+  return found;
+}
+
 // ---- Polling.
 
 CUB_EXT_DEVICE word_pair load_relaxed(const word_pair* from) {

@@ -23,6 +23,8 @@ inline void* at_shared_address(unsigned address) { return dynamic_shared() + add
 
 inline unsigned peek_shared(const unsigned* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
 
+inline std::uint64_t peek_shared(const std::uint64_t* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+
 inline void add_in_place_if(bool wanted, unsigned& sum, unsigned amount) { sum += wanted ? amount : 0; }
 
 inline unsigned thread_index_afresh() { return threadIdx.x; }

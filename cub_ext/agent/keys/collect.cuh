@@ -1,0 +1,317 @@
+// Collects the distinct keys in a table, with an integer sum for each, or finds that the rows had better be sorted.
+#pragma once
+
+#include <cub_ext/agent/keys/rows.cuh>
+#include <cub_ext/agent/keys/table.cuh>
+#include <cub_ext/core/hash.cuh>
+#include <cub_ext/core/no_values.cuh>
+#include <cub_ext/tile/exact_sums.cuh>
+#include <cub_ext/warp/word_steps.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// Both routes of a grouping are launched. These are the sizes of their kernels, and those of one route are zero.
+struct group_control {
+  std::int64_t rows;  ///< A copy of the call's size, which its count may overwrite.
+  std::int64_t sorted_rows;
+  std::int64_t sorted_groups;
+  std::int64_t tabled_rows;
+  std::int64_t tabled_groups;
+  std::uint32_t gives_up_table;
+  bool blocks_have_tables;
+  bool lanes_have_copies;
+};
+
+template <class Word>
+using grid_table = key_table<Word, word_pair>;
+
+template <class Word>
+using block_table = key_table<Word, std::uint64_t>;
+
+/// `Values` and `Sum` are both `no_values` if only keys are wanted.
+template <class Codes, class Word, class Values, class Sum>
+struct collect_problem {
+  using word = Word;
+  using sum = Sum;
+  static constexpr bool has_sums = are_given<Sum>;
+  static constexpr int sum_bytes = has_sums ? bytes_of<Sum> : 0;
+  static constexpr int threads = smaller(table_threads, most_block_threads<true>);
+
+  Codes codes;
+  Values values;
+  scrambler<Word> scramble;
+  grid_table<Word> table;
+  Sum* sums;  ///< For each slot.
+  group_control* control;
+
+  CUB_EXT_DEVICE Word hash_at(std::int64_t row) { return scramble(static_cast<Word>(codes[row])); }
+
+  /// Returns whether the table had room.
+  CUB_EXT_DEVICE bool add_to_table(Word hash, [[maybe_unused]] Sum amount) const {
+    const int slot = table.find_or_insert(hash, table.home_of(hash));
+    if constexpr (has_sums) {
+      if (slot != no_slot) atomicAdd(sums + slot, amount);
+    }
+    return slot != no_slot;
+  }
+
+  /// Invariant: the flag only saves work in this kernel. The next one reads it when all blocks have ended.
+  CUB_EXT_DEVICE void give_up() const { detail::store_relaxed(&control->gives_up_table, 1U); }
+  CUB_EXT_DEVICE bool is_given_up() const { return detail::load_relaxed(&control->gives_up_table) != 0; }
+};
+
+// ---- The sample.
+
+inline constexpr int sample_homes = most_sampled_keys * 7 / 8;
+inline constexpr int sample_shared_bytes = (sample_homes + table_margin) * bytes_of<std::uint64_t>;
+
+/// One block draws `draws` rows, and returns how many have the key of an earlier one.
+template <class Problem>
+CUB_EXT_DEVICE int count_repeats(Problem& problem, std::int64_t rows, int draws) {
+  constexpr int batch = 8;
+  const block_table<std::uint32_t> seen{reinterpret_cast<std::uint64_t*>(dynamic_shared()), sample_homes,
+                                        most_table_probes};
+  for (unsigned bucket = threadIdx.x; bucket < seen.bucket_count(); bucket += blockDim.x) seen.clear(bucket);
+  auto& distinct = static_shared<int, Problem>();
+  if (thread_rank() == 0) distinct = 0;
+  __syncthreads();
+
+  for (int first = thread_rank(); first < draws; first += batch * block_threads()) {
+    std::uint32_t hashes[batch];
+#pragma unroll
+    for (int index = 0; index < batch; ++index) {
+      const auto draw = static_cast<std::uint64_t>(smaller(first + index * block_threads(), draws - 1));
+      const auto row = static_cast<std::int64_t>((detail::noise_of(draw + 1) >> 16) % static_cast<std::uint64_t>(rows));
+      hashes[index] = static_cast<std::uint32_t>(problem.hash_at(row) >> (8 * sizeof(typename Problem::word) - 32));
+    }
+#pragma unroll
+    for (const std::uint32_t hash : hashes) seen.find_or_insert(hash, seen.home_of(hash));
+  }
+  __syncthreads();
+
+  int own = 0;
+  for (unsigned bucket = threadIdx.x; bucket < seen.bucket_count(); bucket += blockDim.x)
+    seen.for_each_in(bucket, [&](int /*slot*/, std::uint32_t /*hash*/) { ++own; });
+  own = detail::warp_sum(own);
+  if (lane_rank() == 0) atomicAdd(&distinct, own);
+  __syncthreads();
+  return draws - distinct;
+}
+
+/// The first block decides from a sample whether to try the table, while the others clear that.
+///
+/// Among s draws from k even keys, about s^2 / 2k repeat. Uneven keys repeat more, so a sample can only show that there
+/// are too many. Otherwise the table itself finds out.
+template <class Problem, class Size>
+__global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem problem, Size size) {
+  wait_for_previous_grid();
+  if (blockIdx.x > 0) {
+    const unsigned first = (blockIdx.x - 1) * blockDim.x + threadIdx.x;
+    const unsigned stride = (gridDim.x - 1) * blockDim.x;
+    for (unsigned bucket = first; bucket < problem.table.bucket_count(); bucket += stride) problem.table.clear(bucket);
+    if constexpr (Problem::has_sums) {
+      const auto slots = static_cast<unsigned>(problem.table.slot_count());
+      for (unsigned slot = first; slot < slots; slot += stride) problem.sums[slot] = 0;
+    }
+    return;
+  }
+  const std::int64_t rows = size.get();
+  const int slots = problem.table.slot_count();
+  const int draws = rows == 0 ? 0 : smaller(most_sampled_keys, slots / 2);
+  const int repeats = detail::count_repeats(problem, rows, draws);
+  if (thread_rank() != 0) return;
+  group_control control{};
+  control.rows = rows;
+  control.gives_up_table = repeats < draws * draws / (2 * slots) ? 1 : 0;
+  control.blocks_have_tables = repeats >= draws / sampled_keys_per_useful_repeat;
+  control.lanes_have_copies = Problem::has_sums && draws - repeats <= most_copied_keys;
+  *problem.control = control;
+}
+
+/// In its place, where the host knows that there is no table.
+template <class Size>
+__global__ void start_without_table_kernel(group_control* control, Size size) {
+  wait_for_previous_grid();
+  group_control sizes{};
+  sizes.rows = size.get();
+  sizes.sorted_rows = sizes.rows;
+  *control = sizes;
+}
+
+// ---- The pass.
+
+/// A block's own table and sums, in front of those in global memory. The first keys to arrive keep its slots.
+template <class Problem>
+class block_groups {
+  using word = typename Problem::word;
+  using sum = typename Problem::sum;
+  static constexpr int width = block_table<word>::width;
+  static constexpr int halves = Problem::sum_bytes / 4;
+
+ public:
+  static constexpr int bucket_bytes = width * (bytes_of<word> + Problem::sum_bytes);
+
+  CUB_EXT_DEVICE block_groups(unsigned homes, bool lanes_have_copies)
+      : table_{reinterpret_cast<std::uint64_t*>(dynamic_shared()), homes, most_block_table_slots / width},
+        sums_(reinterpret_cast<unsigned*>(table_.buckets + table_.bucket_count())),
+        shift_(lanes_have_copies ? lane_rank() : 0) {}
+
+  CUB_EXT_DEVICE void clear() const {
+    for (unsigned bucket = threadIdx.x; bucket < table_.bucket_count(); bucket += blockDim.x) table_.clear(bucket);
+    for (int half = thread_rank(); half < halves * table_.slot_count(); half += block_threads()) sums_[half] = 0;
+  }
+
+  /// The common case. Returns whether the key was in its home bucket.
+  CUB_EXT_DEVICE bool add_at_home(word hash, sum amount) const {
+    const unsigned home = home_of(hash);
+    const int place = table_.place_in(table_.peek(home), hash);
+    if (place != no_slot) add(static_cast<int>(home * width) + place, amount);
+    return place != no_slot;
+  }
+
+  /// Returns whether the key had a slot or got one.
+  CUB_EXT_DEVICE bool add_anywhere(word hash, sum amount) const {
+    const int slot = table_.find_or_insert(hash, home_of(hash));
+    if (slot != no_slot) add(slot, amount);
+    return slot != no_slot;
+  }
+
+  /// The block adds all that it has to the table in global memory. Returns whether that had room for the thread's part.
+  CUB_EXT_DEVICE bool hand_over(const Problem& problem) const {
+    bool had_room = true;
+    for (unsigned bucket = threadIdx.x; had_room && bucket < table_.bucket_count(); bucket += blockDim.x)
+      table_.for_each_in(bucket, [&](int slot, word hash) { had_room &= problem.add_to_table(hash, sum_at(slot)); });
+    return had_room;
+  }
+
+ private:
+  CUB_EXT_DEVICE unsigned home_of(word hash) const { return table_.home_of(hash) + (Problem::has_sums ? shift_ : 0); }
+
+  CUB_EXT_DEVICE void add([[maybe_unused]] int slot, [[maybe_unused]] sum amount) const {
+    if constexpr (halves == 1) atomicAdd(sums_ + slot, amount);
+    if constexpr (halves == 2) detail::add_to_halves(sums_ + slot, sums_ + table_.slot_count() + slot, amount);
+  }
+
+  CUB_EXT_DEVICE sum sum_at([[maybe_unused]] int slot) const {
+    sum found{};
+    if constexpr (halves >= 1) found = sums_[slot];
+    if constexpr (halves == 2) found |= sum{sums_[table_.slot_count() + slot]} << 32;
+    return found;
+  }
+
+  block_table<word> table_;
+  unsigned* sums_;
+  unsigned shift_;
+};
+
+/// Whether `least_crowd` lanes have the same hash, among those for which it `counts`. The whole warp calls this.
+template <class Word>
+CUB_EXT_DEVICE bool is_crowded(Word hash, bool counts) {
+  const unsigned counting = __ballot_sync(all_lanes, counts);
+  if (__popc(counting) < least_crowd) return false;
+  const unsigned alike = __match_any_sync(all_lanes, hash) & counting;
+  return __ballot_sync(all_lanes, __popc(alike) >= least_crowd) != 0;
+}
+
+/// Adds every row to its block's table, or where that has no room to the table in global memory.
+///
+/// It gives up if that has no room either. It also does if a frequent key came too late for a slot in its block, since
+/// its atomics would then queue for far longer than a sort takes.
+template <class Problem>
+__global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem problem, unsigned block_homes) {
+  using word = typename Problem::word;
+  using sum = typename Problem::sum;
+  constexpr int rows = rows_per_lane(bytes_of<word> + Problem::sum_bytes);
+  wait_for_previous_grid();
+  if (__syncthreads_count(thread_rank() == 0 && problem.is_given_up()) != 0) return;
+  const bool has_own = problem.control->blocks_have_tables;
+  const block_groups<Problem> own(block_homes, problem.control->lanes_have_copies);
+  if (has_own) own.clear();
+  __syncthreads();
+
+  int crowds = 0;
+  detail::for_each_batch<rows>(problem.control->rows, [&](const lane_batch<rows>& batch) {
+    word hashes[rows] = {};
+    sum amounts[rows] = {};
+    batch.for_each([&](int index, std::int64_t row) {
+      hashes[index] = problem.hash_at(row);
+      if constexpr (Problem::has_sums) amounts[index] = static_cast<sum>(problem.values[row]);
+    });
+    unsigned waiting = batch.mask();
+    if (has_own) {
+      batch.for_each([&](int index, std::int64_t /*row*/) {
+        if (own.add_at_home(hashes[index], amounts[index])) waiting -= 1U << index;
+      });
+    }
+    if (__ballot_sync(all_lanes, waiting != 0) == 0) return true;
+
+    bool has_failed = false;
+    bool went_on = false;  // To global memory.
+    word last_sent = 0;
+    for (; waiting != 0 && !has_failed; waiting &= waiting - 1) {
+      const int index = __ffs(static_cast<int>(waiting)) - 1;
+      const word hash = detail::pick(hashes, index);
+      const sum amount = detail::pick(amounts, index);
+      if (has_own && own.add_anywhere(hash, amount)) continue;
+      went_on = true;
+      last_sent = hash;
+      has_failed = !problem.add_to_table(hash, amount);
+    }
+    if (Problem::has_sums && detail::is_crowded(last_sent, went_on)) ++crowds;
+    has_failed |= crowds >= most_crowds;
+    if (has_failed) problem.give_up();
+    return __ballot_sync(all_lanes, has_failed || (went_on && problem.is_given_up())) == 0;
+  });
+
+  if (__syncthreads_count(thread_rank() == 0 && problem.is_given_up()) != 0 || !has_own) return;
+  if (!own.hand_over(problem)) problem.give_up();
+}
+
+// ---- After the pass.
+
+/// Gives the rows to one route. If that is the table's, it lists the table's codes, in no order.
+template <class Code, class Word>
+__global__ void __launch_bounds__(smaller(step_threads, most_block_threads<false>))
+    list_table_kernel(grid_table<Word> table, scrambler<Word> scramble, Code* codes, group_control* control) {
+  constexpr int buckets_per_lane = 4;
+  wait_for_previous_grid();
+  const bool is_given_up = control->gives_up_table != 0;
+  if (blockIdx.x == 0 && thread_rank() == 0) {
+    control->sorted_rows = is_given_up ? control->rows : 0;
+    control->tabled_rows = is_given_up ? 0 : control->rows;
+  }
+  if (is_given_up) return;
+
+  detail::for_each_batch<buckets_per_lane>(table.bucket_count(), [&](const lane_batch<buckets_per_lane>& batch) {
+    const auto for_each_hash = [&](auto visit) {
+      batch.for_each([&](int /*index*/, std::int64_t bucket) {
+        table.for_each_in(static_cast<unsigned>(bucket), [&](int /*slot*/, Word hash) { visit(hash); });
+      });
+    };
+    unsigned count = 0;
+    for_each_hash([&](Word /*hash*/) { ++count; });
+    const unsigned through = detail::warp_inclusive_scan(count, cuda::std::plus<>{}, lane_rank());
+    unsigned long long position = 0;
+    if (lane_rank() == warp_threads - 1 && through > 0)
+      position = atomicAdd(reinterpret_cast<unsigned long long*>(&control->tabled_groups), 0ULL + through);
+    position = __shfl_sync(all_lanes, position, warp_threads - 1) + through - count;
+    if (count > 0) for_each_hash([&](Word hash) { codes[position++] = static_cast<Code>(scramble.undo(hash)); });
+    return true;
+  });
+}
+
+/// The sum that the table has for each of its sorted codes.
+template <class Code, class Word, class Sum, class Result>
+struct tabled_sum_at {
+  const Code* codes;
+  scrambler<Word> scramble;
+  grid_table<Word> table;
+  const Sum* sums;
+
+  CUB_EXT_DEVICE Result operator()(std::int64_t group) const {
+    const Word hash = scramble(static_cast<Word>(codes[group]));
+    return static_cast<Result>(sums[table.find_or_insert(hash, table.home_of(hash))]);
+  }
+};
+
+CUB_EXT_DETAIL_END

@@ -1,0 +1,80 @@
+// The numbers of grouping and of joins by a table. See docs/design-keys.md.
+#pragma once
+
+#include <cub_ext/platform/platform.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// A block that keeps a table has its multiprocessor's shared memory to itself.
+inline constexpr int table_threads = 1024;
+
+/// The threads of a block in the short kernels before and after such a block's pass.
+inline constexpr int step_threads = 512;
+
+/// How many blocks of such a kernel a multiprocessor gets.
+inline constexpr int step_blocks_each = 4;
+
+/// How many rows a lane loads before it uses one. A multiprocessor then has up to 64 KB on their way.
+CUB_EXT_HOST_DEVICE constexpr int rows_per_lane(int row_bytes) { return clamp(64 / row_bytes, 4, 16); }
+
+/// The same in a look-up, which also holds a bucket for each row.
+inline constexpr int lookups_per_lane = 8;
+
+/// A table in global memory is given up if a key finds no room in so many buckets. That starts when it is about 80%
+/// full.
+inline constexpr int most_table_probes = 64;
+
+/// A key that finds no room in so many slots of a block's table goes to the table in global memory.
+inline constexpr int most_block_table_slots = 6;
+
+// ---- Grouping.
+
+/// Fewer rows are sorted in about the time that the table's launches take.
+inline constexpr std::int64_t least_tabled_rows = 1 << 21;
+
+/// The table has a slot for so many rows. With more keys than that, sorting them would be much of the whole sort.
+inline constexpr int rows_per_slot = 8;
+
+/// More slots, with their sums, would not stay in L2.
+inline constexpr int most_group_slots = 1 << 21;
+
+/// How many keys the sample has. About 20 of them repeat if the keys just fit the largest table.
+inline constexpr int most_sampled_keys = 8192;
+
+/// A block's own table saves nothing unless one in so many sampled keys repeats.
+inline constexpr int sampled_keys_per_useful_repeat = 64;
+
+/// With up to so many keys in the sample, lanes would queue at the same sum. So each lane has its own copy of a key.
+inline constexpr int most_copied_keys = 32;
+
+/// So many lanes that add to one sum in global memory together are a crowd. Such atomics take about 1 ns each.
+inline constexpr int least_crowd = 4;
+
+/// The table is given up once a warp has seen so many crowds.
+inline constexpr int most_crowds = 4;
+
+/// After a table, other aggregates are scatters, whose plan follows from a bound on the groups. One is launched for up
+/// to so many groups, which leaves room for copies of each total.
+inline constexpr int most_copied_groups = 128;
+
+/// The next is for as many groups as have this many bytes of a block's shared memory each: two limbs and the marks.
+inline constexpr int window_bytes_per_group = 20;
+
+/// In an exact sum of sorted rows, a warp takes so many rows.
+inline constexpr int exact_cell_rows = 2048;
+
+/// A group of up to so many rows is summed by one lane, and a longer one by the warp.
+inline constexpr int most_rows_for_a_lane = 64;
+
+/// An exact sum takes many registers, so its blocks are small.
+inline constexpr int exact_run_threads = 256;
+
+// ---- Look-ups.
+
+/// An index has this many slots for each key.
+inline constexpr int least_slots_per_key = 2;
+
+/// It has up to this many while it still fits in shared memory, so that nearly every look-up takes one probe.
+inline constexpr int most_slots_per_key = 16;
+
+CUB_EXT_DETAIL_END

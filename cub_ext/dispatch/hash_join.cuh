@@ -1,0 +1,125 @@
+// Launches a join of unsorted keys: an index of the right side, a look-up for each left row, and then an expansion or a
+// selection.
+#pragma once
+
+#include <cub_ext/agent/keys/join.cuh>
+#include <cub_ext/dispatch/join.cuh>
+#include <cub_ext/dispatch/key_index.cuh>
+#include <cub_ext/dispatch/sort.cuh>
+
+CUB_EXT_DETAIL_BEGIN
+
+/// The right side of a join. An answer has 31 bits for one of its rows.
+template <class Right, class Size>
+class right_side {
+  using coding = key_coding<value_of<Right>>;
+  using code = typename coding::packed;
+  using word = typename coding::word;
+
+ public:
+  right_side(storage_layout& space, const keys_setting& setting, Right keys, Size size)
+      : setting_(setting),
+        keys_(keys),
+        size_(size),
+        size_copy_(space.take<std::int64_t>(1)),
+        codes_(space.take<code>(size.capacity)),
+        rows_(space.take<std::uint32_t>(size.capacity)),
+        lengths_(space.take<std::uint32_t>(size.capacity)),
+        look_up_(space, setting, size.capacity),
+        for_sort_(space.take_for([this](call_context nested) { return sort(nested); })) {
+    space.require(size.capacity <= INT_MAX);
+  }
+
+  right_runs runs() const { return {rows_, lengths_}; }
+
+  /// Writes the answer for each of the `left` keys.
+  template <class Left, class LeftSize, class Out>
+  cudaError_t look_up(Left left, LeftSize left_size, Out out) {
+    if (left_size.capacity == 0) return cudaSuccess;
+    CUB_EXT_TRY(detail::launch(copy_size_kernel<Size>, {1, 1, 0, setting_.stream, launch_order::beside_previous}, size_,
+                               size_copy_));
+    CUB_EXT_TRY(setting_.run_step(listing_right_rows<hashes<Right>>{hashes_of(keys_), codes_, rows_}, copied_size()));
+    CUB_EXT_TRY(sort(for_sort_.call()));
+    const std::int64_t least_rows = Size::is_on_device ? 0 : size_.capacity;
+    return look_up_(codes_, copied_size(), least_rows, {}, runs(), hashes_of(left), out, left_size);
+  }
+
+ private:
+  template <class Keys>
+  using hashes = computed<code, hash_at<Keys>>;
+
+  template <class Keys>
+  hashes<Keys> hashes_of(Keys keys) const {
+    return {{{keys}, setting_.template scramble<word>()}};
+  }
+
+  own_size copied_size() const { return {size_.capacity, 0, size_copy_}; }
+
+  cudaError_t sort(call_context call) const {
+    const radix_order<code, std::conditional_t<coding::fits_word, whole_key, integer_words>> order(false, {});
+    const auto problem = detail::make_sort_problem(detail::make_column(codes_), detail::make_column(rows_), order);
+    return detail::sort_whole(call, problem, copied_size(), {column_buffer::output});
+  }
+
+  const keys_setting& setting_;
+  Right keys_;
+  Size size_;
+  std::int64_t* size_copy_;
+  code* codes_;
+  std::uint32_t* rows_;
+  std::uint32_t* lengths_;
+  index_launch<code, word, as_it_is, right_runs> look_up_;
+  nested_storage for_sort_;
+};
+
+/// An output of flags, for a look-up's answers.
+template <class Flags>
+written_by<std::uint32_t, presence_writer<Flags>> presence_in(Flags flags) {
+  return {{flags}};
+}
+
+template <class Left, class LeftSize, class Right, class RightSize, class Flags>
+cudaError_t hash_join_flags(call_context call, Left left, LeftSize left_size, Right right, RightSize right_size,
+                            Flags flags) {
+  keys_setting setting{};
+  CUB_EXT_TRY(find_setting(call, setting));
+  const auto rows = detail::as_size(left_size);
+  storage_layout space(call);
+  space.require(rows.capacity >= 0);
+  right_side side(space, setting, detail::unwrap_input(right), detail::as_size(right_size));
+  if (!space.ready()) return space.status();
+  return side.look_up(detail::unwrap_input(left), rows, detail::presence_in(detail::unwrap(flags)));
+}
+
+template <bool KeepsMatched, class Left, class LeftSize, class Right, class RightSize, class Out, class Count>
+cudaError_t hash_join_rows(call_context call, Left left, LeftSize left_size, Right right, RightSize right_size, Out out,
+                           Count count) {
+  return detail::select_by_search<KeepsMatched>(call, left_size, out, count, [&](call_context part, bool* is_matched) {
+    return detail::hash_join_flags(part, left, left_size, right, right_size, is_matched);
+  });
+}
+
+template <bool KeepsUnmatched, class Left, class LeftSize, class Right, class RightSize, class LeftOut, class RightOut,
+          class Count>
+cudaError_t hash_join_pairs(call_context call, Left left, LeftSize left_size, Right right, RightSize right_size,
+                            LeftOut left_out, RightOut right_out, Count count) {
+  keys_setting setting{};
+  CUB_EXT_TRY(find_setting(call, setting));
+  const auto rows = detail::as_size(left_size);
+  storage_layout space(call);
+  space.require(detail::can_write(left_size, count, left_out, right_out) && detail::can_index<LeftOut>(left_size) &&
+                detail::can_index<RightOut>(right_size));
+  right_side side(space, setting, detail::unwrap_input(right), detail::as_size(right_size));
+  auto* const answers = space.take<std::uint32_t>(rows.capacity);
+  auto lefts = detail::as_sink(left_out);
+  auto rights = detail::as_sink(right_out);
+  const std::int64_t limit = larger(detail::limit_of(lefts), detail::limit_of(rights));
+  const listing_matches<decltype(lefts), decltype(rights)> listing{limit, answers, side.runs(), lefts, rights};
+  const computed<std::uint32_t, pairs_at<KeepsUnmatched>> pairs{{answers, side.runs()}};
+  const counts_expansion list(space, pairs, rows, detail::as_counter(count), listing);
+  if (!space.ready()) return space.status();
+  CUB_EXT_TRY(side.look_up(detail::unwrap_input(left), rows, answers));
+  return list(call.stream);
+}
+
+CUB_EXT_DETAIL_END
