@@ -53,6 +53,34 @@ TEST_CASE("Two phases", "[manual]") {
   REQUIRE(items.to_host() == ints{3, 4, 8});
 }
 
+TEST_CASE("Scatters", "[manual]") {
+  thrust::device_vector<int> indices{2, 0, 2, 7}, counts(3), skipped(1);
+  thrust::device_vector<float> values{1, 5, 2, 9}, sums(3);
+  cub_ext::DeviceScatter::Sum(indices.data(), values.data(), sums.data(), 4, /*num_groups=*/3);             // 5 0 3
+  cub_ext::DeviceScatter::Count(args::count_skipped(indices.data(), skipped.data()), counts.data(), 4, 3);  // 1 0 2
+  REQUIRE(first(sums, 3) == ints{5, 0, 3});
+  REQUIRE(whole(counts) == ints{1, 0, 2});
+  REQUIRE(whole(skipped) == ints{1});
+}
+
+#ifdef __CUDACC__
+__global__ void add_atomically(const int* indices, const float* values, float* sums, int num_items) {
+  const unsigned item = blockIdx.x * blockDim.x + threadIdx.x;
+  if (item < static_cast<unsigned>(num_items)) atomicAdd(sums + indices[item], values[item]);
+}
+#endif
+
+TEST_CASE("Repeatable scatters", "[manual]") {
+  thrust::device_vector<int> indices{0, 1, 0, 0};
+  thrust::device_vector<float> values{1e30F, 5, 1, -1e30F}, sums{100, 200};
+  cub_ext::scatter_sum(indices, values, args::combine_into(sums.data()), sums.size());  // 101 205
+  REQUIRE(first(sums, 2) == ints{101, 205});
+#ifdef __CUDACC__
+  test::run_kernel(add_atomically, 1, 32, indices.data().get(), values.data().get(), sums.data().get(), 4);
+  REQUIRE((first(sums, 2) == ints{0, 210} || first(sums, 2) == ints{1, 210}));
+#endif
+}
+
 TEST_CASE("Policies", "[manual]") {
   thrust::device_vector<int> items{1, 1, 2, 3, 3};
   cudaStream_t stream = nullptr;

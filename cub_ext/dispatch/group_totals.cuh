@@ -38,7 +38,7 @@ template <class Totals>
 group_table_shape plan_group_table(std::int64_t groups, std::int64_t items, int room) {
   using table = group_table<Totals>;
   const auto window_bytes = [&](int places) { return groups * (places * table::entry_bytes + table::mark_bytes); };
-  room -= vector_bytes;  // A table's size is rounded up.
+  room -= table::idle_bytes + vector_bytes;  // A table's size is rounded up.
   if (window_bytes(Totals::places) <= room) {
     const std::int64_t most_bytes = smaller(room, most_repeated_window_bytes);
     int copy_bits = 0;

@@ -73,8 +73,7 @@ struct exact_sums {
 CUB_EXT_DEVICE unsigned add_to_halves(unsigned* lower, unsigned* upper, std::uint64_t amount) {
   const auto lower_amount = static_cast<unsigned>(amount);
   const std::uint64_t with_carry = amount + atomicAdd(lower, lower_amount);
-  const auto upper_amount = static_cast<unsigned>(with_carry >> 32);
-  if (upper_amount != 0) atomicAdd(upper, upper_amount);
+  atomicAdd(upper, static_cast<unsigned>(with_carry >> 32));
   return static_cast<unsigned>(with_carry);
 }
 

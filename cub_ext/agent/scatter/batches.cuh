@@ -81,13 +81,22 @@ class item_batch {
   /// Adds the usual items that the window has room for. Most inputs need no other code than this, which is short.
   template <class Totals>
   CUB_EXT_DEVICE void add_usual(const group_table<Totals>& table) {
+    unsigned added = 0;
+    bool needs_marks = false;
 #pragma unroll
     for (int step = 0; step < steps; ++step) {
-      if (!is_pending(step) || !has_group(step) || !Totals::is_usual(values_[step].get())) continue;
+      const bool is_usual = is_pending(step) && has_group(step) && Totals::is_usual(values_[step].get());
+      if (!Totals::has_marks && !is_usual) continue;
       const auto term = table.totals().usual_term_of(group(step), values_[step].get(), position_of(step));
-      if (!table.window_has(term.place)) continue;
-      table.add_to_window(group(step), term);
-      pending_ ^= 1U << step;
+      const bool is_added = is_usual && table.window_has(term.place);
+      needs_marks |= table.add_to_window_if(is_added, group(step), term);
+      added |= is_added ? 1U << step : 0;
+    }
+    pending_ ^= added;
+    if (!needs_marks) return;
+#pragma unroll
+    for (int step = 0; step < steps; ++step) {
+      if ((added & 1U << step) != 0) table.mark_not_empty(group(step));
     }
   }
 

@@ -34,13 +34,16 @@ class group_table {
   static constexpr int mark_bytes = Totals::has_marks ? bytes_of<unsigned> : 0;
   static constexpr int slot_bytes = entry_bytes + bytes_of<unsigned>;
 
+  /// Lanes that have nothing to add may reach so far past the entries.
+  static constexpr int idle_bytes = warp_threads * bytes_of<unsigned>;
+
   /// The cache tells places apart in the low bits of an owner. That leaves room for so many groups.
   static constexpr int place_bits = Totals::has_marks ? 5 : 0;
   static constexpr std::int64_t most_cached_groups = UINT32_MAX >> place_bits;
 
   static CUB_EXT_HOST_DEVICE constexpr int bytes(group_table_shape shape) {
     const int used = shape.window_entries() * entry_bytes + shape.columns() * mark_bytes + shape.slots() * slot_bytes;
-    return round_up(used, vector_bytes);
+    return round_up(used + idle_bytes, vector_bytes);
   }
 
   /// The window starts at `lowest_place`. Its first column is that of `first_group`.
@@ -72,22 +75,31 @@ class group_table {
     return static_cast<unsigned>(place - lowest_place_) < static_cast<unsigned>(shape_.window_places);
   }
 
-  /// Here and below, `group` is a group's number in the totals.
-  CUB_EXT_DEVICE void add_to_window(unsigned group, term added) const {
-    const int column = column_of(group);
+  /// Adds a term that the window has room for, if it is `wanted`. Returns true if the group then needs
+  /// `mark_not_empty`.
+  ///
+  /// An exact sum's lanes add zero to some word where they want nothing. Without a branch, a thread's atomics overlap.
+  CUB_EXT_DEVICE bool add_to_window_if(bool wanted, unsigned group, term added) const {
     if constexpr (Totals::has_marks) {
-      const int entry = (added.place - lowest_place_) * shape_.columns() + column;
-      const bool may_be_zero = operation::apply(entries_, entry, added.amount);
-      if (may_be_zero) atomicOr(marks_ + column, bit_of(exact_mark::other_zero));
-    } else if (added.amount != 0) {
-      operation::apply(entries_, column, added.amount);
+      const unsigned entry = (added.place - lowest_place_) * shape_.columns() + column_of(group);
+      const bool may_be_zero =
+          operation::apply(entries_, wanted ? static_cast<int>(entry) : lane_rank(), wanted ? added.amount : 0);
+      return wanted && may_be_zero;
+    } else {
+      if (wanted && added.amount != 0) operation::apply(entries_, static_cast<int>(column_of(group)), added.amount);
+      return false;
     }
+  }
+
+  /// Notes that a group had an item other than -0, which its entries may not show.
+  CUB_EXT_DEVICE void mark_not_empty(unsigned group) const {
+    atomicOr(marks_ + column_of(group), bit_of(exact_mark::other_zero));
   }
 
   /// Takes any term. It `is_repeated` if it was merged from several.
   CUB_EXT_DEVICE void add(unsigned group, term added, bool is_repeated) const {
     if (window_has(added.place)) {
-      add_to_window(group, added);
+      if (add_to_window_if(true, group, added)) mark_not_empty(group);
       return;
     }
     if constexpr (Totals::has_marks) {
@@ -128,8 +140,8 @@ class group_table {
  private:
   static constexpr unsigned no_owner = 0;
 
-  CUB_EXT_DEVICE int column_of(unsigned group) const {
-    return static_cast<int>((group - first_group_) << shape_.copy_bits) + own_copy_;
+  CUB_EXT_DEVICE unsigned column_of(unsigned group) const {
+    return ((group - first_group_) << shape_.copy_bits) + own_copy_;
   }
 
   CUB_EXT_DEVICE bool claims(int slot, unsigned owner) const {

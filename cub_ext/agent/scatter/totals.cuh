@@ -25,7 +25,8 @@ struct group_totals_contract {
 
   /// What the item at `position` adds to its group.
   CUB_EXT_REQUIRE_MEMBER(Totals, typename Totals::term, term_of(group, value, position));
-  /// The same without a branch, for a value that `is_usual`. Its term is no mark.
+  /// The same without a branch, for a value that `is_usual`. Its term is no mark. Totals that have marks must
+  /// also take any other value and group here, for a term that is not used.
   CUB_EXT_REQUIRE_MEMBER(Totals, typename Totals::term, usual_term_of(group, value, position));
   CUB_EXT_REQUIRE_MEMBER(Totals, bool, is_usual(value));
   /// Any thread adds a term to a group's total.
