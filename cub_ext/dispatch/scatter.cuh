@@ -30,7 +30,7 @@ cudaError_t sum_many_groups(call_context call, const Items& items, Values values
   const plan_thresholds thresholds = thresholds_of(call);
   const std::int64_t size = items.size.capacity;
   const std::int64_t groups = items.groups.capacity;
-  const int end_bit = bits_to_hold(groups - 1, group_range_bits + 1);
+  const int end_bit = detail::bits_to_hold(groups - 1, group_range_bits + 1);
   const std::int64_t range_count = std::int64_t{1} << (end_bit - group_range_bits);
 
   storage_layout space(call);
@@ -99,7 +99,8 @@ cudaError_t with_sorted_groups(call_context call, const Items& items, Values val
   auto* const moved = space.take<Moved>(items.size.capacity);
   auto* const offsets = space.take<std::int64_t>(items.groups.capacity + 1);
   const auto sort = [&](call_context nested) {
-    const radix_order<unsigned, whole_key> order(/*descending=*/false, {}, 0, bits_to_hold(items.groups.capacity, 1));
+    const radix_order<unsigned, whole_key> order(/*descending=*/false, {}, 0,
+                                                 detail::bits_to_hold(items.groups.capacity, 1));
     const auto problem = detail::make_sort_problem(detail::make_column(keys), detail::make_column(moved), order);
     return detail::sort_whole(nested, problem, items.size, {column_buffer::output});
   };

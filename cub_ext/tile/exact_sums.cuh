@@ -35,13 +35,13 @@ struct exact_sums {
       add_marks(sum, term.mark_bit());
       return;
     }
+    // The first addition stays out of the loop. In a loop around an atomic, the compiler lets a warp's lanes drift
+    // apart.
+    limb_addition addition = add_to_limb(sum, term);
 #pragma unroll 1
-    while (true) {
-      const word before = atomicAdd(words + term.place * count + sum, static_cast<word>(term.amount));
-      const limb_addition addition(static_cast<std::int64_t>(before), term.amount);
-      if (addition.result == 0) add_marks(sum, bit_of(exact_mark::other_zero));
-      if (addition.wraps == 0) return;
+    while (addition.wraps != 0) {
       term = addition.carry_from(term.place);
+      addition = add_to_limb(sum, term);
     }
   }
 
@@ -65,6 +65,14 @@ struct exact_sums {
       found.limbs[limb] = static_cast<std::int64_t>(words[limb * count + sum]);
     found.marks = static_cast<unsigned>(words[exact_limbs * count + sum]);
     return found;
+  }
+
+ private:
+  CUB_EXT_DEVICE limb_addition add_to_limb(std::int64_t sum, exact_term term) const {
+    const word before = atomicAdd(words + term.place * count + sum, static_cast<word>(term.amount));
+    const limb_addition addition(static_cast<std::int64_t>(before), term.amount);
+    if (addition.result == 0) add_marks(sum, bit_of(exact_mark::other_zero));
+    return addition;
   }
 };
 

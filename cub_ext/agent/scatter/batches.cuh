@@ -139,11 +139,12 @@ CUB_EXT_DEVICE unsigned add_to_table(const group_table<Totals>& table, const ind
   term_run<Totals> run;
   unsigned skipped = 0;
 #pragma unroll 1
-  for (int first = warp_rank() * warp_items + lane_rank(); first < count; first += block_warps() * warp_items) {
-    batch_type batch(items, begin + first, count - first);
+  for (int first = warp_rank() * warp_items; first < count; first += block_warps() * warp_items) {
+    batch_type batch(items, begin + first + lane_rank(), count - first - lane_rank());
     const bool would_queue = !table.keeps_lanes_apart() && batch.seems_one_run();
     if (table.has_window() && !would_queue) batch.add_usual(table);
     skipped += batch.add_rest(table, run);
+    __syncwarp();  // Lanes that went different ways load together again.
   }
   run.finish(table);
   return skipped;

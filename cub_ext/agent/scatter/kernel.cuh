@@ -85,7 +85,7 @@ __global__ void __launch_bounds__(Threads, 1)
                                                              static_cast<unsigned>(items.groups.get())};
   const unsigned skipped = detail::add_to_table(table, own, begin, count);
   if constexpr (Items::counts_skipped) {
-    report_skipped(skipped, &state->skipped);
+    detail::report_skipped(skipped, &state->skipped);
   } else {
     __syncthreads();
   }

@@ -76,7 +76,7 @@ struct range_sums {
     group_table<exact_totals> table(totals, range_table_shape(), 0, first_group);
     table.clear(/*salt=*/0);
     const auto count = static_cast<int>(end - begin);
-    report_skipped(detail::add_to_table(table, items, begin, count), skipped);
+    detail::report_skipped(detail::add_to_table(table, items, begin, count), skipped);
     if (is_crowded) {
       table.flush();
     } else if (first_group + threadIdx.x < items.groups) {

@@ -53,7 +53,7 @@ struct adding {
     if constexpr (sizeof(word) == 4) {
       return atomicAdd(lower, amount) + amount == 0;
     } else {
-      return add_to_halves(lower, lower + integers.count, amount) == 0;
+      return detail::add_to_halves(lower, lower + integers.count, amount) == 0;
     }
   }
 
