@@ -20,6 +20,8 @@ FAMILIES = {
     "Top-k of one input": r"top-k/(?!.* rows$)",
     "Searches": r"bounds/|keys to offsets|find/",
     "Joins": r"join/",
+    "Groupings by keys in any order": r"group by/(?!.*our sort$)",
+    "Joins of keys in any order": r"hash join/",
     "Expansions": r"expand/",
     "Transforms, for-each, differences": r"transform/|for-each/|adjacent difference/",
     "Batched copies": r"batched copy/",

@@ -20,6 +20,8 @@
 #include <cub_ext/device/device_expand.cuh>
 #include <cub_ext/device/device_find.cuh>
 #include <cub_ext/device/device_for.cuh>
+#include <cub_ext/device/device_group_by.cuh>
+#include <cub_ext/device/device_hash_join.cuh>
 #include <cub_ext/device/device_histogram.cuh>
 #include <cub_ext/device/device_join.cuh>
 #include <cub_ext/device/device_memcpy.cuh>

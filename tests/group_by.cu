@@ -3,7 +3,7 @@
 #include <limits>
 #include <map>
 
-#include <cub_ext/device/device_group_by.cuh>
+#include <cub_ext/device/one_call.cuh>
 
 #include "support/any_keys.cuh"
 
@@ -224,6 +224,18 @@ TEST_CASE("Both routes take the two zeros for one key, and put NaNs at the ends"
   for (const key& each : keys_out.to_host()) found.push_back(cuda::std::get<1>(each));
   REQUIRE(count.front() == 3);
   REQUIRE(bits_of(found) == bits_of<float>({-nan, 0.0F, nan}));
+}
+
+TEST_CASE("The one-call groupings stop at the end of a range", "[group_by]") {
+  const device_buffer<int> keys(std::vector{7, 3, 7, 9}), distinct(2), counts(2), greatest(3);
+  const device_buffer<std::int64_t> count(1);
+  cub_ext::distinct(keys, distinct, count);
+  REQUIRE(distinct.to_host() == std::vector{3, 7});
+  cub_ext::value_counts(keys, distinct, counts, count);
+  REQUIRE(counts.to_host() == std::vector{1, 2});
+  cub_ext::group_by(keys, distinct, per_group::maximum(keys.data(), greatest.data()), count);
+  REQUIRE(greatest.to_host() == std::vector{3, 7, 9});
+  REQUIRE(count.front() == 3);
 }
 
 TEST_CASE("A grouping refuses a negative size or room, and more rows than it can number", "[group_by]") {

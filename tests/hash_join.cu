@@ -1,8 +1,9 @@
 // Joins of unsorted keys.
 #include <limits>
 #include <map>
+#include <set>
 
-#include <cub_ext/device/device_hash_join.cuh>
+#include <cub_ext/device/one_call.cuh>
 
 #include "support/any_keys.cuh"
 
@@ -34,11 +35,22 @@ struct two_sides {
   explicit two_sides(draw& random)
       : kinds(1 + random.below(std::size_t{2} << random.below(14))),
         left(unsorted_keys<Key>(random, random.size<std::int64_t>() / 4, kinds)),
-        right(unsorted_keys<Key>(
-            random, random.chance(8) ? 0 : random.below(std::min<std::size_t>(2 * kinds + 9, 6000)), kinds)),
+        right(right_keys(random, kinds)),
         d_left(left, random.shift()),
         d_right(right, random.shift()),
         plan(table_planning(random)) {}
+
+  /// Every second time, no key repeats.
+  static std::vector<Key> right_keys(draw& random, std::size_t kinds) {
+    const std::size_t count = random.chance(8) ? 0 : random.below(std::min<std::size_t>(2 * kinds + 9, 6000));
+    std::vector<Key> keys = unsorted_keys<Key>(random, count, kinds);
+    if (random.chance(2)) {
+      std::set<Key> seen;
+      const auto is_repeat = [&](const Key& key) { return !seen.insert(key).second; };
+      keys.erase(std::remove_if(keys.begin(), keys.end(), is_repeat), keys.end());
+    }
+    return keys;
+  }
 
   std::size_t kinds;
   std::vector<Key> left, right;
@@ -52,7 +64,7 @@ TEST_CASE("Hash joins list pairs by left row and then by right row, as far as th
   for_each_draw([](draw& random) {
     const two_sides<int> in(random);
     const bool keeps_unmatched = random.chance(2);
-    const std::size_t left_size = std::min<std::size_t>(in.left.size(), random.chance(2) ? 100 : 1500);
+    const std::size_t left_size = std::min<std::size_t>(in.left.size(), random.chance(2) ? 100 : 3000);
     row_pairs expected = joined<int>({in.left.begin(), in.left.begin() + left_size}, in.right, keeps_unmatched);
     const std::size_t pairs = expected.left.size();
     const std::size_t room = std::min<std::size_t>(random.chance(3) ? pairs / 2 : pairs, 50000);
@@ -110,11 +122,23 @@ TEMPLATE_TEST_CASE("Semi joins, anti joins and flags agree on which left keys ar
   });
 }
 
+TEST_CASE("A hash join appends its pairs, whether or not a right key repeats", "[hash_join]") {
+  const device_buffer<int> left(std::vector{5, 9}), right(std::vector{7, 5, 5});
+  const device_buffer<std::int64_t> lefts(5), rights(5), count(std::vector<std::int64_t>{0});
+  for (const std::size_t right_size : {2, 3}) {
+    RUN(DeviceHashJoin::Left, left.data(), 2, right.data(), right_size, lefts.data(), rights.data(),
+        args::append(count.data()));
+  }
+  REQUIRE(count.front() == 5);
+  REQUIRE(lefts.to_host() == std::vector<std::int64_t>{0, 1, 0, 0, 1});
+  REQUIRE(rights.to_host() == std::vector<std::int64_t>{1, -1, 1, 2, -1});
+}
+
 TEST_CASE("The two zeros match, and so do NaNs with the same bits", "[hash_join]") {
   const float nan = std::numeric_limits<float>::quiet_NaN();
   const device_buffer<float> left(std::vector{0.0F, nan, -nan, 1.0F}), right(std::vector{nan, -0.0F});
   const device_buffer<char> flags(4);
-  RUN(DeviceHashJoin::Contains, left.data(), 4, right.data(), 2, flags.data());
+  RUN(DeviceHashJoin::Contains, left.data(), left.size(), right.data(), right.size(), flags.data());
   REQUIRE(flags.to_host() == std::vector<char>{1, 1, 0, 0});
 }
 
@@ -129,6 +153,22 @@ TEST_CASE("The keys whose hashes mark empty slots are found like any others", "[
     RUN(DeviceHashJoin::Contains, both.data(), std::size_t{2}, both.data() + place, std::size_t{1}, flags.data());
     REQUIRE(flags.to_host() == std::vector<char>{place == 0, place == 1});
   }
+}
+
+TEST_CASE("The one-call hash joins give what their names say", "[hash_join]") {
+  const device_buffer<int> left(std::vector{4, 1}), right(std::vector{2, 4}), lefts(2), rights(2);
+  const device_buffer<std::int64_t> count(1);
+  const device_buffer<char> flags(2);
+  cub_ext::inner_hash_join(left, right, lefts, rights, count);
+  REQUIRE(rights.to_host(count.front()) == std::vector{1});
+  cub_ext::left_hash_join(left, right, lefts, rights, count);
+  REQUIRE(rights.to_host(count.front()) == std::vector{1, -1});
+  cub_ext::anti_hash_join(left, right, lefts, count);
+  REQUIRE(lefts.to_host(count.front()) == std::vector{1});
+  cub_ext::semi_hash_join(left, right, lefts, count);
+  REQUIRE(lefts.to_host(count.front()) == std::vector{0});
+  cub_ext::is_in(left, right, flags);
+  REQUIRE(flags.to_host() == std::vector<char>{1, 0});
 }
 
 TEST_CASE("A hash join refuses negative sizes, and a right side that an answer cannot number", "[hash_join]") {

@@ -107,6 +107,27 @@ TEST_CASE("The example of DeviceHistogram gives what it says", "[examples]") {
   REQUIRE(on_host(counters) == numbers{2, 1});
 }
 
+TEST_CASE("The example of DeviceGroupBy gives what it says", "[examples]") {
+  thrust::device_vector<int> keys{7, 3, 7}, values{1, 2, 4}, distinct(2), sums(2), count(1);
+  const cub_ext::per_group::sum total(values.begin(), sums.begin());
+  const cudaError_t status = cub_ext::DeviceGroupBy::Aggregate(keys.begin(), distinct.begin(), total, count.begin(), 3);
+  // Now `distinct` is 3 7, `sums` is 2 5, and `count` is 2.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(distinct) == numbers{3, 7});
+  REQUIRE(on_host(sums) == numbers{2, 5});
+  REQUIRE(on_host(count) == numbers{2});
+}
+
+TEST_CASE("The example of DeviceHashJoin gives what it says", "[examples]") {
+  thrust::device_vector<int> left{4, 1, 2}, right{2, 4, 2}, rows(2), count(1);
+  const cudaError_t status =
+      cub_ext::DeviceHashJoin::Semi(left.begin(), 3, right.begin(), 3, rows.begin(), count.begin());
+  // Now `rows` is 0 2, and `count` is 2.
+  REQUIRE(status == cudaSuccess);
+  REQUIRE(on_host(rows) == numbers{0, 2});
+  REQUIRE(on_host(count) == numbers{2});
+}
+
 TEST_CASE("The example of DeviceJoin gives what it says", "[examples]") {
   thrust::device_vector<int> left{1, 2, 4}, right{2, 2, 4}, rows(2), count(1);
   const cudaError_t status = cub_ext::DeviceJoin::Semi(left.begin(), 3, right.begin(), 3, rows.begin(), count.begin());

@@ -9,6 +9,7 @@
 #include <cub_ext/device/device_for.cuh>
 #include <cub_ext/device/one_call/axes.cuh>
 #include <cub_ext/device/one_call/elementwise.cuh>
+#include <cub_ext/device/one_call/keys.cuh>
 #include <cub_ext/device/one_call/merge.cuh>
 #include <cub_ext/device/one_call/reduce.cuh>
 #include <cub_ext/device/one_call/scan.cuh>

@@ -23,6 +23,11 @@ struct group_aggregate {
   /// Whether it can be computed while the keys are found.
   static constexpr bool adds_integers = Kind == aggregate_kind::count || Kind == aggregate_kind::integer_sum;
 
+  /// The shared memory that a group's total takes in a scatter.
+  static constexpr int window_bytes = Kind == aggregate_kind::group_number ? 0
+                                      : Kind == aggregate_kind::exact_sum  ? exact_window_bytes
+                                                                           : bytes_of<atomic_word<Result>>;
+
   Values values;
   Out out;  ///< As the caller gave it.
   Operator op = {};
@@ -175,14 +180,14 @@ struct numbered_groups {
   own_size num_rows, num_groups;
 };
 
-/// A scatter's plan follows from its bound on the groups, which here is far above most counts. So it is launched for
-/// three bounds, and only the tightest that holds has rows.
+/// A scatter's plan follows from its bound on the groups, which may be far above their count. So it is launched for
+/// two bounds, and only the tighter that holds has rows.
 template <class Values, class Totals, class Results>
 cudaError_t scatter_in_tiers(const numbered_groups& numbered, Values values, own_size groups, const Totals& totals,
                              const Results& results, scatter_state* state) {
   const keys_setting& setting = numbered.setting;
   CUB_EXT_TRY(setting.run_step(clearing_groups<Totals>{totals}, groups));
-  const std::int64_t bounds[] = {most_copied_groups, setting.device.shared_bytes / window_bytes_per_group, INT64_MAX};
+  const std::int64_t bounds[] = {most_copied_groups, numbered.num_groups.capacity};
   std::int64_t fewest = 0;
   for (const std::int64_t most : bounds) {
     if (fewest >= numbered.num_groups.capacity) break;

@@ -49,17 +49,28 @@ class table_route_of {
       : job_(job),
         table_(reserve_table(space, job)),
         rows_{job.capacity, 0, job.cell(&group_control::tabled_rows)},
-        groups_{table_.slot_count(), 0, job.cell(&group_control::tabled_groups)},
-        sums_(space.take<typename problem::sum>(problem::has_sums ? groups_.capacity : 0)),
-        listed_(space.take<code>(groups_.capacity)),
+        groups_{smaller(table_.slot_count(), most_scattered_groups(job)), 0, job.cell(&group_control::tabled_groups)},
+        sums_(space.take<typename problem::sum>(problem::has_sums ? table_.slot_count() : 0)),
+        listed_(space.take<code>(table_.slot_count())),
         codes_(space.take<code>(groups_.capacity)),
         numbers_(space.take<std::uint32_t>(aggregates::has_others_per_group ? job.capacity : 0)),
         look_up_(space, job.setting, aggregates::has_others ? groups_.capacity : 0) {}
 
+  static int most_scattered_groups([[maybe_unused]] const Grouping& job) {
+    if constexpr (aggregates::has_others_per_group) {
+      return (job.setting.device.shared_bytes - scatter_spare_bytes) / aggregates::window_bytes;
+    } else {
+      return INT_MAX;
+    }
+  }
+
   static grid_table<word> reserve_table(storage_layout& space, const Grouping& job) {
-    const std::int64_t slots = smaller<std::int64_t>(job.capacity / rows_per_slot, most_group_slots);
-    const auto homes = larger(static_cast<unsigned>(slots / grid_table<word>::width), least_homes);
-    return {space.take<word_pair>(homes + table_margin), homes, job.setting.thresholds.table_probes};
+    constexpr int width = grid_table<word>::width;
+    const auto useful_slots = std::int64_t{most_scattered_groups(job)} * slots_per_scattered_group;
+    const auto slots = smaller<std::int64_t>(smaller(job.capacity / rows_per_slot, useful_slots), most_group_slots);
+    const auto homes = larger(static_cast<unsigned>(slots / width), least_homes);
+    const int probes = smaller(most_grid_table_slots / width, job.setting.thresholds.table_probes);
+    return {space.take<word_pair>(homes + table_margin), homes, probes};
   }
 
   nested_storage reserve(storage_layout& space) const {
@@ -78,9 +89,11 @@ class table_route_of {
   cudaError_t collect(Size size) const {
     const keys_setting& setting = job_.setting;
     const problem collected{job_.codes, detail::leading_amounts(job_), scramble(), table_, sums_, job_.control};
+    const auto most_groups = static_cast<int>(groups_.capacity);
     const int multiprocessors = setting.device.multiprocessors;
     const looping_grid starting{larger(multiprocessors, 2), problem::threads, sample_shared_bytes};
-    CUB_EXT_TRY(detail::launch(start_table_kernel<problem, Size>, starting.on(setting.stream), collected, size));
+    CUB_EXT_TRY(
+        detail::launch(start_table_kernel<problem, Size>, starting.on(setting.stream), collected, size, most_groups));
 
     int room = 0;
     CUB_EXT_TRY(setting.find_table_room(collect_kernel<problem>, room));
@@ -90,9 +103,10 @@ class table_route_of {
                                   setting.device.shared_bytes};
     CUB_EXT_TRY(
         detail::launch(collect_kernel<problem>, collecting.on(setting.stream), collected, buckets - table_margin));
-    return detail::launch(list_table_kernel<code, word>,
-                          setting.step_grid(table_.bucket_count(), most_block_threads<false>), table_, scramble(),
-                          listed_, job_.control);
+    CUB_EXT_TRY(detail::launch(list_table_kernel<code, word>,
+                               setting.step_grid(table_.bucket_count(), most_block_threads<false>), table_, scramble(),
+                               listed_, job_.control));
+    return setting.run_step(choosing_route{job_.control, most_groups}, host_size{1});
   }
 
   cudaError_t sort_keys(call_context call) const {
@@ -117,7 +131,10 @@ class table_route_of {
 
   template <class Out>
   cudaError_t number_rows(Out out) const {
-    return look_up_(codes_, groups_, /*least_sorted=*/0, scramble(), {}, job_.codes, out, rows_);
+    const auto fill = [&](const auto& index) {
+      return job_.setting.run_step(filling_index<std::decay_t<decltype(index)>>{index}, groups_);
+    };
+    return look_up_(codes_, groups_, /*least_sorted=*/0, scramble(), {}, fill, job_.codes, out, rows_);
   }
 
   template <class Aggregate>

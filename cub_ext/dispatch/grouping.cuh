@@ -1,6 +1,8 @@
 // What the two routes of a grouping share: its list of aggregates, its arguments, and the sort of codes.
 #pragma once
 
+#include <algorithm>
+
 #include <cub_ext/dispatch/group_aggregates.cuh>
 #include <cub_ext/dispatch/sort.cuh>
 
@@ -35,6 +37,7 @@ struct aggregate_list {
   static constexpr bool has_others_per_group = ((Others::kind != aggregate_kind::group_number) || ...);
   static constexpr bool needs_order = ((Others::kind == aggregate_kind::ordered) || ...);
   static constexpr int columns = (int{Leading::has_values} + ... + int{Others::has_values});
+  static constexpr int window_bytes = (std::max)({0, Others::window_bytes...});
 
   Leading leading;
   cuda::std::tuple<Others...> others;

@@ -59,9 +59,9 @@ inline cudaError_t find_setting(const call_context& call, keys_setting& setting)
 
 template <class Code, class Word, class Hash, class Answers>
 class index_launch {
+ public:
   using index_type = key_index<Code, Word, Hash, Answers>;
 
- public:
   /// For up to `capacity` codes.
   index_launch(storage_layout& space, const keys_setting& setting, std::int64_t capacity)
       : setting_(setting), has_overflowed_(space.take<std::uint32_t>(1)) {
@@ -72,10 +72,10 @@ class index_launch {
   }
 
   /// Builds the index of the `sorted` codes, and writes its answer for each of the `codes`. There are at least
-  /// `least_sorted` of the first.
-  template <class Codes, class Out, class Size>
+  /// `least_sorted` of the first. `fill(index)` enters them in the cleared table.
+  template <class Fill, class Codes, class Out, class Size>
   cudaError_t operator()(const Code* sorted, own_size num_sorted, std::int64_t least_sorted, Hash hash, Answers answers,
-                         Codes codes, Out out, Size num_codes) const {
+                         Fill fill, Codes codes, Out out, Size num_codes) const {
     const auto kernel = look_up_kernel<index_type, Codes, Out, Size>;
     int room = 0;
     CUB_EXT_TRY(setting_.find_table_room(kernel, room));
@@ -91,7 +91,7 @@ class index_launch {
                                  setting_.step_grid(most_buckets_, most_block_threads<false>), buckets_,
                                  has_overflowed_, num_sorted, shared_buckets));
     }
-    CUB_EXT_TRY(setting_.run_step(filling_index<index_type>{index}, num_sorted));
+    CUB_EXT_TRY(fill(index));
     const looping_grid grid{setting_.device.multiprocessors, lookup_threads, shared_buckets * bytes_of<word_pair>,
                             setting_.device.shared_bytes};
     const auto blocks = divide_up<std::int64_t>(num_codes.capacity, lookup_threads * lookups_per_lane);

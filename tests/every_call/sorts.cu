@@ -33,4 +33,8 @@ void test::list_sorts(std::vector<listed_call>& calls) {
             cub_ext::quantile_method::linear);
   LIST_CALL(more, largest, DeviceSegmentedRank::Median, on.items, on.first, size, rows_in(size), on.offsets,
             on.offsets + 1);
+
+  LIST_CALL(more, largest, DeviceGroupBy::Count, on.small, on.first, on.second, on.counts, size);
+  LIST_CALL(more, largest, DeviceHashJoin::Contains, on.items, size, on.items, std::min<std::int64_t>(size, 5000),
+            on.first);
 }

@@ -63,6 +63,14 @@ void misuse(int* items, int** arrays, std::int64_t* total, takes_numbers any, cu
   DeviceHistogram::HistogramRange(wrong<__LINE__>, items, 1, items, 1);
   DeviceHistogram::MultiHistogramEven<1, 1>(wrong<__LINE__>, counters, numbers, numbers, numbers, 1);
   DeviceHistogram::MultiHistogramRange<1, 1>(wrong<__LINE__>, counters, numbers, levels, 1);
+  DeviceGroupBy::Distinct(wrong<__LINE__>, items, items, 1);
+  DeviceGroupBy::Count(wrong<__LINE__>, items, items, items, 1);
+  DeviceGroupBy::Aggregate(items, items, per_group::maximum(wrong<__LINE__>, items), items, 1);
+  DeviceHashJoin::Inner(wrong<__LINE__>, 1, items, 1, items, items, total);
+  DeviceHashJoin::Left(items, 1, wrong<__LINE__>, 1, items, items, total);
+  DeviceHashJoin::Semi(wrong<__LINE__>, 1, items, 1, items, items);
+  DeviceHashJoin::Anti(wrong<__LINE__>, 1, items, 1, items, items);
+  DeviceHashJoin::Contains(wrong<__LINE__>, 1, items, 1, items);
   DeviceJoin::Inner(wrong<__LINE__>, 1, items, 1, items, items, total, any);
   DeviceJoin::Left(wrong<__LINE__>, 1, items, 1, items, items, total, any);
   DeviceJoin::Semi(wrong<__LINE__>, 1, items, 1, items, items, any);

@@ -46,13 +46,19 @@ struct collect_problem {
 
   CUB_EXT_DEVICE Word hash_at(std::int64_t row) { return scramble(static_cast<Word>(codes[row])); }
 
+  /// The hash of a random one of so many `rows`, at least one. No input can be arranged against the draws.
+  CUB_EXT_DEVICE Word drawn_hash(unsigned draw, std::int64_t rows) {
+    const double fraction = detail::noise_of(draw + static_cast<std::uint32_t>(scramble.secret)) * 0x1p-32;
+    return hash_at(static_cast<std::int64_t>(fraction * static_cast<double>(rows)));
+  }
+
   /// Returns whether the table had room.
   CUB_EXT_DEVICE bool add_to_table(Word hash, [[maybe_unused]] Sum amount) const {
     const int slot = table.find_or_insert(hash, table.home_of(hash));
     if constexpr (has_sums) {
-      if (slot != no_slot) atomicAdd(sums + slot, amount);
+      if (slot != not_in_table) atomicAdd(sums + slot, amount);
     }
-    return slot != no_slot;
+    return slot != not_in_table;
   }
 
   /// Invariant: the flag only saves work in this kernel. The next one reads it when all blocks have ended.
@@ -67,7 +73,7 @@ inline constexpr int sample_shared_bytes = (sample_homes + table_margin) * bytes
 
 /// One block draws `draws` rows, and returns how many have the key of an earlier one.
 template <class Problem>
-CUB_EXT_DEVICE int count_repeats(Problem& problem, std::int64_t rows, int draws) {
+CUB_EXT_DEVICE int count_repeated_keys(Problem& problem, std::int64_t rows, int draws) {
   constexpr int batch = 8;
   const block_table<std::uint32_t> seen{reinterpret_cast<std::uint64_t*>(dynamic_shared()), sample_homes,
                                         most_table_probes};
@@ -80,9 +86,8 @@ CUB_EXT_DEVICE int count_repeats(Problem& problem, std::int64_t rows, int draws)
     std::uint32_t hashes[batch];
 #pragma unroll
     for (int index = 0; index < batch; ++index) {
-      const auto draw = static_cast<std::uint64_t>(smaller(first + index * block_threads(), draws - 1));
-      const auto row = static_cast<std::int64_t>((detail::noise_of(draw + 1) >> 16) % static_cast<std::uint64_t>(rows));
-      hashes[index] = static_cast<std::uint32_t>(problem.hash_at(row) >> (8 * sizeof(typename Problem::word) - 32));
+      const auto hash = problem.drawn_hash(smaller(first + index * block_threads(), draws - 1), rows);
+      hashes[index] = static_cast<std::uint32_t>(hash >> (8 * sizeof hash - 32));
     }
 #pragma unroll
     for (const std::uint32_t hash : hashes) seen.find_or_insert(hash, seen.home_of(hash));
@@ -103,7 +108,7 @@ CUB_EXT_DEVICE int count_repeats(Problem& problem, std::int64_t rows, int draws)
 /// Among s draws from k even keys, about s^2 / 2k repeat. Uneven keys repeat more, so a sample can only show that there
 /// are too many. Otherwise the table itself finds out.
 template <class Problem, class Size>
-__global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem problem, Size size) {
+__global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem problem, Size size, int most_groups) {
   wait_for_previous_grid();
   if (blockIdx.x > 0) {
     const unsigned first = (blockIdx.x - 1) * blockDim.x + threadIdx.x;
@@ -116,13 +121,13 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem p
     return;
   }
   const std::int64_t rows = size.get();
-  const int slots = problem.table.slot_count();
-  const int draws = rows == 0 ? 0 : smaller(most_sampled_keys, slots / 2);
-  const int repeats = detail::count_repeats(problem, rows, draws);
+  const int draws = rows == 0 ? 0 : smaller(most_sampled_keys, most_groups / 4);
+  const int repeats = detail::count_repeated_keys(problem, rows, draws);
   if (thread_rank() != 0) return;
   group_control control{};
   control.rows = rows;
-  control.gives_up_table = repeats < draws * draws / (2 * slots) ? 1 : 0;
+  const int repeats_at_most_groups = draws * draws / (2 * most_groups);
+  control.gives_up_table = repeats < repeats_at_most_groups * 7 / 8 ? 1 : 0;
   control.blocks_have_tables = repeats >= draws / sampled_keys_per_useful_repeat;
   control.lanes_have_copies = Problem::has_sums && draws - repeats <= most_copied_keys;
   *problem.control = control;
@@ -165,15 +170,15 @@ class block_groups {
   CUB_EXT_DEVICE bool add_at_home(word hash, sum amount) const {
     const unsigned home = home_of(hash);
     const int place = table_.place_in(table_.peek(home), hash);
-    if (place != no_slot) add(static_cast<int>(home * width) + place, amount);
-    return place != no_slot;
+    if (place != not_in_table) add(static_cast<int>(home * width) + place, amount);
+    return place != not_in_table;
   }
 
   /// Returns whether the key had a slot or got one.
   CUB_EXT_DEVICE bool add_anywhere(word hash, sum amount) const {
     const int slot = table_.find_or_insert(hash, home_of(hash));
-    if (slot != no_slot) add(slot, amount);
-    return slot != no_slot;
+    if (slot != not_in_table) add(slot, amount);
+    return slot != not_in_table;
   }
 
   /// The block adds all that it has to the table in global memory. Returns whether that had room for the thread's part.
@@ -204,19 +209,11 @@ class block_groups {
   unsigned shift_;
 };
 
-/// Whether `least_crowd` lanes have the same hash, among those for which it `counts`. The whole warp calls this.
-template <class Word>
-CUB_EXT_DEVICE bool is_crowded(Word hash, bool counts) {
-  const unsigned counting = __ballot_sync(all_lanes, counts);
-  if (__popc(counting) < least_crowd) return false;
-  const unsigned alike = __match_any_sync(all_lanes, hash) & counting;
-  return __ballot_sync(all_lanes, __popc(alike) >= least_crowd) != 0;
-}
-
-/// Adds every row to its block's table, or where that has no room to the table in global memory.
+/// Adds every row to its block's table, or where that has no room to the table in global memory. It gives up if that
+/// has no room either.
 ///
-/// It gives up if that has no room either. It also does if a frequent key came too late for a slot in its block, since
-/// its atomics would then queue for far longer than a sort takes.
+/// The first keys in a block's table are drawn from the whole input. So a frequent key has a slot even if it comes
+/// late, and its atomics do not queue in global memory.
 template <class Problem>
 __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem problem, unsigned block_homes) {
   using word = typename Problem::word;
@@ -228,9 +225,11 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem probl
   const block_groups<Problem> own(block_homes, problem.control->lanes_have_copies);
   if (has_own) own.clear();
   __syncthreads();
+  const std::int64_t size = problem.control->rows;
+  if (has_own && size > 0) own.add_anywhere(problem.drawn_hash(threadIdx.x, size), sum{});
+  __syncthreads();
 
-  int crowds = 0;
-  detail::for_each_batch<rows>(problem.control->rows, [&](const lane_batch<rows>& batch) {
+  detail::for_each_lane_batch<rows>(size, [&](const lane_batch<rows>& batch) {
     word hashes[rows] = {};
     sum amounts[rows] = {};
     batch.for_each([&](int index, std::int64_t row) {
@@ -247,18 +246,14 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem probl
 
     bool has_failed = false;
     bool went_on = false;  // To global memory.
-    word last_sent = 0;
     for (; waiting != 0 && !has_failed; waiting &= waiting - 1) {
       const int index = __ffs(static_cast<int>(waiting)) - 1;
       const word hash = detail::pick(hashes, index);
       const sum amount = detail::pick(amounts, index);
       if (has_own && own.add_anywhere(hash, amount)) continue;
       went_on = true;
-      last_sent = hash;
       has_failed = !problem.add_to_table(hash, amount);
     }
-    if (Problem::has_sums && detail::is_crowded(last_sent, went_on)) ++crowds;
-    has_failed |= crowds >= most_crowds;
     if (has_failed) problem.give_up();
     return __ballot_sync(all_lanes, has_failed || (went_on && problem.is_given_up())) == 0;
   });
@@ -269,20 +264,15 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem probl
 
 // ---- After the pass.
 
-/// Gives the rows to one route. If that is the table's, it lists the table's codes, in no order.
+/// Lists and counts the table's codes, in no order.
 template <class Code, class Word>
 __global__ void __launch_bounds__(smaller(step_threads, most_block_threads<false>))
     list_table_kernel(grid_table<Word> table, scrambler<Word> scramble, Code* codes, group_control* control) {
   constexpr int buckets_per_lane = 4;
   wait_for_previous_grid();
-  const bool is_given_up = control->gives_up_table != 0;
-  if (blockIdx.x == 0 && thread_rank() == 0) {
-    control->sorted_rows = is_given_up ? control->rows : 0;
-    control->tabled_rows = is_given_up ? 0 : control->rows;
-  }
-  if (is_given_up) return;
+  if (control->gives_up_table != 0) return;
 
-  detail::for_each_batch<buckets_per_lane>(table.bucket_count(), [&](const lane_batch<buckets_per_lane>& batch) {
+  detail::for_each_lane_batch<buckets_per_lane>(table.bucket_count(), [&](const lane_batch<buckets_per_lane>& batch) {
     const auto for_each_hash = [&](auto visit) {
       batch.for_each([&](int /*index*/, std::int64_t bucket) {
         table.for_each_in(static_cast<unsigned>(bucket), [&](int /*slot*/, Word hash) { visit(hash); });
@@ -299,6 +289,22 @@ __global__ void __launch_bounds__(smaller(step_threads, most_block_threads<false
     return true;
   });
 }
+
+/// The step that gives the rows to one route.
+struct choosing_route {
+  group_control* control;
+  int most_groups;
+
+  CUB_EXT_DEVICE bool read(std::int64_t /*index*/) const {
+    return control->gives_up_table == 0 && control->tabled_groups <= most_groups;
+  }
+
+  CUB_EXT_DEVICE void visit(std::int64_t /*index*/, bool keeps_table) const {
+    control->tabled_rows = keeps_table ? control->rows : 0;
+    control->sorted_rows = keeps_table ? 0 : control->rows;
+    if (!keeps_table) control->tabled_groups = 0;
+  }
+};
 
 /// The sum that the table has for each of its sorted codes.
 template <class Code, class Word, class Sum, class Result>

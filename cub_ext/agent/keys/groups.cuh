@@ -93,7 +93,9 @@ struct segment_merit {
 /// What an index of distinct codes answers: a code's position.
 struct own_position {
   template <class Code>
-  CUB_EXT_DEVICE void note_run(const Code* /*sorted*/, std::int64_t /*first*/, std::int64_t /*size*/) const {}
+  CUB_EXT_DEVICE std::uint32_t note_run(const Code* /*sorted*/, std::int64_t first, std::int64_t /*size*/) const {
+    return at(first);
+  }
 
   CUB_EXT_DEVICE std::uint32_t at(std::int64_t position) const { return static_cast<std::uint32_t>(position); }
 };

@@ -4,6 +4,7 @@
 #include <cub_ext/agent/keys/codes.cuh>
 #include <cub_ext/agent/keys/rows.cuh>
 #include <cub_ext/agent/keys/table.cuh>
+#include <cub_ext/core/no_values.cuh>
 #include <cub_ext/core/sizes.cuh>
 #include <cub_ext/tile/search.cuh>
 
@@ -28,7 +29,8 @@ CUB_EXT_HOST_DEVICE unsigned index_homes(std::int64_t codes, int shared_buckets)
 }
 
 /// `Hash` turns a code into the table's word. `Answers` has `at(position)`, the answer for the run of equal codes that
-/// starts there, and `note_run(sorted, position, size)`, which is called once for each run before that.
+/// starts there, and `note_run(sorted, position, size)`, which is called once for each run before that and gives the
+/// same.
 ///
 /// A code that has no word has no table. It is found by bisection, as all are if one found no room in the table.
 template <class Code, class Word, class Hash, class Answers>
@@ -48,6 +50,10 @@ struct key_index {
 
   CUB_EXT_DEVICE table_type table() const {
     return {buckets, detail::index_homes<Word>(size.get(), shared_buckets), most_probes};
+  }
+
+  CUB_EXT_DEVICE bool starts_run(std::int64_t position) const {
+    return position == 0 || sorted[position - 1] < sorted[position];
   }
 
   CUB_EXT_DEVICE Word word_of(Code sought) const { return hash(static_cast<Word>(sought)); }
@@ -76,29 +82,72 @@ __global__ void __launch_bounds__(smaller(step_threads, most_block_threads<false
   for (unsigned bucket = first; bucket < table.bucket_count(); bucket += gridDim.x * blockDim.x) table.clear(bucket);
 }
 
-/// The step that enters the first code of each run.
+/// The step that enters the first code of each run, whatever the order of their hashes.
 template <class Index>
 struct filling_index {
   Index index;
 
-  CUB_EXT_DEVICE bool read(std::int64_t position) const {
-    return position == 0 || index.sorted[position - 1] < index.sorted[position];
-  }
+  CUB_EXT_DEVICE bool read(std::int64_t position) const { return index.starts_run(position); }
 
   CUB_EXT_DEVICE void visit(std::int64_t position, bool starts_run) const {
     if (!starts_run) return;
-    index.answers.note_run(index.sorted, position, index.size.get());
+    [[maybe_unused]] const std::uint32_t answer = index.answers.note_run(index.sorted, position, index.size.get());
     if constexpr (Index::has_table) {
       constexpr int width = Index::table_type::width;
       const auto table = index.table();
       const auto word = index.word_of(index.sorted[position]);
       const int slot = table.find_or_insert(word, table.home_of(word));
-      if (slot == no_slot) {
+      if (slot == not_in_table) {
         atomicOr(index.has_overflowed, 1U);
       } else {
         auto* const answers = reinterpret_cast<std::uint32_t*>(&table.buckets[slot / width].second);
-        detail::store_relaxed(answers + slot % width, index.answers.at(position));
+        detail::store_relaxed(answers + slot % width, answer);
       }
+    }
+  }
+};
+
+/// Where codes are sorted by their hashes, each takes the first slot from its home on that the earlier ones left. So a
+/// scan finds the slots, and the table is written in order without atomics. This is what some codes in a row take.
+struct taken_slots {
+  std::uint32_t count;
+  std::uint32_t end;  ///< After the last of them, if no earlier code pushes them on.
+};
+
+struct push_slots {
+  CUB_EXT_DEVICE taken_slots operator()(const taken_slots& earlier, const taken_slots& later) const {
+    return {earlier.count + later.count, larger(earlier.end + later.count, later.end)};
+  }
+};
+
+/// The input of that scan.
+template <class Index>
+struct wanted_slot_at {
+  Index index;
+
+  CUB_EXT_DEVICE taken_slots operator()(std::int64_t position) const {
+    const unsigned home = index.table().home_of(index.word_of(index.sorted[position]));
+    return index.starts_run(position) ? taken_slots{1, home * Index::table_type::width + 1} : taken_slots{0, 0};
+  }
+};
+
+/// Its output.
+template <class Index>
+struct slot_writer {
+  Index index;
+
+  CUB_EXT_DEVICE void operator()(std::int64_t position, const taken_slots& through) const {
+    constexpr unsigned width = Index::table_type::width;
+    if (!index.starts_run(position)) return;
+    const std::uint32_t answer = index.answers.note_run(index.sorted, position, index.size.get());
+    auto word = index.word_of(index.sorted[position]);
+    const unsigned slot = through.end - 1;
+    if (slot / width >= index.table().home_of(word) + index.most_probes) {
+      atomicOr(index.has_overflowed, 1U);
+    } else {
+      word_pair& bucket = index.buckets[slot / width];
+      reinterpret_cast<decltype(word)*>(&bucket.first)[slot % width] = word;
+      reinterpret_cast<std::uint32_t*>(&bucket.second)[slot % width] = answer;
     }
   }
 };
@@ -108,8 +157,8 @@ template <class Word>
 CUB_EXT_DEVICE bool probe_index(const word_pair& held, unsigned bucket, Word word, std::uint32_t& answer) {
   const int place = index_table<Word>::place_in(held, word);
   const auto kept = static_cast<std::uint32_t>(place == 0 ? held.second : held.second >> 32);
-  answer = place == no_slot ? no_answer : kept;
-  return place != no_slot || !index_table<Word>::is_full(held, bucket);
+  answer = place == not_in_table ? no_answer : kept;
+  return place != not_in_table || !index_table<Word>::is_full(held, bucket);
 }
 
 /// The answer for a word that is not in its full home bucket.
@@ -130,7 +179,7 @@ template <class Index, class Word, class Codes, class Out>
 CUB_EXT_DEVICE void look_up_in_table(const Index& index, const index_table<Word>& table, Codes& codes, Out& out,
                                      std::int64_t size) {
   constexpr int rows = lookups_per_lane;
-  detail::for_each_batch<rows>(size, [&](const lane_batch<rows>& batch) {
+  detail::for_each_lane_batch<rows>(size, [&](const lane_batch<rows>& batch) {
     Word words[rows] = {};
     batch.for_each([&](int place, std::int64_t row) { words[place] = index.word_of(codes[row]); });
     std::uint32_t answers[rows];
@@ -176,7 +225,7 @@ __global__ void CUB_EXT_BOUNDS(lookup_threads, 1) look_up_kernel(Index index, Co
     }
   }
   const std::int64_t count = index.size.get();
-  detail::for_each_batch<lookups_per_lane>(size, [&](const lane_batch<lookups_per_lane>& batch) {
+  detail::for_each_lane_batch<lookups_per_lane>(size, [&](const lane_batch<lookups_per_lane>& batch) {
 #pragma unroll 1
     for (int place = 0; place < batch.count; ++place) {
       const std::int64_t row = batch.first + place * warp_threads;

@@ -9,20 +9,35 @@ CUB_EXT_DETAIL_BEGIN
 /// starts among the sorted right rows. So a key that is unique on the right costs no further read.
 inline constexpr std::uint32_t repeated_key = std::uint32_t{1} << 31;
 
+/// What the kernels of a join tell each other.
+struct join_control {
+  std::int64_t right_rows;
+  std::int64_t pairs;  ///< Both ways of listing append to this.
+  std::uint32_t has_repeated_keys;
+};
+
 /// The right rows, sorted by their keys' hashes.
 struct right_runs {
   const std::uint32_t* rows;
   std::uint32_t* lengths;  ///< Of a run, at its first position.
+  join_control* control;
 
   template <class Code>
-  CUB_EXT_DEVICE void note_run(const Code* sorted, std::int64_t first, std::int64_t size) const {
+  CUB_EXT_DEVICE std::uint32_t note_run(const Code* sorted, std::int64_t first, std::int64_t size) const {
     const auto is_same = [&](std::int64_t at) { return !(sorted[first] < sorted[at]); };
     const auto end = detail::gallop<std::int64_t>(first + 1, size, first + 1, 1, is_same);
-    lengths[first] = static_cast<std::uint32_t>(end - first);
+    const auto length = static_cast<std::uint32_t>(end - first);
+    lengths[first] = length;
+    // Invariant: all writers store the same value, and only later kernels act on it.
+    if (length > 1 && detail::load_relaxed(&control->has_repeated_keys) == 0)
+      detail::store_relaxed(&control->has_repeated_keys, 1U);
+    return answer_for(first, length);
   }
 
-  CUB_EXT_DEVICE std::uint32_t at(std::int64_t first) const {
-    return lengths[first] == 1 ? rows[first] : repeated_key | static_cast<std::uint32_t>(first);
+  CUB_EXT_DEVICE std::uint32_t at(std::int64_t first) const { return answer_for(first, lengths[first]); }
+
+  CUB_EXT_DEVICE std::uint32_t answer_for(std::int64_t first, std::uint32_t length) const {
+    return length == 1 ? rows[first] : repeated_key | static_cast<std::uint32_t>(first);
   }
 
   CUB_EXT_DEVICE std::uint32_t matches_of(std::uint32_t answer) const {
@@ -55,6 +70,22 @@ struct hash_at {
   }
 };
 
+/// The step that comes first. `Counter` is that of the pairs, or `no_values`.
+template <class Size, class Counter>
+struct starting_join {
+  Size right_size;
+  Counter count;
+  join_control* control;
+
+  CUB_EXT_DEVICE join_control read(std::int64_t /*index*/) const {
+    join_control fresh{right_size.get(), 0, 0};
+    if constexpr (are_given<Counter>) fresh.pairs = count.start();
+    return fresh;
+  }
+
+  CUB_EXT_DEVICE void visit(std::int64_t /*index*/, const join_control& fresh) const { *control = fresh; }
+};
+
 /// The step that prepares the sort of the right side.
 template <class Codes>
 struct listing_right_rows {
@@ -76,6 +107,37 @@ struct presence_writer {
   Flags flags;
 
   CUB_EXT_DEVICE void operator()(std::int64_t row, std::uint32_t answer) { flags[row] = answer != no_answer; }
+};
+
+/// Pairs are listed by an expansion if a right key repeats, and otherwise by a selection, which takes half the time.
+/// Both are launched. This is the size of one of them.
+template <class Size>
+struct listed_left_rows {
+  static constexpr bool is_on_device = true;
+  std::int64_t capacity;
+  Size size;
+  const join_control* control;
+  bool is_for_repeats;
+
+  CUB_EXT_DEVICE std::int64_t get() const {
+    return (control->has_repeated_keys != 0) == is_for_repeats ? size.get() : 0;
+  }
+};
+
+/// The selection reads answers as signed numbers, each of which is a right row or -1.
+template <bool KeepsUnmatched>
+struct gives_pair {
+  CUB_EXT_DEVICE bool operator()(std::int32_t right_row) const { return KeepsUnmatched || right_row >= 0; }
+};
+
+/// The step that comes last.
+template <class Counter>
+struct writing_pair_count {
+  Counter count;
+  const join_control* control;
+
+  CUB_EXT_DEVICE std::int64_t read(std::int64_t /*index*/) const { return control->pairs; }
+  CUB_EXT_DEVICE void visit(std::int64_t /*index*/, std::int64_t pairs) { count.put(pairs); }
 };
 
 /// How many pairs a left row gives.

@@ -43,7 +43,7 @@ struct lane_batch {
 
 /// Each warp calls `take(batch)` for its batches of `size` rows, for as long as that returns true.
 template <int Rows, class Take>
-CUB_EXT_DEVICE void for_each_batch(std::int64_t size, Take take) {
+CUB_EXT_DEVICE void for_each_lane_batch(std::int64_t size, Take take) {
   constexpr int warp_rows = lane_batch<Rows>::warp_rows;
   const std::int64_t stride = std::int64_t{gridDim.x} * block_warps() * warp_rows;
   for (std::int64_t first = (std::int64_t{blockIdx.x} * block_warps() + warp_rank()) * warp_rows; first < size;
@@ -68,7 +68,7 @@ inline constexpr int step_rows_per_lane = 4;
 template <class Step, class Size>
 __global__ void __launch_bounds__(smaller(step_threads, most_block_threads<true>)) step_kernel(Step step, Size size) {
   wait_for_previous_grid();
-  detail::for_each_batch<step_rows_per_lane>(size.get(), [&](const lane_batch<step_rows_per_lane>& batch) {
+  detail::for_each_lane_batch<step_rows_per_lane>(size.get(), [&](const lane_batch<step_rows_per_lane>& batch) {
     uninitialized<decltype(step.read(0))> items[step_rows_per_lane] = {};
     batch.for_each([&](int index, std::int64_t row) { items[index].set(step.read(row)); });
     batch.for_each([&](int index, std::int64_t row) { step.visit(row, items[index].get()); });

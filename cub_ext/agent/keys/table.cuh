@@ -42,7 +42,7 @@ inline constexpr unsigned table_margin = most_table_probes + warp_threads;
 /// A table has more homes than its margin has buckets. `empty_in` says why.
 inline constexpr unsigned least_homes = table_margin + 1;
 
-inline constexpr int no_slot = -1;
+inline constexpr int not_in_table = -1;
 
 /// Open addressing over hashes. A `Bucket` is read by one access, and starts with `Width` slots. A hash lies in the
 /// first slot that was empty, from its home bucket on. Slots are numbered in order.
@@ -81,9 +81,9 @@ struct key_table {
     return detail::from_bytes<Word>(reinterpret_cast<const unsigned char*>(&held) + place * sizeof(Word));
   }
 
-  /// Where in a bucket `hash` is, or `no_slot`.
+  /// Where in a bucket `hash` is, or `not_in_table`.
   static CUB_EXT_DEVICE int place_in(const Bucket& held, Word hash) {
-    int found = no_slot;
+    int found = not_in_table;
 #pragma unroll
     for (int place = 0; place < Width; ++place) found = word_in(held, place) == hash ? place : found;
     return found;
@@ -103,15 +103,15 @@ struct key_table {
     }
   }
 
-  /// The slot of `hash`, which is inserted if need be. Gives `no_slot` if `most_probes` buckets have no room for it.
+  /// The slot of `hash`, which is inserted if need be. Gives `not_in_table` if `most_probes` buckets have no room for it.
   CUB_EXT_DEVICE int find_or_insert(Word hash, unsigned home) const {
     using atomic_word = std::conditional_t<sizeof(Word) == 4, unsigned, unsigned long long>;
 #pragma unroll 1
     for (unsigned bucket = home; bucket < home + most_probes; ++bucket) {
       const Bucket held = peek(bucket);
       const auto first_slot = static_cast<int>(bucket * Width);
-      if (const int place = place_in(held, hash); place != no_slot) return first_slot + place;
-      if (place_in(held, empty_in(bucket)) == no_slot) continue;
+      if (const int place = place_in(held, hash); place != not_in_table) return first_slot + place;
+      if (place_in(held, empty_in(bucket)) == not_in_table) continue;
       const atomic_word empty = empty_in(bucket);
 #pragma unroll
       for (int place = 0; place < Width; ++place) {
@@ -121,7 +121,7 @@ struct key_table {
         if (before == empty || before == hash) return first_slot + place;
       }
     }
-    return no_slot;
+    return not_in_table;
   }
 
   /// Calls `visit(slot, hash)` for a bucket's full slots, once nobody inserts.

@@ -20,9 +20,12 @@ CUB_EXT_HOST_DEVICE constexpr int rows_per_lane(int row_bytes) { return clamp(64
 /// The same in a look-up, which also holds a bucket for each row.
 inline constexpr int lookups_per_lane = 8;
 
-/// A table in global memory is given up if a key finds no room in so many buckets. That starts when it is about 80%
-/// full.
-inline constexpr int most_table_probes = 64;
+/// No key lies more buckets past its home. An index is half full, and gets that far only on keys that were chosen
+/// against the hash.
+inline constexpr int most_table_probes = 256;
+
+/// A grouping gives up its table if a key finds no room in so many slots. That starts when it is about 70% full.
+inline constexpr int most_grid_table_slots = 128;
 
 /// A key that finds no room in so many slots of a block's table goes to the table in global memory.
 inline constexpr int most_block_table_slots = 6;
@@ -47,18 +50,19 @@ inline constexpr int sampled_keys_per_useful_repeat = 64;
 /// With up to so many keys in the sample, lanes would queue at the same sum. So each lane has its own copy of a key.
 inline constexpr int most_copied_keys = 32;
 
-/// So many lanes that add to one sum in global memory together are a crowd. Such atomics take about 1 ns each.
-inline constexpr int least_crowd = 4;
-
-/// The table is given up once a warp has seen so many crowds.
-inline constexpr int most_crowds = 4;
-
-/// After a table, other aggregates are scatters, whose plan follows from a bound on the groups. One is launched for up
-/// to so many groups, which leaves room for copies of each total.
+/// After a table, other aggregates are scatters, whose plan follows from a bound on the groups. Up to so many groups
+/// have a launch of their own, which has room for copies of each total.
 inline constexpr int most_copied_groups = 128;
 
-/// The next is for as many groups as have this many bytes of a block's shared memory each: two limbs and the marks.
-inline constexpr int window_bytes_per_group = 20;
+/// Such a scatter beats a sort only while its totals are in shared memory. An exact sum's takes so many bytes there:
+/// two limbs and the marks.
+inline constexpr int exact_window_bytes = 20;
+
+/// What a scatter needs of shared memory beside those totals.
+inline constexpr int scatter_spare_bytes = 16 * 1024;
+
+/// Where scatters limit the groups, the table has so many slots for each group that is allowed.
+inline constexpr int slots_per_scattered_group = 4;
 
 /// In an exact sum of sorted rows, a warp takes so many rows.
 inline constexpr int exact_cell_rows = 2048;
