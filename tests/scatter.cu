@@ -176,7 +176,7 @@ TEST_CASE("A scatter's sums of floats are exact, in every kind of table and afte
     const scatter_case<int> drawn(random, may_sort ? 3000 : 40000, most_items);
     planning plan = random_planning(random);
     if (may_sort) {
-      plan.thresholds.cached_limb_bytes = random.chance(2) ? 0 : 24 * drawn.groups;
+      plan.thresholds.cached_limb_bytes = random.chance(2) ? 0 : 16 * drawn.groups;
       plan.thresholds.lone_range_items = 100 + static_cast<int>(random.below(3000));
     }
     CAPTURE(drawn.size, drawn.groups, may_sort);

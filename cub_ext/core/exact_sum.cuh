@@ -5,7 +5,12 @@
 // unit is 2^(16 * limb - 150). What no integer can hold, such as a NaN or a zero's sign, sets a *mark*.
 #pragma once
 
-#include <cub_ext/core/radix_keys.cuh>
+#include <cub_ext/core/maybe.cuh>
+
+// NOLINTBEGIN(bugprone-reserved-identifier): CUDA's names, declared here to spare everyone their headers.
+struct __half;
+struct __nv_bfloat16;
+// NOLINTEND(bugprone-reserved-identifier)
 
 CUB_EXT_DETAIL_BEGIN
 

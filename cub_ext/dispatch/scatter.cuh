@@ -50,11 +50,13 @@ cudaError_t sum_many_groups(call_context call, const Items& items, Values values
   nested_storage for_sort = space.take_for(sort);
   if (!space.ready()) return space.status();
 
-  static_assert(most_cached_limb_bytes / bytes_of<exact_sums::word> < group_table<exact_totals>::most_cached_groups);
+  constexpr std::int64_t most_unsorted_groups =
+      skewed_limb_factor * most_cached_limb_bytes / bytes_of<exact_sums::word>;
+  static_assert(most_unsorted_groups < group_table<exact_totals>::most_cached_groups);
   const cudaStream_t stream = call.stream;
-  CUB_EXT_TRY(detail::launch(choose_sum_route_kernel<Values, decltype(Items::size), decltype(Items::groups)>,
-                             {1, range_groups, 0, stream, launch_order::beside_previous}, values, items.size,
-                             items.groups, thresholds.cached_limb_bytes, state));
+  CUB_EXT_TRY(detail::launch(choose_sum_route_kernel<Items, Values>,
+                             {1, range_groups, 0, stream, launch_order::beside_previous}, items, values,
+                             thresholds.cached_limb_bytes, state));
   CUB_EXT_TRY(sort(for_sort.call()));
   CUB_EXT_TRY(detail::for_each(finding_ranges<index>{ranges, sorted_indices}, range_count + 1, stream));
   CUB_EXT_TRY(detail::clear_totals(stream, totals, groups, state, ranges));

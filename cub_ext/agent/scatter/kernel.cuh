@@ -22,6 +22,11 @@ CUB_EXT_DEVICE void report_skipped(unsigned own, unsigned long long* total) {
   if (lane_rank() == 0 && own != 0) atomicAdd(total, static_cast<unsigned long long>(own));
 }
 
+/// The position that this thread draws for a sample of `count` items, of which there is at least one.
+CUB_EXT_DEVICE std::int64_t drawn_position(std::int64_t count) {
+  return static_cast<std::int64_t>((noise_of(std::uint64_t{threadIdx.x}) >> 16) % count);
+}
+
 /// How many items of a sample go to each limb.
 struct limb_census {
   unsigned of[item_limbs];
@@ -32,8 +37,7 @@ struct limb_census {
     if (thread_rank() < item_limbs) of[thread_rank()] = 0;
     __syncthreads();
     if (count > 0) {
-      const auto drawn = static_cast<std::int64_t>((noise_of(std::uint64_t{threadIdx.x}) >> 16) % count);
-      const exact_term term = detail::exact_term_of<value_of<Values>>(values[begin + drawn]);
+      const exact_term term = detail::exact_term_of<value_of<Values>>(values[begin + detail::drawn_position(count)]);
       if (!term.is_mark()) atomicAdd(of + term.place, 1U);
     }
     __syncthreads();

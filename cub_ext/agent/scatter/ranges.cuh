@@ -14,20 +14,38 @@ CUB_EXT_HOST_DEVICE constexpr group_table_shape range_table_shape() {
   return {item_limbs, range_groups, /*copy_bits=*/0, /*open_slots=*/0};
 }
 
-/// One block decides whether the items are sorted, from how many limbs a sample of them uses.
-template <class Values, class Size, class Groups>
+/// A block of `range_groups` threads looks at a sample of `count` indices, of which there is at least one.
+template <class Indices>
+CUB_EXT_DEVICE bool seem_skewed(Indices indices, std::int64_t count) {
+  struct sample {
+    unsigned of[range_groups];
+  };
+  auto& drawn = static_shared<sample>();
+  const value_of<Indices> index = indices[detail::drawn_position(count)];
+  drawn.of[thread_rank()] = static_cast<unsigned>(index);
+  __syncthreads();
+  int equals = 0;
+  for (const unsigned other : drawn.of) equals += other == static_cast<unsigned>(index) ? 1 : 0;
+  return __syncthreads_count(equals > 1) * skewed_sample_ratio >= range_groups;
+}
+
+/// One block decides whether the items are sorted, from how many limbs a sample of them uses. `Items` is a
+/// `group_indices`.
+template <class Items, class Values>
 __global__ void __launch_bounds__(range_groups)
-    choose_sum_route_kernel(Values values, Size size, Groups groups, std::int64_t cached_bytes, scatter_state* state) {
+    choose_sum_route_kernel(Items items, Values values, std::int64_t cached_bytes, scatter_state* state) {
   wait_for_previous_grid();
-  const std::int64_t items = size.get();
+  const std::int64_t size = items.size.get();
+  const std::int64_t groups = items.groups.get();
+  if (size > 0 && detail::seem_skewed(items.indices, size)) cached_bytes *= skewed_limb_factor;
   auto& census = static_shared<limb_census>();
-  census.take(values, 0, items);
+  census.take(values, 0, size);
   if (thread_rank() != 0) return;
   int busy_limbs = 0;
   for (const unsigned drawn : census.of) busy_limbs += drawn * busy_limb_ratio >= range_groups ? 1 : 0;
-  const std::int64_t busy_bytes = larger(busy_limbs, 1) * groups.get() * bytes_of<exact_sums::word>;
-  state->is_sorted = busy_bytes > cached_bytes || items < least_items_for_atomics * groups.get();
-  state->sorted_items = state->is_sorted ? items : 0;
+  const std::int64_t busy_bytes = larger(busy_limbs, 1) * groups * bytes_of<exact_sums::word>;
+  state->is_sorted = busy_bytes > cached_bytes || size < least_items_for_atomics * groups;
+  state->sorted_items = state->is_sorted ? size : 0;
 }
 
 /// An index that names no group is sorted by the same bits as the others, and skipped in the range where it lands.

@@ -26,8 +26,16 @@ inline constexpr int reserved_cache_slots = 512;
 /// The fewest other slots of a cache.
 inline constexpr int least_open_cache_slots = 512;
 
-/// Atomics are quick while the limbs in use take no more bytes than this, which is about half of Hopper's L2.
-inline constexpr std::int64_t most_cached_limb_bytes = std::int64_t{24} << 20;
+/// Atomics beat a sort while the limbs in use take no more bytes than this. On an H200, 2^26 items take 0.9 ms with
+/// 1.6 MB and 1.6 ms with 16 MB, and their sort takes 1.05 ms.
+inline constexpr std::int64_t most_cached_limb_bytes = std::int64_t{8} << 20;
+
+/// Indices are skewed if at least one in so many of a sample equals another there.
+inline constexpr int skewed_sample_ratio = 8;
+
+/// Blocks' caches take many of such items, so their limbs may be so many times as large. With 16 MB, Zipf's
+/// distribution takes 0.85 ms.
+inline constexpr int skewed_limb_factor = 3;
 
 /// A limb is in use if it has at least one in so many items.
 inline constexpr int busy_limb_ratio = 64;
