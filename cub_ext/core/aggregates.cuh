@@ -24,7 +24,7 @@ struct sum {
   OutputIt d_out;
 };
 
-/// The least of each group's values, which are numbers.
+/// The least of each group's numbers, in the output's type. A NaN beats every number, and -0 is less than +0.
 template <class ValueIt, class OutputIt>
 struct minimum {
   minimum(ValueIt d_values, OutputIt d_out) : d_values(d_values), d_out(d_out) {}
@@ -32,7 +32,7 @@ struct minimum {
   OutputIt d_out;
 };
 
-/// The greatest of each group's values, which are numbers.
+/// The greatest of each group's numbers, in the output's type. A NaN beats every number, and -0 is less than +0.
 template <class ValueIt, class OutputIt>
 struct maximum {
   maximum(ValueIt d_values, OutputIt d_out) : d_values(d_values), d_out(d_out) {}

@@ -82,7 +82,9 @@ class index_launch {
     // A table that stays in global memory is quicker with all of L1.
     const int fitting = room / bytes_of<word_pair>;
     const bool may_fit = detail::index_homes<Word>(least_sorted, fitting) + table_margin <= std::int64_t{fitting};
-    const auto shared_buckets = static_cast<int>(may_fit ? smaller<std::int64_t>(fitting, most_buckets_) : 0);
+    const bool is_guest = num_codes.capacity <= setting_.thresholds.guest_items;
+    const auto shared_buckets =
+        static_cast<int>(may_fit && !is_guest ? smaller<std::int64_t>(fitting, most_buckets_) : 0);
     const index_type index{sorted,   num_sorted,      hash,           answers,
                            buckets_, has_overflowed_, shared_buckets, setting_.thresholds.table_probes};
 
@@ -92,9 +94,10 @@ class index_launch {
                                  has_overflowed_, num_sorted, shared_buckets));
     }
     CUB_EXT_TRY(fill(index));
-    const looping_grid grid{setting_.device.multiprocessors, lookup_threads, shared_buckets * bytes_of<word_pair>,
-                            setting_.device.shared_bytes};
-    const auto blocks = divide_up<std::int64_t>(num_codes.capacity, lookup_threads * lookups_per_lane);
+    const int threads = is_guest ? guest_lookup_threads : lookup_threads;
+    const looping_grid grid{setting_.device.multiprocessors * (lookup_threads / threads), threads,
+                            shared_buckets * bytes_of<word_pair>, setting_.device.shared_bytes};
+    const auto blocks = divide_up<std::int64_t>(num_codes.capacity, threads * lookups_per_lane);
     return detail::launch(kernel, grid.on(setting_.stream, blocks), index, codes, out, num_codes);
   }
 

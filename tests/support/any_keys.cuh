@@ -44,6 +44,7 @@ inline planning table_planning(draw& random) {
   if (!random.chance(8)) made.thresholds.tabled_rows = 0;
   if (random.chance(4)) made.thresholds.table_probes = 1;
   if (random.chance(3)) made.thresholds.table_shared_bytes = 0;
+  if (!random.chance(4)) made.thresholds.guest_items = 0;
   return made;
 }
 

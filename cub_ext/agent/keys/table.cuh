@@ -103,7 +103,8 @@ struct key_table {
     }
   }
 
-  /// The slot of `hash`, which is inserted if need be. Gives `not_in_table` if `most_probes` buckets have no room for it.
+  /// The slot of `hash`, which is inserted if need be. Gives `not_in_table` if `most_probes` buckets have no room for
+  /// it.
   CUB_EXT_DEVICE int find_or_insert(Word hash, unsigned home) const {
     using atomic_word = std::conditional_t<sizeof(Word) == 4, unsigned, unsigned long long>;
 #pragma unroll 1

@@ -75,6 +75,9 @@ inline constexpr int exact_run_threads = 256;
 
 // ---- Look-ups.
 
+/// A small look-up is a guest, whose blocks have so many threads and no table of their own.
+inline constexpr int guest_lookup_threads = 256;
+
 /// An index has this many slots for each key.
 inline constexpr int least_slots_per_key = 2;
 

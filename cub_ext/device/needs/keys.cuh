@@ -59,8 +59,8 @@ template <class Out>
 struct aggregation<per_row::group_number<Out>> : all_of<no_ranges<Out>, count<Out>> {};
 
 template <class Values, class Out>
-struct aggregation<per_group::sum<Values, Out>> : all_of<aggregated_column<Values, Out>, typed_output<unbounded<Out>>,
-                                                         sink<Out, item_or<unbounded<Out>, item<Values>>>> {};
+struct aggregation<per_group::sum<Values, Out>>
+    : all_of<aggregated_column<Values, Out>, group_sum<Values, unbounded<Out>>> {};
 
 template <class Values, class Out>
 struct aggregation<per_group::minimum<Values, Out>>
