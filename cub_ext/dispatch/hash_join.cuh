@@ -99,7 +99,7 @@ cudaError_t hash_join_flags(call_context call, Left left, LeftSize left_size, Ri
   CUB_EXT_TRY(find_setting(call, setting));
   const auto rows = detail::as_size(left_size);
   storage_layout space(call);
-  space.require(items_in(rows.capacity, 1) >= 0);
+  space.require(detail::items_in(rows.capacity, 1) >= 0);
   right_side side(space, setting, detail::unwrap_input(right), detail::as_size(right_size));
   if (!space.ready()) return space.status();
   return side.look_up(detail::unwrap_input(left), rows, detail::presence_in(detail::unwrap(flags)));

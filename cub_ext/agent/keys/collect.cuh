@@ -78,7 +78,7 @@ CUB_EXT_DEVICE int count_repeated_keys(Problem& problem, std::int64_t rows, int 
   const block_table<std::uint32_t> seen{reinterpret_cast<std::uint64_t*>(dynamic_shared()), sample_homes,
                                         most_table_probes};
   for (unsigned bucket = threadIdx.x; bucket < seen.bucket_count(); bucket += blockDim.x) seen.clear(bucket);
-  auto& distinct = static_shared<int, Problem>();
+  auto& distinct = detail::static_shared<int, Problem>();
   if (thread_rank() == 0) distinct = 0;
   __syncthreads();
 
@@ -218,7 +218,7 @@ template <class Problem>
 __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem problem, unsigned block_homes) {
   using word = typename Problem::word;
   using sum = typename Problem::sum;
-  constexpr int rows = rows_per_lane(bytes_of<word> + Problem::sum_bytes);
+  constexpr int rows = detail::rows_per_lane(bytes_of<word> + Problem::sum_bytes);
   wait_for_previous_grid();
   if (__syncthreads_count(thread_rank() == 0 && problem.is_given_up()) != 0) return;
   const bool has_own = problem.control->blocks_have_tables;
