@@ -369,6 +369,28 @@ TEST_CASE("A scatter with any operator keeps each group's order, for items and f
   });
 }
 
+TEST_CASE("A sum of doubles depends only on its own group's items and their order", "[scatter]") {
+  for_each_draw([](draw& random) {
+    const scatter_case<int> drawn(random, 20, most_items / 2);
+    const auto values = random.fractions<double>(drawn.capacity());
+    std::vector<double> first_group;
+    drawn.for_each_item([&](std::int64_t group, std::int64_t position) {
+      if (group == 0) first_group.push_back(values[position]);
+    });
+    const device_buffer<double> in(values);
+    const device_buffer<double> among_others(drawn.group_capacity());
+    RUN(DeviceScatter::Sum, drawn.on_device.data(), in.data(), among_others.data(), drawn.size, drawn.groups);
+    if (drawn.groups == 0) return;
+    const auto size = static_cast<std::int64_t>(first_group.size());
+    const device_buffer<int> zeros(std::vector<int>(size, 0));
+    const device_buffer<double> own(first_group);
+    const device_buffer<double> alone(1);
+    RUN(DeviceScatter::Sum, zeros.data(), own.data(), alone.data(), size, std::int64_t{1});
+    REQUIRE(among_others.front() == alone.front());
+    REQUIRE(std::abs(alone.front() - std::accumulate(first_group.begin(), first_group.end(), 0.0)) < 1e-5);
+  });
+}
+
 TEST_CASE("Rows of 16-bit floats are summed as floats, and rows have extremes", "[scatter]") {
   const device_buffer<int> indices(std::vector{1, 1, 1});
   const device_buffer<__half> halves(std::vector<__half>{2048.0F, 1.0F, 1.0F});

@@ -61,21 +61,24 @@ template <class Items, class Values, class Totals>
 cudaError_t add_to_groups(cudaStream_t stream, const Items& items, Values values, const Totals& totals,
                           scatter_state* state, bool may_be_sorted = false) {
   static_assert(holds<group_totals_contract<Totals, value_of<Values>>>);
-  constexpr int threads = table_threads_for<decltype(Items::indices), Values>;
+  constexpr int most_threads = table_threads_for<decltype(Items::indices), Values>;
   const std::int64_t size = items.size.capacity;
   if (size == 0) return cudaSuccess;
-  const auto kernel = add_to_groups_kernel<threads, Items, Values, Totals>;
+  const auto kernel = add_to_groups_kernel<most_threads, Items, Values, Totals>;
   device_properties device{};
   CUB_EXT_TRY(describe(device));
   CUB_EXT_TRY(detail::leave_room_for(kernel, device));
 
+  const bool is_guest = size <= most_guest_scatter_items;
+  const int threads = is_guest ? smaller(most_threads, guest_group_table_threads) : most_threads;
+  const int room =
+      is_guest ? smaller(device.shared_bytes - reserved_shared_bytes, guest_group_table_bytes) : device.shared_bytes;
   const auto least_blocks = divide_up<std::int64_t>(size, most_items_without_carry);
   const auto batches = divide_up<std::int64_t>(size, threads * pair_batch);
   const std::int64_t blocks = smaller(batches, round_up<std::int64_t>(least_blocks, device.multiprocessors));
-  const auto shape =
-      detail::plan_group_table<Totals>(items.groups.capacity, divide_up(size, blocks), device.shared_bytes);
+  const auto shape = detail::plan_group_table<Totals>(items.groups.capacity, divide_up(size, blocks), room);
   const launch_shape grid{blocks,
-                          threads,
+                          static_cast<unsigned>(threads),
                           group_table<Totals>::bytes(shape),
                           stream,
                           launch_order::beside_previous,

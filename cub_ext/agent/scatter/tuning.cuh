@@ -8,6 +8,11 @@ CUB_EXT_DETAIL_BEGIN
 /// A multiprocessor has one block, so that it has one table to add to the totals.
 inline constexpr int group_table_threads = 1024;
 
+/// Up to so many items, blocks are guests: they leave registers and shared memory for another kernel's.
+inline constexpr std::int64_t most_guest_scatter_items = 1 << 21;
+inline constexpr int guest_group_table_threads = 768;
+inline constexpr int guest_group_table_bytes = 128 * 1024;
+
 /// How many items a thread has in flight.
 inline constexpr int pair_batch = 8;
 
