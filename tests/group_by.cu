@@ -89,8 +89,9 @@ std::vector<float> exact_sums(const keyed_rows<int>& in, const std::vector<float
 
 template <class T>
 std::vector<std::uint32_t> bits_of(const std::vector<T>& items) {
-  std::vector<std::uint32_t> bits(items.size());
-  std::memcpy(bits.data(), items.data(), items.size() * sizeof(T));
+  std::vector<std::uint32_t> bits;
+  bits.reserve(items.size());
+  for (const T& item : items) bits.push_back(cub_ext::detail::from_bytes<std::uint32_t>(&item));
   return bits;
 }
 
@@ -251,4 +252,20 @@ TEST_CASE("A grouping refuses a negative size or room, and more rows than it can
   REQUIRE(ask(std::size_t{UINT32_MAX} + 1, 1) == cudaErrorInvalidValue);
   REQUIRE(ask(SIZE_MAX, 1) == cudaErrorInvalidValue);
   REQUIRE(ask(1, -1) == cudaErrorInvalidValue);
+}
+
+TEST_CASE("A grouping's storage never shrinks as its rows grow, and stays near a sort's", "[group_by]") {
+  int* const keys = nullptr;
+  float* const values = nullptr;
+  std::int64_t* const count = nullptr;
+  std::size_t before = 0;
+  for (std::size_t size = 0; size <= UINT32_MAX; size += size / 7 + 1) {
+    CAPTURE(size);
+    std::size_t bytes = 0;
+    REQUIRE_CUDA(cub_ext::DeviceGroupBy::Aggregate(nullptr, bytes, keys, args::bounded(keys, 1),
+                                                   per_group::sum(values, values), count, size));
+    REQUIRE(bytes >= before);
+    REQUIRE(bytes < 22 * size + (4 << 20));
+    before = bytes;
+  }
 }
