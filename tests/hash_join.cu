@@ -65,7 +65,9 @@ TEST_CASE("Hash joins list pairs by left row and then by right row, as far as th
     const two_sides<int> in(random);
     const bool keeps_unmatched = random.chance(2);
     const std::size_t left_size = std::min<std::size_t>(in.left.size(), random.chance(2) ? 100 : 3000);
-    row_pairs expected = joined<int>({in.left.begin(), in.left.begin() + left_size}, in.right, keeps_unmatched);
+    std::vector<int> left = in.left;
+    left.resize(left_size);
+    row_pairs expected = joined(left, in.right, keeps_unmatched);
     const std::size_t pairs = expected.left.size();
     const std::size_t room = std::min<std::size_t>(random.chance(3) ? pairs / 2 : pairs, 50000);
     const device_buffer<int> lefts(room + 3), rights(room + 3);

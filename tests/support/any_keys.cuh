@@ -19,7 +19,8 @@ Key key_numbered(std::uint32_t number) {
   } else {
     using first = cuda::std::tuple_element_t<0, Key>;
     using second = cuda::std::tuple_element_t<1, Key>;
-    return Key(static_cast<first>(mixed % 3), static_cast<second>(mixed / 3));
+    const std::int32_t quotient = mixed / 3;
+    return Key(static_cast<first>(mixed % 3), static_cast<second>(quotient));
   }
 }
 

@@ -90,7 +90,7 @@ struct key_coding<Key, cuda::std::tuple<Fields...>, std::index_sequence<Index...
 
   template <std::size_t Field, class Number>
   static CUB_EXT_DEVICE Number take(const code& made) {
-    decltype(detail::ordered_bits(std::declval<Number>())) bits = 0;
+    std::conditional_t<sizeof(Number) == 16, __uint128_t, unsigned_of<sizeof(Number)>> bits = 0;
     memcpy(&bits, reinterpret_cast<const unsigned char*>(&made) + offset_of<Field>, sizeof bits);
     return detail::number_with_ordered_bits<Number>(bits);
   }

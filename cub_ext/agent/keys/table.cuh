@@ -72,7 +72,7 @@ struct key_table {
   static CUB_EXT_DEVICE Word empty_in(unsigned bucket) { return bucket < table_margin ? ~Word{0} : Word{0}; }
 
   CUB_EXT_DEVICE void clear(unsigned bucket) const {
-    Word words[sizeof(Bucket) / sizeof(Word)];
+    Word words[bytes_of<Bucket> / bytes_of<Word>];
     for (Word& each : words) each = empty_in(bucket);
     buckets[bucket] = detail::from_bytes<Bucket>(words);
   }
