@@ -32,6 +32,13 @@ auto as_group_output(args::combine_into<Out> out) {
   return group_output<decltype(detail::unwrap(out.where)), true>{detail::unwrap(out.where)};
 }
 
+/// The type of the results that `Out` gets of `Values`. CUDA 12.4 mistranslates this as an alias.
+template <class Values, class Out>
+struct group_result {
+  using output = decltype(detail::as_group_output(std::declval<Out>()));
+  using type = output_value_of<typename output::iterator, value_of<Values>>;
+};
+
 /// The window gets as many places as fit, and only then copies. The cache gets the rest, but no more than a block's
 /// `items` can use.
 template <class Totals>
@@ -135,7 +142,7 @@ cudaError_t scatter_count(call_context call, const Items& items, Out out) {
 template <bool SeeksLeast, class Items, class Values, class Out>
 cudaError_t scatter_extreme(call_context call, const Items& items, Values values, Out out) {
   using output = decltype(detail::as_group_output(out));
-  using number = output_value_of<typename output::iterator, value_of<Values>>;
+  using number = typename group_result<Values, Out>::type;
   return detail::scatter_words<keeping_greatest<atomic_word<number>>, merit_of<number, SeeksLeast>>(
       call, items, detail::unwrap_input(values),
       extreme_results<number, SeeksLeast, output>{detail::as_group_output(out)});
@@ -145,7 +152,7 @@ cudaError_t scatter_extreme(call_context call, const Items& items, Values values
 template <bool SeeksLeast, class Items, class Values, class Out, class Positions>
 cudaError_t scatter_arg_extreme(call_context call, const Items& items, Values values, Out out, Positions positions) {
   using output = decltype(detail::as_group_output(out));
-  using number = output_value_of<typename output::iterator, value_of<Values>>;
+  using number = typename group_result<Values, Out>::type;
   using merits = merit_of<number, SeeksLeast>;
   const std::int64_t groups = items.groups.capacity;
   storage_layout space(call);
@@ -186,8 +193,7 @@ cudaError_t add_up_exactly(cudaStream_t stream, const Items& items, In in, exact
 template <class In, class Out>
 auto rounded_results_for(Out out) {
   using output = decltype(detail::as_group_output(out));
-  return rounded_results<output_value_of<typename output::iterator, value_of<In>>, output>{
-      detail::as_group_output(out)};
+  return rounded_results<typename group_result<In, Out>::type, output>{detail::as_group_output(out)};
 }
 
 template <class In, class Out, class Size>

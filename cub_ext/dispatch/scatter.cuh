@@ -153,15 +153,10 @@ cudaError_t scatter_reduce(call_context call, const Items& items, Values values,
   return detail::with_sorted_groups<value_of<decltype(in)>>(call, items, in, reduce);
 }
 
-/// The type of the sums that `Out` gets.
-template <class Values, class Out>
-using scatter_sum_of =
-    output_value_of<typename decltype(detail::as_group_output(std::declval<Out>()))::iterator, value_of<Values>>;
-
 template <class Items, class Values, class Out>
 cudaError_t scatter_sum(call_context call, const Items& items, Values values, Out out) {
   using value = value_of<Values>;
-  using sum = scatter_sum_of<Values, Out>;
+  using sum = typename group_result<Values, Out>::type;
   if constexpr (has_exact_sum<value> && has_exact_sum<sum>) {
     return detail::scatter_exact_sum(call, items, detail::unwrap_input(values),
                                      detail::rounded_results_for<Values>(out));
@@ -194,7 +189,7 @@ cudaError_t scatter_row_reduce(call_context call, const Items& items, Values val
 }
 
 /// Rows of 16-bit floats are summed as `float`.
-template <class Values, class Out, class Sum = scatter_sum_of<Values, Out>>
+template <class Values, class Out, class Sum = typename group_result<Values, Out>::type>
 using row_sum_of = std::conditional_t<is_16_bit_float<Sum>, float, Sum>;
 
 template <class Items, class Values, class Out>
