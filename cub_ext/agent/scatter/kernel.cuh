@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(Threads, 1)
   int lowest_place = 0;
   if constexpr (Totals::places > 1) {
     if (shape.window_places > 0 && shape.window_places < Totals::places) {
-      auto& census = static_shared<limb_census>();
+      auto& census = detail::static_shared<limb_census>();
       census.take(values, begin, count);
       lowest_place = census.fullest_window(shape.window_places);
     }

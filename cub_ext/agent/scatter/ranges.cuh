@@ -20,7 +20,7 @@ CUB_EXT_DEVICE bool seem_skewed(Indices indices, std::int64_t count) {
   struct sample {
     unsigned of[range_groups];
   };
-  auto& drawn = static_shared<sample>();
+  auto& drawn = detail::static_shared<sample>();
   const value_of<Indices> index = indices[detail::drawn_position(count)];
   drawn.of[thread_rank()] = static_cast<unsigned>(index);
   __syncthreads();
@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(range_groups)
   const std::int64_t size = items.size.get();
   const std::int64_t groups = items.groups.get();
   if (size > 0 && detail::seem_skewed(items.indices, size)) cached_bytes *= skewed_limb_factor;
-  auto& census = static_shared<limb_census>();
+  auto& census = detail::static_shared<limb_census>();
   census.take(values, 0, size);
   if (thread_rank() != 0) return;
   int busy_limbs = 0;
