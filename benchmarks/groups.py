@@ -17,6 +17,8 @@ FAMILIES = {
     "Sorts by a comparator": r"merge sort/",
     "Segmented sorts": r"segmented sort/",
     "Top-k of one input": r"top-k/(?!.* rows$)",
+    "Top-k of many rows": r"batched top-k/",
+    "Ranks and medians": r"ranks/",
     "Searches": r"bounds/|keys to offsets|find/",
     "Joins": r"join/",
     "Expansions": r"expand/",

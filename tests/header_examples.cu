@@ -271,7 +271,7 @@ TEST_CASE("The example of DeviceSegmentedRank gives what it says", "[examples]")
   const cudaError_t status = cub_ext::DeviceSegmentedRank::Median(keys.begin(), medians.begin(), 2, 3);
   // Now `medians` is 4 3.
   REQUIRE_CUDA(status);
-  REQUIRE(on_host(medians) == std::vector<float>{4, 3});
+  REQUIRE(on_host(medians) == numbers{4, 3});
 }
 
 TEST_CASE("The example of DeviceTopK gives what it says", "[examples]") {

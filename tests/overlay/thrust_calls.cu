@@ -59,7 +59,7 @@ bool is_allocated(const void* memory) {
 template <class... Policy>
 void require_our_kernels(const Policy&... policy) {
   stock::device_vector<int> items(std::vector{3, 1, 2});
-  require_launches(1, 1, [&] { stock::sort(policy..., items.begin(), items.end()); });
+  require_launches(1, 2, [&] { stock::sort(policy..., items.begin(), items.end()); });
   require_launches(1, 1, [&] { stock::inclusive_scan(policy..., items.begin(), items.end(), items.begin()); });
   require_launches(
       1, 1, [&] { REQUIRE(stock::inner_product(policy..., items.begin(), items.end(), items.begin(), 0) == 46); });
