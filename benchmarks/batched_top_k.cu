@@ -4,10 +4,10 @@
 
 #include <cub/device/device_segmented_radix_sort.cuh>
 #if CCCL_VERSION >= 3006000
+#include <cuda/iterator>
+
 #include <cub/device/device_batched_topk.cuh>
 #endif
-
-#include <thrust/iterator/constant_iterator.h>
 
 #include <cub_ext/device/device_batched_topk.cuh>
 
@@ -61,8 +61,9 @@ void greatest(int rows, scores kind = scores::normal) {
   namespace execution = cuda::execution;
   const cuda::std::execution::env in_order{execution::require(
       execution::determinism::not_guaranteed, execution::tie_break::unspecified, execution::output_ordering::sorted)};
-  const call peer = CUB(DeviceBatchedTopK::MaxPairs, inputs, outputs, thrust::make_constant_iterator(row_numbers),
-                        position_outputs, cuda::args::constant<Length>{}, cuda::args::constant<K>{}, rows, in_order);
+  const call peer =
+      CUB(DeviceBatchedTopK::MaxPairs, inputs, outputs, cuda::make_constant_iterator(cuda::counting_iterator<int>(0)),
+          position_outputs, cuda::args::constant<Length>{}, cuda::args::constant<K>{}, rows, in_order);
 #else
   const call& peer = sort;
 #endif

@@ -62,9 +62,11 @@ def load_runs() -> list[Run]:
                 sys.exit(f"{path.name} names no commit for {build}. Record that run with report.py --commit.")
             runs.append(Run(record["gpu"], build, rows={row["name"]: Row(**row) for row in rows}, **origin))
 
-    def newness(run: Run) -> tuple[str, int, list[int]]:
+    def newness(run: Run) -> tuple[str, bool, int, list[int]]:
         *cccl, architecture = map(int, re.findall(r"\d+", run.build))
-        return max(other.recorded for other in runs if other.commit == run.commit), architecture, cccl
+        of_commit = [other for other in runs if other.commit == run.commit]
+        is_whole = 2 * len(run.rows) > max(len(other.rows) for other in of_commit)
+        return max(other.recorded for other in of_commit), is_whole, architecture, cccl
 
     newest_first = sorted(runs, key=newness, reverse=True)
     order = [(run.commit, run.gpu) for run in newest_first]

@@ -66,7 +66,7 @@ if(CUB_EXT_SIMULATOR)
 endif()
 if(CUB_EXT_GPU AND NOT CUB_EXT_QUICK_GPU_TESTS)
   foreach(kilobytes 99 64)
-    foreach(name guarantees histogram merge_sort radix_sort sorts top_k)
+    foreach(name guarantees histogram merge_sort radix_sort ranks sorts top_k)
       add_test(NAME ${name}_gpu_${kilobytes}_kb COMMAND ${name}_gpu "~[large]~[overlap]")
       set_tests_properties(${name}_gpu_${kilobytes}_kb PROPERTIES
         LABELS gpu SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu ENVIRONMENT CUB_EXT_SHARED_KILOBYTES=${kilobytes})

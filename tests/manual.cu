@@ -289,6 +289,14 @@ TEST_CASE("DeviceTopK and DeviceBatchedTopK", "[manual]") {
   REQUIRE(whole(row_best) == ints{9, 5, 9, 8});
 }
 
+TEST_CASE("DeviceRank and DeviceSegmentedRank", "[manual]") {
+  thrust::device_vector<float> times{7, 1, 9, 3, 5, 11}, found(2), medians(2);
+  cub_ext::DeviceRank::Select(times.data(), found.data(), 6, std::array{0, 4});                                // 1 9
+  cub_ext::DeviceSegmentedRank::Median(times.data(), medians.data(), /*num_segments=*/2, /*segment_size=*/3);  // 7 5
+  REQUIRE(std::vector<float>(found.begin(), found.end()) == std::vector<float>{1, 9});
+  REQUIRE(std::vector<float>(medians.begin(), medians.end()) == std::vector<float>{7, 5});
+}
+
 TEST_CASE("DeviceFind", "[manual]") {
   thrust::device_vector<int> range{10, 20, 20, 30}, values{20, 5, 35}, lower(3), upper(3);
   cub_ext::DeviceFind::EqualRange(range.data(), 4, values.data(), 3, lower.data(), upper.data());

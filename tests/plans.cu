@@ -89,21 +89,22 @@ TEST_CASE("A top-k gives a segment lanes, a warp, a block or filters, by its len
   CHECK(plan_of_top(1000, 20, 4).lane_bits == 5);
   CHECK(plan_of_top(1000, 256, 8).longest_for_warp == 256);
   CHECK(plan_of_top(1000, 10000, 100).blocks.grid.threads == 320);
-  CHECK(plan_of_top(1000, 10000, 100).filters == 0);
-  CHECK(plan_of_top(1, 1 << 28, 100).filter[0].shape.is_grouped());
-  CHECK(plan_of_top(1, 1 << 28, 100).filters == 1);
-  CHECK(plan_of_top(1, 1 << 28, 1 << 27, /*needs_order=*/false).filters > 1);
+  CHECK(plan_of_top(1000, 10000, 100).filters.count == 0);
+  CHECK(plan_of_top(1, 1 << 28, 100).filters.each[0].shape.is_grouped());
+  CHECK(plan_of_top(1, 1 << 28, 100).filters.count == 1);
+  CHECK(plan_of_top(1, 1 << 28, 1 << 27, /*needs_order=*/false).filters.count > 1);
 }
 
 TEST_CASE("The tables of a top-k fit its plan, and never shrink as its size or k grows", "[plans]") {
   const auto candidates_of = [](const ours::selection_plan& plan, std::int64_t segments) {
-    std::int64_t total = plan.most_samples;
-    for (int filter = 0; filter < plan.reserved_filters; ++filter) total += segments * plan.filter[filter].shape.room;
-    for (int filter = 0; filter < plan.filters; ++filter) {
-      const ours::filter_shape& shape = plan.filter[filter].shape;
-      REQUIRE(segments * shape.sides * shape.samples <= plan.most_samples);
+    std::int64_t total = plan.filters.samples;
+    for (int filter = 0; filter < plan.filters.reserved; ++filter)
+      total += segments * plan.filters.each[filter].unit_room;
+    for (int filter = 0; filter < plan.filters.count; ++filter) {
+      const ours::filter_shape& shape = plan.filters.each[filter].shape;
+      REQUIRE(segments * shape.sides * shape.samples <= plan.filters.samples);
     }
-    for (const ours::group_plan& groups : {plan.warps, plan.blocks, plan.lists})
+    for (const ours::group_plan& groups : {plan.warps, plan.blocks, plan.filters.finish})
       REQUIRE(groups.grid.shared_bytes <= ours::max_shared_bytes);
     return total;
   };

@@ -122,6 +122,29 @@ TEST_CASE("Each segment has a rank of its own under a comparator, and an empty o
   });
 }
 
+TEST_CASE("Segments share their storage, which stays under a copy of their keys, even if they overlap", "[ranks]") {
+  std::size_t before = 0;
+  for (int size = 1000; size < INT_MAX / 2; size += size / 7) {
+    std::size_t bytes = 0;
+    float* const none = nullptr;
+    const int* const offsets = nullptr;
+    REQUIRE_CUDA(cub_ext::DeviceSegmentedRank::Median(nullptr, bytes, none, none, size, 100, offsets, offsets));
+    CAPTURE(size);
+    REQUIRE(bytes <= sizeof(float) * size + 4000000);
+    REQUIRE(bytes >= before);
+    before = bytes;
+  }
+
+  constexpr int size = 2000, segments = 7;
+  planning plan;
+  plan.filter_short_segments();
+  const device_buffer<float> keys(std::vector<float>(size, 3)), out(segments);
+  const device_buffer<int> begins(std::vector<int>(segments, 0)), ends(std::vector<int>(segments, size));
+  RUN(DeviceSegmentedRank::Median, keys.data(), out.data(), size, segments, static_cast<const int*>(begins.data()),
+      static_cast<const int*>(ends.data()), plan);
+  require_only(out, std::vector<float>(segments, 3));
+}
+
 TEST_CASE("Quantiles of rows are NumPy's, by each method", "[ranks]") {
   for_each_draw([](draw& random) {
     const planning plan = random_planning(random);

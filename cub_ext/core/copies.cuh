@@ -20,10 +20,14 @@ CUB_EXT_DETAIL_BEGIN
 
 template <class T, class = void>
 inline constexpr bool is_proclaimed_relocatable = false;
+// CCCL 3.6 deprecates the trait, which programs still specialise.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 template <class T>
 inline constexpr bool
     is_proclaimed_relocatable<T, std::enable_if_t<THRUST_NS_QUALIFIER::proclaim_trivially_relocatable<T>::value>> =
         true;
+#pragma GCC diagnostic pop
 
 /// Whether kernels may copy a `T` as bytes. CUDA's pairs of 16-bit floats have a copy constructor that does only that.
 template <class T>

@@ -99,8 +99,7 @@ struct DeviceSegmentedRank {
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -139,8 +138,7 @@ struct DeviceSegmentedRank {
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -263,8 +261,7 @@ struct DeviceSegmentedRank {
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -306,8 +303,7 @@ struct DeviceSegmentedRank {
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -382,8 +378,7 @@ struct DeviceSegmentedRank {
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets each segment's result, converted to its own type. One that lies between two keys is computed as
   ///   a `double`.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -454,8 +449,7 @@ struct DeviceSegmentedRank {
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets a result for each fraction, converted to its own type. One that lies between two keys is
   ///   computed as a `double`. Each segment has as many results as the list is long, and they lie end to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.

@@ -103,13 +103,14 @@ cudaError_t run_ranks(call_context call, Problem problem, std::int64_t segments,
   selection_request request{segments, longest, /*most_k=*/longest, /*most_ranked=*/0};
   request.queries = clamp(queries, 1, most_filtered_ranks);
   request.is_ragged = Problem::is_ragged;
+  request.shares_bound = Problem::is_ragged;
   const selection_plan plan = detail::plan_selection<Problem>(request, device, thresholds_of(call));
   storage_layout space(call);
   const selection_launch<Problem> select(space, plan, request);
   if (!space.ready()) return space.status();
   if (segments == 0 || longest == 0) return cudaSuccess;
 
-  const int at_a_time = plan.filters > 0 ? request.queries : queries;
+  const int at_a_time = plan.filters.count > 0 ? request.queries : queries;
   for (; problem.first_query < queries; problem.first_query += problem.queries) {
     problem.queries = smaller(at_a_time, queries - problem.first_query);
     CUB_EXT_TRY(select(problem, /*is_last=*/problem.first_query + problem.queries == queries, call.stream));

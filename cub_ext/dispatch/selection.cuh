@@ -1,6 +1,9 @@
 // Reserves and launches what a selection's plan says, and chooses its order and the width of its positions.
 #pragma once
 
+#include <cub_ext/agent/top_k/filter_kernels.cuh>
+#include <cub_ext/agent/top_k/segment_kernels.cuh>
+#include <cub_ext/agent/top_k/windows.cuh>
 #include <cub_ext/dispatch/orders.cuh>
 #include <cub_ext/dispatch/selection_plan.cuh>
 
@@ -14,20 +17,21 @@ class selection_launch {
 
  public:
   selection_launch(storage_layout& space, const selection_plan& plan, const selection_request& request)
-      : plan_(plan), segments_(request.segments), slots_{plan.slots, plan.least_claiming_size} {
+      : plan_(plan), segments_(request.segments), slots_(plan.slots) {
     // Room for claims is taken whether or not there are any, so that the storage serves fewer segments too.
-    auto* const claimed = space.take<unsigned long long>(request.is_ragged && plan.slots > 0 ? 1 : 0);
-    slots_.segments = space.take<std::int64_t>(request.is_ragged ? plan.slots : 0);
+    auto* const claimed = space.take<unsigned long long>(request.is_ragged && plan.filters.count > 0 ? 1 : 0);
+    slots_.entries = space.take<slot_entry>(request.is_ragged ? slots_.slots : 0);
     if (plan.claims_slots()) slots_.claimed = claimed;
 
-    const std::int64_t queries = std::int64_t{plan.slots} * request.queries;
+    const std::int64_t queries = std::int64_t{slots_.slots} * request.queries;
     space.require(2 * queries <= max_grid_blocks);
     if (plan.warps.grid.blocks > 0) space.require(warp_blocks() <= max_grid_blocks);
     if (plan.blocks.grid.blocks > 0 && !request.is_ragged) space.require(segments_ <= max_grid_blocks);
-    samples_ = space.take<candidate>(plan.most_samples);
-    for (int filter = 0; filter < plan.reserved_filters; ++filter) {
-      const std::int64_t room = plan.filter[filter].shape.room;
-      results_[filter] = {space.take<query_window<order>>(queries), space.take<candidate>(queries * room), room};
+    samples_ = space.take<candidate>(plan.filters.samples);
+    for (int filter = 0; filter < plan.filters.reserved; ++filter) {
+      const std::int64_t room = plan.filters.each[filter].unit_room;
+      results_[filter] = {space.take<query_window<order>>(queries),
+                          space.take<candidate>(room * slots_.units * request.queries), room};
     }
   }
 
@@ -43,7 +47,7 @@ class selection_launch {
                               segments_, plan_.lane_bits, is_last);
       }
     }
-    const bool has_filters = plan_.filters > 0;
+    const bool has_filters = plan_.filters.count > 0;
     const bool has_blocks = plan_.blocks.grid.blocks > 0;
     if (plan_.warps.grid.blocks > 0) {
       CUB_EXT_TRY(detail::launch(warp_select_kernel<Problem>, plan_.warps.grid.on(stream, warp_blocks()), problem,
@@ -54,10 +58,11 @@ class selection_launch {
                                  work_of(plan_.blocks, is_last && !has_filters)));
     }
     if (!has_filters) return cudaSuccess;
-    const std::int64_t queries = std::int64_t{plan_.slots} * problem.queries;
-    for (int filter = 0; filter < plan_.filters; ++filter) CUB_EXT_TRY(run_filter(problem, filter, queries, stream));
-    return detail::launch(finish_list_kernel<Problem>, plan_.lists.grid.on(stream, queries), problem, slots_,
-                          results_[plan_.filters - 1], plan_.lists.room, is_last);
+    const std::int64_t queries = std::int64_t{slots_.slots} * problem.queries;
+    for (int filter = 0; filter < plan_.filters.count; ++filter)
+      CUB_EXT_TRY(run_filter(problem, filter, queries, stream));
+    return detail::launch(finish_list_kernel<Problem>, plan_.filters.finish.grid.on(stream, queries), problem, slots_,
+                          results_[plan_.filters.count - 1], plan_.filters.finish.room, is_last);
   }
 
  private:
@@ -70,7 +75,7 @@ class selection_launch {
   }
 
   cudaError_t run_filter(const Problem& problem, int number, std::int64_t queries, cudaStream_t stream) const {
-    const filter_plan& filter = plan_.filter[number];
+    const filter_plan& filter = plan_.filters.each[number];
     const filter_work<order> work{filter.shape, slots_, number == 0 ? filter_result<order>{} : results_[number - 1],
                                   results_[number], samples_};
     const std::int64_t ends = queries * filter.shape.sides;
@@ -84,9 +89,9 @@ class selection_launch {
     const bool takes = filter.shape.sides == 2 && problem.needs_each_taken(number == 0);
     const int bytes = detail::carved_bytes<filter_layout<Problem>>(number == 0 ? problem.queries : 1, takes);
     const looping_grid filtering{INT_MAX, filter_threads, bytes, larger(bytes, max_shared_bytes)};
-    const std::int64_t jobs = number == 0 ? plan_.slots : queries;
+    const std::int64_t jobs = number == 0 ? slots_.slots : queries;
     return detail::launch(number == 0 ? filter_kernel<Problem, true> : filter_kernel<Problem, false>,
-                          filtering.on(stream, jobs * filter.filter_parts), problem, work, filter.filter_parts);
+                          filtering.on(stream, jobs * filter.blocks_each), problem, work);
   }
 
   const selection_plan& plan_;

@@ -31,6 +31,7 @@ struct plan_thresholds {
   int unfiltered_items = INT_MAX;
   int lone_candidates = INT_MAX;
   int lone_draws = most_lone_draws;
+  int unit_items = least_unit_items;
   int ragged_slots = most_ragged_slots;
   int most_select_threads = 1024;
   int ranked_results = INT_MAX;

@@ -168,7 +168,8 @@ class sorted_results {
 inline selection_end end_of_top_k(std::int64_t longest, std::int64_t most_k, std::int64_t most_ranked,
                                   bool needs_order) {
   if (most_k > most_ranked) return needs_order ? selection_end::bounded : selection_end::written;
-  const bool takes_much = !is_few(most_k, warp_threads) && 8 * most_k > longest && longest <= least_list_limit;
+  const bool takes_much =
+      !is_few(most_k, warp_threads) && large_k_ratio * most_k > longest && longest <= least_list_limit;
   return takes_much && !needs_order ? selection_end::written : selection_end::ranked;
 }
 
@@ -197,7 +198,7 @@ cudaError_t run_top_k(call_context call, Problem problem, std::int64_t segments,
     return is_empty ? cudaSuccess : select(problem, /*is_last=*/true, call.stream);
   }
 
-  sorted_results<Problem, IsBatch> sort(space, problem, request, plan.slots, device);
+  sorted_results<Problem, IsBatch> sort(space, problem, request, plan.slots.slots, device);
   if (!space.ready()) return space.status();
   if (is_empty) return cudaSuccess;
   CUB_EXT_TRY(select(problem, /*is_last=*/false, call.stream));

@@ -185,6 +185,10 @@ TEST_CASE("Sorts count past 2^31 and 2^32", "[sorts][large]") {
   const device_buffer<std::int64_t> greatest(2), positions(2);
   RUN(DeviceTopK::ArgMax, thrust::counting_iterator<std::int64_t>(0), greatest.data(), positions.data(), size, 2);
   require_only(positions, {size - 1, size - 2});
+  RUN(DeviceRank::ArgSelect, thrust::counting_iterator<std::int64_t>(5), greatest.data(), positions.data(), size,
+      std::array<std::int64_t, 2>{size / 2, size - 3});
+  require_only(positions, {size / 2, size - 3});
+  require_only(greatest, {size / 2 + 5, size + 2});
 }
 
 TEST_CASE("CUB's DoubleBuffer gets CUB's bits, NaNs and zeros too", "[sorts]") {

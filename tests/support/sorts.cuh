@@ -24,7 +24,10 @@ struct __attribute__((visibility("hidden"))) planning {
     thresholds.split_size = 0;
   }
 
-  void filter_short_segments() { thresholds.unfiltered_items = 256; }
+  void filter_short_segments() {
+    thresholds.unfiltered_items = 256;
+    thresholds.unit_items = 256;
+  }
 };
 
 /// Mostly small plans. It also has the simulator serve a warp's lanes in or out of order.

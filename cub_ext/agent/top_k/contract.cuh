@@ -71,21 +71,43 @@ struct select_layout {
                carver.take<candidate>(room), carver.take<std::uint16_t>(Order::is_numeric ? room : 0), room} {}
 };
 
+/// The filters' lists come in *units*. A segment has one, or where all share one bound, some in proportion to its size.
+struct slot_entry {
+  std::int64_t segment;  ///< Negative if the slot is not used.
+  int first_unit, units;
+};
+
 /// Which segments are filtered. Each has a *slot* in the filters' tables.
 ///
-/// Invariant: where slots are claimed, the warps' kernel zeroes `claimed`, the blocks' kernel draws slots from it, and
-/// only later kernels read the tables. The count may pass the number of slots. Those who drew too late finish their
-/// segments themselves.
+/// Invariant: where slots are claimed, the warps' kernel zeroes `claimed`, the blocks' kernel draws slots and units
+/// from it, and only later kernels read the tables. The counts may pass what there is. Those who drew too late finish
+/// their segments themselves.
 struct slot_table {
   int slots = 0;
-  std::int64_t least_size = INT64_MAX;    ///< Of a segment that claims one.
-  unsigned long long* claimed = nullptr;  ///< If null, each segment has the slot with its own number.
-  std::int64_t* segments = nullptr;
+  int units = 0;
+  std::int64_t least_size = INT64_MAX;    ///< Of a segment that claims a slot.
+  std::int64_t unit_items = INT64_MAX;    ///< It claims a unit for each so many items.
+  unsigned long long* claimed = nullptr;  ///< Units above slots. If null, each segment has the slot with its number.
+  slot_entry* entries = nullptr;
 
-  /// Negative for a slot that nobody claimed.
-  CUB_EXT_DEVICE std::int64_t segment_in(int slot) const {
-    if (claimed == nullptr) return slot;
-    return static_cast<unsigned long long>(slot) < *claimed ? segments[slot] : -1;
+  CUB_EXT_DEVICE int in_use() const {
+    return claimed == nullptr ? slots : static_cast<int>(smaller<unsigned>(static_cast<unsigned>(*claimed), slots));
+  }
+
+  CUB_EXT_DEVICE slot_entry operator[](int slot) const {
+    if (claimed == nullptr) return {slot, slot, 1};
+    return slot < in_use() ? entries[slot] : slot_entry{-1, 0, 0};
+  }
+
+  /// Returns whether the filters will take the segment.
+  CUB_EXT_DEVICE bool claim(std::int64_t segment, std::int64_t size) const {
+    const auto wanted = static_cast<unsigned long long>(divide_up(size, unit_items));
+    const unsigned long long before = atomicAdd(claimed, wanted << 32 | 1);
+    const auto slot = static_cast<unsigned>(before);
+    if (slot >= static_cast<unsigned>(slots)) return false;
+    const bool fits = (before >> 32) + wanted <= static_cast<unsigned long long>(units);
+    entries[slot] = {fits ? segment : -1, static_cast<int>(before >> 32), static_cast<int>(wanted)};
+    return fits;
   }
 };
 

@@ -102,7 +102,7 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric
   for (std::int64_t job = blockIdx.x; job < all_parts + segments; job += gridDim.x) {
     const bool is_part = job < all_parts;
     const int slot = is_part ? static_cast<int>(job / table.parts) : no_slot;
-    const std::int64_t segment = is_part ? slots.segment_in(slot) : job - all_parts;
+    const std::int64_t segment = is_part ? slots[slot].segment : job - all_parts;
     if (segment < 0) continue;
     const std::int64_t size = problem.size_of(segment);
     const std::int64_t k = problem.k_of(segment, 0, size);

@@ -72,7 +72,7 @@ class warp_filter {
 #pragma unroll 1
     for (int query = 0; query < (takes_ ? 0 : queries); ++query) {
       const auto total = block.sum_of_warps(detail::shuffle(counted_, query)).total;
-      if (total > 0 && block.rank() == 0) atomicAdd(&result_.windows[first_.index + query].taken, 0ULL + total);
+      if (total > 0 && block.rank() == 0) atomicAdd(&first_.sibling(query).window_in(result_).taken, 0ULL + total);
     }
   }
 
@@ -110,8 +110,8 @@ class warp_filter {
   template <class Group>
   CUB_EXT_DEVICE void empty(Group& group, int buffer, int count) {
     const bool is_taken = takes_ && buffer == 1;
-    const std::int64_t index = first_.index + (is_taken ? 0 : buffer);
-    query_window<order>& window = result_.windows[index];
+    const filtered_query<Problem> query = first_.sibling(is_taken ? 0 : buffer);
+    query_window<order>& window = query.window_in(result_);
     const auto counts = group.sum_of_warps(static_cast<unsigned>(count));
     if (counts.total == 0) return;
     unsigned long long drawn = 0;
@@ -124,8 +124,8 @@ class warp_filter {
       const candidate_pool<position> pool = windows_[0].pool;
       problem_.take(first_.job_for(pool), first, own, static_cast<int>(clamp<std::int64_t>(pool.k - first, 0, count)));
     } else {
-      candidate* const list = result_.kept + index * result_.room + first;
-      const auto fitting = static_cast<int>(clamp<std::int64_t>(result_.room - first, 0, count));
+      candidate* const list = query.list_in(result_) + first;
+      const auto fitting = static_cast<int>(clamp<std::int64_t>(query.room_in(result_) - first, 0, count));
 #pragma unroll 1
       for (int place = lane_rank(); place < fitting; place += warp_threads) list[place] = own[place];
     }
@@ -149,11 +149,11 @@ inline constexpr int first_filter_blocks =
         ? resident_filter_blocks(filter_items(bytes_of<typename Problem::source_type::item>), Problem::orders_few)
         : 1;
 
-/// The first filter has `parts` blocks for each slot, whose queries share the read. Later ones have as many for each
-/// query.
+/// The blocks of the first filter are shared out evenly among the slots, whose queries share the read. Those of later
+/// ones are shared out among the queries.
 template <class Problem, bool IsFirst>
 __global__ void CUB_EXT_BOUNDS(filter_threads, first_filter_blocks<Problem>)
-    filter_kernel(Problem problem, filter_work<typename Problem::order_type> work, int parts) {
+    filter_kernel(Problem problem, filter_work<typename Problem::order_type> work) {
   using order = typename Problem::order_type;
   using position = typename order::position;
   using candidate = typename order::candidate;
@@ -161,30 +161,33 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, first_filter_blocks<Problem>)
   constexpr int items = filter_items(bytes_of<typename source_type::item>);
   follow_previous_kernel();
   const int queries = IsFirst ? problem.queries : 1;
-  const filtered_query<Problem> first(problem, work.slots, std::int64_t{blockIdx.x / parts} * queries);
-  if (first.segment < 0) return;
+  const int jobs = work.slots.in_use() * (IsFirst ? 1 : problem.queries);
+  const unsigned parts = gridDim.x / larger(jobs, 1);
+  if (blockIdx.x >= jobs * parts) return;
+  const filtered_query<Problem> first(problem, work.slots, blockIdx.x / parts * queries);
+  if (first.entry.segment < 0) return;
 
   const bool takes = work.shape.sides == 2 && problem.needs_each_taken(IsFirst);
   shared_carver carver{dynamic_shared()};
   const filter_layout<Problem> layout(carver, queries, takes);
-  if (thread_rank() < queries) layout.windows[thread_rank()] = work.own.windows[first.index + thread_rank()];
+  if (thread_rank() < queries) layout.windows[thread_rank()] = first.sibling(thread_rank()).window_in(work.own);
   __syncthreads();
   warp_filter<Problem> filter(problem, work.own, first, layout, takes);
   const auto source = [&] {
     if constexpr (IsFirst) {
-      return problem.source_of(first.segment);
+      return problem.source_of(first.entry.segment);
     } else {
-      return first.list_in(work.previous);
+      return source_type{first.list_in(work.previous)};
     }
   }();
-  const std::int64_t size = IsFirst ? problem.size_of(first.segment) : layout.windows[0].pool.size;
+  const std::int64_t size = IsFirst ? problem.size_of(first.entry.segment) : layout.windows[0].pool.size;
   select_group<warp_threads, candidate> warp(lane_rank(), nullptr);
   candidate_tiles<order, decltype(warp), source_type, items> tiles(problem.order, warp, source,
                                                                    static_cast<position>(size));
 
   const int first_thread = static_cast<int>(blockIdx.x % parts) * filter_threads + thread_rank() - lane_rank();
 #pragma unroll 1
-  for (std::int64_t begin = first_thread * items; begin < size; begin += parts * filter_threads * items) {
+  for (std::int64_t begin = first_thread * items; begin < size; begin += std::int64_t{parts} * filter_threads * items) {
     tiles.load(static_cast<position>(begin));
 #pragma unroll 1
     for (int query = 0; query < queries; ++query) filter.filter(tiles, query);
@@ -208,8 +211,8 @@ __global__ void __launch_bounds__(most_select_threads<typename Problem::order_ty
 
   const auto rest = query.pool_after(problem, lists);
   if (rest.k > 0) {
-    selector<order, group, decltype(query.list_in(lists)), list_held_items<order>> select(
-        problem.order, block, query.list_in(lists), rest.size, layout.memory);
+    selector<order, group, candidate_source<typename order::candidate>, list_held_items<order>> select(
+        problem.order, block, {query.list_in(lists)}, rest.size, layout.memory);
     problem.finish(select, query.job_for(rest));
     return;
   }
@@ -217,7 +220,7 @@ __global__ void __launch_bounds__(most_select_threads<typename Problem::order_ty
   const auto whole = query.whole_segment(problem);
   if (whole.k == 0) return;
   selector<order, group, typename Problem::source_type, smaller(list_held_items<order>, 4)> select(
-      problem.order, block, problem.source_of(query.segment), whole.size, layout.memory);
+      problem.order, block, problem.source_of(query.entry.segment), whole.size, layout.memory);
   auto job = query.job_for(whole);
   job.slot = no_slot;
   problem.finish(select, job);

@@ -19,7 +19,6 @@ struct filter_shape {
   bool draws_apart;              ///< Whether `draw_kernel` draws the samples.
   int sides;                     ///< With one, windows have no lower end.
   float deviations;              ///< The margin of safety, in standard deviations.
-  std::int64_t room;             ///< For the candidates that each query keeps.
 
   CUB_EXT_HOST_DEVICE bool is_grouped() const { return grouped_stretch > 0; }
 
@@ -30,7 +29,7 @@ struct filter_shape {
   }
 
   /// How far the number of draws among the first k may lie from its mean, if it has this variance.
-  CUB_EXT_HOST_DEVICE float margin_for(float variance) const { return deviations * (::sqrtf(variance) + 0.75F); }
+  CUB_EXT_HOST_DEVICE float margin_for(float variance) const { return deviations * (::sqrtf(variance) + margin_floor); }
 };
 
 /// A pool whose k is zero has nothing for a filter: the query is empty, or an earlier filter has failed.
@@ -70,7 +69,7 @@ template <class Order>
 struct filter_result {
   query_window<Order>* windows = nullptr;
   typename Order::candidate* kept = nullptr;
-  std::int64_t room = 0;
+  std::int64_t unit_room = 0;  ///< For the candidates that one query keeps.
 };
 
 template <class Order>
@@ -88,32 +87,48 @@ struct filtered_query {
   using order = typename Problem::order_type;
   using position = typename order::position;
 
-  std::int64_t index;  ///< In the filters' tables.
   int slot, query;
-  std::int64_t segment;  ///< Negative if the slot is not used.
+  int queries;  ///< Of each slot.
+  slot_entry entry;
 
-  CUB_EXT_DEVICE filtered_query(const Problem& problem, const slot_table& slots, std::int64_t index)
-      : index(index),
-        slot(static_cast<int>(static_cast<unsigned>(index) / problem.queries)),
-        query(static_cast<int>(static_cast<unsigned>(index) % problem.queries)),
-        segment(slots.segment_in(slot)) {}
+  /// Takes the query's number among those of all slots.
+  CUB_EXT_DEVICE filtered_query(const Problem& problem, const slot_table& slots, unsigned number)
+      : slot(static_cast<int>(number / problem.queries)),
+        query(static_cast<int>(number % problem.queries)),
+        queries(problem.queries),
+        entry(slots[slot]) {}
+
+  /// A later query of the same slot.
+  CUB_EXT_DEVICE filtered_query sibling(int distance) const {
+    filtered_query other = *this;
+    other.query += distance;
+    return other;
+  }
+
+  CUB_EXT_DEVICE query_window<order>& window_in(const filter_result<order>& result) const {
+    return result.windows[slot * queries + query];
+  }
+
+  CUB_EXT_DEVICE std::int64_t room_in(const filter_result<order>& result) const {
+    return entry.units * result.unit_room;
+  }
+
+  CUB_EXT_DEVICE typename order::candidate* list_in(const filter_result<order>& result) const {
+    return result.kept + (entry.first_unit * queries + query * entry.units) * result.unit_room;
+  }
 
   CUB_EXT_DEVICE candidate_pool<position> whole_segment(Problem& problem) const {
-    if (segment < 0) return {};
-    const auto size = static_cast<position>(problem.size_of(segment));
-    return {size, static_cast<position>(problem.k_of(segment, query, size)), 0};
+    if (entry.segment < 0) return {};
+    const auto size = static_cast<position>(problem.size_of(entry.segment));
+    return {size, static_cast<position>(problem.k_of(entry.segment, query, size)), 0};
   }
 
   CUB_EXT_DEVICE candidate_pool<position> pool_after(Problem& problem, const filter_result<order>& previous) const {
-    return previous.windows == nullptr ? whole_segment(problem) : previous.windows[index].rest(previous.room);
-  }
-
-  CUB_EXT_DEVICE candidate_source<typename order::candidate> list_in(const filter_result<order>& result) const {
-    return {result.kept + index * result.room};
+    return previous.windows == nullptr ? whole_segment(problem) : window_in(previous).rest(room_in(previous));
   }
 
   CUB_EXT_DEVICE selection_job<position> job_for(const candidate_pool<position>& pool) const {
-    return {segment, query, slot, pool.taken, pool.k};
+    return {entry.segment, query, slot, pool.taken, pool.k};
   }
 };
 

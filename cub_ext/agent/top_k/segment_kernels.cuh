@@ -49,18 +49,6 @@ __global__ void CUB_EXT_BOUNDS(warp_kernel_threads, Problem::order_type::is_nume
                                                  static_cast<typename order::position>(size));
 }
 
-/// Returns whether the filters will take the segment.
-template <class Group>
-CUB_EXT_DEVICE bool claim_slot(const slot_table& table, Group& block, std::int64_t segment) {
-  bool has_slot = false;
-  if (block.rank() == 0) {
-    const unsigned long long slot = atomicAdd(table.claimed, 1ULL);
-    has_slot = slot < static_cast<unsigned long long>(table.slots);
-    if (has_slot) table.segments[slot] = segment;
-  }
-  return block.any(has_slot);
-}
-
 /// A block for each segment, unless their sizes differ.
 template <class Problem>
 __global__ void __launch_bounds__(most_select_threads<typename Problem::order_type>())
@@ -86,7 +74,9 @@ __global__ void __launch_bounds__(most_select_threads<typename Problem::order_ty
       for (unsigned rest = __ballot_sync(all_lanes, is_long); rest != 0; rest &= rest - 1) {
         const std::int64_t segment = first + (__ffs(static_cast<int>(rest)) - 1) * blocks;
         const std::int64_t size = problem.size_of(segment);
-        if (size < work.slots.least_size || !detail::claim_slot(work.slots, block, segment)) answer(segment, size);
+        const bool is_filtered =
+            size >= work.slots.least_size && block.any(threadIdx.x == 0 && work.slots.claim(segment, size));
+        if (!is_filtered) answer(segment, size);
       }
     }
   }

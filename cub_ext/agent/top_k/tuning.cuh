@@ -28,6 +28,12 @@ inline constexpr int warp_kernel_threads = 256, warp_kernel_blocks = 6;
 /// Where sizes differ, a warp takes segments of up to so many of its tiles, and blocks have at most so many threads.
 inline constexpr int most_warp_tiles = 4, most_ragged_threads = 256;
 
+/// A k of more than this part of its segment is large. Histograms then do the work, and a thread puts so many in order.
+inline constexpr int large_k_ratio = 8;
+
+/// A thread holds at most so many items where there are few blocks, or where it has to draw them itself.
+inline constexpr int quick_held_items = 4;
+
 /// The most threads of a block that selects. Wide candidates and wide counters need the shared memory of more.
 template <class Order>
 constexpr int most_select_threads() {
@@ -50,12 +56,23 @@ inline constexpr int least_list_limit = 8192;
 /// Up to so many queries leave most of the GPU idle. Their samples are larger, so that their lists are finished sooner.
 inline constexpr int most_idle_queries = 16;
 
+/// That makes them at most so many times as large.
+inline constexpr int most_idle_density = 4;
+
 /// Of more segments than this whose sizes differ, only so many are filtered, since each needs the storage of the
 /// longest. They are among those within `filtered_size_ratio` of the longest.
 inline constexpr int most_ragged_slots = 128, filtered_size_ratio = 32;
 
-/// The filter's grid is sized as if only so many of those slots were claimed.
-inline constexpr int few_claimed_slots = 4;
+/// Where slots are claimed, the filter's grid has this many blocks for each, so that one long segment among many is
+/// still read quickly. Those of unused slots help the others.
+inline constexpr int blocks_per_claim = 64;
+
+/// Where all segments share one bound, a unit of the lists serves at least so many items. Its room is its share, and so
+/// many candidates more, since a small pool keeps a larger part of itself.
+inline constexpr int least_unit_items = 65536, spare_unit_room = 2048;
+
+/// Their samples have one candidate for at least so many items of a unit.
+inline constexpr int unit_items_per_sample = 16;
 
 /// The most ranks of one segment that are filtered in one read.
 inline constexpr int most_filtered_ranks = 8;
@@ -88,6 +105,10 @@ inline constexpr int ragged_blocks = 32;
 
 /// The filter's margin, in standard deviations. With it, a sample misleads the filter about once in a million times.
 inline constexpr float sample_deviations = 5.0F;
+
+/// Small counts are not normally distributed. These are added to their standard deviations, in the window's margin and
+/// in the room for what it keeps.
+inline constexpr float margin_floor = 0.75F, room_floor = 2.2F;
 
 /// A sample's bounds may be wider than the margin by this part of it, which often saves a histogram.
 inline constexpr float bound_slack = 0.125F;

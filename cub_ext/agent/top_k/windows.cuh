@@ -23,7 +23,7 @@ class window_end {
         is_low_(number % work.shape.sides == 1),
         pool_(query_.pool_after(problem, work.previous)),
         samples_(work.samples + std::int64_t{number} * work.shape.samples) {
-    if (pool_.k == 0 || pool_.size <= work.shape.room) return;  // All of the pool can be kept.
+    if (pool_.k == 0 || pool_.size <= query_.room_in(work.own)) return;  // All of the pool can be kept.
     stretch_ = work.shape.stretch_for(pool_.size);
     draws_ = static_cast<int>(pool_.size / stretch_);
     const float mean = static_cast<float>(pool_.k) / static_cast<float>(stretch_);
@@ -86,7 +86,7 @@ class window_end {
   CUB_EXT_DEVICE void publish(const candidate& bound) {
     if (!is_low_ && query_.query == 0 && work_.previous.windows == nullptr) problem_.start_slot(query_.slot);
     if (threadIdx.x > 0) return;
-    query_window<order>& window = work_.own.windows[query_.index];
+    query_window<order>& window = query_.window_in(work_.own);
     if (is_low_) {
       window.low = bound;
       window.has_low = has_bound() ? 1 : 0;
@@ -113,12 +113,12 @@ class window_end {
 #pragma unroll
     for (int turn = 0; turn < Batch; ++turn) places[turn] = detail::sample_place(index_of(turn), stretch_, seed);
     if (work_.previous.windows != nullptr) {
-      const candidate* const list = query_.list_in(work_.previous).items;
+      const candidate* const list = query_.list_in(work_.previous);
 #pragma unroll
       for (int turn = 0; turn < Batch; ++turn) drawn[turn] = list[places[turn]];
       return;
     }
-    auto source = problem_.source_of(query_.segment);
+    auto source = problem_.source_of(query_.entry.segment);
     uninitialized<typename Problem::source_type::item> items[Batch];
 #pragma unroll
     for (int turn = 0; turn < Batch; ++turn) items[turn].set(source.items[places[turn]]);

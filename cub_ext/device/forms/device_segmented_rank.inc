@@ -209,8 +209,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -249,8 +248,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -282,8 +280,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -317,8 +314,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -361,8 +357,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -397,8 +392,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -652,8 +646,7 @@
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -695,8 +688,7 @@
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -730,8 +722,7 @@
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -766,8 +757,7 @@
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -812,8 +802,7 @@
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -850,8 +839,7 @@
   /// @param d_keys_out Gets a key for each rank. Each segment has as many results as the list is long, and they lie end
   ///   to end.
   /// @param d_positions_out Gets the position of each of those keys in its segment.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -968,8 +956,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets each segment's result, converted to its own type. One that lies between two keys is computed as
   ///   a `double`.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -1004,8 +991,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets each segment's result, converted to its own type. One that lies between two keys is computed as
   ///   a `double`.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -1032,8 +1018,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets each segment's result, converted to its own type. One that lies between two keys is computed as
   ///   a `double`.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -1164,8 +1149,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets a result for each fraction, converted to its own type. One that lies between two keys is
   ///   computed as a `double`. Each segment has as many results as the list is long, and they lie end to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -1206,8 +1190,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets a result for each fraction, converted to its own type. One that lies between two keys is
   ///   computed as a `double`. Each segment has as many results as the list is long, and they lie end to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
@@ -1240,8 +1223,7 @@
   /// @param d_keys_in The keys, which are read more than once.
   /// @param d_out Gets a result for each fraction, converted to its own type. One that lies between two keys is
   ///   computed as a `double`. Each segment has as many results as the list is long, and they lie end to end.
-  /// @param num_items No segment is longer than this, and one that is gets cut to it. The number of all keys will do,
-  ///   but a close bound saves storage and time.
+  /// @param num_items How many keys the segments have in all, or more. A segment that is longer is cut to this.
   /// @param num_segments How many segments there are, on the host.
   /// @param d_begin_offsets Where each segment begins.
   /// @param d_end_offsets Where each segment ends. An empty one writes nothing.
