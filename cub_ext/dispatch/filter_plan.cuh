@@ -102,8 +102,11 @@ class filter_planner {
 
  private:
   window_estimate estimate(double size, double per_sample = candidates_per_sample) const {
-    const auto limit = clamp<std::int64_t>(slots_.unit_items / unit_items_per_sample, fewest_samples, most_samples);
-    return {size, request_, given_.thresholds.deviations, per_sample, static_cast<double>(limit)};
+    return {size, request_, given_.thresholds.deviations, per_sample, static_cast<double>(sample_limit())};
+  }
+
+  std::int64_t sample_limit() const {
+    return clamp<std::int64_t>(slots_.unit_items / unit_items_per_sample, fewest_samples, most_samples);
   }
 
   /// Each filter has room for the largest pool that the one before may leave it.
@@ -111,7 +114,7 @@ class filter_planner {
     auto usual = static_cast<double>(request_.longest);
     double largest = usual;
     const auto samples = larger<std::int64_t>(static_cast<std::int64_t>(estimate(usual).samples()), sample_groups);
-    const std::int64_t when_idle = smaller<std::int64_t>(most_samples, most_idle_density * samples);
+    const std::int64_t when_idle = smaller(sample_limit(), most_idle_density * samples);
     plan_.samples = 2 * larger(queries_ * samples, smaller<std::int64_t>(queries_, most_idle_queries) * when_idle);
 
     const auto units_of_longest = divide_up(request_.longest, slots_.unit_items);
@@ -166,7 +169,7 @@ class filter_planner {
   std::int64_t blocks_to_filter(std::int64_t size, bool is_first) const {
     const int item_bytes =
         is_first ? bytes_of<typename Problem::source_type::item> : bytes_of<typename order::candidate>;
-    const auto tiles = divide_up<std::int64_t>(size, filter_threads * filter_items(item_bytes));
+    const auto tiles = divide_up<std::int64_t>(size, filter_threads * detail::filter_items(item_bytes));
     const auto jobs = larger<std::int64_t>(is_first ? slots_.slots : queries_, 1);
     const auto share = divide_up<std::int64_t>(given_.device.multiprocessors * filter_blocks, jobs);
     const bool is_claimed = slots_.least_size < INT64_MAX;

@@ -68,7 +68,7 @@ class selection_planner {
   void plan_groups() {
     const bool is_mixed = request_.is_ragged && (has_many_ || plan_.claims_slots());
     const bool fits_warp = request_.longest <= warp_threads * held_items(warp_held_items<order>, warp_threads);
-    if (is_mixed || (fits_warp && (has_many_ || is_few(request_.most_k, warp_threads)))) plan_warps();
+    if (is_mixed || (fits_warp && (has_many_ || detail::is_few(request_.most_k, warp_threads)))) plan_warps();
     if (request_.longest <= plan_.longest_for_warp) return;
 
     const bool is_large = large_k_ratio * request_.most_k > request_.longest;
@@ -91,7 +91,7 @@ class selection_planner {
 
   /// How many items each of so many `threads` can hold, where it usually holds these.
   int held_items(int usual, int threads) const {
-    const bool wants_few = request_.keeps_first && is_few(request_.most_k, threads);
+    const bool wants_few = request_.keeps_first && detail::is_few(request_.most_k, threads);
     return wants_few ? larger(few_factor<order>, 1) * usual : usual;
   }
 

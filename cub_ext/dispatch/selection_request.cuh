@@ -31,7 +31,7 @@ struct group_plan {
 
 template <class Order>
 struct selection_setting {
-  static constexpr int most_threads = most_select_threads<Order>();
+  static constexpr int most_threads = detail::most_select_threads<Order>();
 
   selection_request request;
   device_properties device;

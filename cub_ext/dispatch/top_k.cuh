@@ -94,7 +94,7 @@ class sorted_results {
     const std::int64_t most_parts = std::int64_t{device.multiprocessors} * copying_blocks;
     const std::int64_t parts_each =
         divide_up<std::int64_t>(most_parts, clamp(slots, 1, request.is_ragged ? 8 : INT_MAX));
-    constexpr int filter_tile = filter_threads * filter_items(bytes_of<typename keys_type::item>);
+    constexpr int filter_tile = filter_threads * detail::filter_items(bytes_of<typename keys_type::item>);
     while (std::int64_t{1} << bounds.part_bits <
            larger<std::int64_t>(filter_tile, divide_up(request.longest, parts_each)))
       ++bounds.part_bits;
@@ -169,7 +169,7 @@ inline selection_end end_of_top_k(std::int64_t longest, std::int64_t most_k, std
                                   bool needs_order) {
   if (most_k > most_ranked) return needs_order ? selection_end::bounded : selection_end::written;
   const bool takes_much =
-      !is_few(most_k, warp_threads) && large_k_ratio * most_k > longest && longest <= least_list_limit;
+      !detail::is_few(most_k, warp_threads) && large_k_ratio * most_k > longest && longest <= least_list_limit;
   return takes_much && !needs_order ? selection_end::written : selection_end::ranked;
 }
 

@@ -36,7 +36,7 @@ struct copy_layout {
   using order = typename Problem::order_type;
   using block = select_group<filter_threads, typename order::candidate>;
   using warp = select_group<warp_threads, typename order::candidate>;
-  static constexpr int items = smaller(filter_items(bytes_of<typename Problem::source_type::item>), 16);
+  static constexpr int items = smaller(detail::filter_items(bytes_of<typename Problem::source_type::item>), 16);
   static constexpr int tile_items = filter_threads * items;
 
   warp_message<typename order::candidate> messages[block::messages_for(filter_threads)];
@@ -91,7 +91,7 @@ CUB_EXT_DEVICE void copy_range(Problem& problem, const Target& target, Block& bl
 /// `counts`, and copies them unless they were tallied.
 template <class Problem, class Target>
 __global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric
-                                                   ? resident_filter_blocks(copy_layout<Problem>::items, true)
+                                                   ? detail::resident_filter_blocks(copy_layout<Problem>::items, true)
                                                    : 1)
     copy_chosen_kernel(Problem problem, Target target, slot_table slots, std::int64_t segments, std::int64_t* counts) {
   follow_previous_kernel();

@@ -146,7 +146,8 @@ class warp_filter {
 template <class Problem>
 inline constexpr int first_filter_blocks =
     Problem::order_type::is_numeric
-        ? resident_filter_blocks(filter_items(bytes_of<typename Problem::source_type::item>), Problem::orders_few)
+        ? detail::resident_filter_blocks(detail::filter_items(bytes_of<typename Problem::source_type::item>),
+                                         Problem::orders_few)
         : 1;
 
 /// The blocks of the first filter are shared out evenly among the slots, whose queries share the read. Those of later
@@ -158,7 +159,7 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, first_filter_blocks<Problem>)
   using position = typename order::position;
   using candidate = typename order::candidate;
   using source_type = std::conditional_t<IsFirst, typename Problem::source_type, candidate_source<candidate>>;
-  constexpr int items = filter_items(bytes_of<typename source_type::item>);
+  constexpr int items = detail::filter_items(bytes_of<typename source_type::item>);
   follow_previous_kernel();
   const int queries = IsFirst ? problem.queries : 1;
   const int jobs = work.slots.in_use() * (IsFirst ? 1 : problem.queries);
@@ -198,7 +199,7 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, first_filter_blocks<Problem>)
 
 /// A block for each query. Where a sample has misled a filter, which is rare, it starts again from the segment's items.
 template <class Problem>
-__global__ void __launch_bounds__(most_select_threads<typename Problem::order_type>())
+__global__ void __launch_bounds__(detail::most_select_threads<typename Problem::order_type>())
     finish_list_kernel(Problem problem, slot_table slots, filter_result<typename Problem::order_type> lists, int room,
                        bool is_last) {
   using order = typename Problem::order_type;

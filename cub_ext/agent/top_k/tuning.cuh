@@ -10,9 +10,11 @@ CUB_EXT_DETAIL_BEGIN
 
 /// How many keys a thread of a block holds, out of the items of a segment or the candidates of a list.
 template <class Order>
-inline constexpr int block_held_items = smaller(held_keys(bytes_of<typename Order::key>), Order::is_numeric ? 16 : 8);
+inline constexpr int block_held_items =
+    smaller(detail::held_keys(bytes_of<typename Order::key>), Order::is_numeric ? 16 : 8);
 template <class Order>
-inline constexpr int list_held_items = smaller(held_keys(bytes_of<typename Order::candidate>), block_held_items<Order>);
+inline constexpr int list_held_items =
+    smaller(detail::held_keys(bytes_of<typename Order::candidate>), block_held_items<Order>);
 
 /// A lane of a warp holds fewer, so that more warps fit. Its segment is short, and it mostly waits.
 template <class Order>

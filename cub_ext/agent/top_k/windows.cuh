@@ -155,7 +155,7 @@ __global__ void __launch_bounds__(filter_threads)
 }
 
 template <class Problem>
-__global__ void __launch_bounds__(most_select_threads<typename Problem::order_type>())
+__global__ void __launch_bounds__(detail::most_select_threads<typename Problem::order_type>())
     window_kernel(Problem problem, filter_work<typename Problem::order_type> work) {
   using order = typename Problem::order_type;
   follow_previous_kernel();

@@ -55,7 +55,7 @@ class selector {
     const position room = in_order ? memory_.room : k;
     candidate bound = Order::last();
     position count = 0;
-    int attempt = in_order && is_few(k, threads()) ? by_threads : by_narrowing;
+    int attempt = in_order && detail::is_few(k, threads()) ? by_threads : by_narrowing;
     if constexpr (FewItems > 0) {
       if (attempt == by_threads && tiles_.size <= FewItems * threads()) {
         count = collect_few<FewItems>(static_cast<int>(k), bound);

@@ -118,7 +118,7 @@ class tile_top_k {
     using order_type = candidate_order<Order, int>;
     using group_type = select_group<Threads, typename order_type::candidate>;
     using source = item_source<const Key*, Key>;
-    constexpr int held = smaller(Items, held_keys(bytes_of<typename order_type::key>));
+    constexpr int held = smaller(Items, detail::held_keys(bytes_of<typename order_type::key>));
 
     const int size = smaller(valid, tile_items);
     const int count = smaller(smaller(k, MostK), size);
