@@ -18,7 +18,7 @@ struct list_form {
 
 template <class Number, std::size_t Count>
 struct array_form {
-  using number = Number;
+  using number = std::conditional_t<(Count > 0), Number, void>;
 
   template <class Array>
   static host_list<Number, Count> of(const Array& list) {

@@ -26,10 +26,11 @@ CUB_EXT_DEVICE Word counted_lane_word(Word own, int count) {
 template <class Group, class Order>
 CUB_EXT_DEVICE typename Order::candidate counted_lane_candidate(Order& order, typename Order::candidate own,
                                                                 int count) {
-  typename Order::candidate found = own;
+  using candidate = typename Order::candidate;
+  candidate found = own;
 #pragma unroll 1
   for (; count > 0; --count) {
-    found = Group::first_of_lanes(own, [&](const auto& a, const auto& b) { return order.precedes(a, b); });
+    found = Group::first_of_lanes(own, [&](const candidate& a, const candidate& b) { return order.precedes(a, b); });
     if (own.position == found.position) own = Order::last();
   }
   return found;

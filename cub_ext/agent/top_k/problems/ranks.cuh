@@ -60,7 +60,14 @@ struct host_list {
   Number numbers[Count];
 
   CUB_EXT_HOST_DEVICE int size() const { return Count; }
-  CUB_EXT_DEVICE Number at(std::int64_t /*segment*/, int index) const { return numbers[index]; }
+
+  /// An index that is known only at run time would have every thread copy the kernel's parameters.
+  CUB_EXT_DEVICE Number at(std::int64_t /*segment*/, int index) const {
+    Number found = numbers[0];
+#pragma unroll
+    for (int other = 1; other < Count; ++other) found = index == other ? numbers[other] : found;
+    return found;
+  }
 };
 
 /// One list for all segments, or if it `IsSequence`, one number for each.
