@@ -27,8 +27,6 @@ __device__ void use_all(T* data, int count) {
   make<BlockRadixSort<T, 128, 4, int>>().SortDescending(items, values);
   make<BlockMergeSort<T, 128, 4, int>>().Sort(items, values, [](T a, T b) { return a < b; }, count, T{});
   make<WarpMergeSort<T, 4>>().Sort(items, [](T a, T b) { return a > b; });
-  make<BlockTopK<T, 128, 4, 8, int>>().Max(items, values, count);
-  make<WarpTopK<T, 4, 8>>().Min(items, count, [](T a, T b) { return a > b; });
   make<BlockShuffle<T, 128>>().Up(items, items);
   make<WarpScan<T>>().InclusiveSum(items[0], items[0]);
   items[1] = make<WarpReduce<T, 8>>().Sum(items[1]) + make<BlockReduce<T, 128>>().Sum(items) + values[0];
@@ -58,6 +56,14 @@ extern "C" __global__ void on_objects(int* data) {
   const auto less = [](const with_constructor& a, const with_constructor& b) { return a.value < b.value; };
   make<BlockMergeSort<with_constructor, 128, 2>>().Sort(items, less);
   data[threadIdx.x] = items[0].value;
+}
+
+extern "C" __global__ void choose(float* data, int count) {
+  float items[] = {data[threadIdx.x], data[threadIdx.x + 128]};
+  int values[] = {0, 1};
+  make<BlockTopK<float, 128, 2, 8, int>>().Max(items, values, count);
+  make<WarpTopK<float, 2, 8>>().Min(items, count, nan_greatest<>{});
+  data[values[0]] = items[0];
 }
 
 // One kernel's static shared memory would not hold the storage for both types.
