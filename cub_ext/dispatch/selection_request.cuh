@@ -52,9 +52,13 @@ struct selection_setting {
     const std::int64_t for_k = is_large ? ranked / large_k_ratio : smaller(2 * ranked, size / large_k_ratio);
     const auto wanted = round_up<std::int64_t>(larger(to_hold, for_k), warp_threads);
     const int most = smaller(smaller(limit, most_threads), thresholds.most_select_threads);
-    const auto threads = static_cast<int>(clamp<std::int64_t>(wanted, warp_threads, most));
+    auto threads = static_cast<int>(clamp<std::int64_t>(wanted, warp_threads, most));
+    const auto bytes_for = [&](int count) {
+      return detail::carved_bytes<select_layout<Order>>(count, room_of(ranked, count));
+    };
+    while (threads > warp_threads && bytes_for(threads) > max_shared_bytes) threads -= warp_threads;
     const int room = room_of(ranked, threads);
-    const int bytes = detail::carved_bytes<select_layout<Order>>(threads, room);
+    const int bytes = bytes_for(threads);
     return {{INT_MAX, threads, bytes, max_shared_bytes}, room, bytes};
   }
 };

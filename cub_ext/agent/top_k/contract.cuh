@@ -68,7 +68,7 @@ struct select_layout {
   CUB_EXT_HOST_DEVICE select_layout(shared_carver& carver, int threads, int room)
       : messages(carver.take<warp_message<candidate>>(select_group<whole_block, candidate>::messages_for(threads))),
         memory{carver.take<thread_bins<bin_counter<typename Order::position>>>(Order::is_numeric ? threads + 1 : 0),
-               carver.take<candidate>(room), carver.take<std::uint16_t>(Order::is_numeric ? room : 0), room} {}
+               carver.take<candidate>(room), carver.take<std::uint16_t>(Order::is_numeric ? 2 * room : 0), room} {}
 };
 
 /// The filters' lists come in *units*. A segment has one, or where all share one bound, some in proportion to its size.

@@ -144,16 +144,15 @@ class warp_filter {
 };
 
 template <class Problem>
-inline constexpr int first_filter_blocks =
-    Problem::order_type::is_numeric
-        ? detail::resident_filter_blocks(detail::filter_items(bytes_of<typename Problem::source_type::item>),
-                                         Problem::orders_few)
-        : 1;
+constexpr int first_filter_blocks() {
+  constexpr int items = detail::filter_items(bytes_of<typename Problem::source_type::item>);
+  return Problem::order_type::is_numeric ? detail::resident_filter_blocks(items, Problem::orders_few) : 1;
+}
 
 /// The blocks of the first filter are shared out evenly among the slots, whose queries share the read. Those of later
 /// ones are shared out among the queries.
 template <class Problem, bool IsFirst>
-__global__ void CUB_EXT_BOUNDS(filter_threads, first_filter_blocks<Problem>)
+__global__ void CUB_EXT_BOUNDS(filter_threads, detail::first_filter_blocks<Problem>())
     filter_kernel(Problem problem, filter_work<typename Problem::order_type> work) {
   using order = typename Problem::order_type;
   using position = typename order::position;

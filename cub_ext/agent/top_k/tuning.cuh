@@ -8,13 +8,18 @@ CUB_EXT_DETAIL_BEGIN
 
 // ---- A warp or a block for each segment.
 
+template <class Order>
+using held_key = typename Order::key;
+template <class Order>
+using held_candidate = typename Order::candidate;
+
 /// How many keys a thread of a block holds, out of the items of a segment or the candidates of a list.
 template <class Order>
 inline constexpr int block_held_items =
-    smaller(detail::held_keys(bytes_of<typename Order::key>), Order::is_numeric ? 16 : 8);
+    smaller(detail::held_keys(bytes_of<held_key<Order>>), Order::is_numeric ? 16 : 8);
 template <class Order>
 inline constexpr int list_held_items =
-    smaller(detail::held_keys(bytes_of<typename Order::candidate>), block_held_items<Order>);
+    smaller(detail::held_keys(bytes_of<held_candidate<Order>>), block_held_items<Order>);
 
 /// A lane of a warp holds fewer, so that more warps fit. Its segment is short, and it mostly waits.
 template <class Order>

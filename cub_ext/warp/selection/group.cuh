@@ -171,7 +171,7 @@ class select_group {
 #pragma unroll 1
     for (unsigned lanes = __ballot_sync(all_lanes, mask != 0); lanes != 0;
          lanes = __ballot_sync(all_lanes, mask != 0)) {
-      if (mask != 0) put(slot + __popc(lanes & earlier_lanes), first_of(mask));
+      if (mask != 0) put(slot + __popc(lanes & earlier_lanes), __ffs(static_cast<int>(mask)) - 1);
       slot += __popc(lanes);
       mask &= mask - 1;
     }

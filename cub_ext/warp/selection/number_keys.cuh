@@ -39,8 +39,10 @@ struct number_keys {
         const auto rising = smaller<projection>((magnitude ^ if_negative) - if_negative + infinity, 2 * infinity + 1);
         return IsDescending ? all_bits - rising : rising;
       } else {
+        // Hidden from the compiler, these three make one addition.
         const projection flipped = detail::opaque(magnitude ^ if_negative);
-        return IsDescending ? sign + if_negative - flipped : sign + flipped - if_negative;
+        const projection middle = detail::opaque(sign);
+        return IsDescending ? middle + if_negative - flipped : middle + flipped - if_negative;
       }
     } else {
       return projection{detail::ordered_bits(key)} ^ (IsDescending ? all_bits : 0);

@@ -2,205 +2,194 @@
 #pragma once
 
 #include <cub_ext/warp/selection/bins.cuh>
+#include <cub_ext/warp/selection/network.cuh>
 #include <cub_ext/warp/selection/number_keys.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
+/// A group's shared memory, beside its messages. Only numbers need the bins and the indices.
+template <class Order>
+struct select_memory {
+  thread_bins<bin_counter<typename Order::position>>* bins;  ///< One for each thread, and one more.
+  typename Order::candidate* collected;
+  std::uint16_t* indices;  ///< Two for each of those.
+  int room;                ///< For collected candidates: `room_for` the greatest k that is put in order.
+};
+
 template <class Order, class Group>
 class candidate_ordering {
   using candidate = typename Order::candidate;
+  using key = typename Order::key;
   using key_order = decltype(Order::order);
   using counter = bin_counter<typename Order::position>;
 
  public:
-  /// `members` has room for `count` indices. A barrier lies between the writing of the candidates and `run`.
-  CUB_EXT_DEVICE candidate_ordering(Order& order, Group& group, candidate* candidates, int count,
-                                    thread_bins<counter>* bins, std::uint16_t* members)
-      : order_(order), group_(group), candidates_(candidates), count_(count), bins_(bins), members_(members) {}
+  /// A barrier lies between the writing of the `count` candidates and `run`.
+  CUB_EXT_DEVICE candidate_ordering(Order& order, Group& group, const select_memory<Order>& memory, int count)
+      : order_(order),
+        group_(group),
+        candidates_(memory.collected),
+        count_(count),
+        bins_(memory.bins),
+        bin_of_(memory.indices),
+        members_(Order::is_numeric ? memory.indices + count : nullptr) {}
 
   /// Some thread calls `emit(rank, position)` for each of the first `k`.
   template <class Emit>
   CUB_EXT_DEVICE void run(int k, Emit emit) {
     if constexpr (Order::is_numeric) {
       if (count_ <= most_counted_candidates) return count_all(k, emit);
-      if (count_in_bins(k, emit)) return;
+      if (put_in_bins(k)) return count_in_bins(k, emit);
     }
-    sort_by_network();
+    candidate_network<Order, Group>(order_, group_, candidates_, count_).sort();
 #pragma unroll 1
     for (int rank = group_.rank(); rank < k; rank += group_.threads()) emit(rank, candidates_[rank].position);
   }
 
  private:
+  /// Where a bin's members lie, once they are placed.
+  struct member_range {
+    int begin, end;
+
+    CUB_EXT_DEVICE bool is_too_full(int k) const { return end - begin > fullest_counted_bin && begin < k; }
+  };
+
   template <class Emit>
   CUB_EXT_DEVICE void count_all(int k, Emit emit) {
-#pragma unroll 1
-    for (int index = group_.rank(); index < count_; index += group_.threads()) {
+    for_each_index([&](int index) {
       const candidate own = candidates_[index];
       unsigned rank = 0;
-#pragma unroll 4
+#pragma unroll 2
       for (int other = 0; other < count_; ++other)
         detail::add_in_place_if(order_.precedes(candidates_[other], own), rank, 1);
       if (static_cast<int>(rank) < k) emit(static_cast<int>(rank), own.position);
-    }
+    });
   }
 
-  /// Returns false, having emitted nothing, if a bin is too full. Where all keys tie, the bins are of positions.
   template <class Emit>
-  CUB_EXT_DEVICE bool count_in_bins(int k, Emit emit) {
-    using word = unsigned_of<larger(sizeof(typename Order::key), sizeof(typename Order::position))>;
-    bool by_position = false;
-    closed_gaps<word> closed{};
-    const auto word_of = [&](const candidate& own) {
-      return by_position ? static_cast<word>(own.position) : closed(own.key.get());
-    };
-    bins_[group_.rank()] = {};
-    bin_scale<word> scale = scale_of<word>(word_of);
-    if (scale.low == scale.high) {
-      by_position = true;
-      scale = scale_of<word>(word_of);
-    } else if constexpr (orders_floats<key_order>) {
-      if (scale.has(key_order::zero)) {
-        closed = gaps_in(scale);
-        scale = {scale.low, closed(scale.high), group_.threads() * bins_per_thread};
-      }
-    }
-    auto* const counters = reinterpret_cast<counter*>(bins_);
-    const auto bin_of = [&](const candidate& own) { return scale.bin_of(word_of(own)); };
-
-    group_.synchronise();
-    for_each_index([&](int index) { atomicAdd(counters + bin_of(candidates_[index]), counter{1}); });
-    group_.synchronise();
-    if (!counts_to_starts(k)) return false;
-    for_each_index([&](int index) {
-      const counter place = atomicAdd(counters + bin_of(candidates_[index]), counter{1});
-      members_[place] = static_cast<std::uint16_t>(index);
-    });
-    group_.synchronise();
-
-    // Each counter now says where its bin ends.
+  CUB_EXT_DEVICE void count_in_bins(int k, Emit emit) {
     for_each_index([&](int place) {
-      const candidate own = candidates_[members_[place]];
-      const unsigned bin = bin_of(own);
-      const int begin = bin == 0 ? 0 : static_cast<int>(counters[bin - 1]);
-      const int end = begin < k ? static_cast<int>(counters[bin]) : begin;
-      auto rank = static_cast<unsigned>(begin);
+      const int index = members_[place];
+      const member_range bin = bin_around(index);
+      if (bin.begin >= k) return;
+      const candidate own = candidates_[index];
+      auto rank = static_cast<unsigned>(bin.begin);
 #pragma unroll 2
-      for (int other = begin; other < end; ++other)
+      for (int other = bin.begin; other < bin.end; ++other)
         detail::add_in_place_if(order_.precedes(candidates_[members_[other]], own), rank, 1);
       if (static_cast<int>(rank) < k) emit(static_cast<int>(rank), own.position);
     });
-    return true;
   }
 
-  /// Floating-point keys leave most of their range empty on both sides of zero. This takes those gaps out.
-  template <class Word>
-  struct closed_gaps {
-    Word before, after;
-
-    CUB_EXT_DEVICE Word operator()(Word word) const {
-      if constexpr (orders_floats<key_order>) {
-        return word - (word >= key_order::zero ? before : 0) - (word > key_order::zero ? after : 0);
-      } else {
-        return word;
-      }
+  /// Bins go by keys, and if only ties make some too full, then by those ties' positions too. Returns whether the bins
+  /// of the first `k` ended up small enough.
+  CUB_EXT_DEVICE bool put_in_bins(int k) {
+    choose_bins_by_keys();
+#pragma unroll 1
+    for (int round = 0;; ++round) {
+      if (place_members(k)) return true;
+      if (round == 1 || !spread_ties(k)) return false;
     }
-  };
-
-  /// A distance to the wrong side wraps around, and so is never the least.
-  template <class Word>
-  CUB_EXT_DEVICE closed_gaps<Word> gaps_in(const bin_scale<Word>& scale) {
-    constexpr Word zero = key_order::zero;
-    closed_gaps<Word> gaps{zero - scale.low, scale.high - zero};
-    for_each_index([&](int index) {
-      gaps.before = smaller<Word>(gaps.before, zero - 1 - candidates_[index].key.get());
-      gaps.after = smaller<Word>(gaps.after, candidates_[index].key.get() - zero - 1);
-    });
-    group_.take_least(gaps.before, gaps.after);
-    return gaps;
   }
 
-  template <class Word, class WordOf>
-  CUB_EXT_DEVICE bin_scale<Word> scale_of(WordOf word_of) {
-    Word least = ~Word{0};
-    Word least_complement = ~Word{0};
+  /// Floating-point keys leave most of their range empty on both sides of zero, so those gaps are taken out.
+  CUB_EXT_DEVICE void choose_bins_by_keys() {
+    key least = ~key{0};
+    key least_complement = ~key{0};
     for_each_index([&](int index) {
-      least = smaller<Word>(least, word_of(candidates_[index]));
-      least_complement = smaller<Word>(least_complement, ~word_of(candidates_[index]));
+      least = smaller<key>(least, key_at(index));
+      least_complement = smaller<key>(least_complement, ~key_at(index));
     });
     group_.take_least(least, least_complement);
-    return {least, ~least_complement, group_.threads() * bins_per_thread};
+    const key greatest = ~least_complement;
+
+    key zero = 0;
+    key gap_before = 0;
+    key gap_after = 0;
+    if constexpr (orders_floats<key_order>) {
+      zero = key_order::zero;
+      if (least <= zero && zero <= greatest) {
+        // A distance to the wrong side wraps around, and so is never the least.
+        gap_before = zero - least;
+        gap_after = greatest - zero;
+        for_each_index([&](int index) {
+          gap_before = smaller<key>(gap_before, zero - 1 - key_at(index));
+          gap_after = smaller<key>(gap_after, key_at(index) - zero - 1);
+        });
+        group_.take_least(gap_before, gap_after);
+      }
+    }
+    const auto closed = [&](key own) { return own - (own >= zero ? gap_before : 0) - (own > zero ? gap_after : 0); };
+    const bin_scale<key> scale(least, closed(greatest), all_bins());
+    for_each_index(
+        [&](int index) { bin_of_[index] = static_cast<std::uint16_t>(scale.bin_of(closed(key_at(index)))); });
   }
 
-  /// Returns whether the bins of the first `k` are small enough.
-  CUB_EXT_DEVICE bool counts_to_starts(int k) {
+  /// A counting sort by bins, which leaves each counter at its bin's end. Returns whether no bin is too full.
+  CUB_EXT_DEVICE bool place_members(int k) {
+    bins_[group_.rank()] = {};
+    group_.synchronise();
+    for_each_index([&](int index) { atomicAdd(counters() + bin_of_[index], counter{1}); });
+    group_.synchronise();
+
     thread_bins<counter> own = bins_[group_.rank()];
-    counter start = group_.prefix_sum(own.sum());
+    auto begin = static_cast<int>(group_.prefix_sum(own.sum()));
     bool is_too_full = false;
 #pragma unroll
-    for (counter& bin : own.counts) {
-      const counter count = bin;
-      is_too_full |= count > fullest_counted_bin && start < static_cast<counter>(k);
-      bin = start;
-      start += count;
+    for (counter& count : own.counts) {
+      const member_range bin{begin, begin + static_cast<int>(count)};
+      is_too_full |= bin.is_too_full(k);
+      count = bin.begin;
+      begin = bin.end;
     }
     bins_[group_.rank()] = own;
+    group_.synchronise();
+
+    for_each_index([&](int index) {
+      members_[atomicAdd(counters() + bin_of_[index], counter{1})] = static_cast<std::uint16_t>(index);
+    });
     return !group_.any(is_too_full);
   }
 
-  /// A bitonic network in which every exchange puts the earlier candidate first, so places past the count need none.
-  /// It only exchanges, and so loses no candidate even to an inconsistent comparator.
-  CUB_EXT_DEVICE void sort_by_network() {
-#pragma unroll 1
-    for (int half = 1; half < count_; half *= 2) {
-#pragma unroll 1
-      for (int distance = half; distance > 0; distance /= 4) {
-        exchange_twice(distance, distance == half ? 2 * half - 1 : distance);
-        group_.synchronise();
-      }
-    }
+  /// Gives each candidate a new bin, by the rank that it is likely to have. In a bin that is too full, that goes by its
+  /// position. Returns false if such a bin holds different keys.
+  CUB_EXT_DEVICE bool spread_ties(int k) {
+    using place = std::make_unsigned_t<typename Order::position>;
+    place first = ~place{0};
+    place last_complement = ~place{0};
+    bool has_different = false;
+    for_each_index([&](int index) {
+      const member_range bin = bin_around(index);
+      if (!bin.is_too_full(k)) return;
+      has_different |= key_at(index) != key_at(members_[bin.begin]);
+      first = smaller<place>(first, candidates_[index].position);
+      last_complement = smaller<place>(last_complement, ~static_cast<place>(candidates_[index].position));
+    });
+    if (group_.any(has_different)) return false;
+    group_.take_least(first, last_complement);
+
+    constexpr int fraction_bits = 12;
+    const bin_scale<place> fractions(first, ~last_complement, 1 << fraction_bits);
+    const unsigned ranks_per_bin = divide_up(count_, all_bins());
+    for_each_index([&](int index) {
+      const member_range bin = bin_around(index);
+      auto rank = static_cast<unsigned>(bin.begin);
+      if (bin.is_too_full(k))
+        rank += fractions.bin_of(candidates_[index].position) * (bin.end - bin.begin) >> fraction_bits;
+      bin_of_[index] = static_cast<std::uint16_t>(rank / ranks_per_bin);
+    });
+    group_.synchronise();
+    return true;
   }
 
-  /// Two steps of the network, on four places at a time. In the first, each place that lacks the bit `distance` meets
-  /// the one that differs from it by `flip`. In the second, places that are half the distance apart meet, if there are
-  /// any.
-  CUB_EXT_DEVICE void exchange_twice(int distance, int flip) {
-    const int near = distance > 1 ? distance / 2 : 2;
-    const int below = smaller(near, distance) - 1;
-#pragma unroll 1
-    for (int four = group_.rank();; four += group_.threads()) {
-      const int first = (four & below) | (four & ~below) << 2;
-      if (first >= count_) return;
-      const int far = smaller(first ^ flip, first ^ near ^ flip);
-      const int places[] = {first, first | near, far, far | near};
-      candidate held[4];
-#pragma unroll
-      for (int turn = 0; turn < 4; ++turn)
-        held[turn] = places[turn] < count_ ? candidates_[places[turn]] : Order::last();
-      const bool is_mirrored = flip != distance;
-      if (is_mirrored) exchange(held[2], held[3]);
-      order_pair(held[0], held[2]);
-      order_pair(held[1], held[3]);
-      if (is_mirrored) exchange(held[2], held[3]);
-      if (distance > 1) {
-        order_pair(held[0], held[1]);
-        order_pair(held[2], held[3]);
-      }
-#pragma unroll
-      for (int turn = 0; turn < 4; ++turn) {
-        if (places[turn] < count_) candidates_[places[turn]] = held[turn];
-      }
-    }
+  CUB_EXT_DEVICE member_range bin_around(int index) const {
+    const int bin = bin_of_[index];
+    return {bin == 0 ? 0 : static_cast<int>(counters()[bin - 1]), static_cast<int>(counters()[bin])};
   }
 
-  static CUB_EXT_DEVICE void exchange(candidate& a, candidate& b) {
-    const candidate kept = a;
-    a = b;
-    b = kept;
-  }
-
-  CUB_EXT_DEVICE void order_pair(candidate& earlier, candidate& later) {
-    if (order_.precedes(later, earlier)) exchange(earlier, later);
-  }
+  CUB_EXT_DEVICE int all_bins() const { return group_.threads() * bins_per_thread; }
+  CUB_EXT_DEVICE counter* counters() const { return reinterpret_cast<counter*>(bins_); }
+  CUB_EXT_DEVICE const key& key_at(int index) const { return candidates_[index].key.get(); }
 
   template <class Visit>
   CUB_EXT_DEVICE void for_each_index(Visit visit) const {
@@ -213,7 +202,8 @@ class candidate_ordering {
   candidate* candidates_;
   int count_;
   thread_bins<counter>* bins_;
-  std::uint16_t* members_;
+  std::uint16_t* bin_of_;   ///< For each candidate.
+  std::uint16_t* members_;  ///< The candidates' indices, bin by bin.
 };
 
 CUB_EXT_DETAIL_END

@@ -7,15 +7,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// A group's shared memory, beside its messages.
-template <class Order>
-struct select_memory {
-  thread_bins<bin_counter<typename Order::position>>* bins;  ///< For numbers: one for each thread, and one more.
-  typename Order::candidate* collected;
-  std::uint16_t* members;  ///< For numbers.
-  int room;                ///< Of the last two: `room_for` the greatest k that is put in order.
-};
-
 /// The whole group makes each call, with a `k` from one to the number of candidates. It synchronises before another
 /// call uses the same memory.
 ///
@@ -76,9 +67,8 @@ class selector {
       attempt = is_enough ? finished : attempt + 1;
     }
     if (in_order) {
-      candidate_ordering<Order, Group>(tiles_.order, tiles_.group, memory_.collected,
-                                       static_cast<int>(smaller(count, room)), memory_.bins, memory_.members)
-          .run(static_cast<int>(smaller(count, k)), emit);
+      candidate_ordering<Order, Group>(tiles_.order, tiles_.group, memory_, static_cast<int>(smaller(count, room)))
+          .run(static_cast<int>(k), emit);
     }
     return bound;
   }

@@ -14,7 +14,7 @@ struct compared_keys {
 
   Less less;
 
-  static CUB_EXT_DEVICE const Key& project(const Key& key) { return key; }
+  static CUB_EXT_DEVICE Key& project(Key& key) { return key; }
   CUB_EXT_DEVICE bool precedes(Key& a, Key& b) { return static_cast<bool>(less(a, b)); }
 };
 
@@ -41,7 +41,7 @@ class tile_top_k {
     warp_message<held> messages[select_group<Threads, held>::messages_for(Threads)];
     thread_bins<unsigned> bins[IsNumeric ? Threads + 1 : 1];
     held collected[room];
-    std::uint16_t members[IsNumeric ? room : 1];
+    std::uint16_t indices[IsNumeric ? 2 * room : 1];
   };
 
   template <class Less>
@@ -127,7 +127,7 @@ class tile_top_k {
     order_type order{key_order};
     group_type group(rank_, selection.messages);
     selector<order_type, group_type, source, held>(order, group, source{&storage_.staged.keys[0].get()}, size,
-                                                   {selection.bins, selection.collected, selection.members, room})
+                                                   {selection.bins, selection.collected, selection.indices, room})
         .select(count, /*in_order=*/true, [&](int rank, int position) { storage_.chosen[rank] = position; });
     synchronise();
     fetch_chosen(keys, storage_.staged.keys, count);

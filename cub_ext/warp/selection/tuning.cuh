@@ -11,7 +11,8 @@ inline constexpr int bins_per_thread = 4;
 /// So many candidates are put in order by counting, for each, all those that precede it.
 inline constexpr int most_counted_candidates = 64;
 
-/// More go into bins first, and count only within their bin. If one has more than this, a network sorts them instead.
+/// More go into bins first, and count only within their bin. If one has more than this, and they do not all tie, a
+/// network sorts them instead.
 inline constexpr int fullest_counted_bin = 96;
 
 /// The k-th of the threads' least keys is a good bound while k is at most three quarters of the threads. Some 1.85 k
