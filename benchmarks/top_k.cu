@@ -118,6 +118,8 @@ void bench::run_all() {
   greatest("1M of 2^28", keys::normal, large, 1000000);
   for (const keys shape : {keys::ascending, keys::all_equal, keys::thousand_values})
     greatest("100 of 2^28, " + name_of(shape), shape, large, 100);
+  greatest("2^22 of 2^24", keys::normal, 1 << 24, 1 << 22);
+  greatest("all of 2^24", keys::normal, 1 << 24, 1 << 24);
   greatest("100 of 10M", keys::normal, 10000000, 100);
   greatest("100 of 1M", keys::normal, 1000000, 100);
   greatest("10 of 5000", keys::normal, 5000, 10);

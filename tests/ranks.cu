@@ -122,6 +122,21 @@ TEST_CASE("Each segment has a rank of its own under a comparator, and an empty o
   });
 }
 
+TEST_CASE("Several ranks of the widest keys that a comparator may order fit the filters", "[ranks]") {
+  using key = record<std::uint32_t, 24>;
+  draw random(1);
+  planning plan;
+  plan.filter_short_segments();
+  constexpr int size = 3000;
+  const auto items = random.items<key>(size);
+  const device_buffer<key> keys(items), out(3);
+  const witness user;
+  RUN(DeviceRank::Select, keys.data(), out.data(), size, std::array{0, 1700, size - 1}, by_key{user.get()}, plan);
+  const auto order = stable_order(
+      size, [&](std::size_t a, std::size_t b) { return format<key>::key(items[a]) < format<key>::key(items[b]); });
+  require_in_order(out, items, {order[0], order[1700], order[size - 1]});
+}
+
 TEST_CASE("Segments share their storage, which is about a copy of their keys, even if they overlap", "[ranks]") {
   std::size_t before = 0;
   for (int size = 1000; size < INT_MAX / 2; size += size / 7) {

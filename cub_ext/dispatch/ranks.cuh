@@ -101,7 +101,7 @@ cudaError_t run_ranks(call_context call, Problem problem, std::int64_t segments,
   CUB_EXT_TRY(describe(device));
   const auto queries = static_cast<int>(problem.answers.list.size());
   selection_request request{segments, longest, /*most_k=*/longest, /*most_ranked=*/0};
-  request.queries = clamp(queries, 1, most_filtered_ranks);
+  request.queries = clamp(queries, 1, detail::most_filtered_ranks(bytes_of<typename Problem::order_type::candidate>));
   request.is_ragged = Problem::is_ragged;
   request.shares_bound = Problem::is_ragged;
   const selection_plan plan = detail::plan_selection<Problem>(request, device, thresholds_of(call));

@@ -81,8 +81,8 @@ inline constexpr int least_unit_items = 65536, spare_unit_room = 2048;
 /// Their samples have one candidate for at least so many items of a unit.
 inline constexpr int unit_items_per_sample = 16;
 
-/// The most ranks of one segment that are filtered in one read.
-inline constexpr int most_filtered_ranks = 8;
+/// The most ranks of one segment that are filtered in one read. Each has buffers in shared memory.
+constexpr int most_filtered_ranks(int candidate_bytes) { return clamp(160 / candidate_bytes, 1, 8); }
 
 /// So many filters shrink the longest segment to a list that one block finishes.
 inline constexpr int most_filters = 10;

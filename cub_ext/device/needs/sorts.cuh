@@ -131,7 +131,7 @@ template <class Key>
 struct held_whole : std::bool_constant<moves_as_bytes<Key> && sizeof(Key) <= widest_compared_key> {
   static void explain() {
     static_assert(held_whole::value,
-                  "keys under a comparator must be trivially copyable and have at most 128 bytes: choose among their "
+                  "keys under a comparator must be trivially copyable and have at most 96 bytes: choose among their "
                   "row numbers instead");
   }
 };

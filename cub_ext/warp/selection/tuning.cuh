@@ -34,7 +34,8 @@ CUB_EXT_HOST_DEVICE constexpr int held_keys(int bytes) { return clamp(64 / bytes
 /// The code that finds the first few comes with tiles of halving sizes, down to this part of the largest.
 inline constexpr int few_tile_ratio = 8;
 
-/// A key that a comparator orders is held whole, in registers and in shared memory.
-inline constexpr int widest_compared_key = 128;
+/// A key that a comparator orders is held whole, in registers and in shared memory. A filter's buffers of wider ones
+/// would not fit every GPU.
+inline constexpr int widest_compared_key = 96;
 
 }  // namespace cub_ext::detail
