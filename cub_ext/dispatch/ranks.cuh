@@ -18,7 +18,7 @@ struct list_form {
 
 template <class Number, std::size_t Count>
 struct array_form {
-  using number = Number;
+  using number = std::conditional_t<(Count > 0), Number, void>;
 
   template <class Array>
   static host_list<Number, Count> of(const Array& list) {
@@ -101,15 +101,16 @@ cudaError_t run_ranks(call_context call, Problem problem, std::int64_t segments,
   CUB_EXT_TRY(describe(device));
   const auto queries = static_cast<int>(problem.answers.list.size());
   selection_request request{segments, longest, /*most_k=*/longest, /*most_ranked=*/0};
-  request.queries = smaller(queries, most_filtered_ranks);
+  request.queries = clamp(queries, 1, detail::most_filtered_ranks(bytes_of<typename Problem::order_type::candidate>));
   request.is_ragged = Problem::is_ragged;
+  request.shares_bound = Problem::is_ragged;
   const selection_plan plan = detail::plan_selection<Problem>(request, device, thresholds_of(call));
   storage_layout space(call);
   const selection_launch<Problem> select(space, plan, request);
   if (!space.ready()) return space.status();
   if (segments == 0 || longest == 0) return cudaSuccess;
 
-  const int at_a_time = plan.filters > 0 ? request.queries : queries;
+  const int at_a_time = plan.filters.count > 0 ? request.queries : queries;
   for (; problem.first_query < queries; problem.first_query += problem.queries) {
     problem.queries = smaller(at_a_time, queries - problem.first_query);
     CUB_EXT_TRY(select(problem, /*is_last=*/problem.first_query + problem.queries == queries, call.stream));
