@@ -18,6 +18,8 @@ FAMILIES = {
     "Sorts by a comparator": r"merge sort/",
     "Segmented sorts": r"segmented sort/",
     "Top-k of one input": r"top-k/(?!.* rows$)",
+    "Top-k of many rows": r"batched top-k/",
+    "Ranks and medians": r"ranks/",
     "Searches": r"bounds/|keys to offsets|find/",
     "Joins": r"join/",
     "Groupings by keys in any order": r"group by/(?!.*our sort$)",

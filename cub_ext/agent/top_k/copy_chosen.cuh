@@ -36,7 +36,7 @@ struct copy_layout {
   using order = typename Problem::order_type;
   using block = select_group<filter_threads, typename order::candidate>;
   using warp = select_group<warp_threads, typename order::candidate>;
-  static constexpr int items = smaller(filter_items(bytes_of<typename Problem::source_type::item>), 16);
+  static constexpr int items = smaller(detail::filter_items(bytes_of<typename Problem::source_type::item>), 16);
   static constexpr int tile_items = filter_threads * items;
 
   warp_message<typename order::candidate> messages[block::messages_for(filter_threads)];
@@ -91,7 +91,7 @@ CUB_EXT_DEVICE void copy_range(Problem& problem, const Target& target, Block& bl
 /// `counts`, and copies them unless they were tallied.
 template <class Problem, class Target>
 __global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric
-                                                   ? resident_filter_blocks(copy_layout<Problem>::items, true)
+                                                   ? detail::resident_filter_blocks(copy_layout<Problem>::items, true)
                                                    : 1)
     copy_chosen_kernel(Problem problem, Target target, slot_table slots, std::int64_t segments, std::int64_t* counts) {
   follow_previous_kernel();
@@ -102,7 +102,7 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric
   for (std::int64_t job = blockIdx.x; job < all_parts + segments; job += gridDim.x) {
     const bool is_part = job < all_parts;
     const int slot = is_part ? static_cast<int>(job / table.parts) : no_slot;
-    const std::int64_t segment = is_part ? slots.segment_in(slot) : job - all_parts;
+    const std::int64_t segment = is_part ? slots[slot].segment : job - all_parts;
     if (segment < 0) continue;
     const std::int64_t size = problem.size_of(segment);
     const std::int64_t k = problem.k_of(segment, 0, size);

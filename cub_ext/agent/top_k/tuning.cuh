@@ -8,11 +8,18 @@ CUB_EXT_DETAIL_BEGIN
 
 // ---- A warp or a block for each segment.
 
+template <class Order>
+using held_key = typename Order::key;
+template <class Order>
+using held_candidate = typename Order::candidate;
+
 /// How many keys a thread of a block holds, out of the items of a segment or the candidates of a list.
 template <class Order>
-inline constexpr int block_held_items = smaller(held_keys(bytes_of<typename Order::key>), Order::is_numeric ? 16 : 8);
+inline constexpr int block_held_items =
+    smaller(detail::held_keys(bytes_of<held_key<Order>>), Order::is_numeric ? 16 : 8);
 template <class Order>
-inline constexpr int list_held_items = smaller(held_keys(bytes_of<typename Order::candidate>), block_held_items<Order>);
+inline constexpr int list_held_items =
+    smaller(detail::held_keys(bytes_of<held_candidate<Order>>), block_held_items<Order>);
 
 /// A lane of a warp holds fewer, so that more warps fit. Its segment is short, and it mostly waits.
 template <class Order>
@@ -27,6 +34,12 @@ inline constexpr int warp_kernel_threads = 256, warp_kernel_blocks = 6;
 
 /// Where sizes differ, a warp takes segments of up to so many of its tiles, and blocks have at most so many threads.
 inline constexpr int most_warp_tiles = 4, most_ragged_threads = 256;
+
+/// A k of more than this part of its segment is large. Histograms then do the work, and a thread puts so many in order.
+inline constexpr int large_k_ratio = 8;
+
+/// A thread holds at most so many items where there are few blocks, or where it has to draw them itself.
+inline constexpr int quick_held_items = 4;
 
 /// The most threads of a block that selects. Wide candidates and wide counters need the shared memory of more.
 template <class Order>
@@ -50,15 +63,26 @@ inline constexpr int least_list_limit = 8192;
 /// Up to so many queries leave most of the GPU idle. Their samples are larger, so that their lists are finished sooner.
 inline constexpr int most_idle_queries = 16;
 
+/// That makes them at most so many times as large.
+inline constexpr int most_idle_density = 4;
+
 /// Of more segments than this whose sizes differ, only so many are filtered, since each needs the storage of the
 /// longest. They are among those within `filtered_size_ratio` of the longest.
 inline constexpr int most_ragged_slots = 128, filtered_size_ratio = 32;
 
-/// The filter's grid is sized as if only so many of those slots were claimed.
-inline constexpr int few_claimed_slots = 4;
+/// Where slots are claimed, the filter's grid has this many blocks for each, so that one long segment among many is
+/// still read quickly. Those of unused slots help the others.
+inline constexpr int blocks_per_claim = 64;
 
-/// The most ranks of one segment that are filtered in one read.
-inline constexpr int most_filtered_ranks = 8;
+/// Where all segments share one bound, a unit of the lists serves at least so many items. Its room is its share, and so
+/// many candidates more, since a small pool keeps a larger part of itself.
+inline constexpr int least_unit_items = 65536, spare_unit_room = 2048;
+
+/// Their samples have one candidate for at least so many items of a unit.
+inline constexpr int unit_items_per_sample = 16;
+
+/// The most ranks of one segment that are filtered in one read. Each has buffers in shared memory.
+constexpr int most_filtered_ranks(int candidate_bytes) { return clamp(160 / candidate_bytes, 1, 8); }
 
 /// So many filters shrink the longest segment to a list that one block finishes.
 inline constexpr int most_filters = 10;
@@ -88,6 +112,10 @@ inline constexpr int ragged_blocks = 32;
 
 /// The filter's margin, in standard deviations. With it, a sample misleads the filter about once in a million times.
 inline constexpr float sample_deviations = 5.0F;
+
+/// Small counts are not normally distributed. These are added to their standard deviations, in the window's margin and
+/// in the room for what it keeps.
+inline constexpr float margin_floor = 0.75F, room_floor = 2.2F;
 
 /// A sample's bounds may be wider than the margin by this part of it, which often saves a histogram.
 inline constexpr float bound_slack = 0.125F;

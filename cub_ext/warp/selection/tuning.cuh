@@ -11,7 +11,8 @@ inline constexpr int bins_per_thread = 4;
 /// So many candidates are put in order by counting, for each, all those that precede it.
 inline constexpr int most_counted_candidates = 64;
 
-/// More go into bins first, and count only within their bin. If one has more than this, a network sorts them instead.
+/// More go into bins first, and count only within their bin. If one has more than this, and they do not all tie, a
+/// network sorts them instead.
 inline constexpr int fullest_counted_bin = 96;
 
 /// The k-th of the threads' least keys is a good bound while k is at most three quarters of the threads. Some 1.85 k
@@ -33,7 +34,8 @@ CUB_EXT_HOST_DEVICE constexpr int held_keys(int bytes) { return clamp(64 / bytes
 /// The code that finds the first few comes with tiles of halving sizes, down to this part of the largest.
 inline constexpr int few_tile_ratio = 8;
 
-/// A key that a comparator orders is held whole, in registers and in shared memory.
-inline constexpr int widest_compared_key = 128;
+/// A key that a comparator orders is held whole, in registers and in shared memory. A filter's buffers of wider ones
+/// would not fit every GPU.
+inline constexpr int widest_compared_key = 96;
 
 }  // namespace cub_ext::detail
