@@ -90,18 +90,7 @@ class sorted_results {
   sorted_results(storage_layout& space, Problem& problem, const selection_request& request, int slots,
                  const device_properties& device)
       : problem_(problem), segments_(request.segments), pitch_(request.most_k) {
-    auto& bounds = problem.bounds;
-    const std::int64_t most_parts = std::int64_t{device.multiprocessors} * copying_blocks;
-    const std::int64_t parts_each =
-        divide_up<std::int64_t>(most_parts, clamp(slots, 1, request.is_ragged ? 8 : INT_MAX));
-    constexpr int filter_tile = filter_threads * detail::filter_items(bytes_of<typename keys_type::item>);
-    while (std::int64_t{1} << bounds.part_bits <
-           larger<std::int64_t>(filter_tile, divide_up(request.longest, parts_each)))
-      ++bounds.part_bits;
-    bounds.parts = static_cast<int>(divide_up(request.longest, std::int64_t{1} << bounds.part_bits));
-    bounds.entries = space.take<typename bound_table<typename order::candidate>::entry>(segments_);
-    bounds.tallies = space.take<unsigned long long>(
-        slots == 0 ? 0 : most_parts + slots * (request.is_ragged ? divide_up<std::int64_t>(most_parts, 8) : 1));
+    problem.bounds = reserve_bounds(space, request, slots, device);
     counts_ = space.take<std::int64_t>(segments_);
     if constexpr (!is_in_place) {
       target_ = {space.take<typename order::key>(segments_ * pitch_),
@@ -123,6 +112,25 @@ class sorted_results {
   }
 
  private:
+  /// The slots' parts together fill the GPU. Where sizes differ, those of a few slots must do so.
+  static bound_table<typename order::candidate> reserve_bounds(storage_layout& space, const selection_request& request,
+                                                               int slots, const device_properties& device) {
+    using table = bound_table<typename order::candidate>;
+    constexpr int filter_tile = filter_threads * detail::filter_items(bytes_of<typename keys_type::item>);
+    const std::int64_t enough_parts = std::int64_t{device.multiprocessors} * copying_blocks;
+    const int most_sharing = request.is_ragged ? few_long_segments : INT_MAX;
+    const auto parts_each = divide_up<std::int64_t>(enough_parts, clamp(slots, 1, most_sharing));
+    const auto part_items = larger<std::int64_t>(filter_tile, divide_up(request.longest, parts_each));
+
+    table bounds;
+    while (std::int64_t{1} << bounds.part_bits < part_items) ++bounds.part_bits;
+    bounds.parts = static_cast<int>(divide_up(request.longest, std::int64_t{1} << bounds.part_bits));
+    bounds.entries = space.take<typename table::entry>(request.segments);
+    const std::int64_t most_parts = enough_parts + slots * divide_up<std::int64_t>(enough_parts, most_sharing);
+    bounds.tallies = space.take<unsigned long long>(slots > 0 ? most_parts : 0);
+    return bounds;
+  }
+
   template <class Step>
   cudaError_t for_each_result(Step step, cudaStream_t stream) const {
     return detail::for_each(each_result<Problem, Step>{problem_, step, pitch_}, segments_ * pitch_, stream);

@@ -139,4 +139,7 @@ inline constexpr int grouped_excess = 2048;
 /// How many blocks a multiprocessor gets, to copy the chosen items of long segments.
 inline constexpr int copying_blocks = 16;
 
+/// Where sizes differ, so many segments with slots are enough to give it those.
+inline constexpr int few_long_segments = 8;
+
 CUB_EXT_DETAIL_END
