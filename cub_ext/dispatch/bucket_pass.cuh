@@ -20,17 +20,19 @@ struct scatter_plan {
 
 /// Tiles are as large as fit, and then shrunk until they fill whole waves. They have an odd number of rows, or regular
 /// keys would put the starts of all buckets in one bank.
+///
+/// A warp takes its rows in whole batches. Where shared memory ends within a batch, the last warps get fewer rows.
 template <class Items>
 scatter_plan plan_scatter_of(std::int64_t capacity, const device_properties& device,
                              const plan_thresholds& thresholds) {
   constexpr int threads = Items::budget.threads;
   const auto bytes = [](int rows) { return detail::carved_bytes<scatter_layout<Items>>(threads * rows); };
   int most_rows = smaller(Items::budget.rows, thresholds.most_scatter_rows);
-  while (most_rows > row_batch && bytes(most_rows) > device.shared_bytes) most_rows -= row_batch;
+  while (most_rows > row_batch && bytes(most_rows) > device.shared_bytes) most_rows -= 2;
   const int blocks = device.multiprocessors;
   const std::int64_t all_rows = divide_up<std::int64_t>(larger<std::int64_t>(capacity, 1), threads);
   const std::int64_t tiles = round_up<std::int64_t>(divide_up<std::int64_t>(all_rows, most_rows), blocks);
-  const int rows = static_cast<int>(divide_up(all_rows, tiles)) | (row_batch - 1);
+  const int rows = smaller(static_cast<int>(divide_up(all_rows, tiles)) | (row_batch - 1), most_rows);
   return {{blocks, threads, bytes(rows), device.shared_bytes},
           threads * rows,
           smaller(tiles, divide_up<std::int64_t>(all_rows, row_batch - 1))};

@@ -1,4 +1,4 @@
-// The items of any problem of the bucket pass. An item's handle is its bucket above its place in the tile.
+// The items of any problem of the bucket pass. An item's handle is its label above its place in the tile.
 #pragma once
 
 #include <cub_ext/agent/bucket/items.cuh>
@@ -91,8 +91,10 @@ class indexed_items<Problem, IsGuest, std::index_sequence<Index...>> {
     ((narrowest = smaller(narrowest, bytes_of<item<Index>>)), ...);
     return narrowest;
   }();
-  static constexpr int padding_bucket = most_buckets - 1;
+  static constexpr int padding_label = most_buckets - 1;
   static constexpr unsigned unordered_bits = 0;
+  /// An item of one word meets fewer conflicts. Scrambled, a pass of ascending ones takes 1.06 of the time on an H200.
+  static constexpr bool scrambles = staged_words > 1;
 
   struct stage {
     cuda::std::tuple<uninitialized<item<Index>>*...> ordered;
@@ -102,8 +104,8 @@ class indexed_items<Problem, IsGuest, std::index_sequence<Index...>> {
     CUB_EXT_HOST_DEVICE stage(shared_carver& carver, int items) {
       ((cuda::std::get<Index>(ordered) = carver.take<uninitialized<item<Index>>>(is_staged_column<Index> ? items : 0)),
        ...);
-      buckets = carver.take<word_pair>(buckets_are_stored ? items / vector_bytes + budget.threads / warp_threads : 0);
-      vectors_per_warp = items / budget.threads * (warp_threads / vector_bytes) + 1;
+      vectors_per_warp = (items / budget.threads | (row_batch - 1)) * (warp_threads / vector_bytes) + 1;
+      buckets = carver.take<word_pair>(buckets_are_stored ? vectors_per_warp * (budget.threads / warp_threads) : 0);
     }
   };
 
@@ -114,6 +116,8 @@ class indexed_items<Problem, IsGuest, std::index_sequence<Index...>> {
         staged_buckets_(staged.buckets + warp_rank() * staged.vectors_per_warp) {
     ((held<Index>().ordered = cuda::std::get<Index>(staged.ordered)), ...);
   }
+
+  CUB_EXT_DEVICE void prefetch(const scatter_tile& tile) const { (prefetch_column<Index>(tile), ...); }
 
   CUB_EXT_DEVICE auto start_loads(const scatter_tile& tile, thread_rows own) {
     if constexpr (buckets_are_stored) start_bucket_loads(tile, own);
@@ -142,17 +146,18 @@ class indexed_items<Problem, IsGuest, std::index_sequence<Index...>> {
       packed_[row / 4] += bucket << row % 4 * 8;
     });
 
-    // A byte of ones is the `padding_bucket`.
+    // A byte of ones is the `padding_label`.
     const int real_rows = (own.end - own.first + warp_threads - 1) / warp_threads;
 #pragma unroll
     for (int word = 0; word < packed_words; ++word) {
       const int real = clamp(real_rows - 4 * word, 0, 4);
-      packed_[word] = detail::opaque(packed_[word] | static_cast<unsigned>(~0ULL << 8 * real));
+      const unsigned padded = packed_[word] | static_cast<unsigned>(~0ULL << 8 * real);
+      packed_[word] = detail::opaque(detail::label_of<indexed_items>(padded, 0x01010101));
     }
   }
 
-  CUB_EXT_DEVICE unsigned bucket_of_row(int row) const { return __byte_perm(packed_[row / 4], 0, 0x4440 + row % 4); }
-  static CUB_EXT_DEVICE unsigned bucket_of_handle(unsigned handle) { return top_byte(handle); }
+  CUB_EXT_DEVICE unsigned label_of_row(int row) const { return __byte_perm(packed_[row / 4], 0, 0x4440 + row % 4); }
+  static CUB_EXT_DEVICE unsigned label_of_handle(unsigned handle) { return top_byte(handle); }
 
   CUB_EXT_DEVICE void forget_buckets() {
 #pragma unroll
@@ -161,8 +166,8 @@ class indexed_items<Problem, IsGuest, std::index_sequence<Index...>> {
 
   CUB_EXT_DEVICE unsigned put(int row, thread_rows own, unsigned place) {
     (held<Index>().put(row, place), ...);
-    const unsigned with_bucket_on_top = 0x4210 + (row % 4 << 12);
-    return __byte_perm(own.place(row), packed_[row / 4], with_bucket_on_top);
+    const unsigned with_label_on_top = 0x4210 + (row % 4 << 12);
+    return __byte_perm(own.place(row), packed_[row / 4], with_label_on_top);
   }
 
   CUB_EXT_DEVICE auto writer_at(std::int64_t tile_begin, int place) const {
@@ -174,8 +179,13 @@ class indexed_items<Problem, IsGuest, std::index_sequence<Index...>> {
   using held_column =
       scattered_column<typename Problem::template column<Number>, budget.rows, is_staged_column<Number>>;
 
-  /// The buckets of a thread's rows are bytes, four to a register.
+  /// The labels of a thread's rows are bytes, four to a register.
   static constexpr int packed_words = divide_up(budget.rows, 4);
+
+  template <std::size_t Number>
+  CUB_EXT_DEVICE void prefetch_column(const scatter_tile& tile) const {
+    if (is_staged_column<Number>) detail::view_of(column<Number>(), from_, tile.begin).prefetch(tile.count);
+  }
 
   struct row_loader {
     indexed_items& items;

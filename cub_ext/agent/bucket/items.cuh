@@ -11,7 +11,9 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Each ordered item has a 32-bit *handle*, with its bucket in the top bits. Without their `unordered_bits`, the
+/// In shared memory, a tile's buckets lie in the order of their *labels*.
+///
+/// Each ordered item has a 32-bit *handle*, with its label in the top bits. Without their `unordered_bits`, the
 /// handles of a tile that is in stable order never fall.
 template <class Items>
 struct items_contract {
@@ -20,9 +22,11 @@ struct items_contract {
   CUB_EXT_REQUIRE_MEMBER(Items, int, bounded_threads);
   /// A constant: the size of the narrowest item that is written.
   CUB_EXT_REQUIRE_MEMBER(Items, int, narrowest_bytes);
-  /// A constant: the bucket of the places in a warp's rows that have no item. No item has a later one.
-  CUB_EXT_REQUIRE_MEMBER(Items, int, padding_bucket);
-  /// Its shared memory, made of a `shared_carver` and the number of a tile's items.
+  /// A constant: the label of the places in a warp's rows that have no item. No item has a later one.
+  CUB_EXT_REQUIRE_MEMBER(Items, int, padding_label);
+  /// A constant: whether labels differ from their buckets. See `label_of`.
+  CUB_EXT_REQUIRE_MEMBER(Items, bool, scrambles);
+  /// Its shared memory, made of a `shared_carver` and the number of a tile's places.
   CUB_EXT_REQUIRE_TYPE(Items, stage);
   CUB_EXT_REQUIRE_MEMBER(Items, unsigned, unordered_bits);
 
@@ -31,12 +35,14 @@ struct items_contract {
   static const int row, rows, place;
   static const unsigned handle;
 
+  /// One thread calls this shortly before a tile is loaded. It may ask L2 for the items.
+  CUB_EXT_REQUIRE_MEMBER(Items, void, prefetch(tile));
   /// Starts to load a tile. It returns a function that loads one row, into the registers of a row that has been `put`.
   CUB_EXT_REQUIRE_MEMBER(Items, void, start_loads(tile, own));
   /// Comes when all rows are loaded.
   CUB_EXT_REQUIRE_MEMBER(Items, void, find_buckets(tile, own, rows));
-  CUB_EXT_REQUIRE_MEMBER(Items, unsigned, bucket_of_row(row));
-  CUB_EXT_REQUIRE_MEMBER(Items, unsigned, bucket_of_handle(handle));
+  CUB_EXT_REQUIRE_MEMBER(Items, unsigned, label_of_row(row));
+  CUB_EXT_REQUIRE_MEMBER(Items, unsigned, label_of_handle(handle));
   /// Comes between counting and ordering. Without it, the compiler would keep a register for every row's bucket.
   CUB_EXT_REQUIRE_MEMBER(Items, void, forget_buckets());
   /// Puts a row's item at a place of the ordered tile, and returns its handle.
@@ -45,6 +51,15 @@ struct items_contract {
   /// `offset` places on, at the position that is `shift` beyond that item's place. Its `advance(places)` moves it on.
   CUB_EXT_REQUIRE_MEMBER(Items, void, writer_at(tile.begin, place));
 };
+
+/// The labels of the buckets in those bytes of a word that have a one in `bytes`. It also turns labels into buckets.
+///
+/// A bucket's top three bits decide which of its low three are flipped, and a byte of ones stays as it is. Otherwise
+/// the buckets of regular keys, such as every eighth, would share a few banks for their counters and for their places.
+template <class Items>
+CUB_EXT_DEVICE unsigned label_of(unsigned buckets, unsigned bytes = 1) {
+  return Items::scrambles ? buckets ^ (~(buckets >> 5) & 7 * bytes) : buckets;
+}
 
 /// One instruction, which the compiler does not merge into the arithmetic around it.
 CUB_EXT_DEVICE unsigned top_byte(unsigned word) { return __byte_perm(word, 0, 0x4443); }

@@ -6,7 +6,7 @@
 CUB_EXT_DETAIL_BEGIN
 
 struct scatter_memory {
-  /// A bucket's position in the output, less its place in the ordered tile.
+  /// For each label, its bucket's position in the output, less its place in the ordered tile.
   std::int64_t shifts[most_buckets];
 
   warp_words<unsigned> tile_sums;
@@ -20,15 +20,21 @@ struct scatter_layout {
   static constexpr int warps = threads / warp_threads;
 
   scatter_memory* shared;
-  unsigned* counters;  ///< For each warp and bucket.
+  unsigned* counters;  ///< For each warp and label.
   unsigned* handles;   ///< In order, after one that precedes all.
   typename Items::stage stage;
 
   CUB_EXT_HOST_DEVICE scatter_layout(shared_carver& carver, int items)
       : shared(carver.take<scatter_memory>(1)),
         counters(carver.take<unsigned>(warps * most_buckets)),
-        handles(carver.take<unsigned>(items + 1)),
-        stage(carver, items) {}
+        handles(carver.take<unsigned>(places_for(items) + 1)),
+        stage(carver, places_for(items)) {}
+
+  /// A tile's last warp also puts its padding.
+  static CUB_EXT_HOST_DEVICE int places_for(int items) {
+    const bool has_whole_batches = items / threads % row_batch == row_batch - 1;
+    return has_whole_batches ? items : items + (row_batch - 1) * warp_threads;
+  }
 };
 
 /// A thread's places in a tile, and how many rows its warp works on.
@@ -60,7 +66,7 @@ CUB_EXT_DEVICE void order_and_load(Items& items, warp_rows own, const scatter_ti
 #pragma unroll
   for (int row = 0; row < row_batch - 1; ++row)
     equal_neighbours += __popc(
-        __ballot_sync(all_lanes, items.bucket_of_row(row) == __shfl_up_sync(all_lanes, items.bucket_of_row(row), 1)) >>
+        __ballot_sync(all_lanes, items.label_of_row(row) == __shfl_up_sync(all_lanes, items.label_of_row(row), 1)) >>
         1);
   // Padding must come last, and no check would see it.
   const int first_matched_row = equal_neighbours >= least_equal_neighbours ? 0 : own.in_warp() / warp_threads;
@@ -75,15 +81,15 @@ CUB_EXT_DEVICE void order_and_load(Items& items, warp_rows own, const scatter_ti
     if (last <= own.padded_rows) {
       if (last <= first_matched_row) {
         for_each_step([&](int row, unsigned& place) {
-          place = atomicAdd(counters + items.bucket_of_row(row), 1U);
+          place = atomicAdd(counters + items.label_of_row(row), 1U);
           __syncwarp();
         });
       } else {
         for_each_step([&](int row, unsigned& place) {
-          const unsigned bucket = items.bucket_of_row(row);
-          place = counters[bucket] + __popc(__match_any_sync(all_lanes, bucket) & earlier_lanes);
+          const unsigned label = items.label_of_row(row);
+          place = counters[label] + __popc(__match_any_sync(all_lanes, label) & earlier_lanes);
           __syncwarp();
-          atomicAdd(counters + bucket, 1U);
+          atomicAdd(counters + label, 1U);
           __syncwarp();
         });
       }
@@ -121,7 +127,7 @@ CUB_EXT_DEVICE bool store_tile(const Items& items, const scatter_tile& tile, con
       for (int row = 0; row < size; ++row) {
         found[row] = handles[row * stride];
         is_disordered |= handles[row * stride - 1] > (found[row] | items.unordered_bits);
-        shift[row] = shifts[Items::bucket_of_handle(found[row])];
+        shift[row] = shifts[Items::label_of_handle(found[row])];
       }
 #pragma unroll
       for (int row = 0; row < size; ++row) {
@@ -156,33 +162,37 @@ CUB_EXT_DEVICE void store_tile_mended(const Items& items, const scatter_tile& ti
       const unsigned theirs = handles[other] | items.unordered_bits;
       mended += theirs < own || (theirs == own && other < place) ? 1 : 0;
     }
-    items.writer_at(tile.begin, place).write(0, handles[place], shifts[Items::bucket_of_handle(own)] + mended - place);
+    items.writer_at(tile.begin, place).write(0, handles[place], shifts[Items::label_of_handle(own)] + mended - place);
   }
 }
 
-/// What the thread of a bucket knows of its items in a tile.
+/// What the thread of a label knows of its bucket's items in a tile.
 struct bucket_run {
   unsigned count, place;
   std::int64_t start;  ///< Of the whole bucket, in the output.
 };
 
 /// Publishes the tile's counts, and turns each warp's counters into its first places. It has a barrier inside.
+///
+/// A thread has the label of its own rank, but brings the `segment_total` of the bucket of that rank.
 template <class Items>
 CUB_EXT_DEVICE bucket_run scan_counters(const scatter_layout<Items>& layout, const scatter_tile& tile,
                                         const bucket_lookback& lookback, unsigned long long segment_total) {
   constexpr int warps = scatter_layout<Items>::warps;
   scatter_memory& shared = *layout.shared;
-  const int bucket = thread_rank();
+  const int label = thread_rank();
   bucket_run run{};
-  if (bucket < most_buckets) {
+  if (label < most_buckets) {
+    const auto bucket = static_cast<int>(detail::label_of<Items>(label));
 #pragma unroll
-    for (int warp = 0; warp < warps; ++warp) run.count += layout.counters[warp * most_buckets + bucket];
+    for (int warp = 0; warp < warps; ++warp) run.count += layout.counters[warp * most_buckets + label];
     if (bucket < tile.buckets) lookback.publish(tile, bucket, run.count);
     run.place = shared.tile_sums.give_sum(run.count);
-    run.start = tile.segment_begin + static_cast<std::int64_t>(shared.segment_sums.give_sum(segment_total));
+    const auto in_warp = static_cast<std::int64_t>(shared.segment_sums.give_sum(segment_total));
+    run.start = tile.segment_begin + (Items::scrambles ? detail::shuffle_xor(in_warp, bucket ^ label) : in_warp);
   }
   __syncthreads();
-  if (bucket >= most_buckets) return run;
+  if (label >= most_buckets) return run;
   run.place += shared.tile_sums.take_sum(warp_rank());
 #pragma unroll
   for (int warp = 0; warp < most_buckets / warp_threads - 1; ++warp)
@@ -190,8 +200,8 @@ CUB_EXT_DEVICE bucket_run scan_counters(const scatter_layout<Items>& layout, con
   unsigned next = run.place;
 #pragma unroll
   for (int warp = 0; warp < warps; ++warp) {
-    const unsigned count = layout.counters[warp * most_buckets + bucket];
-    layout.counters[warp * most_buckets + bucket] = next;
+    const unsigned count = layout.counters[warp * most_buckets + label];
+    layout.counters[warp * most_buckets + label] = next;
     next += count;
   }
   return run;
@@ -207,9 +217,9 @@ CUB_EXT_DEVICE void count_buckets(Items& items, const scatter_tile& tile, warp_r
   for (int first = 0; first < most_buckets; first += 4 * warp_threads)
     *reinterpret_cast<uninitialized<word_pair>*>(counters + first + 4 * lane_rank()) = {};
   __syncwarp();
-  detail::for_each_row<Items::budget.rows>(rows, [&](int row) { atomicAdd(counters + items.bucket_of_row(row), 1U); });
+  detail::for_each_row<Items::budget.rows>(rows, [&](int row) { atomicAdd(counters + items.label_of_row(row), 1U); });
   const int padding = rows * warp_threads - own.in_warp();
-  if (padding > 0 && lane_rank() == 0) atomicAdd(counters + Items::padding_bucket, 0U - padding);
+  if (padding > 0 && lane_rank() == 0) atomicAdd(counters + Items::padding_label, 0U - padding);
 }
 
 /// The grid scatters `lookback.tiles` tiles, of which `tile_at(number)` describes any.
@@ -231,13 +241,14 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     const unsigned number = draws_tickets ? atomicAdd(ticket, 1U) : otherwise;
     tile = number < static_cast<unsigned>(lookback.tiles) ? tile_at(static_cast<int>(number)) : scatter_tile{};
   };
-  const int bucket = thread_rank();
-  const bool is_drawer = bucket == threads - 1;
+  const int label = thread_rank();
+  const auto bucket = static_cast<int>(detail::label_of<Items>(label));
+  const bool is_drawer = thread_rank() == threads - 1;
   auto* const counters = static_cast<unsigned*>(
       detail::at_shared_address(detail::opaque(detail::shared_address(layout.counters + warp_rank() * most_buckets))));
   unsigned* const handles = layout.handles + 1;
   if (is_drawer) draw(shared.tiles[0], blockIdx.x);
-  if (bucket == 0) {
+  if (thread_rank() == 0) {
     shared.tiles[2] = {};
     handles[-1] = 0;
   }
@@ -251,16 +262,19 @@ CUB_EXT_DEVICE void scatter_tiles(Items& items, const scatter_layout<Items>& lay
     const int count = tile.count;
     detail::order_and_load(items, detail::rows_of<Items>(ordered), tile, counters, handles);
     const warp_rows own = detail::rows_of<Items>(tile);
-    const unsigned long long segment_total = bucket < tile.buckets ? tile.totals[bucket] : 0;
+    const unsigned long long segment_total = thread_rank() < tile.buckets ? tile.totals[thread_rank()] : 0;
     if (is_drawer && count > 0) draw(next, UINT_MAX);
+    // A barrier must lie between this and the next ordering. Lanes that poll may stay apart until one, and their
+    // atomics would then be served out of order.
     if (bucket < ordered.buckets)
-      shared.shifts[bucket] = lookback.position(ordered, bucket, run.count, run.start) - run.place;
+      shared.shifts[label] = lookback.position(ordered, bucket, run.count, run.start) - run.place;
 
     detail::count_buckets(items, tile, own, counters);
     __syncthreads();
     if (count > 0) run = detail::scan_counters(layout, tile, lookback, segment_total);
 
     const bool is_disordered = detail::store_tile(items, ordered, shared.shifts, handles);
+    if (is_drawer && count > 0 && next.count > 0) items.prefetch(next);
     if (__syncthreads_count(is_disordered) > 0) {
       detail::store_tile_mended(items, ordered, shared.shifts, handles);
       __syncthreads();
