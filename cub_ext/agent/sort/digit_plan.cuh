@@ -67,7 +67,8 @@ CUB_EXT_DEVICE int choose_low_bit(Problem& problem, const sort_work& work, colum
   const auto keys = detail::view_of(problem.keys, start);
   const std::uint64_t first = order.project(keys[0]);
   std::uint64_t samples[per_thread];
-  std::uint64_t differing = 0;
+  // Ordered keys have their extremes at their ends, and a digit that only a few keys change costs a whole pass.
+  std::uint64_t differing = order.project(keys[size - 1]) ^ first;
   const unsigned seed = unforeseeable_number();
   bool is_in_run = false;
 #pragma unroll
