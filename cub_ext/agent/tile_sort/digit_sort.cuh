@@ -32,6 +32,8 @@ CUB_EXT_DEVICE void digit_sort_tile(const Tile& tile, number_range<Number> range
     differing = ~Number{0} >> detail::leading_zeros<Number>(range.greatest - range.least);
   }
 
+  constexpr bool may_be_narrow = layout::items > quick_tile_items;  // A few rows would not repay the second code.
+
   // In a pack, the last steps bring each segment together again.
   bool is_by_segment = false;
   while (true) {
@@ -42,12 +44,15 @@ CUB_EXT_DEVICE void digit_sort_tile(const Tile& tile, number_range<Number> range
     }
     if (differing == 0) break;
     const int bit = detail::lowest_bit(differing);
+    const bool is_narrow = may_be_narrow && detail::digit_at(differing, bit) >> narrow_digit_bits == 0;
+    const unsigned mask = is_narrow ? (1U << narrow_digit_bits) - 1 : (1U << ranked_digit_bits) - 1;
     differing = detail::bits_above(differing, bit, ranked_digit_bits);
-    ordering.run([&](int place) {
+    const auto item_at = [&](int place) {
       const unsigned item = order[place];
       const Number number = tile.is_pack() && is_by_segment ? memory.pack.segment_of[item] : number_at(item) - origin;
-      return bucketed_item{item, detail::digit_at(number, bit)};
-    });
+      return bucketed_item{item, static_cast<unsigned>(number >> bit) & mask};
+    };
+    ordering.run(item_at, is_narrow);
   }
   finish_staging();
   __syncthreads();

@@ -7,6 +7,8 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+inline constexpr int narrow_digit_bits = ranked_digit_bits / 2;
+
 struct bucketed_item {
   unsigned place, bucket;
 };
@@ -37,10 +39,13 @@ class bucket_ordering {
 
   /// The whole block calls this. `item_at(place)` gives the `bucketed_item` that has a place now, and may read the
   /// order there. It ends with a barrier.
+  ///
+  /// If it `is_narrow`, all buckets have at most `narrow_digit_bits`, which takes half the votes. The starts of later
+  /// buckets are then of no use.
   template <class ItemAt>
-  CUB_EXT_DEVICE void run(ItemAt item_at) const {
+  CUB_EXT_DEVICE void run(ItemAt item_at, bool is_narrow = false) const {
     constexpr int rank_shift = place_bits + ranked_digit_bits;
-    constexpr int half_bits = ranked_digit_bits / 2;
+    const unsigned padding = is_narrow ? (1U << narrow_digit_bits) - 1 : last_bucket;
     unsigned entries[items] = {};  // A rank in the warp's part of the bucket, above the bucket, above the place.
     digit_counters& own_counters = counters_[warp_rank()];
     own_counters.vectors[lane_rank()] = {};
@@ -48,16 +53,24 @@ class bucket_ordering {
     detail::for_each_row<items>(rows_, [&](int row) {
       // Places without an item come last, and stay there.
       const bucketed_item item = item_at(own_.has(row) ? own_.place(row) : own_.end - 1);
-      entries[row] = ((own_.has(row) ? item.bucket : last_bucket) << place_bits) + item.place;
+      entries[row] = ((own_.has(row) ? item.bucket : padding) << place_bits) + item.place;
     });
-    detail::for_each_row<items>(rows_, [&](int row) {
-      const unsigned bucket = entries[row] >> place_bits;
+    const auto rank_rows = [&](auto peers_of) {
+      detail::for_each_row<items>(rows_, [&](int row) {
+        const unsigned bucket = entries[row] >> place_bits;
+        const unsigned seen = detail::count_among_peers(own_counters.digits[bucket], peers_of(bucket), lane_rank());
+        entries[row] += seen << rank_shift;
+      });
+    };
+    const auto narrow_peers = [&](unsigned bucket) { return detail::matching_lanes<narrow_digit_bits>(bucket, lanes); };
+    if (is_narrow) {
+      rank_rows(narrow_peers);
+    } else {
       // All bits at once would take every predicate register, and ptxas 13.0 then fails if the caller holds one.
-      const unsigned peers = detail::matching_lanes<half_bits>(bucket, lanes) &
-                             detail::matching_lanes<half_bits>(detail::opaque(bucket >> half_bits), lanes);
-      const unsigned seen = detail::count_among_peers(own_counters.digits[bucket], peers, lane_rank());
-      entries[row] += seen << rank_shift;
-    });
+      rank_rows([&](unsigned bucket) {
+        return narrow_peers(bucket) & narrow_peers(detail::opaque(bucket >> narrow_digit_bits));
+      });
+    }
     __syncthreads();
     sum_over_warps();
     __syncthreads();
