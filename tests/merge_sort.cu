@@ -55,6 +55,29 @@ TEMPLATE_TEST_CASE("Sorts by a comparator are stable", "[merge_sort]", bytes_4, 
   });
 }
 
+TEST_CASE("A tile that is in order, or in reversed runs, or nearly so, is sorted stably", "[merge_sort]") {
+  using item = bytes_12::item;
+  for_each_draw([](draw& random) {
+    planning plan;
+    plan.thresholds.merged_items = 0;
+    const std::size_t size = 2 + random.below(2500);
+    const std::size_t run = random.chance(3) ? 1 : 1 + random.below(size);
+    const std::size_t overlap = random.below(3);  // One makes neighbouring runs tie, and two makes them cross.
+    std::vector<std::uint64_t> keys(size);
+    for (std::size_t index = 0; index < size; ++index)
+      keys[index] = index / run * (run - std::min(overlap, run)) + run - index % run;
+    if (random.chance(3)) keys[random.below(size)] = keys[random.below(size)];
+    CAPTURE(size, run, overlap);
+    std::vector<item> items;
+    items.reserve(size);
+    for (const std::uint64_t key : keys) items.push_back(format<item>::make(key, 2 * items.size()));
+    const device_buffer<item> sorted(items);
+    const witness user;
+    RUN(DeviceMergeSort::StableSortKeys, sorted.data(), size, by_key{user.get()}, plan);
+    require_in_order(sorted, items, order_by_key(items));
+  });
+}
+
 struct descending {
   __host__ __device__ bool operator()(std::uint32_t a, std::uint32_t b) const { return a > b; }
 };
@@ -121,6 +144,19 @@ TEST_CASE("Under `<=`, keys that equal a splitter need no more sorting", "[merge
   require_only(items, keys);
   // One level takes nine comparisons for each key, and its sample a few. Sorting a bucket would take over ten more.
   REQUIRE(calls.to_host()[0] < 13 * keys.size());
+}
+
+TEST_CASE("A tile that is in order or reversed is not merged", "[merge_sort]") {
+  const bool is_reversed = GENERATE(false, true);
+  planning plan;
+  plan.thresholds.merged_items = 0;
+  std::vector<std::uint32_t> keys(1000);
+  std::iota(keys.begin(), keys.end(), 0);
+  const device_buffer<std::uint32_t> items(is_reversed ? std::vector(keys.rbegin(), keys.rend()) : keys);
+  const device_buffer<unsigned> calls(std::vector{0U});
+  RUN(DeviceMergeSort::SortKeys, items.data(), keys.size(), counted_at_most{calls.data()}, plan);
+  require_only(items, keys);
+  REQUIRE(calls.to_host()[0] < 2 * keys.size());
 }
 
 #ifdef __CUDACC__

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/tile_sort/layout.cuh>
+#include <cub_ext/agent/tile_sort/presorted.cuh>
 #include <cub_ext/warp/merge_sort_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -101,15 +102,21 @@ CUB_EXT_DEVICE bool merge_halves(const Tile& tile, int threads, thread_keys<Tile
 
 /// Returns false, having written nothing, if a check failed. The tile's memory may then have lost items.
 template <cut_care Care, class Tile>
-CUB_EXT_DEVICE bool merge_sort_tile(const Tile& tile) {
+CUB_EXT_DEVICE bool merge_sort_tile(const Tile& tile, bool may_be_presorted) {
   const auto& memory = tile.memory;
   thread_keys<Tile> own{};  // Without a value here, ptxas keeps its registers all through the kernel.
-  __syncthreads();
-  detail::sort_own_keys(tile, own);
   bool has_failed = false;
+  may_be_presorted &= Tile::layout::stages_keys;  // With wider keys, looking takes 3% of a sort on an H200.
+  presorted_tile<Tile> presorted(tile);
+  if (may_be_presorted && presorted.recognise()) {
+    presorted.arrange();
+  } else {
+    if (!may_be_presorted) __syncthreads();
+    detail::sort_own_keys(tile, own);
 #pragma unroll 1
-  for (int threads = 2; threads / 2 * Tile::layout::items < tile.count; threads *= 2)
-    has_failed |= detail::merge_halves<Care>(tile, threads, own);
+    for (int threads = 2; threads / 2 * Tile::layout::items < tile.count; threads *= 2)
+      has_failed |= detail::merge_halves<Care>(tile, threads, own);
+  }
   finish_staging();
   if constexpr (Care == cut_care::check) {
     if (__syncthreads_count(has_failed) > 0) return false;

@@ -13,6 +13,7 @@ CUB_EXT_DETAIL_BEGIN
 class sort_history {
  public:
   bool mends_cuts = false;
+  bool expects_order = true;  ///< Whether to look for a `presorted_tile` before merging.
 
   CUB_EXT_DEVICE bool should_spread() const { return state_ <= trusting; }
 
@@ -59,10 +60,10 @@ template <class Tile, class Step>
     detail::digit_sort_tile(tile, range);
     return true;
   } else if constexpr (Tile::layout::order::is_strict) {
-    return detail::merge_sort_tile<cut_care::none>(tile);
+    return detail::merge_sort_tile<cut_care::none>(tile, history.expects_order);
   } else {
-    if (history.mends_cuts) return detail::merge_sort_tile<cut_care::mend>(tile);
-    history.mends_cuts = !detail::merge_sort_tile<cut_care::check>(tile);
+    if (history.mends_cuts) return detail::merge_sort_tile<cut_care::mend>(tile, /*may_be_presorted=*/false);
+    history.mends_cuts = !detail::merge_sort_tile<cut_care::check>(tile, history.expects_order);
     return !history.mends_cuts;
   }
 }

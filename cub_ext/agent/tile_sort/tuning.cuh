@@ -39,4 +39,8 @@ inline constexpr int most_closed_gaps = 2048;
 /// Tiles that a block does not try to spread, once two in a row have failed to.
 inline constexpr int skips_after_failures = 6;
 
+/// Before a merge sort, each thread glances at two neighbouring keys. The tile may be made of reversed runs if at most
+/// one in so many of those pairs does not fall.
+inline constexpr int glances_per_break = 8;
+
 CUB_EXT_DETAIL_END
