@@ -109,6 +109,7 @@ struct kind {
 };
 
 using floats = kind<float>;
+using bytes = kind<std::int8_t>;
 using halves = kind<__half>;
 using float_pairs = kind<float, std::uint32_t>;
 using long_pairs = kind<std::int64_t, std::uint32_t>;
@@ -140,8 +141,8 @@ struct random_segments {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("Radix sorts are stable in every form, direction and range of bits", "[radix_sort]", floats, halves,
-                   float_pairs, long_pairs, doubles, wide_keys, wide_values, gathered_values) {
+TEMPLATE_TEST_CASE("Radix sorts are stable in every form, direction and range of bits", "[radix_sort]", floats, bytes,
+                   halves, float_pairs, long_pairs, doubles, wide_keys, wide_values, gathered_values) {
   for_each_draw([](draw& random) {
     check_radix_sort<typename TestType::key, typename TestType::value>(
         random, sort_size(random, std::is_same_v<TestType, wide_values> ? 100 : 8));
@@ -153,7 +154,8 @@ TEST_CASE("A decomposer's fields make the key", "[radix_sort]") {
       [](draw& random) { check_radix_sort<reading, void>(random, sort_size(random, 8), by_level_and_station{}); });
 }
 
-TEST_CASE("A small sort is right whether or not its top digit leaves buckets that a block can finish", "[radix_sort]") {
+TEST_CASE("A small sort is right whether or not its leading digit leaves buckets that a block can finish",
+          "[radix_sort]") {
   const int varying_bits = GENERATE(17, 24, 32);
   const int end_bit = GENERATE_COPY(varying_bits, std::min(varying_bits + 3, 32));
   const std::size_t crowd = GENERATE(0, 2000);
@@ -166,6 +168,32 @@ TEST_CASE("A small sort is right whether or not its top digit leaves buckets tha
   plan.thresholds.medium_items = 0;
   require_finish_route(keys.size(), end_bit, plan);
   check_pairs(keys, end_bit, plan);
+}
+
+TEST_CASE("A key that differs above the leading digit is sorted too", "[radix_sort]") {
+  const int outlier_bit = GENERATE(19, 23, 31);
+  CAPTURE(outlier_bit);
+  draw random(outlier_bit);
+  std::vector<std::uint64_t> keys(15000);
+  for (std::uint64_t& key : keys) key = std::uint64_t{1} << 30 | random.below(1 << 19);
+  keys[keys.size() / 2] = std::uint64_t{1} << 30 | std::uint64_t{1} << outlier_bit;
+  planning plan;
+  plan.thresholds.medium_items = 0;
+  require_finish_route(keys.size(), 32, plan);
+  check_pairs(keys, 32, plan);
+}
+
+TEST_CASE("A small sort by one digit is stable", "[radix_sort]") {
+  const int bits = GENERATE(1, 4, 8);
+  const std::size_t size = GENERATE(1, 33, 550);
+  CAPTURE(bits, size);
+  draw random(bits + size);
+  std::vector<std::uint64_t> keys(size);
+  for (std::uint64_t& key : keys) key = random.below(std::size_t{1} << bits);
+  planning plan;
+  plan.thresholds.tallied_items = 0;
+  REQUIRE(route_of_pairs(size, bits, plan) == cub_ext::detail::sort_route::ranks);
+  check_pairs(keys, bits, plan);
 }
 
 TEST_CASE("A medium sort is right when its buckets are too full for their blocks", "[radix_sort]") {
@@ -276,6 +304,32 @@ TEMPLATE_TEST_CASE("Segments are sorted each by itself, and nothing between them
     }
     require_in_order(keys[result], in.keys, order);
     if (has_values) require_in_order(payloads[result], values, order);
+  });
+}
+
+TEST_CASE("Rows of bytes are sorted by all their bits or a few, also beyond the size", "[segmented_sort]") {
+  for_each_draw([](draw& random) {
+    const planning plan = random_planning(random);
+    const std::size_t length = 300 + random.below(random.chance(2) ? 1000 : 7000);
+    const std::size_t rows = 1 + random.below(4);
+    const std::size_t skipped = random.below(2) * rows * length;
+    const std::size_t extent = skipped + rows * length;
+    const radix_case<std::int8_t> in(random, extent);
+    std::vector<int> offsets{static_cast<int>(skipped)};
+    auto order = stable_order(extent, std::less<>{});
+    for (std::size_t begin = skipped; begin < extent; begin += length) {
+      offsets.push_back(static_cast<int>(begin + length));
+      const auto sorted = in.order(begin, begin + length);
+      std::copy(sorted.begin(), sorted.end(), order.begin() + static_cast<std::ptrdiff_t>(begin));
+    }
+    const device_buffer<int> bounds(offsets);
+    const device_buffer<std::int8_t> keys[2] = {device_buffer<std::int8_t>(in.keys, random.shift()),
+                                                device_buffer<std::int8_t>(in.keys, random.shift())};
+    const std::size_t result = random.below(2);
+    CAPTURE(length, rows, skipped, result, in.begin_bit, in.end_bit);
+    RUN_EITHER_WAY(in.descending, DeviceSegmentedRadixSort::SortKeys, keys[0].data(), keys[result].data(),
+                   rows * length, rows, bounds.data(), bounds.data() + 1, in.begin_bit, in.end_bit, plan);
+    require_in_order(keys[result], in.keys, order);
   });
 }
 

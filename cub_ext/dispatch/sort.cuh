@@ -127,6 +127,7 @@ template <class Problem, class Size, class Count, class Segments>
 cudaError_t sort_each_segment(call_context call, Problem problem, Size size, Count count, Segments segments,
                               sort_start start, std::int64_t longest = INT64_MAX) {
   sort_request request{size.capacity, Count::is_on_device, /*digits=*/0, count.capacity, longest};
+  request.counts_keys = detail::counts_keys(problem);
   if constexpr (Problem::order_type::has_digits) request.digits = problem.order.digits();
   sort_plan plan{};
   CUB_EXT_TRY((detail::plan_sort_here<Problem, Segments>(call, request, plan)));

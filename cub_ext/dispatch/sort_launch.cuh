@@ -130,8 +130,9 @@ class sort_launch {
       const looping_grid copying{divide_up(static_cast<int>(plan_.capacity), most_buckets), most_buckets, 0};
       CUB_EXT_TRY(detail::launch(set_aside_kernel<Problem, Size>, copying.on(stream_), problem_, start.buffer, size));
     }
-    return detail::launch(rank_sort_kernel<Problem, Size>, plan_.ranking.on(stream_), problem_,
-                          is_apart ? start.buffer : column_buffer::spare, size);
+    const auto kernel = plan_.tallies ? rank_sort_kernel<Problem, Size, true> : rank_sort_kernel<Problem, Size, false>;
+    return detail::launch(kernel, plan_.ranking.on(stream_), problem_, is_apart ? start.buffer : column_buffer::spare,
+                          size);
   }
 
   template <class Count>
@@ -148,7 +149,8 @@ class sort_launch {
 
   /// Only a user's offsets can lead beyond the spare buffer.
   cudaError_t run_each_segment(std::int64_t segments) const {
-    const bool may_borrow = !std::is_same_v<Segments, equal_rows> && work_.owns_spare;
+    const bool may_borrow = !std::is_same_v<Segments, equal_rows> && work_.owns_spare &&
+                            !detail::needs_no_spare(problem_, start_.buffer, start_.input_is_apart);
     const auto run = [&](finish_mode mode, bool ends_sort) {
       return finish(plan_.levels.finish.on(stream_, segments), {mode, ends_sort, /*level=*/0, start_.input_is_apart,
                                                                 start_.buffer, static_cast<unsigned>(segments)});
@@ -212,8 +214,7 @@ class sort_launch {
     const digit_plan& digits = plan_.digits;
     const bool samples = plan_.route == sort_route::sampled_digits;
     const bool may_finish = plan_.route == sort_route::digits_or_buckets;
-    const digit_route route{start.buffer, start.input_is_apart, digits.fullest_finished,
-                            may_finish ? problem_.order.end_bit - digit_bits : INT_MAX};
+    const digit_route route{start.buffer, start.input_is_apart, digits.fullest_finished};
     digit_tiles tiles = digits.tiles;
     tiles.states = reinterpret_cast<std::uint32_t*>(work_.bucket_of_item);
 

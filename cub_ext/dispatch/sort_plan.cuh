@@ -20,6 +20,7 @@ struct sort_request {
   int digits = 0;                    ///< For an order that `has_digits`.
   std::int64_t segments = 0;         ///< The most that the user's offsets may describe.
   std::int64_t longest = INT64_MAX;  ///< Of a segment. If that is known, they have at most `capacity` items together.
+  bool counts_keys = false;
 };
 
 enum class sort_route : std::uint8_t {
@@ -30,7 +31,7 @@ enum class sort_route : std::uint8_t {
   each_segment,       ///< A block sorts each segment.
   levels,             ///< Splitters cut long segments, until blocks can finish them.
   digits,             ///< A pass for each digit in which keys differ.
-  digits_or_buckets,  ///< The same, or if the top digit's buckets are even, one pass and a finish.
+  digits_or_buckets,  ///< The same, or if the leading digit's buckets are even, one pass and a finish.
   sampled_digits,     ///< A sample chooses the digits that get a pass. Levels, or only a finish, do the rest.
 };
 
@@ -78,6 +79,7 @@ struct sort_plan {
   sort_shape shape;
   run_plan runs;
   looping_grid ranking;
+  bool tallies;  ///< Whether it finds those ranks by `rank_digits`.
   medium_plan medium;
   short_segment_plan short_segments;
   level_plan levels;
@@ -123,7 +125,7 @@ class sort_planner {
   void shape_levels() {
     level_plan& levels = plan.levels;
     sort_shape& shape = plan.shape;
-    finish_with(finish_grid(finish_threads, order::looks_up ? 1 : finish_blocks, thresholds_.most_finish_threads));
+    finish_with(usual_finish_grid());
     levels.large_finish = finish_grid(most_threads, 1, 2 * levels.finish.threads);
 
     levels.split =
@@ -162,12 +164,7 @@ class sort_planner {
       digits.passes.shared_bytes = larger(bare.grid.shared_bytes, pass.grid.shared_bytes);
     }
 
-    const int table_bytes = digits.count * digit_values * bytes_of<unsigned>;
-    const bool fills_device = capacity_ > count_batch<Problem> * count_threads<Problem> * device_.multiprocessors;
-    digits.counter_copies = fills_device ? warp_threads : 1;
-    while (digits.counter_copies * table_bytes > device_.shared_bytes) digits.counter_copies /= 2;
-    digits.counting = {device_.multiprocessors, count_threads<Problem>, digits.counter_copies * table_bytes,
-                       device_.shared_bytes};
+    shape_counting(digits.count);
     digits.planning =
         samples_digits() ? looping_grid{1, plan_threads, bytes_of<plan_memory>} : looping_grid{1, most_buckets, 0};
     // Blocks that started early would pile onto the first free multiprocessors, and queue there for their reads.
@@ -263,9 +260,11 @@ class sort_planner {
       shape_each_segment();
     } else if (plan.route == sort_route::ranks) {
       if constexpr (layout::spreads) plan.ranking = detail::ranking_grid<Problem>(static_cast<int>(capacity_), device_);
+      plan.tallies = request_.digits == 1 && capacity_ >= thresholds_.tallied_items;
     } else if (plan.route == sort_route::runs) {
       shape_runs();
     } else if (plan.route == sort_route::digits_or_buckets) {
+      shape_counting(plan.digits.count + 1);  // The leading digit may be one more.
       if (!holds_even_buckets(plan.levels.finish)) finish_with(plan.levels.large_finish);
       const auto most_for_one_block = static_cast<int>(capacity_ / least_finishing_blocks);
       plan.digits.fullest_finished = smaller(plan.shape.finish_items, most_for_one_block);
@@ -282,6 +281,16 @@ class sort_planner {
   static constexpr int most_threads = 1024;
 
   static int items_of(const looping_grid& finish) { return finish.threads * layout::items; }
+
+  void shape_counting(int counted) {
+    digit_plan& digits = plan.digits;
+    const int table_bytes = counted * digit_values * bytes_of<unsigned>;
+    const bool fills_device = capacity_ > count_batch<Problem> * count_threads<Problem> * device_.multiprocessors;
+    digits.counter_copies = fills_device ? warp_threads : 1;
+    while (digits.counter_copies * table_bytes > device_.shared_bytes) digits.counter_copies /= 2;
+    digits.counting = {device_.multiprocessors, count_threads<Problem>, digits.counter_copies * table_bytes,
+                       device_.shared_bytes};
+  }
 
   /// Whether the keys have too many digits for a pass each.
   bool is_wide() const { return request_.digits > detail::most_plain_digits(layout::spreads); }
@@ -310,8 +319,8 @@ class sort_planner {
     if (!layout::spreads || plan.shape.longest_short > 0 || !thresholds_.streams_segments) return false;
     const bool are_few = request_.segments <= 2 * finish_blocks * device_.multiprocessors;
     if (fits && are_few && capacity_ <= most_unpacked_items) return true;
-    return request_.digits <= 1 && request_.segments >= least_streamed_segments && mean >= least_streamed_mean &&
-           mean <= most_streamed_mean;
+    const bool are_enough = request_.segments >= least_streamed_segments || request_.counts_keys;
+    return request_.digits <= 1 && are_enough && mean >= least_streamed_mean && mean <= most_streamed_mean;
   }
 
   /// Blocks hold a row. For a user's offsets they hold twice the mean, and no less than the usual ones do.
@@ -373,15 +382,23 @@ class sort_planner {
     return smaller(levels, thresholds_.levels);
   }
 
-  /// Blocks of up to `threads` and up to `limit`, of which `blocks_each` share a multiprocessor if it is roomy.
+  bool is_roomy() const { return device_.shared_bytes > 2 * max_shared_bytes; }
+
+  /// Where shared memory is too scarce for `finish_blocks` of the usual size, one block takes it all.
+  looping_grid usual_finish_grid() const {
+    const int limit = thresholds_.most_finish_threads;
+    if (order::looks_up) return finish_grid(finish_threads, 1, limit);
+    const bool fit = detail::carved_bytes<layout>(finish_threads) <= shared_bytes_of_one(device_, finish_blocks);
+    return is_roomy() || fit ? finish_grid(finish_threads, finish_blocks, limit) : lone_grid(most_threads);
+  }
+
+  /// Blocks of up to `threads` and up to `limit`, of which `blocks_each` share a multiprocessor.
   looping_grid finish_grid(int threads, int blocks_each, int limit, int other_bytes = 0) const {
-    const bool is_roomy = device_.shared_bytes > 2 * max_shared_bytes;
-    if (!is_roomy) blocks_each = 1;
     threads = smaller(smaller(threads, limit), most_finish_threads<Problem, Segments>);
     int room = shared_bytes_of_one(device_, blocks_each) - other_bytes;
     if (plan.is_guest && threads > finish_threads && blocks_each == 1) {
       threads = smaller(threads, most_guest_finish_threads);
-      if (is_roomy) room -= hosts_shared_bytes;
+      if (is_roomy()) room -= hosts_shared_bytes;
     }
     while (detail::carved_bytes<layout>(threads) > room) threads -= warp_threads;
     return {device_.multiprocessors * blocks_each, threads, detail::carved_bytes<layout>(threads), device_.shared_bytes,

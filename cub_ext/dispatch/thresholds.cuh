@@ -21,6 +21,7 @@ struct plan_thresholds {
   int longest_short = longest_short_segment;
   bool streams_segments = true;
   int ranked_items = INT_MAX;
+  int tallied_items = least_tallied_items;
   int medium_items = INT_MAX;
   double bucket_deviations = medium_bucket_deviations;
   std::int64_t planned_narrow_size = least_planned_narrow_size;

@@ -40,7 +40,8 @@ inline planning random_planning(draw& random) {
   if (random.chance(on_gpu ? 2 : 4)) return made;
   cub_ext::detail::plan_thresholds& thresholds = made.thresholds;
   thresholds.most_finish_threads = random.chance(2) ? 32 : 96;
-  thresholds.most_scatter_rows = random.chance(2) ? 3 : 7;
+  thresholds.most_scatter_rows = 3 + 2 * static_cast<int>(random.below(3));
+  thresholds.tallied_items = 0;
   if (random.chance(2)) thresholds.chain_tiles = 4;
   if (random.chance(6)) thresholds.levels = static_cast<int>(random.below(2)) + (on_gpu ? 1 : 0);
   if (random.chance(2)) thresholds.guest_items = 0;

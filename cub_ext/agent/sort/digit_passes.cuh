@@ -4,8 +4,10 @@
 #include <cub_ext/agent/bucket/indexed_items.cuh>
 #include <cub_ext/agent/bucket/scatter.cuh>
 #include <cub_ext/agent/sort/bare_keys.cuh>
+#include <cub_ext/agent/sort/counted_keys.cuh>
 #include <cub_ext/agent/sort/orders/radix.cuh>
 #include <cub_ext/agent/sort/work.cuh>
+#include <cub_ext/agent/tile_sort/numbers.cuh>
 #include <cub_ext/tile/search.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -15,12 +17,10 @@ struct digit_route {
   column_buffer start;
   bool input_is_apart;  ///< From the output.
 
-  /// In a small sort, a pass by the top digit that varies and a finish take the place of three passes or more, if no
-  /// bucket of that digit has more items than this. Zero in other sorts.
+  /// In a small sort, a pass by the *leading digit* and a finish take the place of three passes or more. That digit has
+  /// the top bits in which the first and last few keys differ. It serves if no keys differ above it, and none of its
+  /// buckets has more items than this. Zero in other sorts.
   unsigned fullest_finished;
-  int top_bit;  ///< No digit starts above it. A small sort's top digit has all its bits, and may overlap the one below.
-
-  CUB_EXT_DEVICE int bit_of(int digit, int low_bit) const { return smaller(low_bit + digit * digit_bits, top_bit); }
 
   /// Where the items are after `done` of `passes`. That is the output in the end, if the first pass has a choice.
   CUB_EXT_HOST_DEVICE column_buffer after(int done, int passes) const {
@@ -28,6 +28,35 @@ struct digit_route {
     const bool goes_to_output = start == column_buffer::input && input_is_apart && passes % 2 == 1;
     const column_buffer first = goes_to_output ? column_buffer::output : next_buffer(start);
     return done % 2 == 1 ? first : next_buffer(first);
+  }
+};
+
+/// The digits that are counted: those that passes cover, and the leading digit. If that ends where the key's bits do,
+/// it takes the place of the top digit, and may overlap the one below. If it is no other digit either, it is one more.
+struct counted_digits {
+  int low_bit, covered;
+  int leading_bit;   ///< Negative if the sort has no leading digit.
+  int leading = -1;  ///< Its number.
+
+  CUB_EXT_DEVICE counted_digits(const sort_control& control, int end_bit, int leading_bit)
+      : low_bit(control.low_bit), covered(control.digits), leading_bit(leading_bit) {
+    if (leading_bit < 0) return;
+    const int offset = leading_bit - low_bit;
+    if (leading_bit + digit_bits == end_bit) {
+      leading = covered - 1;
+    } else if (offset % digit_bits == 0) {
+      leading = offset / digit_bits;
+    } else {
+      leading = covered;
+    }
+  }
+
+  CUB_EXT_DEVICE int count() const { return larger(covered, leading + 1); }
+  CUB_EXT_DEVICE int bit_of(int digit) const { return digit == leading ? leading_bit : low_bit + digit * digit_bits; }
+
+  /// Whether these `bits` of a digit reach above the leading one.
+  CUB_EXT_DEVICE bool lie_above_leading(int digit, std::uint64_t bits) const {
+    return leading >= 0 && bits << bit_of(digit) >> leading_bit >= digit_values;
   }
 };
 
@@ -68,6 +97,27 @@ struct digit_tiles {
 template <class Problem, class Number = typename Problem::order_type::projection>
 inline constexpr int count_batch = clamp(64 / bytes_of<Number>, 1, 16);
 
+/// Where the leading digit starts, or -1 if the `route` has none. The ends serve as a sample: they are as good as any
+/// of keys in no order, and they are the extremes of ordered ones.
+///
+/// Invariant: every warp of the count reads the same keys here, which nothing writes meanwhile, so all agree.
+template <class Problem>
+CUB_EXT_DEVICE int find_leading_bit([[maybe_unused]] Problem& problem, [[maybe_unused]] const digit_route& route,
+                                    [[maybe_unused]] std::int64_t size) {
+  if constexpr (Problem::order_type::is_numeric && Problem::order_type::bits > 2 * digit_bits) {
+    if (route.fullest_finished == 0) return -1;
+    const auto keys = detail::view_of(problem.keys, route.start);
+    const auto from_end = smaller<std::int64_t>(lane_rank(), size - 1);
+    const auto first = problem.order.project(keys[from_end]);
+    const auto last = problem.order.project(keys[size - 1 - from_end]);
+    const auto differing = detail::warp_any_bits(first | last) & detail::warp_any_bits(~(first & last));
+    const int end_bit = 8 * bytes_of<decltype(differing)> - detail::leading_zeros(differing);
+    return larger(end_bit - digit_bits, problem.order.begin_bit);
+  } else {
+    return -1;
+  }
+}
+
 /// Counts every digit in one read. Each counter has a power of two of `copies`, so that lanes seldom share a bank.
 template <class Problem>
 __global__ void __launch_bounds__(count_threads<Problem>, 1)
@@ -78,17 +128,18 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
   follow_previous_kernel();
   auto& order = problem.order;
   const std::int64_t size = control->size;
-  const int low_bit = control->low_bit;
-  const int digits = control->digits;
-  if (digits == 0) return;
+  if (control->digits == 0) return;
   tiles.shrink_for(size);
   tiles.clear_set(0, size);
   const auto share = round_up<std::int64_t>(divide_up<std::int64_t>(size, gridDim.x), threads);
   const std::int64_t items = smaller(size - blockIdx.x * share, share);
   if (items <= 0) return;
   auto* const counters = reinterpret_cast<unsigned*>(dynamic_shared());
-  for (int index = thread_rank(); index < digits * digit_values * copies; index += threads) counters[index] = 0;
   const auto any_key = order.project(detail::view_of(problem.keys, route.start)[0]);
+  const counted_digits counted(*control, order.end_bit, detail::find_leading_bit(problem, route, size));
+  const int digits = counted.count();
+  if (blockIdx.x == 0 && threadIdx.x == 0) control->leading_bit = counted.leading_bit;
+  for (int index = thread_rank(); index < digits * digit_values * copies; index += threads) counters[index] = 0;
   __syncthreads();
 
   bool has_negative_zero = false;
@@ -107,7 +158,7 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
 #pragma unroll 1
     for (int digit = 0; digit < digits; ++digit) {
       unsigned* const table = own + digit * digit_values * copies;
-      const int bit = route.bit_of(digit, low_bit);
+      const int bit = counted.bit_of(digit);
 #pragma unroll
       for (int row = 0; row < rows; ++row) {
         if (has(row)) atomicAdd(table + order.digit(numbers[row], bit) * copies, 1U);
@@ -131,17 +182,20 @@ __global__ void __launch_bounds__(count_threads<Problem>, 1)
     const unsigned bucket = index % digit_values;
     unsigned long long sum = 0;
     for (int copy = 0; copy < copies; ++copy) sum += counters[index * copies + ((copy + index) & (copies - 1))];
-    if (bucket == order.digit(any_key, route.bit_of(digit, low_bit)) && static_cast<std::int64_t>(sum) < items)
+    const unsigned differing = bucket ^ order.digit(any_key, counted.bit_of(digit));
+    if (differing == 0 && static_cast<std::int64_t>(sum) < items && digit < counted.covered)
       atomicOr(&control->varying, 1U << digit);
     if (sum == 0) continue;
     unsigned long long* const total = &control->digit_totals[digit][bucket];
-    if (route.fullest_finished == 0 || digit < 2) {  // A finish never follows one of the two lowest digits.
-      atomicAdd(total, sum);
-    } else {
+    bool fails_to_lead = false;
+    if (digit == counted.leading) {
       const unsigned long long before = atomicAdd(total, sum);
-      if (before <= route.fullest_finished && before + sum > route.fullest_finished)
-        atomicOr(&control->crowded, 1U << digit);
+      fails_to_lead = before <= route.fullest_finished && before + sum > route.fullest_finished;
+    } else {
+      atomicAdd(total, sum);
+      fails_to_lead = counted.lie_above_leading(digit, differing);
     }
+    if (fails_to_lead) atomicOr(&control->leading_fails, 1U);
   }
 }
 
@@ -151,12 +205,11 @@ using digit_items = indexed_items<typename Problem::template pass<typename Probl
 /// Which digits get a pass. Every block of every pass works this out alike, from what the count left in the control.
 struct digit_schedule {
   unsigned digits;  ///< A bit for each.
-  bool finishes;    ///< Whether a finish follows one pass by the top digit. See `digit_route`.
+  bool finishes;    ///< Whether a finish follows one pass by the leading digit. See `digit_route`.
 
-  CUB_EXT_DEVICE digit_schedule(const sort_control& control, const digit_route& route) : digits(control.varying) {
-    const unsigned top = 0x80000000U >> __clz(static_cast<int>(digits | 1));
-    finishes = (control.crowded & top) == 0 && route.fullest_finished > 0 && __popc(digits) > 2;
-    if (finishes) digits = top;
+  CUB_EXT_DEVICE digit_schedule(const sort_control& control, const counted_digits& counted) : digits(control.varying) {
+    finishes = counted.leading >= 0 && control.leading_fails == 0 && __popc(digits) > 2;
+    if (finishes) digits = 1U << counted.leading;
   }
 
   CUB_EXT_DEVICE int passes() const { return __popc(digits); }
@@ -188,6 +241,22 @@ CUB_EXT_DEVICE void list_buckets(const sort_work& work, int digit, column_buffer
   __syncthreads();
 }
 
+/// Takes the place of the pass if the problem `counts_keys`. The grid writes the keys from their one digit's totals.
+template <class Problem>
+CUB_EXT_DEVICE void write_from_totals(Problem& problem, const sort_control& control) {
+  shared_carver carver{dynamic_shared()};
+  auto& sums = *carver.take<warp_words<unsigned long long>>(1);
+  auto* const starts = carver.take<std::int64_t>(byte_values);
+  const bool has_value = threadIdx.x < byte_values;
+  const unsigned long long in_warp = sums.give_sum(has_value ? control.digit_totals[0][threadIdx.x] : 0);
+  __syncthreads();
+  const auto start = static_cast<std::int64_t>(in_warp + sums.take_sum(warp_rank()));
+  if (has_value) starts[threadIdx.x] = start;
+  __syncthreads();
+  const auto warp = static_cast<int>(blockIdx.x) * block_warps() + warp_rank();
+  detail::write_counted_keys(problem, 0, control.size, starts, warp, static_cast<int>(gridDim.x) * block_warps());
+}
+
 /// Scatters by the `pass`-th digit in which keys differ. The launch after the last such digit copies the items to the
 /// output if they are not there yet, and later ones do nothing.
 template <class Problem, bool IsGuest, class Items = digit_items<Problem, IsGuest>>
@@ -195,10 +264,16 @@ __global__ void __launch_bounds__(Items::bounded_threads, 1)
     digit_pass_kernel(Problem problem, sort_work work, digit_route route, digit_tiles tiles, int pass, bool ends_sort) {
   follow_previous_kernel(ends_sort);
   sort_control& control = *work.control;
+  if constexpr (may_count_keys<Problem> && digit_values == byte_values) {
+    if (detail::counts_keys(problem)) {
+      if (pass == 0) detail::write_from_totals(problem, control);
+      return;
+    }
+  }
   const std::int64_t size = control.size;
-  const int low_bit = control.low_bit;
+  const counted_digits counted(control, problem.order.end_bit, control.leading_bit);
   tiles.shrink_for(size);
-  const digit_schedule schedule(control, route);
+  const digit_schedule schedule(control, counted);
   const int passes = schedule.passes();
   const column_buffer from = route.after(pass, passes);
   if (pass >= passes) {
@@ -209,7 +284,7 @@ __global__ void __launch_bounds__(Items::bounded_threads, 1)
   }
   if (pass + 1 < passes) tiles.clear_set(pass + 1, size);
   const int digit = schedule.digit_of(pass);
-  const int bit = route.bit_of(digit, low_bit);
+  const int bit = counted.bit_of(digit);
   const column_buffer to = route.after(pass + 1, passes);
   if (schedule.finishes && blockIdx.x == gridDim.x - 1) list_buckets(work, digit, to);
 
@@ -226,7 +301,7 @@ __global__ void __launch_bounds__(Items::bounded_threads, 1)
   if constexpr (may_go_bare<Problem>) {
     if (problem.order.ties_are_identical() && control.negative_zeros == 0 && bit + digit_bits <= 32) {
       using bare = bare_keys<Problem, IsGuest>;
-      bare items(problem, from, to, schedule.finishes ? bit : low_bit, bit);
+      bare items(problem, from, to, schedule.finishes ? bit : counted.low_bit, bit);
       return scatter(items, scatter_layout<bare>(carver, tiles.bare_items), tiles.bare_items);
     }
   }

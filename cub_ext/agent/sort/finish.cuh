@@ -140,6 +140,7 @@ class finishing_block {
         size = segment.size;
       }
       if (takes_each_segment()) {
+        if (detail::needs_no_spare(problem_, from_, launch_.input_is_apart)) return size;
         const bool borrows = size > work_.shape.finish_items && !work_.has_spare_for(tile.begin, size);
         if (borrows != (launch_.mode == finish_mode::borrowers)) return 0;
         if (!borrows) return size;
@@ -167,6 +168,10 @@ class finishing_block {
     const int most = work_.shape.finish_items;
     const std::int64_t begin = tile.begin;
     const buffer_place spare{column_buffer::spare, Segments::exist && tile.borrowed >= 0 ? tile.borrowed : begin};
+    if constexpr (may_count_keys<Problem>) {
+      if (detail::counts_keys(problem_) && size > 0 && !tile.is_pack() && !tile.is_sample())
+        return long_digit_sort(problem_, memory_, size).run_counted({from_, begin});
+    }
     if constexpr (has_staged_numbers<Problem>) {
       if (size > most)
         return long_digit_sort(problem_, memory_, size).run({from_, begin}, launch_.input_is_apart, spare);
@@ -231,6 +236,7 @@ __global__ void __launch_bounds__(most_run_threads<Problem>, 1)
   const int begin = static_cast<int>(blockIdx.x) * run;
   const finish_tile<Problem, no_segments> tile{problem, memory, from, to, begin, smaller(size - begin, run)};
   sort_history history;
+  history.expects_order = false;  // Looking would take 3 to 5% of so short a sort, on an H200.
   while (!detail::sort_tile(tile, history, [] {})) {
   }
   tile.bring_wide_items_home();

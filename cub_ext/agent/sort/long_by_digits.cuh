@@ -1,11 +1,24 @@
 // One block sorts a segment of numbers that is longer than its tile, by a pass over it for each digit that varies.
 #pragma once
 
+#include <cub_ext/agent/sort/counted_keys.cuh>
 #include <cub_ext/agent/sort/finish_tile.cuh>
 #include <cub_ext/agent/tile_sort/numbers.cuh>
 #include <cub_ext/agent/tile_sort/order_by_buckets.cuh>
 
 CUB_EXT_DETAIL_BEGIN
+
+/// Whether a block sorts a segment of any length from the buffer `from` without the spare one.
+template <class Problem>
+CUB_EXT_HOST_DEVICE bool needs_no_spare([[maybe_unused]] const Problem& problem, [[maybe_unused]] column_buffer from,
+                                        [[maybe_unused]] bool input_is_apart) {
+  if constexpr (has_staged_numbers<Problem>) {
+    const bool has_one_digit = problem.order.end_bit - problem.order.begin_bit <= ranked_digit_bits;
+    return detail::counts_keys(problem) || (has_one_digit && from == column_buffer::input && input_is_apart);
+  } else {
+    return false;
+  }
+}
 
 template <class Problem, class Layout>
 class long_digit_sort {
@@ -36,22 +49,38 @@ class long_digit_sort {
     __syncthreads();
   }
 
+  /// The same for a problem that `counts_keys`, at any size. It needs no spare buffer.
+  CUB_EXT_DEVICE void run_counted(buffer_place from) const {
+    static_assert(buckets == byte_values);
+    count_digits(from, 0);
+    detail::write_counted_keys(problem_, from.begin, size_, shifts_, warp_rank(), block_warps());
+    __syncthreads();
+  }
+
  private:
   /// Calls `use(number)` for the thread's share of the keys from `begin` up to `end`.
   template <class Use>
   CUB_EXT_DEVICE void read_numbers(buffer_place from, std::int64_t begin, std::int64_t end, Use use) const {
-    constexpr int batch = 8;
+    constexpr int rows = 8;
+    constexpr int batch = rows * warp_threads;
 #pragma unroll 1
-    for (std::int64_t first = begin + threadIdx.x; first < end; first += batch * blockDim.x) {
-      const auto keys = detail::view_of(problem_.keys, from.buffer, from.begin + first);
-      const auto rest = static_cast<int>(smaller<std::int64_t>(end - first, batch * blockDim.x));
-      number found[batch];
+    for (std::int64_t first = begin + warp_rank() * batch; first < end; first += rows * blockDim.x) {
+      const auto keys = detail::view_of(problem_.keys, from.buffer, from.begin + first + lane_rank());
+      const auto read = [&](auto has) {
+        number found[rows] = {};
 #pragma unroll
-      for (int row = 0; row < batch; ++row)
-        found[row] = problem_.order.project(keys[row * block_threads() < rest ? row * block_threads() : 0]);
+        for (int row = 0; row < rows; ++row) {
+          if (has(row)) found[row] = problem_.order.project(keys[row * warp_threads]);
+        }
 #pragma unroll
-      for (int row = 0; row < batch; ++row) {
-        if (row * block_threads() < rest) use(found[row]);
+        for (int row = 0; row < rows; ++row) {
+          if (has(row)) use(found[row]);
+        }
+      };
+      if (end - first >= batch) {
+        read([](int /*row*/) { return true; });
+      } else {
+        read([rest = static_cast<int>(end - first) - lane_rank()](int row) { return row * warp_threads < rest; });
       }
     }
   }
@@ -99,13 +128,14 @@ class long_digit_sort {
   /// position less its place in the tile's order.
   CUB_EXT_DEVICE void scatter(buffer_place from, buffer_place to, int bit) const {
     const int most = block_threads() * Layout::items;
+    const bool is_narrow = problem_.order.end_bit - bit <= narrow_digit_bits;
     const auto digit_of = [&](unsigned place) {
       return detail::digit_at(problem_.order.project(memory_.keys[place].get()), bit);
     };
 #pragma unroll 1
     for (std::int64_t begin = 0; begin < size_; begin += most) {
       const auto count = static_cast<int>(smaller<std::int64_t>(size_ - begin, most));
-      detail::stage_items(problem_, memory_, {from.buffer, from.begin + begin}, thread_rows(count),
+      detail::stage_items(problem_, memory_, {from.buffer, from.begin + begin}, thread_rows(count, Layout::items),
                           [](int place) { return place; });
       if (threadIdx.x == 0 && begin + most < size_) {
         const auto next_count = static_cast<int>(smaller<std::int64_t>(size_ - begin - most, most));
@@ -115,7 +145,7 @@ class long_digit_sort {
       __syncthreads();
 
       const bucket_ordering<Layout> ordering(memory_, count);
-      ordering.run([&](unsigned place) { return bucketed_item{place, digit_of(place)}; });
+      ordering.run([&](unsigned place) { return bucketed_item{place, digit_of(place)}; }, is_narrow);
       for (int bucket = thread_rank(); bucket < buckets; bucket += block_threads())
         shifts_[bucket] -= ordering.start_of(bucket);
       __syncthreads();

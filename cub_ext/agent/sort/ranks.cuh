@@ -12,6 +12,8 @@ class row_ranker {
   static constexpr int vector_numbers = vector_bytes / sizeof(Number);
   static constexpr int row_vectors = warp_threads / vector_numbers;
 
+  static constexpr int tally_count = 2 * most_buckets;
+
   struct alignas(vector_bytes) number_vector {
     Number numbers[vector_numbers];
   };
@@ -21,7 +23,8 @@ class row_ranker {
       : count_(count),
         rows_(divide_up(count, warp_threads)),
         ranks_(carver.take<unsigned>(warp_threads)),
-        vectors_(carver.take<number_vector>(rows_ * row_vectors)) {}
+        vectors_(
+            carver.take<number_vector>(larger(rows_ * row_vectors, tally_count * bytes_of<unsigned> / vector_bytes))) {}
 
   static CUB_EXT_DEVICE int own_index() { return static_cast<int>(blockIdx.x) * warp_threads + lane_rank(); }
 
@@ -30,7 +33,7 @@ class row_ranker {
   /// The whole block calls this, and each thread gets the stable rank of its `own_index`.
   template <class NumberAt>
   CUB_EXT_DEVICE int rank(NumberAt number_at) const {
-    load(number_at);
+    read_all(number_at, [&](int index, Number number) { (*this)[index] = number; });
     if (warp_rank() == 0) ranks_[lane_rank()] = 0;
     __syncthreads();
 
@@ -48,10 +51,47 @@ class row_ranker {
     return static_cast<int>(ranks_[lane_rank()]);
   }
 
+  /// The same for numbers below `digit_values`, which it tallies and does not compare. Only the first warp gets its
+  /// ranks. Each digit has one tally for the rows before the block's own, and one for the rest.
+  template <class DigitAt>
+  CUB_EXT_DEVICE int rank_digits(DigitAt digit_at) const {
+    constexpr int lane_tallies = tally_count / warp_threads;
+    struct alignas(vector_bytes) lane_share {
+      unsigned tallies[lane_tallies];
+    };
+    auto* const tallies = reinterpret_cast<unsigned*>(vectors_);
+    const int own_begin = own_index() - lane_rank();
+    for (int entry = thread_rank(); entry < tally_count; entry += block_threads()) tallies[entry] = 0;
+    __syncthreads();
+    read_all(digit_at, [&](int index, Number digit) {
+      if (index - lane_rank() == own_begin) ranks_[lane_rank()] = static_cast<unsigned>(digit % digit_values);
+      if (index < count_) atomicAdd(tallies + 2 * digit + (index < own_begin ? 0 : 1), 1U);
+    });
+    __syncthreads();
+    if (warp_rank() > 0) return 0;
+
+    const unsigned own = ranks_[lane_rank()];
+    unsigned sum = 0;
+    auto& stored = reinterpret_cast<lane_share*>(tallies)[lane_rank()];
+    lane_share share = stored;
+#pragma unroll
+    for (unsigned& tally : share.tallies) {
+      sum += tally;
+      tally = sum;
+    }
+    stored = share;
+    __syncwarp();
+    const unsigned before = detail::warp_inclusive_scan(sum, cuda::std::plus<>{}, lane_rank()) - sum;
+    const unsigned earlier_lanes = __shfl_sync(all_lanes, before, static_cast<int>(2 * own / lane_tallies));
+    const int in_row = __popc(__match_any_sync(all_lanes, own) & ((1U << lane_rank()) - 1));
+    return static_cast<int>(earlier_lanes + tallies[2 * own]) + in_row;
+  }
+
  private:
-  /// The last row is filled up with numbers that precede none.
-  template <class NumberAt>
-  CUB_EXT_DEVICE void load(NumberAt number_at) const {
+  /// Calls `use(index, number)` for the thread's share of all rows. The last row is filled up with numbers that precede
+  /// none.
+  template <class NumberAt, class Use>
+  CUB_EXT_DEVICE void read_all(NumberAt number_at, Use use) const {
     constexpr int batch = 4;
 #pragma unroll 1
     for (int first = thread_rank(); first < rows_ * warp_threads; first += batch * block_threads()) {
@@ -64,7 +104,7 @@ class row_ranker {
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
         const int index = first + step * block_threads();
-        if (index < rows_ * warp_threads) (*this)[index] = found[step];
+        if (index < rows_ * warp_threads) use(index, found[step]);
       }
     }
   }
@@ -81,7 +121,7 @@ class row_ranker {
 
   int count_, rows_;
   unsigned* ranks_;
-  number_vector* vectors_;
+  number_vector* vectors_;  ///< Or the tallies.
 };
 
 template <class Problem>
@@ -91,8 +131,9 @@ using ranker_of = row_ranker<typename Problem::order_type::projection>;
 template <class Problem>
 inline constexpr int ranking_threads = smaller(most_guest_finish_threads, Problem::most_threads);
 
-/// Sorts from a buffer that is apart from the output, since blocks write while others still read.
-template <class Problem, class Size>
+/// Sorts from a buffer that is apart from the output, since blocks write while others still read. Only a sort by one
+/// digit `Tallies`.
+template <class Problem, class Size, bool Tallies>
 __global__ void __launch_bounds__(ranking_threads<Problem>)
     rank_sort_kernel(Problem problem, column_buffer from, Size size) {
   follow_previous_kernel(/*is_last=*/true);
@@ -110,8 +151,15 @@ __global__ void __launch_bounds__(ranking_threads<Problem>)
   }
 
   shared_carver carver{dynamic_shared()};
-  const int rank =
-      ranker_of<Problem>(carver, count).rank([&](int index) { return problem.order.project(keys[index]); });
+  const ranker_of<Problem> ranker(carver, count);
+  const auto number_at = [&](int index) { return problem.order.project(keys[index]); };
+  int rank = 0;
+  if constexpr (Tallies) {
+    rank =
+        ranker.rank_digits([&](int index) { return problem.order.digit(number_at(index), problem.order.begin_bit); });
+  } else {
+    rank = ranker.rank(number_at);
+  }
   if (!moves_item) return;
   detail::view_of(problem.keys, column_buffer::output).write(rank, key.get());
   if constexpr (holds_value) {

@@ -117,7 +117,7 @@ CUB_EXT_HOST_DEVICE constexpr int network_round_cost(int levels) { return 12500 
 
 /// A sort of up to `most_unpacked_items` in few segments gives each a block, if its mean fits one: that takes two
 /// launches in place of seven. So does a sort by one digit of at least this many segments, if their mean lies within
-/// these bounds.
+/// these bounds. Keys that are only counted may have fewer segments.
 inline constexpr int least_streamed_segments = 32;
 inline constexpr int least_streamed_mean = 1400, most_streamed_mean = 65536;
 
@@ -125,6 +125,9 @@ inline constexpr int least_streamed_mean = 1400, most_streamed_mean = 65536;
 
 /// Up to this many 4-byte numbers for each root of a multiprocessor are ranked by counting.
 inline constexpr int ranked_items_per_root = 560;
+
+/// From this size on, a sort by one digit finds its ranks sooner by tallying the digits.
+inline constexpr int least_tallied_items = 2048;
 
 /// A sort by one digit is quicker with a pass than as a medium one, and from this size on so is one by two.
 inline constexpr int least_two_pass_items = 300000;

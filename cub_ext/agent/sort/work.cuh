@@ -65,7 +65,8 @@ struct sort_control {
   unsigned seed;
   int low_bit, digits;               ///< Passes by digits cover these.
   unsigned varying;                  ///< A bit for each of them in which some keys differ.
-  unsigned crowded;                  ///< And for each in which too many agree for a finish. See `digit_route`.
+  int leading_bit;                   ///< Where the leading digit starts, or negative. See `digit_route`.
+  unsigned leading_fails;            ///< Not zero if no finish can follow a pass by that digit.
   unsigned negative_zeros;           ///< Not zero if keys that come alone have any.
   unsigned has_longer_segments;      ///< Not zero if `short_segments_kernel` has left any.
   bool digits_suffice;               ///< If not, levels follow.
