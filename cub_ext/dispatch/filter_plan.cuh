@@ -82,11 +82,11 @@ class filter_planner {
   static constexpr int most_samples = order::is_numeric ? 2 * list_tile : list_tile / 2;
 
  public:
-  filter_planner(const setting& given, const slot_table& slots)
+  filter_planner(const setting& given, const slot_table& slot_list)
       : given_(given),
         request_(given.request),
-        slots_(slots),
-        queries_(std::int64_t{slots.slots} * given.request.queries),
+        slots_(slot_list),
+        queries_(std::int64_t{slot_list.count} * given.request.queries),
         most_lone_(smaller<double>(most_lone_list_tiles * list_tile, given.thresholds.lone_candidates)) {}
 
   filters_plan run() {
@@ -170,7 +170,7 @@ class filter_planner {
     const int item_bytes =
         is_first ? bytes_of<typename Problem::source_type::item> : bytes_of<typename order::candidate>;
     const auto tiles = divide_up<std::int64_t>(size, filter_threads * detail::filter_items(item_bytes));
-    const auto jobs = larger<std::int64_t>(is_first ? slots_.slots : queries_, 1);
+    const auto jobs = larger<std::int64_t>(is_first ? slots_.count : queries_, 1);
     const auto share = divide_up<std::int64_t>(given_.device.multiprocessors * filter_blocks, jobs);
     const bool is_claimed = slots_.least_size < INT64_MAX;
     return clamp<std::int64_t>(tiles, 1,

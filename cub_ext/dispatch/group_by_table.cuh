@@ -67,8 +67,9 @@ class table_route_of {
   static grid_table<word> reserve_table(storage_layout& space, const Grouping& job) {
     constexpr int width = grid_table<word>::width;
     const auto useful_slots = std::int64_t{most_scattered_groups(job)} * slots_per_scattered_group;
-    const auto slots = smaller<std::int64_t>(smaller(job.capacity / rows_per_slot, useful_slots), most_group_slots);
-    const auto homes = larger(static_cast<unsigned>(slots / width), least_homes);
+    const auto slot_count =
+        smaller<std::int64_t>(smaller(job.capacity / rows_per_slot, useful_slots), most_group_slots);
+    const auto homes = larger(static_cast<unsigned>(slot_count / width), least_homes);
     const int probes = smaller(most_grid_table_slots / width, job.setting.thresholds.table_probes);
     return {space.take<word_pair>(homes + table_margin), homes, probes};
   }

@@ -68,8 +68,8 @@ class right_side {
   cudaError_t fill(call_context call, const index_type& index) const {
     if constexpr (index_type::has_table) {
       const computed<taken_slots, wanted_slot_at<index_type>> wanted{{index}};
-      const written_by<taken_slots, slot_writer<index_type>> slots{{index}};
-      return detail::scan<scan_kind::inclusive>(call, wanted, slots, push_slots{}, no_initial{}, copied_size());
+      const written_by<taken_slots, slot_writer<index_type>> taken{{index}};
+      return detail::scan<scan_kind::inclusive>(call, wanted, taken, push_slots{}, no_initial{}, copied_size());
     } else {
       return call.runs() ? setting_.run_step(filling_index<index_type>{index}, copied_size()) : cudaSuccess;
     }

@@ -17,13 +17,13 @@ class selection_launch {
 
  public:
   selection_launch(storage_layout& space, const selection_plan& plan, const selection_request& request)
-      : plan_(plan), segments_(request.segments), slots_(plan.slots) {
+      : plan_(plan), segments_(request.segments), slots_(plan.slot_list) {
     // Room for claims is taken whether or not there are any, so that the storage serves fewer segments too.
     auto* const claimed = space.take<unsigned long long>(request.is_ragged && plan.filters.count > 0 ? 1 : 0);
-    slots_.entries = space.take<slot_entry>(request.is_ragged ? slots_.slots : 0);
+    slots_.entries = space.take<slot_entry>(request.is_ragged ? slots_.count : 0);
     if (plan.claims_slots()) slots_.claimed = claimed;
 
-    const std::int64_t queries = std::int64_t{slots_.slots} * request.queries;
+    const std::int64_t queries = std::int64_t{slots_.count} * request.queries;
     space.require(2 * queries <= max_grid_blocks);
     if (plan.warps.grid.blocks > 0) space.require(warp_blocks() <= max_grid_blocks);
     if (plan.blocks.grid.blocks > 0 && !request.is_ragged) space.require(segments_ <= max_grid_blocks);
@@ -35,7 +35,7 @@ class selection_launch {
     }
   }
 
-  const slot_table& slots() const { return slots_; }
+  const slot_table& slot_list() const { return slots_; }
 
   /// `is_last` says that no kernel of the call follows.
   cudaError_t operator()(const Problem& problem, bool is_last, cudaStream_t stream) const {
@@ -58,7 +58,7 @@ class selection_launch {
                                  work_of(plan_.blocks, is_last && !has_filters)));
     }
     if (!has_filters) return cudaSuccess;
-    const std::int64_t queries = std::int64_t{slots_.slots} * problem.queries;
+    const std::int64_t queries = std::int64_t{slots_.count} * problem.queries;
     for (int filter = 0; filter < plan_.filters.count; ++filter)
       CUB_EXT_TRY(run_filter(problem, filter, queries, stream));
     return detail::launch(finish_list_kernel<Problem>, plan_.filters.finish.grid.on(stream, queries), problem, slots_,
@@ -89,7 +89,7 @@ class selection_launch {
     const bool takes = filter.shape.sides == 2 && problem.needs_each_taken(number == 0);
     const int bytes = detail::carved_bytes<filter_layout<Problem>>(number == 0 ? problem.queries : 1, takes);
     const looping_grid filtering{INT_MAX, filter_threads, bytes, larger(bytes, max_shared_bytes)};
-    const std::int64_t jobs = number == 0 ? slots_.slots : queries;
+    const std::int64_t jobs = number == 0 ? slots_.count : queries;
     return detail::launch(number == 0 ? filter_kernel<Problem, true> : filter_kernel<Problem, false>,
                           filtering.on(stream, jobs * filter.blocks_each), problem, work);
   }

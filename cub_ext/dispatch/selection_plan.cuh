@@ -10,10 +10,10 @@ struct selection_plan {
   int lane_bits = 0;  ///< If positive, the only kernel is the one with a lane for each item.
   std::int64_t longest_for_warp = 0;
   group_plan warps, blocks;
-  slot_table slots;  ///< Without its storage.
+  slot_table slot_list;  ///< Without its storage.
   filters_plan filters;
 
-  bool claims_slots() const { return slots.least_size < INT64_MAX; }
+  bool claims_slots() const { return slot_list.least_size < INT64_MAX; }
 };
 
 template <class Problem>
@@ -34,7 +34,7 @@ class selection_planner {
     const bool is_filtered = request_.longest > longest_unfiltered();
     if (is_filtered) {
       plan_slots();
-      plan_.filters = filter_planner<Problem>(given_, plan_.slots).run();
+      plan_.filters = filter_planner<Problem>(given_, plan_.slot_list).run();
     }
     if (!is_filtered || plan_.claims_slots()) plan_groups();
     return plan_;
@@ -49,16 +49,16 @@ class selection_planner {
   }
 
   void plan_slots() {
-    slot_table& table = plan_.slots;
+    slot_table& table = plan_.slot_list;
     const std::int64_t most_slots = request_.is_ragged ? given_.thresholds.ragged_slots : INT_MAX;
-    table.slots = static_cast<int>(smaller(request_.segments, most_slots));
-    table.units = table.slots;
+    table.count = static_cast<int>(smaller(request_.segments, most_slots));
+    table.units = table.count;
     if (request_.shares_bound) {
       table.unit_items = larger(longest_unfiltered(), divide_up(request_.longest, most_slots));
       table.least_size = table.unit_items;
       const auto whole = static_cast<int>(divide_up(request_.longest, table.unit_items));
-      table.slots = smaller(table.slots, whole);
-      table.units = whole + table.slots;  // Each claim is rounded up.
+      table.count = smaller(table.count, whole);
+      table.units = whole + table.count;  // Each claim is rounded up.
     } else if (request_.segments > most_slots) {
       table.least_size = larger(longest_unfiltered() + 1, request_.longest / filtered_size_ratio);
     }
@@ -81,7 +81,7 @@ class selection_planner {
   void plan_warps() {
     constexpr std::int64_t most_items = most_warp_tiles * warp_threads * warp_held_items<order>;
     constexpr int alignment = alignof(warp_message<typename order::candidate>);
-    plan_.longest_for_warp = smaller(smaller(request_.longest, most_items), plan_.slots.least_size - 1);
+    plan_.longest_for_warp = smaller(smaller(request_.longest, most_items), plan_.slot_list.least_size - 1);
     group_plan& warps = plan_.warps;
     warps.room = setting::room_of(smaller(request_.ranked(), plan_.longest_for_warp), warp_threads);
     warps.group_bytes = round_up(detail::carved_bytes<select_layout<order>>(warp_threads, warps.room), alignment);

@@ -87,10 +87,10 @@ class sorted_results {
 
  public:
   /// It gives the problem its `bounds`.
-  sorted_results(storage_layout& space, Problem& problem, const selection_request& request, int slots,
+  sorted_results(storage_layout& space, Problem& problem, const selection_request& request, int slot_count,
                  const device_properties& device)
       : problem_(problem), segments_(request.segments), pitch_(request.most_k) {
-    problem.bounds = reserve_bounds(space, request, slots, device);
+    problem.bounds = reserve_bounds(space, request, slot_count, device);
     counts_ = space.take<std::int64_t>(segments_);
     if constexpr (!is_in_place) {
       target_ = {space.take<typename order::key>(segments_ * pitch_),
@@ -99,13 +99,13 @@ class sorted_results {
     for_sort_ = space.take_for([&](call_context nested) { return sort(nested); });
   }
 
-  cudaError_t operator()(const slot_table& slots, cudaStream_t stream) {
+  cudaError_t operator()(const slot_table& slot_list, cudaStream_t stream) {
     if constexpr (!decltype(order::order)::is_strict)
       CUB_EXT_TRY(for_each_result(filling_target<target>{target_}, stream));
     const looping_grid copying{INT_MAX, filter_threads, bytes_of<copy_layout<Problem>>};
-    const std::int64_t jobs = std::int64_t{slots.slots} * problem_.bounds.parts + segments_;
-    CUB_EXT_TRY(detail::launch(copy_chosen_kernel<Problem, target>, copying.on(stream, jobs), problem_, target_, slots,
-                               segments_, counts_));
+    const std::int64_t jobs = std::int64_t{slot_list.count} * problem_.bounds.parts + segments_;
+    CUB_EXT_TRY(detail::launch(copy_chosen_kernel<Problem, target>, copying.on(stream, jobs), problem_, target_,
+                               slot_list, segments_, counts_));
     CUB_EXT_TRY(sort(for_sort_.call()));
     if constexpr (!is_in_place) CUB_EXT_TRY(for_each_result(writing_sorted<order>{target_}, stream));
     return cudaSuccess;
@@ -114,20 +114,20 @@ class sorted_results {
  private:
   /// The slots' parts together fill the GPU. Where sizes differ, those of a few slots must do so.
   static bound_table<typename order::candidate> reserve_bounds(storage_layout& space, const selection_request& request,
-                                                               int slots, const device_properties& device) {
+                                                               int slot_count, const device_properties& device) {
     using table = bound_table<typename order::candidate>;
     constexpr int filter_tile = filter_threads * detail::filter_items(bytes_of<typename keys_type::item>);
     const std::int64_t enough_parts = std::int64_t{device.multiprocessors} * copying_blocks;
     const int most_sharing = request.is_ragged ? few_long_segments : INT_MAX;
-    const auto parts_each = divide_up<std::int64_t>(enough_parts, clamp(slots, 1, most_sharing));
+    const auto parts_each = divide_up<std::int64_t>(enough_parts, clamp(slot_count, 1, most_sharing));
     const auto part_items = larger<std::int64_t>(filter_tile, divide_up(request.longest, parts_each));
 
     table bounds;
     while (std::int64_t{1} << bounds.part_bits < part_items) ++bounds.part_bits;
     bounds.parts = static_cast<int>(divide_up(request.longest, std::int64_t{1} << bounds.part_bits));
     bounds.entries = space.take<typename table::entry>(request.segments);
-    const std::int64_t most_parts = enough_parts + slots * divide_up<std::int64_t>(enough_parts, most_sharing);
-    bounds.tallies = space.take<unsigned long long>(slots > 0 ? most_parts : 0);
+    const std::int64_t most_parts = enough_parts + slot_count * divide_up<std::int64_t>(enough_parts, most_sharing);
+    bounds.tallies = space.take<unsigned long long>(slot_count > 0 ? most_parts : 0);
     return bounds;
   }
 
@@ -206,11 +206,11 @@ cudaError_t run_top_k(call_context call, Problem problem, std::int64_t segments,
     return is_empty ? cudaSuccess : select(problem, /*is_last=*/true, call.stream);
   }
 
-  sorted_results<Problem, IsBatch> sort(space, problem, request, plan.slots.slots, device);
+  sorted_results<Problem, IsBatch> sort(space, problem, request, plan.slot_list.count, device);
   if (!space.ready()) return space.status();
   if (is_empty) return cudaSuccess;
   CUB_EXT_TRY(select(problem, /*is_last=*/false, call.stream));
-  return sort(select.slots(), call.stream);
+  return sort(select.slot_list(), call.stream);
 }
 
 /// `order` is a decomposer or a comparator.

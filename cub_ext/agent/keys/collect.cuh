@@ -115,8 +115,8 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem p
     const unsigned stride = (gridDim.x - 1) * blockDim.x;
     for (unsigned bucket = first; bucket < problem.table.bucket_count(); bucket += stride) problem.table.clear(bucket);
     if constexpr (Problem::has_sums) {
-      const auto slots = static_cast<unsigned>(problem.table.slot_count());
-      for (unsigned slot = first; slot < slots; slot += stride) problem.sums[slot] = 0;
+      const auto slot_count = static_cast<unsigned>(problem.table.slot_count());
+      for (unsigned slot = first; slot < slot_count; slot += stride) problem.sums[slot] = 0;
     }
     return;
   }

@@ -18,7 +18,9 @@ struct group_table_shape {
 
   CUB_EXT_HOST_DEVICE constexpr int columns() const { return window_groups << copy_bits; }
   CUB_EXT_HOST_DEVICE constexpr int window_entries() const { return window_places * columns(); }
-  CUB_EXT_HOST_DEVICE constexpr int slots() const { return open_slots > 0 ? open_slots + reserved_cache_slots : 0; }
+  CUB_EXT_HOST_DEVICE constexpr int slot_count() const {
+    return open_slots > 0 ? open_slots + reserved_cache_slots : 0;
+  }
 };
 
 /// Invariant: a table takes at most `most_items_without_carry` items, so that no limb in it overflows. An entry of an
@@ -42,7 +44,8 @@ class group_table {
   static constexpr std::int64_t most_cached_groups = UINT32_MAX >> place_bits;
 
   static CUB_EXT_HOST_DEVICE constexpr int bytes(group_table_shape shape) {
-    const int used = shape.window_entries() * entry_bytes + shape.columns() * mark_bytes + shape.slots() * slot_bytes;
+    const int used =
+        shape.window_entries() * entry_bytes + shape.columns() * mark_bytes + shape.slot_count() * slot_bytes;
     return round_up(used + idle_bytes, vector_bytes);
   }
 
@@ -53,7 +56,7 @@ class group_table {
         lowest_place_(Totals::places > 1 ? lowest_place : 0),
         first_group_(first_group),
         own_copy_(thread_rank() & ((1 << shape.copy_bits) - 1)),
-        entries_{reinterpret_cast<unsigned*>(dynamic_shared()), shape.window_entries() + shape.slots()},
+        entries_{reinterpret_cast<unsigned*>(dynamic_shared()), shape.window_entries() + shape.slot_count()},
         marks_(entries_.words + entries_.count * (entry_bytes / bytes_of<unsigned>)),
         owners_(marks_ + (Totals::has_marks ? shape.columns() : 0)) {}
 
@@ -119,7 +122,7 @@ class group_table {
     if constexpr (Totals::has_marks) {
       for (int group = thread_rank(); group < shape_.window_groups; group += block_threads()) flush_marks(group);
     }
-    for (int slot = thread_rank(); slot < shape_.slots(); slot += block_threads()) {
+    for (int slot = thread_rank(); slot < shape_.slot_count(); slot += block_threads()) {
       if (owners_[slot] == no_owner) continue;
       const unsigned name = owners_[slot] - 1;
       const auto place = static_cast<int>(name % (1U << place_bits));

@@ -83,7 +83,7 @@ struct slot_entry {
 /// from it, and only later kernels read the tables. The counts may pass what there is. Those who drew too late finish
 /// their segments themselves.
 struct slot_table {
-  int slots = 0;
+  int count = 0;
   int units = 0;
   std::int64_t least_size = INT64_MAX;    ///< Of a segment that claims a slot.
   std::int64_t unit_items = INT64_MAX;    ///< It claims a unit for each so many items.
@@ -91,7 +91,7 @@ struct slot_table {
   slot_entry* entries = nullptr;
 
   CUB_EXT_DEVICE int in_use() const {
-    return claimed == nullptr ? slots : static_cast<int>(smaller<unsigned>(static_cast<unsigned>(*claimed), slots));
+    return claimed == nullptr ? count : static_cast<int>(smaller<unsigned>(static_cast<unsigned>(*claimed), count));
   }
 
   CUB_EXT_DEVICE slot_entry operator[](int slot) const {
@@ -104,7 +104,7 @@ struct slot_table {
     const auto wanted = static_cast<unsigned long long>(divide_up(size, unit_items));
     const unsigned long long before = atomicAdd(claimed, wanted << 32 | 1);
     const auto slot = static_cast<unsigned>(before);
-    if (slot >= static_cast<unsigned>(slots)) return false;
+    if (slot >= static_cast<unsigned>(count)) return false;
     const bool fits = (before >> 32) + wanted <= static_cast<unsigned long long>(units);
     entries[slot] = {fits ? segment : -1, static_cast<int>(before >> 32), static_cast<int>(wanted)};
     return fits;

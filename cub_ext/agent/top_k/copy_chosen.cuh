@@ -93,16 +93,17 @@ template <class Problem, class Target>
 __global__ void CUB_EXT_BOUNDS(filter_threads, Problem::order_type::is_numeric
                                                    ? detail::resident_filter_blocks(copy_layout<Problem>::items, true)
                                                    : 1)
-    copy_chosen_kernel(Problem problem, Target target, slot_table slots, std::int64_t segments, std::int64_t* counts) {
+    copy_chosen_kernel(Problem problem, Target target, slot_table slot_list, std::int64_t segments,
+                       std::int64_t* counts) {
   follow_previous_kernel();
   using layout = copy_layout<Problem>;
   typename layout::block block(thread_rank(), reinterpret_cast<layout*>(dynamic_shared())->messages);
   const auto& table = problem.bounds;
-  const std::int64_t all_parts = std::int64_t{slots.slots} * table.parts;
+  const std::int64_t all_parts = std::int64_t{slot_list.count} * table.parts;
   for (std::int64_t job = blockIdx.x; job < all_parts + segments; job += gridDim.x) {
     const bool is_part = job < all_parts;
     const int slot = is_part ? static_cast<int>(job / table.parts) : no_slot;
-    const std::int64_t segment = is_part ? slots[slot].segment : job - all_parts;
+    const std::int64_t segment = is_part ? slot_list[slot].segment : job - all_parts;
     if (segment < 0) continue;
     const std::int64_t size = problem.size_of(segment);
     const std::int64_t k = problem.k_of(segment, 0, size);

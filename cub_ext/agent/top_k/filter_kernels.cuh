@@ -161,10 +161,10 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, detail::first_filter_blocks<Probl
   constexpr int items = detail::filter_items(bytes_of<typename source_type::item>);
   follow_previous_kernel();
   const int queries = IsFirst ? problem.queries : 1;
-  const int jobs = work.slots.in_use() * (IsFirst ? 1 : problem.queries);
+  const int jobs = work.slot_list.in_use() * (IsFirst ? 1 : problem.queries);
   const unsigned parts = gridDim.x / larger(jobs, 1);
   if (blockIdx.x >= jobs * parts) return;
-  const filtered_query<Problem> first(problem, work.slots, blockIdx.x / parts * queries);
+  const filtered_query<Problem> first(problem, work.slot_list, blockIdx.x / parts * queries);
   if (first.entry.segment < 0) return;
 
   const bool takes = work.shape.sides == 2 && problem.needs_each_taken(IsFirst);
@@ -199,15 +199,15 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, detail::first_filter_blocks<Probl
 /// A block for each query. Where a sample has misled a filter, which is rare, it starts again from the segment's items.
 template <class Problem>
 __global__ void __launch_bounds__(detail::most_select_threads<typename Problem::order_type>())
-    finish_list_kernel(Problem problem, slot_table slots, filter_result<typename Problem::order_type> lists, int room,
-                       bool is_last) {
+    finish_list_kernel(Problem problem, slot_table slot_list, filter_result<typename Problem::order_type> lists,
+                       int room, bool is_last) {
   using order = typename Problem::order_type;
   using group = select_group<whole_block, typename order::candidate>;
   detail::follow_previous_kernel(is_last);
   shared_carver carver{dynamic_shared()};
   const select_layout<order> layout(carver, block_threads(), room);
   group block(thread_rank(), layout.messages);
-  const filtered_query<Problem> query(problem, slots, blockIdx.x);
+  const filtered_query<Problem> query(problem, slot_list, blockIdx.x);
 
   const auto rest = query.pool_after(problem, lists);
   if (rest.k > 0) {

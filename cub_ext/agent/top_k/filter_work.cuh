@@ -75,7 +75,7 @@ struct filter_result {
 template <class Order>
 struct filter_work {
   filter_shape shape;
-  slot_table slots;
+  slot_table slot_list;
   filter_result<Order> previous;  ///< Null for the first filter, whose pools are the segments' items.
   filter_result<Order> own;
   typename Order::candidate* samples;  ///< For each side of each window.
@@ -92,11 +92,11 @@ struct filtered_query {
   slot_entry entry;
 
   /// Takes the query's number among those of all slots.
-  CUB_EXT_DEVICE filtered_query(const Problem& problem, const slot_table& slots, unsigned number)
+  CUB_EXT_DEVICE filtered_query(const Problem& problem, const slot_table& slot_list, unsigned number)
       : slot(static_cast<int>(number / problem.queries)),
         query(static_cast<int>(number % problem.queries)),
         queries(problem.queries),
-        entry(slots[slot]) {}
+        entry(slot_list[slot]) {}
 
   /// A later query of the same slot.
   CUB_EXT_DEVICE filtered_query sibling(int distance) const {

@@ -23,9 +23,9 @@ struct ranked_lanes {
   CUB_EXT_DEVICE bool is_first_thread() const { return lane == 0; }
   static CUB_EXT_DEVICE candidate find_bound(position k, position /*slack*/) { return {k, {}}; }
 
-  template <class Emit>
-  CUB_EXT_DEVICE candidate select(position k, bool /*in_order*/, Emit emit) const {
-    if (rank < k) emit(rank, lane);
+  template <class Deliver>
+  CUB_EXT_DEVICE candidate select(position k, bool /*in_order*/, Deliver deliver) const {
+    if (rank < k) deliver(rank, lane);
     return find_bound(k, 0);
   }
 

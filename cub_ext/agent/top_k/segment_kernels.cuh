@@ -11,7 +11,7 @@ CUB_EXT_DETAIL_BEGIN
 struct segment_work {
   std::int64_t segments;
   std::int64_t longest_for_warp;  ///< Blocks take the longer segments.
-  slot_table slots;
+  slot_table slot_list;
   int room;         ///< For the candidates that one group puts in order.
   int group_bytes;  ///< Of one group's shared memory.
   bool is_last;     ///< Of the call's kernels.
@@ -36,8 +36,8 @@ __global__ void CUB_EXT_BOUNDS(warp_kernel_threads, Problem::order_type::is_nume
     warp_select_kernel(Problem problem, segment_work work) {
   using order = typename Problem::order_type;
   detail::follow_previous_kernel(work.is_last);
-  if (Problem::is_ragged && work.slots.claimed != nullptr && blockIdx.x == 0 && threadIdx.x == 0)
-    *work.slots.claimed = 0;
+  if (Problem::is_ragged && work.slot_list.claimed != nullptr && blockIdx.x == 0 && threadIdx.x == 0)
+    *work.slot_list.claimed = 0;
   shared_carver carver{dynamic_shared() + warp_rank() * work.group_bytes};
   const select_layout<order> layout(carver, warp_threads, work.room);
   select_group<warp_threads, typename order::candidate> warp(lane_rank(), layout.messages);
@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(detail::most_select_threads<typename Problem::
         const std::int64_t segment = first + (__ffs(static_cast<int>(rest)) - 1) * blocks;
         const std::int64_t size = problem.size_of(segment);
         const bool is_filtered =
-            size >= work.slots.least_size && block.any(threadIdx.x == 0 && work.slots.claim(segment, size));
+            size >= work.slot_list.least_size && block.any(threadIdx.x == 0 && work.slot_list.claim(segment, size));
         if (!is_filtered) answer(segment, size);
       }
     }

@@ -19,7 +19,7 @@ class window_end {
   CUB_EXT_DEVICE window_end(Problem& problem, const filter_work<order>& work, unsigned number)
       : problem_(problem),
         work_(work),
-        query_(problem, work.slots, number / work.shape.sides),
+        query_(problem, work.slot_list, number / work.shape.sides),
         is_low_(number % work.shape.sides == 1),
         pool_(query_.pool_after(problem, work.previous)),
         samples_(work.samples + std::int64_t{number} * work.shape.samples) {

@@ -32,14 +32,14 @@ class candidate_network {
   /// the one that differs from it by `flip`. In the second, places that are half the distance apart meet, if there are
   /// any.
   CUB_EXT_DEVICE void exchange_twice(int distance, int flip) {
-    const int near = distance > 1 ? distance / 2 : 2;
-    const int below = smaller(near, distance) - 1;
+    const int near_bit = distance > 1 ? distance / 2 : 2;
+    const int below = smaller(near_bit, distance) - 1;
 #pragma unroll 1
     for (int four = group_.rank();; four += group_.threads()) {
       const int first = (four & below) | (four & ~below) << 2;
       if (first >= count_) return;
-      const int far = smaller(first ^ flip, first ^ near ^ flip);
-      const int places[] = {first, first | near, far, far | near};
+      const int opposite = smaller(first ^ flip, first ^ near_bit ^ flip);
+      const int places[] = {first, first | near_bit, opposite, opposite | near_bit};
       candidate held[4];
 #pragma unroll
       for (int turn = 0; turn < 4; ++turn)

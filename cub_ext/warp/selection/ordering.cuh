@@ -34,16 +34,16 @@ class candidate_ordering {
         bin_of_(memory.indices),
         members_(Order::is_numeric ? memory.indices + count : nullptr) {}
 
-  /// Some thread calls `emit(rank, position)` for each of the first `k`.
-  template <class Emit>
-  CUB_EXT_DEVICE void run(int k, Emit emit) {
+  /// Some thread calls `deliver(rank, position)` for each of the first `k`.
+  template <class Deliver>
+  CUB_EXT_DEVICE void run(int k, Deliver deliver) {
     if constexpr (Order::is_numeric) {
-      if (count_ <= most_counted_candidates) return count_all(k, emit);
-      if (put_in_bins(k)) return count_in_bins(k, emit);
+      if (count_ <= most_counted_candidates) return count_all(k, deliver);
+      if (put_in_bins(k)) return count_in_bins(k, deliver);
     }
     candidate_network<Order, Group>(order_, group_, candidates_, count_).sort();
 #pragma unroll 1
-    for (int rank = group_.rank(); rank < k; rank += group_.threads()) emit(rank, candidates_[rank].position);
+    for (int rank = group_.rank(); rank < k; rank += group_.threads()) deliver(rank, candidates_[rank].position);
   }
 
  private:
@@ -54,20 +54,20 @@ class candidate_ordering {
     CUB_EXT_DEVICE bool is_too_full(int k) const { return end - begin > fullest_counted_bin && begin < k; }
   };
 
-  template <class Emit>
-  CUB_EXT_DEVICE void count_all(int k, Emit emit) {
+  template <class Deliver>
+  CUB_EXT_DEVICE void count_all(int k, Deliver deliver) {
     for_each_index([&](int index) {
       const candidate own = candidates_[index];
       unsigned rank = 0;
 #pragma unroll 2
       for (int other = 0; other < count_; ++other)
         detail::add_in_place_if(order_.precedes(candidates_[other], own), rank, 1);
-      if (static_cast<int>(rank) < k) emit(static_cast<int>(rank), own.position);
+      if (static_cast<int>(rank) < k) deliver(static_cast<int>(rank), own.position);
     });
   }
 
-  template <class Emit>
-  CUB_EXT_DEVICE void count_in_bins(int k, Emit emit) {
+  template <class Deliver>
+  CUB_EXT_DEVICE void count_in_bins(int k, Deliver deliver) {
     for_each_index([&](int place) {
       const int index = members_[place];
       const member_range bin = bin_around(index);
@@ -77,7 +77,7 @@ class candidate_ordering {
 #pragma unroll 2
       for (int other = bin.begin; other < bin.end; ++other)
         detail::add_in_place_if(order_.precedes(candidates_[members_[other]], own), rank, 1);
-      if (static_cast<int>(rank) < k) emit(static_cast<int>(rank), own.position);
+      if (static_cast<int>(rank) < k) deliver(static_cast<int>(rank), own.position);
     });
   }
 

@@ -37,12 +37,12 @@ class selector {
     }
   }
 
-  /// Some thread calls `emit(rank, position)` for each of the first `k`. Unless they are wanted `in_order`, the ranks
-  /// are dealt out in any way, and the result is a bound within which exactly those candidates lie.
+  /// Some thread calls `deliver(rank, position)` for each of the first `k`. Unless they are wanted `in_order`, the
+  /// ranks are dealt out in any way, and the result is a bound within which exactly those candidates lie.
   ///
   /// A comparator that is inconsistent still gets a call for each rank, and the last calls name different candidates.
-  template <class Emit>
-  CUB_EXT_DEVICE candidate select(position k, bool in_order, Emit emit) {
+  template <class Deliver>
+  CUB_EXT_DEVICE candidate select(position k, bool in_order, Deliver deliver) {
     const position room = in_order ? memory_.room : k;
     candidate bound = Order::last();
     position count = 0;
@@ -62,13 +62,13 @@ class selector {
       } else {
         bound = Order::last();
       }
-      count = take(bound, room, in_order, emit);
+      count = take(bound, room, in_order, deliver);
       const bool is_enough = count >= k && (count <= room || attempt != by_threads);
       attempt = is_enough ? finished : attempt + 1;
     }
     if (in_order) {
       candidate_ordering<Order, Group>(tiles_.order, tiles_.group, memory_, static_cast<int>(smaller(count, room)))
-          .run(static_cast<int>(k), emit);
+          .run(static_cast<int>(k), deliver);
     }
     return bound;
   }
@@ -140,9 +140,9 @@ class selector {
     return tiles_.group.sum_of_warps(detail::warp_sum<unsigned>(__popc(mask)));
   }
 
-  /// Collects or emits the candidates within the bound, while there is `room`. Returns how many there are.
-  template <class Emit>
-  CUB_EXT_DEVICE position take(const candidate& bound, position room, bool collects, Emit emit) {
+  /// Collects or delivers the candidates within the bound, while there is `room`. Returns how many there are.
+  template <class Deliver>
+  CUB_EXT_DEVICE position take(const candidate& bound, position room, bool collects, Deliver deliver) {
     position count = 0;
     tiles_.for_each_tile([&] {
       const unsigned mask = tiles_.within(bound);
@@ -155,7 +155,7 @@ class selector {
         if (collects) {
           memory_.collected[slot] = tiles_.read(item);
         } else {
-          emit(slot, tiles_.read_position(item));
+          deliver(slot, tiles_.read_position(item));
         }
       });
     });

@@ -197,12 +197,13 @@ struct top_k_problem {
   template <class Selector>
   CUB_EXT_DEVICE void finish(Selector& select, const selection_job<position>& job) {
     const bool in_order = end == selection_end::ranked;
-    const auto bound = select.select(job.k, in_order, [&](position rank, position place) { emit(job, rank, place); });
+    const auto bound =
+        select.select(job.k, in_order, [&](position rank, position place) { deliver(job, rank, place); });
     if (end == selection_end::bounded && select.is_first_thread()) bounds.entries[job.segment] = {bound, job.slot};
   }
 
  private:
-  CUB_EXT_DEVICE void emit(const selection_job<position>& job, position rank, position place) {
+  CUB_EXT_DEVICE void deliver(const selection_job<position>& job, position rank, position place) {
     if (end != selection_end::bounded) {
       detail::move_chosen(*this, into_outputs{}, job.segment, job.taken + rank, place);
     } else if (job.slot != no_slot) {
