@@ -80,6 +80,16 @@ CAUSES = [
         "Few warps run, wide partial results cost many instructions, and from 400 bytes on registers spill",
         r"wide/(reduce|scan|segments|sums)",
     ),
+    (
+        "A top-k of one input with a large k, in any order",
+        "It takes four to six launches, of which half run only one or two blocks",
+        r"top-k/.*any order$",
+    ),
+    (
+        "Exact sums of a million even groups, or of one",
+        "Carries need atomics that return a value, and an item takes 35 instructions. The peers are not exact",
+        r"scatter/",
+    ),
     ("A small radix sort with 64-byte values", "One thread moves a whole value, and few warps run", r"wide/radix"),
     (
         "A sort of 500,000 to a million rows by a comparator that looks things up",

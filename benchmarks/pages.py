@@ -34,6 +34,7 @@ class Run:
     recorded: str
     rows: dict[str, Row]
     note: str = ""
+    is_partial: bool = False  # A run of only some programs is never the main run.
 
     @property
     def short_gpu(self) -> str:
@@ -62,11 +63,10 @@ def load_runs() -> list[Run]:
                 sys.exit(f"{path.name} names no commit for {build}. Record that run with report.py --commit.")
             runs.append(Run(record["gpu"], build, rows={row["name"]: Row(**row) for row in rows}, **origin))
 
-    def newness(run: Run) -> tuple[str, bool, int, list[int]]:
+    def newness(run: Run) -> tuple[bool, str, int, list[int]]:
         *cccl, architecture = map(int, re.findall(r"\d+", run.build))
-        of_commit = [other for other in runs if other.commit == run.commit]
-        is_whole = 2 * len(run.rows) > max(len(other.rows) for other in of_commit)
-        return max(other.recorded for other in of_commit), is_whole, architecture, cccl
+        recorded = max(other.recorded for other in runs if other.commit == run.commit)
+        return not run.is_partial, recorded, architecture, cccl
 
     newest_first = sorted(runs, key=newness, reverse=True)
     order = [(run.commit, run.gpu) for run in newest_first]
@@ -117,9 +117,13 @@ def headline_text(run: Run) -> str:
     )
 
 
+def families_in(run: Run) -> dict[str, str]:
+    return {family: pattern for family, pattern in groups.FAMILIES.items() if run.matching(pattern)}
+
+
 def families_table(run: Run) -> str:
     lines = []
-    for family, pattern in groups.FAMILIES.items():
+    for family, pattern in families_in(run).items():
         rows = run.matching(pattern)
         middle = ratio(median(row.speedup for row in rows)) if rows else ""
         shares = [row.shares()[0] for row in rows if row.kind == "bandwidth"]
@@ -255,7 +259,7 @@ def rewrite(page: Path, runs: list[Run]) -> None:
 def plot_families(run: Run) -> None:
     edge = 16  # Greater speed-ups are drawn here, as arrows.
     figure, axes = plt.subplots(figsize=(8.5, 7), layout="constrained")
-    for place, pattern in enumerate(groups.FAMILIES.values()):
+    for place, pattern in enumerate(families_in(run).values()):
         rows = run.matching(pattern)
         for index, row in enumerate(rows):
             height = place + (index * 0.618 % 1 - 0.5) * 0.45  # Spread out, so that equal rows stay visible.
@@ -264,10 +268,10 @@ def plot_families(run: Run) -> None:
         if rows:
             axes.vlines(min(median(row.speedup for row in rows), edge), place - 0.4, place + 0.4, "black", zorder=3)
     axes.axvline(1, color="black", linewidth=0.8, linestyle=":")
-    axes.set(xscale="log", ylim=(len(groups.FAMILIES) - 0.4, -0.6))
+    axes.set(xscale="log", ylim=(len(families_in(run)) - 0.4, -0.6))
     axes.set_xticks([0.5, 1, 2, 4, 8, edge], ["0.5", "1", "2", "4", "8", f"{edge} or more"])
     axes.minorticks_off()
-    axes.set_yticks(range(len(groups.FAMILIES)), list(groups.FAMILIES))
+    axes.set_yticks(range(len(families_in(run))), list(families_in(run)))
     axes.set_xlabel(f"Speed-up over CUB or Thrust ({run.title})")
     axes.set_title("A dot is one benchmark, and is red if it loses. A bar is the median.", fontsize=10)
     axes.grid(axis="y", color="#eceef0")

@@ -95,6 +95,18 @@ TEST_CASE("A top-k gives a segment lanes, a warp, a block or filters, by its len
   CHECK(plan_of_top(1, 1 << 28, 1 << 27, /*needs_order=*/false).filters.count > 1);
 }
 
+TEST_CASE("The blocks of a small top-k leave room for a resident kernel", "[plans]") {
+  for (const std::int64_t size : {10000, 100000, 1000000}) {
+    for (const std::int64_t k : {std::int64_t{500}, size / 2}) {
+      const ours::selection_plan plan = plan_of_top(1, size, k);
+      CHECK(plan.blocks.grid.threads <= ours::most_guest_finish_threads);
+      CHECK(plan.filters.finish.grid.threads <= ours::most_guest_finish_threads);
+      for (const ours::filter_plan& filter : plan.filters.each)
+        CHECK(filter.windows.threads <= ours::most_guest_finish_threads);
+    }
+  }
+}
+
 TEST_CASE("The tables of a top-k fit its plan, and never shrink as its size or k grows", "[plans]") {
   const auto candidates_of = [](const ours::selection_plan& plan, std::int64_t segments) {
     std::int64_t total = plan.filters.samples;

@@ -39,6 +39,12 @@ struct selection_setting {
 
   bool are_many(std::int64_t blocks) const { return blocks > 2 * device.multiprocessors; }
 
+  /// A small call is a guest: its blocks leave another kernel's the registers to stay.
+  int thread_limit() const {
+    const std::int64_t items = request.longest * (request.shares_bound ? 1 : request.segments);
+    return items <= thresholds.guest_items ? smaller(most_threads, most_guest_finish_threads) : most_threads;
+  }
+
   static int room_of(std::int64_t ranked, int threads) {
     return ranked == 0 ? 0 : room_for(static_cast<int>(ranked), threads);
   }
@@ -51,7 +57,7 @@ struct selection_setting {
     const bool is_large = large_k_ratio * ranked > size;
     const std::int64_t for_k = is_large ? ranked / large_k_ratio : smaller(2 * ranked, size / large_k_ratio);
     const auto wanted = round_up<std::int64_t>(larger(to_hold, for_k), warp_threads);
-    const int most = smaller(smaller(limit, most_threads), thresholds.most_select_threads);
+    const int most = smaller(smaller(limit, thread_limit()), thresholds.most_select_threads);
     auto threads = static_cast<int>(clamp<std::int64_t>(wanted, warp_threads, most));
     const auto bytes_for = [&](int count) {
       return detail::carved_bytes<select_layout<Order>>(count, room_of(ranked, count));
