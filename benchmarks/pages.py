@@ -155,8 +155,9 @@ def causes_table(runs: list[Run]) -> str:
         if not rows:
             continue
         in_main = [row for row in rows if row is runs[0].rows.get(row.name)]
-        worst_in_main = ratio(min(row.speedup for row in in_main)) if in_main else "no loss"
         names = {row.name for row in rows}
+        without_loss = "no loss" if names & runs[0].rows.keys() else "not run"
+        worst_in_main = ratio(min(row.speedup for row in in_main)) if in_main else without_loss
         lines.append([case, str(len(names)), worst_in_main, ratio(min(row.speedup for row in rows)), cause])
         if not pattern:
             print("Losses with no cause in groups.py:", *sorted(names), sep="\n  ")
