@@ -19,7 +19,6 @@ struct ranked_lanes {
   int rank;          ///< A lane without a key follows all that have one.
   unsigned members;  ///< The segment's lanes.
 
-  static CUB_EXT_DEVICE int threads() { return warp_threads; }
   CUB_EXT_DEVICE bool is_first_thread() const { return lane == 0; }
   static CUB_EXT_DEVICE candidate find_bound(position k, position /*slack*/) { return {k, {}}; }
 
