@@ -31,9 +31,10 @@ __device__ unsigned key_numbered(std::uint64_t number) {
   return key ^ key >> 15;
 }
 
-enum class spread : std::uint8_t { even, zipf, late };
+enum class spread : std::uint8_t { even, zipf, late, with_nulls };
 
-/// With `late`, the second half of the rows has four keys that the first has not.
+/// With `late`, the second half of the rows has four keys that the first has not. With `with_nulls`, a tenth of the
+/// rows have one more key.
 struct drawn_key {
   int kinds;
   spread shape;
@@ -42,6 +43,7 @@ struct drawn_key {
     const std::uint64_t bits = random_bits(row);
     if (shape == spread::zipf)
       return key_numbered(static_cast<std::uint64_t>(pow(kinds, static_cast<double>(bits >> 11) * 0x1p-53)));
+    if (shape == spread::with_nulls && random_bits(bits) % 10 == 0) return key_numbered(kinds);
     return key_numbered(shape == spread::late && row > rows / 2 ? kinds + bits % 4 : bits % kinds);
   }
 };
@@ -186,6 +188,7 @@ void bench::run_all() {
   }
   group("1000000 keys, Zipf", {1000000, spread::zipf});
   group("33554432 keys, Zipf", {1 << 25, spread::zipf});
+  group("33554432 keys, with nulls", {1 << 25, spread::with_nulls});
   group("100000 keys, then 4 others", {100000, spread::late});
   join("1000000 right rows, Zipf", 1000000, spread::zipf);
 }

@@ -406,6 +406,43 @@ TEST_CASE("Rows of 16-bit floats are summed as floats, and rows have extremes", 
   require_only(out, {INT_MIN, INT_MIN, 7, 9});
 }
 
+TEST_CASE("Each column of a group's rows has its first extreme and that item's row", "[scatter]") {
+  using item = std::int16_t;
+  for_each_draw([](draw& random) {
+    const scatter_case<int> drawn(random, 100, most_items / 8);
+    const auto width = static_cast<std::int64_t>(random.chance(2) ? 8 : random.below(6));
+    const bool combines = random.chance(2);
+    CAPTURE(drawn.size, drawn.groups, width, combines);
+    auto values = random.items<item>(drawn.capacity() * width);
+    for (item& value : values) value %= 50;  // So that extremes tie.
+    std::vector<item> best(drawn.group_capacity() * width, 40);
+    std::vector<int> rows(best.size(), -2);
+    const device_buffer<item> in(values, random.shift());
+    const device_buffer<item> best_out(best);
+    const device_buffer<int> rows_out(rows);
+    if (combines) {
+      RUN(DeviceRowScatter::ArgMax, drawn.on_device.data(), in.data(), args::combine_into(best_out.data()),
+          rows_out.data(), drawn.size, width, drawn.groups);
+    } else {
+      RUN(DeviceRowScatter::ArgMin, drawn.on_device.data(), in.data(), best_out.data(), rows_out.data(), drawn.size,
+          width, drawn.groups);
+      std::fill_n(best.begin(), drawn.groups * width, INT16_MAX);
+      std::fill_n(rows.begin(), drawn.groups * width, -1);
+    }
+    drawn.for_each_item([&](std::int64_t group, std::int64_t row) {
+      for (std::int64_t column = 0; column < width; ++column) {
+        const item value = values[row * width + column];
+        const std::int64_t place = group * width + column;
+        if (combines ? value <= best[place] : value >= best[place]) continue;
+        best[place] = value;
+        rows[place] = static_cast<int>(row);
+      }
+    });
+    require_only(best_out, best);
+    require_only(rows_out, rows);
+  });
+}
+
 TEST_CASE("A weighted histogram sums the weights of the samples that are in its bins", "[scatter]") {
   const device_buffer<float> samples(std::vector<float>{0, 2.5, -1, 0.5, 3, float_limits::quiet_NaN(), 0.75});
   const device_buffer<float> weights(std::vector<float>{1e30F, 2, 4, 8, 16, 32, -1e30F});
@@ -436,6 +473,7 @@ TEST_CASE("A scatter refuses bad numbers of groups, levels and widths, and narro
     }
     REQUIRE(cub_ext::DeviceRowScatter::Max(ints, ints, ints, 1, -1, 1) == cudaErrorInvalidValue);
     REQUIRE(DeviceScatter::ArgMin(ints, bytes, bytes, bytes, 129, 1) == cudaErrorInvalidValue);
+    REQUIRE(cub_ext::DeviceRowScatter::ArgMin(ints, bytes, bytes, bytes, 129, 1, 1) == cudaErrorInvalidValue);
     REQUIRE(cub_ext::DeviceWeightedHistogram::HistogramEven(floats, floats, floats, 1, 0.0F, 1.0F, 1) ==
             cudaErrorInvalidValue);
     REQUIRE(cub_ext::DeviceWeightedHistogram::HistogramEven(floats, floats, floats, 2, 1.0F, 1.0F, 1) ==

@@ -173,7 +173,7 @@ TEST_CASE("Rows of one length give their first k, with every NaN as the greatest
     const planning plan = random_planning(random);
     const int length = 1 + static_cast<int>(random.below(std::size_t{8} << random.below(on_gpu ? 14 : 10)));
     const int rows = 1 + static_cast<int>(random.below(std::min(on_gpu ? 3000000 / length : 8000 / length, 600) + 1));
-    const auto k = static_cast<int>(std::min<std::size_t>(1 + (random.below(length) >> random.below(7)), length));
+    const int k = random.chance(6) ? length : 1 + static_cast<int>(random.below(length) >> random.below(7));
     CAPTURE(rows, length, k);
     auto in = whole_keys<float>(random, std::size_t{1} * rows * length, true);
     if (random.chance(3)) {

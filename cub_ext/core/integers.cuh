@@ -57,4 +57,8 @@ using unsigned_of = std::conditional_t<
     Bytes == 1, std::uint8_t,
     std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
 
+/// The type of an atomic that can hold a `T`.
+template <class T>
+using atomic_word = std::conditional_t<sizeof(T) <= 4, unsigned, unsigned long long>;
+
 }  // namespace cub_ext::detail

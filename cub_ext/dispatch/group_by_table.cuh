@@ -92,7 +92,7 @@ class table_route_of {
     const problem collected{job_.codes, detail::leading_amounts(job_), scramble(), table_, sums_, job_.control};
     const auto most_groups = static_cast<int>(groups_.capacity);
     const int multiprocessors = setting.device.multiprocessors;
-    const looping_grid starting{larger(multiprocessors, 2), problem::threads, sample_shared_bytes};
+    const looping_grid starting{larger(multiprocessors, 2), problem::threads, bytes_of<sample_memory>};
     CUB_EXT_TRY(
         detail::launch(start_table_kernel<problem, Size>, starting.on(setting.stream), collected, size, most_groups));
 

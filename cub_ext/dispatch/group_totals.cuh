@@ -148,6 +148,13 @@ cudaError_t scatter_extreme(call_context call, const Items& items, Values values
       extreme_results<number, SeeksLeast, output>{detail::as_group_output(out)});
 }
 
+/// Whether an output holds the positions of so many `items`, and -1. In an unsigned type, that is the greatest number.
+template <class Positions>
+bool can_position(std::int64_t items) {
+  using position = output_value_of<Positions, std::int64_t>;
+  return detail::can_number<position>(smaller(items, INT64_MAX - 1) + std::is_unsigned_v<position>);
+}
+
 /// One pass finds each group's extreme, and a second the first item that has it.
 template <bool SeeksLeast, class Items, class Values, class Out, class Positions>
 cudaError_t scatter_arg_extreme(call_context call, const Items& items, Values values, Out out, Positions positions) {
@@ -157,10 +164,7 @@ cudaError_t scatter_arg_extreme(call_context call, const Items& items, Values va
   const std::int64_t groups = items.groups.capacity;
   storage_layout space(call);
   space.require(items.are_valid() && items.size.capacity <= most_exact_items);
-  // The greatest position of an unsigned type stands for none.
-  using position = output_value_of<Positions, std::int64_t>;
-  space.require(
-      detail::can_number<position>(smaller(items.size.capacity, INT64_MAX - 1) + std::is_unsigned_v<position>));
+  space.require(detail::can_position<Positions>(items.size.capacity));
   auto* const state = space.take<scatter_state>(1);
   const word_totals<keeping_greatest<typename merits::word>, merits> best{space.take<typename merits::word>(groups),
                                                                           {}};

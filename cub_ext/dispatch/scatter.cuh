@@ -205,4 +205,17 @@ cudaError_t scatter_row_extreme(call_context call, const Items& items, Values va
   return detail::scatter_rows(call, items, values, width, fold);
 }
 
+template <extreme Which, class Items, class Values, class Out, class Positions>
+cudaError_t scatter_row_arg_extreme(call_context call, const Items& items, Values values, Out out, Positions positions,
+                                    std::int64_t width) {
+  using item = item_of<Values>;
+  using fold = extreme_row_fold<Which == extreme::first_least, item, decltype(detail::as_group_output(out)),
+                                decltype(detail::unwrap(positions))>;
+  if (!detail::can_position<Positions>(items.size.capacity)) return cudaErrorInvalidValue;
+  using limits = cuda::std::numeric_limits<item>;
+  const item limit = Which == extreme::first_least ? (limits::max)() : limits::lowest();
+  return detail::scatter_rows(call, items, values, width,
+                              fold{detail::as_group_output(out), detail::unwrap(positions), limit});
+}
+
 CUB_EXT_DETAIL_END

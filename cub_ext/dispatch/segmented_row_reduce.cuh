@@ -33,7 +33,7 @@ inline launch_shape row_fold_grid(std::int64_t jobs, std::int64_t threads_each, 
   return {blocks, row_fold_threads, 0, stream, launch_order::beside_previous};
 }
 
-/// Row i of the segments is row `row_numbers[i]` of `in`. `Fold` is a `segment_fold`.
+/// Row i of the segments is row `row_numbers[i]` of `in`. `row_fold_node` says what a `Fold` is.
 template <class In, class RowNumbers, class Fold, class Segments>
 cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers, const Fold& fold,
                                 const Segments& segments) {

@@ -80,12 +80,14 @@ class sorted_results {
   using order = typename Problem::order_type;
   using keys_type = decltype(Problem::keys);
   using values_type = decltype(Problem::values);
-  static constexpr bool is_known = !decltype(Problem::sizes)::is_on_device && !decltype(Problem::ks)::is_on_device;
   static constexpr bool is_in_place = is_plain_output<keys_type> && is_plain_output<values_type> &&
                                       std::is_same_v<value_of<decltype(keys_type::outputs)>, typename keys_type::item*>;
   using target = std::conditional_t<is_in_place, into_outputs, into_storage<order>>;
 
  public:
+  /// Whether the host knows the size and k, which are then those of every segment.
+  static constexpr bool is_known = !decltype(Problem::sizes)::is_on_device && !decltype(Problem::ks)::is_on_device;
+
   /// It gives the problem its `bounds`.
   sorted_results(storage_layout& space, Problem& problem, const selection_request& request, int slot_count,
                  const device_properties& device)
@@ -106,12 +108,22 @@ class sorted_results {
     const std::int64_t jobs = std::int64_t{slot_list.count} * problem_.bounds.parts + segments_;
     CUB_EXT_TRY(detail::launch(copy_chosen_kernel<Problem, target>, copying.on(stream, jobs), problem_, target_,
                                slot_list, segments_, counts_));
+    return sort_and_write(stream);
+  }
+
+  /// In the place of the selection and of the steps after it, where all items are results.
+  cudaError_t take_all(cudaStream_t stream) {
+    CUB_EXT_TRY(for_each_result(filling_target<target>{target_}, stream));
+    return sort_and_write(stream);
+  }
+
+ private:
+  cudaError_t sort_and_write([[maybe_unused]] cudaStream_t stream) {
     CUB_EXT_TRY(sort(for_sort_.call()));
     if constexpr (!is_in_place) CUB_EXT_TRY(for_each_result(writing_sorted<order>{target_}, stream));
     return cudaSuccess;
   }
 
- private:
   /// The slots' parts together fill the GPU. Where sizes differ, those of a few slots must do so.
   static bound_table<typename order::candidate> reserve_bounds(storage_layout& space, const selection_request& request,
                                                                int slot_count, const device_properties& device) {
@@ -209,6 +221,9 @@ cudaError_t run_top_k(call_context call, Problem problem, std::int64_t segments,
   sorted_results<Problem, IsBatch> sort(space, problem, request, plan.slot_list.count, device);
   if (!space.ready()) return space.status();
   if (is_empty) return cudaSuccess;
+  if constexpr (sorted_results<Problem, IsBatch>::is_known) {
+    if (most_k == longest) return sort.take_all(call.stream);
+  }
   CUB_EXT_TRY(select(problem, /*is_last=*/false, call.stream));
   return sort(select.slot_list(), call.stream);
 }

@@ -136,6 +136,8 @@ void misuse(int* items, int** arrays, std::int64_t* total, takes_numbers any, cu
   DeviceRowScatter::Sum(items, wrong<__LINE__>, items, 1, 1, 1);
   DeviceRowScatter::Min(items, wrong<__LINE__>, items, 1, 1, 1);
   DeviceRowScatter::Max(items, wrong<__LINE__>, items, 1, 1, 1);
+  DeviceRowScatter::ArgMin(items, wrong<__LINE__>, items, items, 1, 1, 1);
+  DeviceRowScatter::ArgMax(items, wrong<__LINE__>, items, items, 1, 1, 1);
   DeviceRowScatter::Reduce(items, wrong<__LINE__>, items, 1, 1, 1, any, 1);
   DeviceScatter::Sum(items, wrong<__LINE__>, items, 1, 1);
   DeviceScatter::Min(items, wrong<__LINE__>, items, 1, 1);

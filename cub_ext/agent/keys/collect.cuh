@@ -52,13 +52,19 @@ struct collect_problem {
     return hash_at(static_cast<std::int64_t>(fraction * static_cast<double>(rows)));
   }
 
-  /// Returns whether the table had room.
+  /// Gives up the table if it has no room. Returns false if that is known to have happened, here or in another thread.
+  ///
+  /// A table that is nearly full is very slow, and its probes are long. So only a long probe reads the flag.
   CUB_EXT_DEVICE bool add_to_table(Word hash, [[maybe_unused]] Sum amount) const {
-    const int slot = table.find_or_insert(hash, table.home_of(hash));
-    if constexpr (has_sums) {
-      if (slot != not_in_table) atomicAdd(sums + slot, amount);
+    const unsigned home = table.home_of(hash);
+    const int slot = table.find_or_insert(hash, home);
+    if (slot == not_in_table) {
+      give_up();
+      return false;
     }
-    return slot != not_in_table;
+    if constexpr (has_sums) atomicAdd(sums + slot, amount);
+    const bool is_long = slot - static_cast<int>(home * table.width) >= long_probe_slots;
+    return !is_long || !is_given_up();
   }
 
   /// Invariant: the flag only saves work in this kernel. The next one reads it when all blocks have ended.
@@ -68,20 +74,49 @@ struct collect_problem {
 
 // ---- The sample.
 
-inline constexpr int sample_homes = most_sampled_keys * 7 / 8;
-inline constexpr int sample_shared_bytes = (sample_homes + table_margin) * bytes_of<std::uint64_t>;
+/// How many keys of a sample were drawn at least once, twice and three times.
+struct key_census {
+  static constexpr int levels = 3;
+  int at_least[levels];
 
-/// One block draws `draws` rows, and returns how many have the key of an earlier one.
+  CUB_EXT_DEVICE int distinct() const { return at_least[0]; }
+  CUB_EXT_DEVICE int exactly(int times) const { return at_least[times - 1] - at_least[times]; }
+};
+
+struct sample_memory {
+  static constexpr unsigned homes = most_sampled_keys * 3 / 4;
+  static constexpr int slot_count = (homes + table_margin) * block_table<std::uint32_t>::width;
+
+  std::uint64_t buckets[homes + table_margin];
+  unsigned marks[divide_up(slot_count, 32)][key_census::levels];  ///< Each draw sets its slot's bit on one more level.
+  key_census census;
+
+  /// Returns the level on which it set the bit, or `levels` if all had it.
+  CUB_EXT_DEVICE int mark(int slot) {
+    const unsigned bit = 1U << slot % 32;
+    int level = 0;
+    for (unsigned& word : marks[slot / 32]) {
+      if ((detail::peek_shared(&word) & bit) == 0 && (atomicOr(&word, bit) & bit) == 0) break;
+      ++level;
+    }
+    return level;
+  }
+};
+
+/// One block draws `draws` rows.
 template <class Problem>
-CUB_EXT_DEVICE int count_repeated_keys(Problem& problem, std::int64_t rows, int draws) {
+CUB_EXT_DEVICE key_census take_key_census(Problem& problem, std::int64_t rows, int draws) {
   constexpr int batch = 8;
-  const block_table<std::uint32_t> seen{reinterpret_cast<std::uint64_t*>(dynamic_shared()), sample_homes,
-                                        most_table_probes};
+  auto& shared = *reinterpret_cast<sample_memory*>(dynamic_shared());
+  const block_table<std::uint32_t> seen{shared.buckets, sample_memory::homes, most_table_probes};
   for (unsigned bucket = threadIdx.x; bucket < seen.bucket_count(); bucket += blockDim.x) seen.clear(bucket);
-  auto& distinct = detail::static_shared<int, Problem>();
-  if (thread_rank() == 0) distinct = 0;
+  for (int word = thread_rank(); word < divide_up(sample_memory::slot_count, 32); word += block_threads()) {
+    for (unsigned& level : shared.marks[word]) level = 0;
+  }
+  if (thread_rank() == 0) shared.census = {};
   __syncthreads();
 
+  key_census own{};
   for (int first = thread_rank(); first < draws; first += batch * block_threads()) {
     std::uint32_t hashes[batch];
 #pragma unroll
@@ -90,23 +125,27 @@ CUB_EXT_DEVICE int count_repeated_keys(Problem& problem, std::int64_t rows, int 
       hashes[index] = static_cast<std::uint32_t>(hash >> (8 * sizeof hash - 32));
     }
 #pragma unroll
-    for (const std::uint32_t hash : hashes) seen.find_or_insert(hash, seen.home_of(hash));
+    for (int index = 0; index < batch; ++index) {
+      if (first + index * block_threads() >= draws) break;
+      const int slot = seen.find_or_insert(hashes[index], seen.home_of(hashes[index]));
+      const int marked = slot == not_in_table ? 0 : shared.mark(slot);
+#pragma unroll
+      for (int level = 0; level < key_census::levels; ++level) own.at_least[level] += level == marked ? 1 : 0;
+    }
+  }
+#pragma unroll
+  for (int level = 0; level < key_census::levels; ++level) {
+    const int in_warp = detail::warp_sum(own.at_least[level]);
+    if (lane_rank() == 0) atomicAdd(&shared.census.at_least[level], in_warp);
   }
   __syncthreads();
-
-  int own = 0;
-  for (unsigned bucket = threadIdx.x; bucket < seen.bucket_count(); bucket += blockDim.x)
-    seen.for_each_in(bucket, [&](int /*slot*/, std::uint32_t /*hash*/) { ++own; });
-  own = detail::warp_sum(own);
-  if (lane_rank() == 0) atomicAdd(&distinct, own);
-  __syncthreads();
-  return draws - distinct;
+  return shared.census;
 }
 
 /// The first block decides from a sample whether to try the table, while the others clear that.
 ///
-/// Among s draws from k even keys, about s^2 / 2k repeat. Uneven keys repeat more, so a sample can only show that there
-/// are too many. Otherwise the table itself finds out.
+/// If a sample has s keys once and d twice, there are at least about s^2 / 2d, which is Chao's estimate. Frequent keys
+/// play no part in it. It is too low if the rare keys are uneven, and then the table itself finds out.
 template <class Problem, class Size>
 __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem problem, Size size, int most_groups) {
   wait_for_previous_grid();
@@ -122,14 +161,14 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem p
   }
   const std::int64_t rows = size.get();
   const int draws = rows == 0 ? 0 : smaller(most_sampled_keys, most_groups / 4);
-  const int repeats = detail::count_repeated_keys(problem, rows, draws);
+  const key_census census = detail::take_key_census(problem, rows, draws);
   if (thread_rank() != 0) return;
   group_control control{};
   control.rows = rows;
-  const int repeats_at_most_groups = draws * draws / (2 * most_groups);
-  control.gives_up_table = repeats < repeats_at_most_groups * 7 / 8 ? 1 : 0;
-  control.blocks_have_tables = repeats >= draws / sampled_keys_per_useful_repeat;
-  control.lanes_have_copies = Problem::has_sums && draws - repeats <= most_copied_keys;
+  const int twice_at_most_groups = census.exactly(1) * census.exactly(1) / (2 * most_groups);
+  control.gives_up_table = census.exactly(2) < twice_at_most_groups * 7 / 8 ? 1 : 0;
+  control.blocks_have_tables = draws - census.distinct() >= draws / sampled_keys_per_useful_repeat;
+  control.lanes_have_copies = Problem::has_sums && census.distinct() <= most_copied_keys;
   *problem.control = control;
 }
 
@@ -181,12 +220,11 @@ class block_groups {
     return slot != not_in_table;
   }
 
-  /// The block adds all that it has to the table in global memory. Returns whether that had room for the thread's part.
-  CUB_EXT_DEVICE bool hand_over(const Problem& problem) const {
-    bool had_room = true;
-    for (unsigned bucket = threadIdx.x; had_room && bucket < table_.bucket_count(); bucket += blockDim.x)
-      table_.for_each_in(bucket, [&](int slot, word hash) { had_room &= problem.add_to_table(hash, sum_at(slot)); });
-    return had_room;
+  /// The block adds all that it has to the table in global memory, unless that is given up.
+  CUB_EXT_DEVICE void hand_over(const Problem& problem) const {
+    bool goes_on = true;
+    for (unsigned bucket = threadIdx.x; goes_on && bucket < table_.bucket_count(); bucket += blockDim.x)
+      table_.for_each_in(bucket, [&](int slot, word hash) { goes_on &= problem.add_to_table(hash, sum_at(slot)); });
   }
 
  private:
@@ -242,24 +280,22 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem probl
         if (own.add_at_home(hashes[index], amounts[index])) waiting -= 1U << index;
       });
     }
-    if (__ballot_sync(all_lanes, waiting != 0) == 0) return true;
-
-    bool has_failed = false;
-    bool went_on = false;  // To global memory.
-    for (; waiting != 0 && !has_failed; waiting &= waiting - 1) {
-      const int index = __ffs(static_cast<int>(waiting)) - 1;
-      const word hash = detail::pick(hashes, index);
-      const sum amount = detail::pick(amounts, index);
-      if (has_own && own.add_anywhere(hash, amount)) continue;
-      went_on = true;
-      has_failed = !problem.add_to_table(hash, amount);
+    while (__ballot_sync(all_lanes, waiting != 0) != 0) {
+      bool goes_on = true;
+      if (waiting != 0) {
+        const int index = __ffs(static_cast<int>(waiting)) - 1;
+        const word hash = detail::pick(hashes, index);
+        const sum amount = detail::pick(amounts, index);
+        const bool stays_in_block = has_own && own.add_anywhere(hash, amount);
+        goes_on = stays_in_block || problem.add_to_table(hash, amount);
+        waiting &= waiting - 1;
+      }
+      if (__all_sync(all_lanes, goes_on) == 0) return false;
     }
-    if (has_failed) problem.give_up();
-    return __ballot_sync(all_lanes, has_failed || (went_on && problem.is_given_up())) == 0;
+    return true;
   });
 
-  if (__syncthreads_count(thread_rank() == 0 && problem.is_given_up()) != 0 || !has_own) return;
-  if (!own.hand_over(problem)) problem.give_up();
+  if (__syncthreads_count(thread_rank() == 0 && problem.is_given_up()) == 0 && has_own) own.hand_over(problem);
 }
 
 // ---- After the pass.

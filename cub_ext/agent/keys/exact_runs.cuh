@@ -9,6 +9,7 @@
 #include <cub_ext/tile/exact_sums.cuh>
 #include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/tile/search.cuh>
+#include <cub_ext/warp/word_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -48,13 +49,12 @@ struct checked_sum {
 /// Gives every lane the sum of all. They have too few items for a limb to wrap.
 CUB_EXT_DEVICE void add_up_lanes(exact_sum& own) {
   static_assert(exact_cell_rows <= most_items_without_carry);
-  for (int flip = 1; flip < warp_threads; flip *= 2) own.marks |= __shfl_xor_sync(all_lanes, own.marks, flip);
+  own.marks = detail::warp_any_bits(own.marks);
 #pragma unroll
   for (std::int64_t& limb : own.limbs) {
     if (__all_sync(all_lanes, limb == 0) != 0) continue;
     own.marks |= bit_of(exact_mark::other_zero);  // The lanes may cancel.
-#pragma unroll 1
-    for (int flip = 1; flip < warp_threads; flip *= 2) limb += __shfl_xor_sync(all_lanes, limb, flip);
+    limb = detail::warp_sum(limb);
   }
 }
 

@@ -106,19 +106,19 @@ struct key_table {
   /// The slot of `hash`, which is inserted if need be. Gives `not_in_table` if `most_probes` buckets have no room for
   /// it.
   CUB_EXT_DEVICE int find_or_insert(Word hash, unsigned home) const {
-    using atomic_word = std::conditional_t<sizeof(Word) == 4, unsigned, unsigned long long>;
+    using swapped = atomic_word<Word>;
 #pragma unroll 1
     for (unsigned bucket = home; bucket < home + most_probes; ++bucket) {
       const Bucket held = peek(bucket);
       const auto first_slot = static_cast<int>(bucket * Width);
       if (const int place = place_in(held, hash); place != not_in_table) return first_slot + place;
       if (place_in(held, empty_in(bucket)) == not_in_table) continue;
-      const atomic_word empty = empty_in(bucket);
+      const swapped empty = empty_in(bucket);
 #pragma unroll
       for (int place = 0; place < Width; ++place) {
         if (word_in(held, place) != empty) continue;
-        auto* const slot = reinterpret_cast<atomic_word*>(buckets + bucket) + place;
-        const atomic_word before = atomicCAS(slot, empty, atomic_word{hash});
+        auto* const slot = reinterpret_cast<swapped*>(buckets + bucket) + place;
+        const swapped before = atomicCAS(slot, empty, swapped{hash});
         if (before == empty || before == hash) return first_slot + place;
       }
     }

@@ -27,6 +27,9 @@ inline constexpr int most_table_probes = 256;
 /// A grouping gives up its table if a key finds no room in so many slots. That starts when it is about 70% full.
 inline constexpr int most_grid_table_slots = 128;
 
+/// A probe is long if it passes so many slots. Few do in a table that is half full.
+inline constexpr int long_probe_slots = 12;
+
 /// A key that finds no room in so many slots of a block's table goes to the table in global memory.
 inline constexpr int most_block_table_slots = 6;
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cub_ext/agent/scatter/batches.cuh>
+#include <cub_ext/warp/word_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -18,8 +19,8 @@ struct scatter_state {
 /// The block adds up what its threads skipped. It also serves as a barrier.
 CUB_EXT_DEVICE void report_skipped(unsigned own, unsigned long long* total) {
   if (__syncthreads_count(own != 0) == 0) return;
-  for (int distance = 1; distance < warp_threads; distance *= 2) own += __shfl_xor_sync(all_lanes, own, distance);
-  if (lane_rank() == 0 && own != 0) atomicAdd(total, static_cast<unsigned long long>(own));
+  const unsigned in_warp = detail::warp_sum(own);
+  if (lane_rank() == 0 && in_warp != 0) atomicAdd(total, static_cast<unsigned long long>(in_warp));
 }
 
 /// The position that this thread draws for a sample of `count` items, of which there is at least one.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/scatter/items.cuh>
+#include <cub_ext/core/maybe.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -38,6 +39,42 @@ struct writing_sorted_skipped {
   const std::int64_t* offsets;
 
   CUB_EXT_DEVICE void visit(std::int64_t /*index*/) { *items.skipped = items.size.get() - offsets[items.groups.get()]; }
+};
+
+/// The fold that finds, for each column of a group's rows, the first least or greatest item and the row that has it.
+template <bool SeeksLeast, class Value, class Output, class Positions>
+struct extreme_row_fold {
+  struct accumulator {
+    std::uint32_t row;
+    Value value;
+  };
+
+  struct choice {
+    CUB_EXT_DEVICE accumulator operator()(const accumulator& earlier, const accumulator& later) const {
+      return beats(later.value, earlier.value) ? later : earlier;
+    }
+  };
+
+  Output out;
+  Positions positions;
+  Value limit;  ///< The value of a group without rows.
+  choice op = {};
+
+  static CUB_EXT_DEVICE bool beats(const Value& a, const Value& b) { return SeeksLeast ? a < b : b < a; }
+
+  CUB_EXT_DEVICE accumulator lift(accumulator partial, std::int64_t /*row*/) const { return partial; }
+  CUB_EXT_DEVICE accumulator lift(const Value& item, std::int64_t row) const {
+    return {static_cast<std::uint32_t>(row), item};
+  }
+
+  CUB_EXT_DEVICE void put(std::int64_t place, const maybe<accumulator>& total) {
+    if constexpr (Output::combines) {
+      if (!total.present || !beats(total.get().value, out.template held<Value>(place))) return;
+    }
+    const std::int64_t row = total.present ? std::int64_t{total.get().row} : -1;
+    out.where[place] = total.present ? total.get().value : limit;
+    positions[place] = static_cast<output_value_of<Positions, std::int64_t>>(row);
+  }
 };
 
 CUB_EXT_DETAIL_END

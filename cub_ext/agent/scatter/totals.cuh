@@ -82,10 +82,6 @@ struct keeping_greatest {
   }
 };
 
-/// The type of an atomic that can hold a `T`.
-template <class T>
-using atomic_word = std::conditional_t<sizeof(T) <= 4, unsigned, unsigned long long>;
-
 /// Totals of one place. `make(group, value, position)` is an item's amount.
 template <class Operation, class Make>
 struct word_totals {

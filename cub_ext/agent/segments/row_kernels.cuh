@@ -109,7 +109,30 @@ CUB_EXT_DEVICE void write_columns(Out out, std::int64_t first, Value value) {
   for (int column = 0; column < Columns; ++column) out[first + column] = value(column);
 }
 
-/// One thread's `Columns` of one node. `Fold` is a `segment_fold`.
+/// Gives a fold the totals of neighbouring places, from `first` on. Folds that have one output write them together.
+template <class Fold, class Total, int Columns>
+CUB_EXT_DEVICE void put_columns(Fold& fold, std::int64_t first, const maybe<Total> (&totals)[Columns]) {
+#pragma unroll
+  for (int column = 0; column < Columns; ++column) fold.put(first + column, totals[column]);
+}
+
+template <class Total, class Out, class Operator, class Initial, class Empty, int Columns>
+CUB_EXT_DEVICE void put_columns(segment_fold<Total, Out, Operator, Initial, Empty>& fold, std::int64_t first,
+                                const maybe<Total> (&totals)[Columns]) {
+  detail::write_columns<Columns>(fold.out, first,
+                                 [&](int column) -> Total { return fold.result_for(totals[column]).get(); });
+}
+
+template <class Total, class Out, class Operator, int Columns>
+CUB_EXT_DEVICE void put_columns(combining_fold<Total, Out, Operator>& fold, std::int64_t first,
+                                const maybe<Total> (&totals)[Columns]) {
+  if (!totals[0].present) return;
+  detail::write_columns<Columns>(fold.out, first,
+                                 [&](int column) { return fold.after_held(first + column, totals[column].get()); });
+}
+
+/// One thread's `Columns` of one node. `Fold` keeps the `segment_reduction_contract`, but is told an item's row in the
+/// input for its rank, and must lift a partial result to itself.
 template <int Columns, class Fold>
 struct row_fold_node {
   using accumulator = typename Fold::accumulator;
@@ -132,7 +155,7 @@ struct row_fold_node {
   /// A root goes to the output, and any other node to its slot.
   CUB_EXT_DEVICE void put(const row_segment& segment, const row_fold_level<accumulator>& level, std::int64_t node) {
     if (level.nodes_in(segment.rows) <= 1) {
-      put_root(segment.number * width + first_column);
+      detail::put_columns(fold, segment.number * width + first_column, totals);
     } else {
       detail::write_columns<Columns>(reinterpret_cast<uninitialized<accumulator>*>(level.partial_results),
                                      level.slot_of(segment, node) * width + first_column,
@@ -141,30 +164,20 @@ struct row_fold_node {
   }
 
  private:
-  CUB_EXT_DEVICE void put_root(std::int64_t first) {
-    if constexpr (is_combining_fold<Fold>) {
-      if (!totals[0].present) return;
-      detail::write_columns<Columns>(fold.out, first,
-                                     [&](int column) { return fold.after_held(first + column, totals[column].get()); });
-    } else {
-      detail::write_columns<Columns>(fold.out, first,
-                                     [&](int column) -> accumulator { return fold.result_for(totals[column]).get(); });
-    }
-  }
-
   template <int Rows, class In, class RowOf>
   CUB_EXT_DEVICE void fold_batch(In& in, int first, RowOf& row_of) {
     item_vector<uninitialized<value_of<In>>, Columns> rows[Rows];
+    std::int64_t numbers[Rows];
 #pragma unroll
     for (int step = 0; step < Rows; ++step) {
-      const auto row = static_cast<std::int64_t>(row_of(first + step));
-      rows[step] = detail::read_columns<Columns>(in, row * width + first_column);
+      numbers[step] = static_cast<std::int64_t>(row_of(first + step));
+      rows[step] = detail::read_columns<Columns>(in, numbers[step] * width + first_column);
     }
 #pragma unroll
-    for (const auto& row : rows) {
+    for (int step = 0; step < Rows; ++step) {
 #pragma unroll
       for (int column = 0; column < Columns; ++column)
-        totals[column].append(static_cast<accumulator>(row.get(column).get()), fold.op);
+        totals[column].append(fold.lift(rows[step].get(column).get(), numbers[step]), fold.op);
     }
   }
 

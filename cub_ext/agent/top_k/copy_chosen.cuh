@@ -140,7 +140,8 @@ struct each_result {
   }
 };
 
-/// An inconsistent comparator may leave ranks that the copy does not reach. They get the segment's first items.
+/// Gives each rank the item at that position. That serves a k that takes all items, and the ranks which an inconsistent
+/// comparator keeps the copy from reaching.
 template <class Target>
 struct filling_target {
   Target target;

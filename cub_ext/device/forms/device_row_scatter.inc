@@ -280,6 +280,206 @@
     return phases.status();
   }
 
+  /// Writes the least item, by `<`, of each column of each group's rows, and the first row of the input that has it
+  /// there. A group without rows gets the greatest value of the items' type, and row -1.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_indices Each row's group number. One outside 0 to `num_groups - 1` is skipped, and
+  ///   `args::count_skipped(d_indices, d_count)` also writes how many were.
+  /// @param d_values The items, row after row.
+  /// @param d_values_out Gets a row of `width` items for each group. With `args::combine_into(d_values_out)`, a place
+  ///   in the two outputs changes only if an item beats the value there.
+  /// @param d_rows_out Gets `width` row numbers for each group.
+  /// @param num_rows How many rows there are: an integer, or `args::deferred` with bounds.
+  /// @param width How many items a row has.
+  /// @param num_groups How many groups there are, in the same forms as `num_rows`.
+  /// @note No output overlaps an input.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 rows or 2^31 - 1 groups, or the row
+  ///   numbers' type is too narrow. Otherwise the status of the launches.
+  template <class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+            detail::if_size<Size, ValueIt> = 0, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMin(void* d_temp_storage, std::size_t& temp_storage_bytes, IndexIt d_indices,
+                                            ValueIt d_values, OutputIt d_values_out, RowIt d_rows_out, Size num_rows,
+                                            std::int64_t width, GroupCount num_groups, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::scattered<IndexIt, Size, GroupCount>,
+                                        detail::needs::group_row_extreme<ValueIt, OutputIt>,
+                                        detail::needs::group_positions<RowIt>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRowScatter::ArgMin", num_rows);
+      const auto rows = detail::indices_of(d_indices, num_rows, num_groups);
+      return detail::scatter_row_arg_extreme<detail::extreme::first_least>(call, rows, d_values, d_values_out,
+                                                                           d_rows_out, width);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the least item, by `<`, of each column of each group's rows, and the first row of the input that has it
+  /// there. A group without rows gets the greatest value of the items' type, and row -1.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_indices Each row's group number. One outside 0 to `num_groups - 1` is skipped, and
+  ///   `args::count_skipped(d_indices, d_count)` also writes how many were.
+  /// @param d_values The items, row after row.
+  /// @param d_values_out Gets a row of `width` items for each group. With `args::combine_into(d_values_out)`, a place
+  ///   in the two outputs changes only if an item beats the value there.
+  /// @param d_rows_out Gets `width` row numbers for each group.
+  /// @param num_rows How many rows there are: an integer, or `args::deferred` with bounds.
+  /// @param width How many items a row has.
+  /// @param num_groups How many groups there are, in the same forms as `num_rows`.
+  /// @note No output overlaps an input.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 rows or 2^31 - 1 groups, or the row
+  ///   numbers' type is too narrow. Otherwise the status of the launches.
+  template <int&..., class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+            detail::if_size<Size, ValueIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMin(IndexIt d_indices, ValueIt d_values, OutputIt d_values_out,
+                                            RowIt d_rows_out, Size num_rows, std::int64_t width, GroupCount num_groups,
+                                            const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ArgMin(phases.storage(), phases.bytes(), d_indices, d_values, d_values_out, d_rows_out, num_rows,
+                           width, num_groups, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the least item, by `<`, of each column of each group's rows, and the first row of the input that has it
+  /// there. A group without rows gets the greatest value of the items' type, and row -1.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_indices Each row's group number. One outside 0 to `num_groups - 1` is skipped, and
+  ///   `args::count_skipped(d_indices, d_count)` also writes how many were.
+  /// @param d_values The items, row after row.
+  /// @param d_values_out Gets a row of `width` items for each group. With `args::combine_into(d_values_out)`, a place
+  ///   in the two outputs changes only if an item beats the value there.
+  /// @param d_rows_out Gets `width` row numbers for each group.
+  /// @param num_rows How many rows there are: an integer, or `args::deferred` with bounds.
+  /// @param width How many items a row has.
+  /// @param num_groups How many groups there are, in the same forms as `num_rows`.
+  /// @note No output overlaps an input.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 rows or 2^31 - 1 groups, or the row
+  ///   numbers' type is too narrow. Otherwise the status of the launches.
+  template <class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+            detail::if_size<Size, ValueIt> = 0, class Env = void*, detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMin(IndexIt d_indices, ValueIt d_values, OutputIt d_values_out,
+                                            RowIt d_rows_out, Size num_rows, std::int64_t width, GroupCount num_groups,
+                                            Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ArgMin(phases.storage(), phases.bytes(), d_indices, d_values, d_values_out, d_rows_out, num_rows,
+                           width, num_groups, env));
+    }
+    return phases.status();
+  }
+
+  /// Writes the greatest item, by `<`, of each column of each group's rows, and the first row of the input that has it
+  /// there. A group without rows gets the lowest value of the items' type, and row -1.
+  ///
+  /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
+  /// and returns without waiting. Too little storage gives `cudaErrorInvalidValue`.
+  ///
+  /// @param d_indices Each row's group number. One outside 0 to `num_groups - 1` is skipped, and
+  ///   `args::count_skipped(d_indices, d_count)` also writes how many were.
+  /// @param d_values The items, row after row.
+  /// @param d_values_out Gets a row of `width` items for each group. With `args::combine_into(d_values_out)`, a place
+  ///   in the two outputs changes only if an item beats the value there.
+  /// @param d_rows_out Gets `width` row numbers for each group.
+  /// @param num_rows How many rows there are: an integer, or `args::deferred` with bounds.
+  /// @param width How many items a row has.
+  /// @param num_groups How many groups there are, in the same forms as `num_rows`.
+  /// @note No output overlaps an input.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 rows or 2^31 - 1 groups, or the row
+  ///   numbers' type is too narrow. Otherwise the status of the launches.
+  template <class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+            detail::if_size<Size, ValueIt> = 0, class Env = cudaStream_t, detail::if_more_than_stream<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMax(void* d_temp_storage, std::size_t& temp_storage_bytes, IndexIt d_indices,
+                                            ValueIt d_values, OutputIt d_values_out, RowIt d_rows_out, Size num_rows,
+                                            std::int64_t width, GroupCount num_groups, Env&& env = {}) {
+    using needs = detail::needs::all_of<detail::needs::scattered<IndexIt, Size, GroupCount>,
+                                        detail::needs::group_row_extreme<ValueIt, OutputIt>,
+                                        detail::needs::group_positions<RowIt>>;
+    if constexpr (needs::value) {
+      const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
+      const detail::traced_call trace(call.runs(), "DeviceRowScatter::ArgMax", num_rows);
+      const auto rows = detail::indices_of(d_indices, num_rows, num_groups);
+      return detail::scatter_row_arg_extreme<detail::extreme::first_greatest>(call, rows, d_values, d_values_out,
+                                                                              d_rows_out, width);
+    } else {
+      return detail::refuse<needs>();
+    }
+  }
+
+  /// Writes the greatest item, by `<`, of each column of each group's rows, and the first row of the input that has it
+  /// there. A group without rows gets the lowest value of the items' type, and row -1.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_indices Each row's group number. One outside 0 to `num_groups - 1` is skipped, and
+  ///   `args::count_skipped(d_indices, d_count)` also writes how many were.
+  /// @param d_values The items, row after row.
+  /// @param d_values_out Gets a row of `width` items for each group. With `args::combine_into(d_values_out)`, a place
+  ///   in the two outputs changes only if an item beats the value there.
+  /// @param d_rows_out Gets `width` row numbers for each group.
+  /// @param num_rows How many rows there are: an integer, or `args::deferred` with bounds.
+  /// @param width How many items a row has.
+  /// @param num_groups How many groups there are, in the same forms as `num_rows`.
+  /// @note No output overlaps an input.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 rows or 2^31 - 1 groups, or the row
+  ///   numbers' type is too narrow. Otherwise the status of the launches.
+  template <int&..., class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+            detail::if_size<Size, ValueIt> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMax(IndexIt d_indices, ValueIt d_values, OutputIt d_values_out,
+                                            RowIt d_rows_out, Size num_rows, std::int64_t width, GroupCount num_groups,
+                                            const cub_ext::env& env = {}) {
+    detail::call_phases phases(env);
+    while (phases.remain()) {
+      phases.finish(ArgMax(phases.storage(), phases.bytes(), d_indices, d_values, d_values_out, d_rows_out, num_rows,
+                           width, num_groups, env.stream()));
+    }
+    return phases.status();
+  }
+
+  /// Writes the greatest item, by `<`, of each column of each group's rows, and the first row of the input that has it
+  /// there. A group without rows gets the lowest value of the items' type, and row -1.
+  ///
+  /// Enqueues the work on `env`, a stream or an environment, and returns without waiting. Temporary storage comes from
+  /// the memory resource in `env`, or else from our pool. A lack of memory gives `cudaErrorMemoryAllocation`.
+  ///
+  /// @param d_indices Each row's group number. One outside 0 to `num_groups - 1` is skipped, and
+  ///   `args::count_skipped(d_indices, d_count)` also writes how many were.
+  /// @param d_values The items, row after row.
+  /// @param d_values_out Gets a row of `width` items for each group. With `args::combine_into(d_values_out)`, a place
+  ///   in the two outputs changes only if an item beats the value there.
+  /// @param d_rows_out Gets `width` row numbers for each group.
+  /// @param num_rows How many rows there are: an integer, or `args::deferred` with bounds.
+  /// @param width How many items a row has.
+  /// @param num_groups How many groups there are, in the same forms as `num_rows`.
+  /// @note No output overlaps an input.
+  /// @return `cudaErrorInvalidValue` if a size is negative, or there are over 2^32 rows or 2^31 - 1 groups, or the row
+  ///   numbers' type is too narrow. Otherwise the status of the launches.
+  template <class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+            detail::if_size<Size, ValueIt> = 0, class Env = void*, detail::if_environment<Env> = 0>
+  CUB_EXT_ABI_TAG static cudaError_t ArgMax(IndexIt d_indices, ValueIt d_values, OutputIt d_values_out,
+                                            RowIt d_rows_out, Size num_rows, std::int64_t width, GroupCount num_groups,
+                                            Env&& env = {}) {
+    const cub_ext::env where(env);
+    detail::call_phases phases(where);
+    while (phases.remain()) {
+      phases.finish(ArgMax(phases.storage(), phases.bytes(), d_indices, d_values, d_values_out, d_rows_out, num_rows,
+                           width, num_groups, env));
+    }
+    return phases.status();
+  }
+
   /// Writes for each group and column `initial_value` combined with the items there, in the order of the rows.
   ///
   /// With a null `d_temp_storage`, only sets `temp_storage_bytes`. Otherwise enqueues the work on the stream in `env`,
@@ -400,6 +600,20 @@
     static detail::needs::all_of<detail::needs::scattered<IndexIt, Size, GroupCount>,
                                  detail::needs::group_row_extreme<ValueIt, OutputIt>>
     Max(IndexIt d_indices, ValueIt d_values, OutputIt d_out, Size num_rows, std::int64_t width, GroupCount num_groups);
+    template <class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+              detail::if_size<Size, ValueIt> = 0>
+    static detail::needs::all_of<detail::needs::scattered<IndexIt, Size, GroupCount>,
+                                 detail::needs::group_row_extreme<ValueIt, OutputIt>,
+                                 detail::needs::group_positions<RowIt>>
+    ArgMin(IndexIt d_indices, ValueIt d_values, OutputIt d_values_out, RowIt d_rows_out, Size num_rows,
+           std::int64_t width, GroupCount num_groups);
+    template <class IndexIt, class ValueIt, class OutputIt, class RowIt, class Size, class GroupCount,
+              detail::if_size<Size, ValueIt> = 0>
+    static detail::needs::all_of<detail::needs::scattered<IndexIt, Size, GroupCount>,
+                                 detail::needs::group_row_extreme<ValueIt, OutputIt>,
+                                 detail::needs::group_positions<RowIt>>
+    ArgMax(IndexIt d_indices, ValueIt d_values, OutputIt d_values_out, RowIt d_rows_out, Size num_rows,
+           std::int64_t width, GroupCount num_groups);
     template <class IndexIt, class ValueIt, class OutputIt, class Operator, class Initial, class Size, class GroupCount,
               detail::if_size<Size, ValueIt> = 0>
     static detail::needs::all_of<detail::needs::scattered<IndexIt, Size, GroupCount>,
@@ -409,6 +623,8 @@
     static std::false_type Sum(...);
     static std::false_type Min(...);
     static std::false_type Max(...);
+    static std::false_type ArgMin(...);
+    static std::false_type ArgMax(...);
     static std::false_type Reduce(...);
   };
 
@@ -427,6 +643,14 @@
     /// Whether `Max` serves arguments of these types, given without the storage and the stream.
     template <class... Arguments>
     static constexpr bool Max = decltype(needs_of::Max(std::declval<Arguments&>()...))::value;
+
+    /// Whether `ArgMin` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool ArgMin = decltype(needs_of::ArgMin(std::declval<Arguments&>()...))::value;
+
+    /// Whether `ArgMax` serves arguments of these types, given without the storage and the stream.
+    template <class... Arguments>
+    static constexpr bool ArgMax = decltype(needs_of::ArgMax(std::declval<Arguments&>()...))::value;
 
     /// Whether `Reduce` serves arguments of these types, given without the storage and the stream.
     template <class... Arguments>

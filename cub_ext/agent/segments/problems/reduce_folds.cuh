@@ -75,11 +75,6 @@ struct combining_fold : segment_fold<Accumulator, Out, Operator, no_initial, no_
   }
 };
 
-template <class Fold>
-inline constexpr bool is_combining_fold = false;
-template <class Accumulator, class Out, class Operator>
-inline constexpr bool is_combining_fold<combining_fold<Accumulator, Out, Operator>> = true;
-
 /// Finds the first least or greatest item as a `Pair` of rank and value. An empty segment has `limit` at rank 1.
 template <bool IsLeast, class Rank, class Value, class Pair, class Out>
 struct segment_extremum {
