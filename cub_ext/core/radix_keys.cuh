@@ -36,6 +36,18 @@ CUB_EXT_HOST_DEVICE auto ordered_bits(const T& key) {
   }
 }
 
+/// Undoes `ordered_bits`. It gives +0.0 for both zeros, and -0.0 for the integer below theirs.
+template <class Number, class Bits>
+CUB_EXT_DEVICE Number number_with_ordered_bits(Bits ordered) {
+  constexpr int top_bit = 8 * bytes_of<Bits> - 1;
+  constexpr auto sign = static_cast<Bits>(Bits{1} << top_bit);
+  Bits flipped = cuda::std::is_signed_v<Number> ? sign : 0;
+  if constexpr (is_float_key<Number>)
+    flipped = static_cast<Bits>(~(static_cast<std::make_signed_t<Bits>>(ordered) >> top_bit) | sign);
+  const auto bits = static_cast<Bits>(ordered ^ flipped);
+  return detail::from_bytes<Number>(&bits);
+}
+
 /// The decomposer of a key that is a number.
 struct whole_key {
   template <class Key>

@@ -24,11 +24,7 @@ struct axis_costs {
 };
 
 /// At least one.
-inline int round_down_to_power_of_two(int number) {
-  int power = 1;
-  while (2 * power <= number) power *= 2;
-  return power;
-}
+inline int round_down_to_power_of_two(int number) { return 1 << detail::bit_width(larger(number, 1) / 2); }
 
 /// The items between staged slabs. Without them, a warp that reads many small slabs of an even number of vectors would
 /// meet only a few banks.
@@ -84,9 +80,7 @@ inline int most_fills_of(const AxisShape& shape, const axis_costs& costs, int st
 inline int team_bits_for(int columns, const axis_costs& costs) {
   const int node_bytes = 2 * round_up(costs.accumulator_bytes, 4);
   const int wanted = clamp(group_node_bytes / (columns * node_bytes), smallest_team, warp_threads);
-  int bits = 0;
-  while (2 << bits <= smaller(wanted, axis_threads / columns)) ++bits;
-  return bits;
+  return detail::bit_width(smaller(wanted, axis_threads / columns) / 2);
 }
 
 /// Tiles of lines that do not fit in the stage.

@@ -13,13 +13,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// How many bits the numbers up to `greatest` have, and at least `least_bits`.
-inline int bits_to_hold(std::int64_t greatest, int least_bits) {
-  int bits = least_bits;
-  while (greatest >> bits > 0) ++bits;
-  return bits;
-}
-
 // ---- Exact sums.
 
 /// Both phases, for so many groups that their limbs may not fit in L2. The device decides whether to sort.
@@ -30,7 +23,7 @@ cudaError_t sum_many_groups(call_context call, const Items& items, Values values
   const plan_thresholds thresholds = thresholds_of(call);
   const std::int64_t size = items.size.capacity;
   const std::int64_t groups = items.groups.capacity;
-  const int end_bit = detail::bits_to_hold(groups - 1, group_range_bits + 1);
+  const int end_bit = larger(detail::bit_width(groups - 1), group_range_bits + 1);
   const std::int64_t range_count = std::int64_t{1} << (end_bit - group_range_bits);
 
   storage_layout space(call);
@@ -102,7 +95,7 @@ cudaError_t with_sorted_groups(call_context call, const Items& items, Values val
   auto* const offsets = space.take<std::int64_t>(items.groups.capacity + 1);
   const auto sort = [&](call_context nested) {
     const radix_order<unsigned, whole_key> order(/*descending=*/false, {}, 0,
-                                                 detail::bits_to_hold(items.groups.capacity, 1));
+                                                 larger(detail::bit_width(items.groups.capacity), 1));
     const auto problem = detail::make_sort_problem(detail::make_column(keys), detail::make_column(moved), order);
     return detail::sort_whole(nested, problem, items.size, {column_buffer::output});
   };

@@ -27,8 +27,7 @@ class selection_planner {
 
   selection_plan run() {
     if (order::is_numeric && request_.longest <= warp_threads && !request_.needs_bounds) {
-      plan_.lane_bits = least_lane_bits;
-      while (1 << plan_.lane_bits < request_.longest) ++plan_.lane_bits;
+      plan_.lane_bits = larger(detail::bit_width(larger<std::int64_t>(request_.longest - 1, 0)), least_lane_bits);
       return plan_;
     }
     const bool is_filtered = request_.longest > longest_unfiltered();

@@ -135,7 +135,7 @@ class sorted_results {
     const auto part_items = larger<std::int64_t>(filter_tile, divide_up(request.longest, parts_each));
 
     table bounds;
-    while (std::int64_t{1} << bounds.part_bits < part_items) ++bounds.part_bits;
+    bounds.part_bits = detail::bit_width(part_items - 1);
     bounds.parts = static_cast<int>(divide_up(request.longest, std::int64_t{1} << bounds.part_bits));
     bounds.entries = space.take<typename table::entry>(request.segments);
     const std::int64_t most_parts = enough_parts + slot_count * divide_up<std::int64_t>(enough_parts, most_sharing);

@@ -69,4 +69,13 @@ struct lane_copy {
   CUB_EXT_DEVICE uninitialized<T> operator[](int index) const { return vectors[index / width].get(index % width); }
 };
 
+/// `items[index]` for an index that is known only at run time, which would send the array to local memory.
+template <class T, int Count>
+CUB_EXT_DEVICE T pick(const T (&items)[Count], int index) {
+  T picked = items[0];
+#pragma unroll
+  for (int other = 1; other < Count; ++other) picked = other == index ? items[other] : picked;
+  return picked;
+}
+
 CUB_EXT_DETAIL_END

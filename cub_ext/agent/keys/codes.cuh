@@ -6,19 +6,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Undoes `ordered_bits`. It gives +0.0 for both zeros.
-template <class Number, class Bits>
-CUB_EXT_DEVICE Number number_with_ordered_bits(Bits ordered) {
-  constexpr auto sign = static_cast<Bits>(Bits{1} << (8 * sizeof(Bits) - 1));
-  Bits bits = ordered;
-  if constexpr (is_float_key<Number>) {
-    bits = static_cast<Bits>(ordered >= sign ? ordered ^ sign : ~ordered);
-  } else if constexpr (cuda::std::is_signed_v<Number>) {
-    bits = static_cast<Bits>(ordered ^ sign);
-  }
-  return detail::from_bytes<Number>(&bits);
-}
-
 /// The fields of a key. A number is its own only field.
 template <class Key, bool IsTuple = number_tuple<Key>::value>
 struct key_parts {

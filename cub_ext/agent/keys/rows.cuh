@@ -4,6 +4,7 @@
 
 #include <cub_ext/agent/keys/tuning.cuh>
 #include <cub_ext/core/iterators.cuh>
+#include <cub_ext/tile/item_vector.cuh>
 #include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/tile/shape.cuh>
 
@@ -50,15 +51,6 @@ CUB_EXT_DEVICE void for_each_lane_batch(std::int64_t size, Take take) {
        first += stride) {
     if (!take(lane_batch<Rows>(first, size))) return;
   }
-}
-
-/// `items[index]` for an index that is known only at run time, which would send the array to local memory.
-template <class T, int Rows>
-CUB_EXT_DEVICE T pick(const T (&items)[Rows], int index) {
-  T picked = items[0];
-#pragma unroll
-  for (int other = 1; other < Rows; ++other) picked = other == index ? items[other] : picked;
-  return picked;
 }
 
 inline constexpr int step_rows_per_lane = 4;

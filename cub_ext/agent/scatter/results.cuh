@@ -3,6 +3,7 @@
 
 #include <cub_ext/agent/scatter/items.cuh>
 #include <cub_ext/agent/scatter/totals.cuh>
+#include <cub_ext/core/radix_keys.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -80,14 +81,11 @@ struct merit_of {
   /// The merit of a group without items, which is zero, gives the worst finite number.
   static CUB_EXT_DEVICE Number number_with(word merit) {
     auto ordered = static_cast<bits>(merit ^ reversal);
-    bits flipped = std::is_signed_v<Number> ? sign : 0;
     if constexpr (is_word_float<Number>) {
       constexpr auto greatest_finite = static_cast<bits>(sign | (float_format<Number>::infinity - 1));
       if (merit == 0) ordered = static_cast<bits>(~greatest_finite ^ reversal);
-      flipped = ordered >= sign ? sign : all_bits;
     }
-    const auto own = static_cast<bits>(ordered ^ flipped);
-    return detail::from_bytes<Number>(&own);
+    return detail::number_with_ordered_bits<Number>(ordered);
   }
 };
 

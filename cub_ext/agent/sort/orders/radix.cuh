@@ -72,15 +72,8 @@ class radix_order {
 
   /// Undoes `project`, if `ties_are_identical`. It takes -0.0 for +0.0.
   CUB_EXT_DEVICE Key key_of(projection number) const {
-    using word = unsigned_of<sizeof(Key)>;
-    constexpr auto sign = static_cast<word>(word{1} << (bits - 1));
-    auto found = static_cast<word>(number ^ (std::uint64_t{flip_} << 32 | flip_));
-    if constexpr (is_float_key<Key>) {
-      found = static_cast<word>(found ^ (~(static_cast<std::make_signed_t<word>>(found) >> (bits - 1)) | sign));
-    } else if constexpr (cuda::std::is_signed_v<Key>) {
-      found ^= sign;
-    }
-    return detail::from_bytes<Key>(&found);
+    const auto ordered = static_cast<unsigned_of<sizeof(Key)>>(number ^ (std::uint64_t{flip_} << 32 | flip_));
+    return detail::number_with_ordered_bits<Key>(ordered);
   }
 
   /// For a `float` or a `double`, if `ties_are_identical`: a value that rises with the projection.

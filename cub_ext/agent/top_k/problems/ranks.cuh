@@ -4,6 +4,7 @@
 #include <cub_ext/agent/top_k/contract.cuh>
 #include <cub_ext/core/no_values.cuh>
 #include <cub_ext/core/sizes.cuh>
+#include <cub_ext/tile/item_vector.cuh>
 
 namespace cub_ext {
 
@@ -60,14 +61,7 @@ struct host_list {
   Number numbers[Count];
 
   CUB_EXT_HOST_DEVICE int size() const { return Count; }
-
-  /// An index that is known only at run time would have every thread copy the kernel's parameters.
-  CUB_EXT_DEVICE Number at(std::int64_t /*segment*/, int index) const {
-    Number found = numbers[0];
-#pragma unroll
-    for (int other = 1; other < Count; ++other) found = index == other ? numbers[other] : found;
-    return found;
-  }
+  CUB_EXT_DEVICE Number at(std::int64_t /*segment*/, int index) const { return detail::pick(numbers, index); }
 };
 
 /// One list for all segments, or if it `IsSequence`, one number for each.
