@@ -76,11 +76,12 @@ using top_floats =
     ours::top_k_problem<float_column, ours::no_values, ours::candidate_order<ours::number_keys<float, true>, int>,
                         one_number, one_number>;
 
-ours::selection_plan plan_of_top(std::int64_t segments, std::int64_t size, std::int64_t k, bool needs_order = true) {
+ours::selection_plan plan_of_top(std::int64_t segments, std::int64_t size, std::int64_t k, bool needs_order = true,
+                                 ours::device_properties device = hopper) {
   constexpr std::int64_t most_ranked = 4096;
   ours::selection_request request{segments, size, k, std::min(k, most_ranked)};
   request.keeps_first = ours::end_of_top_k(size, k, most_ranked, needs_order) == ours::selection_end::ranked;
-  return ours::plan_selection<top_floats>(request, {132, 227 * 1024});
+  return ours::plan_selection<top_floats>(request, device);
 }
 
 }  // namespace
@@ -92,13 +93,15 @@ TEST_CASE("A top-k gives a segment lanes, a warp, a block or filters, by its len
   CHECK(plan_of_top(1000, 10000, 100).filters.count == 0);
   CHECK(plan_of_top(1, 1 << 28, 100).filters.each[0].shape.is_grouped());
   CHECK(plan_of_top(1, 1 << 28, 100).filters.count == 1);
+  CHECK(plan_of_top(1, 16384, 2048).blocks.grid.threads == 1024);  // The segment is one tile.
   CHECK(plan_of_top(1, 1 << 28, 1 << 27, /*needs_order=*/false).filters.count > 1);
 }
 
 TEST_CASE("The blocks of a small top-k leave room for a resident kernel", "[plans]") {
+  STATIC_CHECK(1024 * ours::guest_registers(1024) == 64 * ours::most_guest_finish_threads);
   for (const std::int64_t size : {10000, 100000, 1000000}) {
     for (const std::int64_t k : {std::int64_t{500}, size / 2}) {
-      const ours::selection_plan plan = plan_of_top(1, size, k);
+      const ours::selection_plan plan = plan_of_top(1, size, k, /*needs_order=*/true, turing);
       CHECK(plan.blocks.grid.threads <= ours::most_guest_finish_threads);
       CHECK(plan.filters.finish.grid.threads <= ours::most_guest_finish_threads);
       for (const ours::filter_plan& filter : plan.filters.each)

@@ -133,7 +133,8 @@ class filter_planner {
   double add_filter(double size) {
     const bool is_first = plan_.count == 0;
     filter_plan& filter = plan_.each[plan_.count++];
-    const bool is_dense = queries_ <= most_idle_queries && estimate(size).kept() > list_tile;
+    const bool is_dense = queries_ <= most_idle_queries && estimate(size).kept() > list_tile &&
+                          estimate(size, 1).kept() <= most_dense_list_tiles * list_tile;
     const window_estimate window = estimate(size, is_dense ? 1 : candidates_per_sample);
     double kept = window.kept();
 

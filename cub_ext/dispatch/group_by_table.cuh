@@ -92,9 +92,15 @@ class table_route_of {
     const problem collected{job_.codes, detail::leading_amounts(job_), scramble(), table_, sums_, job_.control};
     const auto most_groups = static_cast<int>(groups_.capacity);
     const int multiprocessors = setting.device.multiprocessors;
-    const looping_grid starting{larger(multiprocessors, 2), problem::threads, bytes_of<sample_memory>};
-    CUB_EXT_TRY(
-        detail::launch(start_table_kernel<problem, Size>, starting.on(setting.stream), collected, size, most_groups));
+    device_properties left = setting.device;
+    CUB_EXT_TRY(detail::leave_room_for(start_table_kernel<problem, Size>, left));
+    int homes = most_sample_homes;
+    while (detail::carved_bytes<sample_memory>(homes) > left.shared_bytes && homes > most_sampled_keys / 2)
+      homes -= most_sampled_keys / 8;
+    const looping_grid starting{larger(multiprocessors, 2), problem::threads,
+                                detail::carved_bytes<sample_memory>(homes), setting.device.shared_bytes};
+    CUB_EXT_TRY(detail::launch(start_table_kernel<problem, Size>, starting.on(setting.stream), collected, size,
+                               most_groups, homes));
 
     int room = 0;
     CUB_EXT_TRY(setting.find_table_room(collect_kernel<problem>, room));

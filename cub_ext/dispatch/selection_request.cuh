@@ -39,10 +39,12 @@ struct selection_setting {
 
   bool are_many(std::int64_t blocks) const { return blocks > 2 * device.multiprocessors; }
 
-  /// A small call is a guest: its blocks leave another kernel's the registers to stay.
+  /// A small call is a guest. Its kernels spare registers, but on Turing the largest block takes all of the threads.
   int thread_limit() const {
+    constexpr int turing_shared_bytes = 64 * 1024;
     const std::int64_t items = request.longest * (request.shares_bound ? 1 : request.segments);
-    return items <= thresholds.guest_items ? smaller(most_threads, most_guest_finish_threads) : most_threads;
+    const bool spares_threads = items <= thresholds.guest_items && device.shared_bytes <= turing_shared_bytes;
+    return spares_threads ? smaller(most_threads, most_guest_finish_threads) : most_threads;
   }
 
   static int room_of(std::int64_t ranked, int threads) {

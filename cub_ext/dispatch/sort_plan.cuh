@@ -348,14 +348,17 @@ class sort_planner {
   }
 
   void shape_runs() {
+    constexpr int items = run_layout<Problem>::items;
+    constexpr int lone_items = items < layout::items ? most_lone_merge_items / 2 : most_lone_merge_items;
     const auto size = static_cast<int>(capacity_);
-    const int wanted = layout::stages_all ? most_lone_merge_items : larger(size / unstaged_runs, least_unstaged_run);
-    const int longest = smaller(items_of(lone_grid(most_run_threads<Problem>)), wanted);
+    const int wanted = layout::stages_all ? lone_items : larger(size / unstaged_runs, least_unstaged_run);
+    const int longest = smaller(lone_grid(Problem::most_threads).threads * items, wanted);
     run_plan& runs = plan.runs;
     while (longest << runs.merges < size) ++runs.merges;
-    const int threads = larger(divide_up(divide_up(size, 1 << runs.merges), layout::items), 1);
-    runs.items = threads * layout::items;
+    const int threads = larger(divide_up(divide_up(size, 1 << runs.merges), items), 1);
+    runs.items = threads * items;
     runs.grid = lone_grid(round_up(threads, warp_threads));
+    runs.grid.shared_bytes = detail::carved_bytes<run_layout<Problem>>(runs.grid.threads);
     runs.grid.blocks = divide_up(size, runs.items);
   }
 

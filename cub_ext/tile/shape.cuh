@@ -61,6 +61,23 @@ struct padded_bounds {
                     ::cub_ext::detail::padded_bounds(own_threads, own_blocks).blocks)
 #endif
 
+/// The most registers for each of a block's `threads`, if each quarter of its multiprocessor is to keep room for a warp
+/// of another kernel.
+constexpr int guest_registers(int threads) {
+  constexpr int all = 64 * 1024;
+  constexpr int spared = 4 * warp_threads * 64;
+  constexpr int unit = 8;
+  constexpr int most = 255;
+  return smaller((all - spared) / threads / unit * unit, most);
+}
+
+// `CUB_EXT_GUEST_BOUNDS` holds a kernel to those. Relocatable code has blocks too small to need it.
+#if defined(__NVCC__) && !defined(__CUDACC_RDC__)
+#define CUB_EXT_GUEST_BOUNDS(threads) __maxnreg__((::cub_ext::detail::guest_registers(threads)))
+#else
+#define CUB_EXT_GUEST_BOUNDS(threads) __launch_bounds__(threads)
+#endif
+
 struct tile_shape {
   int warps;
   int items;  ///< For each lane.

@@ -6,6 +6,7 @@
 #include <cub_ext/core/hash.cuh>
 #include <cub_ext/core/no_values.cuh>
 #include <cub_ext/tile/exact_sums.cuh>
+#include <cub_ext/tile/shared_carver.cuh>
 #include <cub_ext/warp/word_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -83,19 +84,37 @@ struct key_census {
   CUB_EXT_DEVICE int exactly(int times) const { return at_least[times - 1] - at_least[times]; }
 };
 
+/// The shared memory of the block that draws the sample.
 struct sample_memory {
-  static constexpr unsigned homes = most_sampled_keys * 3 / 4;
-  static constexpr int slot_count = (homes + table_margin) * block_table<std::uint32_t>::width;
+  using mark_words = unsigned[key_census::levels];
+  static constexpr int word_bits = 32;
 
-  std::uint64_t buckets[homes + table_margin];
-  unsigned marks[divide_up(slot_count, 32)][key_census::levels];  ///< Each draw sets its slot's bit on one more level.
-  key_census census;
+  block_table<std::uint32_t> seen;
+  mark_words* marks;  ///< Each draw sets its slot's bit on one more level.
+  key_census* census;
+
+  CUB_EXT_HOST_DEVICE sample_memory(shared_carver& carver, int homes)
+      : seen{carver.take<std::uint64_t>(homes + int{table_margin}), static_cast<unsigned>(homes), most_table_probes},
+        marks(carver.take<mark_words>(mark_count())),
+        census(carver.take<key_census>(1)) {}
+
+  CUB_EXT_HOST_DEVICE int mark_count() const { return divide_up(seen.slot_count(), word_bits); }
+
+  /// The block calls this.
+  CUB_EXT_DEVICE void clear() const {
+    for (unsigned bucket = threadIdx.x; bucket < seen.bucket_count(); bucket += blockDim.x) seen.clear(bucket);
+    for (int index = thread_rank(); index < mark_count(); index += block_threads()) {
+      for (unsigned& word : marks[index]) word = 0;
+    }
+    if (thread_rank() == 0) *census = {};
+    __syncthreads();
+  }
 
   /// Returns the level on which it set the bit, or `levels` if all had it.
-  CUB_EXT_DEVICE int mark(int slot) {
-    const unsigned bit = 1U << slot % 32;
+  CUB_EXT_DEVICE int mark(int slot) const {
+    const unsigned bit = 1U << slot % word_bits;
     int level = 0;
-    for (unsigned& word : marks[slot / 32]) {
+    for (unsigned& word : marks[slot / word_bits]) {
       if ((detail::peek_shared(&word) & bit) == 0 && (atomicOr(&word, bit) & bit) == 0) break;
       ++level;
     }
@@ -105,16 +124,11 @@ struct sample_memory {
 
 /// One block draws `draws` rows.
 template <class Problem>
-CUB_EXT_DEVICE key_census take_key_census(Problem& problem, std::int64_t rows, int draws) {
+CUB_EXT_DEVICE key_census take_key_census(Problem& problem, std::int64_t rows, int draws, int homes) {
   constexpr int batch = 8;
-  auto& shared = *reinterpret_cast<sample_memory*>(dynamic_shared());
-  const block_table<std::uint32_t> seen{shared.buckets, sample_memory::homes, most_table_probes};
-  for (unsigned bucket = threadIdx.x; bucket < seen.bucket_count(); bucket += blockDim.x) seen.clear(bucket);
-  for (int word = thread_rank(); word < divide_up(sample_memory::slot_count, 32); word += block_threads()) {
-    for (unsigned& level : shared.marks[word]) level = 0;
-  }
-  if (thread_rank() == 0) shared.census = {};
-  __syncthreads();
+  shared_carver carver{dynamic_shared()};
+  const sample_memory shared(carver, homes);
+  shared.clear();
 
   key_census own{};
   for (int first = thread_rank(); first < draws; first += batch * block_threads()) {
@@ -127,7 +141,7 @@ CUB_EXT_DEVICE key_census take_key_census(Problem& problem, std::int64_t rows, i
 #pragma unroll
     for (int index = 0; index < batch; ++index) {
       if (first + index * block_threads() >= draws) break;
-      const int slot = seen.find_or_insert(hashes[index], seen.home_of(hashes[index]));
+      const int slot = shared.seen.find_or_insert(hashes[index], shared.seen.home_of(hashes[index]));
       const int marked = slot == not_in_table ? 0 : shared.mark(slot);
 #pragma unroll
       for (int level = 0; level < key_census::levels; ++level) own.at_least[level] += level == marked ? 1 : 0;
@@ -136,10 +150,10 @@ CUB_EXT_DEVICE key_census take_key_census(Problem& problem, std::int64_t rows, i
 #pragma unroll
   for (int level = 0; level < key_census::levels; ++level) {
     const int in_warp = detail::warp_sum(own.at_least[level]);
-    if (lane_rank() == 0) atomicAdd(&shared.census.at_least[level], in_warp);
+    if (lane_rank() == 0) atomicAdd(&shared.census->at_least[level], in_warp);
   }
   __syncthreads();
-  return shared.census;
+  return *shared.census;
 }
 
 /// The first block decides from a sample whether to try the table, while the others clear that.
@@ -147,7 +161,8 @@ CUB_EXT_DEVICE key_census take_key_census(Problem& problem, std::int64_t rows, i
 /// If a sample has s keys once and d twice, there are at least about s^2 / 2d, which is Chao's estimate. Frequent keys
 /// play no part in it. It is too low if the rare keys are uneven, and then the table itself finds out.
 template <class Problem, class Size>
-__global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem problem, Size size, int most_groups) {
+__global__ void CUB_EXT_BOUNDS(Problem::threads, 1)
+    start_table_kernel(Problem problem, Size size, int most_groups, int sample_homes) {
   wait_for_previous_grid();
   if (blockIdx.x > 0) {
     const unsigned first = (blockIdx.x - 1) * blockDim.x + threadIdx.x;
@@ -161,7 +176,7 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) start_table_kernel(Problem p
   }
   const std::int64_t rows = size.get();
   const int draws = rows == 0 ? 0 : smaller(most_sampled_keys, most_groups / 4);
-  const key_census census = detail::take_key_census(problem, rows, draws);
+  const key_census census = detail::take_key_census(problem, rows, draws, sample_homes);
   if (thread_rank() != 0) return;
   group_control control{};
   control.rows = rows;

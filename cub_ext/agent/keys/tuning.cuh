@@ -47,6 +47,9 @@ inline constexpr int most_group_slots = 1 << 21;
 /// How many keys the sample has. About 20 of them repeat if the keys just fit the largest table.
 inline constexpr int most_sampled_keys = 8192;
 
+/// The table that counts them has up to so many homes of two slots. Its longest probes set the sample's time.
+inline constexpr int most_sample_homes = 5 * most_sampled_keys / 2;
+
 /// A block's own table saves nothing unless one in so many sampled keys repeats.
 inline constexpr int sampled_keys_per_useful_repeat = 64;
 

@@ -222,19 +222,20 @@ __global__ void __launch_bounds__((most_finish_threads<Problem, Segments>))
   finishing_block<Problem, Segments>(problem, segments, work, launch, memory).run();
 }
 
-/// A block that merges a run needs few threads, and is quicker with more registers for each.
-template <class Problem, class Layout = finish_layout<Problem, no_segments>>
-inline constexpr int most_run_threads = smaller(Problem::most_threads, Layout::items > 7 ? 384 : 1024);
+/// Only the latency of a run's sort counts, so threads that would have many narrow keys have few.
+template <class Problem, int Usual = finish_layout<Problem, no_segments>::items>
+using run_layout = tile_sort_layout<Problem, /*HasPacks=*/false, (Usual > most_kept_run_items ? run_items : Usual)>;
 
 /// Each block sorts one run of a small sort by comparisons.
 template <class Problem>
-__global__ void __launch_bounds__(most_run_threads<Problem>, 1)
+__global__ void __launch_bounds__(Problem::most_threads, 1)
     sort_runs_kernel(Problem problem, column_buffer from, column_buffer to, int size, int run, bool ends_sort) {
   follow_previous_kernel(ends_sort);
   shared_carver carver{dynamic_shared()};
-  const finish_layout<Problem, no_segments> memory(carver, block_threads());
+  const run_layout<Problem> memory(carver, block_threads());
   const int begin = static_cast<int>(blockIdx.x) * run;
-  const finish_tile<Problem, no_segments> tile{problem, memory, from, to, begin, smaller(size - begin, run)};
+  const finish_tile<Problem, no_segments, run_layout<Problem>> tile{problem, memory, from,
+                                                                    to,      begin,  smaller(size - begin, run)};
   sort_history history;
   history.expects_order = false;  // Looking would take 3 to 5% of so short a sort, on an H200.
   while (!detail::sort_tile(tile, history, [] {})) {

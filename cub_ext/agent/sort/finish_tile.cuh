@@ -25,9 +25,9 @@ CUB_EXT_DEVICE void stage_items(Problem& problem, const Layout& tile, buffer_pla
 }
 
 /// A range, a pack, or a sample of a long segment. A sample is not written, but yields the segment's splitters.
-template <class Problem, class Segments>
+template <class Problem, class Segments, class Layout = finish_layout<Problem, Segments>>
 struct finish_tile {
-  using layout = finish_layout<Problem, Segments>;
+  using layout = Layout;
   using held = typename layout::held;
 
   Problem& problem;

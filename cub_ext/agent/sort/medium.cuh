@@ -154,7 +154,7 @@ struct bucket_runs {
 
 template <class Problem, bool IsQuick>
 struct collecting_memory {
-  using layout = tile_sort_layout<Problem, /*HasPacks=*/false, IsQuick>;
+  using layout = tile_sort_layout<Problem, /*HasPacks=*/false, IsQuick ? quick_tile_items : most_tile_sort_items>;
 
   bucket_runs* runs;
   layout tile;

@@ -21,9 +21,8 @@ struct pack_table {
         segment_of(carver.take<std::uint16_t>(items)) {}
 };
 
-/// `Problem` has the types of a `sort_problem`. A tile that `IsQuick` has fewer items for each thread, so it is done
-/// sooner.
-template <class Problem, bool HasPacks, bool IsQuick = false>
+/// `Problem` has the types of a `sort_problem`. A tile with fewer `MostItems` for each thread is done sooner.
+template <class Problem, bool HasPacks, int MostItems = most_tile_sort_items>
 struct tile_sort_layout {
   using key = typename Problem::key;
   using order = typename Problem::order_type;
@@ -34,9 +33,10 @@ struct tile_sort_layout {
 
   /// What the block moves about: keys, or the places of wide ones.
   using held = std::conditional_t<stages_keys, key, int>;
-  static constexpr int items =
-      IsQuick ? quick_tile_items : detail::tile_sort_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
-  static constexpr int slots_per_thread = IsQuick ? quick_tile_slots : tile_slots;
+  static constexpr int usual_items = detail::tile_sort_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
+  static constexpr int items = smaller(usual_items, MostItems);
+  static constexpr bool is_quick = MostItems == quick_tile_items;
+  static constexpr int slots_per_thread = is_quick ? quick_tile_slots : tile_slots;
 
   using number = std::conditional_t<spreads, typename order::projection, unsigned>;
 
@@ -64,7 +64,7 @@ struct tile_sort_layout {
         indices(carver.take<std::uint16_t>(threads * (spreads ? slots_per_thread : items) + 1)),
         counters(carver.take<unsigned>(spreads ? threads * slots_per_thread : 0)),
         digit_totals(carver.take<digit_counters>(spreads ? 1 : 0)),
-        digit_shifts(carver.take<std::int64_t>(spreads && stages_all && !IsQuick ? 1 << ranked_digit_bits : 0)),
+        digit_shifts(carver.take<std::int64_t>(spreads && stages_all && !is_quick ? 1 << ranked_digit_bits : 0)),
         pack(carver, HasPacks ? threads : 0, HasPacks ? threads * items : 0) {}
 };
 

@@ -1,14 +1,16 @@
 // Every number that one block's sort of a tile is tuned by. No result depends on any of them.
 #pragma once
 
-#include <cub_ext/core/config.cuh>
+#include <cub_ext/core/integers.cuh>
 
 CUB_EXT_DETAIL_BEGIN
+
+inline constexpr int most_tile_sort_items = 13;
 
 /// How many keys each thread has. The number is odd, so that blocked keys meet no bank conflicts.
 constexpr int tile_sort_items(int key_bytes, bool looks_up, bool spreads) {
   if (looks_up) return 3;  // A small tile leaves L1 to the rows that the comparator reads.
-  if (key_bytes <= 4 && !spreads) return 13;
+  if (key_bytes <= 4 && !spreads) return most_tile_sort_items;
   if (key_bytes <= 8) return 11;
   return key_bytes <= 16 ? 7 : 3;
 }

@@ -198,7 +198,7 @@ __global__ void CUB_EXT_BOUNDS(filter_threads, detail::first_filter_blocks<Probl
 
 /// A block for each query. Where a sample has misled a filter, which is rare, it starts again from the segment's items.
 template <class Problem>
-__global__ void __launch_bounds__(detail::most_select_threads<typename Problem::order_type>())
+__global__ void CUB_EXT_GUEST_BOUNDS(detail::most_select_threads<typename Problem::order_type>())
     finish_list_kernel(Problem problem, slot_table slot_list, filter_result<typename Problem::order_type> lists,
                        int room, bool is_last) {
   using order = typename Problem::order_type;

@@ -51,7 +51,7 @@ __global__ void CUB_EXT_BOUNDS(warp_kernel_threads, Problem::order_type::is_nume
 
 /// A block for each segment, unless their sizes differ.
 template <class Problem>
-__global__ void __launch_bounds__(detail::most_select_threads<typename Problem::order_type>())
+__global__ void CUB_EXT_GUEST_BOUNDS(detail::most_select_threads<typename Problem::order_type>())
     block_select_kernel(Problem problem, segment_work work) {
   using order = typename Problem::order_type;
   detail::follow_previous_kernel(work.is_last);

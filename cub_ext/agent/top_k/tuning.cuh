@@ -60,10 +60,16 @@ inline constexpr double most_lone_list_tiles = 2.5;
 /// A sample is never limited to less than this, nor a list that one block finishes.
 inline constexpr int least_list_limit = 8192;
 
+/// A filter keeps all of a pool of up to so many candidates, if it has the room.
+inline constexpr int most_unsampled_candidates = 4096;
+
 /// Up to so many queries leave most of the GPU idle. Their samples are larger, so that their lists are finished sooner.
 inline constexpr int most_idle_queries = 16;
 
-/// That makes them at most so many times as large.
+/// That is done only if it leaves a list of at most so many tiles. A second filter is quicker than more.
+inline constexpr double most_dense_list_tiles = 1.25;
+
+/// A larger sample has at most so many times the usual size.
 inline constexpr int most_idle_density = 4;
 
 /// Of more segments than this whose sizes differ, only so many are filtered, since each needs the storage of the

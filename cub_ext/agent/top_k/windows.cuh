@@ -5,6 +5,7 @@
 #include <cub_ext/tile/kernel_chain.cuh>
 #include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/tile/sample.cuh>
+#include <cub_ext/tile/shape.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -23,7 +24,8 @@ class window_end {
         is_low_(number % work.shape.sides == 1),
         pool_(query_.pool_after(problem, work.previous)),
         samples_(work.samples + std::int64_t{number} * work.shape.samples) {
-    if (pool_.k == 0 || pool_.size <= query_.room_in(work.own)) return;  // All of the pool can be kept.
+    const bool keeps_all = pool_.size <= smaller<std::int64_t>(query_.room_in(work.own), most_unsampled_candidates);
+    if (pool_.k == 0 || keeps_all) return;
     stretch_ = work.shape.stretch_for(pool_.size);
     draws_ = static_cast<int>(pool_.size / stretch_);
     const float mean = static_cast<float>(pool_.k) / static_cast<float>(stretch_);
@@ -155,7 +157,7 @@ __global__ void __launch_bounds__(filter_threads)
 }
 
 template <class Problem>
-__global__ void __launch_bounds__(detail::most_select_threads<typename Problem::order_type>())
+__global__ void CUB_EXT_GUEST_BOUNDS(detail::most_select_threads<typename Problem::order_type>())
     window_kernel(Problem problem, filter_work<typename Problem::order_type> work) {
   using order = typename Problem::order_type;
   follow_previous_kernel();
