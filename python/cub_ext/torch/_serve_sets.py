@@ -1,0 +1,136 @@
+"""The servers of operators that search, select and repeat."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+import cub_ext
+
+from .. import _core
+from .._arguments import MOST_GROUPS
+from .._arrays import NO_ITEMS, dense_strides
+from .._torch_call import new_tensor, place_of
+from . import _thresholds
+from ._tensors import INDEX_TYPES, INTEGERS, has_names, is_plain, items
+from ._thresholds import is_small
+
+
+def are_alike(first: Tensor, second: Tensor) -> bool:
+    return first.dtype is second.dtype and first.device == second.device and is_plain(first) and is_plain(second)
+
+
+def searchsorted(
+    sorted_sequence: Tensor,
+    self: Tensor,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: str | None = None,
+    sorter: Tensor | None = None,
+) -> Tensor | None:
+    if is_small(self) or sorted_sequence.dim() != 1 or sorter is not None or not are_alike(sorted_sequence, self):
+        return None
+    length = sorted_sequence.numel()
+    is_side_valid = side is None or side == "right" or (side == "left" and not right)
+    if not is_side_valid or not (self.is_contiguous() and sorted_sequence.is_contiguous()) or length >= MOST_GROUPS:
+        return None
+    if not _thresholds.search_pays(length, self.numel(), self.dtype):
+        return None
+    out = new_tensor(self, self.shape, torch.int32 if out_int32 else torch.int64)
+    inputs = items(sorted_sequence), items(self)
+    _core.search_sorted(place_of(self), *inputs, items(out), length, self.numel(), right or side == "right")
+    return out
+
+
+def bucketize(self: Tensor, boundaries: Tensor, *, out_int32: bool = False, right: bool = False) -> Tensor | None:
+    return searchsorted(boundaries, self, out_int32=out_int32, right=right)
+
+
+def isin(
+    elements: Tensor, test_elements: Tensor, *, assume_unique: bool = False, invert: bool = False
+) -> Tensor | None:
+    if is_small(elements) or not are_alike(elements, test_elements) or test_elements.numel() > MOST_GROUPS:
+        return None
+    if not _thresholds.isin_pays(elements.numel(), test_elements.numel()):
+        return None
+    return cub_ext.isin(elements, test_elements, invert=invert)
+
+
+def unique_with_counts(
+    self: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False
+) -> tuple[Tensor, Tensor, Tensor] | None:
+    """Floating-point items stay with PyTorch, which orders NaNs by their bits and keeps the sign of a zero."""
+    if is_small(self) or self.dtype not in INTEGERS or has_names(self) or not 0 < self.numel() <= MOST_GROUPS:
+        return None
+    if not _thresholds.unique_pays(self.numel(), return_inverse, self.dtype):
+        return None
+    results = cub_ext.unique(self, return_inverse=return_inverse, return_counts=return_counts)
+    values, *others = results if return_inverse or return_counts else [results]
+    inverse = others[0] if return_inverse else new_tensor(self, (0,), torch.int64)
+    counts = others[-1] if return_counts else new_tensor(self, (0,), torch.int64)
+    return values, inverse, counts
+
+
+def unique(self: Tensor, sorted: bool = True, return_inverse: bool = False) -> tuple[Tensor, Tensor] | None:
+    results = unique_with_counts(self, sorted, return_inverse)
+    return None if results is None else results[:2]
+
+
+def nonzero(self: Tensor) -> Tensor | None:
+    if is_small(self) or self.dtype is not torch.bool or not self.is_contiguous() or self.dim() == 0:
+        return None
+    if has_names(self) or not _thresholds.nonzero_pays(self.numel(), self.dim()):
+        return None
+    place = place_of(self)
+    count = _core.count_true(place, items(self), self.numel())
+    columns = new_tensor(self, (self.dim(), count), torch.int64)
+    positions = items(columns[-1])
+    _core.compress(place, NO_ITEMS, items(self), positions, self.numel(), count)
+    if self.dim() > 1:  # The last column holds the positions, so it is overwritten last.
+        for column, stride, extent in zip(columns, dense_strides(self.shape), self.shape, strict=True):
+            _core.unravel(place, positions, items(column), count, stride, extent, 0)
+    return columns.t_()
+
+
+def masked_select(self: Tensor, mask: Tensor) -> Tensor | None:
+    if is_small(self) or mask.dtype is not torch.bool or mask.shape != self.shape or mask.device != self.device:
+        return None
+    if not (self.is_contiguous() and mask.is_contiguous()) or not is_plain(self):
+        return None
+    if has_names(mask) or not _thresholds.masked_select_pays(self.numel()):
+        return None
+    place = place_of(self)
+    count = _core.count_true(place, items(mask), mask.numel())
+    out = new_tensor(self, (count,), self.dtype)
+    _core.compress(place, items(self), items(mask), items(out), mask.numel(), count)
+    return out
+
+
+def repeat_interleave(repeats: Tensor, *, output_size: int | None = None) -> Tensor | None:
+    """Given the size, PyTorch checks it on the device. Our kernel cannot."""
+    count = repeats.numel()
+    if is_small(repeats) or output_size is not None or repeats.dim() != 1 or repeats.dtype not in INDEX_TYPES:
+        return None
+    if not 0 < count <= MOST_GROUPS or has_names(repeats) or not _thresholds.repeat_pays(count):
+        return None
+    place, dense = place_of(repeats), repeats.contiguous()
+    least, greatest, total = _core.summarize(place, items(dense), count)
+    if least < 0 or greatest > MOST_GROUPS:
+        return None
+    out = new_tensor(repeats, (total,), torch.int64)
+    _core.repeat(place, NO_ITEMS, items(dense), items(out), count, total)
+    return out.to(repeats.dtype)
+
+
+SERVERS: dict[str, Callable[..., Any]] = {
+    "searchsorted.Tensor": searchsorted,
+    "bucketize.Tensor": bucketize,
+    "isin.Tensor_Tensor": isin,
+    "_unique": unique,
+    "_unique2": unique_with_counts,
+    "nonzero": nonzero,
+    "masked_select": masked_select,
+    "repeat_interleave.Tensor": repeat_interleave,
+}

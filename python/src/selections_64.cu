@@ -1,0 +1,7 @@
+#include "selections.cuh"
+
+namespace cub_ext_python {
+
+template struct selections<std::uint64_t>;
+
+}  // namespace cub_ext_python
