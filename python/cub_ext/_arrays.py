@@ -145,3 +145,11 @@ class Call(ABC, Generic[ArrayT]):
         array = self.empty(shape, dtype)
         _core.fill(self.place, array, array.size, value)
         return array
+
+
+class StandIn:
+    """Takes an array's place among a function's arguments, if the call has been chosen beforehand."""
+
+    def __init__(self, call: Call[Any], source: object) -> None:
+        self.call = call
+        self.source = source

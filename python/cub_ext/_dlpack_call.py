@@ -74,7 +74,7 @@ class DLPackCall(Call[Any]):
         return self.in_use[-1]
 
     def temporary(self, shape: Shape, dtype: DType) -> Array:
-        self.scratch.append(_core.PooledMemory(self.place[0], math.prod(shape) * BYTES[dtype]))
+        self.scratch.append(_core.PooledMemory(self.place, math.prod(shape) * BYTES[dtype]))
         return Array(self.scratch[-1].address, dtype, shape, None, None)
 
     def result_dtype(self, dtype: DType) -> DType:

@@ -2,14 +2,25 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
-from ._arrays import Array, ArrayT, Call
+from ._arrays import Array, ArrayT, Call, StandIn
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+@functools.cache
+def packages_of(kind: type) -> set[str]:
+    """The packages that define a class and its bases."""
+    return {base.__module__.partition(".")[0] for base in kind.__mro__}
 
 
 @functools.cache
 def call_type_for(kind: type) -> Callable[[Any, str], Call[Any]]:
-    packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
+    if kind is StandIn:
+        return lambda stand_in, _: stand_in.call
+    packages = packages_of(kind)
     if "torch" in packages and hasattr(kind, "data_ptr"):
         from ._torch_call import TorchCall
 
@@ -28,3 +39,18 @@ def begin(source: ArrayT, argument: str) -> tuple[Call[ArrayT], Array]:
     kind: type = type(source)
     call = call_type_for(kind)(source, argument)
     return call, call.read(source, argument)
+
+
+def on_jax_stream(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Lets JAX run a function whose first argument is one of its arrays. See _jax_call.py."""
+
+    @functools.wraps(function)
+    def routed(*arguments: Parameters.args, **options: Parameters.kwargs) -> Result:
+        if not arguments or packages_of(type(arguments[0])).isdisjoint(("jax", "jaxlib")):
+            return function(*arguments, **options)
+        from ._jax_call import run
+
+        result: Result = run(function, arguments, options)
+        return result
+
+    return routed

@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple
 from . import _arguments, _core
 from ._arrays import NO_ITEMS, Array, ArrayT, Call, Shape
 from ._dtypes import FLOATS, DType
-from ._frameworks import begin
+from ._frameworks import begin, on_jax_stream
 
 # Top-k and ranks have kernels for 32-bit positions only. Longer rows are sorted.
 LONGEST_SELECTED_ROW = 2**31 - 1
@@ -50,6 +50,7 @@ class Rows(Generic[ArrayT]):
         return self.call.result(rows.moved(len(rows.shape) - 1, self.axis))
 
 
+@on_jax_stream
 def sort(x: ArrayT, /, *, axis: int | None = -1, descending: bool = False, stable: bool = True) -> ArrayT:
     """Sorts along an axis, or with `axis=None` the flattened array. NaNs are the greatest items.
 
@@ -67,6 +68,7 @@ def sort(x: ArrayT, /, *, axis: int | None = -1, descending: bool = False, stabl
         return rows.result(values)
 
 
+@on_jax_stream
 def argsort(x: ArrayT, /, *, axis: int | None = -1, descending: bool = False, stable: bool = True) -> ArrayT:
     """Returns the indices that sort along an axis. Equal items keep their order, whatever `stable` is.
 
@@ -90,6 +92,7 @@ def sort_with_indices(x: ArrayT, axis: int, descending: bool) -> tuple[ArrayT, A
         return rows.result(values), rows.result(positions)
 
 
+@on_jax_stream
 def top_k(
     x: ArrayT, k: int, /, *, axis: int | None = -1, mode: Literal["largest", "smallest"] = "largest"
 ) -> TopKResult[ArrayT]:
@@ -166,24 +169,10 @@ def ranked_columns(call: Call[Any], items: Array, points: Sequence[Point]) -> tu
     return chosen, [Point(ranks.index(lower), ranks.index(upper), weight) for lower, upper, weight in points]
 
 
-def quantile(
-    x: ArrayT,
-    q: float | Sequence[float],
-    /,
-    *,
-    axis: int | Sequence[int] | None = None,
-    method: QuantileMethod = "linear",
-    keepdims: bool = False,
+@on_jax_stream
+def quantiles(
+    x: ArrayT, fractions: list[float], front: Shape, axis: int | Sequence[int] | None, method: str, keepdims: bool
 ) -> ArrayT:
-    """Returns NumPy's quantiles over some axes, by default all. A sequence `q` gives the result's first axis.
-
-    The quantile of items that include a NaN is NaN. Integers give `float64` under "linear" and "midpoint".
-
-    >>> cub_ext.quantile(cp.array([7, 1, 9, 3, 5]), [0.5, 0.625])
-    array([5., 6.])
-    """
-    _arguments.choice(method, "method", ("linear", "lower", "higher", "nearest", "midpoint"))
-    fractions, front = read_fractions(q)
     call, array = begin(x, "x")
     with call:
         reduced = read_axes(axis, len(array.shape))
@@ -205,10 +194,30 @@ def quantile(
             for number, point in enumerate(points):
                 part = out.strided((rows,), None, first=number * rows)
                 if dtype in FLOATS:
-                    _core.interpolate(call.place, columns, part, *columns.shape, *point)
+                    _core.interpolate(call.place, columns, part, rows, columns.shape[1], *point)
                 else:
                     call.copy(columns.strided((rows,), (columns.shape[1],), first=point.lower), part)
         return call.result(out)
+
+
+def quantile(
+    x: ArrayT,
+    q: float | Sequence[float],
+    /,
+    *,
+    axis: int | Sequence[int] | None = None,
+    method: QuantileMethod = "linear",
+    keepdims: bool = False,
+) -> ArrayT:
+    """Returns NumPy's quantiles over some axes, by default all. A sequence `q` gives the result's first axis.
+
+    The quantile of items that include a NaN is NaN. Integers give `float64` under "linear" and "midpoint".
+
+    >>> cub_ext.quantile(cp.array([7, 1, 9, 3, 5]), [0.5, 0.625])
+    array([5., 6.])
+    """
+    _arguments.choice(method, "method", ("linear", "lower", "higher", "nearest", "midpoint"))
+    return quantiles(x, *read_fractions(q), axis, method, keepdims)
 
 
 def median(x: ArrayT, /, *, axis: int | Sequence[int] | None = None, keepdims: bool = False) -> ArrayT:

@@ -32,7 +32,7 @@ def new_tensor(like: torch.Tensor, shape: Shape, dtype: torch.dtype) -> torch.Te
     if not torch.are_deterministic_algorithms_enabled():
         return torch.empty(size=shape, dtype=dtype, device=like.device)
     storage = torch.UntypedStorage(torch.Size(shape).numel() * dtype.itemsize, device=like.device)
-    return torch.empty(0, dtype=dtype, device=like.device).set_(storage, 0, shape)
+    return torch.empty(0, dtype=dtype, device=like.device).set_(storage).resize_(shape)
 
 
 class TorchCall(Call[torch.Tensor]):

@@ -23,7 +23,10 @@ T item_of(nb::handle tuple, int index) {
   return nb::cast<T>(nb::handle(PyTuple_GetItem(tuple.ptr(), index)));
 }
 
-/// A `Place` of _arrays.py: a device, a stream, and an allocator's two functions or `None`.
+/// Calls on this device do nothing, so that Python can rehearse a function.
+constexpr int no_device = -1;
+
+/// A `Place` of _core.pyi: a device, a stream, and an allocator's two functions or `None`.
 class place final : public allocator {
  public:
   explicit place(const nb::tuple& fields)
@@ -95,11 +98,20 @@ struct argument<number> {
   }
 };
 
+template <class Result>
+Result rehearsed() {
+  if constexpr (!std::is_void_v<Result>) {
+    PyErr_SetString(PyExc_BlockingIOError, "the result is on the device");
+    throw nb::python_error();
+  }
+}
+
 /// Gives `call` a Python tuple in the place of its context. Other threads run while it does.
 template <class Result, class... Parameters>
 auto bound(Result (*call)(const context&, Parameters...)) {
   return [call](const nb::tuple& fields, typename argument<Parameters>::held... given) {
     const place caller(fields);
+    if (caller.device == no_device) return rehearsed<Result>();
     const context where = caller.where();
     const auto run = [&](Parameters... arguments) {
       const nb::gil_scoped_release other_threads;
@@ -163,12 +175,12 @@ nb::ndarray<nb::array_api> new_array(int device, const std::vector<std::size_t>&
   return {memory, shape.size(), shape.data(), owner, nullptr, {code, bits, 1}, device_type, device};
 }
 
-/// Scratch from the library's pool that lives as long as a Python object.
+/// Scratch from the library's pool for Python to hold.
 class pooled_memory {
  public:
-  pooled_memory(int device, std::int64_t bytes) : device_(device) {
+  pooled_memory(const nb::tuple& fields, std::int64_t bytes) : device_(place(fields).device) {
     const device_scope scope(device_);
-    memory_ = std::make_unique<temporary>(context{}, dtype::uint8, bytes);
+    memory_ = std::make_unique<temporary>(context{place(fields).where().stream}, dtype::uint8, bytes);
   }
 
   std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(memory_->data); }
@@ -189,12 +201,13 @@ void define_module(nb::module_& module) {
   module.attr("VERSION") =
       nb::str("{}.{}.{}").format(CUB_EXT_MAJOR_VERSION, CUB_EXT_MINOR_VERSION, CUB_EXT_PATCH_VERSION);
   module.attr("DEVICE_TYPE") = device_type;
+  module.attr("NO_DEVICE") = no_device;
   module.attr("MOST_RANKS") = most_ranks;
 
   module.def("import_array", import_array);
   module.def("new_array", new_array);
   nb::class_<pooled_memory>(module, "PooledMemory")
-      .def(nb::init<int, std::int64_t>())
+      .def(nb::init<const nb::tuple&, std::int64_t>())
       .def_prop_ro("address", &pooled_memory::address)
       .def("release", &pooled_memory::release);
   module.def("read_integer", bound(read_integer));

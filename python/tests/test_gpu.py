@@ -1,4 +1,4 @@
-"""What the simulator cannot show: streams, graphs, allocators, large arrays, and the frameworks that need a GPU."""
+"""What the simulator cannot show: streams, graphs, allocators, large arrays, and CuPy."""
 
 import subprocess
 import sys
@@ -6,47 +6,12 @@ import sys
 import numpy as np
 import pytest
 import torch
-from support import needs_gpu, to_host
+from calls import CALLS, GROUPS, assert_same, host_inputs, tensors
+from support import needs_gpu
 
 import cub_ext
 
 pytestmark = needs_gpu
-
-SIZE = 300_000
-GROUPS = 1000
-
-# None of these waits. Each takes floats, and as many indices.
-CALLS = {
-    "sort": lambda x, i: cub_ext.sort(x),
-    "argsort": lambda x, i: cub_ext.argsort(x.reshape(100, -1), axis=0),
-    "top_k": lambda x, i: cub_ext.top_k(x, 50).indices,
-    "quantile": lambda x, i: cub_ext.quantile(x, [0.1, 0.5]),
-    "cumulative_sum": lambda x, i: cub_ext.cumulative_sum(x, include_initial=True),
-    "cumulative_logsumexp": lambda x, i: cub_ext.cumulative_logsumexp(x),
-    "searchsorted": lambda x, i: cub_ext.searchsorted(cub_ext.sort(x), x),
-    "isin": lambda x, i: cub_ext.isin(i, i[:50]),
-    "unique": lambda x, i: cub_ext.unique_all(i, size=GROUPS).indices,
-    "nonzero": lambda x, i: cub_ext.nonzero(i.reshape(100, -1), size=SIZE)[1],
-    "compress": lambda x, i: cub_ext.compress(i, x, size=SIZE),
-    "repeat": lambda x, i: cub_ext.repeat(x, i, size=SIZE),
-    "bincount": lambda x, i: cub_ext.bincount(i, x, size=GROUPS),
-    "histogram": lambda x, i: cub_ext.histogram(x, 100, (-2, 2))[0],
-    "segment_reduce": lambda x, i: cub_ext.segment_reduce(x, "mean", lengths=i[:500]),
-    "index_reduce": lambda x, i: cub_ext.index_reduce(x.reshape(-1, 30), i[: SIZE // 30], size=GROUPS),
-}
-
-
-def host_inputs(seed):
-    rng = np.random.default_rng(seed)
-    return rng.standard_normal(SIZE, "float32"), rng.integers(0, GROUPS, SIZE)
-
-
-def tensors(seed):
-    return [torch.from_numpy(each).cuda() for each in host_inputs(seed)]
-
-
-def assert_same(found, expected):
-    np.testing.assert_array_equal(to_host(found), to_host(expected))
 
 
 def keep_busy(stream):
@@ -160,22 +125,6 @@ def test_arrays_on_the_host_are_refused():
     for items in (np.ones(3), torch.ones(3)):
         with pytest.raises(ValueError, match="x must be on a CUDA device"):
             cub_ext.sort(items)
-
-
-@pytest.mark.parametrize("name", CALLS)
-def test_jax_gets_its_own_arrays_with_32_bit_indices(name):
-    jax = pytest.importorskip("jax")
-    x, i = host_inputs(1)
-    found = CALLS[name](jax.numpy.asarray(x), jax.numpy.asarray(i.astype("int32")))
-    assert isinstance(found, jax.Array) and found.dtype.itemsize <= 4
-    assert_same(found, CALLS[name](*tensors(1)))
-
-
-def test_jax_results_are_new_arrays():
-    jnp = pytest.importorskip("jax.numpy")
-    first, second = (cub_ext.median(jnp.asarray(np.float32([number]))) for number in (1, 2))
-    assert (float(first), float(second), float(jnp.zeros(()))) == (1, 2, 0)
-    assert cub_ext.sort(jnp.asarray([2, 1], jnp.bfloat16)).tolist() == [1, 2]
 
 
 def test_arrays_of_more_than_2_to_the_31_items():

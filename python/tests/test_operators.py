@@ -49,6 +49,8 @@ DIFFERENTIABLE = {
     "bincount": lambda: (tensor([1, 0, 1, 7]), vector(), 0, 3),
     "histogram": lambda: (tensor([0.5, 2.0, 9.0, 1.0]), tensor([0.0, 1.0, 2.0]), vector()),
     "segment_reduce/lengths": lambda: (matrix(), "sum", None, tensor([2, 0]), 1),
+    "bincount/unsized": lambda: (tensor([1, 0, 1, 7]), vector()),
+    "index_reduce/unsized": lambda: (matrix(), tensor([1, 1, 0, 1]), "mean"),
     "index_reduce/zeros": lambda: (with_zeros(), tensor([1, 1, 0, 1]), "prod"),
     **{f"segment_reduce/{name}": lambda name=name: (matrix(), name, tensor([1, 3, 4])) for name in REDUCTIONS},
     **{f"index_reduce/{name}": lambda name=name: (matrix(), tensor([1, 0, 1, 5]), name, 2) for name in REDUCTIONS},

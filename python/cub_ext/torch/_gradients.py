@@ -5,6 +5,7 @@ Where several gradients meet in one item, `index_reduce` adds them, so that they
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -12,9 +13,10 @@ from torch import Tensor
 ours = torch.ops.cub_ext
 
 
-def along(vector: Tensor, like: Tensor, dim: int) -> Tensor:
-    """Shapes a vector so that it broadcasts along one dimension of `like`."""
-    return vector.reshape([vector.shape[0] if axis == dim % like.dim() else 1 for axis in range(like.dim())])
+class Outline(NamedTuple):
+    """What is left of a tensor whose values no gradient needs."""
+
+    shape: torch.Size
 
 
 def of_gather(gradient: Tensor, indices: Tensor, length: int) -> Tensor:
@@ -78,35 +80,38 @@ def of_running_log_sum_exp(gradient: Tensor, x: Tensor, results: Tensor, dim: in
     return part(gradient > 0) - part(gradient < 0)
 
 
-def spread(of_groups: Tensor, indices: Tensor, dim: int) -> Tensor:
+def spread(of_groups: Tensor, indices: Tensor, groups: int, dim: int) -> Tensor:
     """Gives each slice its group's. A slice that is in no group gets zeros."""
-    groups = of_groups.shape[dim]
-    shape = [1 if axis == dim % of_groups.dim() else extent for axis, extent in enumerate(of_groups.shape)]
+    shape = [1 if axis == dim % of_groups.dim() else of_groups.shape[axis] for axis in range(of_groups.dim())]
     padded = torch.cat([of_groups, of_groups.new_zeros(shape)], dim)
     indices = indices.reshape(-1).long()
     return padded.index_select(dim, torch.where((indices >= 0) & (indices < groups), indices, groups))
 
 
-def of_groups(gradient: Tensor, x: Tensor, results: Tensor, indices: Tensor, reduce: str, dim: int) -> Tensor:
+def of_groups(
+    gradient: Tensor, x: Tensor | Outline, results: Tensor | Outline, indices: Tensor, reduce: str, dim: int
+) -> Tensor:
     """For a reduction of slices by their group numbers. Items that tie for an extreme share its gradient."""
-    slices = torch.atleast_1d(x)
     groups = results.shape[dim]
 
     def over_group(items: Tensor, reduction: str = "sum") -> Tensor:
-        return spread(ours.index_reduce(items, indices, reduction, groups, dim), indices, dim)
+        return spread(ours.index_reduce(items, indices, reduction, groups, dim), indices, groups, dim)
 
-    shares = spread(gradient, indices, dim)
+    shares = spread(gradient, indices, groups, dim)
     if reduce == "mean":
-        sizes = spread(ours.bincount(indices.reshape(-1), None, 0, groups), indices, 0)
-        shares = shares / along(sizes.clamp(min=1), slices, dim)
-    elif reduce == "prod":
-        is_zero = slices == 0
-        factors = slices.masked_fill(is_zero, 1)
-        has_other_zero = over_group(is_zero) > is_zero
-        shares = torch.where(has_other_zero, 0, shares * over_group(factors, "prod") / factors)
-    elif reduce in ("min", "max"):
-        is_extreme = (slices == spread(results, indices, dim)) | slices.isnan()
-        shares = torch.where(is_extreme, shares / over_group(is_extreme).clamp(min=1), 0)
+        sizes = spread(ours.bincount(indices.reshape(-1), None, 0, groups), indices, groups, 0)
+        shares = (shares.movedim(dim, -1) / sizes.clamp(min=1)).movedim(-1, dim)
+    elif reduce != "sum":
+        assert isinstance(x, Tensor) and isinstance(results, Tensor)
+        slices = torch.atleast_1d(x)
+        if reduce == "prod":
+            is_zero = slices == 0
+            factors = slices.masked_fill(is_zero, 1)
+            has_other_zero = over_group(is_zero) > is_zero
+            shares = torch.where(has_other_zero, 0, shares * over_group(factors, "prod") / factors)
+        else:
+            is_extreme = (slices == spread(results, indices, groups, dim)) | slices.isnan()
+            shares = torch.where(is_extreme, shares / over_group(is_extreme).clamp(min=1), 0)
     return shares.reshape(x.shape)
 
 

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import torch
 from torch import Tensor
+from torch._library.custom_ops import CustomOpDef
 
 import cub_ext
 
@@ -13,32 +14,35 @@ from .. import _arguments, _counting, _reductions, _scans, _sorting
 from .._dtypes import DType, Operation, common_dtype, dtype_named
 from .._torch_call import TORCH_DTYPES
 from . import _gradients
+from ._gradients import Outline
 
 ours = torch.ops.cub_ext
 
 
-def operator(kernel: Callable[..., Any]) -> torch.library.CustomOpDef:
+def operator(kernel: Callable[..., Any]) -> CustomOpDef:
     return torch.library.custom_op(f"cub_ext::{kernel.__name__}", kernel, mutates_args=())
 
 
-def keep_for_gradient(ctx: Any, inputs: Sequence[Any], output: Any, *, keeps_values: bool = True) -> None:
-    """Without `keeps_values`, floating-point inputs and results are kept only as shapes, and may be overwritten."""
-    everything = [*inputs, *(output if isinstance(output, tuple) else [output])]
-    is_saved = [isinstance(each, Tensor) and (keeps_values or not each.is_floating_point()) for each in everything]
-    ctx.save_for_backward(*(each if saved else None for each, saved in zip(everything, is_saved, strict=True)))
-    ctx.others = [each.shape if isinstance(each, Tensor) else each for each in everything]
-    ctx.input_count = len(inputs)
-
-
 def gradient_of(
-    defined: torch.library.CustomOpDef, *, argument: int = 0, keeps_values: bool = False
+    defined: CustomOpDef, *, argument: int = 0, needs_values: Callable[..., bool] = lambda *inputs: False
 ) -> Callable[[Callable[..., Tensor]], Callable[..., Tensor]]:
-    """Registers `formula(gradient, *inputs, *results)`, which gives one argument's gradient from the first result's."""
+    """Registers `formula(gradient, *inputs, *results)`, which gives one argument's gradient from the first result's.
+
+    Unless the formula `needs_values` for these inputs, it gets an `Outline` of each floating-point tensor. Those tensors
+    may then be freed or overwritten before the backward pass.
+    """
+
+    def setup_context(ctx: Any, inputs: Sequence[Any], output: Any) -> None:
+        everything = [*inputs, *(output if isinstance(output, tuple) else [output])]
+        keeps_floats = needs_values(*inputs)
+        tensors = [each if isinstance(each, Tensor) else None for each in everything]
+        ctx.save_for_backward(
+            *(each if each is None or keeps_floats or not each.is_floating_point() else None for each in tensors)
+        )
+        ctx.others = [Outline(each.shape) if isinstance(each, Tensor) else each for each in everything]
+        ctx.input_count = len(inputs)
 
     def register(formula: Callable[..., Tensor]) -> Callable[..., Tensor]:
-        def setup_context(ctx: Any, inputs: Sequence[Any], output: Any) -> None:
-            keep_for_gradient(ctx, inputs, output, keeps_values=keeps_values)
-
         def backward(ctx: Any, gradient: Tensor, *_: Tensor) -> tuple[Tensor | None, ...]:
             kept = [
                 other if saved is None else saved for saved, other in zip(ctx.saved_tensors, ctx.others, strict=True)
@@ -50,6 +54,10 @@ def gradient_of(
         return formula
 
     return register
+
+
+def always(*inputs: object) -> bool:
+    return True
 
 
 def dtype_of(x: Tensor) -> DType:
@@ -87,8 +95,8 @@ def _(x: Tensor, dim: int = -1, descending: bool = False) -> tuple[Tensor, Tenso
 
 
 @gradient_of(sort)
-def _(gradient: Tensor, shape: torch.Size, dim: int, descending: bool, _: torch.Size, indices: Tensor) -> Tensor:
-    return gradient.new_zeros(shape).scatter(dim, indices, gradient)
+def _(gradient: Tensor, x: Outline, dim: int, descending: bool, _: Outline, indices: Tensor) -> Tensor:
+    return gradient.new_zeros(x.shape).scatter(dim, indices, gradient)
 
 
 @operator
@@ -113,8 +121,8 @@ def _(x: Tensor, k: int, dim: int = -1, largest: bool = True) -> tuple[Tensor, T
 
 
 @gradient_of(top_k)
-def _(gradient: Tensor, shape: torch.Size, k: int, dim: int, largest: bool, _: torch.Size, indices: Tensor) -> Tensor:
-    return gradient.new_zeros(shape).scatter(dim, indices, gradient)
+def _(gradient: Tensor, x: Outline, k: int, dim: int, largest: bool, _: Outline, indices: Tensor) -> Tensor:
+    return gradient.new_zeros(x.shape).scatter(dim, indices, gradient)
 
 
 @operator
@@ -129,7 +137,7 @@ def _(x: Tensor, q: list[float], dim: int = -1, method: str = "linear") -> Tenso
     return x.new_empty([len(q), *x.shape[:reduced], *x.shape[reduced + 1 :]], dtype=dtype)
 
 
-@gradient_of(quantile, keeps_values=True)
+@gradient_of(quantile, needs_values=always)
 def _(gradient: Tensor, x: Tensor, q: list[float], dim: int, method: str, _: Tensor) -> Tensor:
     return _gradients.of_quantiles(gradient, x, q, dim, method)
 
@@ -158,7 +166,7 @@ def cumulative_sum(x: Tensor, dim: int = -1) -> Tensor:
 
 
 @gradient_of(cumulative_sum)
-def _(gradient: Tensor, shape: torch.Size, dim: int, _: torch.Size) -> Tensor:
+def _(gradient: Tensor, x: Outline, dim: int, _: Outline) -> Tensor:
     return _gradients.sums_from_end(gradient, dim)
 
 
@@ -167,7 +175,7 @@ def cumulative_prod(x: Tensor, dim: int = -1) -> Tensor:
     return scanned(x, Operation.PRODUCT, dim)
 
 
-@gradient_of(cumulative_prod, keeps_values=True)
+@gradient_of(cumulative_prod, needs_values=always)
 def _(gradient: Tensor, x: Tensor, dim: int, products: Tensor) -> Tensor:
     return _gradients.of_running_product(gradient, x, products, dim)
 
@@ -186,7 +194,7 @@ def _(x: Tensor, dim: int = -1) -> Tensor:
     return x.new_empty(x.shape, dtype=x.dtype if x.is_floating_point() else torch.float64)
 
 
-@gradient_of(cumulative_logsumexp, keeps_values=True)
+@gradient_of(cumulative_logsumexp, needs_values=always)
 def _(gradient: Tensor, x: Tensor, dim: int, results: Tensor) -> Tensor:
     return _gradients.of_running_log_sum_exp(gradient, x, results, dim)
 
@@ -208,7 +216,7 @@ for running_extreme in (cumulative_min, cumulative_max):
         return with_indices(x, x.shape)
 
     @gradient_of(running_extreme)
-    def _(gradient: Tensor, shape: torch.Size, dim: int, _: torch.Size, indices: Tensor) -> Tensor:
+    def _(gradient: Tensor, x: Outline, dim: int, _: Outline, indices: Tensor) -> Tensor:
         return _gradients.of_running_extreme(gradient, indices, dim)
 
 
@@ -274,10 +282,10 @@ def _(condition: Tensor, x: Tensor, dim: int | None = None, size: int | None = N
     return x.new_empty(shape_with(x, dim, size_or_unknown(size)))
 
 
-@gradient_of(compress, argument=1, keeps_values=True)
-def _(gradient: Tensor, condition: Tensor, x: Tensor, dim: int | None, *_: Any) -> Tensor:
+@gradient_of(compress, argument=1, needs_values=always)
+def _(gradient: Tensor, condition: Tensor, x: Tensor, dim: int | None, *others: Any) -> Tensor:
     length = x.numel() if dim is None else torch.atleast_1d(x).shape[dim]
-    (positions,) = ours.nonzero(condition, gradient.shape[dim or 0])
+    (positions,) = ours.nonzero(condition, others[-1].shape[dim or 0])
     summed: Tensor = ours.index_reduce(gradient, positions, "sum", length, dim or 0)
     return summed.reshape(x.shape)
 
@@ -295,10 +303,10 @@ def _(x: Tensor, repeats: Tensor, dim: int | None = None, size: int | None = Non
 
 
 @gradient_of(repeat)
-def _(gradient: Tensor, shape: torch.Size, repeats: Tensor, dim: int | None, *_: Any) -> Tensor:
-    length = math.prod(shape) if dim is None or not shape else shape[dim]
+def _(gradient: Tensor, x: Outline, repeats: Tensor, dim: int | None, *_: Any) -> Tensor:
+    length = math.prod(x.shape) if dim is None or not x.shape else x.shape[dim]
     summed: Tensor = ours.segment_reduce(gradient, "sum", None, repeats.expand(length), dim or 0)
-    return summed.reshape(shape)
+    return summed.reshape(x.shape)
 
 
 # ---- Counts and reductions.
@@ -323,8 +331,8 @@ def _(x: Tensor, weights: Tensor | None = None, minlength: int = 0, size: int | 
 
 
 @gradient_of(bincount, argument=1)
-def _(gradient: Tensor, x: Tensor, *_: Any) -> Tensor:
-    return _gradients.spread(gradient, x, 0).reshape(x.shape)
+def _(gradient: Tensor, x: Tensor, weights: Outline, minlength: int, size: int | None, totals: Outline) -> Tensor:
+    return _gradients.spread(gradient, x, totals.shape[0], 0).reshape(x.shape)
 
 
 @operator
@@ -337,10 +345,10 @@ def _(x: Tensor, edges: Tensor, weights: Tensor | None = None) -> Tensor:
     return fake_totals(x, weights if weights is not None and weights.is_floating_point() else None, edges.shape[0] - 1)
 
 
-@gradient_of(histogram, argument=2, keeps_values=True)
+@gradient_of(histogram, argument=2, needs_values=always)
 def _(gradient: Tensor, x: Tensor, edges: Tensor, *_: Any) -> Tensor:
     edges = edges.to(float_dtype_for(common_dtype(dtype_of(x), dtype_of(edges))))
-    return _gradients.spread(gradient, _gradients.bin_numbers(x, edges), 0).reshape(x.shape)
+    return _gradients.spread(gradient, _gradients.bin_numbers(x, edges), edges.shape[0] - 1, 0).reshape(x.shape)
 
 
 def fake_groups(x: Tensor, reduce: str, dim: int, groups: Any) -> Tensor:
@@ -365,11 +373,17 @@ def _(
     return fake_groups(x, reduce, dim, lengths.numel())
 
 
-@gradient_of(segment_reduce, keeps_values=True)
+@gradient_of(segment_reduce, needs_values=lambda x, reduce, *_: reduce not in ("sum", "mean"))
 def _(
-    gradient: Tensor, x: Tensor, reduce: str, offsets: Tensor | None, lengths: Tensor | None, dim: int, results: Tensor
+    gradient: Tensor,
+    x: Tensor | Outline,
+    reduce: str,
+    offsets: Tensor | None,
+    lengths: Tensor | None,
+    dim: int,
+    results: Tensor | Outline,
 ) -> Tensor:
-    numbers = _gradients.segment_numbers(offsets, lengths, torch.atleast_1d(x).shape[dim])
+    numbers = _gradients.segment_numbers(offsets, lengths, (x.shape or (1,))[dim])
     return _gradients.of_groups(gradient, x, results, numbers, reduce, dim)
 
 
@@ -383,6 +397,14 @@ def _(x: Tensor, indices: Tensor, reduce: str = "sum", size: int | None = None, 
     return fake_groups(x, reduce, dim, size_or_unknown(size))
 
 
-@gradient_of(index_reduce, keeps_values=True)
-def _(gradient: Tensor, x: Tensor, indices: Tensor, reduce: str, size: int | None, dim: int, results: Tensor) -> Tensor:
+@gradient_of(index_reduce, needs_values=lambda x, indices, reduce, *_: reduce not in ("sum", "mean"))
+def _(
+    gradient: Tensor,
+    x: Tensor | Outline,
+    indices: Tensor,
+    reduce: str,
+    size: int | None,
+    dim: int,
+    results: Tensor | Outline,
+) -> Tensor:
     return _gradients.of_groups(gradient, x, results, indices, reduce, dim)

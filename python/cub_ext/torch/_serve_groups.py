@@ -39,13 +39,13 @@ SCATTER_OPERATIONS = {
 
 
 class Scatter(NamedTuple):
-    """Slice i of `source` along `dim` goes to slice `index[i]` of the result.
+    """Slice i of `source` along `dim` goes to slice `indices[i]` of the result.
 
-    Unless `index` is a vector, it has the shape of `source` and says that for each item.
+    Unless `indices` is a vector, it has the shape of `source` and says that for each item.
     """
 
     dim: int
-    index: Tensor
+    indices: Tensor
     source: Tensor
     reduce: str
     include_self: bool
