@@ -46,7 +46,8 @@ def on_jax_stream(function: Callable[Parameters, Result]) -> Callable[Parameters
 
     @functools.wraps(function)
     def routed(*arguments: Parameters.args, **options: Parameters.kwargs) -> Result:
-        if not arguments or packages_of(type(arguments[0])).isdisjoint(("jax", "jaxlib")):
+        kind: type = type(arguments[0] if arguments else None)
+        if packages_of(kind).isdisjoint(("jax", "jaxlib")):
             return function(*arguments, **options)
         from ._jax_call import run
 

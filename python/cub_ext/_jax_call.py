@@ -118,7 +118,8 @@ def compile_call(
         results = buffer_callback(perform, rehearsal.results, vmap_method="sequential")(*arrays)
         return jax.tree.map(results.__getitem__, numbers)
 
-    return jax.jit(program)
+    compiled: Callable[..., Any] = jax.jit(program)
+    return compiled
 
 
 def is_on_one_gpu(array: jax.Array) -> bool:

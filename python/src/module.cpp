@@ -61,7 +61,7 @@ class place final : public allocator {
 /// Turns how Python holds an argument into the parameter's type.
 template <class Parameter>
 struct argument {
-  using held = Parameter;
+  using held = std::decay_t<Parameter>;
   static held read(held given) { return given; }
 };
 

@@ -396,6 +396,21 @@ def test_an_index_out_of_range_is_an_error(width):
         x.index_add(0, ints([0, 1, 4, 2]), x)
 
 
+def test_deterministic_mode_keeps_small_calls_from_kernels_that_vary_or_refuse():
+    x, i = distinct_floats(), ints([2, 0, 2, 1])
+    with switched(always=False) as served, deterministic_mode():
+        x.flatten()[::2].cumprod_(0), x[0].cumsum(0), x[0].logcumsumexp(0), x.median(0), x[0, 0].median(0)
+        (
+            x.histc(),
+            i.bincount(x[:, 0]),
+            x.index_reduce(1, i[:0], x[:, :0], "amin"),
+            x.scatter_reduce(1, i[None], x, "prod"),
+        )
+        i.histc() if DEVICE == "cuda" else None  # Only a GPU has it for integers.
+    scans = ["cumprod_", "cumsum", "_logcumsumexp"]
+    assert served == [*scans, *["median.dim_values"] * 2, "histc", "bincount", "index_reduce", "scatter_reduce.two"]
+
+
 def test_small_calls_stay_with_pytorch():
     with switched(always=False) as served:
         for call in CALLS.values():

@@ -144,6 +144,7 @@ def run(self: Tensor, scatter: Scatter | None, out: Tensor | None, is_refused: b
         return None
     if not is_refused:
         has_dense_rows = dim == 0 and index.dim() == 1 and self.is_contiguous() and source.is_contiguous()
+        has_dense_rows = has_dense_rows and self.shape[1:] == source.shape[1:]
         width = source.numel() // max(index.numel(), 1)
         if not _thresholds.scatter_pays(index.numel(), width, groups, reduce, self.dtype, has_dense_rows):
             return None

@@ -136,22 +136,27 @@ def median(self: Tensor) -> Tensor | None:
 def scan(
     operation: Operation, self: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None
 ) -> Tensor | None:
-    if is_small(self) or (lines := lines_of(self, dim)) is None or has_names(self):
+    if (is_small(self) and not is_deterministic()) or (lines := lines_of(self, dim)) is None or has_names(self):
         return None
     if dtype is None:
         dtype = out.dtype if out is not None else self.dtype if self.dtype in FLOATS else torch.int64
     if dtype not in NUMBERS or not (self.dtype in NUMBERS or self.dtype is torch.bool):
         return None
-    if not _thresholds.scan_pays(operation, *lines, self.dtype, dtype):
+    # PyTorch's scan of a single line groups its items as the blocks happen to finish.
+    is_needed = lines[0] == lines[2] == 1 and dtype in FLOATS and is_deterministic()
+    if not is_needed and (is_small(self) or not _thresholds.scan_pays(operation, *lines, self.dtype, dtype)):
         return None
-    if out is None:
-        out = new_tensor(self, self.shape, dtype)
-    elif not (out is self and dtype is self.dtype and self.is_contiguous()):
-        if not takes_directly(out, self.shape, dtype, self):
-            return None
+
+    is_in_place = out is self and dtype is self.dtype and self.is_contiguous()
+    if out is not None and (is_in_place or takes_directly(out, self.shape, dtype, self)):
+        result = out
+    elif out is None or (is_needed and accepts(out, dtype, self)):
+        result = new_tensor(self, self.shape, dtype)
+    else:
+        return None
     dense = self.contiguous()
-    _core.scan(place_of(self), items(dense), items(out), lines, operation)
-    return out
+    _core.scan(place_of(self), items(dense), items(result), lines, operation)
+    return result if out is None or out is result else deliver(result, out)
 
 
 def scan_in_place(operation: Operation, self: Tensor, dim: int, *, dtype: torch.dtype | None = None) -> Tensor | None:
