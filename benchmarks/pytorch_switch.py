@@ -223,6 +223,14 @@ def order_cases(size: int) -> Iterator[Case]:
                 yield f"topk_unsorted {shape} {length // 4}", partial(x.topk, length // 4, largest=False, sorted=False)
                 if length <= 262144:
                     yield f"median {shape}", partial(x.median, 1)
+            if dtype is torch.float32:
+                masked = x.masked_fill(x < 2, -torch.inf)
+                yield f"sort_masked {shape}", masked.sort
+                yield f"sort_of_few {shape}", x.round().sort
+                yield (
+                    f"topk_ascending {shape} {min(length // 2, 64)}",
+                    partial(x.sort().values.topk, min(length // 2, 64)),
+                )
         yield f"whole_median {name_of(dtype)} 1 {size}", items.median
 
 
@@ -285,7 +293,7 @@ def scatter_cases(size: int) -> Iterator[Case]:
             continue
         groups = rows // each
         index = indices(rows, groups, spread)
-        for dtype in (torch.float32, torch.bfloat16, torch.int64):
+        for dtype in (torch.float32, torch.bfloat16, torch.int64) if each < 16384 else (torch.float32,):
             source = numbers((rows, width) if width > 1 else (rows,), dtype)
             target = source.new_zeros(groups, *source.shape[1:])
             expanded = index[:, None].expand_as(source) if width > 1 else index
