@@ -9,7 +9,7 @@ from typing import Any
 from . import _arguments, _core
 from ._arrays import NO_ITEMS, Array, ArrayT, Call
 from ._dtypes import FLOATS, DType, Operation, common_dtype
-from ._frameworks import begin, on_jax_stream
+from ._frameworks import begin, entry_point
 from ._reductions import count_groups, reduce_groups
 
 NARROW_FLOATS = (DType.float16, DType.bfloat16, DType.float32)
@@ -26,7 +26,7 @@ def read_weights(call: Call[Any], weights: object, samples: Array) -> Array:
     return call.flat(array)
 
 
-@on_jax_stream
+@entry_point
 def bincount(x: ArrayT, /, weights: ArrayT | None = None, minlength: int = 0, *, size: int | None = None) -> ArrayT:
     """Returns how often each number from zero up occurs in a vector of integers, or the sum of its `weights`.
 
@@ -89,7 +89,7 @@ def read_edges(call: Call[Any], bins: Any, samples: DType) -> Array:
     return edges
 
 
-@on_jax_stream
+@entry_point
 def histogram(
     x: ArrayT,
     /,

@@ -1,6 +1,7 @@
 """Finds the framework of a call's first array. A framework is imported only once one of its arrays is seen."""
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -41,17 +42,22 @@ def begin(source: ArrayT, argument: str) -> tuple[Call[ArrayT], Array]:
     return call, call.read(source, argument)
 
 
-def on_jax_stream(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """Lets JAX run a function whose first argument is one of its arrays. See _jax_call.py."""
+def entry_point(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Keeps `torch.compile` from tracing a function, and lets JAX run it if the first argument is one of its arrays."""
 
     @functools.wraps(function)
     def routed(*arguments: Parameters.args, **options: Parameters.kwargs) -> Result:
+        result: Result
+        torch = sys.modules.get("torch")
+        if torch is not None and torch.compiler.is_compiling():
+            result = torch.compiler.disable(function)(*arguments, **options)
+            return result
         kind: type = type(arguments[0] if arguments else None)
         if packages_of(kind).isdisjoint(("jax", "jaxlib")):
             return function(*arguments, **options)
         from ._jax_call import run
 
-        result: Result = run(function, arguments, options)
+        result = run(function, arguments, options)
         return result
 
     return routed

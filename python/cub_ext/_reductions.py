@@ -6,7 +6,7 @@ from typing import Any, Literal
 from . import _arguments, _core
 from ._arrays import Array, ArrayT, Call
 from ._dtypes import FLOATS, DType, Operation, identity_of
-from ._frameworks import begin, on_jax_stream
+from ._frameworks import begin, entry_point
 
 Reduction = Literal["sum", "prod", "min", "max", "mean"]
 
@@ -57,7 +57,7 @@ def reduce_segments(
     return out
 
 
-@on_jax_stream
+@entry_point
 def segment_reduce(
     x: ArrayT,
     /,
@@ -108,7 +108,7 @@ def reduce_groups(call: Call[Any], slices: Array, indices: Array, out: Array, op
     _core.index_reduce(call.place, slices, indices, out, rows, width, out.shape[0], operation, False)
 
 
-@on_jax_stream
+@entry_point
 def index_reduce(
     x: ArrayT, indices: ArrayT, /, reduce: Reduction = "sum", *, size: int | None = None, axis: int = 0
 ) -> ArrayT:

@@ -3,7 +3,7 @@
 from . import _arguments, _core
 from ._arrays import ArrayT
 from ._dtypes import FLOATS, UNSIGNED, DType, Operation, dtype_named, identity_of
-from ._frameworks import begin, on_jax_stream
+from ._frameworks import begin, entry_point
 
 LONGEST_LINE_WITH_INDICES = 2**31 - 1
 
@@ -16,7 +16,7 @@ def result_dtype(dtype: DType, operation: Operation) -> DType:
     return DType.uint64 if dtype in UNSIGNED else DType.int64
 
 
-@on_jax_stream
+@entry_point
 def scan(x: ArrayT, operation: Operation, axis: int | None, dtype: object = None, with_initial: bool = False) -> ArrayT:
     call, array = begin(x, "x")
     with call:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from . import _arguments, _core
 from ._arrays import Array, ArrayT, Call
 from ._dtypes import FLOATS, DType, common_dtype, limits_of
-from ._frameworks import begin, on_jax_stream
+from ._frameworks import begin, entry_point
 
 
 def read_array_or_number(call: Call[Any], source: Any, argument: str, beside: DType) -> Array:
@@ -23,7 +23,7 @@ def read_array_or_number(call: Call[Any], source: Any, argument: str, beside: DT
     return call.full((), DType.float64, float(source))
 
 
-@on_jax_stream
+@entry_point
 def searchsorted(
     x1: ArrayT, x2: ArrayT | float, /, *, side: Literal["left", "right"] = "left", sorter: ArrayT | None = None
 ) -> ArrayT:
@@ -53,7 +53,7 @@ def searchsorted(
         return call.result(out)
 
 
-@on_jax_stream
+@entry_point
 def isin(x1: ArrayT, x2: ArrayT | float, /, *, invert: bool = False) -> ArrayT:
     """Returns whether each item of `x1` equals any of `x2`, or with `invert` none. A NaN equals nothing.
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from . import _arguments, _core
 from ._arrays import NO_ITEMS, Array, ArrayT, Call, dense_strides
 from ._dtypes import DType
-from ._frameworks import begin, on_jax_stream
+from ._frameworks import begin, entry_point
 
 if TYPE_CHECKING:
     from ._core import Items, Place
@@ -56,7 +56,7 @@ def write_coordinates(call: Call[Any], flags: Array, out: list[Array], padding: 
             _core.unravel(call.place, positions, indices, count, stride, extent, padding or 0)
 
 
-@on_jax_stream
+@entry_point
 def nonzero(x: ArrayT, /, *, size: int | None = None, fill_value: int = -1) -> tuple[ArrayT, ...]:
     """Returns the indices of the items that are not zero, in row-major order, as one vector for each axis.
 
@@ -75,7 +75,7 @@ def nonzero(x: ArrayT, /, *, size: int | None = None, fill_value: int = -1) -> t
         return tuple(call.result(indices) for indices in out)
 
 
-@on_jax_stream
+@entry_point
 def compress(
     condition: ArrayT, x: ArrayT, /, *, axis: int | None = None, size: int | None = None, fill_value: float = 0
 ) -> ArrayT:
@@ -113,7 +113,7 @@ def total_repeats(call: Call[Any], repeats: Array) -> int:
     return int(total)
 
 
-@on_jax_stream
+@entry_point
 def repeat(
     x: ArrayT, repeats: ArrayT | int, /, *, axis: int | None = None, size: int | None = None, fill_value: float = 0
 ) -> ArrayT:

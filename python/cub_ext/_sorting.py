@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple
 from . import _arguments, _core
 from ._arrays import NO_ITEMS, Array, ArrayT, Call, Shape
 from ._dtypes import FLOATS, DType
-from ._frameworks import begin, on_jax_stream
+from ._frameworks import begin, entry_point
 
 # Top-k and ranks have kernels for 32-bit positions only. Longer rows are sorted.
 LONGEST_SELECTED_ROW = 2**31 - 1
@@ -50,7 +50,7 @@ class Rows(Generic[ArrayT]):
         return self.call.result(rows.moved(len(rows.shape) - 1, self.axis))
 
 
-@on_jax_stream
+@entry_point
 def sort(x: ArrayT, /, *, axis: int | None = -1, descending: bool = False, stable: bool = True) -> ArrayT:
     """Sorts along an axis, or with `axis=None` the flattened array. NaNs are the greatest items.
 
@@ -68,7 +68,7 @@ def sort(x: ArrayT, /, *, axis: int | None = -1, descending: bool = False, stabl
         return rows.result(values)
 
 
-@on_jax_stream
+@entry_point
 def argsort(x: ArrayT, /, *, axis: int | None = -1, descending: bool = False, stable: bool = True) -> ArrayT:
     """Returns the indices that sort along an axis. Equal items keep their order, whatever `stable` is.
 
@@ -92,7 +92,7 @@ def sort_with_indices(x: ArrayT, axis: int, descending: bool) -> tuple[ArrayT, A
         return rows.result(values), rows.result(positions)
 
 
-@on_jax_stream
+@entry_point
 def top_k(
     x: ArrayT, k: int, /, *, axis: int | None = -1, mode: Literal["largest", "smallest"] = "largest"
 ) -> TopKResult[ArrayT]:
@@ -169,7 +169,7 @@ def ranked_columns(call: Call[Any], items: Array, points: Sequence[Point]) -> tu
     return chosen, [Point(ranks.index(lower), ranks.index(upper), weight) for lower, upper, weight in points]
 
 
-@on_jax_stream
+@entry_point
 def quantiles(
     x: ArrayT, fractions: list[float], front: Shape, axis: int | Sequence[int] | None, method: str, keepdims: bool
 ) -> ArrayT:

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple
 from . import _arguments, _core
 from ._arrays import NO_ITEMS, Array, ArrayT, Call
 from ._dtypes import DType, Operation
-from ._frameworks import begin, on_jax_stream
+from ._frameworks import begin, entry_point
 
 # More `float32` items need 64-bit keys to tell their NaNs apart, so it pays to look for a NaN first.
 MOST_NUMBERED_NANS = 2**24 - 2
@@ -40,7 +40,7 @@ def first_indices(call: Call[Any], inverse: Array, groups: int) -> Array:
     return first
 
 
-@on_jax_stream
+@entry_point
 def unique(
     x: ArrayT,
     /,

@@ -433,6 +433,23 @@ def test_inference_mode_and_parameters():
     assert compare(lambda: torch.nn.Parameter(distinct_floats()).topk(2)) == ["topk"]
 
 
+def test_compiled_programs_reach_us_inside_graphs_and_at_their_breaks():
+    graphs = []
+
+    def backend(graph, inputs):
+        graphs.append(graph)
+        return graph.forward
+
+    def program(x):
+        return cub_ext.cumulative_sum((x + 1).unique() * 2).topk(2).values
+
+    x, expected = ints([2, 0, 2, 1]), [12, 6]
+    with switched() as served:
+        assert torch.compile(program, backend=backend)(x).tolist() == expected
+    assert served == ["_unique2", "topk"]
+    assert not any("cub_ext/_" in (node.stack_trace or "") for graph in graphs for node in graph.graph.nodes)
+
+
 def test_switching_while_another_thread_calls():
     x, stop, failures = distinct_floats(), threading.Event(), []
     expected = x.cumsum(0)

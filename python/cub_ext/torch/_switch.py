@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch._C._dynamo.eval_frame import _FrameAction, _FrameExecStrategy, set_code_exec_strategy
 
 from .._torch_call import DEVICE_TYPE
 from . import _serve_groups, _serve_lines, _serve_sets, _thresholds
@@ -34,6 +35,8 @@ def kernel_in_front_of(stock: Any, serve: Callable[..., Any], returns_nothing: b
             return hand_over(keys, *arguments, **options)
         return None if returns_nothing else result
 
+    # At a graph break, `torch.compile` would trace the kernel. `torch.compiler.disable` would add to each call's time.
+    set_code_exec_strategy(kernel.__code__, _FrameExecStrategy(_FrameAction.SKIP, _FrameAction.SKIP))
     return kernel
 
 
