@@ -7,6 +7,7 @@ from . import _arguments, _core
 from ._arrays import NO_ITEMS, Array, ArrayT, Call
 from ._dtypes import DType, Operation
 from ._frameworks import begin, entry_point
+from ._reductions import slices_along
 
 # More `float32` items need 64-bit keys to tell their NaNs apart, so it pays to look for a NaN first.
 MOST_NUMBERED_NANS = 2**24 - 2
@@ -29,15 +30,65 @@ class UniqueAllResult(NamedTuple, Generic[ArrayT]):
     counts: ArrayT
 
 
+def group(
+    call: Call[Any], items: Array, size: int | None, padding: float, has_inverse: bool, equal_nan: bool
+) -> tuple[Array, Array | None, Array]:
+    """Returns the distinct items, the inverse indices and the counts."""
+    if size is None:
+        values, counts = call.empty((items.size,), items.dtype), call.empty((items.size,), DType.int64)
+        if not equal_nan and items.dtype is DType.float32 and items.size > MOST_NUMBERED_NANS:
+            equal_nan = not math.isnan(_core.summarize(call.place, items, items.size)[0])
+    else:
+        size = _arguments.count(size, "size")
+        values, counts = call.full((size,), items.dtype, padding), call.full((size,), DType.int64, 0)
+    inverse = call.empty(items.shape, DType.int64) if has_inverse else None
+    total = call.temporary((), DType.int64)
+    _core.unique(call.place, items, values, counts, inverse or NO_ITEMS, total, items.size, values.size, equal_nan)
+    if size is None:
+        size = _core.read_integer(call.place, total)
+    return values.reshaped((size,)), inverse, counts.reshaped((size,))
+
+
 def first_indices(call: Call[Any], inverse: Array, groups: int) -> Array:
     """The first index of each group, or the number of items for a group that has none."""
     if groups > _arguments.MOST_GROUPS:
-        raise ValueError(f"return_index serves up to {_arguments.MOST_GROUPS} distinct items, but there are {groups}")
+        raise ValueError(f"x has {groups} distinct items, and for their indices the limit is {_arguments.MOST_GROUPS}")
     positions = call.temporary(inverse.shape, DType.int64)
     _core.number_items(call.place, positions, inverse.size)
     first = call.full((groups,), DType.int64, inverse.size)
     _core.index_reduce(call.place, positions, inverse, first, inverse.size, 1, groups, Operation.MINIMUM, False)
     return first
+
+
+def ranks_of(call: Call[Any], items: Array, equal_nan: bool) -> Array:
+    """Each item's index among the distinct ones."""
+    ranks, total = call.temporary(items.shape, DType.int64), call.temporary((), DType.int64)
+    _core.unique(call.place, items, (0, items.dtype), NO_ITEMS, ranks, total, items.size, 0, equal_nan)
+    return ranks
+
+
+def keys_of_slices(call: Call[Any], slices: Array, equal_nan: bool) -> Array:
+    """One integer for each slice, which orders as the slice's items do from first to last.
+
+    Items become their 32-bit ranks. Two neighbours then read as one 64-bit integer, which halves the width each round.
+    """
+    _, rows, width = slices.around(0)
+    if slices.size > _arguments.MOST_GROUPS:
+        raise ValueError(f"x has {slices.size} items, and with an axis the limit is {_arguments.MOST_GROUPS}")
+    if slices.size == 0:
+        return call.full((rows,), DType.int64, 0)
+    keys = ranks_of(call, slices, equal_nan)
+    keys = keys.strided((rows, width), (width, -1), first=width - 1)  # An integer's later half counts more.
+    while width > 1:
+        halves = call.dense(keys, DType.int32)
+        if width % 2 == 1:
+            odd, halves = halves, call.temporary((rows, width + 1), DType.int32)
+            _core.prepend(call.place, odd, halves, (rows, width, 1), 0)
+        width = (width + 1) // 2
+        keys = halves._replace(dtype=DType.int64, shape=(rows, width))
+        if width > 1:
+            keys = ranks_of(call, keys, equal_nan)
+    return call.flat(keys)
 
 
 @entry_point
@@ -48,6 +99,7 @@ def unique(
     return_index: bool = False,
     return_inverse: bool = False,
     return_counts: bool = False,
+    axis: int | None = None,
     equal_nan: bool = True,
     size: int | None = None,
     fill_value: float = 0,
@@ -55,40 +107,33 @@ def unique(
     """Returns the distinct items of the flattened array in ascending order, or a tuple that starts with them.
 
     The tuple goes on with what is asked for: each one's first index, each item's index among the distinct ones, and
-    how often each occurs. Both zeros count as +0.0. With `equal_nan`, all NaNs count as one.
+    how often each occurs. Both zeros count as +0.0. With `equal_nan`, all NaNs count as one. With an `axis`, the
+    slices along it take the place of the items, and are ordered by their items from first to last.
 
     With `size`, the call does not wait. It returns the least `size` distinct items, and pads them with `fill_value`.
-    Padding has a count of 0, and its first index is the size of `x`.
+    Padding has a count of 0, and a first index that is one past the last.
 
     >>> cub_ext.unique(cp.array([7, 3, 7]), return_counts=True, size=3, fill_value=-1)
     (array([ 3,  7, -1]), array([1, 2, 0]))
     """
     call, array = begin(x, "x")
     with call:
-        items = call.dense(array)
-        if size is None:
-            values, counts = call.empty((items.size,), items.dtype), call.empty((items.size,), DType.int64)
-            if not equal_nan and items.dtype is DType.float32 and items.size > MOST_NUMBERED_NANS:
-                equal_nan = not math.isnan(_core.summarize(call.place, items, items.size)[0])
+        padding = 0 if size is None else _arguments.item(fill_value, "fill_value", array.dtype)
+        if axis is None:
+            found = group(call, call.dense(array), size, padding, return_index or return_inverse, bool(equal_nan))
         else:
-            shape = (_arguments.count(size, "size"),)
-            values = call.full(shape, items.dtype, _arguments.item(fill_value, "fill_value", items.dtype))
-            counts = call.full(shape, DType.int64, 0)
-        inverse = call.empty(items.shape, DType.int64) if return_index or return_inverse else None
-        total = call.temporary((), DType.int64)
-        outputs = values, counts, inverse or NO_ITEMS, total
-        _core.unique(call.place, items, *outputs, items.size, values.size, bool(equal_nan))
-        if size is None:
-            shape = (_core.read_integer(call.place, total),)
+            slices, axis = slices_along(call, array, axis)
+            found = group(call, keys_of_slices(call, slices, bool(equal_nan)), size, 0, True, True)
+        values, inverse, counts = found
+        indices = first_indices(call, inverse, values.size) if inverse and (return_index or axis is not None) else None
+        if indices is not None and axis is not None:
+            values = call.empty(slices.shape_with(0, indices.size), slices.dtype)
+            _core.take(call.place, slices, indices, values, slices.around(0), indices.size, padding)
+            values = values.moved(0, axis)
 
-        results = [values.reshaped(shape)]
-        if inverse is not None and return_index:
-            results.append(first_indices(call, inverse, shape[0]))
-        if inverse is not None and return_inverse:
-            results.append(inverse)
-        if return_counts:
-            results.append(counts.reshaped(shape))
-        return call.result(results[0]) if len(results) == 1 else tuple(call.result(each) for each in results)
+        asked = (values, True), (indices, return_index), (inverse, return_inverse), (counts, return_counts)
+        results = tuple(call.result(each) for each, is_asked in asked if is_asked and each is not None)
+        return results[0] if len(results) == 1 else results
 
 
 def unique_values(x: ArrayT, /, *, size: int | None = None, fill_value: float = 0) -> ArrayT:

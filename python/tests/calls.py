@@ -20,6 +20,7 @@ CALLS = {
     "searchsorted": lambda x, i: cub_ext.searchsorted(cub_ext.sort(x), x),
     "isin": lambda x, i: cub_ext.isin(i, i[:50]),
     "unique": lambda x, i: cub_ext.unique_all(i, size=GROUPS).indices,
+    "unique of rows": lambda x, i: cub_ext.unique(i.reshape(-1, 3), axis=0, size=GROUPS),
     "nonzero": lambda x, i: cub_ext.nonzero(i.reshape(100, -1), size=SIZE)[1],
     "compress": lambda x, i: cub_ext.compress(i, x, size=SIZE),
     "repeat": lambda x, i: cub_ext.repeat(x, i, size=SIZE),

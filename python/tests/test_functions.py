@@ -190,6 +190,20 @@ def test_unique(items, place, rng, equal_nan):
     place.check(cub_ext.unique(place(items), equal_nan=equal_nan, size=size), padded(values, size, 0))
 
 
+@given(arrays(kinds=["ties"], shape=shapes(least_rank=1)), placements, generators)
+def test_unique_slices(items, place, rng):
+    axis = axis_of(rng, items)
+    length = items.shape[axis]
+    items = np.take(items, rng.integers(max(length // 3, 1), size=length), axis)
+    everything = {"return_index": True, "return_inverse": True, "return_counts": True, "axis": axis}
+    values, indices, inverse, counts = np.unique(items, **everything)
+    size = some_size(rng, len(counts))
+    found = cub_ext.unique(place(items), **everything, size=size, fill_value=1)
+    expected = padded(values, size, 1, axis), padded(indices, size, length), inverse, padded(counts, size, 0)
+    for each, wanted in zip(found, expected, strict=True):
+        place.check(each, wanted)
+
+
 @pytest.mark.parametrize("name", ["unique_all", "unique_counts", "unique_inverse"])
 def test_unique_in_the_forms_of_the_array_api(name):
     place, items = Placement("torch", "dense"), np.array([[2, np.nan], [np.nan, 2], [1, 0]])

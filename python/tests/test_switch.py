@@ -65,6 +65,8 @@ def compare(program, mode=contextlib.nullcontext, **tolerances):
     expected = outcome(program)
     with switched() as served, mode():
         found = outcome(program)
+    if isinstance(expected, Exception) and "INTERNAL ASSERT FAILED" in str(expected):
+        return None  # PyTorch has no answer to compare with.
     if isinstance(expected, Exception):
         assert (type(found), str(found).splitlines()[0]) == (type(expected), str(expected).splitlines()[0])
         return None
