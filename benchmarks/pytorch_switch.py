@@ -1,7 +1,8 @@
 """Times unchanged PyTorch code with and without `cub_ext.torch.enable()`. Needs a GPU, and the package installed.
 
-operators  Large calls, and their results' agreement.
+operators  Large calls without the thresholds, and their results' agreement.
 programs   A training step of PyTorch Geometric, and sampling from logits.
+host       What it costs the host to hand a small call over.
 sweep      Thousands of shapes, as tab-separated rows, and then the worst. With --always, this shows where the
            thresholds in python/cub_ext/torch/_thresholds.py belong.
 """
@@ -129,15 +130,11 @@ def large_cases() -> Iterator[Case]:
 
 
 def time_operators() -> None:
-    print(
-        "| Call | PyTorch | With the switch | Deterministic PyTorch | Deterministic, with the switch |\n"
-        + "|---" * 5
-        + "|"
-    )
+    print("| Call | PyTorch | Ours | Deterministic mode: PyTorch | Ours |\n" + "|---" * 5 + "|")
     for name, program in large_cases():
         columns, expected = [], program()
         for deterministic, switched in product((False, True), repeat=2):
-            with setting(switched=switched, deterministic=deterministic):
+            with setting(switched=switched, always=True, deterministic=deterministic):
                 columns.append(f"{time_program(program, batches=9).gpu:,.0f}")
                 if switched:  # PyTorch's own sums of millions of floats are this far off.
                     torch.testing.assert_close(
@@ -207,7 +204,7 @@ def name_of(dtype: torch.dtype) -> str:
 
 
 def row_shapes(size: int) -> list[tuple[int, int]]:
-    lengths = [length for length in (8, 32, 128, 512, 2048, 4096, 8192, 32768, 262144) if length < size]
+    lengths = [length for length in (8, 32, 128, 512, 1024, 2048, 4096, 8192, 32768, 262144) if length < size]
     return [(size // length, length) for length in [*lengths, size]]
 
 
@@ -268,8 +265,6 @@ def set_cases(size: int) -> Iterator[Case]:
         yield f"bincount_weights {shape}", partial(x.bincount, numbers((size,)))
     for percent in (1, 50, 100):
         mask = indices(size, 100) < percent
-        yield f"nonzero bool {size} 1 {percent}", mask.nonzero
-        yield f"nonzero bool {size} 2 {percent}", mask.view(64, -1).nonzero
         yield f"masked_select float32 {size} {percent}", partial(numbers((size,)).masked_select, mask)
     for each in (1, 4, 64, 1024):
         lengths = segment_lengths(size, size // each)
@@ -304,7 +299,7 @@ def scatter_cases(size: int) -> Iterator[Case]:
                 yield f"scatter_max {shape}", partial(target.scatter_reduce_, 0, expanded, source, "amax")
 
 
-WAITING = re.compile("unique|bincount|nonzero|masked_select|repeat|isin")
+WAITING = re.compile("unique|bincount|masked_select|repeat|isin")
 
 
 def sweep(pattern: str, always: bool, deterministic: bool) -> None:
@@ -336,19 +331,19 @@ def time_small_calls() -> None:
     x, index = numbers((8, 32)), indices(8, 8)
     calls: dict[str, Program] = {"sort": x.sort, "topk": partial(x.topk, 4), "cumsum": partial(x.cumsum, 1)}
     calls |= {"median": partial(x.median, 1), "index_add_": partial(x.clone().index_add_, 0, index, x)}
-    calls |= {"scatter_add_": partial(x.clone().scatter_add_, 0, index[:, None], x), "nonzero": (x > 0).nonzero}
+    calls |= {"scatter_add_": partial(x.clone().scatter_add_, 0, index[:, None], x)}
     print("| Small call, on the host | PyTorch | With the switch |\n|---|---|---|")
     for name, program in calls.items():
-        columns = []
-        for switched in (False, True):
+        times: dict[bool, list[float]] = {False: [], True: []}
+        for switched in (False, True) * 5:  # The two take turns, and the least time counts, as the host is noisy.
             with setting(switched=switched):
-                columns.append(f"{statistics.median(time_batch(program, 50, 0).host for _ in range(15)):.1f}")
-        print(f"| `{name}` | {' | '.join(columns)} |")
+                times[switched] += [time_batch(program, 20, 0).host for _ in range(6)]
+        print(f"| `{name}` | {min(times[False]):.1f} | {min(times[True]):.1f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="+", choices=["operators", "programs", "sweep"])
+    parser.add_argument("parts", nargs="+", choices=["operators", "programs", "host", "sweep"])
     parser.add_argument(
         "--only", default="", help="a pattern for the sweep's families and sizes, such as 'scan.* 4096'"
     )
@@ -359,13 +354,14 @@ def main() -> None:
         sys.exit("This needs a GPU, and there is none.")
     torch.manual_seed(1)
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}. Times are in microseconds.")
-    if "operators" in arguments.parts:
-        time_operators()
-        time_small_calls()
-    if "programs" in arguments.parts:
-        time_programs()
-    if "sweep" in arguments.parts:
-        sweep(arguments.only, arguments.always, arguments.deterministic)
+    parts: dict[str, Callable[[], None]] = {
+        "operators": time_operators,
+        "programs": time_programs,
+        "host": time_small_calls,
+    }
+    parts["sweep"] = partial(sweep, arguments.only, arguments.always, arguments.deterministic)
+    for part in arguments.parts:
+        parts[part]()
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ pytestmark = needs_gpu
 
 def keep_busy(stream):
     with torch.cuda.stream(stream):
-        torch.cuda._sleep(50_000_000)
+        torch.cuda._sleep(100_000_000)
 
 
 @pytest.mark.parametrize("name", CALLS)

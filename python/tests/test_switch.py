@@ -1,6 +1,7 @@
 """Programs give the same with the switch as without it."""
 
 import contextlib
+import itertools
 import threading
 import warnings
 from unittest import mock
@@ -25,15 +26,15 @@ def switched(always=True):
     """Yields a list that gets the name of each operator that we serve."""
     served = []
 
-    def watched(name, serve):
+    def watched(name, server):
         def serve_and_note(*arguments, **options):
-            result = serve(*arguments, **options)
+            result = server.serve(*arguments, **options)
             served.extend([] if result is None else [name])
             return result
 
-        return serve_and_note
+        return server._replace(serve=serve_and_note)
 
-    with mock.patch.dict(_switch.SERVERS, {name: watched(name, serve) for name, serve in _switch.SERVERS.items()}):
+    with mock.patch.dict(_switch.SERVERS, {name: watched(name, each) for name, each in _switch.SERVERS.items()}):
         cub_ext.torch.enable(always=always)
     try:
         yield served
@@ -112,20 +113,22 @@ def test_stable_sort(x, rng, descending):
     compare(program)
 
 
-@pytest.mark.parametrize("length", [20, 128, 129, 3000, 5000])
+@pytest.mark.parametrize("length", [20, 32, 33, 128, 3000, 5000])
 @pytest.mark.parametrize("dtype", FLOATS)
 def test_sorts_put_nans_where_pytorch_does(length, dtype):
     x = tensor_of(np.random.default_rng(1), (2, length), dtype, "special")
     x[:, :2] = tensor_of(np.random.default_rng(1), (1,), dtype, "ties").fill_(torch.nan).copysign(ints([1, -1]))
-    for descending in (False, True):
-        assert compare(lambda descending=descending: torch.sort(x, descending=descending).values) == ["sort.stable"]
+    for descending, stable in itertools.product((False, True), repeat=2):
+        assert compare(lambda down=descending, stable=stable: x.sort(descending=down, stable=stable).values) == [
+            "sort.stable"
+        ]
 
 
 @given(tensors(), generators, st.booleans())
 def test_topk(x, rng, largest):
     dim = some_dim(rng, x)
     length = torch.atleast_1d(x).shape[dim]
-    k = int(rng.choice([0, 1, 5, length // 2, length]))
+    k = int(rng.choice([0, 1, 5, length // 2, length])) if x.dim() else 1  # On a GPU, none of one leaves garbage.
 
     def program():
         values, indices = torch.topk(x, k, dim, largest)
@@ -148,7 +151,9 @@ def test_kthvalue_and_median(x, rng, keepdim):
 
     compare(lambda: by_value(*torch.kthvalue(x, k, dim, keepdim)))
     compare(lambda: by_value(*torch.median(x, dim, keepdim)))
-    compare(lambda: torch.median(x))
+    compare(
+        lambda: torch.median(x.masked_fill(x.isnan(), torch.nan) if x.is_floating_point() else x)
+    )  # On a GPU, PyTorch misses a negative NaN.
 
 
 @given(tensors(["bool", *NUMBERS], ["whole"]), generators, st.sampled_from(["cumsum", "cumprod"]))
@@ -168,6 +173,7 @@ def test_cummin_and_cummax(x, rng, function):
 
 @given(tensors(["float32", "float64", "int32"], ["ties", "wide"]), generators)
 def test_logcumsumexp(x, rng):
+    x = x[tuple(slice(5000) for _ in x.shape)]  # PyTorch's sums drift.
     dim = axis_of(rng, x)
     compare(lambda: torch.logcumsumexp(x, dim), rtol=1e-3, atol=1e-3)
 
@@ -190,7 +196,6 @@ def test_unique(x, with_inverse, with_counts):
 def test_selections(x, rng):
     mask = tensor_of(rng, x.shape, "bool", "ties")
     repeats = ints(rng.integers(0, 4, x.numel())).to([torch.int32, torch.int64][rng.integers(2)])
-    compare(lambda: mask.nonzero())
     compare(lambda: x.masked_select(mask))
     compare(lambda: (x.repeat_interleave(repeats), torch.repeat_interleave(repeats)))
 
@@ -300,7 +305,6 @@ CALLS = {
     "isin.Tensor_Tensor": lambda x, i: torch.isin(x, x[1]),
     "_unique": lambda x, i: torch._unique(i, return_inverse=True),
     "_unique2": lambda x, i: i.unique(return_counts=True),
-    "nonzero": lambda x, i: (x > 9).nonzero(),
     "masked_select": lambda x, i: x.masked_select(x > 9),
     "repeat_interleave.Tensor": lambda x, i: x.repeat_interleave(i, 0),
     "index_add": lambda x, i: x.index_add(0, i, x * 2),
@@ -328,7 +332,7 @@ def test_each_operator_is_served_in_deterministic_mode(name):
     assert name in compare(lambda: CALLS[name](x, i), deterministic_mode, rtol=1e-5, atol=0)
 
 
-WITHOUT_GRADIENT = ("out", "values", "Tensor", "unique", "unique2", "nonzero", "bincount", "histc", "values_stable")
+WITHOUT_GRADIENT = ("out", "values", "Tensor", "unique", "unique2", "bincount", "histc", "values_stable")
 
 
 @pytest.mark.parametrize("name", [name for name in CALLS if not name.endswith(WITHOUT_GRADIENT)] + ["kthvalue.values"])
@@ -418,6 +422,24 @@ def test_small_calls_stay_with_pytorch():
         for call in CALLS.values():
             outcome(lambda call=call: call(distinct_floats(), ints([2, 0, 2, 1])))
     assert served == []
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        (lambda x: x.view(4, -1).sort(), ["sort.stable"]),
+        (lambda x: x.topk(5), ["topk"]),
+        (lambda x: x.topk(4000, sorted=False), []),
+        (lambda x: x.view(4, -1).cumsum(1), ["cumsum"]),
+        (lambda x: x.view(4, -1).cumsum(0), []),
+        (lambda x: x.cumprod(0), []),
+        (lambda x: x.index_add(0, x.long(), x), []),
+    ],
+)
+def test_thresholds_decide_who_serves(call, expected):
+    with switched(always=False) as served:
+        call(torch.ones(8192, device=DEVICE))
+    assert served == expected
 
 
 def test_disable_takes_our_kernels_out():

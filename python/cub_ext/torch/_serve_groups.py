@@ -27,7 +27,9 @@ from ._tensors import (
     items,
     may_overlap,
 )
-from ._thresholds import is_deterministic, is_small
+from ._thresholds import Server, is_deterministic
+
+LEAST_SCATTERED_ITEMS = 1 << 22
 
 SCATTER_OPERATIONS = {
     "sum": Operation.SUM,
@@ -134,20 +136,32 @@ def combine(target: Tensor, scatter: Scatter) -> None:
         target.copy_(dense)
 
 
-def run(self: Tensor, scatter: Scatter | None, out: Tensor | None, is_refused: bool) -> Tensor | None:
+def pays(self: Tensor, scatter: Scatter, groups: int, has_wide_atomics: bool) -> bool:
+    """In deterministic mode PyTorch's sums sort each item, and take 1.8 times as long as ours or more."""
+    dim, index, source, reduce, _ = scatter
+    if _thresholds.serves_all or (reduce in ("sum", "mean") and is_deterministic()):
+        return True
+    if dim != 0 or index.dim() != 1 or source.numel() < LEAST_SCATTERED_ITEMS or self.shape[1:] != source.shape[1:]:
+        return False
+    rows = index.numel()
+    are_dense = self.is_contiguous() and source.is_contiguous()
+    return are_dense and _thresholds.scatter_pays(
+        rows, source.numel() // rows, groups, reduce, self.dtype, has_wide_atomics
+    )
+
+
+def run(
+    self: Tensor, scatter: Scatter | None, out: Tensor | None, is_refused: bool, has_wide_atomics: bool = False
+) -> Tensor | None:
     """`out` is `self` for a call in place. `is_refused` says that PyTorch has no kernel for this mode."""
     if scatter is None or scatter.reduce not in SCATTER_OPERATIONS:
         return None
-    dim, index, source, reduce, include_self = scatter
+    dim, index, source, _, _ = scatter
     groups = self.numel() if index.dim() > 1 or self.dim() == 0 else self.shape[dim]
     if groups > MOST_GROUPS or index.numel() > MOST_INDEXED_SLICES or (groups == 0 and source.numel() > 0):
         return None
-    if not is_refused:
-        has_dense_rows = dim == 0 and index.dim() == 1 and self.is_contiguous() and source.is_contiguous()
-        has_dense_rows = has_dense_rows and self.shape[1:] == source.shape[1:]
-        width = source.numel() // max(index.numel(), 1)
-        if not _thresholds.scatter_pays(index.numel(), width, groups, reduce, self.dtype, has_dense_rows):
-            return None
+    if not is_refused and not pays(self, scatter, groups, has_wide_atomics):
+        return None
     if out is None:
         out = self.clone(memory_format=torch.contiguous_format)
     elif is_expanded(out) or may_overlap(out, index) or may_overlap(out, source):
@@ -163,7 +177,7 @@ def run(self: Tensor, scatter: Scatter | None, out: Tensor | None, is_refused: b
 def index_add(
     self: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1, out: Tensor | None = None
 ) -> Tensor | None:
-    if is_small(source) or alpha != 1:
+    if alpha != 1:
         return None
     return run(self, by_slice(self, dim, index, source, "sum", True), out, is_refused=False)
 
@@ -178,10 +192,9 @@ def index_reduce(
     include_self: bool = True,
     out: Tensor | None = None,
 ) -> Tensor | None:
-    is_refused = is_deterministic()
-    if (is_small(source) and not is_refused) or reduce == "sum":
+    if reduce == "sum":
         return None
-    return run(self, by_slice(self, dim, index, source, reduce, include_self), out, is_refused)
+    return run(self, by_slice(self, dim, index, source, reduce, include_self), out, is_refused=is_deterministic())
 
 
 def scatter_reduce(
@@ -195,9 +208,7 @@ def scatter_reduce(
     out: Tensor | None = None,
 ) -> Tensor | None:
     is_refused = reduce == "prod" and is_deterministic()
-    if is_small(index) and not is_refused:
-        return None
-    return run(self, by_item(self, dim, index, src, reduce, include_self), out, is_refused)
+    return run(self, by_item(self, dim, index, src, reduce, include_self), out, is_refused, has_wide_atomics=True)
 
 
 def in_place(serve: Callable[..., Tensor | None], self: Tensor, *arguments: Any, **options: Any) -> Tensor | None:
@@ -206,14 +217,14 @@ def in_place(serve: Callable[..., Tensor | None], self: Tensor, *arguments: Any,
 
 def bincount(self: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor | None:
     is_refused = weights is not None and is_deterministic()
-    if (is_small(self) and not is_refused) or self.dim() != 1 or self.dtype not in INTEGERS or has_names(self):
+    if self.dim() != 1 or self.dtype not in INTEGERS or has_names(self):
         return None
     count = self.numel()
     if weights is not None and (weights.shape != self.shape or weights.device != self.device or not is_plain(weights)):
         return None
     if not 0 <= minlength <= MOST_GROUPS or count > MOST_INDEXED_SLICES:
         return None
-    if not is_refused and not _thresholds.bincount_pays(count, None if weights is None else weights.dtype):
+    if not is_refused and not _thresholds.bincount_pays(count, self.dtype, weights is not None):
         return None
     if count == 0:
         return self.new_zeros(minlength, dtype=torch.int64)
@@ -267,13 +278,15 @@ def segment_reduce(
     initial: Any = None,
 ) -> Tensor | None:
     bounds = lengths if offsets is None else offsets
-    if is_small(data) or bounds is None or indices is not None or reduce not in OPERATIONS or data.dtype not in FLOATS:
+    if bounds is None or indices is not None or reduce not in OPERATIONS or data.dtype not in FLOATS:
         return None
     if data.dim() == 0 or axis not in (0, -data.dim()) or has_names(data) or isinstance(initial, complex):
         return None
     if bounds.dim() != 1 or bounds.dtype not in INDEX_TYPES or bounds.device != data.device or bounds.numel() == 0:
         return None
-    if data.numel() == 0 or not _thresholds.segments_pay(data.shape[0], data.numel() // data.shape[0], bounds.numel()):
+    if data.numel() == 0 or not _thresholds.segments_pay(
+        data.shape[0], data.numel() // data.shape[0], bounds.numel(), data.dtype
+    ):
         return None
     call, array = begin(data.detach(), "data")
     dense_bounds = call.read_integers(bounds, "lengths")
@@ -285,21 +298,21 @@ def segment_reduce(
     return call.result(reduce_segments(call, call.dense(array), dense_bounds, offsets is None, reduce, start))
 
 
-SERVERS: dict[str, Callable[..., Any]] = {
-    "index_add": index_add,
-    "index_add.out": index_add,
-    "index_add_": partial(in_place, index_add),
-    "index_reduce": index_reduce,
-    "index_reduce.out": index_reduce,
-    "index_reduce_": partial(in_place, index_reduce),
-    "scatter_add": scatter_reduce,
-    "scatter_add.out": scatter_reduce,
-    "scatter_add_": partial(in_place, scatter_reduce),
-    "scatter_reduce.two": scatter_reduce,
-    "scatter_reduce.two_out": scatter_reduce,
-    "scatter_reduce_.two": partial(in_place, scatter_reduce),
-    "bincount": bincount,
-    "histc": histc,
-    "histc.out": histc,
-    "segment_reduce": segment_reduce,
+def scatter_server(serve: Callable[..., Tensor | None], sized: int) -> Server:
+    return Server(serve, LEAST_SCATTERED_ITEMS, least_if_deterministic=0, sized=sized)
+
+
+SERVERS = {
+    **dict.fromkeys(("index_add", "index_add.out"), scatter_server(index_add, sized=3)),
+    "index_add_": scatter_server(partial(in_place, index_add), sized=3),
+    **dict.fromkeys(("index_reduce", "index_reduce.out"), scatter_server(index_reduce, sized=3)),
+    "index_reduce_": scatter_server(partial(in_place, index_reduce), sized=3),
+    **dict.fromkeys(("scatter_add", "scatter_add.out"), scatter_server(scatter_reduce, sized=2)),
+    **dict.fromkeys(("scatter_reduce.two", "scatter_reduce.two_out"), scatter_server(scatter_reduce, sized=2)),
+    **dict.fromkeys(
+        ("scatter_add_", "scatter_reduce_.two"), scatter_server(partial(in_place, scatter_reduce), sized=2)
+    ),
+    "bincount": Server(bincount, 1 << 24, least_if_deterministic=0),
+    **dict.fromkeys(("histc", "histc.out"), Server(histc, math.inf, least_if_deterministic=0)),
+    "segment_reduce": Server(segment_reduce, 1 << 12),
 }

@@ -1,8 +1,6 @@
 """The servers of operators that work along one dimension: sorts, top-k, ranks and scans."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -24,12 +22,12 @@ from ._tensors import (
     may_overlap,
     takes_directly,
 )
-from ._thresholds import is_deterministic, is_small
+from ._thresholds import DIRECT_TYPES, Server, is_deterministic
 
 Pair = tuple[Tensor, Tensor]
 
-# PyTorch compares the items of shorter rows, with every NaN as the greatest. It sorts longer rows by their bits.
-SHORTEST_ROW_SORTED_BY_BITS = 129
+# On a GPU, PyTorch sorts by the items' bits. Only an unstable sort of short rows has every NaN as the greatest.
+LONGEST_COMPARED_ROW = 32
 
 
 def dense_rows(self: Tensor, dim: int) -> tuple[int, int] | None:
@@ -57,14 +55,14 @@ def sort(
     values: Tensor | None = None,
     indices: Tensor | None = None,
 ) -> Pair | None:
-    if is_small(self) or (rows := dense_rows(self, dim)) is None or not _thresholds.sort_pays(*rows, self.dtype):
+    if (rows := dense_rows(self, dim)) is None or not _thresholds.sort_pays(*rows, self.dtype):
         return None
     if (out := pair_for(self, self.shape, values, indices)) is None:
         return None
     if values is None and out[0].stride() != self.stride():  # PyTorch keeps even the strides of extents of one.
         for tensor in out:
             tensor.as_strided_(self.shape, self.stride())
-    nans_by_sign = self.is_cuda and rows[1] >= SHORTEST_ROW_SORTED_BY_BITS
+    nans_by_sign = self.is_cuda and (bool(stable) or rows[1] > LONGEST_COMPARED_ROW)
     _core.sort(place_of(self), items(self), items(out[0]), items(out[1]), *rows, descending, nans_by_sign)
     return out
 
@@ -79,7 +77,7 @@ def topk(
     values: Tensor | None = None,
     indices: Tensor | None = None,
 ) -> Pair | None:
-    if is_small(self) or (rows := dense_rows(self, dim)) is None or self.dim() == 0 or not 0 <= k <= rows[1]:
+    if (rows := dense_rows(self, dim)) is None or self.dim() == 0 or not 0 <= k <= rows[1]:
         return None
     if not _thresholds.top_k_pays(*rows, k, sorted, self.dtype):
         return None
@@ -95,12 +93,12 @@ def item_at_rank(
     self: Tensor, k: int | None, dim: int, keepdim: bool = False, *, values: Tensor, indices: Tensor
 ) -> Pair | None:
     """Serves `kthvalue`, or without a `k` the median, which is NaN if any item is."""
-    is_needed = is_deterministic()
-    if (is_small(self) and not is_needed) or (lines := lines_of(self, dim)) is None or not is_plain(self):
+    is_needed = is_deterministic()  # PyTorch's choice among ties varies.
+    if (lines := lines_of(self, dim)) is None or not is_plain(self):
         return None
     outer, length, inner = lines
     rank = (length - 1) // 2 if k is None else k - 1
-    if not 0 <= rank < length <= LONGEST_LINE or not (is_needed or _thresholds.rank_pays(outer * inner, length)):
+    if not 0 <= rank < length <= LONGEST_LINE or not (is_needed or _thresholds.rank_pays(*lines)):
         return None
     if not accepts(values, self.dtype, self) or not accepts(indices, torch.int64, self) or may_overlap(values, self):
         return None
@@ -125,7 +123,7 @@ def median_along(self: Tensor, dim: int, keepdim: bool = False, **out: Tensor) -
 
 def median(self: Tensor) -> Tensor | None:
     count = self.numel()
-    if is_small(self) or not 0 < count <= LONGEST_LINE or not is_plain(self) or not _thresholds.rank_pays(1, count):
+    if not 0 < count <= LONGEST_LINE or not is_plain(self) or not _thresholds.whole_median_pays(count, self.dtype):
         return None
     dense = self.contiguous()
     value, index = new_tensor(self, (), self.dtype), new_tensor(self, (), torch.int64)
@@ -136,7 +134,7 @@ def median(self: Tensor) -> Tensor | None:
 def scan(
     operation: Operation, self: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None
 ) -> Tensor | None:
-    if (is_small(self) and not is_deterministic()) or (lines := lines_of(self, dim)) is None or has_names(self):
+    if (lines := lines_of(self, dim)) is None or has_names(self):
         return None
     if dtype is None:
         dtype = out.dtype if out is not None else self.dtype if self.dtype in FLOATS else torch.int64
@@ -144,7 +142,7 @@ def scan(
         return None
     # PyTorch's scan of a single line groups its items as the blocks happen to finish.
     is_needed = lines[0] == lines[2] == 1 and dtype in FLOATS and is_deterministic()
-    if not is_needed and (is_small(self) or not _thresholds.scan_pays(operation, *lines, self.dtype, dtype)):
+    if not is_needed and not _thresholds.scan_pays(operation, lines, self.dtype, dtype):
         return None
 
     is_in_place = out is self and dtype is self.dtype and self.is_contiguous()
@@ -168,31 +166,31 @@ def logcumsumexp(self: Tensor, dim: int, *, out: Tensor | None = None) -> Tensor
 
 
 def running_extremes(operation: Operation, self: Tensor, values: Tensor, indices: Tensor, dim: int) -> Pair | None:
-    if is_small(self) or (lines := lines_of(self, dim)) is None or lines[1] > LONGEST_LINE or not is_plain(self):
+    if (lines := lines_of(self, dim)) is None or lines[1] > LONGEST_LINE or not is_plain(self):
         return None
-    if not _thresholds.extremes_pay(*lines, self.dtype) or pair_for(self, self.shape, values, indices) is None:
+    if (
+        not _thresholds.lines_pay(*lines, self.dtype in DIRECT_TYPES)
+        or pair_for(self, self.shape, values, indices) is None
+    ):
         return None
     dense = self.contiguous()
     _core.scan_extremes(place_of(self), items(dense), items(values), items(indices), lines, operation)
     return values, indices
 
 
-SERVERS: dict[str, Callable[..., Any]] = {
-    "sort.stable": sort,
-    "sort.values_stable": sort,
-    "topk": topk,
-    "topk.values": topk,
-    "kthvalue.values": kthvalue,
-    "median": median,
-    "median.dim_values": median_along,
-    "cumsum": partial(scan, Operation.SUM),
-    "cumsum.out": partial(scan, Operation.SUM),
-    "cumsum_": partial(scan_in_place, Operation.SUM),
-    "cumprod": partial(scan, Operation.PRODUCT),
-    "cumprod.out": partial(scan, Operation.PRODUCT),
-    "cumprod_": partial(scan_in_place, Operation.PRODUCT),
-    "_logcumsumexp": logcumsumexp,
-    "_logcumsumexp.out": logcumsumexp,
-    "_cummin_helper": partial(running_extremes, Operation.MINIMUM),
-    "_cummax_helper": partial(running_extremes, Operation.MAXIMUM),
+SERVERS = {
+    **dict.fromkeys(("sort.stable", "sort.values_stable"), Server(sort, 1 << 12)),
+    **dict.fromkeys(("topk", "topk.values"), Server(topk, 1 << 13)),
+    "kthvalue.values": Server(kthvalue, 1 << 15, least_if_deterministic=0),
+    "median.dim_values": Server(median_along, 1 << 15, least_if_deterministic=0),
+    "median": Server(median, 1 << 12),
+    **dict.fromkeys(("cumsum", "cumsum.out"), Server(partial(scan, Operation.SUM), 1 << 12, least_if_deterministic=0)),
+    "cumsum_": Server(partial(scan_in_place, Operation.SUM), 1 << 12, least_if_deterministic=0),
+    **dict.fromkeys(
+        ("cumprod", "cumprod.out"), Server(partial(scan, Operation.PRODUCT), 1 << 12, least_if_deterministic=0)
+    ),
+    "cumprod_": Server(partial(scan_in_place, Operation.PRODUCT), 1 << 12, least_if_deterministic=0),
+    **dict.fromkeys(("_logcumsumexp", "_logcumsumexp.out"), Server(logcumsumexp, 1 << 12, least_if_deterministic=0)),
+    "_cummin_helper": Server(partial(running_extremes, Operation.MINIMUM), 1 << 12),
+    "_cummax_helper": Server(partial(running_extremes, Operation.MAXIMUM), 1 << 12),
 }

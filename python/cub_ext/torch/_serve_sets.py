@@ -1,8 +1,5 @@
 """The servers of operators that search, select and repeat."""
 
-from collections.abc import Callable
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -10,11 +7,11 @@ import cub_ext
 
 from .. import _core
 from .._arguments import MOST_GROUPS
-from .._arrays import NO_ITEMS, dense_strides
+from .._arrays import NO_ITEMS
 from .._torch_call import new_tensor, place_of
 from . import _thresholds
 from ._tensors import INDEX_TYPES, INTEGERS, has_names, is_plain, items
-from ._thresholds import is_small
+from ._thresholds import Server
 
 
 def are_alike(first: Tensor, second: Tensor) -> bool:
@@ -30,13 +27,13 @@ def searchsorted(
     side: str | None = None,
     sorter: Tensor | None = None,
 ) -> Tensor | None:
-    if is_small(self) or sorted_sequence.dim() != 1 or sorter is not None or not are_alike(sorted_sequence, self):
+    if sorted_sequence.dim() != 1 or sorter is not None or not are_alike(sorted_sequence, self):
         return None
     length = sorted_sequence.numel()
     is_side_valid = side is None or side == "right" or (side == "left" and not right)
     if not is_side_valid or not (self.is_contiguous() and sorted_sequence.is_contiguous()) or length >= MOST_GROUPS:
         return None
-    if not _thresholds.search_pays(length, self.numel(), self.dtype):
+    if not _thresholds.search_pays(length, self.dtype):
         return None
     out = new_tensor(self, self.shape, torch.int32 if out_int32 else torch.int64)
     inputs = items(sorted_sequence), items(self)
@@ -51,7 +48,7 @@ def bucketize(self: Tensor, boundaries: Tensor, *, out_int32: bool = False, righ
 def isin(
     elements: Tensor, test_elements: Tensor, *, assume_unique: bool = False, invert: bool = False
 ) -> Tensor | None:
-    if is_small(elements) or not are_alike(elements, test_elements) or test_elements.numel() > MOST_GROUPS:
+    if not are_alike(elements, test_elements) or test_elements.numel() > MOST_GROUPS:
         return None
     if not _thresholds.isin_pays(elements.numel(), test_elements.numel()):
         return None
@@ -62,7 +59,7 @@ def unique_with_counts(
     self: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False
 ) -> tuple[Tensor, Tensor, Tensor] | None:
     """Floating-point items stay with PyTorch, which orders NaNs by their bits and keeps the sign of a zero."""
-    if is_small(self) or self.dtype not in INTEGERS or has_names(self) or not 0 < self.numel() <= MOST_GROUPS:
+    if self.dtype not in INTEGERS or has_names(self) or not 0 < self.numel() <= MOST_GROUPS:
         return None
     if not _thresholds.unique_pays(self.numel(), return_inverse, self.dtype):
         return None
@@ -78,28 +75,12 @@ def unique(self: Tensor, sorted: bool = True, return_inverse: bool = False) -> t
     return None if results is None else results[:2]
 
 
-def nonzero(self: Tensor) -> Tensor | None:
-    if is_small(self) or self.dtype is not torch.bool or not self.is_contiguous() or self.dim() == 0:
-        return None
-    if has_names(self) or not _thresholds.nonzero_pays(self.numel(), self.dim()):
-        return None
-    place = place_of(self)
-    count = _core.count_true(place, items(self), self.numel())
-    columns = new_tensor(self, (self.dim(), count), torch.int64)
-    positions = items(columns[-1])
-    _core.compress(place, NO_ITEMS, items(self), positions, self.numel(), count)
-    if self.dim() > 1:  # The last column holds the positions, so it is overwritten last.
-        for column, stride, extent in zip(columns, dense_strides(self.shape), self.shape, strict=True):
-            _core.unravel(place, positions, items(column), count, stride, extent, 0)
-    return columns.t_()
-
-
 def masked_select(self: Tensor, mask: Tensor) -> Tensor | None:
-    if is_small(self) or mask.dtype is not torch.bool or mask.shape != self.shape or mask.device != self.device:
+    if mask.dtype is not torch.bool or mask.shape != self.shape or mask.device != self.device:
         return None
     if not (self.is_contiguous() and mask.is_contiguous()) or not is_plain(self):
         return None
-    if has_names(mask) or not _thresholds.masked_select_pays(self.numel()):
+    if has_names(mask):
         return None
     place = place_of(self)
     count = _core.count_true(place, items(mask), mask.numel())
@@ -111,9 +92,9 @@ def masked_select(self: Tensor, mask: Tensor) -> Tensor | None:
 def repeat_interleave(repeats: Tensor, *, output_size: int | None = None) -> Tensor | None:
     """Given the size, PyTorch checks it on the device. Our kernel cannot."""
     count = repeats.numel()
-    if is_small(repeats) or output_size is not None or repeats.dim() != 1 or repeats.dtype not in INDEX_TYPES:
+    if output_size is not None or repeats.dim() != 1 or repeats.dtype not in INDEX_TYPES:
         return None
-    if not 0 < count <= MOST_GROUPS or has_names(repeats) or not _thresholds.repeat_pays(count):
+    if not 0 < count <= MOST_GROUPS or has_names(repeats) or not _thresholds.repeat_pays(repeats.dtype):
         return None
     place, dense = place_of(repeats), repeats.contiguous()
     least, greatest, total = _core.summarize(place, items(dense), count)
@@ -124,13 +105,12 @@ def repeat_interleave(repeats: Tensor, *, output_size: int | None = None) -> Ten
     return out.to(repeats.dtype)
 
 
-SERVERS: dict[str, Callable[..., Any]] = {
-    "searchsorted.Tensor": searchsorted,
-    "bucketize.Tensor": bucketize,
-    "isin.Tensor_Tensor": isin,
-    "_unique": unique,
-    "_unique2": unique_with_counts,
-    "nonzero": nonzero,
-    "masked_select": masked_select,
-    "repeat_interleave.Tensor": repeat_interleave,
+SERVERS = {
+    "searchsorted.Tensor": Server(searchsorted, 1 << 24, sized=1),
+    "bucketize.Tensor": Server(bucketize, 1 << 24),
+    "isin.Tensor_Tensor": Server(isin, 1 << 12),
+    "_unique": Server(unique, 1 << 22),
+    "_unique2": Server(unique_with_counts, 1 << 22),
+    "masked_select": Server(masked_select, 1 << 20),
+    "repeat_interleave.Tensor": Server(repeat_interleave, 1 << 18),
 }

@@ -14,8 +14,9 @@ from torch._C._dynamo.eval_frame import _FrameAction, _FrameExecStrategy, set_co
 
 from .._torch_call import DEVICE_TYPE
 from . import _serve_groups, _serve_lines, _serve_sets, _thresholds
+from ._thresholds import Server, is_deterministic
 
-SERVERS: dict[str, Callable[..., Any]] = _serve_lines.SERVERS | _serve_sets.SERVERS | _serve_groups.SERVERS
+SERVERS = _serve_lines.SERVERS | _serve_sets.SERVERS | _serve_groups.SERVERS
 
 DISPATCH_KEY = DEVICE_TYPE.upper()
 
@@ -26,14 +27,19 @@ library: torch.library.Library | None = None
 registered_kernels: list[object] = []
 
 
-def kernel_in_front_of(stock: Any, serve: Callable[..., Any], returns_nothing: bool) -> Callable[..., Any]:
+def kernel_in_front_of(stock: Any, server: Server, returns_nothing: bool) -> Callable[..., Any]:
     hand_over = stock.call_boxed
+    serve, least_items, least_if_deterministic, sized = server
+    if least_if_deterministic is None:
+        least_if_deterministic = least_items
 
     def kernel(keys: torch.DispatchKeySet, /, *arguments: Any, **options: Any) -> Any:
-        result = serve(*arguments, **options)
-        if result is None:
-            return hand_over(keys, *arguments, **options)
-        return None if returns_nothing else result
+        least = least_if_deterministic if is_deterministic() else least_items
+        if arguments[sized].numel() >= least or _thresholds.serves_all:
+            result = serve(*arguments, **options)
+            if result is not None:
+                return None if returns_nothing else result
+        return hand_over(keys, *arguments, **options)
 
     # At a graph break, `torch.compile` would trace the kernel. `torch.compiler.disable` would add to each call's time.
     set_code_exec_strategy(kernel.__code__, _FrameExecStrategy(_FrameAction.SKIP, _FrameAction.SKIP))
@@ -44,9 +50,9 @@ def register() -> torch.library.Library:
     overrides = torch.library.Library("aten", "IMPL")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="(?s).*Overriding a previously registered kernel")
-        for name, serve in SERVERS.items():
+        for name, server in SERVERS.items():
             stock = torch.library.get_kernel(f"aten::{name}", DISPATCH_KEY)
-            kernel = kernel_in_front_of(stock, serve, returns_nothing=name.endswith("_helper"))
+            kernel = kernel_in_front_of(stock, server, returns_nothing=name.endswith("_helper"))
             overrides.impl(name, kernel, DISPATCH_KEY, with_keyset=True, allow_override=True)
             registered_kernels.append(torch.library.get_kernel(f"aten::{name}", DISPATCH_KEY))
     return overrides
