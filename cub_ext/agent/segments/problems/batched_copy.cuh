@@ -63,9 +63,12 @@ struct byte_range {
   }
 
   /// Loads that shared a register would wait for each other.
+  ///
+  /// A shifted vector covers three aligned words. Its other four bytes are an aligned pair, which is `whole.words[0]`,
+  /// and either its `first_pair` or its first `byte` and its `last_byte`.
   struct unit {
     vector whole;
-    std::uint32_t beyond, byte;
+    std::uint32_t first_pair, byte, last_byte;
   };
 
   struct alignas(vector_bytes) view {
@@ -78,16 +81,21 @@ struct byte_range {
         return;
       }
       const std::uintptr_t source = from + offset_of(index);
-      if (!is_vector(index)) loaded.byte = *at<const unsigned char>(source);
       if (most == unit_kind::aligned_vector) {
+        if (!is_vector(index)) loaded.byte = *at<const unsigned char>(source);
         if (is_vector(index)) loaded.whole = *at<const vector>(source);
-      } else {
-        const auto* const aligned = at<const std::uint32_t>(source - source % 4);
+        return;
+      }
+      const bool is_odd = source % 2 != 0;
+      const std::uintptr_t aligned = source - source % 4;
+      if (!is_vector(index) || is_odd) loaded.byte = *at<const unsigned char>(source);
+      if (is_vector(index) && is_odd) loaded.last_byte = *at<const unsigned char>(source + vector_bytes - 1);
+      if (is_vector(index) && !is_odd) loaded.first_pair = *at<const std::uint16_t>(source);
+      if (is_vector(index))
+        loaded.whole.words[0] = *at<const std::uint16_t>(aligned + (source % 4 < 2 ? 2 : vector_bytes));
 #pragma unroll
-        for (int word = 0; word < words; ++word) {
-          if (is_vector(index)) loaded.whole.words[word] = aligned[word];
-        }
-        if (is_vector(index) && source % 4 != 0) loaded.beyond = aligned[words];
+      for (int word = 1; word < words; ++word) {
+        if (is_vector(index)) loaded.whole.words[word] = at<const std::uint32_t>(aligned)[word];
       }
     }
 
@@ -97,14 +105,21 @@ struct byte_range {
         return;
       }
       const std::uintptr_t destination = to + offset_of(index);
-      auto& own = loaded.whole.words;
-#pragma unroll
-      for (int word = 0; word < words && most == unit_kind::shifted_vector; ++word) {
-        own[word] = detail::straddling_word(own[word], word + 1 < words ? own[word + 1] : loaded.beyond,
-                                            8 * static_cast<unsigned>((from - to) % 4));
-      }
+      if (most == unit_kind::shifted_vector) join_pieces(loaded, 8 * static_cast<unsigned>((from - to) % 4));
       if (is_vector(index)) *at<vector>(destination) = loaded.whole;
       if (!is_vector(index)) *at<unsigned char>(destination) = static_cast<unsigned char>(loaded.byte);
+    }
+
+    /// Puts together a vector whose source begins `shift` bits into a word.
+    static CUB_EXT_DEVICE void join_pieces(unit& loaded, unsigned shift) {
+      auto& own = loaded.whole.words;
+      const std::uint32_t pair = own[0];
+      const bool pair_is_early = shift < 16;
+      const std::uint32_t beyond = pair_is_early ? loaded.last_byte : pair | loaded.last_byte << 16;
+      own[0] = (loaded.first_pair | loaded.byte) << shift | (pair_is_early ? pair << 16 : 0);
+#pragma unroll
+      for (int word = 0; word < words; ++word)
+        own[word] = detail::straddling_word(own[word], word + 1 < words ? own[word + 1] : beyond, shift);
     }
 
     CUB_EXT_DEVICE unit_kind kind() const {
@@ -123,12 +138,9 @@ struct byte_range {
   std::uintptr_t from, to;
   std::int64_t size;
 
-  /// A vector is read as the aligned words that it touches, and those must lie inside the source.
-  CUB_EXT_DEVICE int head() const { return shift() + static_cast<int>((0 - to - shift()) % vector_bytes); }
-  CUB_EXT_DEVICE int shift() const { return static_cast<int>((from - to) % 4); }
+  CUB_EXT_DEVICE int head() const { return static_cast<int>((0 - to) % vector_bytes); }
   CUB_EXT_DEVICE std::int64_t vectors() const {
-    const int outside = head() + (-shift() & 3);
-    return static_cast<std::int64_t>(size > outside ? static_cast<std::uint64_t>(size - outside) / vector_bytes : 0);
+    return static_cast<std::int64_t>(size > head() ? static_cast<std::uint64_t>(size - head()) / vector_bytes : 0);
   }
   CUB_EXT_DEVICE std::int64_t units() const { return size - (vector_bytes - 1) * vectors(); }
 
