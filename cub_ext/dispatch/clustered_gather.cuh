@@ -17,12 +17,22 @@ inline constexpr bool are_gathered_arrays =
     std::is_pointer_v<Map> && std::is_integral_v<value_of<Map>> && sizeof(value_of<Map>) <= 8 &&
     is_plain_memory<In, Item> && std::is_same_v<Out, Item*> && is_clustered_width(sizeof(Item));
 
+inline bool is_host_memory(const void* pointer) {
+  cudaPointerAttributes attributes{};
+  return reported(cudaPointerGetAttributes(&attributes, pointer)) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeHost;
+}
+
 /// The width of the narrowest of these columns that may move in clusters, or zero if none may.
+///
+/// The passes work in the outputs. So none may if one of those is in the host's memory.
 inline int clustered_item_bytes(cuda::std::span<const Column> columns, std::int64_t rows, std::int64_t source_rows) {
   if (rows < least_clustered_rows || columns.size() > static_cast<std::size_t>(most_clustered_items / rows)) return 0;
   int narrowest = 0;
   for (const Column& column : columns) {
-    if (suits_clusters(column, source_rows) && narrowest != 4) narrowest = column.item_bytes;
+    if (!suits_clusters(column, source_rows)) continue;
+    if (is_host_memory(column.d_out)) return 0;
+    if (narrowest != 4) narrowest = column.item_bytes;
   }
   return narrowest;
 }
