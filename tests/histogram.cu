@@ -60,6 +60,30 @@ TEST_CASE("Tables that just fit in shared memory, or just do not, leave out the 
   require_only(counts, std::vector(bins, 1));
 }
 
+TEST_CASE("Samples in runs find their bins among any number of levels, of which some repeat", "[histogram]") {
+  for_each_draw([](draw& random) {
+    ints levels(some_bins(random) + 1);
+    int level = 0;
+    for (int& each : levels) each = level += static_cast<int>(random.below(3));
+    const std::size_t mean_run = random.run_length();
+    ints samples(random.size<int>() / (on_gpu ? 1 : 4));
+    ints expected(levels.size() - 1);
+    int value = -1;
+    for (int& sample : samples) {
+      if (random.chance(mean_run)) value = static_cast<int>(random.below(level + 3)) - 1;
+      sample = value;
+      const auto above = std::upper_bound(levels.begin(), levels.end(), sample);
+      if (above != levels.begin() && above != levels.end()) ++expected[above - levels.begin() - 1];
+    }
+    const device_buffer in(samples, random.shift());
+    const device_buffer levels_in(levels);
+    const device_buffer<int> counts(levels.size());
+    RUN(DeviceHistogram::HistogramRange, in.data(), counts.data(), static_cast<int>(levels.size()), levels_in.data(),
+        samples.size());
+    require_only(counts, expected);
+  });
+}
+
 TEST_CASE("Enumerations have exact bins too, through any iterator", "[histogram]") {
   const device_buffer in(std::vector<code>{first_code, second_code, second_code});
   const device_buffer<int> counts(2);

@@ -38,6 +38,15 @@ struct histogram_plan {
   int copies;  ///< Of each counter. Zero if the counters do not fit, and the words are a cache.
 };
 
+/// The shared memory that a block's counters may take. Bytes search the levels only once for each value.
+template <class Histograms>
+int counter_bytes(const Histograms& histograms, const device_properties& device) {
+  if (Histograms::counts_values) return device.shared_bytes;
+  std::int64_t left = device.shared_bytes;
+  for (const auto& bins : histograms.bins) left -= detail::searched_bytes(bins);
+  return static_cast<int>(larger<std::int64_t>(left, smaller(least_counter_bytes, device.shared_bytes)));
+}
+
 template <class Pixels, class Histograms>
 histogram_plan plan_histogram(const Pixels& pixels, const Histograms& histograms, const device_properties& device) {
   histogram_plan plan{};
@@ -52,7 +61,8 @@ histogram_plan plan_histogram(const Pixels& pixels, const Histograms& histograms
   const std::int64_t entries = histograms.first_entries[Pixels::active];
   // Bytes are always counted in a table.
   const auto least_room = static_cast<int>(Histograms::counts_values ? entries + 1 : 0);
-  const int room = larger((is_guest ? guest_table_bytes : device.shared_bytes) / bytes_of<unsigned>, least_room);
+  const int room = larger(
+      (is_guest ? guest_table_bytes : detail::counter_bytes(histograms, device)) / bytes_of<unsigned>, least_room);
   if (entries >= room) {
     plan.words = static_cast<int>(smaller<std::int64_t>(room, 2 * samples_each));
     return plan;

@@ -100,4 +100,15 @@ struct range_bins {
   }
 };
 
+/// How much memory the search for a bin reads.
+template <class Bins>
+std::int64_t searched_bytes(const Bins& /*bins*/) {
+  return 0;
+}
+
+template <class Sample, class Level>
+std::int64_t searched_bytes(const range_bins<Sample, Level>& bins) {
+  return std::int64_t{bins.count} * bytes_of<Level>;
+}
+
 CUB_EXT_DETAIL_END

@@ -146,23 +146,40 @@ CUB_EXT_DEVICE void count_in_table(Pixels& pixels, const Histograms& histograms,
   }
 }
 
+/// A thread's latest samples of one channel, which are all in one bin.
+struct bin_run {
+  unsigned bin = UINT_MAX;
+  unsigned samples = 0;
+};
+
 /// For more entries than fit. The first to reach a slot keeps it, and the others count in global memory. A crowded bin,
-/// whose atomics would queue there, comes early.
+/// whose atomics would queue there, comes early. A thread adds up a run of samples in one bin before it counts them.
 template <class Pixels, class Histograms>
 CUB_EXT_DEVICE void count_in_cache(Pixels& pixels, const Histograms& histograms, unsigned* owners, unsigned capacity) {
   unsigned* const counts = owners + capacity;
+  const auto count_run = [&](int channel, const bin_run& run) {
+    if (run.bin >= histograms.bins[channel].count) return;
+    const unsigned owner = histograms.first_entries[channel] + run.bin + 1;
+    const unsigned slot = __umulhi(hash_of(owner), capacity);
+    unsigned found = peek_shared(owners + slot);
+    if (found == 0) found = atomicCAS(owners + slot, 0U, owner);
+    if (found == 0 || found == owner) {
+      atomicAdd(counts + slot, run.samples);
+    } else {
+      histograms.add_to_bin(channel, run.bin, run.samples);
+    }
+  };
+  bin_run runs[Pixels::active];
   pixels.for_each_sample([&](int channel, const typename Pixels::sample& sample) {
     const unsigned bin = histograms.bins[channel](sample);
-    if (bin >= histograms.bins[channel].count) return;
-    const unsigned owner = histograms.first_entries[channel] + bin + 1;
-    const unsigned slot = __umulhi(hash_of(owner), capacity);
-    const unsigned found = atomicCAS(owners + slot, 0U, owner);
-    if (found == 0 || found == owner) {
-      atomicAdd(counts + slot, 1U);
-    } else {
-      histograms.add_to_bin(channel, bin, 1);
+    if (bin != runs[channel].bin) {
+      count_run(channel, runs[channel]);
+      runs[channel] = {bin, 0};
     }
+    ++runs[channel].samples;
   });
+#pragma unroll
+  for (int channel = 0; channel < Pixels::active; ++channel) count_run(channel, runs[channel]);
   __syncthreads();
   for (unsigned slot = threadIdx.x; slot < capacity; slot += blockDim.x)
     histograms.add_to_entry(owners[slot] - 1, counts[slot]);

@@ -14,6 +14,10 @@ inline constexpr int histogram_vectors = 4, histogram_pixels = 8;
 /// Counters are repeated, up to once for each bank, while they take no more than this. The rest stays L1.
 inline constexpr int most_repeated_bytes = 128 * 1024;
 
+/// Counters leave room in L1 for the levels that samples search, but keep at least this much. On an H200, 65,536 bins
+/// take 2.8 times as long with all the shared memory, and about the same time with 7 to 63 KB.
+inline constexpr int least_counter_bytes = 31 * 1024;
+
 /// Up to this many pixels, blocks are guests: they leave registers for another kernel's, and two of their tables fit in
 /// the 32 KB that a kernel without shared memory leaves. See `as_guest`.
 inline constexpr std::int64_t most_guest_pixels = 1 << 21;
