@@ -116,6 +116,10 @@ inline constexpr int set_prefetch_tiles = 192;
 /// Batches of 20 registers take 1.05.
 CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return clamp(lane_bytes / 4, 1, 62); }
 
+/// How many registers a lane of a keyed reduction fills with looked-up keys or values before it waits for them.
+/// A sparse product takes 1.2 with the usual batch, and keys and values through row numbers 1.4.
+inline constexpr int keyed_lookup_batch = 36;
+
 /// A reduction that transforms items where they lie holds so many bytes of results in each lane. Not measured.
 inline constexpr int most_original_bytes = 128;
 

@@ -37,6 +37,13 @@ struct reduce_by_key_problem {
       detail::shape_for(detail::leaving_cache(budget, may_read_memory<Keys, Values, Operator>), bytes_of<key>,
                         bytes_of<item>, sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);
 
+  /// Where tiles leave room for L1, few warps are resident, and each has registers for many look-ups.
+  template <class It>
+  static constexpr int batch_of =
+      may_read_memory<It> && sizeof(Accumulator) <= 8 && shape.warps <= keyed_tile.warps
+          ? smaller(shape.items * divide_up(bytes_of<value_of<It>>, 4), int{keyed_lookup_batch})
+          : load_batch;
+
   struct warp_stage {
     staged_items<key, shape.items> keys;
     staged_pair<item, Accumulator, shape.items> values;
@@ -69,8 +76,8 @@ struct reduce_by_key_problem {
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
     warp_stage& mine = staged[warp.index];
-    warp.fetch(mine.keys, keys, /*ahead=*/0);
-    warp.fetch(mine.values.in, values, /*ahead=*/0);
+    warp.template fetch<batch_of<Keys>>(mine.keys, keys, /*ahead=*/0);
+    warp.template fetch<batch_of<Values>>(mine.values.in, values, /*ahead=*/0);
     const auto next = detail::load_key_after(warp, keys);
     warp.finish_loads();
     const auto ends = detail::find_run_ends<call_order<key, Equal>>(warp, mine.keys, next, equal);
