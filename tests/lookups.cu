@@ -124,3 +124,21 @@ TEST_CASE("Floating-point bits are the same through a permutation", "[lookups]")
     require_only(permuted, plain.to_host());
   });
 }
+
+TEST_CASE("Floating-point bits do not depend on what an equality seems to hold", "[lookups]") {
+  for_each_draw([](draw& random) {
+    const auto items = random.fractions<float>(random.size<float>());
+    const device_buffer<float> in(items);
+    const device_buffer<std::uint32_t> keys(random.runs<std::uint32_t>(items.size(), random.run_length()));
+    const device_buffer<std::uint32_t> keys_out(items.size());
+    const device_buffer<int> count(1);
+    const auto results_with = [&](auto equal) {
+      const device_buffer<float> out(2 * items.size());
+      RUN(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), items.size(), equal);
+      RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), in.data(), out.data() + items.size(), count.data(),
+          cuda::std::plus<>{}, items.size(), equal);
+      return out.to_host(items.size() + count.front());
+    };
+    REQUIRE(first_difference(results_with(same_key{}), results_with(looking_up{same_key{}})) == -1);
+  });
+}

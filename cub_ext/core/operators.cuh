@@ -52,6 +52,12 @@ template <class Less, class Key>
 inline constexpr bool is_strict_order =
     std::is_integral_v<Key> && (is_built_in<cuda::std::less, Less, Key> || is_built_in<cuda::std::greater, Less, Key>);
 
+/// Whether `Equal` is what a keyed call uses when it is given no equality.
+template <class Equal>
+inline constexpr bool is_standard_equality = false;
+template <class T>
+inline constexpr bool is_standard_equality<cuda::std::equal_to<T>> = true;
+
 /// Such sums have an exact identity and an exact inverse.
 template <class Operator, class T>
 inline constexpr bool is_integer_sum = std::is_integral_v<T> && is_built_in<cuda::std::plus, Operator, T>;

@@ -21,6 +21,9 @@ struct stand_in_function {
   }
 };
 
+template <class Function>
+inline constexpr bool is_standard_equality<stand_in_function<Function>> = is_standard_equality<Function>;
+
 template <class Out>
 struct stand_in_output {
   using value_type = void;

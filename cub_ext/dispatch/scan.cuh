@@ -46,7 +46,7 @@ cudaError_t scan_by_key(call_context call, Keys keys, Input in, Output out, Oper
     auto known_size = detail::as_size(size);
     auto is_same_run = detail::movable_test<value_of<Keys>>(equal);
     const auto run = [&](call_context nested, auto movable_keys) {
-      using runs = keyed_runs<decltype(movable_keys), decltype(is_same_run)>;
+      using runs = keyed_runs<decltype(movable_keys), decltype(is_same_run), typename decltype(values)::accumulator>;
       using problem = run_scan_problem<decltype(values), runs, decltype(known_size)>;
       return detail::run_lookback(nested, problem{values, {{}, movable_keys, is_same_run}, known_size});
     };

@@ -132,6 +132,8 @@ template <class T>
 struct by_value<THRUST_NS_QUALIFIER::less<T>> : ignores_addresses {};
 template <class T>
 struct by_value<THRUST_NS_QUALIFIER::greater<T>> : ignores_addresses {};
+template <class T>
+inline constexpr bool is_standard_equality<THRUST_NS_QUALIFIER::equal_to<T>> = true;
 #endif
 
 CUB_EXT_DETAIL_END

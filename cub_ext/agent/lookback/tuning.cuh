@@ -71,6 +71,16 @@ constexpr tile_budget partition_lookup_tile(int item_bytes) {
 /// column 0.99 and 1.12.
 inline constexpr tile_budget keyed_lookup_tile{6, 30 * 1024, {5, 164}};
 
+/// For keyed scans and reductions. No guess may decide how floating-point values are grouped. So there every equality
+/// but the standard one has the shape that suits look-ups, and the guess decides only how many tiles are resident.
+/// A scan by an equality that looks nothing up takes 1.1 of its time with the plain tile.
+template <class Accumulator, class Equal>
+constexpr tile_budget keyed_tile_for() {
+  if (may_read_memory<Equal>) return keyed_lookup_tile;
+  if (is_standard_equality<Equal> || std::is_integral_v<Accumulator>) return keyed_tile;
+  return {keyed_lookup_tile.warps, keyed_lookup_tile.bytes, keyed_tile.resident};
+}
+
 /// A union by a column takes about 3 with the plain tile and no room for L1.
 inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
 

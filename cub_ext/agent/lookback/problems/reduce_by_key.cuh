@@ -24,15 +24,17 @@ struct equal_as_output {
   }
 };
 
+template <class KeysOut>
+inline constexpr bool is_standard_equality<equal_as_output<KeysOut>> = true;
+
 template <class Accumulator, class Keys, class KeySink, class Values, class ValueSink, class Counter, class Operator,
           class Equal, class Size>
 struct reduce_by_key_problem {
   using key = value_of<Keys>;
   using item = value_of<Values>;
   using aggregate = run_state<Accumulator, std::int64_t>;
-  static constexpr tile_budget budget = sizeof(Accumulator) > 8  ? wide_keyed_tile
-                                        : may_read_memory<Equal> ? keyed_lookup_tile
-                                                                 : keyed_tile;
+  static constexpr tile_budget budget = sizeof(Accumulator) > 8 ? wide_keyed_tile
+                                                                : detail::keyed_tile_for<Accumulator, Equal>();
   static constexpr tile_shape shape =
       detail::shape_for(detail::leaving_cache(budget, may_read_memory<Keys, Values, Operator>), bytes_of<key>,
                         bytes_of<item>, sizeof(item) == sizeof(Accumulator) ? 0 : bytes_of<Accumulator>);

@@ -10,10 +10,10 @@ CUB_EXT_DETAIL_BEGIN
 ///
 /// Runs are found by their ends, so a tile reads the key after its last. That key's own tile writes only after this
 /// one has published, which is what lets the output be the keys.
-template <class Keys, class Equal>
+template <class Keys, class Equal, class Accumulator>
 struct keyed_runs : stages<value_of<Keys>> {
   static constexpr tile_budget budget =
-      may_read_memory<Equal> ? keyed_lookup_tile : detail::leaving_cache(keyed_tile, may_read_memory<Keys>);
+      detail::leaving_cache(detail::keyed_tile_for<Accumulator, Equal>(), may_read_memory<Keys>);
   static constexpr bool leaves_gaps = false;
 
   Keys keys;
