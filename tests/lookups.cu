@@ -1,6 +1,8 @@
 // Functions that may look things up get other tiles and another order of calls, but the same results.
+#include <thrust/device_ptr.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
 
 #include <cub_ext/cub_ext.cuh>
 
@@ -23,6 +25,10 @@ static_assert(!may_read_memory<int*, compose, key_below, same_key, by_key, wide_
 static_assert(!may_read_memory<decltype(fancy_4::in(std::declval<device_buffer<std::uint32_t>>()))>);
 static_assert(may_read_memory<looking_up<by_key>> && may_read_memory<string_view>);
 static_assert(may_read_memory<thrust::permutation_iterator<int*, int*>>);
+static_assert(!may_read_memory<decltype(thrust::make_zip_iterator(thrust::device_ptr<int>{}, static_cast<int*>(nullptr),
+                                                                  thrust::counting_iterator<int>(0)))>);
+static_assert(may_read_memory<decltype(thrust::make_zip_iterator(static_cast<int*>(nullptr),
+                                                                 thrust::permutation_iterator<int*, int*>{}))>);
 
 TEMPLATE_TEST_CASE("Selections and partitions ask about each item once, and keep the order", "[lookups]", bytes_1,
                    bytes_4, bytes_12) {

@@ -56,6 +56,11 @@ inline constexpr bool
     is_transform_iterator<T, std::void_t<decltype(std::declval<T>().base()), decltype(std::declval<T>().functor())>> =
         true;
 
+template <class It, class = void>
+inline constexpr bool is_zip_iterator = false;
+template <class It>
+inline constexpr bool is_zip_iterator<It, std::void_t<decltype(std::declval<It>().get_iterator_tuple())>> = true;
+
 /// Turns a `device_ptr`, or an iterator that Thrust knows to be contiguous, into a pointer. Others pass through.
 template <class It>
 auto unwrap(It iterator) {

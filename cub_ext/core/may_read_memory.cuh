@@ -49,19 +49,31 @@ constexpr bool is_all_numbers() {
 }
 
 template <class T>
+constexpr bool may_hold_pointer();
+
+/// Whether any of a zip's columns may.
+template <template <class...> class Tuple, class... Columns>
+constexpr bool may_hold_pointer_among(const Tuple<Columns...>* /*tuple*/) {
+  return (detail::may_hold_pointer<Columns>() || ...);
+}
+
+template <class T>
 constexpr bool may_hold_pointer() {
-  if constexpr (is_transform_iterator<T>) {
+  if constexpr (is_zip_iterator<T>) {
+    using columns = std::decay_t<decltype(std::declval<T>().get_iterator_tuple())>;
+    return detail::may_hold_pointer_among(static_cast<const columns*>(nullptr));
+  } else if constexpr (is_transform_iterator<T>) {
     return detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().base())>>() ||
            detail::may_hold_pointer<std::decay_t<decltype(std::declval<T>().functor())>>();
   } else if constexpr (std::is_class_v<T> && alignof(T) >= alignof(void*)) {
-    return !counts_as_number<T> && !detail::is_all_numbers<T>();
+    return !is_thrust_pointer<T> && !is_contiguous<T> && !counts_as_number<T> && !detail::is_all_numbers<T>();
   } else {
     return false;
   }
 }
 
 /// Whether any of these functions, iterators or items may lead to other memory. It is a guess, on which only speed and
-/// the shapes of tiles depend. Plain pointers do not count: the library streams through them.
+/// the shapes of tiles depend. Plain pointers and zips of them do not count: the library streams through them.
 template <class... Types>
 inline constexpr bool may_read_memory = (detail::may_hold_pointer<Types>() || ...);
 

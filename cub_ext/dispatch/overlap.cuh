@@ -27,11 +27,6 @@ auto span_of(const Sink& sink, std::int64_t count, const Counter& /*counter*/) {
 }
 
 template <class It, class = void>
-inline constexpr bool is_zip_iterator = false;
-template <class It>
-inline constexpr bool is_zip_iterator<It, std::void_t<decltype(std::declval<It>().get_iterator_tuple())>> = true;
-
-template <class It, class = void>
 inline constexpr bool is_counting_iterator = false;
 template <class It>
 inline constexpr bool is_counting_iterator<It, std::enable_if_t<std::is_arithmetic_v<value_of<It>>>> =

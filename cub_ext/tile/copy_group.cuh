@@ -1,6 +1,8 @@
 // Moves items between global memory and a stage: the shared memory, or for huge items the scratch, that holds a tile.
 #pragma once
 
+#include <cuda/std/utility>
+
 #include <cub_ext/core/copies.cuh>
 #include <cub_ext/platform/platform.cuh>
 #include <cub_ext/tile/misaligned.cuh>
@@ -105,6 +107,10 @@ class copy_group {
       if (rank == 0 && bytes > 0) prefetch_to_l2(reinterpret_cast<const char*>(from) + skipped, bytes);
     } else if constexpr (is_transform_iterator<It>) {
       prefetch(from.base(), count);
+    } else if constexpr (is_thrust_pointer<It>) {
+      prefetch(from.get(), count);
+    } else if constexpr (is_zip_iterator<It>) {
+      prefetch_columns(from.get_iterator_tuple(), count);
     }
   }
 
@@ -127,6 +133,15 @@ class copy_group {
   }
 
  private:
+  template <std::size_t Index = 0, class Columns>
+  CUB_EXT_DEVICE void prefetch_columns(const Columns& columns, int count) const {
+    if constexpr (Index < cuda::std::tuple_size<Columns>::value) {
+      using cuda::std::get;
+      prefetch(get<Index>(columns), count);
+      prefetch_columns<Index + 1>(columns, count);
+    }
+  }
+
   static CUB_EXT_DEVICE bool uses_bulk_copies() { return StageIsShared && has_bulk_copies(); }
   static CUB_EXT_DEVICE bool uses_async_loads() { return StageIsShared && !has_bulk_copies() && has_async_loads(); }
 
