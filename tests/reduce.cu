@@ -143,6 +143,50 @@ TEST_CASE("A sum has the same bits whether its items are stored or computed", "[
   });
 }
 
+struct powers {
+  double first, second;
+
+  __host__ __device__ powers operator+(const powers& other) const {
+    return {first + other.first, second + other.second};
+  }
+  bool operator==(const powers& other) const { return first == other.first && second == other.second; }
+};
+
+struct powers_of_copy {
+  __host__ __device__ powers operator()(float item) const { return {item / 3.0, item * (item / 3.0)}; }
+};
+
+/// Gives a wrong result unless its item lies in the input.
+struct powers_of_original {
+  std::uint32_t begin;  ///< The low half of the input's address, which does not look like a pointer.
+  std::uint32_t bytes;
+
+  __host__ __device__ powers operator()(const float& item) const {
+    const auto offset = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(&item) - begin);
+    return offset < bytes ? powers_of_copy{}(item) : powers{};
+  }
+};
+
+TEST_CASE("A reduction has the same bits whether its items are stored or widened by an iterator", "[reduce]") {
+  for_each_draw([](draw& random) {
+    const auto items = random.fractions<float>(random.size<float>());
+    std::vector<powers> widened(items.size());
+    std::transform(items.begin(), items.end(), widened.begin(), powers_of_copy{});
+    const device_buffer<float> narrow(items, random.shift());
+    const device_buffer<powers> wide(widened);
+    const device_buffer<powers> sums(3);
+    const auto sum = [&](auto in, int place) {
+      RUN(DeviceReduce::Reduce, in, sums.data() + place, items.size(), cuda::std::plus<>{}, powers{});
+    };
+    const powers_of_original in_place{static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(narrow.data())),
+                                      static_cast<std::uint32_t>(items.size() * sizeof(float))};
+    sum(wide.data(), 0);
+    sum(thrust::make_transform_iterator(narrow.data(), powers_of_copy{}), 1);
+    sum(thrust::make_transform_iterator(narrow.data(), in_place), 2);
+    require_only(sums, std::vector(3, sums.front()));
+  });
+}
+
 TEST_CASE("A sum of negative zeros keeps its sign", "[reduce]") {
   const int size = GENERATE(1, 100, 30000);
   const device_buffer<double> in(std::vector(size, -0.0));

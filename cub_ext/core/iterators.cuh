@@ -10,6 +10,8 @@
 THRUST_NAMESPACE_BEGIN
 template <class Iterator>
 struct proclaim_contiguous_iterator;
+template <class Function, class Iterator, class Reference, class Value>
+class transform_iterator;
 THRUST_NAMESPACE_END
 
 CUB_EXT_DETAIL_BEGIN
@@ -56,10 +58,10 @@ inline constexpr bool
     is_transform_iterator<T, std::void_t<decltype(std::declval<T>().base()), decltype(std::declval<T>().functor())>> =
         true;
 
-template <class It, class = void>
+template <class T, class = void>
 inline constexpr bool is_zip_iterator = false;
-template <class It>
-inline constexpr bool is_zip_iterator<It, std::void_t<decltype(std::declval<It>().get_iterator_tuple())>> = true;
+template <class T>
+inline constexpr bool is_zip_iterator<T, std::void_t<decltype(std::declval<T>().get_iterator_tuple())>> = true;
 
 /// Turns a `device_ptr`, or an iterator that Thrust knows to be contiguous, into a pointer. Others pass through.
 template <class It>

@@ -50,8 +50,24 @@ auto make_fold(Out out, Operator op, Transform transform, Initial initial, Empty
       detail::unwrap(out), op, transform, initial, empty};
 }
 
-/// A transform that wants a striped order, in a reduction that needs a blocked one, runs as the items load.
-/// The shape suits both ways, since floating-point bits must not depend on the kind of iterator.
+/// Whether `It` only computes wide items from narrow ones in plain memory, which a stage can hold instead.
+template <class It>
+struct widens_plain_memory : std::false_type {};
+
+template <class Function, class Base, class Reference, class Value>
+struct widens_plain_memory<THRUST_NS_QUALIFIER::transform_iterator<Function, Base, Reference, Value>> {
+  using narrow = value_of<Base>;
+  using wide = value_of<THRUST_NS_QUALIFIER::transform_iterator<Function, Base, Reference, Value>>;
+  static constexpr bool value =
+      std::is_pointer_v<decltype(detail::unwrap(std::declval<Base>()))> &&
+      is_transform_iterator<THRUST_NS_QUALIFIER::transform_iterator<Function, Base, Reference, Value>> &&
+      !may_read_memory<Function, narrow> && moves_as_bytes<narrow> && moves_as_bytes<wide> &&
+      2 * sizeof(narrow) <= sizeof(wide) && sizeof(wide) <= most_widened_bytes;
+};
+
+/// A transform that wants a striped order, in a reduction that needs a blocked one, runs as the items load. The
+/// function of an iterator that widens its items runs after they have. The shape suits both ways, since floating-point
+/// bits must not depend on the kind of iterator.
 template <class Accumulator, class In, class Out, class Size, class Operator, class Transform, class Initial>
 cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator op, Transform transform,
                       Initial initial) {
@@ -66,6 +82,12 @@ cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator 
                 unary_call_order<In, Transform> == arrangement::striped) {
     return detail::run_fold<item_bytes>(call, detail::make_fold<Accumulator>(out, op, unchanged{}, initial),
                                         applied<In, Transform>{items, transform}, size);
+  } else if constexpr (std::is_same_v<Transform, unchanged> && !commutes<Operator, Accumulator> &&
+                       widens_plain_memory<In>::value) {
+    const widening<In, std::decay_t<decltype(items.functor())>> widen{items.functor()};
+    constexpr int shaped_bytes = std::is_integral_v<Accumulator> ? 0 : item_bytes;
+    return detail::run_fold<shaped_bytes>(call, detail::make_fold<Accumulator>(out, op, widen, initial),
+                                          detail::unwrap(items.base()), size);
   } else if constexpr (std::is_same_v<Transform, unchanged>) {
     return detail::run_fold(call, detail::make_fold<Accumulator>(out, op, transform, initial),
                             detail::as_operands<Accumulator>(items), size);

@@ -37,9 +37,15 @@ inline constexpr tile_budget column_tile{4, 9 * 1024, {9}};
 inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};
 
 /// For items over 8 bytes, whose aggregates slow the scanner. Over 32 bytes, fewer warps give a lane several items.
-constexpr tile_budget reduction_tile_for(int item_bytes) {
-  return item_bytes <= 8 ? reduction_tile : tile_budget{item_bytes > 32 ? 4 : 8, 62 * 1024, {3}};
+/// A stage that `is_narrow` holds what they are made of, which leaves room for a fourth tile. That takes 0.95 for items
+/// of 16 bytes, but 1.05 for those of 24, whose registers spill.
+constexpr tile_budget reduction_tile_for(int item_bytes, bool is_narrow = false) {
+  if (item_bytes <= 8) return reduction_tile;
+  return {item_bytes > 32 ? 4 : 8, 62 * 1024, {is_narrow && item_bytes <= 16 ? 4 : 3}};
 }
+
+/// An iterator that widens items to at most so many bytes runs after the stage. Not measured for wider ones.
+inline constexpr int most_widened_bytes = 32;
 
 /// Reductions with wider aggregates than this would outrun the scanner. So past a number of tiles, warps fill their
 /// stages several times. A gigabyte of 36- to 128-byte items takes 1.5 to 2.3 with one fill, and up to 1.2 with 32.

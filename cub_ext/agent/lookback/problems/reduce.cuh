@@ -6,6 +6,7 @@
 #include <cub_ext/agent/lookback/contract.cuh>
 #include <cub_ext/agent/lookback/scanner_client.cuh>
 #include <cub_ext/core/originals.cuh>
+#include <cub_ext/tile/unfused.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -34,8 +35,10 @@ struct reduce_problem : Reduction,
   static constexpr int shaped_bytes = !is_staged && ItemBytes == 8 && std::is_integral_v<aggregate>
                                           ? 4
                                           : larger(ItemBytes, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0);
+  /// Whether the stage holds narrower items than those that it is shaped for.
+  static constexpr bool is_narrow = is_blocked && 2 * bytes_of<value_of<In>> <= ItemBytes;
   static constexpr tile_shape shape =
-      shape_for(reduction_tile_for(shaped_bytes), shaped_bytes).joining(reduction_guest_kilobytes);
+      shape_for(reduction_tile_for(shaped_bytes, is_narrow), shaped_bytes).joining(reduction_guest_kilobytes);
   using warp_stage = std::conditional_t<is_staged, staged_items<value_of<In>, shape.items>, char>;
   using stage = warp_stage[shape.warps];
   using summary = lane_total<aggregate>;
@@ -90,6 +93,7 @@ struct reduce_problem : Reduction,
     if constexpr (tiles_grow<Reduction>) {
       const auto combine = detail::combiner(*this);
       int remaining = warp.count;
+      if (is_narrow && remaining > Warp::capacity) warp.prefetch(in + warp.offset, remaining);
       warp.count = (remaining - 1) % Warp::capacity + 1;
       maybe<aggregate> before{};
 #pragma unroll 1
@@ -142,6 +146,20 @@ struct unchanged {
 
 template <>
 struct by_value<unchanged> : ignores_addresses {};
+
+/// What the transform iterator `It` makes of an item beneath it. No operator can tell that from a stored item.
+template <class It, class Function>
+struct widening {
+  Function function;
+
+  template <class Item>
+  CUB_EXT_DEVICE value_of<It> operator()(Item&& item) {
+    return detail::unfused<value_of<It>>(static_cast<typename It::reference>(function(item)));
+  }
+};
+
+template <class It, class Function>
+struct by_value<widening<It, Function>> : by_value<Function> {};
 
 /// Folds the transformed items into the initial value, if there is one. Writes `empty` if there is neither.
 template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty>

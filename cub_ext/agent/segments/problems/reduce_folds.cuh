@@ -8,6 +8,7 @@
 #include <cub_ext/core/arguments.cuh>
 #include <cub_ext/core/contract.cuh>
 #include <cub_ext/core/initial_values.cuh>
+#include <cub_ext/tile/unfused.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -139,24 +140,13 @@ CUB_EXT_DEVICE void fold_as_lane(uninitialized<typename Reduction::accumulator>&
   }
 }
 
-/// Hides how an iterator computed its items, as a stage does. Otherwise its multiplication could fuse with the
-/// operator's addition, and a segment's bits would depend on whether it was staged.
+/// An iterator's items, such that a segment's bits do not depend on whether it was staged.
 template <class In>
 struct unfused_items {
   using value_type = value_of<In>;
   In in;
 
-  CUB_EXT_DEVICE value_type operator[](int index) {
-    constexpr int count = divide_up(bytes_of<value_type>, 4);
-    const value_type& item = in[index];
-    std::uint32_t words[count];
-    words[count - 1] = 0;
-    memcpy(words, static_cast<const void*>(&item), sizeof(value_type));
-    const std::uint32_t zero = gridDim.y - 1;  // `opaque` would not do, since ptxas sees through it and fuses too.
-#pragma unroll(unroll_words<count>)
-    for (std::uint32_t& word : words) word ^= zero;
-    return detail::from_bytes<value_type>(words);
-  }
+  CUB_EXT_DEVICE value_type operator[](int index) { return detail::unfused<value_type>(in[index]); }
 };
 
 /// One lane folds a whole segment of `count` items, at least one, from where they are.
