@@ -153,7 +153,7 @@ TEST_CASE("A reduction has the same bits whether its transform takes items by va
 
 TEST_CASE("A search gives its comparator items and needles at their own addresses", "[originals]") {
   const std::size_t count = GENERATE(1000, cub_ext::detail::least_guided_needles + 1000);
-  const device_buffer<int> items(std::vector<int>(40000, 0));
+  const device_buffer<int> items(std::vector<int>(300000, 0));
   const device_buffer<short> needles(std::vector<short>(count, 0));
   const device_buffer<int> bounds(count);
   RUN(DeviceFind::LowerBound, items.data(), items.size(), needles.data(), count, bounds.data(),
@@ -202,7 +202,7 @@ TEST_CASE("A sort reads each key of an iterator once, so the iterator may draw t
 }
 
 TEST_CASE("Bounds among numbers that NaNs precede or follow are right wherever a bisection's are", "[originals]") {
-  const std::size_t size = GENERATE(3000, 200000);  // Needles bisect the first in step, and the second by an index.
+  const std::size_t size = GENERATE(3000, 300000);  // Needles bisect the first in step, and the second by an index.
   const std::size_t count = cub_ext::detail::least_guided_needles + 1000;
   const std::size_t numbers = size * 8 / 10;
   draw random(1);

@@ -127,7 +127,8 @@ TEST_CASE("Sorted needles in more tiles than search for themselves", "[search]")
 
 TEMPLATE_TEST_CASE("Many needles are guided by their neighbours, or by an index", "[search]", bytes_4, bytes_12) {
   draw random(2);
-  haystack<typename TestType::item> in(random, 40003, cub_ext::detail::least_guided_needles + 5, 30000);
+  haystack<typename TestType::item> in(random, cub_ext::detail::least_guided_bytes / 4 + 3,
+                                       cub_ext::detail::least_guided_needles + 5, 30000);
   auto& needles = in.needles;
   const auto stir = [&](std::size_t first, std::size_t width, std::size_t swaps) {
     while (swaps-- > 0) std::swap(needles[first + random.below(width)], needles[first + random.below(width)]);

@@ -222,10 +222,10 @@ TEST_CASE("Many needles are searched for with scratch", "[thrust]") {
   constexpr int count = cub_ext::detail::least_guided_needles;
   const device_buffer<std::uint8_t> found(count);
   require_launches(3, 3, [&] {
-    thrust::binary_search(thrust_ext::par, zero + 1000, zero + 99000, zero, zero + count, found.data());
+    thrust::binary_search(thrust_ext::par, zero + 1000, zero + 299000, zero, zero + count, found.data());
   });
   std::vector<std::uint8_t> expected(count);
-  std::fill(expected.begin() + 1000, expected.begin() + 99000, 1);
+  std::fill(expected.begin() + 1000, expected.begin() + 299000, 1);
   require_only(found, expected);
 }
 

@@ -62,6 +62,7 @@ sampled_index<Item> reserve_index(storage_layout& space, std::int64_t items, std
   const std::int64_t finest = items >> index.shift;
   const std::int64_t most = smaller<std::int64_t>(needles / 4, most_sample_bytes / bytes_of<Item>);
   while (finest >> index.bits > 0 && most >> index.bits > 1) ++index.bits;
+  if (items < least_guided_bytes / bytes_of<Item>) return {};
   if (index.bits < index.least_bits || !bounds_gain_from_storage(needles)) return {};
   while (items >> index.shift >> index.bits > 0) ++index.shift;
   index.samples = space.take<uninitialized<Item>>(index.start_of(0) + smaller<std::int64_t>(finest, 1 << index.bits) +
@@ -79,9 +80,12 @@ cudaError_t find_bounds(call_context call, Range items, RangeSize num_items, Nee
   storage_layout space(call);
   space.require(range.size.capacity >= 0 && count.capacity >= 0);
   const std::int64_t guides = count.capacity / needles_per_guide + 2;
+  const bool are_dense =
+      range.size.capacity / larger(most_bytes_per_window_needle / bytes_of<value_of<Range>>, 1) <= count.capacity;
   const by_guides<value_of<Range>> way{
       space.take<std::int64_t>(guides),
-      detail::reserve_index<value_of<Range>>(space, range.size.capacity, count.capacity), space.take<bool>(1)};
+      detail::reserve_index<value_of<Range>>(space, range.size.capacity, count.capacity), space.take<bool>(1),
+      are_dense};
   if (!space.ready()) return space.status();
   if (way.index.bits == 0) return detail::look_up(range, needles, num_values, results, by_bisection{}, call.stream);
 

@@ -34,8 +34,14 @@ struct searched_range {
     return detail::original_or_copy<passes_originals<It>()>(from, index);
   }
 
+  /// Offsets of 32 bits take fewer instructions, and lead to the same items.
   template <class Needle>
   CUB_EXT_DEVICE std::int64_t bound_in(std::int64_t low, std::int64_t high, const Needle& needle) {
+    if (high - low <= INT_MAX) {
+      const auto part = items + low;
+      return low + detail::bisect(0U, static_cast<unsigned>(high - low),
+                                  [&](unsigned at) { return order(read(part, std::int64_t{at}), needle); });
+    }
     return detail::bisect(low, high, [&](std::int64_t at) { return order(read(items, at), needle); });
   }
 };
@@ -72,6 +78,7 @@ struct by_guides {
   std::int64_t* guides;
   sampled_index<Item> index;
   bool* has_index;
+  bool are_dense;  ///< Whether the needles are enough to share a window's cache lines.
 
   /// The greatest distance that is near.
   static CUB_EXT_DEVICE int reach(std::int64_t size) {
@@ -87,7 +94,7 @@ struct by_guides {
   template <class Range, class Loaded>
   CUB_EXT_DEVICE search_window window_for(Range& range, std::int64_t size, Loaded& needles) const {
     const split<std::int64_t> ends = around(needles[0].get().index);
-    if (ends.second - ends.first > reach(size)) return {};
+    if (!are_dense || ends.second - ends.first > reach(size)) return {};
     const auto gap = static_cast<int>(ends.second - ends.first);
 #pragma unroll 1
     for (int margin = 0; margin <= reach(size); margin = 2 * margin + gap + 1) {
@@ -104,6 +111,8 @@ struct by_guides {
       }
       if (__all_sync(all_lanes, holds_all) != 0) return {first, static_cast<int>(last - first)};
     }
+    // A few strays do not keep the others from taking the same steps.
+    if (!*has_index && size <= INT_MAX) return {0, static_cast<int>(size)};
     return {};
   }
 

@@ -1,8 +1,8 @@
 // A search tree over every so many items of a sorted range, small enough to stay in L2.
 #pragma once
 
+#include <cub_ext/agent/search/tuning.cuh>
 #include <cub_ext/tile/item_vector.cuh>
-#include <cub_ext/tile/search.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -39,7 +39,7 @@ struct sampled_index {
       passed *= node_items;
       const int valid = smaller((finest >> node_bits * level) - passed, node_items - 1);
       const uninitialized<T>* const node = samples + start_of(level) + passed;
-      if constexpr (sizeof(T) <= 8) {
+      if constexpr (sizeof(T) <= most_bytes_in_whole_nodes) {
         const lane_copy<T, node_items> loaded(&node->get());
         bool are_before = true;
 #pragma unroll
@@ -48,7 +48,12 @@ struct sampled_index {
           passed += are_before ? 1 : 0;
         }
       } else {
-        passed += detail::bisect(0, valid, [&](int index) { return before(node[index].get()); });
+        int inside = 0;
+#pragma unroll
+        for (int stride = node_items / 2; stride > 0; stride /= 2) {
+          if (inside + stride <= valid && before(node[inside + stride - 1].get())) inside += stride;
+        }
+        passed += inside;
       }
     }
     return std::int64_t{passed} << shift;

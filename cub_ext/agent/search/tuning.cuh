@@ -23,6 +23,18 @@ inline constexpr int near_guides_share = 128;
 /// Fewer needles each bisect the whole range, in one launch. With guides, 300,000 random ones take 1.06.
 inline constexpr int least_guided_needles = for_each_small_size + 1;
 
+/// A shorter range has no guides, since L1 serves much of it. On an H200, skewed needles in 100,000 8-byte items
+/// take 1.07 to 1.3 with them, and sorted ones 0.6.
+inline constexpr int least_guided_bytes = 1 << 20;
+
+/// Warps bisect windows only where the range has at most this many bytes for each needle. On an H200, sorted needles
+/// take 0.85 in windows at 40 bytes, and 1.5 to 2.2 at 76.
+inline constexpr int most_bytes_per_window_needle = 64;
+
+/// A needle reads a whole node of an index of items up to this size, and bisects a node of wider ones. On an H200,
+/// skewed 8-byte needles take 1.2 to 1.5 with whole nodes, and random 4-byte ones 1.35 without.
+inline constexpr int most_bytes_in_whole_nodes = 4;
+
 /// The finest level of a sampled index has an item for every so many bytes of the range, and stays small enough for L2.
 /// Random needles take 0.97 with twice the samples, and 1.17 with half.
 inline constexpr int bytes_per_sample = 128, most_sample_bytes = 8 << 20;
