@@ -20,8 +20,9 @@ inline constexpr int most_bytes_in_step = 64 * 1024;
 /// Two guides are near if at most this share of the range lies between their bounds. Not measured.
 inline constexpr int near_guides_share = 128;
 
-/// Fewer needles each bisect the whole range, in one launch. With guides, 300,000 random ones take 1.06.
-inline constexpr int least_guided_needles = for_each_small_size + 1;
+/// Fewer needles each bisect the whole range, in one launch. On an H200, 600,000 to 2 million needles in a large range
+/// take 0.7 to 0.9 with guides if they are random, but 1.4 to 2.4 if they are sorted or have few values.
+inline constexpr int least_guided_needles = 1 << 22;
 
 /// A shorter range has no guides, since L1 serves much of it. On an H200, skewed needles in 100,000 8-byte items
 /// take 1.07 to 1.3 with them, and sorted ones 0.6.
