@@ -4,6 +4,8 @@
 #include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 
+#include <numeric>
+
 #include <cub_ext/cub_ext.cuh>
 
 #include "support/draws.cuh"
@@ -118,12 +120,16 @@ TEST_CASE("Floating-point bits are the same through a permutation", "[lookups]")
   for_each_draw([](draw& random) {
     const auto items = random.fractions<float>(random.size<float>());
     const device_buffer<float> in(items);
-    const device_buffer<float> plain(items.size() + 1);
-    const device_buffer<float> permuted(items.size() + 1);
+    const device_buffer<float> plain(items.size() + 3);
+    const device_buffer<float> permuted(items.size() + 3);
+    const device_buffer<int> count(std::vector{static_cast<int>(items.size())});
+    const cub_ext::args::deferred on_device(count.data(), cub_ext::args::bounds(0, count.front() + 5000));
     const auto same_order = thrust::make_permutation_iterator(in.data(), thrust::counting_iterator<int>(0));
     const auto scan_and_reduce = [&](auto first, float* out) {
-      RUN(DeviceScan::InclusiveScan, first, out + 1, own_sum{}, items.size());
+      RUN(DeviceScan::InclusiveScan, first, out + 3, own_sum{}, items.size());
       RUN(DeviceReduce::Reduce, first, out, items.size(), own_sum{}, 0.0F);
+      RUN(DeviceReduce::Sum, first, out + 1, items.size());
+      RUN(DeviceReduce::Sum, first, out + 2, on_device);
     };
     scan_and_reduce(in.data(), plain.data());
     scan_and_reduce(same_order, permuted.data());
@@ -146,5 +152,45 @@ TEST_CASE("Floating-point bits do not depend on what an equality seems to hold",
       return out.to_host(items.size() + count.front());
     };
     REQUIRE(first_difference(results_with(same_key{}), results_with(looking_up{same_key{}})) == -1);
+  });
+}
+
+/// Adds one to an item's count of reads, and gives its value.
+struct counted_look_up {
+  const std::uint32_t* values;
+  unsigned* reads;
+
+  __device__ std::uint32_t operator()(int row) const {
+    atomicAdd(reads + row, 1U);
+    return values[row];
+  }
+};
+
+TEST_CASE("A reduction through a look-up reads each item once, wherever its size is given", "[lookups]") {
+  for_each_draw([](draw& random) {
+    const auto items = random.items<std::uint32_t>(random.size<std::uint32_t>());
+    const auto size = static_cast<int>(items.size());
+    std::vector<int> rows(size);
+    std::iota(rows.begin(), rows.end(), 0);
+    const device_buffer<std::uint32_t> values(items);
+    const device_buffer<int> stored_rows(rows, random.shift());
+    const device_buffer<unsigned> reads{std::vector<unsigned>(size)};
+    const device_buffer<int> count(std::vector{size});
+    const device_buffer<std::uint32_t> out(4);
+    const counted_look_up look_up{values.data(), reads.data()};
+    const auto reduce_with = [&](auto op) {
+      const std::uint32_t initial = format<std::uint32_t>::make(5, 3);
+      const thrust::counting_iterator<int> counted(0);
+      const cub_ext::args::deferred bounded(count.data(), cub_ext::args::bounds(0, 3 * size + 7));
+      const cub_ext::args::deferred unbounded(count.data());
+      RUN(DeviceReduce::TransformReduce, counted, out.data(), size, op, look_up, initial);
+      RUN(DeviceReduce::TransformReduce, stored_rows.data(), out.data() + 1, size, op, look_up, initial);
+      RUN(DeviceReduce::TransformReduce, counted, out.data() + 2, bounded, op, look_up, initial);
+      RUN(DeviceReduce::TransformReduce, counted, out.data() + 3, unbounded, op, look_up, initial);
+      require_only(out, std::vector(4, std::accumulate(items.begin(), items.end(), initial, op)));
+    };
+    reduce_with(cuda::std::plus<>{});
+    reduce_with(compose{});
+    require_only(reads, std::vector<unsigned>(size, 8));
   });
 }

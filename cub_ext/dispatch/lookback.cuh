@@ -99,8 +99,9 @@ class lookback_launch {
       // The other kernel's block has its own reserved bytes.
       const int room =
           guest_kilobytes * 1024 / fewest_blocks - 2 * reserved_shared_bytes - properties.static_shared_bytes;
-      const int other_bytes = layout::shared_bytes - bytes_of<typename Problem::stage>;
+      const int other_bytes = bytes_of<typename layout::memory> - bytes_of<typename Problem::stage>;
       grid.shared_bytes = other_bytes + problem.shrink_stage(room - other_bytes);
+      if (has_helpers<Problem>) grid.threads = properties.most_threads;
     }
     return grid;
   }

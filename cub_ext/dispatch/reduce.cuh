@@ -78,7 +78,10 @@ cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator 
   constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
   detail::require_same_kernel<!hides_result<Transform> || item_bytes == bytes_of<item>>();
-  if constexpr (may_index && !commutes<Operator, Accumulator> &&
+  // Helpers can share the loads of a transform that looks things up, in any order, only if it runs as the items load.
+  // The host cannot name the items of a transform that hides its result.
+  constexpr bool wants_help = may_read_memory<Transform> && !hides_result<Transform>;
+  if constexpr (may_index && (!commutes<Operator, Accumulator> || wants_help) &&
                 unary_call_order<In, Transform> == arrangement::striped) {
     return detail::run_fold<item_bytes>(call, detail::make_fold<Accumulator>(out, op, unchanged{}, initial),
                                         applied<In, Transform>{items, transform}, size);

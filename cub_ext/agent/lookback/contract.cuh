@@ -20,6 +20,20 @@ struct growing_tiles : total_only {};
 /// warp. Before it launches one, the host calls `int shrink_stage(int most_bytes)`, which returns the bytes in use.
 struct shrinking_stage {};
 
+/// Such a problem may say that it `takes_help`. Where it `is_helped`, all threads of a guest's block then call
+/// `summarize`. Those beyond its shape are *helpers*: their warps have no items, and leave afterwards.
+template <class Problem, class = void>
+inline constexpr bool has_helpers = false;
+template <class Problem>
+inline constexpr bool has_helpers<Problem, std::enable_if_t<Problem::takes_help>> = true;
+
+/// The bytes of a stage that only helpers use. Other launches leave them out.
+template <class Problem, class = void>
+inline constexpr int helpers_stage_bytes = 0;
+template <class Problem>
+inline constexpr int helpers_stage_bytes<Problem, std::enable_if_t<Problem::takes_help && !Problem::is_staged>> =
+    bytes_of<typename Problem::stage>;  // NOLINT(readability-redundant-typename): C++17 needs it.
+
 /// A problem that names a type `prepared` has a `prepare` step, whose result replaces the summary.
 template <class Problem, class = void>
 inline constexpr bool prepares = false;

@@ -25,7 +25,7 @@ struct lookback_layout {
 
   struct memory {
     scanner_client<aggregate, warps> client;
-    std::uint64_t load_barriers[warps];
+    std::uint64_t load_barriers[has_helpers<Problem> ? warp_threads : warps];
     std::int64_t broadcast;
     scanner<aggregate, warps, detail::scanner_groups_per_warp(writes, bytes_of<aggregate>)> scanning;
     alignas(128) alignas(typename Problem::stage)
@@ -33,7 +33,7 @@ struct lookback_layout {
   };
 
   static constexpr bool in_shared = fits_in_shared<memory>;
-  static constexpr int shared_bytes = shared_bytes_for<memory>;
+  static constexpr int shared_bytes = in_shared ? bytes_of<memory> - helpers_stage_bytes<Problem> : 0;
   static constexpr int resident_blocks = Problem::shape.resident.blocks_of(shared_bytes);
 
   /// How many times a warp fills its stage.
@@ -83,6 +83,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
     warp.offset = warp.tile * tile_items + warp.index * warp_items;
     warp.count = clamp(tile_count - warp.index * warp_items, 0, warp_items);
     auto summary = problem.summarize(warp, shared.stage);
+    if (has_helpers<Problem> && warp.index >= Layout::warps) return;
 
     const int lanes = (warp.count + Layout::items_per_lane - 1) / Layout::items_per_lane;
     uninitialized<aggregate> through_lane = summary.total;
@@ -140,8 +141,10 @@ __global__ void CUB_EXT_PADDED_BOUNDS(Layout::threads, Layout::resident_blocks)
     lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states,
                     size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill,
                     store_method stores) {
-  if (threadIdx.x >= Layout::threads) return;
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
+  bool keeps_helpers = false;
+  if constexpr (has_helpers<Problem>) keeps_helpers = problem.is_helped && tile >= 0;
+  if (threadIdx.x >= Layout::threads && !keeps_helpers) return;
   wait_for_previous_grid();
   auto& memory = detail::block_memory(spill);
   const std::int64_t size = snapshot.get(problem.size, memory.broadcast, Layout::threads, states.tag);

@@ -176,7 +176,13 @@ constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
 /// The least carve-out that a small reduction can join, which is the one that a kernel without shared memory leaves.
 inline constexpr int reduction_guest_kilobytes = 32;
 
-/// The same for small partitions, and selections of keys with values. CUB's can join it too.
+/// A small reduction through look-ups has helpers if a lane has more items than this. Not measured.
+inline constexpr int most_items_without_help = 16;
+
+/// How many items each thread of such a block loads before it stores them. Not measured.
+inline constexpr int helped_load_batch = 3;
+
+/// The least carve-out for small partitions, and selections of keys with values. CUB's can join it too.
 inline constexpr int partition_guest_kilobytes = 64;
 
 /// A set operation's look-up of one key costs about as much as streaming this many bytes.

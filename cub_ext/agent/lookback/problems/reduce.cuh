@@ -6,6 +6,7 @@
 #include <cub_ext/agent/lookback/contract.cuh>
 #include <cub_ext/agent/lookback/scanner_client.cuh>
 #include <cub_ext/core/originals.cuh>
+#include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/tile/unfused.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
 
@@ -39,21 +40,31 @@ struct reduce_problem : Reduction,
   static constexpr bool is_narrow = is_blocked && 2 * bytes_of<value_of<In>> <= ItemBytes;
   static constexpr tile_shape shape =
       shape_for(reduction_tile_for(shaped_bytes, is_narrow), shaped_bytes).joining(reduction_guest_kilobytes);
-  using warp_stage = std::conditional_t<is_staged, staged_items<value_of<In>, shape.items>, char>;
+  /// Look-ups that load into a stage, or for a warp that is not whole, may each wait for the one before. A small call
+  /// lasts as long as one thread's, so more threads share them.
+  static constexpr bool takes_help = !is_staged && may_read_memory<In> && moves_as_bytes<value_of<In>> &&
+                                     !tiles_grow<Reduction> && shape.items > most_items_without_help;
+  using warp_stage = std::conditional_t<is_staged || takes_help, staged_items<value_of<In>, shape.items>, char>;
   using stage = warp_stage[shape.warps];
   using summary = lane_total<aggregate>;
 
   In in;
   Size size;
   int staged_warps = shape.warps;  ///< With fewer, the warps take turns at their stages. With none, they need none.
+  bool is_helped = false;
 
   int shrink_stage(int most_bytes) {
     if (is_staged) staged_warps = can_skip_stage ? 0 : clamp(most_bytes / bytes_of<warp_stage>, 1, int{shape.warps});
+    if (takes_help && !is_staged) staged_warps = 1;
+    is_helped = takes_help;
     return staged_warps * bytes_of<warp_stage>;
   }
 
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& staged) {
+    if constexpr (takes_help && !Reduction::template reads_originals<In>()) {
+      if (is_helped) return summarize_with_help(warp, staged);
+    }
     if constexpr (!is_blocked && (!is_staged || Reduction::template reads_originals<In>())) {
       return summarize_unstaged(warp);
     } else if constexpr (can_skip_stage) {
@@ -64,6 +75,57 @@ struct reduce_problem : Reduction,
   }
 
  private:
+  /// In each turn, the whole block loads the items of as many warps as the stage holds. Whole warps that need no stage
+  /// read their own.
+  template <class Warp>
+  CUB_EXT_DEVICE summary summarize_with_help(Warp& warp, stage& staged) {
+    const std::int64_t tile_offset = warp.tile * shape.tile_items();
+    const auto tile_count = static_cast<int>(smaller<std::int64_t>(warp.size - tile_offset, shape.tile_items()));
+    const int first_helped = is_staged ? 0 : tile_count / Warp::capacity;
+    summary own{};
+    if constexpr (!is_staged) {
+      if (warp.index < first_helped && warp.is_whole()) own = summarize_unstaged(warp);
+    }
+#pragma unroll 1
+    for (int first = first_helped; first * Warp::capacity < tile_count; first += staged_warps) {
+      const int skipped = first * Warp::capacity;
+      if (first > first_helped) __syncthreads();
+      load_as_block(staged[0].places(), in + (tile_offset + skipped),
+                    smaller(tile_count - skipped, staged_warps * Warp::capacity));
+      __syncthreads();
+      if (warp.count > 0 && warp.index >= first && warp.index < first + staged_warps)
+        own = summarize_staged(warp, staged[warp.index - first]);
+    }
+    return own;
+  }
+
+  /// The last threads take the first items, since they are helpers and have none of their own.
+  template <class Item, class It>
+  static CUB_EXT_DEVICE void load_as_block(uninitialized<Item>* places, It items, int count) {
+    const int threads = block_threads();
+#pragma unroll 1
+    for (int first = threads - 1 - thread_rank(); first < count; first += helped_load_batch * threads) {
+      uninitialized<Item> loaded[helped_load_batch] = {};
+#pragma unroll
+      for (int row = 0; row < helped_load_batch; ++row) {
+        if (first + row * threads < count) loaded[row].set(static_cast<Item>(items[first + row * threads]));
+      }
+#pragma unroll
+      for (int row = 0; row < helped_load_batch; ++row) {
+        if (first + row * threads < count) places[first + row * threads] = loaded[row];
+      }
+    }
+  }
+
+  template <class Warp>
+  CUB_EXT_DEVICE summary summarize_staged(Warp& warp, warp_stage& staged) {
+    if constexpr (is_blocked) {
+      return {this->reduce_lane(warp, staged)};
+    } else {
+      return {this->template reduce_rows<shape.items>(warp, staged.items())};
+    }
+  }
+
   template <class Warp>
   CUB_EXT_DEVICE summary summarize_unstaged(Warp& warp) {
     return {this->template reduce_rows<shape.items>(warp, in + smaller(warp.offset, warp.size))};
@@ -121,11 +183,7 @@ struct reduce_problem : Reduction,
       constexpr int batch = detail::reduction_load_batch(shape.items * bytes_of<value_of<In>>);
       warp.template fetch<batch>(staged, in, std::is_pointer_v<In> ? 0 : reduction_prefetch_warp_tiles);
       warp.finish_loads();
-      if constexpr (is_blocked) {
-        return {this->reduce_lane(warp, staged)};
-      } else {
-        return {this->template reduce_rows<shape.items>(warp, staged.items())};
-      }
+      return summarize_staged(warp, staged);
     }
   }
 };
