@@ -253,7 +253,7 @@ TEST_CASE("ArgMinMax and ArgMinLastMax compare the items as they are", "[reduce]
 }
 
 TEST_CASE("DeviceFor visits each index or item once", "[for]") {
-  const std::size_t size = GENERATE(0, 1, 1023, 1024, 5000);
+  const std::size_t size = GENERATE(0, 1, 1023, 1024, 5000, 300001, 700001);
   std::vector<std::size_t> indices(size);
   std::iota(indices.rbegin(), indices.rend(), 0);
   const device_buffer<std::size_t> in(indices);

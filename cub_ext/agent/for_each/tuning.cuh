@@ -17,6 +17,10 @@ inline constexpr int for_each_items = 4;
 /// 131,072 costly calls take 1.2 with four items to a thread, and 300,000 searches 1.26 with one.
 inline constexpr int for_each_small_size = 1 << 19;
 
+/// How many blocks share out a stretch of items for a user's function. A thread's items then lie so many rows of
+/// `for_each_threads` apart, and a shorter run of costly items gives no thread more than one. Not measured.
+inline constexpr int uneven_group_blocks = 128;
+
 /// Narrow items of a transform move in groups, of which the widest has this many bytes.
 inline constexpr int transform_vector_bytes = 8;
 

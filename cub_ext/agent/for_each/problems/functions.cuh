@@ -3,6 +3,7 @@
 
 #include <cuda/std/utility>
 
+#include <cub_ext/agent/for_each/kernel.cuh>
 #include <cub_ext/core/originals.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -38,6 +39,13 @@ struct on_copies {
     static_cast<void>(detail::call_on_items(function, item));
   }
 };
+
+template <class Index, class Function>
+inline constexpr bool is_uneven<on_indices<Index, Function>> = true;
+template <class It, class Function>
+inline constexpr bool is_uneven<on_references<It, Function>> = true;
+template <class It, class Function>
+inline constexpr bool is_uneven<on_copies<It, Function>> = true;
 
 /// Calls `function(index, coordinates...)`, in row-major or in column-major order.
 template <bool IsRowMajor, class Extents, class Function>
