@@ -42,7 +42,7 @@ struct reduce_problem : Reduction,
       shape_for(reduction_tile_for(shaped_bytes, is_narrow), shaped_bytes).joining(reduction_guest_kilobytes);
   /// Look-ups that load into a stage, or for a warp that is not whole, may each wait for the one before. A small call
   /// lasts as long as one thread's, so more threads share them.
-  static constexpr bool takes_help = !is_staged && may_read_memory<In> && moves_as_bytes<value_of<In>> &&
+  static constexpr bool takes_help = !std::is_pointer_v<In> && may_read_memory<In> && moves_as_bytes<value_of<In>> &&
                                      !tiles_grow<Reduction> && shape.items > most_items_without_help;
   using warp_stage = std::conditional_t<is_staged || takes_help, staged_items<value_of<In>, shape.items>, char>;
   using stage = warp_stage[shape.warps];
