@@ -1,6 +1,10 @@
 // Functions that may look things up get other tiles and another order of calls, but the same results.
+#include <thrust/device_ptr.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/permutation_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+
+#include <numeric>
 
 #include <cub_ext/cub_ext.cuh>
 
@@ -23,6 +27,10 @@ static_assert(!may_read_memory<int*, compose, key_below, same_key, by_key, wide_
 static_assert(!may_read_memory<decltype(fancy_4::in(std::declval<device_buffer<std::uint32_t>>()))>);
 static_assert(may_read_memory<looking_up<by_key>> && may_read_memory<string_view>);
 static_assert(may_read_memory<thrust::permutation_iterator<int*, int*>>);
+static_assert(!may_read_memory<decltype(thrust::make_zip_iterator(thrust::device_ptr<int>{}, static_cast<int*>(nullptr),
+                                                                  thrust::counting_iterator<int>(0)))>);
+static_assert(may_read_memory<decltype(thrust::make_zip_iterator(static_cast<int*>(nullptr),
+                                                                 thrust::permutation_iterator<int*, int*>{}))>);
 
 TEMPLATE_TEST_CASE("Selections and partitions ask about each item once, and keep the order", "[lookups]", bytes_1,
                    bytes_4, bytes_12) {
@@ -112,15 +120,77 @@ TEST_CASE("Floating-point bits are the same through a permutation", "[lookups]")
   for_each_draw([](draw& random) {
     const auto items = random.fractions<float>(random.size<float>());
     const device_buffer<float> in(items);
-    const device_buffer<float> plain(items.size() + 1);
-    const device_buffer<float> permuted(items.size() + 1);
+    const device_buffer<float> plain(items.size() + 3);
+    const device_buffer<float> permuted(items.size() + 3);
+    const device_buffer<int> count(std::vector{static_cast<int>(items.size())});
+    const cub_ext::args::deferred on_device(count.data(), cub_ext::args::bounds(0, count.front() + 5000));
     const auto same_order = thrust::make_permutation_iterator(in.data(), thrust::counting_iterator<int>(0));
     const auto scan_and_reduce = [&](auto first, float* out) {
-      RUN(DeviceScan::InclusiveScan, first, out + 1, own_sum{}, items.size());
+      RUN(DeviceScan::InclusiveScan, first, out + 3, own_sum{}, items.size());
       RUN(DeviceReduce::Reduce, first, out, items.size(), own_sum{}, 0.0F);
+      RUN(DeviceReduce::Sum, first, out + 1, items.size());
+      RUN(DeviceReduce::Sum, first, out + 2, on_device);
     };
     scan_and_reduce(in.data(), plain.data());
     scan_and_reduce(same_order, permuted.data());
     require_only(permuted, plain.to_host());
+  });
+}
+
+TEST_CASE("Floating-point bits do not depend on what an equality seems to hold", "[lookups]") {
+  for_each_draw([](draw& random) {
+    const auto items = random.fractions<float>(random.size<float>());
+    const device_buffer<float> in(items);
+    const device_buffer<std::uint32_t> keys(random.runs<std::uint32_t>(items.size(), random.run_length()));
+    const device_buffer<std::uint32_t> keys_out(items.size());
+    const device_buffer<int> count(1);
+    const auto results_with = [&](auto equal) {
+      const device_buffer<float> out(2 * items.size());
+      RUN(DeviceScan::InclusiveSumByKey, keys.data(), in.data(), out.data(), items.size(), equal);
+      RUN(DeviceReduce::ReduceByKey, keys.data(), keys_out.data(), in.data(), out.data() + items.size(), count.data(),
+          cuda::std::plus<>{}, items.size(), equal);
+      return out.to_host(items.size() + count.front());
+    };
+    REQUIRE(first_difference(results_with(same_key{}), results_with(looking_up{same_key{}})) == -1);
+  });
+}
+
+/// Adds one to an item's count of reads, and gives its value.
+struct counted_look_up {
+  const std::uint32_t* values;
+  unsigned* reads;
+
+  __device__ std::uint32_t operator()(int row) const {
+    atomicAdd(reads + row, 1U);
+    return values[row];
+  }
+};
+
+TEST_CASE("A reduction through a look-up reads each item once, wherever its size is given", "[lookups]") {
+  for_each_draw([](draw& random) {
+    const auto items = random.items<std::uint32_t>(random.size<std::uint32_t>());
+    const auto size = static_cast<int>(items.size());
+    std::vector<int> rows(size);
+    std::iota(rows.begin(), rows.end(), 0);
+    const device_buffer<std::uint32_t> values(items);
+    const device_buffer<int> stored_rows(rows, random.shift());
+    const device_buffer<unsigned> reads{std::vector<unsigned>(size)};
+    const device_buffer<int> count(std::vector{size});
+    const device_buffer<std::uint32_t> out(4);
+    const counted_look_up look_up{values.data(), reads.data()};
+    const auto reduce_with = [&](auto op) {
+      const std::uint32_t initial = format<std::uint32_t>::make(5, 3);
+      const thrust::counting_iterator<int> counted(0);
+      const cub_ext::args::deferred bounded(count.data(), cub_ext::args::bounds(0, 3 * size + 7));
+      const cub_ext::args::deferred unbounded(count.data());
+      RUN(DeviceReduce::TransformReduce, counted, out.data(), size, op, look_up, initial);
+      RUN(DeviceReduce::TransformReduce, stored_rows.data(), out.data() + 1, size, op, look_up, initial);
+      RUN(DeviceReduce::TransformReduce, counted, out.data() + 2, bounded, op, look_up, initial);
+      RUN(DeviceReduce::TransformReduce, counted, out.data() + 3, unbounded, op, look_up, initial);
+      require_only(out, std::vector(4, std::accumulate(items.begin(), items.end(), initial, op)));
+    };
+    reduce_with(cuda::std::plus<>{});
+    reduce_with(compose{});
+    require_only(reads, std::vector<unsigned>(size, 8));
   });
 }

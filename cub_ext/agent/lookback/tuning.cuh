@@ -37,9 +37,15 @@ inline constexpr tile_budget column_tile{4, 9 * 1024, {9}};
 inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};
 
 /// For items over 8 bytes, whose aggregates slow the scanner. Over 32 bytes, fewer warps give a lane several items.
-constexpr tile_budget reduction_tile_for(int item_bytes) {
-  return item_bytes <= 8 ? reduction_tile : tile_budget{item_bytes > 32 ? 4 : 8, 62 * 1024, {3}};
+/// A stage that `is_narrow` holds what they are made of, which leaves room for a fourth tile. That takes 0.95 for items
+/// of 16 bytes, but 1.05 for those of 24, whose registers spill.
+constexpr tile_budget reduction_tile_for(int item_bytes, bool is_narrow = false) {
+  if (item_bytes <= 8) return reduction_tile;
+  return {item_bytes > 32 ? 4 : 8, 62 * 1024, {is_narrow && item_bytes <= 16 ? 4 : 3}};
 }
+
+/// An iterator that widens items to at most so many bytes runs after the stage. Not measured for wider ones.
+inline constexpr int most_widened_bytes = 32;
 
 /// Reductions with wider aggregates than this would outrun the scanner. So past a number of tiles, warps fill their
 /// stages several times. A gigabyte of 36- to 128-byte items takes 1.5 to 2.3 with one fill, and up to 1.2 with 32.
@@ -70,6 +76,16 @@ constexpr tile_budget partition_lookup_tile(int item_bytes) {
 /// warps each. On an H100, one of rows with nulls takes 1.27 with four warps and 0.88 with eight, and one through a
 /// column 0.99 and 1.12.
 inline constexpr tile_budget keyed_lookup_tile{6, 30 * 1024, {5, 164}};
+
+/// For keyed scans and reductions. No guess may decide how floating-point values are grouped. So there every equality
+/// but the standard one has the shape that suits look-ups, and the guess decides only how many tiles are resident.
+/// A scan by an equality that looks nothing up takes 1.1 of its time with the plain tile.
+template <class Accumulator, class Equal>
+constexpr tile_budget keyed_tile_for() {
+  if (may_read_memory<Equal>) return keyed_lookup_tile;
+  if (is_standard_equality<Equal> || std::is_integral_v<Accumulator>) return keyed_tile;
+  return {keyed_lookup_tile.warps, keyed_lookup_tile.bytes, keyed_tile.resident};
+}
 
 /// A union by a column takes about 3 with the plain tile and no room for L1.
 inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
@@ -116,6 +132,10 @@ inline constexpr int set_prefetch_tiles = 192;
 /// Batches of 20 registers take 1.05.
 CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return clamp(lane_bytes / 4, 1, 62); }
 
+/// How many registers a lane of a keyed reduction fills with looked-up keys or values before it waits for them.
+/// A sparse product takes 1.2 with the usual batch, and keys and values through row numbers 1.4.
+inline constexpr int keyed_lookup_batch = 36;
+
 /// A reduction that transforms items where they lie holds so many bytes of results in each lane. Not measured.
 inline constexpr int most_original_bytes = 128;
 
@@ -156,7 +176,13 @@ constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
 /// The least carve-out that a small reduction can join, which is the one that a kernel without shared memory leaves.
 inline constexpr int reduction_guest_kilobytes = 32;
 
-/// The same for small partitions, and selections of keys with values. CUB's can join it too.
+/// A small reduction through look-ups has helpers if a lane has more items than this. Not measured.
+inline constexpr int most_items_without_help = 16;
+
+/// How many items each thread of such a block loads before it stores them. Not measured.
+inline constexpr int helped_load_batch = 3;
+
+/// The least carve-out for small partitions, and selections of keys with values. CUB's can join it too.
 inline constexpr int partition_guest_kilobytes = 64;
 
 /// A set operation's look-up of one key costs about as much as streaming this many bytes.
