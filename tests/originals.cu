@@ -1,6 +1,7 @@
 // Functions that could tell an item from its copy get the item itself, and iterators are read as stock reads them.
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/tuple.h>
 
 #include <cmath>
 

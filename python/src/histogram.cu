@@ -18,10 +18,9 @@ struct even_edge {
   std::int64_t bins;
   double first, last, step;
 
-  CUB_EXT_HOST_DEVICE T operator()(std::int64_t index) const {
-    // A fused multiplication and addition would round otherwise than NumPy's two steps.
-    const volatile double distance = static_cast<double>(index) * step;
-    return static_cast<T>(index == bins ? last : first + distance);
+  CUB_EXT_DEVICE T operator()(std::int64_t index) const {
+    // This addition never fuses with the multiplication, which would round otherwise than NumPy's two steps.
+    return static_cast<T>(index == bins ? last : __dadd_rn(first, static_cast<double>(index) * step));
   }
 };
 
