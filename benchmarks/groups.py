@@ -61,8 +61,8 @@ USES = {
 # results/profiles.md has the evidence.
 CAUSES = [
     (
-        "A reduction through an iterator that widens its items",
-        "Items are held at their widest, so a thread has few. Use `TransformReduce`, which holds the narrow ones",
+        "A reduction through a zip, or through an iterator that widens its items",
+        "Items are grouped as if they were stored wide, so a thread has few. Use `TransformReduce`",
         r"functor/reduce/(.*by an iterator|gradients|arg-max by a zip)|inputs/own operator, widening",
     ),
     (
@@ -89,6 +89,11 @@ CAUSES = [
         "Exact sums of a million even groups, or of one",
         "Carries need atomics that return a value, and an item takes 35 instructions. The peers are not exact",
         r"scatter/",
+    ),
+    (
+        "A grouping of millions of distinct keys, against a sort and a keyed reduction",
+        "The sample, a table that overflows and an exact sum all add to the sort. The peers' sums are not exact",
+        r"group by/",
     ),
     ("A small radix sort with 64-byte values", "One thread moves a whole value, and few warps run", r"wide/radix"),
     (
