@@ -45,7 +45,7 @@ CUB_EXT_HOST_DEVICE constexpr T round_up(T value, T multiple) {
 CUB_EXT_HOST_DEVICE constexpr bool is_power_of_two(int number) { return number > 0 && (number & (number - 1)) == 0; }
 
 /// How many bits a number that is not negative has. Those below 2^n have at most n.
-constexpr int bit_width(std::int64_t number) {
+CUB_EXT_HOST_DEVICE constexpr int bit_width(std::int64_t number) {
   int bits = 0;
   while (number >> bits > 0) ++bits;
   return bits;
