@@ -117,22 +117,22 @@ def headline_text(run: Run) -> str:
     )
 
 
-def families_in(run: Run) -> dict[str, str]:
-    return {family: pattern for family, pattern in groups.FAMILIES.items() if run.matching(pattern)}
+def rows_by_group(run: Run, patterns: dict[str, str]) -> dict[str, list[Row]]:
+    """Leaves out the groups of which the run has no rows."""
+    return {group: rows for group, pattern in patterns.items() if (rows := run.matching(pattern))}
 
 
 def families_table(run: Run) -> str:
     lines = []
-    for family, pattern in families_in(run).items():
-        rows = run.matching(pattern)
-        middle = ratio(median(row.speedup for row in rows)) if rows else ""
+    for family, rows in rows_by_group(run, groups.FAMILIES).items():
+        middle = ratio(median(row.speedup for row in rows))
         shares = [row.shares()[0] for row in rows if row.kind == "bandwidth"]
         lines.append([family, str(len(rows)), middle, speedups(rows), f"{median(shares):.2f}" if shares else ""])
     return table(["Family", "Rows", "Median speed-up", "Range of speed-ups", "Median share of copy"], lines)
 
 
 def uses_table(run: Run) -> str:
-    uses = {use: rows for use, pattern in groups.USES.items() if (rows := run.matching(pattern))}
+    uses = rows_by_group(run, groups.USES)
     best_first = sorted(uses, key=lambda use: -median(row.speedup for row in uses[use]))
     return table(["Use", "Speed-up"], ([use, speedups(uses[use])] for use in best_first))
 
@@ -260,19 +260,18 @@ def rewrite(page: Path, runs: list[Run]) -> None:
 def plot_families(run: Run) -> None:
     edge = 16  # Greater speed-ups are drawn here, as arrows.
     figure, axes = plt.subplots(figsize=(8.5, 7), layout="constrained")
-    for place, pattern in enumerate(families_in(run).values()):
-        rows = run.matching(pattern)
+    families = rows_by_group(run, groups.FAMILIES)
+    for place, rows in enumerate(families.values()):
         for index, row in enumerate(rows):
             height = place + (index * 0.618 % 1 - 0.5) * 0.45  # Spread out, so that equal rows stay visible.
             marker, colour = ">" if row.speedup > edge else "o", LOSS if loses(row) else OURS
             axes.plot(min(row.speedup, edge), height, marker, color=colour, markersize=4, alpha=0.6, markeredgewidth=0)
-        if rows:
-            axes.vlines(min(median(row.speedup for row in rows), edge), place - 0.4, place + 0.4, "black", zorder=3)
+        axes.vlines(min(median(row.speedup for row in rows), edge), place - 0.4, place + 0.4, "black", zorder=3)
     axes.axvline(1, color="black", linewidth=0.8, linestyle=":")
-    axes.set(xscale="log", ylim=(len(families_in(run)) - 0.4, -0.6))
+    axes.set(xscale="log", ylim=(len(families) - 0.4, -0.6))
     axes.set_xticks([0.5, 1, 2, 4, 8, edge], ["0.5", "1", "2", "4", "8", f"{edge} or more"])
     axes.minorticks_off()
-    axes.set_yticks(range(len(families_in(run))), list(families_in(run)))
+    axes.set_yticks(range(len(families)), list(families))
     axes.set_xlabel(f"Speed-up over CUB or Thrust ({run.title})")
     axes.set_title("A dot is one benchmark, and is red if it loses. A bar is the median.", fontsize=10)
     axes.grid(axis="y", color="#eceef0")

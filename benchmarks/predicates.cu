@@ -4,7 +4,7 @@
 
 #include <cub_ext/cub_ext.cuh>
 
-#include "support/columns.cuh"
+#include "support/functors.cuh"
 
 namespace {
 
@@ -73,11 +73,6 @@ struct where_clause {
   __host__ __device__ bool operator()(int row) const { return quantity[row] < most && discount[row] >= 20; }
 };
 
-struct is_valid {
-  const unsigned* mask;
-  __host__ __device__ bool operator()(int row) const { return (mask[row / 32] >> row % 32 & 1) != 0; }
-};
-
 struct is_near {
   const int* distances;
   __host__ __device__ bool operator()(int vertex) const { return distances[vertex] < 50; }
@@ -88,16 +83,6 @@ struct goes_left {
   const std::uint8_t* bins;
   int features, feature, split;
   __host__ __device__ bool operator()(unsigned row) const { return bins[1ULL * row * features + feature] <= split; }
-};
-
-/// Compares rows of two columns, of which the second has nulls. These equal each other.
-struct rows_equal {
-  column_equal first, second;
-  is_valid valid;
-
-  __host__ __device__ bool operator()(int a, int b) const {
-    return first(a, b) && valid(a) == valid(b) && (!valid(a) || second(a, b));
-  }
 };
 
 struct first_below_50 {

@@ -4,7 +4,7 @@
 
 #include <cub_ext/cub_ext.cuh>
 
-#include "support/columns.cuh"
+#include "support/functors.cuh"
 
 namespace {
 
@@ -28,26 +28,6 @@ struct pool_moments {
     const T weight = count != 0 ? b.count / count : 0;
     return {count, a.mean + delta * weight, a.squares + b.squares + delta * delta * a.count * weight};
   }
-};
-
-using scored = thrust::tuple<float, int>;
-
-struct best_score {
-  __host__ __device__ scored operator()(const scored& a, const scored& b) const {
-    using thrust::get;
-    return get<0>(b) > get<0>(a) || (get<0>(b) == get<0>(a) && get<1>(b) < get<1>(a)) ? b : a;
-  }
-};
-
-struct gradient {
-  double first, second;
-  __host__ __device__ gradient operator+(const gradient& other) const {
-    return {first + other.first, second + other.second};
-  }
-};
-
-struct widen_gradient {
-  __host__ __device__ gradient operator()(float2 pair) const { return {pair.x, pair.y}; }
 };
 
 struct squared {

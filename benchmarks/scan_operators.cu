@@ -5,7 +5,7 @@
 
 #include <cub_ext/cub_ext.cuh>
 
-#include "support/columns.cuh"
+#include "support/functors.cuh"
 
 /// An output for the scan of some flags, which moves each flagged row to its rank.
 /// In an unnamed namespace, nvcc would warn of the members that one CCCL does not call.
@@ -69,13 +69,6 @@ struct statistics {
   __host__ __device__ statistics operator+(const statistics& other) const {
     return {sum + other.sum, fmin(least, other.least), count + other.count};
   }
-};
-
-/// An entry of a sparse matrix, times its entry of a vector.
-struct product {
-  const float *entries, *vector;
-  const int* columns;
-  __host__ __device__ float operator()(int index) const { return entries[index] * vector[columns[index]]; }
 };
 
 struct day_of {

@@ -8,6 +8,7 @@
 
 #include <cub_ext/cub_ext.cuh>
 
+#include "support/counted_look_up.cuh"
 #include "support/draws.cuh"
 
 using namespace test;
@@ -155,17 +156,6 @@ TEST_CASE("Floating-point bits do not depend on what an equality seems to hold",
   });
 }
 
-/// Adds one to an item's count of reads, and gives its value.
-struct counted_look_up {
-  const std::uint32_t* values;
-  unsigned* reads;
-
-  __device__ std::uint32_t operator()(int row) const {
-    atomicAdd(reads + row, 1U);
-    return values[row];
-  }
-};
-
 TEST_CASE("A reduction through a look-up reads each item once, wherever its size is given", "[lookups]") {
   for_each_draw([](draw& random) {
     const auto items = random.items<std::uint32_t>(random.size<std::uint32_t>());
@@ -177,7 +167,7 @@ TEST_CASE("A reduction through a look-up reads each item once, wherever its size
     const device_buffer<unsigned> reads{std::vector<unsigned>(size)};
     const device_buffer<int> count(std::vector{size});
     const device_buffer<std::uint32_t> out(4);
-    const counted_look_up look_up{values.data(), reads.data()};
+    const counted_look_up<std::uint32_t> look_up{values.data(), reads.data()};
     const auto reduce_with = [&](auto op) {
       const std::uint32_t initial = format<std::uint32_t>::make(5, 3);
       const thrust::counting_iterator<int> counted(0);

@@ -7,6 +7,7 @@
 #include <cub_ext/cub_ext.cuh>
 #include <thrust_ext/thrust_ext.cuh>
 
+#include "support/counted_look_up.cuh"
 #include "support/sorts.cuh"
 
 using namespace test;
@@ -52,16 +53,6 @@ struct by_depth_and_square {
   template <class Particle>
   __host__ __device__ cuda::std::pair<float, std::int64_t> operator()(const Particle& item) const {
     return {item.depth, std::int64_t{item.cell} * item.cell - 5};
-  }
-};
-
-struct counted_score {
-  const std::int16_t* scores;
-  unsigned* calls;
-
-  __device__ std::int16_t operator()(int row) const {
-    atomicAdd(calls + row, 1U);
-    return scores[row];
   }
 };
 
@@ -130,7 +121,7 @@ TEST_CASE("A key function sees each item once, and an arg-sort gives the items' 
   const device_buffer<std::int16_t> column(scores);
   const device_buffer<unsigned> calls{std::vector<unsigned>(size)};
   const device_buffer<std::uint32_t> rows(size);
-  const counted_score score_of{column.data(), calls.data()};
+  const counted_look_up<std::int16_t> score_of{column.data(), calls.data()};
   const thrust::counting_iterator<int> numbers(0);
   const auto span = cuda::std::span(rows.data(), rows.size());
   bool descending = false;
@@ -157,7 +148,7 @@ TEST_CASE("A sort by a key function refuses bad sizes before any launch", "[sort
           cudaErrorInvalidValue);
   REQUIRE(items.untouched_from(0));
   REQUIRE(positions.untouched_from(0));
-  STATIC_REQUIRE_FALSE(cub_ext::DeviceRadixSort::can_serve::SortBy<int*, int*, int, counted_score*>);
+  STATIC_REQUIRE_FALSE(cub_ext::DeviceRadixSort::can_serve::SortBy<int*, int*, int, counted_look_up<std::int16_t>*>);
   STATIC_REQUIRE_FALSE(
       cub_ext::DeviceRadixSort::can_serve::SortBy<particle<1>*, particle<1>*, int, cuda::std::identity>);
 }

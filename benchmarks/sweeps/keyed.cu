@@ -6,29 +6,12 @@
 #include <cub_ext/device/device_scan.cuh>
 #include <cub_ext/device/device_select.cuh>
 
+#include "../support/functors.cuh"
 #include "sizes.cuh"
 
 namespace {
 
 using namespace bench;
-
-/// An entry of a sparse matrix, times its entry of a vector.
-struct product {
-  const float *entries, *vector;
-  const int* columns;
-  __host__ __device__ float operator()(int index) const { return entries[index] * vector[columns[index]]; }
-};
-
-/// Compares rows of two columns, of which the second has nulls. These equal each other.
-struct rows_equal {
-  column_equal first, second;
-  const unsigned* mask;
-
-  __host__ __device__ bool is_valid(int row) const { return (mask[row / 32] >> row % 32 & 1) != 0; }
-  __host__ __device__ bool operator()(int a, int b) const {
-    return first(a, b) && is_valid(a) == is_valid(b) && (!is_valid(a) || second(a, b));
-  }
-};
 
 struct same_pair {
   __host__ __device__ bool operator()(int a, int b) const { return a / 2 == b / 2; }
@@ -60,7 +43,7 @@ void rows(int size) {
   const buffer<unsigned> mask(size / 32 + 1, [] __device__(std::int64_t word) { return ~(1U << word % 32); });
   sweep("unique by key/rows with nulls", size,
         OURS_AND_CUB(DeviceSelect::UniqueByKey, order.data(), values.data(), keys_out.data(), out.data(), count.data(),
-                     size, rows_equal{{wider.data()}, {groups.data()}, mask.data()}),
+                     size, rows_equal{{wider.data()}, {groups.data()}, {mask.data()}}),
         {keys_out, out, count});
   sweep("scan by key/equality through a column", size,
         OURS_AND_CUB(DeviceScan::InclusiveSumByKey, order.data(), values.data(), out.data(), size,

@@ -3,22 +3,12 @@
 
 #include <cub_ext/device/device_reduce.cuh>
 
+#include "../support/functors.cuh"
 #include "sizes.cuh"
 
 namespace {
 
 using namespace bench;
-
-struct gradient {
-  double first, second;
-  __host__ __device__ gradient operator+(const gradient& other) const {
-    return {first + other.first, second + other.second};
-  }
-};
-
-struct widen_copy {
-  __host__ __device__ gradient operator()(float2 pair) const { return {pair.x, pair.y}; }
-};
 
 struct box {
   float least_x, least_y, most_x, most_y;
@@ -46,15 +36,6 @@ struct one_sample {
   __host__ __device__ moments operator()(float sample) const { return {1, sample, 0}; }
 };
 
-using scored = thrust::tuple<float, int>;
-
-struct best_score {
-  __host__ __device__ scored operator()(const scored& a, const scored& b) const {
-    using thrust::get;
-    return get<0>(b) > get<0>(a) || (get<0>(b) == get<0>(a) && get<1>(b) < get<1>(a)) ? b : a;
-  }
-};
-
 /// The result is compared as several of `Number`.
 template <class Number, class In, class Operator, class T>
 void reduce(const std::string& name, In in, int size, Operator op, T initial) {
@@ -67,7 +48,7 @@ void rows(int size) {
   constexpr cuda::std::plus<> plus;
   const buffer<float> numbers(2 * std::int64_t{size}, uniform<float>{1 << 24});
   const auto* const pairs = reinterpret_cast<const float2*>(numbers.data());
-  reduce<double>("gradients", thrust::make_transform_iterator(pairs, widen_copy{}), size, plus, gradient{});
+  reduce<double>("gradients", thrust::make_transform_iterator(pairs, widen_gradient{}), size, plus, gradient{});
   reduce<float>("bounding box", thrust::make_transform_iterator(pairs, box_of_reference{}), size, plus, box{});
   reduce<double>("mean and variance", thrust::make_transform_iterator(numbers.data(), one_sample{}), size, plus,
                  moments{});

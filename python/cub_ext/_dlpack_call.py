@@ -51,20 +51,34 @@ def import_array(source: Any, argument: str) -> Array:
     return view_of(Array(address, DTYPES[code, bits], (), None, owner), owner.shape, tuple(strides))
 
 
-class DLPackCall(Call[Any]):
+class PooledCall(Call[Any]):
+    """Takes its temporary arrays from our pool, since its framework lends no allocator."""
+
+    def __init__(self) -> None:
+        self.scratch: list[_core.PooledMemory] = []
+
+    def __exit__(self, *error: object) -> None:
+        for memory in self.scratch:
+            memory.release()
+
+    def temporary(self, shape: Shape, dtype: DType) -> Array:
+        self.scratch.append(_core.PooledMemory(self.place, math.prod(shape) * BYTES[dtype]))
+        return Array(self.scratch[-1].address, dtype, shape, None, None)
+
+
+class DLPackCall(PooledCall):
     def __init__(self, first: Any, argument: str) -> None:
+        super().__init__()
         self.first = first
         self.place = device_of(first, argument), 0, None, None
         self.namespace = first.__array_namespace__() if hasattr(first, "__array_namespace__") else None
         self.in_use: list[Array] = []
-        self.scratch: list[_core.PooledMemory] = []
 
     def __exit__(self, *error: object) -> None:
         try:
             _core.synchronize(self.place)
         finally:
-            for memory in self.scratch:
-                memory.release()
+            super().__exit__(*error)
 
     def read(self, source: Any, argument: str) -> Array:
         device = device_of(source, argument)
@@ -72,10 +86,6 @@ class DLPackCall(Call[Any]):
             raise ValueError(f"{argument} is on device {device}, but the other arrays are on device {self.place[0]}")
         self.in_use.append(import_array(source, argument))
         return self.in_use[-1]
-
-    def temporary(self, shape: Shape, dtype: DType) -> Array:
-        self.scratch.append(_core.PooledMemory(self.place, math.prod(shape) * BYTES[dtype]))
-        return Array(self.scratch[-1].address, dtype, shape, None, None)
 
     def result_dtype(self, dtype: DType) -> DType:
         """JAX has no 64-bit types unless it is told to."""

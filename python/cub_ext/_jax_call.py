@@ -6,7 +6,6 @@ function that has to wait for the device cannot be rehearsed. It runs as it does
 """
 
 import functools
-import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -15,8 +14,8 @@ from jax.experimental.buffer_callback import buffer_callback
 
 from . import _core
 from ._arrays import IS_SIMULATED, Array, Call, Shape, StandIn
-from ._dlpack_call import device_of, import_array
-from ._dtypes import BYTES, DType, dtype_named
+from ._dlpack_call import PooledCall, device_of, import_array
+from ._dtypes import DType, dtype_named
 
 PLATFORM = "cpu" if IS_SIMULATED else "gpu"
 
@@ -60,26 +59,18 @@ class Rehearsal(Call[Any]):
         return number
 
 
-class Performance(Call[Any]):
+class Performance(PooledCall):
     """Takes the steps of a rehearsal, on JAX's stream and into its buffers."""
 
     def __init__(self, rehearsal: Rehearsal, device: int, stream: int, results: Sequence[object]) -> None:
+        super().__init__()
         self.place = device, stream, None, None
         self.result_made_by = rehearsal.result_made_by
         self.results = [import_array(buffer, "the result") for buffer in results]
         self.made = self.finished = 0
-        self.scratch: list[_core.PooledMemory] = []
-
-    def __exit__(self, *error: object) -> None:
-        for memory in self.scratch:
-            memory.release()
 
     def read(self, source: Any, argument: str) -> Array:
         return import_array(source_of(source, argument), argument)
-
-    def temporary(self, shape: Shape, dtype: DType) -> Array:
-        self.scratch.append(_core.PooledMemory(self.place, math.prod(shape) * BYTES[dtype]))
-        return Array(self.scratch[-1].address, dtype, shape, None, None)
 
     def empty(self, shape: Shape, dtype: DType) -> Array:
         number = self.result_made_by.get(self.made)
