@@ -7,7 +7,8 @@ from typing import Any
 
 from ._dtypes import FLOATS, DType, limits_of
 
-MOST_GROUPS = 2**31 - 1
+# Some kernels number groups, or the items of a line, with 32-bit integers.
+INT32_MAX = 2**31 - 1
 
 
 class AxisError(ValueError, IndexError):

@@ -42,12 +42,12 @@ def bincount(x: ArrayT, /, weights: ArrayT | None = None, minlength: int = 0, *,
             raise TypeError(f"x must have an integer type, but has {array.dtype.name}")
         if len(array.shape) > 1:
             raise ValueError(f"x must have one dimension, but has the shape {array.shape}")
-        minlength = _arguments.count(minlength, "minlength", most=_arguments.MOST_GROUPS)
+        minlength = _arguments.count(minlength, "minlength", most=_arguments.INT32_MAX)
         amounts = None if weights is None else read_weights(call, weights, array)
         indices = call.flat(array)
         if size is None:
             size = max(minlength, count_groups(call, indices, "x"))
-        bins = _arguments.count(size, "size", most=_arguments.MOST_GROUPS)
+        bins = _arguments.count(size, "size", most=_arguments.INT32_MAX)
 
         if amounts is None:
             out = call.empty((bins,), DType.int64)
@@ -84,7 +84,7 @@ def read_edges(call: Call[Any], bins: Any, samples: DType) -> Array:
     else:
         given = call.read(bins, "bins")
         edges = call.copy(given, call.empty(given.shape, float_dtype_for(common_dtype(given.dtype, samples))))
-    if len(edges.shape) != 1 or not 2 <= edges.size <= _arguments.MOST_GROUPS:
+    if len(edges.shape) != 1 or not 2 <= edges.size <= _arguments.INT32_MAX:
         raise ValueError(f"bins must be a number or a vector of two edges or more, but has the shape {edges.shape}")
     return edges
 
@@ -111,7 +111,7 @@ def histogram(
     with call:
         amounts = None if weights is None else read_weights(call, weights, array)
         if isinstance(bins, numbers.Real):
-            count = _arguments.count(bins, "bins", most=_arguments.MOST_GROUPS - 1)
+            count = _arguments.count(bins, "bins", most=_arguments.INT32_MAX - 1)
             if count == 0:
                 raise ValueError("bins must be positive")
             samples = call.flat(array, float_dtype_for(array.dtype))

@@ -94,9 +94,9 @@ def count_groups(call: Call[Any], indices: Array, argument: str) -> int:
     if indices.size == 0:
         return 0
     least, greatest, _ = _core.summarize(call.place, indices, indices.size)
-    if least < 0 or greatest >= _arguments.MOST_GROUPS:
+    if least < 0 or greatest >= _arguments.INT32_MAX:
         found = least if least < 0 else greatest
-        raise ValueError(f"{argument} must be between 0 and {_arguments.MOST_GROUPS - 1}, but has {found}")
+        raise ValueError(f"{argument} must be between 0 and {_arguments.INT32_MAX - 1}, but has {found}")
     return int(greatest) + 1
 
 
@@ -130,7 +130,7 @@ def index_reduce(
             raise ValueError(f"indices has {numbers.size} items, but x has {slices.shape[0]} along the axis")
         if size is None:
             size = count_groups(call, numbers, "indices")
-        groups = _arguments.count(size, "size", most=_arguments.MOST_GROUPS)
+        groups = _arguments.count(size, "size", most=_arguments.INT32_MAX)
 
         out = call.empty(slices.shape_with(0, groups), result_dtype(slices.dtype, reduce))
         totals = call.temporary(out.shape, dtype_before_division(out.dtype)) if reduce == "mean" else out

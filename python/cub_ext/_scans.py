@@ -5,8 +5,6 @@ from ._arrays import ArrayT
 from ._dtypes import FLOATS, UNSIGNED, DType, Operation, dtype_named, identity_of
 from ._frameworks import begin, entry_point
 
-LONGEST_LINE_WITH_INDICES = 2**31 - 1
-
 
 def result_dtype(dtype: DType, operation: Operation) -> DType:
     if dtype in FLOATS or operation in (Operation.MINIMUM, Operation.MAXIMUM):
@@ -49,8 +47,8 @@ def extremes_with_indices(x: ArrayT, operation: Operation, axis: int) -> tuple[A
     with call:
         items = call.dense(array.at_least_1d())
         lines = items.around(_arguments.axis_number(axis, len(array.shape)))
-        if lines[1] > LONGEST_LINE_WITH_INDICES:
-            raise ValueError(f"x has {lines[1]} items along the axis, and the limit is {LONGEST_LINE_WITH_INDICES}")
+        if lines[1] > _arguments.INT32_MAX:
+            raise ValueError(f"x has {lines[1]} items along the axis, and the limit is {_arguments.INT32_MAX}")
         values, positions = call.empty(array.shape, array.dtype), call.empty(array.shape, DType.int64)
         _core.scan_extremes(call.place, items, values, positions, lines, operation)
         return call.result(values), call.result(positions)

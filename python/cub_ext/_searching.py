@@ -63,8 +63,8 @@ def isin(x1: ArrayT, x2: ArrayT | float, /, *, invert: bool = False) -> ArrayT:
     call, items = begin(x1, "x1")
     with call:
         tests = read_array_or_number(call, x2, "x2", items.dtype)
-        if tests.size > _arguments.MOST_GROUPS:
-            raise ValueError(f"x2 has {tests.size} items, and the limit is {_arguments.MOST_GROUPS}")
+        if tests.size > _arguments.INT32_MAX:
+            raise ValueError(f"x2 has {tests.size} items, and the limit is {_arguments.INT32_MAX}")
         dtype = common_dtype(items.dtype, tests.dtype)
         out = call.empty(items.shape, DType.bool)
         inputs = call.dense(items, dtype), call.dense(tests, dtype)

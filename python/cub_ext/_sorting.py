@@ -10,9 +10,6 @@ from ._arrays import NO_ITEMS, Array, ArrayT, Call, Shape
 from ._dtypes import FLOATS, DType
 from ._frameworks import begin, entry_point
 
-# Top-k and ranks have kernels for 32-bit positions only. Longer rows are sorted.
-LONGEST_SELECTED_ROW = 2**31 - 1
-
 # Shorter rows are quicker to sort than to select ranks from.
 SHORTEST_RANKED_ROW = 512
 
@@ -106,7 +103,7 @@ def top_k(
     with call:
         rows = Rows(call, array, axis)
         k = _arguments.count(k, "k", most=rows.length)
-        if rows.length <= LONGEST_SELECTED_ROW:
+        if rows.length <= _arguments.INT32_MAX:  # The kernels of top-k have 32-bit positions.
             values, positions = rows.empty(k, array.dtype), rows.empty(k, DType.int64)
             _core.top_k(call.place, rows.items, values, positions, rows.count, rows.length, k, largest)
         else:
@@ -160,7 +157,7 @@ def ranked_columns(call: Call[Any], items: Array, points: Sequence[Point]) -> tu
     rows, length = items.shape
     last_rank = [length - 1] if items.dtype in FLOATS else []
     ranks = sorted({*(point.lower for point in points), *(point.upper for point in points), *last_rank})
-    if len(ranks) > _core.MOST_RANKS or not SHORTEST_RANKED_ROW <= length <= LONGEST_SELECTED_ROW:
+    if len(ranks) > _core.MOST_RANKS or not SHORTEST_RANKED_ROW <= length <= _arguments.INT32_MAX:
         ascending = call.temporary(items.shape, items.dtype)
         _core.sort(call.place, items, ascending, NO_ITEMS, rows, length, False, False)
         return ascending, points

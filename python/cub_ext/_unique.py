@@ -10,7 +10,7 @@ from ._frameworks import begin, entry_point
 from ._reductions import slices_along
 
 # More `float32` items need 64-bit keys to tell their NaNs apart, so it pays to look for a NaN first.
-MOST_NUMBERED_NANS = 2**24 - 2
+MOST_NUMBERED_NANS = 2**24 - 3
 
 
 class UniqueCountsResult(NamedTuple, Generic[ArrayT]):
@@ -51,8 +51,8 @@ def group(
 
 def first_indices(call: Call[Any], inverse: Array, groups: int) -> Array:
     """The first index of each group, or the number of items for a group that has none."""
-    if groups > _arguments.MOST_GROUPS:
-        raise ValueError(f"x has {groups} distinct items, and for their indices the limit is {_arguments.MOST_GROUPS}")
+    if groups > _arguments.INT32_MAX:
+        raise ValueError(f"x has {groups} distinct items, and for their indices the limit is {_arguments.INT32_MAX}")
     positions = call.temporary(inverse.shape, DType.int64)
     _core.number_items(call.place, positions, inverse.size)
     first = call.full((groups,), DType.int64, inverse.size)
@@ -73,8 +73,8 @@ def keys_of_slices(call: Call[Any], slices: Array, equal_nan: bool) -> Array:
     Items become their 32-bit ranks. Two neighbours then read as one 64-bit integer, which halves the width each round.
     """
     _, rows, width = slices.around(0)
-    if slices.size > _arguments.MOST_GROUPS:
-        raise ValueError(f"x has {slices.size} items, and with an axis the limit is {_arguments.MOST_GROUPS}")
+    if slices.size > _arguments.INT32_MAX:
+        raise ValueError(f"x has {slices.size} items, and with an axis the limit is {_arguments.INT32_MAX}")
     if slices.size == 0:
         return call.full((rows,), DType.int64, 0)
     keys = ranks_of(call, slices, equal_nan)

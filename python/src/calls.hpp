@@ -6,9 +6,14 @@
 
 #include <tuple>
 
+#include <cub_ext/core/axis_shape.cuh>
+
 #include "arrays.hpp"
 
 namespace cub_ext_python {
+
+using cub_ext::AxisShape;
+using cub_ext::detail::items_of;
 
 // ---- Moving items.
 
@@ -23,19 +28,12 @@ void fill(const context& where, array out, std::int64_t count, number value);
 /// Writes 0, 1, 2 and so on.
 void number_items(const context& where, array out, std::int64_t count);
 
-/// Item (o, i, j) of an array lies at `(o * length + i) * inner + j`. A line is the items that differ only in i.
-struct axis_shape {
-  std::int64_t outer, length, inner;
-
-  std::int64_t items() const { return outer * length * inner; }
-};
-
 /// Writes item `positions[i]` of each line for each i below `count`, or `absent` if the line has no such item.
-void take(const context& where, array in, array positions, array out, axis_shape shape, std::int64_t count,
+void take(const context& where, array in, array positions, array out, AxisShape shape, std::int64_t count,
           number absent);
 
 /// Writes each line with `first` in front of it.
-void prepend(const context& where, array in, array out, axis_shape shape, number first);
+void prepend(const context& where, array in, array out, AxisShape shape, number first);
 
 /// Writes `position / stride % extent` for each position, or `absent` for a negative one.
 void unravel(const context& where, array positions, array out, std::int64_t count, std::int64_t stride,
@@ -70,10 +68,10 @@ void interpolate(const context& where, array in, array out, std::int64_t rows, s
 enum class operation : std::uint8_t { sum, product, minimum, maximum, log_sum_exp };
 
 /// Converts the items to the output's type, and scans each line. The output may be the input.
-void scan(const context& where, array in, array out, axis_shape shape, operation op);
+void scan(const context& where, array in, array out, AxisShape shape, operation op);
 
 /// The running minimum or maximum, and the last position at which it stands. Lines have under 2^31 items.
-void scan_extremes(const context& where, array in, array values, array positions, axis_shape shape, operation op);
+void scan_extremes(const context& where, array in, array values, array positions, AxisShape shape, operation op);
 
 /// Writes `segments + 1` ascending offsets between 0 and `rows`, from as many `bounds` or from `segments` lengths.
 void make_offsets(const context& where, array bounds, array offsets, std::int64_t segments, std::int64_t rows,

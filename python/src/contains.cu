@@ -13,7 +13,7 @@ struct matching_key {
   coder<Word> codes;
   unsigned side;
 
-  CUB_EXT_HOST_DEVICE key_for<Word> operator()(Word bits) const {
+  CUB_EXT_DEVICE key_for<Word> operator()(Word bits) const {
     return key_of_code<key_for<Word>>(std::uint64_t{codes.code_of(bits)} + (codes.is_nan(bits) ? side : 0));
   }
 };

@@ -1,5 +1,6 @@
 // Counts by group number and by bin.
 #include <cub_ext/device/device_scatter.cuh>
+#include <cub_ext/tile/search.cuh>
 
 #include "support.cuh"
 
@@ -31,7 +32,7 @@ struct bin_of_sample {
   int bins;
   T bins_per_unit;
 
-  CUB_EXT_HOST_DEVICE int operator()(T sample) const {
+  CUB_EXT_DEVICE int operator()(T sample) const {
     const T first = edges[0];
     if (!(sample >= first && sample <= edges[bins])) return -1;
     if (bins_per_unit > 0) {
@@ -39,16 +40,7 @@ struct bin_of_sample {
       const int guess = estimate < static_cast<T>(bins - 1) ? static_cast<int>(estimate) : bins - 1;
       if (edges[guess] <= sample && sample < edges[guess + 1]) return guess;
     }
-    int low = 0;
-    for (int high = bins; high - low > 1;) {
-      const int middle = low + (high - low) / 2;
-      if (edges[middle] <= sample) {
-        low = middle;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return cub_ext::detail::bisect(1, bins, [&](int edge) { return edges[edge] <= sample; }) - 1;
   }
 };
 

@@ -75,9 +75,9 @@ struct argument<array> {
 };
 
 template <>
-struct argument<axis_shape> {
+struct argument<AxisShape> {
   using held = const nb::tuple&;
-  static axis_shape read(held given) {
+  static AxisShape read(held given) {
     return {item_of<std::int64_t>(given, 0), item_of<std::int64_t>(given, 1), item_of<std::int64_t>(given, 2)};
   }
 };

@@ -39,13 +39,13 @@ struct taken_word {
 };
 
 template <class Word>
-void take_words(const context& where, array in, line_sources sources, array out, axis_shape shape, Word absent) {
+void take_words(const context& where, array in, line_sources sources, array out, AxisShape shape, Word absent) {
   const auto inner = static_cast<std::uint64_t>(shape.inner * bytes_of(in.type)) / sizeof(Word);
   const taken_word<Word> word{in.as<Word>(), sources, static_cast<std::uint64_t>(shape.length), inner, absent};
   tabulate(where, out.as<Word>(), static_cast<std::int64_t>(shape.outer * sources.count * inner), word);
 }
 
-void take_lines(const context& where, array in, line_sources sources, array out, axis_shape shape, number absent) {
+void take_lines(const context& where, array in, line_sources sources, array out, AxisShape shape, number absent) {
   const std::uintptr_t addresses =
       reinterpret_cast<std::uintptr_t>(in.data) | reinterpret_cast<std::uintptr_t>(out.data);
   const bool fits_wide_words = (addresses | shape.inner * bytes_of(in.type)) % sizeof(wide_word) == 0;
@@ -73,13 +73,13 @@ void number_items(const context& where, array out, std::int64_t count) {
   tabulate(where, out.as<std::int64_t>(), count, own_positions{});
 }
 
-void take(const context& where, array in, array positions, array out, axis_shape shape, std::int64_t count,
+void take(const context& where, array in, array positions, array out, AxisShape shape, std::int64_t count,
           number absent) {
   const input_as sources(where, positions, dtype::int64, count);
   take_lines(where, in, {sources.as<std::int64_t>(), static_cast<std::uint64_t>(count)}, out, shape, absent);
 }
 
-void prepend(const context& where, array in, array out, axis_shape shape, number first) {
+void prepend(const context& where, array in, array out, AxisShape shape, number first) {
   take_lines(where, in, {nullptr, static_cast<std::uint64_t>(shape.length + 1)}, out, shape, first);
 }
 

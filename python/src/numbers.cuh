@@ -5,20 +5,15 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include <cstring>
 #include <type_traits>
+
+#include <cub_ext/core/uninitialized.cuh>
 
 #include "arrays.hpp"
 
 namespace cub_ext_python {
 
-template <class To, class From>
-CUB_EXT_HOST_DEVICE To same_bits(From from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(static_cast<void*>(&to), &from, sizeof to);
-  return to;
-}
+using cub_ext::detail::from_bytes;
 
 template <class T>
 CUB_EXT_HOST_DEVICE T value_as(const number& value) {
@@ -35,12 +30,12 @@ CUB_EXT_HOST_DEVICE number read_number(Word bits, dtype type) {
   if constexpr (sizeof(Word) == 1) {
     if (type == dtype::boolean) return unsigned_number(bits != 0 ? 1 : 0);
   } else if constexpr (sizeof(Word) == 2) {
-    if (type == dtype::float16) return floating_number(__half2float(same_bits<__half>(bits)));
-    if (type == dtype::bfloat16) return floating_number(__bfloat162float(same_bits<__nv_bfloat16>(bits)));
+    if (type == dtype::float16) return floating_number(__half2float(from_bytes<__half>(&bits)));
+    if (type == dtype::bfloat16) return floating_number(__bfloat162float(from_bytes<__nv_bfloat16>(&bits)));
   } else if constexpr (sizeof(Word) == 4) {
-    if (type == dtype::float32) return floating_number(same_bits<float>(bits));
+    if (type == dtype::float32) return floating_number(from_bytes<float>(&bits));
   } else {
-    if (type == dtype::float64) return floating_number(same_bits<double>(bits));
+    if (type == dtype::float64) return floating_number(from_bytes<double>(&bits));
   }
   return is_signed_integer(type) ? signed_number(static_cast<std::make_signed_t<Word>>(bits)) : unsigned_number(bits);
 }
@@ -50,12 +45,14 @@ CUB_EXT_HOST_DEVICE Word bits_of(const number& value, dtype type) {
   if constexpr (sizeof(Word) == 1) {
     if (type == dtype::boolean) return value.integer != 0 || value.real != 0 ? 1 : 0;
   } else if constexpr (sizeof(Word) == 2) {
-    if (type == dtype::float16) return same_bits<Word>(__double2half(value_as<double>(value)));
-    if (type == dtype::bfloat16) return same_bits<Word>(__double2bfloat16(value_as<double>(value)));
+    if (type == dtype::float16) return __half_as_ushort(__double2half(value_as<double>(value)));
+    if (type == dtype::bfloat16) return __bfloat16_as_ushort(__double2bfloat16(value_as<double>(value)));
   } else if constexpr (sizeof(Word) == 4) {
-    if (type == dtype::float32) return same_bits<Word>(value_as<float>(value));
+    const auto real = value_as<float>(value);
+    if (type == dtype::float32) return from_bytes<Word>(&real);
   } else {
-    if (type == dtype::float64) return same_bits<Word>(value_as<double>(value));
+    const auto real = value_as<double>(value);
+    if (type == dtype::float64) return from_bytes<Word>(&real);
   }
   return static_cast<Word>(value_as<std::uint64_t>(value));
 }

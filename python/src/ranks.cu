@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <cub_ext/agent/top_k/problems/ranks.cuh>
 #include <cub_ext/device/device_for.cuh>
 
 #include "codes.cuh"
@@ -48,26 +49,26 @@ struct preferring_nan {
   }
 };
 
+/// The library's quantiles write the point, so that all of them round alike.
 template <class Word>
-struct point_between {
+struct writing_point {
   const Word* items;
   dtype type;
   std::int64_t length, lower, upper;
   double weight;
+  double* points;
 
-  CUB_EXT_HOST_DEVICE double at(std::int64_t index) const { return value_as<double>(read_number(items[index], type)); }
+  CUB_EXT_DEVICE double at(std::int64_t index) const { return value_as<double>(read_number(items[index], type)); }
 
-  CUB_EXT_HOST_DEVICE double operator()(std::int64_t row) const {
-    const double greatest = at(row * length + length - 1);
-    if (is_nan(greatest)) return greatest;
-    const double low = at(row * length + lower);
-    const double high = at(row * length + upper);
-    if (weight == 0 || low == high) return low;
-    const double span = high - low;
-    const bool is_span_finite = !is_nan(span * 0);
-    if (!is_span_finite) return low * (1 - weight) + high * weight;
-    // Starting from the nearer end keeps the result between the two.
-    return weight < 0.5 ? low + span * weight : high - span * (1 - weight);
+  CUB_EXT_DEVICE void operator()(std::int64_t row) const {
+    const std::int64_t first = row * length;
+    const double greatest = at(first + length - 1);
+    if (is_nan(greatest)) {
+      points[row] = greatest;
+      return;
+    }
+    cub_ext::detail::quantiles_at<std::nullptr_t, double*> quantiles{nullptr, points, cub_ext::quantile_method::linear};
+    quantiles.write(row, at(first + lower), lower, at(first + upper), weight);
   }
 };
 
@@ -118,8 +119,9 @@ void interpolate(const context& where, array in, array out, std::int64_t rows, s
   const output_as points(where, out, dtype::float64, rows);
   with_word(bytes_of(in.type), [&](auto word) {
     using word_type = decltype(word);
-    tabulate(where, points.as<double>(), rows,
-             point_between<word_type>{in.as<word_type>(), in.type, length, lower, upper, weight});
+    const writing_point<word_type> write{in.as<word_type>(), in.type, length, lower, upper, weight,
+                                         points.as<double>()};
+    check(cub_ext::DeviceFor::Bulk(rows, write, where.stream));
   });
   points.finish();
 }

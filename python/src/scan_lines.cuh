@@ -9,12 +9,11 @@
 namespace cub_ext_python {
 
 template <class In, class Out, class Operator>
-void scan_lines(const context& where, In in, Out out, axis_shape shape, Operator op) {
+void scan_lines(const context& where, In in, Out out, AxisShape shape, Operator op) {
   with_storage(where, [&](void* storage, std::size_t& bytes) {
     if (shape.outer == 1 && shape.inner == 1)
       return cub_ext::DeviceScan::InclusiveScan(storage, bytes, in, out, op, shape.length, where.stream);
-    const cub_ext::AxisShape axis{shape.outer, shape.length, shape.inner};
-    return cub_ext::DeviceAxisScan::InclusiveScan(storage, bytes, in, out, axis, op, where.stream);
+    return cub_ext::DeviceAxisScan::InclusiveScan(storage, bytes, in, out, shape, op, where.stream);
   });
 }
 

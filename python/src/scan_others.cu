@@ -55,10 +55,10 @@ struct as_tuple {
 
 }  // namespace
 
-void scan_others(const context& where, array in, array out, axis_shape shape, operation op) {
+void scan_others(const context& where, array in, array out, AxisShape shape, operation op) {
   const dtype accumulator = accumulator_of(out.type);
-  const input_as items(where, in, accumulator, shape.items());
-  const output_as results(where, out, accumulator, shape.items());
+  const input_as items(where, in, accumulator, items_of(shape));
+  const output_as results(where, out, accumulator, items_of(shape));
   with_accumulator(accumulator, [&](auto zero) {
     using item = decltype(zero);
     if constexpr (std::is_floating_point_v<item>) {
@@ -70,15 +70,15 @@ void scan_others(const context& where, array in, array out, axis_shape shape, op
   results.finish();
 }
 
-void scan_extremes(const context& where, array in, array values, array positions, axis_shape shape, operation op) {
-  if (shape.items() == 0) return;
+void scan_extremes(const context& where, array in, array values, array positions, AxisShape shape, operation op) {
+  if (items_of(shape) == 0) return;
   const dtype accumulator = accumulator_of(in.type);
-  const input_as items(where, in, accumulator, shape.items());
-  const output_as results(where, values, accumulator, shape.items());
+  const input_as items(where, in, accumulator, items_of(shape));
+  const output_as results(where, values, accumulator, items_of(shape));
   with_accumulator(accumulator, [&](auto zero) {
     using item = decltype(zero);
     const placed_item<item> read{items.as<item>(), static_cast<std::uint64_t>(shape.length),
-                                 static_cast<std::uint64_t>(shape.inner), shape.items() == shape.length};
+                                 static_cast<std::uint64_t>(shape.inner), items_of(shape) == shape.length};
     const auto both = thrust::make_zip_iterator(results.as<item>(), positions.as<std::int64_t>());
     scan_lines(where, computed_by(read), thrust::make_transform_output_iterator(both, as_tuple<item>{}), shape,
                placed_extreme{extreme(op, in.type)});

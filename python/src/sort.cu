@@ -1,33 +1,13 @@
 // Sorts items of any type with the kernels for three types of keys.
 #include "codes.cuh"
-#include "numbers.cuh"
 #include "support.cuh"
 #include "typed.hpp"
 
 namespace cub_ext_python {
 namespace {
 
-struct with_positive_nan {
-  CUB_EXT_HOST_DEVICE float operator()(float item) const {
-    return is_nan(item) ? same_bits<float>(coder<std::uint32_t>::magnitude(same_bits<std::uint32_t>(item))) : item;
-  }
-};
-
-/// A radix sort's code, which orders NaNs by their bits. If it `splits_zeros`, no two items share a code.
-template <class Word>
-struct signed_coder {
-  bool splits_zeros;
-
-  CUB_EXT_HOST_DEVICE Word code_of(Word bits) const {
-    constexpr Word sign = coder<Word>::sign;
-    const Word magnitude = coder<Word>::magnitude(bits);
-    return static_cast<Word>(bits >= sign ? sign - magnitude - (splits_zeros ? 1 : 0) : sign + magnitude);
-  }
-
-  CUB_EXT_HOST_DEVICE Word item_of(std::uint64_t code) const {
-    constexpr Word sign = coder<Word>::sign;
-    return static_cast<Word>(code >= sign ? code - sign : sign | (sign - code - (splits_zeros ? 1 : 0)));
-  }
+struct with_one_nan {
+  CUB_EXT_DEVICE float operator()(float item) const { return cub_ext::detail::with_one_nan(item); }
 };
 
 /// Turns items into keys and back.
@@ -39,18 +19,21 @@ struct sort_coding {
   using key = key_for<Word>;
 
   coder<Word> plain;
-  signed_coder<Word> by_sign;
-  bool goes_by_sign;
+  bool uses_radix_codes;
+  bool splits_zeros;
   bool clears_sign_of_nans;
 
-  CUB_EXT_HOST_DEVICE key operator()(Word bits) const {
-    if (!goes_by_sign) return key_of_code<key>(plain.code_of(bits));
+  CUB_EXT_DEVICE key operator()(Word bits) const {
+    if (!uses_radix_codes) return key_of_code<key>(plain.code_of(bits));
     const bool is_cleared = clears_sign_of_nans && plain.is_nan(bits);
-    return key_of_code<key>(by_sign.code_of(is_cleared ? coder<Word>::magnitude(bits) : bits));
+    const Word code = radix_code_of(is_cleared ? coder<Word>::magnitude(bits) : bits);
+    const bool is_negative_zero = bits == coder<Word>::sign;
+    return key_of_code<key>(splits_zeros && is_negative_zero ? code - 1 : code);
   }
 
-  CUB_EXT_HOST_DEVICE Word item_of(key sorted) const {
-    return goes_by_sign ? by_sign.item_of(code_of_key(sorted)) : plain.item_of(code_of_key(sorted));
+  CUB_EXT_DEVICE Word item_of(key sorted) const {
+    const auto code = static_cast<Word>(cub_ext::detail::ordered_bits(sorted));
+    return uses_radix_codes ? item_of_radix_code(code) : plain.item_of(code);
   }
 };
 
@@ -61,7 +44,7 @@ struct sorted_item {
   const std::int64_t* positions;
   std::uint64_t length;
 
-  CUB_EXT_HOST_DEVICE Word operator()(key_for<Word> key, std::int64_t index) const {
+  CUB_EXT_DEVICE Word operator()(key_for<Word> key, std::int64_t index) const {
     const Word bits = coding.item_of(key);
     if (positions == nullptr || !coding.plain.shares_code(bits)) return bits;
     return in[index / length * length + positions[index]];
@@ -73,8 +56,8 @@ void sort_by_codes(const context& where, array in, array values, std::int64_t* p
                    std::int64_t length, bool descending, bool nans_by_sign) {
   using key = key_for<Word>;
   const bool is_alone = positions == nullptr;
-  const bool goes_by_sign = is_floating(in.type) && (nans_by_sign || is_alone);
-  const sort_coding<Word> coding{coder<Word>(in.type), {is_alone}, goes_by_sign, !nans_by_sign};
+  const bool uses_radix_codes = is_floating(in.type) && (nans_by_sign || is_alone);
+  const sort_coding<Word> coding{coder<Word>(in.type), uses_radix_codes, /*splits_zeros=*/is_alone, !nans_by_sign};
 
   const std::int64_t count = rows * length;
   const bool fits_output = values.is_given() && sizeof(Word) == sizeof(key);
@@ -96,7 +79,7 @@ void sort_directly(const context& where, array in, array values, std::int64_t* p
   const Key* keys = in.as<Key>();
   if constexpr (std::is_same_v<Key, float>) {
     if (!nans_by_sign) {
-      transform_items(where, keys, out, rows * length, with_positive_nan{});
+      transform_items(where, keys, out, rows * length, with_one_nan{});
       keys = out;
     }
   }

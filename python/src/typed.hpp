@@ -29,8 +29,8 @@ void group_keys(const context& where, const Key* in, Key* distinct, std::int64_t
                 std::int64_t* total, std::int64_t count, std::int64_t capacity);
 
 /// The two halves of `scan`.
-void scan_sums(const context& where, array in, array out, axis_shape shape);
-void scan_others(const context& where, array in, array out, axis_shape shape, operation op);
+void scan_sums(const context& where, array in, array out, AxisShape shape);
+void scan_others(const context& where, array in, array out, AxisShape shape, operation op);
 
 /// `index_reduce` by a sort of the rows' numbers, which serves every width, type and operation.
 void index_reduce_rows(const context& where, array in, const std::int64_t* indices, array out, std::int64_t rows,

@@ -12,7 +12,7 @@ struct grouping_key {
   coder<Word> codes;
   bool nans_are_equal;
 
-  CUB_EXT_HOST_DEVICE Key operator()(Word bits, std::int64_t position) const {
+  CUB_EXT_DEVICE Key operator()(Word bits, std::int64_t position) const {
     const std::uint64_t distinction = codes.is_nan(bits) && !nans_are_equal ? position : 0;
     return key_of_code<Key>(codes.code_of(bits) + distinction);
   }
@@ -22,7 +22,7 @@ template <class Word, class Key>
 struct grouped_item {
   coder<Word> codes;
 
-  CUB_EXT_HOST_DEVICE Word operator()(Key key) const { return codes.item_of(code_of_key(key)); }
+  CUB_EXT_DEVICE Word operator()(Key key) const { return codes.item_of(cub_ext::detail::ordered_bits(key)); }
 };
 
 struct grouping {

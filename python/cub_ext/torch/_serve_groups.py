@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from .. import _core
-from .._arguments import MOST_GROUPS
+from .._arguments import INT32_MAX
 from .._dtypes import Operation, identity_of
 from .._frameworks import begin
 from .._reductions import MOST_INDEXED_SLICES, OPERATIONS, reduce_segments
@@ -158,7 +158,7 @@ def run(
         return None
     dim, index, source, _, _ = scatter
     groups = self.numel() if index.dim() > 1 or self.dim() == 0 else self.shape[dim]
-    if groups > MOST_GROUPS or index.numel() > MOST_INDEXED_SLICES or (groups == 0 and source.numel() > 0):
+    if groups > INT32_MAX or index.numel() > MOST_INDEXED_SLICES or (groups == 0 and source.numel() > 0):
         return None
     if not is_refused and not pays(self, scatter, groups, has_wide_atomics):
         return None
@@ -222,7 +222,7 @@ def bincount(self: Tensor, weights: Tensor | None = None, minlength: int = 0) ->
     count = self.numel()
     if weights is not None and (weights.shape != self.shape or weights.device != self.device or not is_plain(weights)):
         return None
-    if not 0 <= minlength <= MOST_GROUPS or count > MOST_INDEXED_SLICES:
+    if not 0 <= minlength <= INT32_MAX or count > MOST_INDEXED_SLICES:
         return None
     if not is_refused and not _thresholds.bincount_pays(count, self.dtype, weights is not None):
         return None
@@ -230,7 +230,7 @@ def bincount(self: Tensor, weights: Tensor | None = None, minlength: int = 0) ->
         return self.new_zeros(minlength, dtype=torch.int64)
     place, indices = place_of(self), self.contiguous()
     least, greatest, _ = _core.summarize(place, items(indices), count)
-    if least < 0 or greatest >= MOST_GROUPS:
+    if least < 0 or greatest >= INT32_MAX:
         return None
     bins = max(minlength, greatest + 1)
     if weights is None:
@@ -245,7 +245,7 @@ def bincount(self: Tensor, weights: Tensor | None = None, minlength: int = 0) ->
 
 def histc(self: Tensor, bins: int = 100, min: Any = 0, max: Any = 0, *, out: Tensor | None = None) -> Tensor | None:
     """Serves only where PyTorch refuses. It rounds as PyTorch's kernel does, so that each item gets the same bin."""
-    if not is_deterministic() or self.dtype not in (torch.float32, torch.float64) or not 0 < bins <= MOST_GROUPS:
+    if not is_deterministic() or self.dtype not in (torch.float32, torch.float64) or not 0 < bins <= INT32_MAX:
         return None
     if has_names(self) or (out is not None and not accepts(out, self.dtype, self)):
         return None

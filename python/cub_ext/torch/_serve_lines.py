@@ -6,12 +6,12 @@ import torch
 from torch import Tensor
 
 from .. import _core
+from .._arguments import INT32_MAX
 from .._dtypes import Operation
 from .._torch_call import new_tensor, place_of
 from . import _thresholds
 from ._tensors import (
     FLOATS,
-    LONGEST_LINE,
     NUMBERS,
     accepts,
     deliver,
@@ -33,7 +33,7 @@ LONGEST_COMPARED_ROW = 32
 def dense_rows(self: Tensor, dim: int) -> tuple[int, int] | None:
     """The number and the length of the rows, if they lie end to end."""
     lines = lines_of(self, dim)
-    if lines is None or lines[2] != 1 or lines[1] > LONGEST_LINE or not self.is_contiguous() or not is_plain(self):
+    if lines is None or lines[2] != 1 or lines[1] > INT32_MAX or not self.is_contiguous() or not is_plain(self):
         return None
     return lines[:2]
 
@@ -98,7 +98,7 @@ def item_at_rank(
         return None
     outer, length, inner = lines
     rank = (length - 1) // 2 if k is None else k - 1
-    if not 0 <= rank < length <= LONGEST_LINE or not (is_needed or _thresholds.rank_pays(*lines)):
+    if not 0 <= rank < length <= INT32_MAX or not (is_needed or _thresholds.rank_pays(*lines)):
         return None
     if not accepts(values, self.dtype, self) or not accepts(indices, torch.int64, self) or may_overlap(values, self):
         return None
@@ -123,7 +123,7 @@ def median_along(self: Tensor, dim: int, keepdim: bool = False, **out: Tensor) -
 
 def median(self: Tensor) -> Tensor | None:
     count = self.numel()
-    if not 0 < count <= LONGEST_LINE or not is_plain(self) or not _thresholds.whole_median_pays(count, self.dtype):
+    if not 0 < count <= INT32_MAX or not is_plain(self) or not _thresholds.whole_median_pays(count, self.dtype):
         return None
     dense = self.contiguous()
     value, index = new_tensor(self, (), self.dtype), new_tensor(self, (), torch.int64)
@@ -166,7 +166,7 @@ def logcumsumexp(self: Tensor, dim: int, *, out: Tensor | None = None) -> Tensor
 
 
 def running_extremes(operation: Operation, self: Tensor, values: Tensor, indices: Tensor, dim: int) -> Pair | None:
-    if (lines := lines_of(self, dim)) is None or lines[1] > LONGEST_LINE or not is_plain(self):
+    if (lines := lines_of(self, dim)) is None or lines[1] > INT32_MAX or not is_plain(self):
         return None
     if (
         not _thresholds.lines_pay(*lines, self.dtype in DIRECT_TYPES)

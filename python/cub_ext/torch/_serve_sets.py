@@ -6,7 +6,7 @@ from torch import Tensor
 import cub_ext
 
 from .. import _core
-from .._arguments import MOST_GROUPS
+from .._arguments import INT32_MAX
 from .._arrays import NO_ITEMS
 from .._torch_call import new_tensor, place_of
 from . import _thresholds
@@ -31,7 +31,7 @@ def searchsorted(
         return None
     length = sorted_sequence.numel()
     is_side_valid = side is None or side == "right" or (side == "left" and not right)
-    if not is_side_valid or not (self.is_contiguous() and sorted_sequence.is_contiguous()) or length >= MOST_GROUPS:
+    if not is_side_valid or not (self.is_contiguous() and sorted_sequence.is_contiguous()) or length >= INT32_MAX:
         return None
     if not _thresholds.search_pays(length, self.dtype):
         return None
@@ -48,7 +48,7 @@ def bucketize(self: Tensor, boundaries: Tensor, *, out_int32: bool = False, righ
 def isin(
     elements: Tensor, test_elements: Tensor, *, assume_unique: bool = False, invert: bool = False
 ) -> Tensor | None:
-    if not are_alike(elements, test_elements) or test_elements.numel() > MOST_GROUPS:
+    if not are_alike(elements, test_elements) or test_elements.numel() > INT32_MAX:
         return None
     if not _thresholds.isin_pays(elements.numel(), test_elements.numel()):
         return None
@@ -59,7 +59,7 @@ def unique_with_counts(
     self: Tensor, sorted: bool = True, return_inverse: bool = False, return_counts: bool = False
 ) -> tuple[Tensor, Tensor, Tensor] | None:
     """Floating-point items stay with PyTorch, which orders NaNs by their bits and keeps the sign of a zero."""
-    if self.dtype not in INTEGERS or has_names(self) or not 0 < self.numel() <= MOST_GROUPS:
+    if self.dtype not in INTEGERS or has_names(self) or not 0 < self.numel() <= INT32_MAX:
         return None
     if not _thresholds.unique_pays(self.numel(), return_inverse, self.dtype):
         return None
@@ -94,11 +94,11 @@ def repeat_interleave(repeats: Tensor, *, output_size: int | None = None) -> Ten
     count = repeats.numel()
     if output_size is not None or repeats.dim() != 1 or repeats.dtype not in INDEX_TYPES:
         return None
-    if not 0 < count <= MOST_GROUPS or has_names(repeats) or not _thresholds.repeat_pays(repeats.dtype):
+    if not 0 < count <= INT32_MAX or has_names(repeats) or not _thresholds.repeat_pays(repeats.dtype):
         return None
     place, dense = place_of(repeats), repeats.contiguous()
     least, greatest, total = _core.summarize(place, items(dense), count)
-    if least < 0 or greatest > MOST_GROUPS:
+    if least < 0 or greatest > INT32_MAX:
         return None
     out = new_tensor(repeats, (total,), torch.int64)
     _core.repeat(place, NO_ITEMS, items(dense), items(out), count, total)

@@ -15,8 +15,6 @@ FLOATS = (torch.float16, torch.bfloat16, torch.float32, torch.float64)
 NUMBERS = frozenset(INTEGERS + FLOATS)
 INDEX_TYPES = (torch.int32, torch.int64)
 
-LONGEST_LINE = 2**31 - 1
-
 # Releases that have named tensors give their names to results inside the kernels.
 has_names = getattr(Tensor, "has_names", lambda tensor: False)
 
