@@ -170,6 +170,30 @@ TEST_CASE("One call gives aggregates of several columns, exact sums of floats, a
   });
 }
 
+TEST_CASE("Aggregates of one type each read their own array, whether or not those are the same", "[group_by]") {
+  for_each_draw([](draw& random) {
+    const keyed_rows<int> in(random);
+    const std::vector<int> first = random_integers(random, in.keys.size());
+    const bool are_same = random.chance(2);
+    const std::vector<int> last = are_same ? first : random_integers(random, in.keys.size());
+    const device_buffer<int> d_first(first), d_last(last), keys_out(in.room + 3), counts(in.room + 3);
+    const device_buffer<int> least(in.room + 3), greatest(in.room + 3);
+    const device_buffer<std::int64_t> sums(in.room + 3), count(1);
+    const cuda::std::tuple aggregates{per_group::sum(d_first.data(), in.bounded(sums)),
+                                      per_group::count(in.bounded(counts)),
+                                      per_group::minimum(d_first.data(), in.bounded(least)),
+                                      per_group::maximum((are_same ? d_first : d_last).data(), in.bounded(greatest))};
+    RUN(DeviceGroupBy::Aggregate, in.d_keys.data(), in.bounded(keys_out), aggregates, count.data(), in.keys.size(),
+        in.plan);
+
+    in.require_keys(keys_out, count);
+    require_only(sums, in.folded<std::int64_t>(first, std::plus<>{}));
+    require_only(counts, in.counts());
+    require_only(least, in.folded<int>(first, [](int a, int b) { return std::min(a, b); }));
+    require_only(greatest, in.folded<int>(last, [](int a, int b) { return std::max(a, b); }));
+  });
+}
+
 TEST_CASE("A reduction takes a group's values in the order of their rows", "[group_by]") {
   for_each_draw([](draw& random) {
     const keyed_rows<int> in(random);

@@ -43,7 +43,7 @@ cudaError_t run_grouping(call_context call, Keys keys, KeysOut keys_out, Count c
     return detail::launch(start_without_table_kernel<Size>, {1, 1, 0, call.stream, launch_order::beside_previous},
                           control, size);
   };
-  const auto by_sort = [&](call_context nested) { return sort_route_of<job_type>::run(nested, job); };
+  const auto by_sort = [&](call_context nested) { return detail::group_by_sort(nested, job); };
   nested_storage nested = space.take_for(by_table, by_sort);
   if (!space.ready()) return space.status();
   CUB_EXT_TRY(by_table(nested.call()));

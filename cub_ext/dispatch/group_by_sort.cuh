@@ -7,24 +7,16 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// Sorts the rows by key, and reduces each run. A lone column moves with the keys. Otherwise the rows' numbers do, and
-/// each aggregate gathers its column.
-template <class Grouping>
+/// Sorts the rows by key, and reduces each run. With `MovesColumn`, the aggregates have one column, which moves with
+/// the keys. Otherwise the rows' numbers do, and each aggregate gathers its column.
+template <class Grouping, bool MovesColumn>
 class sort_route_of {
   using code = typename Grouping::code;
   using aggregates = typename Grouping::aggregates_type;
   using first_column = decltype(std::declval<aggregates>().first_column());
 
-  static constexpr bool moves_column() {
-    if constexpr (aggregates::columns == 1 && !aggregates::has_row_outputs) {
-      return sizeof(value_of<first_column>) <= widest_item_beside_key;
-    } else {
-      return false;
-    }
-  }
-
-  static constexpr bool moves_rows = !moves_column() && (aggregates::columns > 0 || aggregates::has_row_outputs);
-  using moved = value_of<std::conditional_t<moves_column(), first_column, std::uint32_t*>>;
+  static constexpr bool moves_rows = !MovesColumn && (aggregates::columns > 0 || aggregates::has_row_outputs);
+  using moved = value_of<std::conditional_t<MovesColumn, first_column, std::uint32_t*>>;
 
  public:
   /// Both phases.
@@ -45,7 +37,7 @@ class sort_route_of {
         rows_{job.capacity, 0, job.cell(&group_control::sorted_rows)},
         num_groups_(job.cell(&group_control::sorted_groups)),
         codes_(space.take<code>(job.capacity)),
-        moved_(space.take<moved>(moves_column() || moves_rows ? job.capacity : 0)),
+        moved_(space.take<moved>(MovesColumn || moves_rows ? job.capacity : 0)),
         starts_(space.take<std::uint32_t>(aggregates::has_others_per_group ? job.capacity + 1 : 0)) {}
 
   nested_storage reserve(storage_layout& space) const {
@@ -64,7 +56,7 @@ class sort_route_of {
       return detail::sort_codes<typename Grouping::coding>(call, job_.setting, job_.codes, codes_, values, moved_,
                                                            rows_);
     };
-    if constexpr (moves_column()) {
+    if constexpr (MovesColumn) {
       return with(job_.aggregates.first_column());
     } else if constexpr (moves_rows) {
       return with(indices<std::uint32_t>{});
@@ -77,7 +69,7 @@ class sort_route_of {
   auto in_sorted_order([[maybe_unused]] Values values) const {
     if constexpr (!are_given<Values>) {
       return no_values{};
-    } else if constexpr (moves_column()) {
+    } else if constexpr (MovesColumn) {
       return static_cast<const moved*>(moved_);
     } else {
       return computed<value_of<Values>, value_of_sorted_row<Values>>{{values, moved_}};
@@ -125,5 +117,34 @@ class sort_route_of {
   moved* moved_;
   std::uint32_t* starts_;
 };
+
+/// Whether the types allow that all aggregates read one column, which can move with the keys.
+template <class Aggregates>
+constexpr bool may_move_column() {
+  using first_column = decltype(std::declval<Aggregates>().first_column());
+  if constexpr (Aggregates::columns == 0 || Aggregates::has_row_outputs) {
+    return false;
+  } else {
+    const bool may_be_one = Aggregates::columns == 1 || Aggregates::template all_read_arrays_like<first_column>;
+    return may_be_one && sizeof(value_of<first_column>) <= widest_item_beside_key;
+  }
+}
+
+/// Both phases. A query of the storage may have null pointers for its columns, so the storage serves either way.
+template <class Grouping>
+cudaError_t group_by_sort(call_context call, const Grouping& job) {
+  using aggregates = typename Grouping::aggregates_type;
+  constexpr bool may_move = detail::may_move_column<aggregates>();
+  if constexpr (!may_move || aggregates::columns == 1) {
+    return sort_route_of<Grouping, may_move>::run(call, job);
+  } else {
+    const auto moving = [&](call_context nested) { return sort_route_of<Grouping, true>::run(nested, job); };
+    const auto gathering = [&](call_context nested) { return sort_route_of<Grouping, false>::run(nested, job); };
+    storage_layout space(call);
+    nested_storage nested = space.take_for(moving, gathering);
+    if (!space.ready()) return space.status();
+    return job.aggregates.read_one_array() ? moving(nested.call()) : gathering(nested.call());
+  }
+}
 
 CUB_EXT_DETAIL_END

@@ -39,6 +39,13 @@ struct aggregate_list {
   static constexpr int columns = (int{Leading::has_values} + ... + int{Others::has_values});
   static constexpr int window_bytes = (std::max)({0, Others::window_bytes...});
 
+  template <class Aggregate, class Array>
+  static constexpr bool reads_only = !Aggregate::has_values || std::is_same_v<decltype(Aggregate::values), Array>;
+
+  template <class Array>
+  static constexpr bool all_read_arrays_like =
+      std::is_pointer_v<Array> && (reads_only<Leading, Array> && ... && reads_only<Others, Array>);
+
   Leading leading;
   cuda::std::tuple<Others...> others;
 
@@ -65,6 +72,18 @@ struct aggregate_list {
     } else {
       return first_column<Index + 1>();
     }
+  }
+
+  /// Whether all columns are the first one. They must be arrays of one type.
+  bool read_one_array() const {
+    const auto agrees = [this](const auto& other) {
+      if constexpr (are_given<decltype(other.values)>) {
+        return other.values == first_column();
+      } else {
+        return true;
+      }
+    };
+    return detail::unpacked([&](const auto&... each) { return (agrees(each) && ...); }, others);
   }
 };
 
