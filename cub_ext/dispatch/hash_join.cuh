@@ -68,8 +68,10 @@ class right_side {
   cudaError_t fill(call_context call, const index_type& index) const {
     if constexpr (index_type::has_table) {
       const computed<taken_slots, wanted_slot_at<index_type>> wanted{{index}};
-      const written_by<taken_slots, slot_writer<index_type>> taken{{index}};
-      return detail::scan<scan_kind::inclusive>(call, wanted, taken, push_slots{}, no_initial{}, copied_size());
+      std::uint32_t* const slots = lengths_;  // A thread reads a position's slot before it writes the length there.
+      const written_by<taken_slots, slot_writer> taken{{slots}};
+      CUB_EXT_TRY(detail::scan<scan_kind::inclusive>(call, wanted, taken, push_slots{}, no_initial{}, copied_size()));
+      return call.runs() ? setting_.run_step(filling_slots<index_type>{index, slots}, copied_size()) : cudaSuccess;
     } else {
       return call.runs() ? setting_.run_step(filling_index<index_type>{index}, copied_size()) : cudaSuccess;
     }

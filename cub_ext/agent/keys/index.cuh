@@ -131,23 +131,42 @@ struct wanted_slot_at {
   }
 };
 
-/// Its output.
-template <class Index>
+/// Its output, which keeps each code's slot. Were it to fill the table too, a lane would wait for each code's reads in
+/// turn.
 struct slot_writer {
-  Index index;
+  std::uint32_t* slots;
 
   CUB_EXT_DEVICE void operator()(std::int64_t position, const taken_slots& through) const {
+    slots[position] = through.end - 1;
+  }
+};
+
+/// The step that enters the first code of each run in its slot.
+template <class Index>
+struct filling_slots {
+  Index index;
+  const std::uint32_t* slots;
+
+  struct entry {
+    typename Index::table_type::word word;
+    std::uint32_t slot;
+    bool starts_run;
+  };
+
+  CUB_EXT_DEVICE entry read(std::int64_t position) const {
+    return {index.word_of(index.sorted[position]), slots[position], index.starts_run(position)};
+  }
+
+  CUB_EXT_DEVICE void visit(std::int64_t position, const entry& found) const {
     constexpr unsigned width = Index::table_type::width;
-    if (!index.starts_run(position)) return;
+    if (!found.starts_run) return;
     const std::uint32_t answer = index.answers.note_run(index.sorted, position, index.size.get());
-    auto word = index.word_of(index.sorted[position]);
-    const unsigned slot = through.end - 1;
-    if (slot / width >= index.table().home_of(word) + index.most_probes) {
+    if (found.slot / width >= index.table().home_of(found.word) + index.most_probes) {
       atomicOr(index.has_overflowed, 1U);
     } else {
-      word_pair& bucket = index.buckets[slot / width];
-      reinterpret_cast<decltype(word)*>(&bucket.first)[slot % width] = word;
-      reinterpret_cast<std::uint32_t*>(&bucket.second)[slot % width] = answer;
+      word_pair& bucket = index.buckets[found.slot / width];
+      reinterpret_cast<decltype(entry::word)*>(&bucket.first)[found.slot % width] = found.word;
+      reinterpret_cast<std::uint32_t*>(&bucket.second)[found.slot % width] = answer;
     }
   }
 };
