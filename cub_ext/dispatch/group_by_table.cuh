@@ -37,7 +37,9 @@ class table_route_of {
     const table_route_of route(space, job);
     nested_storage nested = route.reserve(space);
     if (!space.ready()) return space.status();
-    CUB_EXT_TRY(route.collect(size));
+    CUB_EXT_TRY(route.sample_and_clear(size));
+    CUB_EXT_TRY(route.collect());
+    CUB_EXT_TRY(route.list_keys_and_choose_route());
     CUB_EXT_TRY(route.sort_keys(nested.call()));
     CUB_EXT_TRY(route.write_groups());
     if constexpr (aggregates::has_others_per_group) CUB_EXT_TRY(route.number_rows(route.numbers_));
@@ -86,34 +88,43 @@ class table_route_of {
 
   scrambler<word> scramble() const { return job_.setting.template scramble<word>(); }
 
-  template <class Size>
-  cudaError_t collect(Size size) const {
-    const keys_setting& setting = job_.setting;
-    const problem collected{job_.codes, detail::leading_amounts(job_), scramble(), table_, sums_, job_.control};
-    const auto most_groups = static_cast<int>(groups_.capacity);
-    const int multiprocessors = setting.device.multiprocessors;
-    device_properties left = setting.device;
-    CUB_EXT_TRY(detail::leave_room_for(start_table_kernel<problem, Size>, left));
-    int homes = most_sample_homes;
-    while (detail::carved_bytes<sample_memory>(homes) > left.shared_bytes && homes > most_sampled_keys / 2)
-      homes -= most_sampled_keys / 8;
-    const looping_grid starting{larger(multiprocessors, 2), problem::threads,
-                                detail::carved_bytes<sample_memory>(homes), setting.device.shared_bytes};
-    CUB_EXT_TRY(detail::launch(start_table_kernel<problem, Size>, starting.on(setting.stream), collected, size,
-                               most_groups, homes));
+  problem collected() const {
+    return {job_.codes, detail::leading_amounts(job_), scramble(), table_, sums_, job_.control};
+  }
 
+  int most_groups() const { return static_cast<int>(groups_.capacity); }
+
+  /// One block takes the sample, and at least one other clears the table.
+  template <class Size>
+  cudaError_t sample_and_clear(Size size) const {
+    constexpr int least_blocks = 2;
+    const keys_setting& setting = job_.setting;
+    const auto kernel = start_table_kernel<problem, Size>;
+    device_properties left = setting.device;
+    CUB_EXT_TRY(detail::leave_room_for(kernel, left));
+    int homes = most_sample_homes;
+    while (detail::carved_bytes<sample_memory>(homes) > left.shared_bytes && homes > least_sample_homes)
+      homes -= sample_homes_step;
+    const looping_grid grid{larger(setting.device.multiprocessors, least_blocks), problem::threads,
+                            detail::carved_bytes<sample_memory>(homes), setting.device.shared_bytes};
+    return detail::launch(kernel, grid.on(setting.stream), collected(), size, most_groups(), homes);
+  }
+
+  cudaError_t collect() const {
+    constexpr int bucket_bytes = block_groups<problem>::bucket_bytes;
+    const keys_setting& setting = job_.setting;
     int room = 0;
     CUB_EXT_TRY(setting.find_table_room(collect_kernel<problem>, room));
-    constexpr int bucket_bytes = block_groups<problem>::bucket_bytes;
     const unsigned buckets = larger<unsigned>(room / bucket_bytes, least_homes + table_margin);
-    const looping_grid collecting{multiprocessors, problem::threads, static_cast<int>(buckets) * bucket_bytes,
-                                  setting.device.shared_bytes};
-    CUB_EXT_TRY(
-        detail::launch(collect_kernel<problem>, collecting.on(setting.stream), collected, buckets - table_margin));
-    CUB_EXT_TRY(detail::launch(list_table_kernel<code, word>,
-                               setting.step_grid(table_.bucket_count(), most_block_threads<false>), table_, scramble(),
-                               listed_, job_.control));
-    return setting.run_step(choosing_route{job_.control, most_groups}, host_size{1});
+    const looping_grid grid{setting.device.multiprocessors, problem::threads, static_cast<int>(buckets) * bucket_bytes,
+                            setting.device.shared_bytes};
+    return detail::launch(collect_kernel<problem>, grid.on(setting.stream), collected(), buckets - table_margin);
+  }
+
+  cudaError_t list_keys_and_choose_route() const {
+    const launch_shape grid = job_.setting.step_grid(table_.bucket_count(), most_block_threads<false>);
+    CUB_EXT_TRY(detail::launch(list_table_kernel<code, word>, grid, table_, scramble(), listed_, job_.control));
+    return job_.setting.run_step(choosing_route{job_.control, most_groups()}, host_size{1});
   }
 
   cudaError_t sort_keys(call_context call) const {

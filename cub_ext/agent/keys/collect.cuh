@@ -53,19 +53,15 @@ struct collect_problem {
     return hash_at(static_cast<std::int64_t>(fraction * static_cast<double>(rows)));
   }
 
-  /// Gives up the table if it has no room. Returns false if that is known to have happened, here or in another thread.
-  ///
-  /// A table that is nearly full is very slow, and its probes are long. So only a long probe reads the flag.
+  /// Returns whether the table had room, and otherwise gives it up.
   CUB_EXT_DEVICE bool add_to_table(Word hash, [[maybe_unused]] Sum amount) const {
-    const unsigned home = table.home_of(hash);
-    const int slot = table.find_or_insert(hash, home);
+    const int slot = table.find_or_insert(hash, table.home_of(hash));
     if (slot == not_in_table) {
       give_up();
       return false;
     }
     if constexpr (has_sums) atomicAdd(sums + slot, amount);
-    const bool is_long = slot - static_cast<int>(home * table.width) >= long_probe_slots;
-    return !is_long || !is_given_up();
+    return true;
   }
 
   /// Invariant: the flag only saves work in this kernel. The next one reads it when all blocks have ended.
@@ -175,13 +171,13 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1)
     return;
   }
   const std::int64_t rows = size.get();
-  const int draws = rows == 0 ? 0 : smaller(most_sampled_keys, most_groups / 4);
+  const int draws = rows == 0 ? 0 : smaller(most_sampled_keys, most_groups / groups_per_sampled_key);
   const key_census census = detail::take_key_census(problem, rows, draws, sample_homes);
   if (thread_rank() != 0) return;
   group_control control{};
   control.rows = rows;
   const int twice_at_most_groups = census.exactly(1) * census.exactly(1) / (2 * most_groups);
-  control.gives_up_table = census.exactly(2) < twice_at_most_groups * 7 / 8 ? 1 : 0;
+  control.gives_up_table = census.exactly(2) < twice_at_most_groups * least_repeats_percent / 100 ? 1 : 0;
   control.blocks_have_tables = draws - census.distinct() >= draws / sampled_keys_per_useful_repeat;
   control.lanes_have_copies = Problem::has_sums && census.distinct() <= most_copied_keys;
   *problem.control = control;
@@ -295,19 +291,22 @@ __global__ void CUB_EXT_BOUNDS(Problem::threads, 1) collect_kernel(Problem probl
         if (own.add_at_home(hashes[index], amounts[index])) waiting -= 1U << index;
       });
     }
+    bool has_left_block = false;
     while (__ballot_sync(all_lanes, waiting != 0) != 0) {
-      bool goes_on = true;
+      bool has_room = true;
       if (waiting != 0) {
         const int index = __ffs(static_cast<int>(waiting)) - 1;
         const word hash = detail::pick(hashes, index);
         const sum amount = detail::pick(amounts, index);
         const bool stays_in_block = has_own && own.add_anywhere(hash, amount);
-        goes_on = stays_in_block || problem.add_to_table(hash, amount);
+        has_left_block |= !stays_in_block;
+        has_room = stays_in_block || problem.add_to_table(hash, amount);
         waiting &= waiting - 1;
       }
-      if (__all_sync(all_lanes, goes_on) == 0) return false;
+      if (__all_sync(all_lanes, has_room) == 0) return false;
     }
-    return true;
+    // A table that another warp has given up is nearly full, and so very slow.
+    return __all_sync(all_lanes, !has_left_block || !problem.is_given_up()) != 0;
   });
 
   if (__syncthreads_count(thread_rank() == 0 && problem.is_given_up()) == 0 && has_own) own.hand_over(problem);

@@ -27,9 +27,6 @@ inline constexpr int most_table_probes = 256;
 /// A grouping gives up its table if a key finds no room in so many slots. That starts when it is about 70% full.
 inline constexpr int most_grid_table_slots = 128;
 
-/// A probe is long if it passes so many slots. Few do in a table that is half full.
-inline constexpr int long_probe_slots = 12;
-
 /// A key that finds no room in so many slots of a block's table goes to the table in global memory.
 inline constexpr int most_block_table_slots = 6;
 
@@ -47,8 +44,21 @@ inline constexpr int most_group_slots = 1 << 21;
 /// How many keys the sample has. About 20 of them repeat if the keys just fit the largest table.
 inline constexpr int most_sampled_keys = 8192;
 
-/// The table that counts them has up to so many homes of two slots. Its longest probes set the sample's time.
+/// Where few groups are allowed, the sample has only one key for so many of them.
+inline constexpr int groups_per_sampled_key = 4;
+
+/// The table is tried if the sample has this share of the repeats that the most groups would give. The rest allows for
+/// chance.
+inline constexpr int least_repeats_percent = 88;
+
+/// The table that counts the sample has up to so many homes of two slots. Its longest probes set the sample's time.
 inline constexpr int most_sample_homes = 5 * most_sampled_keys / 2;
+
+/// Where shared memory is scarce, it shrinks by so many homes at a time.
+inline constexpr int sample_homes_step = most_sampled_keys / 8;
+
+/// It keeps a slot for each key of the sample.
+inline constexpr int least_sample_homes = most_sampled_keys / 2;
 
 /// A block's own table saves nothing unless one in so many sampled keys repeats.
 inline constexpr int sampled_keys_per_useful_repeat = 64;
