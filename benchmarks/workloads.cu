@@ -1,26 +1,17 @@
-// The programs in examples/, beside the same programs written with stock CUB or Thrust.
+// A breadth-first search and a transitive closure, beside the same programs written with stock CUB or Thrust.
 //
 // The peers get their storage beforehand or from a pool, and read counts back through pinned memory.
 #include <cub/device/device_for.cuh>
-#include <cub/device/device_merge.cuh>
-#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 
 #include <thrust_ext/thrust_ext.cuh>
 
 #include "../examples/breadth_first.cuh"
-#include "../examples/datalog.cuh"
-#include "../examples/query.cuh"
-#include "../examples/sparse_add.cuh"
+#include "../examples/columns.cuh"
+#include "support/datalog.cuh"
 #include "support/inputs.cuh"
 #include "support/warm_thrust.cuh"
-
-/// Runs `cub::function` in storage that is large enough for any of these calls.
-#define STOCK(function, ...)                                  \
-  do {                                                        \
-    std::size_t bytes = storage.size();                       \
-    check(cub::function(storage.data(), bytes, __VA_ARGS__)); \
-  } while (false)
 
 namespace {
 
@@ -28,7 +19,7 @@ using namespace bench;
 
 constexpr std::int64_t storage_bytes = 64 << 20;
 
-using query::raw;
+using example::raw;
 
 template <class T>
 output whole(thrust::device_vector<T>& items) {
@@ -46,30 +37,6 @@ int read_back(const T* on_device) {
 
 void compare(const std::string& name, const call& ours, const call& peer, const std::vector<output>& outputs) {
   measure({name, ours, peer, outputs, exactly(0), timing::compute});
-}
-
-/// Each library takes whichever of the two ways is faster for it.
-void dataframe(const std::string& name, int rows) {
-  if (!wanted(name)) return;
-  auto sales = query::upload(query::random_sales(rows, 1));
-  query::result out(rows);
-  const buffer<char> storage(storage_bytes);
-  const auto by_columns = [&] {
-    STOCK(DeviceSelect::Flagged, thrust::make_zip_iterator(raw(sales.store), raw(sales.cents)),
-          thrust::make_transform_iterator(thrust::counting_iterator<int>(0), query::filter_of(sales)),
-          thrust::make_zip_iterator(raw(out.kept_store), raw(out.kept_cents)), raw(out.counts), rows);
-    STOCK(DeviceReduce::ReduceByKey, raw(out.kept_store), raw(out.store), raw(out.kept_cents), raw(out.cents),
-          raw(out.counts) + 1, cuda::std::plus<>{}, read_back(raw(out.counts)));
-  };
-  const auto by_row_numbers = [&] {
-    STOCK(DeviceSelect::If, thrust::counting_iterator<int>(0), raw(out.rows), raw(out.counts), rows,
-          query::filter_of(sales));
-    STOCK(DeviceReduce::ReduceByKey, thrust::make_permutation_iterator(raw(sales.store), raw(out.rows)), raw(out.store),
-          thrust::make_permutation_iterator(raw(sales.cents), raw(out.rows)), raw(out.cents), raw(out.counts) + 1,
-          cuda::std::plus<>{}, read_back(raw(out.counts)));
-  };
-  compare(name, faster([&] { query::by_columns(sales, out); }, [&] { query::by_row_numbers(sales, out); }),
-          faster(by_columns, by_row_numbers), {whole(out.store), whole(out.cents), whole(out.counts)});
 }
 
 /// Item i of a list whose length is on the device, or -1 past its end.
@@ -164,32 +131,9 @@ void fixpoint(const std::string& name, int side) {
           solve(warm_thrust(), expand_by_paths{}, false), {answer});
 }
 
-void sparse_sum(const std::string& name, int rows) {
-  if (!wanted(name)) return;
-  auto a = sparse::upload(sparse::random_matrix(rows, 1));
-  auto b = sparse::upload(sparse::random_matrix(rows, 2));
-  auto merged = sparse::room_for_sum(a, b);
-  auto sum = sparse::room_for_sum(a, b);
-  thrust::device_vector<int> entries(1);
-  const buffer<char> storage(storage_bytes);
-  const auto a_size = static_cast<int>(a.places.size());
-  const auto b_size = static_cast<int>(b.places.size());
-  const auto stock = [&] {
-    STOCK(DeviceMerge::MergePairs, raw(a.places), raw(a.values), a_size, raw(b.places), raw(b.values), b_size,
-          raw(merged.places), raw(merged.values));
-    STOCK(DeviceReduce::ReduceByKey, raw(merged.places), raw(sum.places), raw(merged.values), raw(sum.values),
-          raw(entries), cuda::std::plus<>{}, a_size + b_size);
-  };
-  compare(name, [&] { sparse::add(a, b, sum, entries); }, stock,
-          {whole(sum.places), whole(sum.values), whole(entries)});
-}
-
 }  // namespace
 
 void bench::run_all() {
-  dataframe("workload/dataframe query, 60M rows", 60000000);
-  dataframe("workload/dataframe query, 6M rows", 6000000);
   search("workload/breadth-first search, 1M vertices", 1000);
   fixpoint("workload/transitive closure, 16K vertices", 128);
-  sparse_sum("workload/sparse addition, 32M entries each", 1000000);
 }

@@ -1,6 +1,5 @@
 foreach(side IN LISTS CUB_EXT_SIDES)
-  cub_ext_add_program(datalog ${side} ${CMAKE_CURRENT_SOURCE_DIR}/datalog.cu)
-  foreach(name dataframe demo query sparse_add splats)
+  foreach(name dataframe demo splats)
     cub_ext_add_quick_program(${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu)
   endforeach()
 endforeach()

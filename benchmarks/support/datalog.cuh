@@ -17,7 +17,7 @@
 
 #include <cub_ext/device/one_call.cuh>
 
-#include "road_graph.cuh"
+#include "../../examples/road_graph.cuh"
 
 namespace datalog {
 
