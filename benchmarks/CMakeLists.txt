@@ -11,6 +11,17 @@ foreach(source IN LISTS sources)
   add_dependencies(benchmarks bench_${name})
 endforeach()
 
+# The usual source of a whole program is built as it is, and again with the overlay. See usual/usual.cuh.
+foreach(name dataframe splats)
+  add_library(overlaid_${name} SHARED usual/${name}.cu)
+  target_link_libraries(overlaid_${name} PRIVATE cub_ext_on_gpu cub_ext::everywhere)
+  target_compile_options(overlaid_${name} PRIVATE -O2)
+  target_link_options(overlaid_${name} PRIVATE LINKER:-Bsymbolic)
+  target_sources(bench_${name} PRIVATE usual/${name}.cu)
+  target_link_libraries(bench_${name} PRIVATE overlaid_${name})
+  set_target_properties(bench_${name} PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+endforeach()
+
 # The tests' wrappers of the runtime let CUB_EXT_SHARED_KILOBYTES limit a sweep's plans.
 add_custom_target(sweeps)
 file(GLOB sources CONFIGURE_DEPENDS sweeps/*.cu)

@@ -5,6 +5,8 @@
 #include <thrust/tabulate.h>
 
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 namespace example {
 
@@ -18,6 +20,22 @@ T* raw(column<T>& items) {
 template <class T>
 const T* raw(const column<T>& items) {
   return items.data().get();
+}
+
+/// Reads an item of 4 or 8 bytes that the running kernel does not write. The compiler may then start the reads of a
+/// thread's later calls before the writes of its earlier ones.
+template <class T>
+__device__ T read_only(const T* item) {
+#ifdef __CUDA_ARCH__
+  using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  static_assert(sizeof(T) == sizeof(word) && alignof(T) == alignof(word));
+  const word bits = __ldg(reinterpret_cast<const word*>(item));
+  T copy;
+  memcpy(&copy, &bits, sizeof copy);
+  return copy;
+#else
+  return *item;
+#endif
 }
 
 /// Item i is `make(i)`.

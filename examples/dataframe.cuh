@@ -1,13 +1,11 @@
-// A dataframe job whose sizes all stay on the device, so that it is one CUDA graph:
+// The job of dataframe_tables.cuh as one CUDA graph with two branches. All of its sizes stay on the device.
 //
-//   kept   = SELECT * FROM orders WHERE quantity < 25 ORDER BY customer
-//   groups = SELECT customer, COUNT(*), SUM(quantity), SUM(cents), MIN(cents), MAX(cents) FROM kept GROUP BY customer
-//   pairs  = kept JOIN (SELECT * FROM addresses ORDER BY customer) USING (customer)
-//   top    = SELECT customer, SUM(cents) FROM groups ORDER BY SUM(cents) DESC LIMIT 100
+// The job asks for both tables in the order of their customers. So it groups and joins sorted rows, which is several
+// times as fast as `group_by` and `inner_hash_join` would be.
 #pragma once
 
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
@@ -17,52 +15,19 @@
 
 #include <cub_ext/cub_ext.cuh>
 
-#include "columns.cuh"
+#include "dataframe_tables.cuh"
 #include "replay.cuh"
 
 namespace dataframe {
 
 namespace args = cub_ext::args;
-using example::column;
-using example::random_below;
-using example::raw;
-using example::tabulated;
+using example::read_only;
 
-inline constexpr int top_size = 100;
+/// A customer, a quantity and cents.
+using order = thrust::tuple<int, int, int>;
 
-/// Random tables, in no order. A customer has about 14 orders and 2 addresses.
-struct tables {
-  explicit tables(int orders) : orders(orders) {}
-
-  int orders, customers = orders / 100 * 7, addresses = orders / 15 * 2;
-  int customer_bits = example::bits_below(customers);
-  column<int> customer = tabulated(orders, random_below{customers, 1});
-  column<int> quantity = tabulated(orders, random_below{50, 2});
-  column<int> cents = tabulated(orders, random_below{1000000, 3});
-  column<int> resident = tabulated(addresses, random_below{customers, 4});
-  column<int> postcode = tabulated(addresses, random_below{100000, 5});
-};
-
-struct results {
-  results(const tables& in, int most_pairs)
-      : most_groups(in.customers), most_pairs(most_pairs), resident(in.addresses), postcode(in.addresses) {}
-
-  int most_groups, most_pairs;
-  column<int> resident, postcode;  ///< The sorted addresses.
-
-  column<int> groups = column<int>(1), customer = column<int>(most_groups), count = customer, quantity = customer,
-              least = customer, greatest = customer;
-  column<std::int64_t> cents = column<std::int64_t>(most_groups);
-
-  column<std::int64_t> pairs = column<std::int64_t>(1);  ///< Those past `most_pairs` are counted, but not written.
-  column<int> order_row = column<int>(most_pairs), address_row = order_row;  ///< In the two sorted tables.
-
-  column<int> top_customer = column<int>(top_size);
-  column<std::int64_t> top_cents = column<std::int64_t>(top_size);
-};
-
-struct is_kept {
-  __host__ __device__ bool operator()(int quantity) const { return quantity < 25; }
+struct is_kept_order {
+  __host__ __device__ bool operator()(const order& row) const { return is_kept{}(thrust::get<1>(row)); }
 };
 
 /// These travel through the sort with their key, which costs less than gathering them afterwards.
@@ -70,142 +35,171 @@ struct alignas(8) sale {
   int quantity, cents;
 };
 
-struct read_sale {
-  const int *quantity, *cents;
-  __host__ __device__ sale operator()(int row) const { return {quantity[row], cents[row]}; }
-};
-
-struct read_order {
-  const int* customer;
-  read_sale sale_of;
-  __host__ __device__ cuda::std::tuple<int, sale> operator()(int row) const { return {customer[row], sale_of(row)}; }
+struct customer_and_sale {
+  __host__ __device__ thrust::tuple<int, sale> operator()(const order& row) const {
+    return {thrust::get<0>(row), sale{thrust::get<1>(row), thrust::get<2>(row)}};
+  }
 };
 
 struct totals {
   std::int64_t cents = 0;
-  int quantity = 0, least = INT_MAX, greatest = INT_MIN;
+  int count = 0, quantity = 0, least = INT_MAX, greatest = INT_MIN;
 };
 
 struct totals_of {
-  __host__ __device__ totals operator()(sale one) const { return {one.cents, one.quantity, one.cents, one.cents}; }
+  __host__ __device__ totals operator()(sale one) const { return {one.cents, 1, one.quantity, one.cents, one.cents}; }
 };
 
 struct add_totals {
   __host__ __device__ totals operator()(const totals& a, const totals& b) const {
-    return {a.cents + b.cents, a.quantity + b.quantity, a.least < b.least ? a.least : b.least,
+    return {a.cents + b.cents, a.count + b.count, a.quantity + b.quantity, a.least < b.least ? a.least : b.least,
             a.greatest > b.greatest ? a.greatest : b.greatest};
   }
 };
 
 struct fields_of {
-  __host__ __device__ thrust::tuple<std::int64_t, int, int, int> operator()(const totals& found) const {
-    return {found.cents, found.quantity, found.least, found.greatest};
+  __host__ __device__ thrust::tuple<std::int64_t, int, int, int, int> operator()(const totals& found) const {
+    return {found.cents, found.count, found.quantity, found.least, found.greatest};
   }
 };
 
 inline auto totals_in(results& out) {
-  return thrust::make_transform_output_iterator(
-      thrust::make_zip_iterator(raw(out.cents), raw(out.quantity), raw(out.least), raw(out.greatest)), fields_of{});
+  const auto columns =
+      thrust::make_zip_iterator(raw(out.cents), raw(out.count), raw(out.quantity), raw(out.least), raw(out.greatest));
+  return thrust::make_transform_output_iterator(columns, fields_of{});
 }
 
-/// A group's orders start at `starts[group]`, and each matches the addresses from `lower[group]` to `upper[group]`.
-struct matches {
-  const int *starts, *lower, *upper;
+/// In a sorted table, a customer's rows run from `offsets[customer]` up to `offsets[customer + 1]`.
+struct rows_by_customer {
+  const int* offsets;
 
-  __host__ __device__ int operator()(int group) const {
-    return (starts[group + 1] - starts[group]) * (upper[group] - lower[group]);
-  }
+  __device__ int first(int customer) const { return read_only(offsets + customer); }
+  __device__ int count(int customer) const { return first(customer + 1) - first(customer); }
+};
+
+struct has_rows {
+  rows_by_customer table;
+  __device__ bool operator()(int customer) const { return table.count(customer) > 0; }
+};
+
+/// Each of a customer's orders pairs with each of that customer's addresses.
+struct count_pairs {
+  rows_by_customer orders, addresses;
+  __device__ int operator()(int customer) const { return orders.count(customer) * addresses.count(customer); }
 };
 
 struct write_pair {
-  write_pair(matches groups, results& out)
-      : groups(groups), most_pairs(out.most_pairs), order_row(raw(out.order_row)), address_row(raw(out.address_row)) {}
-
-  __host__ __device__ void operator()(std::int64_t pair, std::int64_t group, std::int64_t rank) const {
-    if (pair >= most_pairs) return;
-    const int start = groups.starts[group];
-    const int lower = groups.lower[group];
-    const unsigned addresses = groups.upper[group] - lower;
-    order_row[pair] = start + static_cast<int>(static_cast<unsigned>(rank) / addresses);
-    address_row[pair] = lower + static_cast<int>(static_cast<unsigned>(rank) % addresses);
-  }
-
-  matches groups;
+  rows_by_customer orders, addresses;
   int most_pairs;
   int *order_row, *address_row;
+
+  __device__ void operator()(std::int64_t pair, std::int64_t segment, std::int64_t rank) const {
+    const auto customer = static_cast<int>(segment);
+    const unsigned choices = addresses.count(customer);
+    const int its_order = orders.first(customer) + static_cast<int>(static_cast<unsigned>(rank) / choices);
+    const int its_address = addresses.first(customer) + static_cast<int>(static_cast<unsigned>(rank) % choices);
+    if (pair >= most_pairs) return;
+    order_row[pair] = its_order;
+    address_row[pair] = its_address;
+  }
 };
 
 /// What the stages hand to each other.
 struct workspace {
   workspace(const tables& in, results& out) : in(in), out(out) {}
 
-  auto orders() const {
-    const read_sale read{raw(in.quantity), raw(in.cents)};
-    return thrust::make_zip_iterator(raw(in.customer),
-                                     thrust::make_transform_iterator(thrust::counting_iterator<int>(0), read));
+  auto orders() const { return thrust::make_zip_iterator(raw(in.customer), raw(in.quantity), raw(in.cents)); }
+
+  auto kept_orders() {
+    return thrust::make_transform_output_iterator(thrust::make_zip_iterator(raw(kept_customer), raw(kept_sale)),
+                                                  customer_and_sale{});
   }
-  auto flags() const { return thrust::make_transform_iterator(raw(in.quantity), is_kept{}); }
-  auto kept_orders() { return thrust::make_zip_iterator(raw(kept_customer), raw(kept_sale)); }
-  matches matched() const { return {raw(starts), raw(lower), raw(upper)}; }
+
+  auto pairs_of_customers() const {
+    return thrust::make_transform_iterator(numbers, count_pairs{{raw(order_offsets)}, {raw(address_offsets)}});
+  }
+
+  write_pair pair_writer() {
+    return {{raw(order_offsets)}, {raw(address_offsets)}, out.most_pairs, raw(out.order_row), raw(out.address_row)};
+  }
 
   const tables& in;
   results& out;
+  thrust::counting_iterator<int> numbers{0};
   column<int> kept = column<int>(1), kept_customer = column<int>(in.orders), sorted_customer = kept_customer;
   column<sale> kept_sale = column<sale>(in.orders), sorted_sale = kept_sale;
-  column<int> starts = column<int>(out.most_groups + 1), lower = starts, upper = starts, first_pair = starts;
+  column<int> order_offsets = column<int>(in.customers + 1), address_offsets = order_offsets,
+              pair_offsets = order_offsets;
 };
 
 struct job : workspace {
   using workspace::workspace;
 
-  void operator()(const cub_ext::env& where) {
-    filter(where);
-    sort(where);
-    group(where);
-    join(where);
-    rank(where);
+  /// `group_by_key` has fewer launches than `group_segments`, but takes about twice as long for each row.
+  bool groups_by_key = in.orders <= 4000000;
+
+  void operator()(example::branch& main, example::branch& side) {
+    sort_addresses(side);
+    filter(main);
+    sort_orders(main);
+    side.wait_for(main);
+    find_order_offsets(side);
+    if (groups_by_key) {
+      group_by_key(main);
+    } else {
+      main.wait_for(side);
+      group_segments(main);
+    }
+    rank(main);
+    join(side);
   }
 
-  /// Selects row numbers first. A selection must assume that a computed input reads its output, and then reads it all.
+  void sort_addresses(const cub_ext::env& where) {
+    example::check(cub_ext::DeviceRadixSort::SortPairs(raw(in.resident), raw(out.resident), raw(in.postcode),
+                                                       raw(out.postcode), in.addresses, 0, in.customer_bits, where));
+    cub_ext::sorted_keys_to_offsets(out.resident, address_offsets, in.customers, where);
+  }
+
   void filter(const cub_ext::env& where) {
-    column<int>& kept_rows = sorted_customer;  // Free until the sort.
-    cub_ext::copy_flagged(args::counted(thrust::counting_iterator<int>(0), in.orders), flags(), kept_rows, kept, where);
-    const read_order read{raw(in.customer), {raw(in.quantity), raw(in.cents)}};
-    cub_ext::transform(args::first(kept_rows, raw(kept)), kept_orders(), read, where);
+    cub_ext::copy_if(args::counted(orders(), in.orders), kept_orders(), kept, is_kept_order{}, where);
   }
 
-  void sort(const cub_ext::env& where) {
-    example::replay::check(cub_ext::DeviceRadixSort::SortPairs(
-        raw(kept_customer), raw(sorted_customer), raw(kept_sale), raw(sorted_sale),
-        args::deferred(raw(kept), args::bounds(0, in.orders)), 0, in.customer_bits, where));
-    example::replay::check(cub_ext::DeviceRadixSort::SortPairs(raw(in.resident), raw(out.resident), raw(in.postcode),
-                                                               raw(out.postcode), in.addresses, 0, in.customer_bits,
-                                                               where));
+  void sort_orders(const cub_ext::env& where) {
+    const args::deferred size(raw(kept), args::bounds(0, in.orders));
+    example::check(cub_ext::DeviceRadixSort::SortPairs(raw(kept_customer), raw(sorted_customer), raw(kept_sale),
+                                                       raw(sorted_sale), size, 0, in.customer_bits, where));
   }
 
-  void group(const cub_ext::env& where) {
-    cub_ext::run_length_encode(args::first(sorted_customer, raw(kept)), out.customer, out.count, out.groups, where);
-    cub_ext::sizes_to_offsets(each_group(raw(out.count)), starts, thrust::make_discard_iterator(), where);
-    cub_ext::segmented_reduce(thrust::make_transform_iterator(raw(sorted_sale), totals_of{}), totals_in(out),
-                              each_group(raw(starts)), raw(starts) + 1, totals{}, add_totals{}, where);
+  void find_order_offsets(const cub_ext::env& where) {
+    cub_ext::sorted_keys_to_offsets(args::first(sorted_customer, raw(kept)), order_offsets, in.customers, where);
   }
 
-  /// The groups are known, so this searches once for each, where `inner_join` would for each order.
-  void join(const cub_ext::env& where) {
-    cub_ext::equal_range_sorted_values(out.resident, each_group(raw(out.customer)), lower, upper, {}, where);
-    const auto sizes = each_group(thrust::make_transform_iterator(thrust::counting_iterator<int>(0), matched()));
-    cub_ext::sizes_to_offsets(sizes, first_pair, out.pairs, where);
-    cub_ext::expand(first_pair, sizes.size(), write_pair(matched(), out), where);
+  void group_by_key(const cub_ext::env& where) {
+    const auto sales = thrust::make_transform_iterator(raw(sorted_sale), totals_of{});
+    cub_ext::reduce_by_key(args::first(sorted_customer, raw(kept)), sales, out.customer, totals_in(out), out.groups, {},
+                           add_totals{}, where);
+  }
+
+  /// Lists the customers who have orders, and reduces the rows of each.
+  void group_segments(const cub_ext::env& where) {
+    cub_ext::copy_if(args::counted(numbers, in.customers), out.customer, out.groups, has_rows{{raw(order_offsets)}},
+                     where);
+    const auto sales = thrust::make_transform_iterator(raw(sorted_sale), totals_of{});
+    const auto groups = args::first(out.customer, raw(out.groups)).size();
+    const auto begins = thrust::make_permutation_iterator(raw(order_offsets), raw(out.customer));
+    const auto ends = thrust::make_permutation_iterator(raw(order_offsets) + 1, raw(out.customer));
+    cub_ext::segmented_reduce(sales, totals_in(out), args::counted(begins, groups), ends, totals{}, add_totals{},
+                              where);
   }
 
   void rank(const cub_ext::env& where) {
-    cub_ext::top_k_by_key(each_group(raw(out.cents)), out.customer, out.top_cents, out.top_customer, top_size, {},
-                          where);
+    cub_ext::top_k_by_key(args::first(out.cents, raw(out.groups)), out.customer, out.top_cents, out.top_customer,
+                          top_size, {}, where);
   }
 
-  template <class It>
-  auto each_group(It items) const -> decltype(args::counted(items, args::first(out.count, raw(out.groups)).size())) {
-    return {items, args::first(out.count, raw(out.groups)).size()};
+  void join(const cub_ext::env& where) {
+    cub_ext::sizes_to_offsets(args::counted(pairs_of_customers(), in.customers), pair_offsets, out.pairs, where);
+    cub_ext::expand(pair_offsets, in.customers, pair_writer(), where);
   }
 };
 
