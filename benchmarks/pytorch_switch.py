@@ -2,9 +2,9 @@
 
 operators  Large calls without the thresholds, and their results' agreement.
 programs   A training step of PyTorch Geometric, and sampling from logits.
-host       What it costs the host to hand a small call over.
+host       What small calls cost the host.
 sweep      Thousands of shapes, as tab-separated rows, and then the worst. With --always, this shows where the
-           thresholds in python/cub_ext/torch/_thresholds.py belong.
+           thresholds in python/src/switch/thresholds.hpp belong.
 """
 
 import argparse
@@ -302,43 +302,112 @@ def scatter_cases(size: int) -> Iterator[Case]:
 WAITING = re.compile("unique|bincount|masked_select|repeat|isin")
 
 
+# The switch's promise: how many times as long a call may take on the GPU, and how many microseconds longer on the host.
+MOST_GPU_RATIO = 1.05
+MOST_HOST_EXCESS = 6
+
+# The host is noisy. So a case that breaks the promise is timed again, in up to so many rounds, and the least times count.
+MOST_ROUNDS = 5
+
+
+class Comparison(NamedTuple):
+    stock: Times
+    ours: Times
+    is_served: bool
+
+    @property
+    def gpu_ratio(self) -> float:
+        return self.ours.gpu / self.stock.gpu
+
+    @property
+    def host_excess(self) -> float:
+        return self.ours.host - self.stock.host
+
+    def breaks_promise(self) -> bool:
+        return self.gpu_ratio > MOST_GPU_RATIO or self.host_excess > MOST_HOST_EXCESS
+
+    def least_with(self, other: "Comparison") -> "Comparison":
+        stock = Times(min(self.stock.gpu, other.stock.gpu), min(self.stock.host, other.stock.host))
+        ours = Times(min(self.ours.gpu, other.ours.gpu), min(self.ours.host, other.ours.host))
+        return Comparison(stock, ours, self.is_served)
+
+
+def compare(programs: dict[str, Program], always: bool, deterministic: bool) -> dict[str, Comparison]:
+    def time_case(name: str) -> Times:
+        return time_program(programs[name], batches=3, waits=bool(WAITING.match(name)))
+
+    with setting(deterministic=deterministic):
+        stock = {name: time_case(name) for name in programs}
+    comparisons = {}
+    with setting(switched=True, always=always, deterministic=deterministic):
+        for name in programs:
+            served_before = cub_ext.torch.served_calls()
+            ours = time_case(name)
+            comparisons[name] = Comparison(stock[name], ours, cub_ext.torch.served_calls() != served_before)
+    return comparisons
+
+
+def print_worst(title: str, comparisons: dict[str, Comparison]) -> None:
+    slower = sorted((each.gpu_ratio, name) for name, each in comparisons.items() if each.gpu_ratio > MOST_GPU_RATIO)
+    later = sorted(
+        (each.host_excess, name) for name, each in comparisons.items() if each.host_excess > MOST_HOST_EXCESS
+    )
+    print(f"Of {len(comparisons)} cases that are {title}, {len(slower)} take over 5% longer on the GPU.")
+    for ratio, name in reversed(slower[-10:]):
+        print(f"  {ratio:.2f} times: {name}")
+    print(f"{len(later)} take over {MOST_HOST_EXCESS} microseconds longer on the host.")
+    for excess, name in reversed(later[-10:]):
+        print(f"  {excess:.1f} more: {name}")
+
+
 def sweep(pattern: str, always: bool, deterministic: bool) -> None:
-    print("case", "PyTorch: GPU", "ours: GPU", "PyTorch: host", "ours: host", sep="\t")
-    results: dict[str, tuple[Times, Times]] = {}
+    print("case", "PyTorch: GPU", "ours: GPU", "PyTorch: host", "ours: host", "served", sep="\t")
+    results: dict[str, Comparison] = {}
     for cases, size in product((order_cases, scan_cases, set_cases, scatter_cases), SWEPT_SIZES):
         if not re.search(pattern, f"{cases.__name__} {size}"):
             continue
         programs = dict(cases(size))
-        sides = []
-        for switched in (False, True):
-            with setting(switched=switched, always=always, deterministic=deterministic):
-                sides.append(
-                    [time_program(each, 3, waits=bool(WAITING.match(name))) for name, each in programs.items()]
-                )
-        for name, stock, ours in zip(programs, *sides, strict=True):
-            results[name] = stock, ours
-            print(name, *(f"{each:.1f}" for each in (stock.gpu, ours.gpu, stock.host, ours.host)), sep="\t")
-    slower = sorted(((ours.gpu / stock.gpu, name) for name, (stock, ours) in results.items()), reverse=True)
-    later = sorted(((ours.host - stock.host, name) for name, (stock, ours) in results.items()), reverse=True)
-    print(f"Of {len(results)} cases, {sum(ratio > 1.05 for ratio, _ in slower)} take over 5% longer on the GPU.")
-    print(*(f"  {ratio:.2f} times: {name}" for ratio, name in slower[:10]), sep="\n")
-    print(f"{sum(more > 6 for more, _ in later)} take over 6 microseconds longer on the host.")
-    print(*(f"  {more:.1f} more: {name}" for more, name in later[:10]), sep="\n")
+        found = compare(programs, always, deterministic)
+        for _ in range(1 if always else MOST_ROUNDS - 1):
+            doubtful = {name: program for name, program in programs.items() if found[name].breaks_promise()}
+            for name, again in compare(doubtful, always, deterministic).items():
+                found[name] = found[name].least_with(again)
+        for name, (stock, ours, is_served) in found.items():
+            print(name, *(f"{each:.1f}" for each in (stock.gpu, ours.gpu, stock.host, ours.host)), is_served, sep="\t")
+        results |= found
+    print_worst("handed over", {name: each for name, each in results.items() if not each.is_served})
+    print_worst("served", {name: each for name, each in results.items() if each.is_served})
+
+
+def small_cases() -> Iterator[Case]:
+    x, index = numbers((8, 32)), indices(8, 8)
+    yield "`sort`, handed over", x.sort
+    yield "`topk`, handed over", partial(x.topk, 4)
+    yield "`cumsum`, handed over", partial(x.cumsum, 1)
+    yield "`median`, handed over", partial(x.median, 1)
+    yield "`index_add_`, handed over", partial(x.clone().index_add_, 0, index, x)
+    yield "`scatter_add_`, handed over", partial(x.clone().scatter_add_, 0, index[:, None], x)
+    ids = indices(4096, 100)
+    yield "`unique`, handed over", ids.unique
+    yield "`bincount`, handed over", ids.bincount
+    yield "`isin`, handed over", partial(torch.isin, ids, ids[:4])
+    yield "`repeat_interleave`, handed over", partial(torch.repeat_interleave, ids)
+    rows = numbers((4, 8192))
+    yield "`sort`, served", rows.sort
+    yield "`topk`, served", partial(rows.topk, 4)
+    yield "`cumsum`, served", partial(rows.cumsum, 1)
+    yield "`cummax`, served", partial(rows.cummax, 1)
+    yield "`isin`, served", partial(torch.isin, ids, ids[:100])
 
 
 def time_small_calls() -> None:
-    """What it costs the host to hand a call over."""
-    x, index = numbers((8, 32)), indices(8, 8)
-    calls: dict[str, Program] = {"sort": x.sort, "topk": partial(x.topk, 4), "cumsum": partial(x.cumsum, 1)}
-    calls |= {"median": partial(x.median, 1), "index_add_": partial(x.clone().index_add_, 0, index, x)}
-    calls |= {"scatter_add_": partial(x.clone().scatter_add_, 0, index[:, None], x)}
     print("| Small call, on the host | PyTorch | With the switch |\n|---|---|---|")
-    for name, program in calls.items():
+    for name, program in small_cases():
         times: dict[bool, list[float]] = {False: [], True: []}
         for switched in (False, True) * 5:  # The two take turns, and the least time counts, as the host is noisy.
             with setting(switched=switched):
-                times[switched] += [time_batch(program, 20, 0).host for _ in range(6)]
-        print(f"| `{name}` | {min(times[False]):.1f} | {min(times[True]):.1f} |")
+                times[switched] += [time_batch(program, 20, 0).host for _ in range(4)]
+        print(f"| {name} | {min(times[False]):.1f} | {min(times[True]):.1f} |")
 
 
 def main() -> None:

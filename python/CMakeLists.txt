@@ -24,6 +24,15 @@ if(CUB_EXT_SIMULATOR)
   add_subdirectory(${root}/tests/sim simulator)
   set_source_files_properties(${sources} PROPERTIES LANGUAGE CXX)
   target_link_libraries(calls PUBLIC cub_ext_on_simulator)
+  # The files share most of their headers and some kernels, so two joined halves build sooner than the files do.
+  list(LENGTH sources source_count)
+  math(EXPR half "(${source_count} + 1) / 2")
+  set_target_properties(calls PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${half})
+  # The tests' arrays are small, so optimising would take longer than it saves. This comes after the simulator's -Og.
+  add_library(unoptimized INTERFACE)
+  target_compile_options(unoptimized INTERFACE -O0)
+  target_link_libraries(calls PUBLIC unoptimized)
+  set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
 else()
   # Each architecture takes minutes. So build for this machine's GPUs, or without any for all that the toolkit knows.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
@@ -42,8 +51,8 @@ else()
   target_link_libraries(calls PUBLIC cub_ext::cub_ext CUDA::cudart_static)
 endif()
 
-nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN cub_ext src/module.cpp)
-target_link_libraries(_core PRIVATE calls)
+nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN cub_ext src/module.cpp src/switch/switch.cpp)
+target_link_libraries(_core PRIVATE calls ${CMAKE_DL_LIBS})
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)  # A framework has its own CUDA runtime.
 
 install(TARGETS _core DESTINATION cub_ext)

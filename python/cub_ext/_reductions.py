@@ -38,10 +38,7 @@ def slices_along(call: Call[Any], array: Array, axis: int) -> tuple[Array, int]:
     return call.dense(array.at_least_1d().moved(axis, 0)), axis
 
 
-def reduce_segments(
-    call: Call[Any], slices: Array, bounds: Array, are_lengths: bool, reduce: str, initial: float | None = None
-) -> Array:
-    """Each segment starts from `initial`, which is also the result for an empty one."""
+def reduce_segments(call: Call[Any], slices: Array, bounds: Array, are_lengths: bool, reduce: str) -> Array:
     _, rows, width = slices.around(0)
     segments = bounds.size if are_lengths else bounds.size - 1
     offsets = call.temporary((segments + 1,), DType.int64)
@@ -50,10 +47,10 @@ def reduce_segments(
     operation = OPERATIONS[reduce]
     out = call.empty(slices.shape_with(0, segments), result_dtype(slices.dtype, reduce))
     totals = call.temporary(out.shape, dtype_before_division(out.dtype)) if reduce == "mean" else out
-    start = identity_of(operation, out.dtype) if initial is None else initial
+    start = identity_of(operation, out.dtype)
     _core.segment_reduce(call.place, slices, offsets, totals, rows, width, segments, operation, start)
     if reduce == "mean":
-        _core.average(call.place, totals, offsets, out, segments, width, True, math.nan if initial is None else initial)
+        _core.average(call.place, totals, offsets, out, segments, width, True, math.nan)
     return out
 
 

@@ -141,6 +141,13 @@ class output_as : public array {
 /// Copies from the device to the host, and waits for that.
 void download(const context& where, void* to, const void* from, std::size_t bytes);
 
+/// Waits for one `int64`.
+inline std::int64_t read_integer(const context& where, array cell) {
+  std::int64_t value = 0;
+  download(where, &value, cell.data, sizeof value);
+  return value;
+}
+
 void upload(const context& where, void* to, const void* from, std::size_t bytes);
 
 }  // namespace cub_ext_python

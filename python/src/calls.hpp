@@ -32,6 +32,12 @@ void number_items(const context& where, array out, std::int64_t count);
 void take(const context& where, array in, array positions, array out, AxisShape shape, std::int64_t count,
           number absent);
 
+/// Writes the lines of `target` to `out`, which may be `target`. But item i of a line of `source` replaces the item at
+/// its index, and the last of equal indices wins. `indices` and `source` have lines of `source_length` items. An index
+/// out of range fails the stream.
+void overwrite(const context& where, array target, array indices, array source, array out, AxisShape shape,
+               int source_length);
+
 /// Writes each line with `first` in front of it.
 void prepend(const context& where, array in, array out, AxisShape shape, number first);
 
@@ -92,6 +98,13 @@ void average(const context& where, array sums, array counts, array out, std::int
 
 /// Waits for the least item, the greatest and the sum. All are NaN if an item is. There is at least one item.
 std::tuple<number, number, number> summarize(const context& where, array in, std::int64_t count);
+
+/// The same for integers.
+inline std::tuple<std::int64_t, std::int64_t, std::int64_t> summarize_integers(const context& where, array in,
+                                                                               std::int64_t count) {
+  const auto [least, greatest, sum] = summarize(where, in, count);
+  return {least.integer, greatest.integer, sum.integer};
+}
 
 // ---- Counting.
 

@@ -12,18 +12,21 @@
 
 namespace cub_ext_python {
 
-/// Gets the number of skipped indices. As PyTorch's kernels do, it may fail the stream if there are any.
+/// Fails the stream, as PyTorch's kernels do.
+CUB_EXT_HOST_DEVICE void fail_for_an_index() {
+#if defined(__CUDA_ARCH__)
+  __assert_fail("index out of bounds", __FILE__, __LINE__, "cub_ext");
+#elif defined(CUB_EXT_SIMULATOR)
+  simulator::trap();
+#endif
+}
+
+/// Gets the number of skipped indices.
 struct checking_skipped {
   bool is_strict;
 
   CUB_EXT_HOST_DEVICE std::int64_t operator()(std::int64_t skipped) const {
-    if (is_strict && skipped != 0) {
-#if defined(__CUDA_ARCH__)
-      __assert_fail("index out of bounds", __FILE__, __LINE__, "cub_ext");
-#elif defined(CUB_EXT_SIMULATOR)
-      simulator::trap();
-#endif
-    }
+    if (is_strict && skipped != 0) fail_for_an_index();
     return skipped;
   }
 };

@@ -1,12 +1,14 @@
 // The module `cub_ext._core`. It trusts its arguments, and _core.pyi says what they are in Python.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <memory>
 
 #include "calls.hpp"
+#include "switch/switch.hpp"
 
 namespace nb = nanobind;
 
@@ -132,12 +134,6 @@ nb::tuple summarize_for_python(const nb::tuple& fields, const nb::tuple& in, std
   return nb::make_tuple(to_python(least), to_python(greatest), to_python(sum));
 }
 
-std::int64_t read_integer(const context& where, array cell) {
-  std::int64_t value = 0;
-  download(where, &value, cell.data, sizeof value);
-  return value;
-}
-
 void upload_doubles(const context& where, array out, const std::vector<double>& values) {
   upload(where, out.data, values.data(), values.size() * sizeof(double));
 }
@@ -241,6 +237,12 @@ void define_module(nb::module_& module) {
   module.def("count_true", bound(count_true));
   module.def("compress", bound(compress));
   module.def("repeat", bound(repeat));
+
+  module.def("switched_operators", pytorch::switched_operators);
+  module.def("register_probe", pytorch::register_probe);
+  module.def("register_switch", pytorch::register_switch);
+  module.def("unregister_kernels", pytorch::unregister_kernels);
+  module.def("ignore_thresholds", pytorch::ignore_thresholds);
 }
 
 }  // namespace cub_ext_python

@@ -39,9 +39,7 @@ std::int64_t count_true(const context& where, array flags, std::int64_t count) {
                                                   total.as<std::int64_t>(), count, cuda::std::plus<>{}, one_if_set{},
                                                   std::int64_t{0}, where.stream);
   });
-  std::int64_t found = 0;
-  download(where, &found, total.data, sizeof found);
-  return found;
+  return read_integer(where, total);
 }
 
 void compress(const context& where, array in, array flags, array out, std::int64_t count, std::int64_t capacity) {

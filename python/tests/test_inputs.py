@@ -1,6 +1,7 @@
 """Unusual and wrong arguments."""
 
 import doctest
+import operator
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -21,10 +22,10 @@ def place(request):
     return Placement(request.param, "dense")
 
 
-@pytest.mark.parametrize("name", [*FUNCTIONS, "torch.enable"])
+@pytest.mark.parametrize("name", [*FUNCTIONS, "torch.enable", "torch.served_calls"])
 def test_examples_in_docstrings(name):
-    function = cub_ext.torch.enable if name == "torch.enable" else getattr(cub_ext, name)
-    names = {"cub_ext": cub_ext, "cp": array_module()}
+    function = operator.attrgetter(name)(cub_ext)
+    names = {"cub_ext": cub_ext, "cp": array_module(), "torch": torch}
     examples = doctest.DocTestParser().get_doctest(function.__doc__, names, name, None, 0)
     results = doctest.DocTestRunner().run(examples)
     assert results.attempted > 0 and results.failed == 0

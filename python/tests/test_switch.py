@@ -2,6 +2,8 @@
 
 import contextlib
 import itertools
+import subprocess
+import sys
 import threading
 import warnings
 from unittest import mock
@@ -14,7 +16,7 @@ from hypothesis import strategies as st
 from support import DEVICE, Placement, axis_of, generators, layouts, random_items, shapes
 
 import cub_ext.torch
-from cub_ext.torch import _switch
+from cub_ext import _core
 
 FLOATS = ["float16", "bfloat16", "float32", "float64"]
 INTEGERS = ["uint8", "int8", "int16", "int32", "int64"]
@@ -23,23 +25,14 @@ NUMBERS = INTEGERS + FLOATS
 
 @contextlib.contextmanager
 def switched(always=True):
-    """Yields a list that gets the name of each operator that we serve."""
-    served = []
-
-    def watched(name, server):
-        def serve_and_note(*arguments, **options):
-            result = server.serve(*arguments, **options)
-            served.extend([] if result is None else [name])
-            return result
-
-        return server._replace(serve=serve_and_note)
-
-    with mock.patch.dict(_switch.SERVERS, {name: watched(name, each) for name, each in _switch.SERVERS.items()}):
-        cub_ext.torch.enable(always=always)
+    """Yields a list that at the end gets the name of each operator that we served, in alphabetical order."""
+    served, before = [], cub_ext.torch.served_calls()
+    cub_ext.torch.enable(always=always)
     try:
         yield served
     finally:
         cub_ext.torch.disable()
+        served.extend(sorted((cub_ext.torch.served_calls() - before).elements()))
 
 
 @contextlib.contextmanager
@@ -246,6 +239,22 @@ def test_scatter_add_and_scatter_reduce(shape, layout, rng, reduce, include_self
         compare(lambda: target.scatter_add(dim, index, source))
 
 
+@given(tensors(["bool", *NUMBERS], ["ties", "wide"]), generators, st.sampled_from([torch.int32, torch.int64]))
+def test_the_last_of_equal_indices_wins_a_scatter(source, rng, index_type):
+    dim = axis_of(rng, source)
+    shape = list(source.shape)
+    length = 1
+    if shape:
+        shape[dim] = length = int(rng.integers(1, 2 * shape[dim] + 2))
+    target = tensor_of(rng, shape, str(source.dtype).removeprefix("torch."), "ties")
+    index = ints(rng.integers(0, length, source.shape)).to(index_type)
+    expected = target.cpu().scatter(dim, index.cpu(), source.cpu())  # A CPU writes in order.
+    with switched() as served, deterministic_mode():
+        results = target.scatter(dim, index, source), target.clone().scatter_(dim, index, source)
+    assert served == (["scatter.src", "scatter_.src"] if source.numel() > 0 else [])
+    assert all(torch.equal(found.cpu(), expected) for found in results)
+
+
 @given(tensors(INTEGERS, ["ties"], shapes(1, 1)), generators, st.sampled_from([0, 400]))
 def test_bincount(x, rng, minlength):
     weights = tensor_of(rng, x.shape, rng.choice(NUMBERS), "whole")
@@ -287,9 +296,11 @@ CALLS = {
     "sort.values_stable": lambda x, i: torch.sort(x, out=pair()),
     "topk": lambda x, i: x.topk(2),
     "topk.values": lambda x, i: torch.topk(x, 2, out=pair()),
-    "kthvalue.values": lambda x, i: x.kthvalue(2, 0),
+    "kthvalue": lambda x, i: x.kthvalue(2, 0),
+    "kthvalue.values": lambda x, i: torch.kthvalue(x, 2, 0, out=pair()),
     "median": lambda x, i: x.median(),
-    "median.dim_values": lambda x, i: x.median(1),
+    "median.dim": lambda x, i: x.median(1),
+    "median.dim_values": lambda x, i: torch.median(x, 1, out=pair()),
     "cumsum": lambda x, i: x.cumsum(0),
     "cumsum.out": lambda x, i: torch.cumsum(x, 0, out=empty(torch.float64)),
     "cumsum_": lambda x, i: x.clone().cumsum_(1),
@@ -298,8 +309,10 @@ CALLS = {
     "cumprod_": lambda x, i: x.clone().cumprod_(0),
     "_logcumsumexp": lambda x, i: x.logcumsumexp(0),
     "_logcumsumexp.out": lambda x, i: torch.logcumsumexp(x, 0, out=empty()),
-    "_cummin_helper": lambda x, i: x.cummin(0),
-    "_cummax_helper": lambda x, i: x.cummax(1),
+    "cummin": lambda x, i: x.cummin(0),
+    "cummin.out": lambda x, i: torch.cummin(x, 1, out=pair()),
+    "cummax": lambda x, i: x.cummax(1),
+    "cummax.out": lambda x, i: torch.cummax(x, 0, out=pair()),
     "searchsorted.Tensor": lambda x, i: torch.searchsorted(x[0, :4], x, side="right"),
     "bucketize.Tensor": lambda x, i: torch.bucketize(x, x[0, :4]),
     "isin.Tensor_Tensor": lambda x, i: torch.isin(x, x[1]),
@@ -319,6 +332,9 @@ CALLS = {
     "scatter_reduce.two": lambda x, i: x.scatter_reduce(0, i[:, None], x * 2, "amin", include_self=False),
     "scatter_reduce.two_out": lambda x, i: torch.scatter_reduce(x, 0, i[:, None], x * 2, "prod", out=empty()),
     "scatter_reduce_.two": lambda x, i: x.clone().scatter_reduce_(0, i[:, None].expand_as(x), x, "mean"),
+    "scatter.src": lambda x, i: x.scatter(0, x.argsort(0), x * 2),
+    "scatter.src_out": lambda x, i: torch.scatter(x, 1, x.argsort(1), x * 2, out=empty()),
+    "scatter_.src": lambda x, i: x.clone().scatter_(1, x.argsort(1)[:, :3], x[:, 3:]),
     "bincount": lambda x, i: i.bincount(x[:, 0].detach()),
     "histc": lambda x, i: x.detach().histc(4, 0, 32),
     "histc.out": lambda x, i: torch.histc(x, 4, 0, 32, out=torch.ones(7, device=DEVICE)),
@@ -326,7 +342,7 @@ CALLS = {
 }
 
 
-@pytest.mark.parametrize("name", _switch.SERVERS)
+@pytest.mark.parametrize("name", [name for name, _, _ in _core.switched_operators()])
 def test_each_operator_is_served_in_deterministic_mode(name):
     x, i = distinct_floats(), ints([2, 0, 2, 1])
     assert name in compare(lambda: CALLS[name](x, i), deterministic_mode, rtol=1e-5, atol=0)
@@ -335,7 +351,7 @@ def test_each_operator_is_served_in_deterministic_mode(name):
 WITHOUT_GRADIENT = ("out", "values", "Tensor", "unique", "unique2", "bincount", "histc", "values_stable")
 
 
-@pytest.mark.parametrize("name", [name for name in CALLS if not name.endswith(WITHOUT_GRADIENT)] + ["kthvalue.values"])
+@pytest.mark.parametrize("name", [name for name in CALLS if not name.endswith(WITHOUT_GRADIENT)])
 def test_gradients_are_pytorchs(name):
     def program():
         x = distinct_floats().requires_grad_()
@@ -384,6 +400,18 @@ UNUSUAL_CALLS = [
     lambda x, i: x.scatter_add(0, i, x),
     lambda x, i: x.scatter_add(0, i.repeat(2)[None], x),
     lambda x, i: x.scatter_reduce(0, i[None], x, "most"),
+    lambda x, i: x.scatter_(0, x.argsort(0), x),
+    lambda x, i: x.scatter(0, x.argsort(0), x.double()),
+    lambda x, i: x.scatter(0, x.argsort(0)[:, :2], x),
+    lambda x, i: x.scatter(2, x.argsort(0), x),
+    lambda x, i: x.index_add(0, i.cpu(), x),
+    lambda x, i: torch.cummax(x, 0, out=(empty(torch.float64), empty(torch.int64))),
+    lambda x, i: x.cummax(2),
+    lambda x, i: x.cumsum(0, dtype=torch.complex64),
+    lambda x, i: x.kthvalue(7),
+    lambda x, i: i.to(torch.uint16).topk(1),
+    lambda x, i: torch.segment_reduce(x, "most", lengths=ints([4])),
+    lambda x, i: torch.segment_reduce(x, "sum", lengths=ints([4]), initial=0.5),
     lambda x, i: torch.segment_reduce(x, "sum", lengths=i),
     lambda x, i: torch.segment_reduce(x.long(), "sum", lengths=ints([4])),
 ]
@@ -400,6 +428,8 @@ def test_an_index_out_of_range_is_an_error(width):
     x = distinct_floats()[:, :width].contiguous()
     with switched(), pytest.raises(RuntimeError, match="CUDA error"):
         x.index_add(0, ints([0, 1, 4, 2]), x)
+    with switched(), pytest.raises(RuntimeError, match="CUDA error"):
+        x.scatter(0, ints([0, 1, -1, 2])[:, None].expand_as(x), x)
 
 
 def test_deterministic_mode_keeps_small_calls_from_kernels_that_vary_or_refuse():
@@ -414,7 +444,8 @@ def test_deterministic_mode_keeps_small_calls_from_kernels_that_vary_or_refuse()
         )
         i.histc() if DEVICE == "cuda" else None  # Only a GPU has it for integers.
     scans = ["cumprod_", "cumsum", "_logcumsumexp"]
-    assert served == [*scans, *["median.dim_values"] * 2, "histc", "bincount", "index_reduce", "scatter_reduce.two"]
+    scatters = ["index_reduce", "scatter_reduce.two"]
+    assert served == sorted([*scans, *["median.dim"] * 2, "histc", "bincount", *scatters])
 
 
 def test_small_calls_stay_with_pytorch():
@@ -440,6 +471,46 @@ def test_thresholds_decide_who_serves(call, expected):
     with switched(always=False) as served:
         call(torch.ones(8192, device=DEVICE))
     assert served == expected
+
+
+def test_only_the_servers_of_scatters_and_histc_run_python():
+    def package_frames(call, always):
+        files = set()
+        with switched(always):
+            sys.setprofile(lambda frame, event, argument: files.add(frame.f_code.co_filename))
+            try:
+                outcome(lambda: call(x, i))
+            finally:
+                sys.setprofile(None)
+        return [file for file in files if file.startswith(cub_ext.__path__[0])]
+
+    x, i = distinct_floats(), ints([2, 0, 2, 1])
+    for name, call in CALLS.items():
+        assert package_frames(call, always=False) == [], name
+        assert bool(package_frames(call, always=True)) == name.startswith(
+            ("index_", "scatter_add", "scatter_reduce")
+        ), name
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_served_call_keeps_no_reference(name):
+    x, i = distinct_floats(), ints([2, 0, 2, 1])
+    with switched(), deterministic_mode():
+        results = outcome(lambda: CALLS[name](x, i))
+    assert [each._use_count() for each in (x, i, *results)] == [1] * (2 + len(results))
+
+
+def test_an_unknown_binary_interface_switches_nothing():
+    before = torch._C._dispatch_dump("aten::topk")
+    with mock.patch.object(torch.Tensor, "_cdata", 1), pytest.raises(RuntimeError, match="cannot read the arguments"):
+        cub_ext.torch.enable()
+    assert not cub_ext.torch.is_enabled() and torch._C._dispatch_dump("aten::topk") == before
+
+
+def test_enable_is_silent():
+    program = "import cub_ext.torch; cub_ext.torch.enable()"
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
 
 
 def test_disable_takes_our_kernels_out():

@@ -4,6 +4,6 @@
 """
 
 from . import _operators  # noqa: F401 It defines the operators.
-from ._switch import disable, enable, is_enabled
+from ._switch import disable, enable, is_enabled, served_calls
 
-__all__ = ["disable", "enable", "is_enabled"]
+__all__ = ["disable", "enable", "is_enabled", "served_calls"]

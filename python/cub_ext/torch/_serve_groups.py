@@ -1,4 +1,9 @@
-"""The servers of operators that reduce by group: scatters, counts and segments."""
+"""The servers that are written in Python: reductions by index, and `histc`.
+
+A server takes the arguments of one of PyTorch's operators, and returns the result. For a call that PyTorch would refuse
+it returns None, so that errors are PyTorch's own. python/src/switch/serve_groups.hpp decides which calls come here.
+Their tensors lie on one device, have types that we serve, and have no names.
+"""
 
 import math
 from collections.abc import Callable
@@ -11,25 +16,9 @@ from torch import Tensor
 from .. import _core
 from .._arguments import INT32_MAX
 from .._dtypes import Operation, identity_of
-from .._frameworks import begin
-from .._reductions import MOST_INDEXED_SLICES, OPERATIONS, reduce_segments
+from .._reductions import MOST_INDEXED_SLICES
 from .._torch_call import DTYPES, new_tensor, place_of
-from . import _thresholds
-from ._tensors import (
-    FLOATS,
-    INDEX_TYPES,
-    INTEGERS,
-    accepts,
-    deliver,
-    has_names,
-    is_expanded,
-    is_plain,
-    items,
-    may_overlap,
-)
-from ._thresholds import Server, is_deterministic
-
-LEAST_SCATTERED_ITEMS = 1 << 22
+from ._tensors import accepts, deliver, is_expanded, items, may_overlap
 
 SCATTER_OPERATIONS = {
     "sum": Operation.SUM,
@@ -58,12 +47,10 @@ def is_valid(self: Tensor, dim: int, index: Tensor, source: Tensor) -> bool:
     rank = max(self.dim(), 1)
     return (
         source.dtype is self.dtype
-        and index.dtype in INDEX_TYPES
-        and source.device == index.device == self.device
+        and index.dtype in (torch.int32, torch.int64)
         and source.dim() == self.dim()
         and -rank <= dim < rank
-        and is_plain(self)
-        and not (has_names(index) or has_names(source))
+        and self.dtype is not torch.bool
     )
 
 
@@ -112,7 +99,7 @@ def combine_rows(target: Tensor, index: Tensor, source: Tensor, reduce: str, inc
     _core.index_reduce(place, items(source), items(index), items(target), rows, width, groups, operation, True)
     if counts is not None and reduce == "mean":
         divisors = counts.add_(1) if include_self else counts.clamp_(min=1)
-        target.div_(divisors, rounding_mode=None if target.dtype in FLOATS else "floor")
+        target.div_(divisors, rounding_mode=None if target.is_floating_point() else "floor")
 
 
 def combine(target: Tensor, scatter: Scatter) -> None:
@@ -136,38 +123,20 @@ def combine(target: Tensor, scatter: Scatter) -> None:
         target.copy_(dense)
 
 
-def pays(self: Tensor, scatter: Scatter, groups: int, has_wide_atomics: bool) -> bool:
-    """In deterministic mode PyTorch's sums sort each item, and take 1.8 times as long as ours or more."""
-    dim, index, source, reduce, _ = scatter
-    if _thresholds.serves_all or (reduce in ("sum", "mean") and is_deterministic()):
-        return True
-    if dim != 0 or index.dim() != 1 or source.numel() < LEAST_SCATTERED_ITEMS or self.shape[1:] != source.shape[1:]:
-        return False
-    rows = index.numel()
-    are_dense = self.is_contiguous() and source.is_contiguous()
-    return are_dense and _thresholds.scatter_pays(
-        rows, source.numel() // rows, groups, reduce, self.dtype, has_wide_atomics
-    )
-
-
-def run(
-    self: Tensor, scatter: Scatter | None, out: Tensor | None, is_refused: bool, has_wide_atomics: bool = False
-) -> Tensor | None:
-    """`out` is `self` for a call in place. `is_refused` says that PyTorch has no kernel for this mode."""
+def run(self: Tensor, scatter: Scatter | None, out: Tensor | None) -> Tensor | None:
+    """`out` is `self` for a call in place."""
     if scatter is None or scatter.reduce not in SCATTER_OPERATIONS:
         return None
     dim, index, source, _, _ = scatter
     groups = self.numel() if index.dim() > 1 or self.dim() == 0 else self.shape[dim]
     if groups > INT32_MAX or index.numel() > MOST_INDEXED_SLICES or (groups == 0 and source.numel() > 0):
         return None
-    if not is_refused and not pays(self, scatter, groups, has_wide_atomics):
-        return None
     if out is None:
         out = self.clone(memory_format=torch.contiguous_format)
     elif is_expanded(out) or may_overlap(out, index) or may_overlap(out, source):
         return None
     elif out is not self:
-        if not accepts(out, self.dtype, self) or may_overlap(out, self):
+        if not accepts(out, self.dtype) or may_overlap(out, self):
             return None
         deliver(self, out)
     combine(out, scatter)
@@ -177,9 +146,8 @@ def run(
 def index_add(
     self: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Any = 1, out: Tensor | None = None
 ) -> Tensor | None:
-    if alpha != 1:
-        return None
-    return run(self, by_slice(self, dim, index, source, "sum", True), out, is_refused=False)
+    """The compiled switch sends only calls whose `alpha` is one."""
+    return run(self, by_slice(self, dim, index, source, "sum", True), out)
 
 
 def index_reduce(
@@ -194,7 +162,7 @@ def index_reduce(
 ) -> Tensor | None:
     if reduce == "sum":
         return None
-    return run(self, by_slice(self, dim, index, source, reduce, include_self), out, is_refused=is_deterministic())
+    return run(self, by_slice(self, dim, index, source, reduce, include_self), out)
 
 
 def scatter_reduce(
@@ -207,47 +175,16 @@ def scatter_reduce(
     include_self: bool = True,
     out: Tensor | None = None,
 ) -> Tensor | None:
-    is_refused = reduce == "prod" and is_deterministic()
-    return run(self, by_item(self, dim, index, src, reduce, include_self), out, is_refused, has_wide_atomics=True)
+    return run(self, by_item(self, dim, index, src, reduce, include_self), out)
 
 
 def in_place(serve: Callable[..., Tensor | None], self: Tensor, *arguments: Any, **options: Any) -> Tensor | None:
     return serve(self, *arguments, **options, out=self)
 
 
-def bincount(self: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Tensor | None:
-    is_refused = weights is not None and is_deterministic()
-    if self.dim() != 1 or self.dtype not in INTEGERS or has_names(self):
-        return None
-    count = self.numel()
-    if weights is not None and (weights.shape != self.shape or weights.device != self.device or not is_plain(weights)):
-        return None
-    if not 0 <= minlength <= INT32_MAX or count > MOST_INDEXED_SLICES:
-        return None
-    if not is_refused and not _thresholds.bincount_pays(count, self.dtype, weights is not None):
-        return None
-    if count == 0:
-        return self.new_zeros(minlength, dtype=torch.int64)
-    place, indices = place_of(self), self.contiguous()
-    least, greatest, _ = _core.summarize(place, items(indices), count)
-    if least < 0 or greatest >= INT32_MAX:
-        return None
-    bins = max(minlength, greatest + 1)
-    if weights is None:
-        out = new_tensor(self, (bins,), torch.int64)
-        _core.count_indices(place, items(indices), items(out), count, bins)
-        return out
-    out = self.new_zeros(bins, dtype=torch.float32 if weights.dtype is torch.float32 else torch.float64)
-    amounts = weights.contiguous()
-    _core.index_reduce(place, items(amounts), items(indices), items(out), count, 1, bins, Operation.SUM, False)
-    return out
-
-
 def histc(self: Tensor, bins: int = 100, min: Any = 0, max: Any = 0, *, out: Tensor | None = None) -> Tensor | None:
-    """Serves only where PyTorch refuses. It rounds as PyTorch's kernel does, so that each item gets the same bin."""
-    if not is_deterministic() or self.dtype not in (torch.float32, torch.float64) or not 0 < bins <= INT32_MAX:
-        return None
-    if has_names(self) or (out is not None and not accepts(out, self.dtype, self)):
+    """It rounds as PyTorch's kernel does, so that each item gets the same bin."""
+    if not 0 < bins <= INT32_MAX or (out is not None and not accepts(out, self.dtype)):
         return None
     samples = self.flatten()
     ends = torch.tensor([min, max], dtype=self.dtype, device="cpu")
@@ -266,53 +203,12 @@ def histc(self: Tensor, bins: int = 100, min: Any = 0, max: Any = 0, *, out: Ten
     return counts.to(self.dtype) if out is None else deliver(counts, out)
 
 
-def segment_reduce(
-    data: Tensor,
-    reduce: str,
-    *,
-    lengths: Tensor | None = None,
-    indices: Tensor | None = None,
-    offsets: Tensor | None = None,
-    axis: int = 0,
-    unsafe: bool = False,
-    initial: Any = None,
-) -> Tensor | None:
-    bounds = lengths if offsets is None else offsets
-    if bounds is None or indices is not None or reduce not in OPERATIONS or data.dtype not in FLOATS:
-        return None
-    if data.dim() == 0 or axis not in (0, -data.dim()) or has_names(data) or isinstance(initial, complex):
-        return None
-    if bounds.dim() != 1 or bounds.dtype not in INDEX_TYPES or bounds.device != data.device or bounds.numel() == 0:
-        return None
-    if data.numel() == 0 or not _thresholds.segments_pay(
-        data.shape[0], data.numel() // data.shape[0], bounds.numel(), data.dtype
-    ):
-        return None
-    call, array = begin(data.detach(), "data")
-    dense_bounds = call.read_integers(bounds, "lengths")
-    if offsets is None and not unsafe:
-        least, _, total = _core.summarize(call.place, dense_bounds, dense_bounds.size)
-        if least < 0 or total != data.shape[0]:
-            return None
-    start = None if initial is None else float(initial)
-    return call.result(reduce_segments(call, call.dense(array), dense_bounds, offsets is None, reduce, start))
-
-
-def scatter_server(serve: Callable[..., Tensor | None], sized: int) -> Server:
-    return Server(serve, LEAST_SCATTERED_ITEMS, least_if_deterministic=0, sized=sized)
-
-
-SERVERS = {
-    **dict.fromkeys(("index_add", "index_add.out"), scatter_server(index_add, sized=3)),
-    "index_add_": scatter_server(partial(in_place, index_add), sized=3),
-    **dict.fromkeys(("index_reduce", "index_reduce.out"), scatter_server(index_reduce, sized=3)),
-    "index_reduce_": scatter_server(partial(in_place, index_reduce), sized=3),
-    **dict.fromkeys(("scatter_add", "scatter_add.out"), scatter_server(scatter_reduce, sized=2)),
-    **dict.fromkeys(("scatter_reduce.two", "scatter_reduce.two_out"), scatter_server(scatter_reduce, sized=2)),
-    **dict.fromkeys(
-        ("scatter_add_", "scatter_reduce_.two"), scatter_server(partial(in_place, scatter_reduce), sized=2)
-    ),
-    "bincount": Server(bincount, 1 << 24, least_if_deterministic=0),
-    **dict.fromkeys(("histc", "histc.out"), Server(histc, math.inf, least_if_deterministic=0)),
-    "segment_reduce": Server(segment_reduce, 1 << 12),
+SERVERS: dict[str, Callable[..., Tensor | None]] = {
+    **dict.fromkeys(("index_add", "index_add.out"), index_add),
+    "index_add_": partial(in_place, index_add),
+    **dict.fromkeys(("index_reduce", "index_reduce.out"), index_reduce),
+    "index_reduce_": partial(in_place, index_reduce),
+    **dict.fromkeys(("scatter_add", "scatter_add.out", "scatter_reduce.two", "scatter_reduce.two_out"), scatter_reduce),
+    **dict.fromkeys(("scatter_add_", "scatter_reduce_.two"), partial(in_place, scatter_reduce)),
+    **dict.fromkeys(("histc", "histc.out"), histc),
 }
