@@ -18,7 +18,9 @@ CUB_EXT_DETAIL_BEGIN
 /// Both phases, for so many groups that their limbs may not fit in L2. The device decides whether to sort.
 template <class Items, class Values, class Results>
 cudaError_t sum_many_groups(call_context call, const Items& items, Values values, const Results& results) {
-  using index = typename Items::index;
+  // On an H200, a pass that narrows 2^26 indices of 64 bits costs about half of what it saves their sort.
+  constexpr bool narrows = sizeof(typename Items::index) > sizeof(unsigned);
+  using index = std::conditional_t<narrows, unsigned, typename Items::index>;
   using value = value_of<Values>;
   const plan_thresholds thresholds = thresholds_of(call);
   const std::int64_t size = items.size.capacity;
@@ -30,11 +32,19 @@ cudaError_t sum_many_groups(call_context call, const Items& items, Values values
   auto* const state = space.take<scatter_state>(1);
   const exact_totals totals{{space.take<exact_sums::word>(exact_sums::words_each * groups), groups}};
   const group_ranges ranges{state, space.take<std::int64_t>(range_count + 1), range_count, thresholds.lone_range_items};
+  auto* const narrow_indices = space.take<unsigned>(narrows ? size : 0);
+  const auto unsorted_indices = [&] {
+    if constexpr (narrows) {
+      return static_cast<const unsigned*>(narrow_indices);
+    } else {
+      return items.indices;
+    }
+  }();
   auto* const sorted_indices = space.take<index>(size);
   auto* const sorted_values = space.take<value>(size);
   const auto sort = [&](call_context nested) {
     const radix_order<index, whole_key> order(/*descending=*/false, {}, group_range_bits, end_bit);
-    const auto problem = detail::make_sort_problem(detail::make_column(items.indices, sorted_indices),
+    const auto problem = detail::make_sort_problem(detail::make_column(unsorted_indices, sorted_indices),
                                                    detail::make_column(values, sorted_values), order);
     const device_size<const std::int64_t*> sorted_size{size, 0, nested.runs() ? &state->sorted_items : nullptr};
     return detail::sort_whole(nested, problem, sorted_size,
@@ -50,6 +60,10 @@ cudaError_t sum_many_groups(call_context call, const Items& items, Values values
   CUB_EXT_TRY(detail::launch(choose_sum_route_kernel<Items, Values>,
                              {1, range_groups, 0, stream, launch_order::beside_previous}, items, values,
                              thresholds.cached_limb_bytes, state));
+  if constexpr (narrows) {
+    const device_size<const std::int64_t*> sorted_size{size, 0, &state->sorted_items};
+    CUB_EXT_TRY(detail::for_each(narrowing_indices<Items>{items, narrow_indices}, sorted_size, stream));
+  }
   CUB_EXT_TRY(sort(for_sort.call()));
   CUB_EXT_TRY(detail::for_each(finding_ranges<index>{ranges, sorted_indices}, range_count + 1, stream));
   CUB_EXT_TRY(detail::clear_totals(stream, totals, groups, state, ranges));

@@ -66,6 +66,29 @@ struct group_ranges {
   CUB_EXT_DEVICE bool has(std::int64_t group) const { return !state->is_sorted || is_crowded(range_of(group)); }
 };
 
+/// The for-each problem that narrows wide indices before their sort. One that names no group still names none.
+template <class Items>
+struct narrowing_indices {
+  Items items;
+  unsigned* narrow;
+
+  struct placed_index {
+    std::int64_t position;
+    typename Items::index index;
+  };
+
+  CUB_EXT_DEVICE placed_index read(std::int64_t position) {
+    return {position, static_cast<typename Items::index>(items.indices[position])};
+  }
+
+  CUB_EXT_DEVICE void visit(const placed_index& item) const {
+    // The top bit puts an index past all groups. The others keep skipped items spread over the ranges.
+    constexpr unsigned past_all_groups = 1U << 31;
+    const bool fits = detail::names_group(item.index, past_all_groups);
+    narrow[item.position] = static_cast<unsigned>(item.index) | (fits ? 0 : past_all_groups);
+  }
+};
+
 /// The for-each problem that fills the offsets.
 template <class Index>
 struct finding_ranges {
