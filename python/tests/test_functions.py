@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from support import (
+    DEVICE,
     DTYPES,
     FLOATS,
     INTEGERS,
@@ -19,6 +21,7 @@ from support import (
 )
 
 import cub_ext
+import cub_ext.torch
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -350,3 +353,36 @@ def test_types_are_promoted_as_in_numpy(first):
 
     for second in DTYPES:
         assert common_dtype(DType[first], DType[second]).name == np.result_type(first, second).name
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "int64"])
+@pytest.mark.parametrize("spoiler", [None, "crowded row", "plain row", "other zero"])
+def test_rows_that_are_mostly_one_item(dtype, spoiler):
+    rng, place = np.random.default_rng(1), Placement("torch", "dense")
+    rows, length = (4, 1003) if DEVICE == "cpu" else (257, 33_003)
+    fillers = rng.choice([-9, 0, 2, 9] if dtype == "int64" else [-np.inf, 0, 2, np.nan], (rows, 1))
+    items = np.broadcast_to(fillers, (rows, length)).astype(dtype)
+    for row, exceptions in enumerate(rng.integers(0, 30, rows) * (np.arange(rows) > 0)):
+        items[row, rng.choice(length, exceptions)] = rng.integers(-3, 4, exceptions)
+    items[1, [0, -1]] = 5
+    if spoiler == "crowded row":
+        items[-1, : length // 9] = np.arange(length // 9) % 7 + 10
+    elif spoiler == "plain row":
+        items[-1] = rng.integers(-99, 99, length)
+    elif spoiler == "other zero":
+        items[-1] = 0
+        items[-1, 3] = -0.0
+    place.check(cub_ext.argsort(place(items)), np.argsort(items, stable=True))
+    values, indices = torch.ops.cub_ext.sort(place(items), -1, True)
+    descending = length - 1 - np.argsort(items[:, ::-1], stable=True)[:, ::-1]
+    place.check(indices, descending)
+    place.check(values, np.take_along_axis(items, descending, -1))
+
+
+def test_sums_of_many_groups_skip_indices_whose_low_bits_name_a_group():
+    place, groups = Placement("torch", "dense"), 70_000
+    indices = np.array([5, 2**32 + 5, groups - 1, -(2**32) + 5, 2**31 + 5, groups, -1, 5])
+    expected = np.zeros(groups, "float32")
+    expected[[5, -1]] = 1 + 128, 4
+    items = 2 ** np.arange(len(indices), dtype="float32")
+    place.check(cub_ext.index_reduce(place(items), place(indices), size=groups), expected)
