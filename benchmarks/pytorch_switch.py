@@ -306,7 +306,7 @@ WAITING = re.compile("unique|bincount|masked_select|repeat|isin")
 MOST_GPU_RATIO = 1.05
 MOST_HOST_EXCESS = 6
 
-# The host is noisy. So a case that breaks the promise is timed again, in up to so many rounds, and the least times count.
+# The host's speed drifts. So a case that breaks the promise gets up to so many rounds, and the least times count.
 MOST_ROUNDS = 5
 
 
@@ -347,6 +347,15 @@ def compare(programs: dict[str, Program], always: bool, deterministic: bool) -> 
     return comparisons
 
 
+def confirmed(name: str, program: Program, comparison: Comparison, deterministic: bool) -> Comparison:
+    """Times both sides of a case that breaks the promise again, one right after the other."""
+    for _ in range(MOST_ROUNDS - 1):
+        if not comparison.breaks_promise():
+            break
+        comparison = comparison.least_with(compare({name: program}, False, deterministic)[name])
+    return comparison
+
+
 def print_worst(title: str, comparisons: dict[str, Comparison]) -> None:
     slower = sorted((each.gpu_ratio, name) for name, each in comparisons.items() if each.gpu_ratio > MOST_GPU_RATIO)
     later = sorted(
@@ -368,10 +377,8 @@ def sweep(pattern: str, always: bool, deterministic: bool) -> None:
             continue
         programs = dict(cases(size))
         found = compare(programs, always, deterministic)
-        for _ in range(1 if always else MOST_ROUNDS - 1):
-            doubtful = {name: program for name, program in programs.items() if found[name].breaks_promise()}
-            for name, again in compare(doubtful, always, deterministic).items():
-                found[name] = found[name].least_with(again)
+        if not always:
+            found = {name: confirmed(name, programs[name], first, deterministic) for name, first in found.items()}
         for name, (stock, ours, is_served) in found.items():
             print(name, *(f"{each:.1f}" for each in (stock.gpu, ours.gpu, stock.host, ours.host)), is_served, sep="\t")
         results |= found
@@ -387,16 +394,19 @@ def small_cases() -> Iterator[Case]:
     yield "`median`, handed over", partial(x.median, 1)
     yield "`index_add_`, handed over", partial(x.clone().index_add_, 0, index, x)
     yield "`scatter_add_`, handed over", partial(x.clone().scatter_add_, 0, index[:, None], x)
-    ids = indices(4096, 100)
-    yield "`unique`, handed over", ids.unique
-    yield "`bincount`, handed over", ids.bincount
-    yield "`isin`, handed over", partial(torch.isin, ids, ids[:4])
-    yield "`repeat_interleave`, handed over", partial(torch.repeat_interleave, ids)
+    few, ids = indices(256, 100), indices(4096, 100)
+    yield "`unique`, handed over", few.unique
+    yield "`bincount`, handed over", few.bincount
+    yield "`isin`, handed over", partial(torch.isin, few, few[:4])
+    yield "`repeat_interleave`, handed over", partial(torch.repeat_interleave, few)
     rows = numbers((4, 8192))
     yield "`sort`, served", rows.sort
     yield "`topk`, served", partial(rows.topk, 4)
     yield "`cumsum`, served", partial(rows.cumsum, 1)
     yield "`cummax`, served", partial(rows.cummax, 1)
+    yield "`unique`, served", ids.unique
+    yield "`bincount`, served", ids.bincount
+    yield "`repeat_interleave`, served", partial(torch.repeat_interleave, ids)
     yield "`isin`, served", partial(torch.isin, ids, ids[:100])
 
 

@@ -48,8 +48,8 @@ struct reduction {
 inline std::optional<reduction> segment_reduction(std::string_view name) {
   if (name == "sum" || name == "mean") return reduction{operation::sum, 0};
   if (name == "prod") return reduction{operation::product, 1};
-  if (name == "min") return reduction{operation::minimum, INFINITY};
-  if (name == "max") return reduction{operation::maximum, -INFINITY};
+  if (name == "min") return reduction{operation::minimum, HUGE_VAL};
+  if (name == "max") return reduction{operation::maximum, -HUGE_VAL};
   return std::nullopt;
 }
 

@@ -18,6 +18,7 @@ struct parameter;
 
 template <>
 struct parameter<const value&> {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the value lies on the stack, which outlives the call.
   static const value& read(const value& held) { return held; }
 };
 

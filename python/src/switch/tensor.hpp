@@ -54,7 +54,7 @@ class tensor {
   tensor(tensor&& other) noexcept : state_(other.release()) {}
   tensor& operator=(const tensor&) = delete;
 
-  ~tensor() {
+  ~tensor() {  // NOLINT(bugprone-exception-escape): whoever made the tensor has found the functions.
     tensor* handle = nullptr;
     if (state_ == nullptr || functions().new_undefined_handle(&handle) != 0) return;
     handle->state_ = state_;

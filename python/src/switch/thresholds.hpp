@@ -2,8 +2,8 @@
 //
 // The rules come from `benchmarks/pytorch_switch.py sweep --always`, on an H200 with PyTorch 2.11. A figure in a
 // comment is PyTorch's time on the GPU over ours. The items are not known beforehand, so a rule must hold for the least
-// favourable ones. Where we launch more kernels than PyTorch does, the GPU must also save about what that costs the
-// host.
+// favourable ones. Where we launch more kernels than PyTorch does, a rule asks for a clear saving on the GPU, since
+// each launch takes the host a few microseconds.
 #pragma once
 
 #include <atomic>
@@ -83,8 +83,7 @@ inline bool masked_select_pays(std::int64_t count) { return count >= least_items
 /// Our positions have 64 bits.
 inline bool repeat_pays(std::int64_t count, dtype type) { return type == dtype::int64 && count >= least_items; }
 
-/// A small call gains 1.5, since it waits less. With as many bins as items, 2^22 items gain 0.83, and
-/// 2^24 gain 0.95. Weights then gain 0.4.
+/// Small calls gain about 1.5. With as many bins as items, 2^22 items gain 0.83, 2^24 gain 0.95, and weights 0.4.
 inline bool bincount_pays(std::int64_t count, dtype type, bool has_weights) {
   return type == dtype::int64 && !has_weights && count >= least_items && (count <= 1 << 20 || count >= 1 << 24);
 }
