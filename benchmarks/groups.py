@@ -95,6 +95,11 @@ CAUSES = [
         "The sample, a table that overflows and an exact sum all add to the sort. The peers' sums are not exact",
         r"group by/",
     ),
+    (
+        "A small dataframe job, against a counting sort by atomics",
+        "Our sorts are stable. The peer's order of rows changes from run to run",
+        r"program/.*against atomics",
+    ),
     ("A small radix sort with 64-byte values", "One thread moves a whole value, and few warps run", r"wide/radix"),
     (
         "A sort of 500,000 to a million rows by a comparator that looks things up",
@@ -149,9 +154,10 @@ PROGRAMS = {
     "Binning 3M Gaussian splats": "program/splat binning, 3M at 1080p",
 }
 PROGRAM_FORMS = {
-    "Only the namespace changed": "drop-in",
+    "With the overlay": "drop-in",
     "As one CUDA graph, against the usual CCCL code": "one graph against stock",
     "As one CUDA graph, against the best CCCL code": "one graph against the best",
+    "The same, against atomics whose order of rows varies": "one graph against atomics",
 }
 
 # The bars of the plot of shares of copy speed.
