@@ -89,7 +89,7 @@ if(CUB_EXT_GPU)
   add_subdirectory(linking)
 endif()
 
-# Programs written against releases 0.1 and 0.2. They are never edited.
+# Programs written against releases 0.1 and 0.2. One changes only by an upgrade step in CHANGELOG.md.
 foreach(side IN LISTS CUB_EXT_SIDES)
   foreach(name device_calls one_call policies)
     cub_ext_add_quick_program(released_${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/released/${name}.cu)

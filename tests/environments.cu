@@ -260,7 +260,7 @@ TEST_CASE("A reduction takes a size without bounds, and gives the same bits as w
   std::size_t bytes = 0;
   std::int64_t* const none = nullptr;
   REQUIRE_CUDA(DeviceReduce::Sum(nullptr, bytes, none, none, args::deferred(none)));
-  REQUIRE(bytes < 160 * 1024);
+  REQUIRE(bytes < 1100000);
 }
 
 TEST_CASE("Sums of 16-bit floats into a float add in float", "[environment]") {

@@ -182,11 +182,11 @@ TEST_CASE("Floating-point bits depend on neither schedule, load, alignment, iter
         break;
       case 4:
         RUN(DeviceReduce::Sum, in.data(), out.data(), size);
-        CHECK(digest(out.to_host(1)) == 0x406d75f2bfab04ecU);
+        CHECK(digest(out.to_host(1)) == 0x7ceb556f306c6c7cU);
         break;
       case 5:
         RUN(DeviceReduce::Reduce, in.data(), out.data(), size, own_sum{}, 0.0F);
-        CHECK(digest(out.to_host(1)) == 0xc3f08a369f620755U);
+        CHECK(digest(out.to_host(1)) == 0x9e278a22da5a5baaU);
         break;
       default:
         RUN(DeviceSegmentedScan::InclusiveSegmentedSum, in.data(), out.data(), offsets.data(), offsets.data() + 1, 3);

@@ -9,7 +9,7 @@ namespace ours = cub_ext::detail;
 using ours::sort_route;
 
 constexpr ours::device_properties hopper{132, 227 * 1024};
-constexpr ours::device_properties turing{40, 64 * 1024};
+constexpr ours::device_properties turing{40, 64 * 1024, 1024};
 
 template <class Key>
 using column = ours::moved_column<const Key*, Key*>;

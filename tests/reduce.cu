@@ -1,5 +1,6 @@
 #include <thrust/iterator/reverse_iterator.h>
 
+#include <catch2/generators/catch_generators_range.hpp>
 #include <cfloat>
 #include <cmath>
 #include <numeric>
@@ -25,13 +26,29 @@ TEMPLATE_TEST_CASE("Reduce folds in order, with the initial value on the left", 
   });
 }
 
-TEST_CASE("Tiles of wide items grow with the size, wherever that is given", "[reduce]") {
+/// Sizes at which a reduction's plan changes: for a second block, for longer lanes, and for more fills.
+template <class Item, class Operator>
+std::vector<int> sizes_around_plans() {
   namespace detail = cub_ext::detail;
-  using item = bytes_48::item;
-  constexpr int tile = detail::shape_for(detail::reduction_tile_for(sizeof(item)), int{sizeof(item)}).tile_items();
-  constexpr int step = tile * detail::tiles_before_growing;
-  const int size =
-      GENERATE_COPY(step, step + 1, 2 * step + tile + 100, on_gpu ? (detail::most_fills + 1) * step + 7 : 0);
+  using reduction = detail::fold<Item, Item*, Operator, detail::unchanged, detail::no_initial, detail::no_initial>;
+  using problem = detail::reduce_problem<reduction, Item*, detail::host_size, sizeof(Item)>;
+  using planner = typename problem::planner;
+  constexpr std::int64_t step = std::int64_t{planner::threads} * detail::parts_before_lanes_grow;
+  constexpr std::int64_t fill = std::int64_t{planner::threads} * problem::shape.items * detail::parts_before_fills;
+  constexpr std::int64_t most_items = on_gpu ? 100000000 : 1100000;
+  constexpr std::int64_t most_bytes = on_gpu ? 1000000000 : 7000000;
+  std::vector<int> sizes;
+  for (const std::int64_t size : {planner::most_lone_size, planner::most_lone_size + 1, 2 * step + 1, 8 * step + 1,
+                                  20 * step + 77, fill + 1, 2 * fill + 12345, 8 * fill + 1}) {
+    if (size <= most_items && size * std::int64_t{sizeof(Item)} <= most_bytes) sizes.push_back(static_cast<int>(size));
+  }
+  return sizes;
+}
+
+TEMPLATE_TEST_CASE("Every plan of a reduction folds in order, wherever the size is given", "[reduce]", bytes_1, bytes_4,
+                   bytes_12, bytes_400) {
+  using item = typename TestType::item;
+  const int size = GENERATE(from_range(sizes_around_plans<item, compose>()));
   CAPTURE(size);
   draw random(size);
   const auto items = random.items<item>(size);
@@ -42,15 +59,50 @@ TEST_CASE("Tiles of wide items grow with the size, wherever that is given", "[re
   const device_buffer<int> index(1);
   const witness user;
   const compose op{user.get()};
-  // This capacity has fewer tiles than some sizes below it.
+  // This capacity may have fewer parts, and shorter lanes, than the size.
   const cub_ext::args::deferred bounded(count.data(), cub_ext::args::bounds(0, size + 1));
   RUN(DeviceReduce::Reduce, in.data(), out.data(), size, op, initial);
   RUN(DeviceReduce::Reduce, fancy<item>::in(in), out.data() + 1, bounded, op, initial);
   RUN(DeviceReduce::Reduce, in.data(), out.data() + 2, cub_ext::args::deferred(count.data()), op, initial);
   require_only(out, std::vector(3, std::accumulate(items.begin(), items.end(), initial, compose{})));
-  if (size == 0) return;
   RUN(DeviceReduce::ArgMin, in.data(), out.data(), index.data(), size, by_key{user.get()});
   REQUIRE(index.front() == std::min_element(items.begin(), items.end(), by_key{}) - items.begin());
+}
+
+TEST_CASE("Warps that take several fills fold them in order", "[reduce]") {
+  namespace detail = cub_ext::detail;
+  constexpr int shaped_bytes = 1024;  // A part then has one warp, whose lanes have one item each.
+  constexpr int size = 140000;
+  draw random(size);
+  const auto items = random.items<std::uint32_t>(size);
+  const std::uint32_t initial = format<std::uint32_t>::make(5, 3);
+  const device_buffer<std::uint32_t> in(items);
+  const device_buffer<std::uint32_t> out(1);
+  const auto reduction =
+      detail::make_fold<std::uint32_t>(out.data(), compose{}, detail::unchanged{}, detail::as_initial(initial));
+  using problem =
+      detail::reduce_problem<std::decay_t<decltype(reduction)>, std::uint32_t*, detail::host_size, shaped_bytes>;
+  REQUIRE(problem::planner::plan(size).fills > 1);
+  run_two_phase([&](void* storage, std::size_t& bytes) {
+    return detail::run_reduction<shaped_bytes>({storage, bytes, nullptr}, reduction, in.data(), size);
+  });
+  require_only(out, {std::accumulate(items.begin(), items.end(), initial, compose{})});
+}
+
+TEST_CASE("Every plan of a sum gives one result, wherever the size is given", "[reduce]") {
+  const int size = GENERATE(from_range(sizes_around_plans<float, cuda::std::plus<>>()));
+  CAPTURE(size);
+  draw random(size);
+  const auto items = random.fractions<float>(size);
+  const device_buffer<float> in(items, 1);
+  const device_buffer<int> count(std::vector{size});
+  const device_buffer<float> sums(2);
+  const device_buffer<std::int64_t> counted(1);
+  RUN(DeviceReduce::Sum, in.data(), sums.data(), size);
+  RUN(DeviceReduce::Sum, in.data(), sums.data() + 1, cub_ext::args::deferred(count.data()));
+  require_only(sums, std::vector(2, sums.front()));
+  RUN(DeviceReduce::Sum, thrust::counting_iterator<std::int64_t>(1), counted.data(), size);
+  REQUIRE(counted.front() == std::int64_t{size} * (size + 1) / 2);
 }
 
 TEMPLATE_TEST_CASE("TransformReduce transforms each item once", "[reduce]", bytes_4, fancy_4) {
@@ -253,7 +305,7 @@ TEST_CASE("ArgMinMax and ArgMinLastMax compare the items as they are", "[reduce]
 }
 
 TEST_CASE("DeviceFor visits each index or item once", "[for]") {
-  const std::size_t size = GENERATE(0, 1, 1023, 1024, 5000, 300001, 700001);
+  const std::size_t size = GENERATE(0, 1, 1023, 1024, 5000, 300001, cub_ext::detail::uneven_small_size + 70001);
   std::vector<std::size_t> indices(size);
   std::iota(indices.rbegin(), indices.rend(), 0);
   const device_buffer<std::size_t> in(indices);

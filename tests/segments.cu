@@ -131,6 +131,39 @@ TEST_CASE("Few segments of any lengths need one launch, which reads each item on
   });
 }
 
+TEMPLATE_TEST_CASE("Sums in strips agree whichever team takes a segment", "[segmented reduce]", float, double, int) {
+  namespace detail = cub_ext::detail;
+  constexpr int strip = detail::strip_items<TestType>;
+  for_each_draw([](draw& random) {
+    ints lengths(1 + random.below(std::size_t{1} << random.below(on_gpu ? 15 : 8)));
+    for (int& length : lengths) length = static_cast<int>(random.below(2 * detail::most_items_for_a_lane));
+    // These end at or beside the end of a strip, on both sides of what a team takes.
+    for (std::size_t count = random.below(4); count > 0; --count) {
+      const auto strips = static_cast<int>((1 + random.below(13)) << random.below(5));
+      lengths[random.below(lengths.size())] = strips * strip + static_cast<int>(random.below(3)) - 1;
+    }
+    const ints offsets = offsets_of(lengths);
+    const auto items = random.fractions<TestType>(offsets.back());
+    const device_buffer in(items, random.shift());
+    const device_buffer device_offsets(offsets);
+    const int* const begins = device_offsets.data();
+    const auto count = holding(lengths.size());
+    const device_buffer<TestType> by_teams(lengths.size());
+    const device_buffer<TestType> on_a_line(lengths.size());
+    require_launches(
+        1, 1, [&] { RUN(DeviceSegmentedReduce::Sum, in.data(), by_teams.data(), lengths.size(), begins, begins + 1); });
+    RUN(DeviceSegmentedReduce::Sum, in.data(), on_a_line.data(), on_device(count, many), begins, begins + 1);
+    const auto sums = by_teams.to_host();
+    require_only(on_a_line, sums);
+    double worst = 0;
+    for (std::size_t index = 0; index < lengths.size(); ++index) {
+      const double exact = std::accumulate(items.begin() + offsets[index], items.begin() + offsets[index + 1], 0.0);
+      worst = std::max(worst, std::abs(sums[index] - exact) / (lengths[index] + 1));
+    }
+    REQUIRE(worst <= (std::is_same_v<TestType, float> ? 1e-4 : 1e-12));
+  });
+}
+
 TEST_CASE("A segment's result may overwrite the number of segments", "[segmented reduce]") {
   for_each_draw([](draw& random) {
     const auto segments = static_cast<std::int64_t>(1 + random.below(600));
@@ -268,7 +301,7 @@ TEST_CASE("A segment's sum has the same bits in any batch, and on any device", "
     REQUIRE(out.front() == sums[index]);
     REQUIRE(sums_of({offsets[index]}, {offsets[index + 1]}, 1).front() == sums[index]);
   }
-  REQUIRE(digest == 0x4e930b84);
+  REQUIRE(digest == 0x4e7fec67);
 
   const device_buffer in(items);
   const device_buffer<float> row(1);

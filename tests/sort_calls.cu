@@ -113,8 +113,8 @@ class each_device {
 #else
   each_device() {
     using cub_ext::detail::device_properties;
-    cub_ext::detail::simulated_device = GENERATE(device_properties{40, 64 * 1024}, device_properties{108, 163 * 1024},
-                                                 device_properties{132, 227 * 1024});
+    cub_ext::detail::simulated_device = GENERATE(
+        device_properties{40, 64 * 1024, 1024}, device_properties{108, 163 * 1024}, device_properties{132, 227 * 1024});
   }
   ~each_device() { cub_ext::detail::simulated_device = before_; }
 

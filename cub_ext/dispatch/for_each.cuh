@@ -13,7 +13,8 @@ cudaError_t for_each(const Problem& problem, Size num_items, cudaStream_t stream
   static_assert(holds<for_each_contract<Problem>>);
   const auto size = detail::as_size(num_items);
   if (size.capacity <= 0) return size.capacity == 0 ? cudaSuccess : cudaErrorInvalidValue;
-  const int thread_items = size.capacity > for_each_small_size       ? for_each_items
+  constexpr int most_in_pairs = is_uneven<Problem> ? uneven_small_size : for_each_small_size;
+  const int thread_items = size.capacity > most_in_pairs             ? for_each_items
                            : size.capacity > for_each_small_size / 2 ? 2
                                                                      : 1;
   const int block_items = for_each_threads * thread_items;

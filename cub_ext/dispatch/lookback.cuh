@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cub_ext/agent/lookback/persistent_kernel.cuh>
+#include <cub_ext/dispatch/secret_tag.cuh>
 #include <cub_ext/runtime/launch.cuh>
-#include <cub_ext/runtime/secret.cuh>
 #include <cub_ext/runtime/storage_layout.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -16,13 +16,6 @@ launch_shape lookback_grid(std::int64_t blocks = 0, cudaStream_t stream = nullpt
           stream,
           launch_order::beside_previous,
           {Layout::resident_blocks, Problem::shape.resident.shared_percent()}};
-}
-
-inline cudaError_t get_secret_tag(mailbox_tag& tag) {
-  std::uint64_t secret = 0;
-  CUB_EXT_TRY(get_secret(secret));
-  tag = secret_tag(secret);
-  return cudaSuccess;
 }
 
 template <class Size>
@@ -42,12 +35,11 @@ class lookback_launch {
 
  public:
   lookback_launch(storage_layout& space, std::int64_t capacity) {
-    const std::int64_t tiles = layout::most_tiles(capacity);
+    const std::int64_t tiles = layout::tiles(capacity);
     states_ = {space.take<mailbox<aggregate>>(tiles),
                space.take<padded_mailbox<aggregate>>(tiles),
                space.take<scanner_handover<aggregate>>(1),
-               {},
-               false};
+               {}};
     snapshot_ = detail::reserve_snapshot<size>(space, tiles + 1);
     size_copy_ = space.take<std::int64_t>(size::is_on_device ? 1 : 0);
     spill_ = space.take<typename layout::memory>(layout::in_shared ? 0 : tiles + 1);
@@ -58,19 +50,17 @@ class lookback_launch {
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
     kernel_properties properties{};
     CUB_EXT_TRY(detail::describe(lookback_kernel<Problem>, detail::lookback_grid<Problem>(), properties));
-    is_small = layout::most_tiles(capacity) <=
-               std::int64_t{detail::small_call_waves(layout::writes)} * properties.resident_blocks;
+    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves} * properties.resident_blocks;
     return cudaSuccess;
   }
 
   /// One launch, unless the size is on the device and there are too many blocks for one to tell the others.
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
-    const std::int64_t tiles = layout::most_tiles(problem.size.capacity);
+    const std::int64_t tiles = layout::tiles(problem.size.capacity);
     bool is_small = true;
-    if (size::is_on_device || !layout::writes) CUB_EXT_TRY(find_if_small(problem.size.capacity, is_small));
+    if (size::is_on_device) CUB_EXT_TRY(find_if_small(problem.size.capacity, is_small));
     tile_states<aggregate> states = states_;
     CUB_EXT_TRY(detail::get_secret_tag(states.tag));
-    states.last_tile_scans = is_small && !layout::writes;
     size_snapshot<size> snapshot = snapshot_;
     if constexpr (size::is_on_device) {
       if (!is_small) {
@@ -80,32 +70,11 @@ class lookback_launch {
       }
     }
     const launch_shape grid = detail::lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream);
-    kernel_properties properties{};
-    CUB_EXT_TRY(detail::describe(lookback_kernel<Problem>, grid, properties));
-    Problem launched = problem;
-    const launch_shape guest = detail::as_guest(shrunk(launched, grid, properties), properties, guest_kilobytes);
-    return detail::launch(lookback_kernel<Problem>, guest, launched, states, snapshot, spill_, usual_stores());
+    return detail::launch_padded(lookback_kernel<Problem>, grid, Problem::shape.resident.guest_kilobytes, problem,
+                                 states, snapshot, spill_, usual_stores());
   }
 
  private:
-  static constexpr int guest_kilobytes = Problem::shape.resident.guest_kilobytes;
-
-  /// The `grid`, with less shared memory if it is small and the problem has a `shrinking_stage`.
-  static launch_shape shrunk([[maybe_unused]] Problem& problem, launch_shape grid,
-                             [[maybe_unused]] const kernel_properties& properties) {
-    if constexpr (std::is_base_of_v<shrinking_stage, Problem> && layout::in_shared) {
-      const int fewest_blocks = larger(properties.resident_warps * warp_threads / properties.most_threads, 1);
-      if (grid.blocks > fewest_blocks * properties.multiprocessors) return grid;
-      // The other kernel's block has its own reserved bytes.
-      const int room =
-          guest_kilobytes * 1024 / fewest_blocks - 2 * reserved_shared_bytes - properties.static_shared_bytes;
-      const int other_bytes = bytes_of<typename layout::memory> - bytes_of<typename Problem::stage>;
-      grid.shared_bytes = other_bytes + problem.shrink_stage(room - other_bytes);
-      if (has_helpers<Problem>) grid.threads = properties.most_threads;
-    }
-    return grid;
-  }
-
   tile_states<aggregate> states_;
   size_snapshot<size> snapshot_;
   std::int64_t* size_copy_;

@@ -3,51 +3,19 @@
 
 #include <cuda/std/limits>
 
-#include <cub_ext/agent/lookback/problems/extrema.cuh>
-#include <cub_ext/agent/lookback/problems/reduce.cuh>
+#include <cub_ext/agent/lookback/tuning.cuh>
+#include <cub_ext/agent/reduce/problems/extrema.cuh>
+#include <cub_ext/agent/reduce/problems/fold.cuh>
 #include <cub_ext/core/initial_values.cuh>
-#include <cub_ext/dispatch/for_each.cuh>
-#include <cub_ext/dispatch/lookback.cuh>
+#include <cub_ext/dispatch/reduce_launch.cuh>
 #include <cub_ext/dispatch/stand_ins.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-template <int LeastItemBytes, class Reduction, class In, class Size>
-auto make_reduce_problem(const Reduction& reduction, In in, Size size) {
-  return reduce_problem<Reduction, In, Size, larger(LeastItemBytes, bytes_of<value_of<In>>)>{
-      reduction, {}, {}, in, size};
-}
-
-template <class Reduction, class In, class Size>
-cudaError_t run_reduction(call_context call, const Reduction& reduction, In in, Size size) {
-  return detail::run_lookback(call, detail::make_reduce_problem<0>(reduction, in, detail::as_size(size)));
-}
-
-/// The same for a size that may have no bound, of which the persistent kernel gets a copy.
-template <int LeastItemBytes = 0, class Fold, class In, class Size>
-cudaError_t run_fold(call_context call, const Fold& reduction, In in, Size size) {
-  if constexpr (may_be_unbounded<Size>) {
-    const auto given = detail::as_any_size(size);
-    storage_layout space(call);
-    space.require(given.capacity >= 0);
-    auto* const copy = space.take<std::int64_t>(1);
-    const auto problem =
-        detail::make_reduce_problem<LeastItemBytes>(reduction, in, device_size<std::int64_t*>{no_capacity, 0, copy});
-    const persistent_launch<std::decay_t<decltype(problem)>> start(space);
-    if (!space.ready()) return space.status();
-    const ring_preparation<std::decay_t<decltype(given)>> preparation{start.to_zero(), given, copy};
-    CUB_EXT_TRY(detail::for_each(preparation, start.pairs_to_zero, call.stream));
-    return start(problem, call.stream);
-  } else {
-    return detail::run_lookback(call,
-                                detail::make_reduce_problem<LeastItemBytes>(reduction, in, detail::as_size(size)));
-  }
-}
-
 template <class Accumulator, class Out, class Operator, class Transform, class Initial, class Empty = no_initial>
 auto make_fold(Out out, Operator op, Transform transform, Initial initial, Empty empty = {}) {
   return fold<Accumulator, decltype(detail::unwrap(out)), Operator, Transform, Initial, Empty>{
-      detail::unwrap(out), op, transform, initial, empty};
+      {}, detail::unwrap(out), op, transform, initial, empty};
 }
 
 /// Whether `It` only computes wide items from narrow ones in plain memory, which a stage can hold instead.
@@ -78,24 +46,22 @@ cudaError_t reduce_as(call_context call, In items, Out out, Size size, Operator 
   constexpr bool may_index = !std::is_same_v<Transform, unchanged> && std::is_integral_v<item> && sizeof(item) >= 4;
   constexpr int item_bytes = larger(bytes_of<item>, may_index ? bytes_of<transformed> : 0);
   detail::require_same_kernel<!hides_result<Transform> || item_bytes == bytes_of<item>>();
-  // Helpers can share the loads of a transform that looks things up, in any order, only if it runs as the items load.
-  // The host cannot name the items of a transform that hides its result.
-  constexpr bool wants_help = may_read_memory<Transform> && !hides_result<Transform>;
-  if constexpr (may_index && (!commutes<Operator, Accumulator> || wants_help) &&
+  if constexpr (may_index && !commutes<Operator, Accumulator> &&
                 unary_call_order<In, Transform> == arrangement::striped) {
-    return detail::run_fold<item_bytes>(call, detail::make_fold<Accumulator>(out, op, unchanged{}, initial),
-                                        applied<In, Transform>{items, transform}, size);
+    return detail::run_reduction<item_bytes>(call, detail::make_fold<Accumulator>(out, op, unchanged{}, initial),
+                                             applied<In, Transform>{items, transform}, size);
   } else if constexpr (std::is_same_v<Transform, unchanged> && !commutes<Operator, Accumulator> &&
                        widens_plain_memory<In>::value) {
     const widening<In, std::decay_t<decltype(items.functor())>> widen{items.functor()};
     constexpr int shaped_bytes = std::is_integral_v<Accumulator> ? 0 : item_bytes;
-    return detail::run_fold<shaped_bytes>(call, detail::make_fold<Accumulator>(out, op, widen, initial),
-                                          detail::unwrap(items.base()), size);
+    return detail::run_reduction<shaped_bytes>(call, detail::make_fold<Accumulator>(out, op, widen, initial),
+                                               detail::unwrap(items.base()), size);
   } else if constexpr (std::is_same_v<Transform, unchanged>) {
-    return detail::run_fold(call, detail::make_fold<Accumulator>(out, op, transform, initial),
-                            detail::as_operands<Accumulator>(items), size);
+    return detail::run_reduction(call, detail::make_fold<Accumulator>(out, op, transform, initial),
+                                 detail::as_operands<Accumulator>(items), size);
   } else {
-    return detail::run_fold<item_bytes>(call, detail::make_fold<Accumulator>(out, op, transform, initial), items, size);
+    return detail::run_reduction<item_bytes>(call, detail::make_fold<Accumulator>(out, op, transform, initial), items,
+                                             size);
   }
 }
 
@@ -130,20 +96,23 @@ auto extremum_of_nothing() {
   }
 }
 
+/// The operator that keeps the extreme of two items. It is a built-in one, if that commutes.
+template <extreme Which, class T,
+          class BuiltIn = std::conditional_t<Which == extreme::first_least, minimum<>, maximum<>>>
+using choice_of = std::conditional_t<commutes<BuiltIn, T>, BuiltIn, keep_extreme<Which>>;
+
 template <extreme Which, class Input, class Out, class Size>
 cudaError_t extreme_value(call_context call, Input in, Out out, Size size) {
   using item = item_of<Input>;
-  using built_in = std::conditional_t<Which == extreme::first_least, minimum<>, maximum<>>;
-  using choice = std::conditional_t<commutes<built_in, item>, built_in, keep_extreme<Which>>;
-  const auto reduction =
-      detail::make_fold<item>(out, choice{}, unchanged{}, no_initial{}, detail::extremum_of_nothing<Which, item>());
-  return detail::run_fold(call, reduction, input_traits<Input>::items(in), size);
+  const auto reduction = detail::make_fold<item>(out, choice_of<Which, item>{}, unchanged{}, no_initial{},
+                                                 detail::extremum_of_nothing<Which, item>());
+  return detail::run_reduction(call, reduction, input_traits<Input>::items(in), size);
 }
 
 template <extreme Which, class Value, class Less, class Target>
 auto make_extremum(Less less, Target target) {
   const auto empty = detail::extremum_of_nothing<Which, Value>();
-  return extremum<Which, Value, Less, Target, std::decay_t<decltype(empty)>>{less, target, empty};
+  return extremum<Which, Value, Less, Target, std::decay_t<decltype(empty)>>{{}, less, target, empty};
 }
 
 template <class ValueOut, class IndexOut>
@@ -164,7 +133,7 @@ cudaError_t find_extreme(call_context call, In in, ValueOut value_out, IndexOut 
     using compared = std::conditional_t<moves_as_bytes<moved>, value, value_of<decltype(items)>>;
     const auto target = detail::make_two_outputs(detail::movable_output<moved>(value_out), index_out);
     const auto finder = detail::make_extremum<Which, compared>(detail::movable_test<moved>(less), target);
-    return detail::run_reduction(nested, finder, detail::as_operands<compared>(items), size);
+    return detail::run_reduction(nested, finder, detail::as_operands<compared>(items), detail::as_size(size));
   };
   return detail::with_movable_items<moved>(call, in, size, run);
 }
@@ -189,8 +158,8 @@ cudaError_t find_extremes(call_context call, In in, MinOut min_out, MinIndexOut 
     using compared = value_of<decltype(items)>;
     auto least = detail::make_extremum<extreme::first_least, compared>(movable_less, least_target);
     auto greatest = detail::make_extremum<Greatest, compared>(movable_less, greatest_target);
-    return detail::run_reduction(nested, both_reductions<decltype(least), decltype(greatest)>{least, greatest}, items,
-                                 size);
+    return detail::run_reduction(nested, both_reductions<decltype(least), decltype(greatest)>{{}, least, greatest},
+                                 items, detail::as_size(size));
   };
   return detail::with_movable_items<moved>(call, in, size, run);
 }

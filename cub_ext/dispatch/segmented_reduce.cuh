@@ -5,6 +5,7 @@
 
 #include <cub_ext/agent/for_each/problems/copies.cuh>
 #include <cub_ext/agent/segments/few_segments_kernel.cuh>
+#include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/line.cuh>
 #include <cub_ext/dispatch/overlap.cuh>
 #include <cub_ext/dispatch/reduce.cuh>
@@ -122,7 +123,7 @@ cudaError_t reduce_segments(call_context call, In in, const Reduction& reduction
   if (segments.count.capacity == 0) return cudaSuccess;
   CUB_EXT_TRY(begins.make_copy(call.stream));
   CUB_EXT_TRY(ends.make_copy(call.stream));
-  using problem = segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction, true>;
+  using problem = segmented_reduce_problem<measured_line<Begins, Ends>, In, Reduction, true, chunks::have_strips>;
   if constexpr (can_take_directly<problem>) {
     if (segments.count.capacity <= most_few_segments) {
       const auto kernel = few_segments_kernel<problem, Size, counters>;
@@ -251,7 +252,7 @@ template <extreme Which, class Input, class Out, class Segments>
 cudaError_t segmented_extreme_value(call_context call, Input in, Out out, const Segments& segments) {
   using item = item_of<Input>;
   static_assert(has_limits<item>, "the items need `cuda::std::numeric_limits`, which give an empty segment's result");
-  return detail::fold_segments<item>(call, in, out, segments, keep_extreme<Which>{}, no_initial{},
+  return detail::fold_segments<item>(call, in, out, segments, choice_of<Which, item>{}, no_initial{},
                                      detail::extremum_of_nothing<Which, item>());
 }
 

@@ -6,20 +6,10 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-template <class Begins, class Ends, class OutBegins>
-bool shares_offsets(Begins begins, Ends ends, OutBegins out_begins) {
-  using offset = value_of<Begins>;
-  if constexpr (points_to<Begins, offset> && points_to<Ends, offset> && points_to<OutBegins, offset>) {
-    return ends == begins + 1 && out_begins == begins;
-  } else {
-    return false;
-  }
-}
-
 template <class Scan, class Begins, class Ends, class OutBegins>
 cudaError_t run_segmented_scan(call_context call, const Scan& values, Begins begins, Ends ends, OutBegins out_begins,
                                std::int64_t segments) {
-  const bool is_one_array = detail::shares_offsets(begins, ends, out_begins);
+  const bool is_one_array = detail::are_one_array(begins, ends) && detail::are_one_array(out_begins, ends);
   segment_table<Begins, Ends, OutBegins> table{begins, ends, out_begins, segments, is_one_array, nullptr};
   using problem = run_scan_problem<Scan, segment_runs<decltype(table)>, device_size<std::int64_t*>>;
   constexpr int least_places = divide_up(problem::shape.items * warp_threads, most_segment_groups);

@@ -41,9 +41,8 @@ struct selection_setting {
 
   /// A small call is a guest. Its kernels spare registers, but on Turing the largest block takes all of the threads.
   int thread_limit() const {
-    constexpr int turing_shared_bytes = 64 * 1024;
     const std::int64_t items = request.longest * (request.shares_bound ? 1 : request.segments);
-    const bool spares_threads = items <= thresholds.guest_items && device.shared_bytes <= turing_shared_bytes;
+    const bool spares_threads = items <= thresholds.guest_items && device.threads <= most_threads;
     return spares_threads ? smaller(most_threads, most_guest_finish_threads) : most_threads;
   }
 

@@ -48,7 +48,7 @@ struct after_ranks : no_initial {
 /// A reduction that writes its total as it is, absent or not.
 template <class T, class Operator>
 struct shard_total : fold<T, maybe<T>*, Operator, unchanged, no_initial, no_initial> {
-  CUB_EXT_DEVICE void finish(const maybe<T>& total, std::int64_t /*size*/) { *this->out = total; }
+  CUB_EXT_DEVICE void finish(const maybe<T>& total) { *this->out = total; }
 };
 
 /// Runs `before(storage, bytes, totals)`, which writes this rank's total, gathers all totals, and runs `after`.
@@ -73,8 +73,9 @@ template <class T, class Input, class Operator, class Size, class After>
 rank_status with_shard_totals(void* storage, std::size_t& bytes, Input in, Operator op, Size size,
                               ncclComm_t communicator, cudaStream_t stream, After after) {
   const auto reduce_shard = [&](void* own, std::size_t& own_bytes, const rank_totals<T>& totals) {
-    const shard_total<T, Operator> reduction{{own != nullptr ? totals.of + totals.rank : nullptr, op, {}, {}, {}}};
-    return detail::run_reduction({own, own_bytes, stream}, reduction, input_traits<Input>::items(in), size);
+    const shard_total<T, Operator> reduction{{{}, own != nullptr ? totals.of + totals.rank : nullptr, op, {}, {}, {}}};
+    return detail::run_reduction({own, own_bytes, stream}, reduction, input_traits<Input>::items(in),
+                                 detail::as_size(size));
   };
   return detail::around_gather<T>(storage, bytes, communicator, stream, reduce_shard, after);
 }

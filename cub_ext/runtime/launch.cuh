@@ -56,7 +56,8 @@ struct kernel_properties {
 /// What the current device offers any kernel.
 struct device_properties {
   int multiprocessors;
-  int shared_bytes;  ///< The most for a block that has a multiprocessor to itself.
+  int shared_bytes;    ///< The most for a block that has a multiprocessor to itself.
+  int threads = 2048;  ///< How many a multiprocessor holds.
 };
 
 /// Whether a kernel whose code has this `ptxVersion` was compiled with Hopper's instructions.
@@ -80,6 +81,7 @@ inline cudaError_t describe(device_properties& properties) {
   int device = 0;
   CUB_EXT_TRY(reported(cudaGetDevice(&device)));
   CUB_EXT_TRY(reported(cudaDeviceGetAttribute(&properties.multiprocessors, cudaDevAttrMultiProcessorCount, device)));
+  CUB_EXT_TRY(reported(cudaDeviceGetAttribute(&properties.threads, cudaDevAttrMaxThreadsPerMultiProcessor, device)));
   return reported(cudaDeviceGetAttribute(&properties.shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
 }
 

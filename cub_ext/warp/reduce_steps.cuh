@@ -62,17 +62,23 @@ CUB_EXT_DEVICE T warp_all_reduce(const T& value, Operator& op, int lane, int val
   return spreads_itself && valid >= Lanes ? total : detail::shuffle(total, first, members);
 }
 
-/// Gives lane 0 the root of the tree over the first `valid` lanes. It never copies a huge value outside a loop.
+/// Gives lane 0 the root of the tree over the first `valid` lanes, in a loop with only as many steps as those need.
+template <class T, class Operator>
+CUB_EXT_DEVICE void fold_few_lanes(uninitialized<T>& value, Operator& op, int lane, int valid) {
+#pragma unroll 1
+  for (int distance = 1; distance < valid; distance *= 2) {
+    const uninitialized<T> later = detail::shuffle_down(value, distance);
+    if (lane + distance < valid) value.set(static_cast<T>(op(value.get(), later.get())));
+  }
+}
+
+/// The same for lanes that are usually all valid. It never copies a huge value outside a loop.
 template <class T, class Operator>
 CUB_EXT_DEVICE void fold_lanes(uninitialized<T>& value, Operator& op, int lane, int valid) {
   if constexpr (!is_huge<T>) {
     value.set(detail::warp_reduce<warp_threads>(value.get(), op, lane, valid));
   } else {
-#pragma unroll 1
-    for (int distance = 1; distance < valid; distance *= 2) {
-      const uninitialized<T> later = detail::shuffle_down(value, distance);
-      if (lane + distance < valid) value.set(static_cast<T>(op(value.get(), later.get())));
-    }
+    detail::fold_few_lanes(value, op, lane, valid);
   }
 }
 

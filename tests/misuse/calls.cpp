@@ -22,7 +22,7 @@ struct sized_without_capacity {
 
 struct test_without_apply : cub_ext::detail::test_base<void, 1> {};
 
-struct problem_without_seed : cub_ext::detail::total_only {
+struct problem_without_seed {
   using aggregate = int;
   static constexpr cub_ext::detail::tile_shape shape{1, 1};
   struct stage {};

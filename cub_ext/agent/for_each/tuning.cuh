@@ -17,6 +17,10 @@ inline constexpr int for_each_items = 4;
 /// 131,072 costly calls take 1.2 with four items to a thread, and 300,000 searches 1.26 with one.
 inline constexpr int for_each_small_size = 1 << 19;
 
+/// A user's function keeps two items for each thread until four would fill that wave. Just past the size above, a
+/// function that follows links takes 1.3 with four.
+inline constexpr int uneven_small_size = 2 * for_each_small_size;
+
 /// How many blocks share out a stretch of items for a user's function. A thread's items then lie so many rows of
 /// `for_each_threads` apart, and a shorter run of costly items gives no thread more than one. Not measured.
 inline constexpr int uneven_group_blocks = 128;

@@ -9,31 +9,6 @@
 
 CUB_EXT_DETAIL_BEGIN
 
-/// The base of a problem that writes nothing but its total. It has no `write`, and only its last tile waits.
-struct total_only {};
-
-/// The base of such a problem whose tiles grow with its size, so that the scanner has fewer. A warp's `count` may then
-/// exceed its `capacity`. `summarize` leaves it that of the last fill, whose lanes' totals take in the earlier items.
-struct growing_tiles : total_only {};
-
-/// The base of a problem whose small calls can do with a part of their stage, which is an array with an entry for each
-/// warp. Before it launches one, the host calls `int shrink_stage(int most_bytes)`, which returns the bytes in use.
-struct shrinking_stage {};
-
-/// Such a problem may say that it `takes_help`. Where it `is_helped`, all threads of a guest's block then call
-/// `summarize`. Those beyond its shape are *helpers*: their warps have no items, and leave afterwards.
-template <class Problem, class = void>
-inline constexpr bool has_helpers = false;
-template <class Problem>
-inline constexpr bool has_helpers<Problem, std::enable_if_t<Problem::takes_help>> = true;
-
-/// The bytes of a stage that only helpers use. Other launches leave them out.
-template <class Problem, class = void>
-inline constexpr int helpers_stage_bytes = 0;
-template <class Problem>
-inline constexpr int helpers_stage_bytes<Problem, std::enable_if_t<Problem::takes_help && !Problem::is_staged>> =
-    bytes_of<typename Problem::stage>;  // NOLINT(readability-redundant-typename): C++17 needs it.
-
 /// A problem that names a type `prepared` has a `prepare` step, whose result replaces the summary.
 template <class Problem, class = void>
 inline constexpr bool prepares = false;

@@ -13,9 +13,7 @@ CUB_EXT_DETAIL_BEGIN
 template <class Problem>
 struct lookback_layout {
   static_assert(holds<lookback_contract<Problem>>);
-  static constexpr bool writes = !std::is_base_of_v<total_only, Problem>;
-  static constexpr bool grows = std::is_base_of_v<growing_tiles, Problem>;
-  static_assert(holds<std::conditional_t<writes, writing_contract<Problem>, total_only>>);
+  static_assert(holds<writing_contract<Problem>>);
 
   using aggregate = typename Problem::aggregate;
   static constexpr int warps = Problem::shape.warps;
@@ -25,31 +23,19 @@ struct lookback_layout {
 
   struct memory {
     scanner_client<aggregate, warps> client;
-    std::uint64_t load_barriers[has_helpers<Problem> ? warp_threads : warps];
+    std::uint64_t load_barriers[warps];
     std::int64_t broadcast;
-    scanner<aggregate, warps, detail::scanner_groups_per_warp(writes, bytes_of<aggregate>)> scanning;
-    alignas(128) alignas(typename Problem::stage)
-        typename Problem::stage stage;  ///< Last, as a launch may leave out some of it.
+    scanner<aggregate, warps> scanning;
+    alignas(128) alignas(typename Problem::stage) typename Problem::stage stage;
   };
 
   static constexpr bool in_shared = fits_in_shared<memory>;
-  static constexpr int shared_bytes = in_shared ? bytes_of<memory> - helpers_stage_bytes<Problem> : 0;
+  static constexpr int shared_bytes = shared_bytes_for<memory>;
   static constexpr int resident_blocks = Problem::shape.resident.blocks_of(shared_bytes);
-
-  /// How many times a warp fills its stage.
-  static CUB_EXT_HOST_DEVICE int fills(std::int64_t size) {
-    constexpr std::int64_t step = std::int64_t{tile_items} * tiles_before_growing;
-    return grows ? static_cast<int>(clamp<std::int64_t>(divide_up(size, step), 1, most_fills)) : 1;
-  }
 
   /// An empty input has one tile too, which writes the count.
   static CUB_EXT_HOST_DEVICE std::int64_t tiles(std::int64_t size) {
-    return larger<std::int64_t>(divide_up<std::int64_t>(size, tile_items * fills(size)), 1);
-  }
-
-  /// For any size up to `capacity`.
-  static std::int64_t most_tiles(std::int64_t capacity) {
-    return larger<std::int64_t>(tiles(capacity), fills(capacity) > 1 ? tiles_before_growing : 0);
+    return larger<std::int64_t>(divide_up<std::int64_t>(size, tile_items), 1);
   }
 
   static CUB_EXT_DEVICE warp_tile<items_per_lane, in_shared> make_warp_tile(memory& own, std::int64_t tile,
@@ -66,7 +52,6 @@ struct lookback_layout {
 template <class Layout, class Problem, class States, class Warp>
 CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename Layout::memory& shared, Warp& warp) {
   using aggregate = typename Problem::aggregate;
-  constexpr bool waits = Layout::writes || States::needs_every_tile_to_wait;
   const auto combine = detail::combiner(problem);
   auto& client = shared.client;
   typename preparation_contract<Problem>::prepared prepared{};
@@ -76,14 +61,13 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
     if (threadIdx.x == 0) client.start_as_scanner();
   } else {
     const int lane = warp.rank;
-    const int warp_items = Warp::capacity * Layout::fills(warp.size);
-    const int tile_items = Layout::warps * warp_items;
+    constexpr int warp_items = Warp::capacity;
+    constexpr int tile_items = Layout::tile_items;
     const std::int64_t remaining = warp.size - warp.tile * tile_items;
     const int tile_count = static_cast<int>(smaller<std::int64_t>(remaining, tile_items));
     warp.offset = warp.tile * tile_items + warp.index * warp_items;
     warp.count = clamp(tile_count - warp.index * warp_items, 0, warp_items);
     auto summary = problem.summarize(warp, shared.stage);
-    if (has_helpers<Problem> && warp.index >= Layout::warps) return;
 
     const int lanes = (warp.count + Layout::items_per_lane - 1) / Layout::items_per_lane;
     uninitialized<aggregate> through_lane = summary.total;
@@ -97,17 +81,15 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
       const int warps = (tile_count + warp_items - 1) / warp_items;
       client.send(problem, states, warp.tile, warps, remaining <= tile_items, lane);
     }
-    if constexpr (Layout::writes) {
-      const warp_sums<aggregate> sums{{detail::shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
-                                      {detail::shuffle(through_lane, lanes - 1), lanes > 0}};
-      if constexpr (prepares<Problem>) {
-        prepared = problem.prepare(warp, shared.stage, summary, sums);
-      } else {
-        prepared = summary;
-      }
-      before_lane = sums.before_lane;
+    const warp_sums<aggregate> sums{{detail::shuffle_up(through_lane, 1), lane > 0 && lane < lanes},
+                                    {detail::shuffle(through_lane, lanes - 1), lanes > 0}};
+    if constexpr (prepares<Problem>) {
+      prepared = problem.prepare(warp, shared.stage, summary, sums);
+    } else {
+      prepared = summary;
     }
-    if (threadIdx.x == 0) client.receive(states, waits);
+    before_lane = sums.before_lane;
+    if (threadIdx.x == 0) client.receive(states);
   }
   __syncthreads();
 
@@ -118,21 +100,19 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
 
   if (client.takes_over) {
     const auto last_tile = static_cast<unsigned>(Layout::tiles(warp.size) - 1);
-    shared.scanning.run(states, thread, client.tile, client.before_tile, last_tile, waits, combine);
+    shared.scanning.run(states, thread, client.tile, client.before_tile, last_tile, combine);
     __syncthreads();
     if (client.tile < 0) return;
   }
 
   if (threadIdx.x == 0 && client.is_last) problem.finish(client.through_tile(problem), warp.size);
-  if constexpr (Layout::writes) {
-    warp.offset = std::int64_t{client.tile} * Layout::tile_items + warp.index * Warp::capacity;
-    warp.count = static_cast<int>(clamp<std::int64_t>(warp.size - warp.offset, 0, Warp::capacity));
-    maybe<aggregate> before = client.before_tile;
-    if (warp.index > 0 && warp.count > 0) before.append(client.through_warp[warp.index - 1].get(), combine);
-    prefixes<aggregate> known{before, before};
-    if (before_lane.present) known.before_lane.append(before_lane.get(), combine);
-    problem.write(warp, shared.stage, prepared, known);
-  }
+  warp.offset = std::int64_t{client.tile} * Layout::tile_items + warp.index * Warp::capacity;
+  warp.count = static_cast<int>(clamp<std::int64_t>(warp.size - warp.offset, 0, Warp::capacity));
+  maybe<aggregate> before = client.before_tile;
+  if (warp.index > 0 && warp.count > 0) before.append(client.through_warp[warp.index - 1].get(), combine);
+  prefixes<aggregate> known{before, before};
+  if (before_lane.present) known.before_lane.append(before_lane.get(), combine);
+  problem.write(warp, shared.stage, prepared, known);
 }
 
 /// A grid of one block is a single tile. In any other, block 0 is the first scanner and block b has tile b - 1.
@@ -142,18 +122,14 @@ __global__ void CUB_EXT_PADDED_BOUNDS(Layout::threads, Layout::resident_blocks)
                     size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill,
                     store_method stores) {
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
-  bool keeps_helpers = false;
-  if constexpr (has_helpers<Problem>) keeps_helpers = problem.is_helped && tile >= 0;
-  if (threadIdx.x >= Layout::threads && !keeps_helpers) return;
+  if (threadIdx.x >= Layout::threads) return;
   wait_for_previous_grid();
   auto& memory = detail::block_memory(spill);
   const std::int64_t size = snapshot.get(problem.size, memory.broadcast, Layout::threads, states.tag);
-  if (tile > 0 && tile * Layout::tile_items * Layout::fills(size) >= size) return;
-  if (Layout::writes) states.last_tile_scans = false;  // For the compiler.
-  if (tile < 0 && states.last_tile_scans) return;
+  if (tile > 0 && tile * Layout::tile_items >= size) return;
   auto warp = Layout::make_warp_tile(memory, tile, size, stores);
   detail::run_tile<Layout>(problem, states, memory, warp);
-  if constexpr (Layout::writes) warp.finish_stores();
+  warp.finish_stores();
 }
 
 CUB_EXT_DETAIL_END

@@ -30,17 +30,4 @@ __global__ void CUB_EXT_BOUNDS(Layout::threads, Layout::resident_blocks)
   }
 }
 
-/// A for-each problem over a ring's pairs of words, which does what `persistent_lookback_kernel` needs before it.
-template <class Size>
-struct ring_preparation {
-  word_pair* ring;
-  Size size;
-  std::int64_t* size_copy;
-
-  CUB_EXT_DEVICE void visit(std::int64_t index) const {
-    ring[index] = {};
-    if (index == 0) *size_copy = size.get();
-  }
-};
-
 CUB_EXT_DETAIL_END

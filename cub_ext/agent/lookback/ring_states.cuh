@@ -16,8 +16,6 @@ template <class Aggregate>
 struct ring_states {
   static constexpr unsigned slot_count = sizeof(Aggregate) <= 32 ? 1024 : 128;
   static constexpr int most_blocks = slot_count - warp_threads;
-  static constexpr bool last_tile_scans = false;
-  static constexpr bool needs_every_tile_to_wait = true;
 
   struct memory {
     padded_mailbox<Aggregate> prefixes[most_blocks];

@@ -3,14 +3,9 @@
 
 #include <cub_ext/agent/lookback/handover.cuh>
 #include <cub_ext/agent/lookback/tuning.cuh>
+#include <cub_ext/tile/combiner.cuh>
 
 CUB_EXT_DETAIL_BEGIN
-
-template <class Problem>
-CUB_EXT_DEVICE auto combiner(Problem& problem) {
-  using aggregate = typename Problem::aggregate;
-  return [&problem](const aggregate& earlier, const aggregate& later) { return problem.combine(earlier, later); };
-}
 
 /// Lives in the block's memory, because between `send` and `receive` a lane's items may need nearly every register.
 template <class Aggregate, int Warps>
@@ -45,9 +40,9 @@ struct scanner_client {
 
   /// The first thread calls this. It returns with the prefix, unless this tile `takes_over`.
   template <class States>
-  CUB_EXT_DEVICE void receive(const States& states, bool wants_prefix) {
-    takes_over = tile > 0 && (wants_prefix || is_last);
-    if (!takes_over || states.last_tile_scans) return;
+  CUB_EXT_DEVICE void receive(const States& states) {
+    takes_over = tile > 0;
+    if (!takes_over) return;
     for (unsigned polls = 1;; ++polls, detail::pause_polling()) {
       const maybe<Aggregate> prefix = states.peek_prefix(tile);
       const bool is_named = polls % polls_per_handover_check == 0 && states.handover->names(tile, states.tag);

@@ -8,13 +8,10 @@ CUB_EXT_DETAIL_BEGIN
 /// Nobody clears these mailboxes, so whatever is published must have a reader, who erases it. See `secret_tag`.
 template <class Aggregate>
 struct tile_states {
-  static constexpr bool needs_every_tile_to_wait = false;
-
   mailbox<Aggregate>* aggregates;
   padded_mailbox<Aggregate>* prefixes;
   scanner_handover<Aggregate>* handover;
   mailbox_tag tag;
-  bool last_tile_scans;  ///< From the start, in the place of block 0. For tiles that do not wait.
 
   CUB_EXT_DEVICE void publish_aggregate(unsigned tile, const Aggregate& value) const {
     aggregates[tile].publish(value, tag);

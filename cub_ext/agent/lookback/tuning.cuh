@@ -24,10 +24,6 @@ inline constexpr tile_budget tight_tile{4, 26 * 1024, {7}};
 /// `ReduceByKey` takes 1.07 at 28 KB, and 0.99 at 44 KB.
 inline constexpr tile_budget keyed_tile{4, 36 * 1024, {7}};
 
-/// Reductions wait for no prefix, and fewer tiles mean less work for the scanner.
-/// A sum takes 1.01 at 30 KB, and 1.00 at 62 KB.
-inline constexpr tile_budget reduction_tile{8, 46 * 1024, {4}};
-
 /// A row of a table is far more work than its staged position, so a tile has only about 3,000. A filter takes up to 1.2
 /// with seven blocks, and up to 2.3 with a third of the rows.
 inline constexpr tile_budget column_tile{4, 9 * 1024, {9}};
@@ -36,22 +32,7 @@ inline constexpr tile_budget column_tile{4, 9 * 1024, {9}};
 /// An intersection of keys takes 1.06 at 24 KB and 1.05 at 32 KB; a union of pairs 1.00 at 20 KB and 1.05 at 28 KB.
 inline constexpr tile_budget set_keys_tile{4, 28 * 1024, {7}}, set_pairs_tile{4, 24 * 1024, {7}};
 
-/// For items over 8 bytes, whose aggregates slow the scanner. Over 32 bytes, fewer warps give a lane several items.
-/// A stage that `is_narrow` holds what they are made of, which leaves room for a fourth tile. That takes 0.95 for items
-/// of 16 bytes, but 1.05 for those of 24, whose registers spill.
-constexpr tile_budget reduction_tile_for(int item_bytes, bool is_narrow = false) {
-  if (item_bytes <= 8) return reduction_tile;
-  return {item_bytes > 32 ? 4 : 8, 62 * 1024, {is_narrow && item_bytes <= 16 ? 4 : 3}};
-}
-
-/// An iterator that widens items to at most so many bytes runs after the stage. Not measured for wider ones.
-inline constexpr int most_widened_bytes = 32;
-
-/// Reductions with wider aggregates than this would outrun the scanner. So past a number of tiles, warps fill their
-/// stages several times. A gigabyte of 36- to 128-byte items takes 1.5 to 2.3 with one fill, and up to 1.2 with 32.
-inline constexpr int widest_for_one_fill = 16, tiles_before_growing = 256, most_fills = 8;
-
-/// The same for keys with values over 8 bytes.
+/// For keys with values over 8 bytes, whose aggregates slow the scanner.
 /// `ReduceByKey` of 24-byte structs takes 1.5 with 8 warps in 62 KB, and 1.4 with 2 in 42 KB.
 inline constexpr tile_budget wide_keyed_tile{4, 55 * 1024, {4}};
 
@@ -128,32 +109,14 @@ inline constexpr int prefetch_warp_tiles = 256;
 /// The same for set operations: about 5 MB. A union takes 1.01 at 48, and 1.25 at 768.
 inline constexpr int set_prefetch_tiles = 192;
 
-/// Nothing else in a reduction needs registers, so plain loads bring all of a lane's items in one trip.
-/// Batches of 20 registers take 1.05.
-CUB_EXT_HOST_DEVICE constexpr int reduction_load_batch(int lane_bytes) { return clamp(lane_bytes / 4, 1, 62); }
-
 /// How many registers a lane of a keyed reduction fills with looked-up keys or values before it waits for them.
 /// A sparse product takes 1.2 with the usual batch, and keys and values through row numbers 1.4.
 inline constexpr int keyed_lookup_batch = 36;
-
-/// A reduction that transforms items where they lie holds so many bytes of results in each lane. Not measured.
-inline constexpr int most_original_bytes = 128;
-
-/// A stage holds few of a widening iterator's items, so L2 fetches what lies beneath it well ahead.
-/// Reductions through such iterators take 1.05 with no prefetch, and 1.03 to 1.05 at 1024.
-inline constexpr int reduction_prefetch_warp_tiles = 3072;
 
 /// A lane of a filter of columns has up to this many words in flight, and this many bytes. Two batches cover its rows.
 inline constexpr int column_batch_words = 13, column_batch_bytes = 64;
 
 // ---- The scanner.
-
-/// Tiles that wait need its rounds short. Those that do not can outrun it, unless its rounds are wide.
-/// Scans and selects take 1.01 to 1.05 with two groups; reductions 1.06 to 1.09 with one, and 1.00 with three.
-/// On an H100, those of 36 to 64 bytes take 1.1 with one. Wider ones would gain 4% with two, and small calls lose 13%.
-constexpr int scanner_groups_per_warp(bool tiles_wait, int aggregate_bytes) {
-  return tiles_wait || aggregate_bytes > 64 ? 1 : 2;
-}
 
 /// The thread that has read an aggregate of up to so many bytes erases it. The block shares out wider ones' words.
 /// On an H100, reductions of 32 to 128 bytes take 1.06 to 1.26 without that.
@@ -169,18 +132,9 @@ inline constexpr unsigned polls_per_handover_check = 4;
 
 // ---- Launches.
 
-/// Up to this many waves of tiles, a call is small: block 0 hands out a size that is on the device, a reduction's last
-/// tile does the scanner's work, and a flagged selection loads its items beside its flags. Not measured.
-constexpr int small_call_waves(bool tiles_wait) { return tiles_wait ? 2 : 1; }
-
-/// The least carve-out that a small reduction can join, which is the one that a kernel without shared memory leaves.
-inline constexpr int reduction_guest_kilobytes = 32;
-
-/// A small reduction through look-ups has helpers if a lane has more items than this. Not measured.
-inline constexpr int most_items_without_help = 16;
-
-/// How many items each thread of such a block loads before it stores them. Not measured.
-inline constexpr int helped_load_batch = 3;
+/// Up to this many waves of tiles, a call is small: block 0 hands out a size that is on the device, and a flagged
+/// selection loads its items beside its flags. Not measured.
+inline constexpr int small_call_waves = 2;
 
 /// The least carve-out for small partitions, and selections of keys with values. CUB's can join it too.
 inline constexpr int partition_guest_kilobytes = 64;

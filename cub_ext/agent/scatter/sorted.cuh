@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/scatter/items.cuh>
+#include <cub_ext/agent/segments/problems/reduce_folds.cuh>
 #include <cub_ext/core/maybe.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -49,18 +50,10 @@ struct extreme_row_fold {
     Value value;
   };
 
-  struct choice {
-    CUB_EXT_DEVICE accumulator operator()(const accumulator& earlier, const accumulator& later) const {
-      return beats(later.value, earlier.value) ? later : earlier;
-    }
-  };
-
   Output out;
   Positions positions;
   Value limit;  ///< The value of a group without rows.
-  choice op = {};
-
-  static CUB_EXT_DEVICE bool beats(const Value& a, const Value& b) { return SeeksLeast ? a < b : b < a; }
+  first_extreme_value<SeeksLeast> op = {};
 
   CUB_EXT_DEVICE accumulator lift(accumulator partial, std::int64_t /*row*/) const { return partial; }
   CUB_EXT_DEVICE accumulator lift(const Value& item, std::int64_t row) const {
@@ -69,7 +62,7 @@ struct extreme_row_fold {
 
   CUB_EXT_DEVICE void put(std::int64_t place, const maybe<accumulator>& total) {
     if constexpr (Output::combines) {
-      if (!total.present || !beats(total.get().value, out.template held<Value>(place))) return;
+      if (!total.present || !op.beats(total.get().value, out.template held<Value>(place))) return;
     }
     const std::int64_t row = total.present ? std::int64_t{total.get().row} : -1;
     out.where[place] = total.present ? total.get().value : limit;

@@ -8,7 +8,8 @@ CUB_EXT_DETAIL_BEGIN
 
 template <class Problem>
 struct direct_memory : line_memory<Problem> {
-  uninitialized<typename Problem::accumulator> totals[warp_threads];
+  uninitialized<typename Problem::accumulator>
+      totals[Problem::is_unstaged ? Problem::shape.warps * most_direct_strips : warp_threads];
   std::int64_t group_items[most_few_segments / line_group];
   std::int64_t segments;
 };
@@ -16,6 +17,13 @@ struct direct_memory : line_memory<Problem> {
 /// These kernels have no memory but the shared.
 template <class Problem>
 inline constexpr bool can_take_directly = Problem::chunks::are_small && fits_in_shared<direct_memory<Problem>>;
+
+/// Whether every block reads all offsets of so few segments. That is quicker than hearing from block 0 that none is
+/// long.
+template <class Problem>
+CUB_EXT_DEVICE bool all_blocks_look(int segments) {
+  return segments <= Problem::shape.threads() * segments_per_lane;
+}
 
 /// Each warp of a `block` takes `each` consecutive segments. If that is zero, they take one together.
 template <class Problem, class Warp>

@@ -5,42 +5,82 @@
 #include <cub_ext/agent/lookback/size_snapshot.cuh>
 #include <cub_ext/agent/segments/direct_kernel.cuh>
 #include <cub_ext/agent/segments/line_table.cuh>
+#include <cub_ext/agent/segments/strip_teams.cuh>
 #include <cub_ext/tile/ranks.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
-/// The most chunks of a segment that is taken directly, for this `each` of `take_segments`. It estimates their mean as
-/// if the segments were contiguous.
+/// Has the members of `strip_teams`, for segments that pass through a stage. A block takes one, or a warp takes
+/// several.
 template <class Problem>
-CUB_EXT_DEVICE int direct_chunks(Problem& problem, int segments, int each) {
-  if (each <= 1) return smaller(most_direct_chunks * (each == 0 ? Problem::shape.warps : 1), warp_threads);
-  const value_of<decltype(problem.line.begins)> begin = problem.line.begins[0];
-  const value_of<decltype(problem.line.ends)> end = problem.line.ends[segments - 1];
-  const auto usual = detail::length_between(begin, end) / (segments * Problem::chunks::items / most_direct_means);
-  return larger(larger(most_direct_chunks / each, 1), usual <= warp_threads ? static_cast<int>(usual) : 0);
-}
+class chunk_teams {
+  static constexpr int block_warps = Problem::shape.warps;
+  static constexpr int chunk = Problem::chunks::items;
 
-/// Returns whether any segment is too long to be taken directly. Block 0 also counts each group's items.
-template <class Problem>
-CUB_EXT_DEVICE bool find_long_segments(Problem& problem, int own, int lane, std::int64_t* group_items, int segments) {
-  cuda::std::plus<> plus;
-  bool is_long = false;
-  const auto note = [&](int /*index*/, auto begin, auto end) {
-    is_long |= detail::length_between(begin, end) > problem.most_direct;
-  };
-#pragma unroll 1
-  for (int first = own * line_group; first < segments; first += Problem::shape.warps * line_group) {
-    const std::int64_t items = detail::count_items<false>(problem.line, first, lane, segments - first - 1, note);
-    if (blockIdx.x > 0) continue;
-    const std::int64_t total = detail::warp_reduce<warp_threads>(items, plus, lane, warp_threads);
-    if (lane == 0) group_items[first / line_group] = total;
+ public:
+  CUB_EXT_DEVICE chunk_teams(Problem& problem, int block, int blocks, int /*own*/, int segments)
+      : block_(block), segments_(segments), each_(segments <= blocks ? 0 : divide_up(segments, blocks * block_warps)) {
+    if (each_ <= 1) return;
+    first_begin_ = problem.line.begins[0];
+    last_end_ = problem.line.ends[segments - 1];
   }
-  return __syncthreads_count(is_long) != 0;
+
+  CUB_EXT_DEVICE unsigned surely_direct() const { return most_direct(); }
+
+  /// It estimates the mean length as if the segments were contiguous.
+  CUB_EXT_DEVICE unsigned most_direct() const {
+    if (each_ <= 1) return smaller(most_direct_chunks * (each_ == 0 ? block_warps : 1), warp_threads) * chunk;
+    const auto usual = detail::length_between(first_begin_, last_end_) / (segments_ * chunk / most_direct_means);
+    return larger(larger(most_direct_chunks / each_, 1), usual <= warp_threads ? static_cast<int>(usual) : 0) * chunk;
+  }
+
+  template <class Warp>
+  CUB_EXT_DEVICE void take(Problem& problem, Warp& warp, int own, direct_memory<Problem>& memory) const {
+    detail::take_segments(problem, warp, own, memory, block_, each_, segments_);
+  }
+
+ private:
+  int block_, segments_, each_;
+  value_of<decltype(Problem::line.begins)> first_begin_{};
+  value_of<decltype(Problem::line.ends)> last_end_{};
+};
+
+/// The longest of a thread's share of the segments.
+template <int Threads, class Line>
+CUB_EXT_DEVICE auto find_longest(Line& line, int segments) {
+  using begin_offset = value_of<decltype(line.begins)>;
+  using end_offset = value_of<decltype(line.ends)>;
+  length_type<begin_offset, end_offset> longest = 0;
+  const auto look_at = [&](int segment) {
+    const begin_offset begin = line.begins[segment];
+    const end_offset end = line.ends[segment];
+    longest = larger(longest, detail::length_between(begin, end));
+  };
+  if (segments <= Threads) {
+    if (thread_rank() < segments) look_at(thread_rank());
+    return longest;
+  }
+#pragma unroll 1
+  for (int first = thread_rank(); first < segments; first += segments_per_lane * Threads) {
+#pragma unroll
+    for (int row = 0; row < segments_per_lane; ++row) look_at(smaller(first + row * Threads, segments - 1));
+  }
+  return longest;
 }
 
 /// Block 0 writes what the measuring pass would, but for the gaps.
-template <class Line, class Counters>
-CUB_EXT_DEVICE void write_line(Line& line, const std::int64_t* group_items, int segments, const Counters& counters) {
+template <int Warps, class Line, class Counters>
+CUB_EXT_DEVICE void write_line(Line& line, int own, int lane, std::int64_t* group_items, int segments,
+                               const Counters& counters) {
+  cuda::std::plus<> plus;
+#pragma unroll 1
+  for (int first = own * line_group; first < segments; first += Warps * line_group) {
+    const std::int64_t lane_items =
+        detail::count_items<false>(line, first, lane, segments - first - 1, [](int, auto, auto) {});
+    const std::int64_t total = detail::warp_reduce<warp_threads>(lane_items, plus, lane, warp_threads);
+    if (lane == 0) group_items[first / line_group] = total;
+  }
+  __syncthreads();
   std::int64_t items = 0;
   if (threadIdx.x == 0) {
     *line.segments = segments;
@@ -66,23 +106,24 @@ __global__ void CUB_EXT_BOUNDS(Problem::shape.threads(), (resident_line_blocks<P
   copy_group<warp_threads, true> warp(lane_rank(), memory.load_barriers + own);
   wait_for_previous_grid();
   const auto segments = static_cast<int>(snapshot.get(size, memory.segments, blockDim.x, tag));
-  const auto takers = static_cast<int>(gridDim.x) - 1;
-  const int each = segments <= takers ? 0 : divide_up(segments, takers * warps);
-  problem.most_direct = detail::direct_chunks(problem, segments, each) * Problem::chunks::items;
+  using teams = std::conditional_t<Problem::is_unstaged, strip_teams<Problem>, chunk_teams<Problem>>;
+  teams takers(problem, static_cast<int>(blockIdx.x) - 1, static_cast<int>(gridDim.x) - 1, own, segments);
 
-  // Where one round of loads reads all offsets, that is quicker than hearing from block 0 that none is long.
-  bool has_long = true;
-  const bool all_look = segments <= warps * line_group;
-  if (all_look || blockIdx.x == 0)
-    has_long = detail::find_long_segments(problem, own, warp.rank, memory.group_items, segments);
-  if (blockIdx.x > 0) detail::take_segments(problem, warp, own, memory, blockIdx.x - 1, each, segments);
+  // Invariant: all blocks have the same `most_direct`. Otherwise a segment could be taken twice, or never.
+  const bool all_look = detail::all_blocks_look<Problem>(segments);
+  const bool looks = all_look || blockIdx.x == 0;
+  const auto longest = detail::find_longest<Problem::shape.threads()>(problem.line, looks ? segments : 0);
+  problem.most_direct = takers.most_direct();
+  bool has_long = looks && __syncthreads_count(longest > problem.most_direct) != 0;
+  if (all_look && has_long) problem.most_direct = takers.surely_direct();
+  if (blockIdx.x > 0) takers.take(problem, warp, own, memory);
   if (all_look && !has_long) return;
 
   // Invariant: a block that hears of long segments sees the line and the zeroed counters. Without either fence, it
   // could read what an earlier call left there.
   if (blockIdx.x == 0) {
     if (has_long) {
-      detail::write_line(problem.line, memory.group_items, segments, counters);
+      detail::write_line<warps>(problem.line, own, warp.rank, memory.group_items, segments, counters);
       memory_fence();
     }
     for (unsigned block = threadIdx.x + 1; block < gridDim.x; block += blockDim.x)

@@ -78,15 +78,22 @@ CUB_EXT_DEVICE length_type<Begin, End> length_between(Begin begin, End end) {
   return has_items ? static_cast<wrapping>(end) - static_cast<wrapping>(begin) : 0;
 }
 
+/// Whether one array in memory holds both kinds of offset.
+template <class Begins, class Ends>
+CUB_EXT_HOST_DEVICE bool are_one_array([[maybe_unused]] Begins begins, [[maybe_unused]] Ends ends) {
+  if constexpr (points_to<Begins, value_of<Begins>> && points_to<Ends, value_of<Begins>>) {
+    return ends == begins + 1;
+  } else {
+    return false;
+  }
+}
+
 /// Asks L2 for the offsets of `count` segments.
 template <class Warp, class Line>
 CUB_EXT_DEVICE void prefetch_offsets(const Warp& warp, const Line& line, std::int64_t first, int count) {
   warp.prefetch(line.ends + first, count);
   if constexpr (!Line::is_one_array && std::is_pointer_v<decltype(line.begins)>) {
-    if constexpr (std::is_pointer_v<decltype(line.ends)>) {
-      if (static_cast<const void*>(line.begins + 1) == line.ends) return;
-    }
-    warp.prefetch(line.begins + first, count);
+    if (!detail::are_one_array(line.begins, line.ends)) warp.prefetch(line.begins + first, count);
   }
 }
 
@@ -101,6 +108,22 @@ struct group_part {
 
   CUB_EXT_DEVICE std::int64_t first_segment() const { return group * line_group; }
 };
+
+/// Loads a lane's consecutive offsets, in vectors if it can. Those from `valid` on are zero.
+template <class T, class It>
+CUB_EXT_DEVICE void load_lane_offsets(T (&offsets)[segments_per_lane], It from, int valid) {
+  if constexpr (points_to<It, T>) {
+    if (valid >= segments_per_lane && detail::misalignment(from) == 0) {
+      const lane_copy<T, segments_per_lane> vectors(from);
+#pragma unroll
+      for (int index = 0; index < segments_per_lane; ++index) offsets[index] = vectors[index].get();
+      return;
+    }
+  }
+#pragma unroll
+  for (int index = 0; index < segments_per_lane; ++index)
+    offsets[index] = index < valid ? static_cast<T>(from[index]) : T{};
+}
 
 /// A warp holds the lengths of a group's segments, and each lane has consecutive ones.
 template <class Line>
@@ -119,13 +142,13 @@ struct group_lengths {
     begin begins[per_lane];
     end ends[per_lane];
     if constexpr (Line::is_one_array) {
-      load(begins, line.begins + (part.first_segment() + first), valid + 1);
+      detail::load_lane_offsets(begins, line.begins + (part.first_segment() + first), valid + 1);
       ends[per_lane - 1] = line.begins[part.first_segment() + first + smaller(valid, per_lane)];
 #pragma unroll
       for (int index = 1; index < per_lane; ++index) ends[index - 1] = begins[index];
     } else {
-      load(begins, line.begins + (part.first_segment() + first), valid);
-      load(ends, line.ends + (part.first_segment() + first), valid);
+      detail::load_lane_offsets(begins, line.begins + (part.first_segment() + first), valid);
+      detail::load_lane_offsets(ends, line.ends + (part.first_segment() + first), valid);
     }
     std::int64_t sum = 0;
 #pragma unroll
@@ -138,21 +161,6 @@ struct group_lengths {
     const std::int64_t through = detail::warp_inclusive_scan(sum, cuda::std::plus<>{}, lane);
     start = through - sum;
     total = detail::shuffle(through, warp_threads - 1);
-  }
-
- private:
-  template <class T, class It>
-  static CUB_EXT_DEVICE void load(T (&offsets)[per_lane], It from, int valid) {
-    if constexpr (points_to<It, T>) {
-      if (valid >= per_lane && detail::misalignment(from) == 0) {
-        const lane_copy<T, per_lane> vectors(from);
-#pragma unroll
-        for (int index = 0; index < per_lane; ++index) offsets[index] = vectors[index].get();
-        return;
-      }
-    }
-#pragma unroll
-    for (int index = 0; index < per_lane; ++index) offsets[index] = index < valid ? static_cast<T>(from[index]) : T{};
   }
 };
 

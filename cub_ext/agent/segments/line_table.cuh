@@ -66,16 +66,15 @@ struct line_table {
     if constexpr (Extra::is_followed) release_next_grid();
   }
 
-  CUB_EXT_DEVICE bool all_continue() const { return false; }
+  CUB_EXT_DEVICE bool all_continue() const { return detail::are_one_array(segments.begins, segments.ends); }
 
   CUB_EXT_DEVICE bool continues(std::int64_t /*segment*/, std::int64_t next, std::int64_t end,
                                 std::int64_t /*length*/) {
     return static_cast<std::int64_t>(segments.begins[next]) == end;
   }
 
-  template <class Warp>
-  CUB_EXT_DEVICE position note_group(const Warp& warp, const measured_group& group) const {
-    if (finds_gaps && warp.rank == 0) segments.are_contiguous[group.number] = group.is_contiguous;
+  CUB_EXT_DEVICE position note_group(const measured_group& group) const {
+    if (finds_gaps) segments.are_contiguous[group.number] = group.is_contiguous;
     return group.items;
   }
 

@@ -38,12 +38,13 @@ struct measured_table_contract {
   CUB_EXT_REQUIRE_MEMBER(Table, position, origin());
   /// Each warp calls this first.
   CUB_EXT_REQUIRE_MEMBER(Table, void, prepare(warp));
-  /// Whether every segment is known to begin where the one before it ends, which saves the pass some loads.
+  /// Whether every segment is known to begin where the one before it ends, in one array, which saves the pass most of
+  /// its work.
   CUB_EXT_REQUIRE_MEMBER(Table, bool, all_continue());
   /// Whether the second of two segments continues the first, which has this `end` and `length`.
   CUB_EXT_REQUIRE_MEMBER(Table, bool, continues(number, number, end, length));
-  /// A whole warp calls this for each of its groups. It returns how much of the line the group takes.
-  CUB_EXT_REQUIRE_MEMBER(Table, position, note_group(warp, group));
+  /// One thread calls this for each group. It returns how much of the line the group takes.
+  CUB_EXT_REQUIRE_MEMBER(Table, position, note_group(group));
   /// One thread calls this for each group.
   CUB_EXT_REQUIRE_MEMBER(Table, void, put_start(number, start));
   /// A whole warp calls this with the start of its first group. A lane's second position is the end of its own part.
@@ -85,16 +86,26 @@ struct measuring_problem {
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) const { return earlier + later; }
   CUB_EXT_DEVICE maybe<aggregate> seed() const { return detail::just(table.origin()); }
 
-  /// The whole warp reads each group, and the lane whose items begin it reports its length.
+  /// The whole warp reads each group, and the lane whose items begin it reports its length. Where the offsets are
+  /// sorted, that is the distance between its bounds.
   template <class Warp>
   CUB_EXT_DEVICE summary summarize(Warp& warp, stage& /*staged*/) {
     table.prepare(warp);
-    aggregate mine{};
+    measured_group own{};
+    if (are_sorted(warp)) {
+      const std::int64_t first = warp.offset + warp.rank / lanes_per_group * line_group;
+      const value_of<decltype(table.segments.begins)> begin = table.segments.begins[first];
+      const value_of<decltype(table.segments.ends)> end = table.segments.ends[first + line_group - 1];
+      own = {first / line_group, static_cast<std::int64_t>(detail::length_between(begin, end)), true, false};
+    } else {
 #pragma unroll 1
-    for (int first = 0; first < warp.count; first += line_group) {
-      const aggregate length = table.note_group(warp, measure_group(warp, first));
-      if (warp.lane_offset() == first) mine = length;
+      for (int first = 0; first < warp.count; first += line_group) {
+        const measured_group group = measure_group(warp, first);
+        if (warp.lane_offset() == first) own = group;
+      }
     }
+    const bool begins_group = warp.rank % lanes_per_group == 0 && warp.lane_items() > 0;
+    const aggregate mine = begins_group ? table.note_group(own) : aggregate{};
     return {detail::just(mine).value};
   }
 
@@ -119,14 +130,8 @@ struct measuring_problem {
     const std::int64_t segment = warp.offset + first;
     const bool has_next = segment + line_group < warp.size;
     bool has_gaps = false;
-    std::int64_t own = 0;
-    if (!has_next) {
-      own = measure_lane<false, true>(segment, warp.rank, warp.count - first - 1, has_gaps);
-    } else if (table.all_continue()) {
-      own = measure_lane<true, false>(segment, warp.rank, 0, has_gaps);
-    } else {
-      own = measure_lane<true, true>(segment, warp.rank, 0, has_gaps);
-    }
+    const std::int64_t own = has_next ? measure_lane<true>(segment, warp.rank, 0, has_gaps)
+                                      : measure_lane<false>(segment, warp.rank, warp.count - first - 1, has_gaps);
     cuda::std::plus<> plus;
     const std::int64_t items =
         detail::shuffle(detail::warp_reduce<warp_threads>(own, plus, warp.rank, warp_threads), 0);
@@ -134,19 +139,38 @@ struct measuring_problem {
     return {segment / line_group, items, is_contiguous, !has_next};
   }
 
-  template <bool HasNext, bool ComparesNeighbours>
+  /// Whether the warp's segments all continue, none is reversed, and another comes after them.
+  template <class Warp>
+  CUB_EXT_DEVICE bool are_sorted(const Warp& warp) {
+    if (!table.all_continue() || warp.offset + Warp::capacity >= warp.size) return false;
+    using offset = value_of<decltype(table.segments.begins)>;
+    const auto own = table.segments.begins + (warp.offset + warp.rank * segments_per_lane);
+    bool is_reversed = false;
+#pragma unroll(sizeof(offset) <= 4 ? 4 : 2)
+    for (int first = 0; first < Warp::capacity; first += line_group) {
+      offset begins[segments_per_lane];
+      detail::load_lane_offsets(begins, own + first, segments_per_lane);
+      const offset next = own[first + segments_per_lane];
+#pragma unroll
+      for (int index = 0; index < segments_per_lane; ++index) {
+        const offset end = index + 1 < segments_per_lane ? begins[index + 1] : next;
+        is_reversed |= static_cast<std::int64_t>(end) < static_cast<std::int64_t>(begins[index]);
+      }
+    }
+    return __ballot_sync(all_lanes, is_reversed) == 0;
+  }
+
+  template <bool HasNext>
   CUB_EXT_DEVICE std::int64_t measure_lane(std::int64_t first, int lane, int last, bool& has_gaps) {
     const auto find_gap = [&]([[maybe_unused]] int index, [[maybe_unused]] auto begin, [[maybe_unused]] auto end) {
       if constexpr (Table::finds_gaps) {
         const auto own_begin = static_cast<std::int64_t>(begin);
         const auto own_end = static_cast<std::int64_t>(end);
         has_gaps |= own_end < own_begin;
-        if constexpr (ComparesNeighbours) {
-          const std::int64_t own = first + (HasNext ? index : smaller(index, last));
-          const std::int64_t next = first + (HasNext ? index + 1 : smaller(index + 1, last));
-          const bool is_continued = table.continues(own, next, own_end, own_end - own_begin);
-          has_gaps |= (HasNext || index < last) && !is_continued;
-        }
+        const std::int64_t own = first + (HasNext ? index : smaller(index, last));
+        const std::int64_t next = first + (HasNext ? index + 1 : smaller(index + 1, last));
+        const bool is_continued = table.continues(own, next, own_end, own_end - own_begin);
+        has_gaps |= (HasNext || index < last) && !is_continued;
       }
     };
     return detail::count_items<HasNext>(table.segments, first, lane, last, find_gap);

@@ -77,6 +77,21 @@ inline constexpr int fold_stride = 16;
 inline constexpr int most_items_for_a_lane = 128;
 static_assert(most_unstaged_items <= most_items_for_a_lane, "staging may not change a grouping");
 
+/// Where the operator commutes, a lane has so many bytes of a strip in flight. Both numbers decide floating-point bits.
+inline constexpr int strip_lane_bytes = 64, strips_in_a_chunk = 4;
+
+/// A few such segments need no stage but for one lane's segment, which leaves room for more warps. On an H200, six
+/// blocks spill registers, and take up to 1.2. Asking L2 for later strips takes up to 1.25.
+inline constexpr tile_shape unstaged_segments_shape{8, most_items_for_a_lane / warp_threads, {4}};
+
+/// There a warp takes so many strips of a segment in about the time that sharing it out would cost. It has room for the
+/// totals of at most so many.
+inline constexpr int least_direct_strips = 12, most_direct_strips = 128;
+
+/// It may take 2 to this power more, or up to twice that, for each strip that the grid's warps have on average. Memory
+/// is busy for that long anyway.
+inline constexpr int direct_strip_bits = 2;
+
 /// Where segments lie apart, a lane stages one of up to this many items alone. Not measured.
 inline constexpr int most_items_a_lane_gathers = 16;
 

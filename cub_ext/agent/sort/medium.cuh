@@ -154,7 +154,8 @@ struct bucket_runs {
 
 template <class Problem, bool IsQuick>
 struct collecting_memory {
-  using layout = tile_sort_layout<Problem, /*HasPacks=*/false, IsQuick ? quick_tile_items : most_tile_sort_items>;
+  using layout =
+      tile_sort_layout<Problem, /*HasPacks=*/false, IsQuick ? quick_tile_items : most_tile_sort_items, IsQuick>;
 
   bucket_runs* runs;
   layout tile;

@@ -51,7 +51,7 @@ inline constexpr int most_lone_merge_items = 4096;
 
 /// In the runs of a small sort, a thread that would have more than `most_kept_run_items` has `run_items`, and runs are
 /// half as long. On an H200, sorts of 300 to 100,000 keys of 4 or 8 bytes then take 0.74 to 1.01 of the time, but
-/// 3,000 keys by a cheap comparator take 1.12.
+/// 3,000 keys by a cheap comparator take 1.12. One block for those takes 0.96, but 1.27 by a costly comparator.
 inline constexpr int most_kept_run_items = 7, run_items = 5;
 
 /// Up to this many items, a sort by a comparator merges sorted runs. Levels would cost more.

@@ -21,8 +21,9 @@ struct pack_table {
         segment_of(carver.take<std::uint16_t>(items)) {}
 };
 
-/// `Problem` has the types of a `sort_problem`. A tile with fewer `MostItems` for each thread is done sooner.
-template <class Problem, bool HasPacks, int MostItems = most_tile_sort_items>
+/// `Problem` has the types of a `sort_problem`. A tile with fewer `MostItems` for each thread is done sooner. One
+/// that `IsQuick` also has fewer slots, and sorts nothing but itself.
+template <class Problem, bool HasPacks, int MostItems = most_tile_sort_items, bool IsQuick = false>
 struct tile_sort_layout {
   using key = typename Problem::key;
   using order = typename Problem::order_type;
@@ -35,7 +36,7 @@ struct tile_sort_layout {
   using held = std::conditional_t<stages_keys, key, int>;
   static constexpr int usual_items = detail::tile_sort_items(bytes_of<held>, order::looks_up || !stages_keys, spreads);
   static constexpr int items = smaller(usual_items, MostItems);
-  static constexpr bool is_quick = MostItems == quick_tile_items;
+  static constexpr bool is_quick = IsQuick;
   static constexpr int slots_per_thread = is_quick ? quick_tile_slots : tile_slots;
 
   using number = std::conditional_t<spreads, typename order::projection, unsigned>;

@@ -1,5 +1,7 @@
 // The bits of release 0.2's floating-point results. No operator here both multiplies and adds, so no compiler can fuse
 // anything, and a GPU and the simulator give the same digests.
+//
+// Reductions and segmented sums have later bits, with the upgrade step in CHANGELOG.md.
 #include <cub_ext/cub_ext.cuh>
 #include <thrust_ext/thrust_ext.cuh>
 
@@ -180,15 +182,15 @@ void keyed_calls() {
 }
 
 void reductions() {
-  CALL(float, 0x519296f9814cd2ed, DeviceReduce::Sum(p.in, p.out, p.size));
-  CALL(double, 0x40d9a8fd85570634, DeviceReduce::Sum(p.in, p.out, p.size));
-  CALL(float, 0x243bec92d7a8b47e, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, 0.1F));
-  CALL(float, 0x080a39d2977cadd9, DeviceReduce::TransformReduce(p.in, p.out, p.size, plus, negated{}, 0.1F));
-  CALL(indexed, 0x671db98c8890f199, DeviceReduce::Reduce(p.in, p.out, p.size, sum_of_values{}, indexed{0, 0.1}));
-  CALL(floats_3, 0x57e56ed781270c2f, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, floats_3{}));
-  WIDE(doubles_3, 0x8bab0f546661bda1, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, doubles_3{}));
-  WIDE(floats_9, 0xa0f6b276223fba02, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, floats_9{}));
-  WIDE(floats_32, 0xe5eab304b45f973f, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, floats_32{}));
+  CALL(float, 0x19ee7afe5579f851, DeviceReduce::Sum(p.in, p.out, p.size));
+  CALL(double, 0xd665888b9ee93f97, DeviceReduce::Sum(p.in, p.out, p.size));
+  CALL(float, 0xf22eb3fc617f4452, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, 0.1F));
+  CALL(float, 0x67ca423a842daa4e, DeviceReduce::TransformReduce(p.in, p.out, p.size, plus, negated{}, 0.1F));
+  CALL(indexed, 0x60d557c4a97e0172, DeviceReduce::Reduce(p.in, p.out, p.size, sum_of_values{}, indexed{0, 0.1}));
+  CALL(floats_3, 0x1ded7f620cd26092, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, floats_3{}));
+  WIDE(doubles_3, 0x8139568564c425b9, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, doubles_3{}));
+  WIDE(floats_9, 0x86bffa6b4edd4cf9, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, floats_9{}));
+  WIDE(floats_32, 0x40c5de0205e48813, DeviceReduce::Reduce(p.in, p.out, p.size, own_sum{}, floats_32{}));
 }
 
 void segments() {
@@ -196,8 +198,8 @@ void segments() {
 #define REDUCED p.in, p.out, p.segments, p.begins, p.ends
   CALL(float, 0x86598d4feba50213, DeviceSegmentedScan::InclusiveSegmentedSum(SCANNED));
   CALL(double, 0x11314bd1d562a917, DeviceSegmentedScan::ExclusiveSegmentedScan(SCANNED, own_sum{}, 0.1));
-  CALL(float, 0x9886ef8307750ac4, DeviceSegmentedReduce::Sum(REDUCED));
-  CALL(float, 0x781fdb7c1b224256, DeviceSegmentedReduce::Sum(p.in, p.out, 3, p.size / 3));
+  CALL(float, 0xbb323cf50cb92c7e, DeviceSegmentedReduce::Sum(REDUCED));
+  CALL(float, 0xbdba8ec1d33754d1, DeviceSegmentedReduce::Sum(p.in, p.out, 3, p.size / 3));
   CALL(float, 0x73e5267f65e43576, DeviceSegmentedReduce::Sum(p.in, p.out, p.size / 27, 27));
   CALL(double, 0xa6a73551f369c9d8, DeviceSegmentedReduce::Reduce(REDUCED, own_sum{}, 0.1));
   CALL(floats_3, 0x06875a39caeecc70, DeviceSegmentedReduce::Reduce(REDUCED, own_sum{}, floats_3{}));
@@ -210,8 +212,8 @@ void thrust_calls() {
   THRUST(float, 0xf2734e18c8ce58e1, thrust::transform_inclusive_scan(ALL(in), p.out, negated{}, plus));
   THRUST(float, 0x56e272696dcf7acd, thrust::inclusive_scan_by_key(ALL(keys), p.in, p.out));
   THRUST(double, 0xddbc716bc331fcd7, thrust::reduce_by_key(ALL(keys), p.in, p.keys_out, p.out));
-  THRUST(float, 0x519296f9814cd2ed, p.results[0] = thrust::reduce(ALL(in)));
-  THRUST(double, 0xc4cb0b6f134a6835, p.results[0] = thrust::reduce(ALL(in), 0.1, own_sum{}));
+  THRUST(float, 0x19ee7afe5579f851, p.results[0] = thrust::reduce(ALL(in)));
+  THRUST(double, 0x26a00d2f373c5fa4, p.results[0] = thrust::reduce(ALL(in), 0.1, own_sum{}));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/axes/tile_work.cuh>
-#include <cub_ext/agent/lookback/problems/extrema.cuh>
+#include <cub_ext/agent/reduce/problems/extrema.cuh>
 #include <cub_ext/agent/segments/problems/reduce_folds.cuh>
 
 CUB_EXT_DETAIL_BEGIN

@@ -32,7 +32,10 @@ struct segment_chunks {
                                                             : segment_tile;
   static constexpr tile_shape of_words = detail::shape_for_merging(budget, bytes_of<value_of<In>>);
   static constexpr tile_shape shape{of_words.warps, of_words.items * items_per_bank<value_of<In>>, of_words.resident};
-  static constexpr int items = shape.items * warp_threads;
+  static constexpr bool have_strips = folds_in_strips<Reduction, value_of<In>>;
+  static constexpr int stage_items = shape.items * warp_threads;
+  static constexpr int items = have_strips ? strips_in_a_chunk * strip_items<value_of<In>> : stage_items;
+  static_assert(items <= stage_items);
   static constexpr int most_cells = detail::most_line_cells(bytes_of<typename Reduction::accumulator>);
   static constexpr int padding = segment_group_padding;
   /// Huge items and results have only the line kernel, since each kernel for them takes seconds to compile.
@@ -40,14 +43,16 @@ struct segment_chunks {
 };
 
 /// If it `IsDirect`, segments of up to `most_direct` items are for `reduce_directly`, and `visit` passes over them.
-template <class Line, class In, class Reduction, bool IsDirect = false>
+/// One that `IsUnstaged` has strips, and a stage only for one lane's segment. `strip_teams` takes the others.
+template <class Line, class In, class Reduction, bool IsDirect = false, bool IsUnstaged = false>
 struct segmented_reduce_problem {
   using item = value_of<In>;
   static_assert(holds<segment_reduction_contract<Reduction, item>>);
 
   using accumulator = typename Reduction::accumulator;
   using chunks = segment_chunks<In, Reduction>;
-  static constexpr tile_shape shape = chunks::shape;
+  static constexpr bool is_unstaged = IsUnstaged;
+  static constexpr tile_shape shape = IsUnstaged ? unstaged_segments_shape : chunks::shape;
   static constexpr int padding = chunks::padding;
   using stage = staged_items<item, shape.items, warp_threads, stage_alignment<item>>;
 
@@ -55,14 +60,17 @@ struct segmented_reduce_problem {
   In in;
   Reduction reduction;
   piece_tree<accumulator> pieces;
-  unsigned most_direct = 0;  ///< At most a chunk for each lane.
+  unsigned most_direct = 0;  ///< With a stage, at most a chunk for each lane.
   int piece_bits = 0;        ///< A piece has this power of two of chunks, so that it is a node of its segment's tree.
 
   CUB_EXT_DEVICE line_plan plan(std::int64_t places, std::int64_t /*groups*/, int warps) {
     while ((places - 1) / chunks::most_cells >> piece_bits >= chunks::items) ++piece_bits;
     const std::int64_t even = places / (std::int64_t{warps} * segment_spans_per_warp) + 1;
     const std::int64_t only = smaller<std::int64_t>(places / warps + 1, most_chunks_in_only_span * chunks::items);
-    return {places, larger<std::int64_t>(larger(even, only), smaller(chunks::items, least_segment_span))};
+    // Where only pieces are left, a shorter span would often have none.
+    const std::int64_t least =
+        IsDirect ? std::int64_t{chunks::items} << piece_bits : smaller(chunks::items, least_segment_span);
+    return {places, larger(larger(even, only), least)};
   }
 
   template <class Warp>
@@ -308,7 +316,11 @@ struct segmented_reduce_problem {
   template <class Warp>
   CUB_EXT_DEVICE auto fold_chunk(Warp& warp, stage& staged, std::int64_t begin, std::int64_t rank, std::int64_t end) {
     const auto count = static_cast<int>(smaller<std::int64_t>(end - rank, chunks::items));
-    return detail::fold_as_warp(reduction, fetch(warp, staged, begin + rank, count), count, rank, warp.rank);
+    if constexpr (IsUnstaged) {
+      return detail::just(detail::fold_strips(reduction, in + (begin + rank), count, rank, warp.rank)).value;
+    } else {
+      return detail::fold_as_warp(reduction, fetch(warp, staged, begin + rank, count), count, rank, warp.rank);
+    }
   }
 
   /// Reduces those pieces of a long segment that begin in this span.

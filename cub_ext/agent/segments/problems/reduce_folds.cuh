@@ -8,6 +8,7 @@
 #include <cub_ext/core/arguments.cuh>
 #include <cub_ext/core/contract.cuh>
 #include <cub_ext/core/initial_values.cuh>
+#include <cub_ext/tile/commutative.cuh>
 #include <cub_ext/tile/unfused.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -76,20 +77,28 @@ struct combining_fold : segment_fold<Accumulator, Out, Operator, no_initial, no_
   }
 };
 
+/// Of two partial results, keeps the one whose `value` is the first least or greatest.
+template <bool IsLeast>
+struct first_extreme_value {
+  template <class Value>
+  static CUB_EXT_DEVICE bool beats(const Value& later, const Value& earlier) {
+    return IsLeast ? later < earlier : earlier < later;
+  }
+
+  template <class T>
+  CUB_EXT_DEVICE T operator()(const T& earlier, const T& later) const {
+    return beats(later.value, earlier.value) ? later : earlier;
+  }
+};
+
 /// Finds the first least or greatest item as a `Pair` of rank and value. An empty segment has `limit` at rank 1.
 template <bool IsLeast, class Rank, class Value, class Pair, class Out>
 struct segment_extremum {
   using accumulator = KeyValuePair<Rank, Value>;
 
-  struct choice {
-    CUB_EXT_DEVICE accumulator operator()(const accumulator& earlier, const accumulator& later) const {
-      return (IsLeast ? later.value < earlier.value : earlier.value < later.value) ? later : earlier;
-    }
-  };
-
   Out out;
   Value limit;
-  choice op = {};
+  first_extreme_value<IsLeast> op = {};
 
   template <class Item>
   CUB_EXT_DEVICE accumulator lift(const Item& item, std::int64_t rank) const {
@@ -159,19 +168,117 @@ CUB_EXT_DEVICE void fold_unstaged(uninitialized<typename Reduction::accumulator>
 template <class Item>
 inline constexpr int items_per_bank = larger(4 / bytes_of<Item>, 1);
 
-/// A whole warp folds `count` items, at least one, and every lane gets the total. A lane has an odd number of them, or
-/// of words of narrow ones, so that lanes read different banks.
+/// Whether the lanes of a warp take a segment's items in striped order. Narrower items would take too many loads.
+template <class Reduction, class Item, class Accumulator = typename Reduction::accumulator>
+inline constexpr bool folds_in_strips =
+    commutes<decltype(Reduction::op), Accumulator> && (sizeof(Item) == 4 || sizeof(Item) == 8) && moves_as_bytes<Item>;
+
+/// A *strip* is what a warp then loads at once.
+template <class Item>
+inline constexpr int strip_items = warp_threads * strip_lane_bytes / bytes_of<Item>;
+
+/// A lane's rows of a strip.
+template <class Accumulator, int Rows>
+struct lane_rows {
+  Accumulator lifted[Rows];
+
+  /// For the strip that starts at `first` of `count` items. One that `IsWhole` needs no predicates.
+  template <bool IsWhole, class Reduction, class Items>
+  CUB_EXT_DEVICE void load(Reduction& reduction, Items items, int first, int count, std::int64_t first_rank, int lane) {
+    const int own_first = first + lane;
+    auto own = items + (IsWhole ? own_first : smaller(own_first, count));
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      const int step = row * warp_threads;
+      lifted[row] = detail::identity_of<decltype(reduction.op), Accumulator>();
+      if (IsWhole || step < count - own_first)
+        lifted[row] = reduction.lift(static_cast<value_of<Items>>(own[step]), first_rank + own_first + step);
+    }
+  }
+
+  /// Every lane gets the strip's total.
+  template <class Operator>
+  CUB_EXT_DEVICE Accumulator fold(Operator& op, int lane) const {
+    Accumulator total = lifted[0];
+#pragma unroll
+    for (int row = 1; row < Rows; ++row) total = detail::combine_unfused(op, total, lifted[row]);
+    return detail::warp_all_reduce<warp_threads>(total, op, lane, warp_threads);
+  }
+};
+
+template <class Reduction, class Items>
+using strip_rows = lane_rows<typename Reduction::accumulator, strip_items<value_of<Items>> / warp_threads>;
+
+/// A whole warp folds the strip that starts at `first` of `count` items, and every lane gets its total.
+template <class Reduction, class Items>
+CUB_EXT_DEVICE auto fold_strip(Reduction& reduction, Items items, int first, int count, std::int64_t first_rank,
+                               int lane) {
+  strip_rows<Reduction, Items> rows;
+  if (count - first >= strip_items<value_of<Items>>) {
+    rows.template load<true>(reduction, items, first, count, first_rank, lane);
+  } else {
+    rows.template load<false>(reduction, items, first, count, first_rank, lane);
+  }
+  __syncwarp();  // The compiler would otherwise save registers, by adding some rows before it loads the others.
+  return rows.fold(reduction.op, lane);
+}
+
+/// The same for up to a chunk, which is a node of four strips in their binary tree.
+template <class Reduction, class Items>
+CUB_EXT_DEVICE auto fold_strips(Reduction& reduction, Items items, int count, std::int64_t first_rank, int lane) {
+  using accumulator = typename Reduction::accumulator;
+  constexpr int strip = strip_items<value_of<Items>>;
+  static_assert(strips_in_a_chunk == 4);
+  auto first_pair = detail::identity_of<decltype(reduction.op), accumulator>();
+  auto second_pair = first_pair;
+#pragma unroll 1
+  for (int first = 0; first < count; first += strip) {
+    const accumulator folded = detail::fold_strip(reduction, items, first, count, first_rank, lane);
+    if (first < 2 * strip) {
+      first_pair = detail::combine_unfused(reduction.op, first_pair, folded);
+    } else {
+      second_pair = detail::combine_unfused(reduction.op, second_pair, folded);
+    }
+  }
+  return detail::combine_unfused(reduction.op, first_pair, second_pair);
+}
+
+/// The same for staged items. A stage is idle while they are folded, so the strips of a long chunk go side by side.
+template <class Reduction, class Item>
+CUB_EXT_DEVICE auto fold_staged_strips(Reduction& reduction, const Item* items, int count, std::int64_t first_rank,
+                                       int lane) {
+  constexpr int strip = strip_items<Item>;
+  if (count <= 3 * strip) return detail::fold_strips(reduction, items, count, first_rank, lane);
+  const auto fold_one = [&](int index, auto is_whole) {
+    strip_rows<Reduction, const Item*> rows;
+    rows.template load<decltype(is_whole)::value>(reduction, items, index * strip, count, first_rank, lane);
+    return rows.fold(reduction.op, lane);
+  };
+  const auto first = fold_one(0, std::true_type{});
+  const auto second = fold_one(1, std::true_type{});
+  const auto third = fold_one(2, std::true_type{});
+  const auto fourth = fold_one(3, std::false_type{});
+  return detail::combine_unfused(reduction.op, detail::combine_unfused(reduction.op, first, second),
+                                 detail::combine_unfused(reduction.op, third, fourth));
+}
+
+/// A whole warp folds `count` staged items, at least one, and every lane gets the total. Unless it `folds_in_strips`, a
+/// lane has an odd number of them, or of words of narrow ones, so that lanes read different banks.
 template <class Reduction, class Item>
 CUB_EXT_DEVICE auto fold_as_warp(Reduction& reduction, const Item* items, int count, std::int64_t first_rank,
                                  int lane) {
-  constexpr int row = warp_threads * items_per_bank<Item>;
-  const int share = ((count + row - 1) / row | 1) * items_per_bank<Item>;
-  const int own = smaller(count - lane * share, share);
-  uninitialized<typename Reduction::accumulator> total = {};
-  if (own > 0) detail::fold_as_lane(total, reduction, items + lane * share, own, first_rank + lane * share, 0, true);
-  const int lanes = __popc(__ballot_sync(all_lanes, own > 0));
-  detail::fold_lanes(total, reduction.op, lane, lanes);
-  return detail::shuffle(total, 0);
+  if constexpr (folds_in_strips<Reduction, Item>) {
+    return detail::just(detail::fold_staged_strips(reduction, items, count, first_rank, lane)).value;
+  } else {
+    constexpr int row = warp_threads * items_per_bank<Item>;
+    const int share = ((count + row - 1) / row | 1) * items_per_bank<Item>;
+    const int own = smaller(count - lane * share, share);
+    uninitialized<typename Reduction::accumulator> total = {};
+    if (own > 0) detail::fold_as_lane(total, reduction, items + lane * share, own, first_rank + lane * share, 0, true);
+    const int lanes = __popc(__ballot_sync(all_lanes, own > 0));
+    detail::fold_lanes(total, reduction.op, lane, lanes);
+    return detail::shuffle(total, 0);
+  }
 }
 
 CUB_EXT_DETAIL_END

@@ -79,25 +79,30 @@ struct segment_runs {
 
  private:
   /// An offset is then a place among the items, counted from `origin`, and needs no sum of lengths. A lane takes
-  /// consecutive segments, so that the atomics of short ones seldom meet in a word.
+  /// consecutive segments, so that the atomics of short ones seldom meet in a word. It reads their begins, which end
+  /// the segments before, since those are the aligned ones where one array holds both.
   template <class Warp, class Stage>
   CUB_EXT_DEVICE void flag_contiguous_ends(const Warp& warp, Stage& own, std::int64_t first, int groups,
                                            std::int64_t origin) const {
-    using offset = unsigned_of<larger<std::size_t>(sizeof(value_of<decltype(table.ends)>), 4)>;
-    const auto last = static_cast<int>(smaller<std::int64_t>(table.count - 1 - first, groups * line_group));
-    const auto ends = table.ends + first;
+    using begin_offset = value_of<decltype(table.begins)>;
+    using offset =
+        unsigned_of<larger(larger(sizeof(begin_offset), sizeof(value_of<decltype(table.ends)>)), sizeof(int))>;
+    const auto segments = static_cast<int>(smaller<std::int64_t>(table.count - first, groups * line_group));
+    const auto flag_before = [&](auto bound) {
+      const offset item = static_cast<offset>(bound) - static_cast<offset>(origin + 1);  // Huge if before the warp's.
+      if (item < static_cast<offset>(warp.count)) own.flag_end(item);
+    };
+    const std::int64_t last_end = table.end(first + segments - 1);
 #pragma unroll 2
-    for (int segment = warp.rank * segments_per_lane; segment < groups * line_group; segment += line_group) {
-      offset items[segments_per_lane];  // Huge for an end before the warp's items.
-#pragma unroll
-      for (int step = 0; step < segments_per_lane; ++step)
-        items[step] = static_cast<offset>(ends[smaller(segment + step, last)]) - static_cast<offset>(origin + 1);
+    for (int segment = warp.rank * segments_per_lane; segment < segments; segment += line_group) {
+      begin_offset begins[segments_per_lane];
+      detail::load_lane_offsets(begins, table.begins + (first + segment), segments - segment);
 #pragma unroll
       for (int step = 0; step < segments_per_lane; ++step) {
-        if (items[step] < static_cast<offset>(warp.count) && (step == 0 || items[step] != items[step - 1]))
-          own.flag_end(items[step]);
+        if (step == 0 || (begins[step] != begins[step - 1] && segment + step < segments)) flag_before(begins[step]);
       }
     }
+    if (warp.rank == 0) flag_before(last_end);
   }
 
   /// Calls `move(place, index)` for each of the warp's items, where segments start at `begins`. If they all lie in one,

@@ -111,8 +111,7 @@ struct group_starts_table {
     return (segments.begin(next) == end) & (segments.out_begin(next) == segments.out_begin(segment) + length);
   }
 
-  template <class Warp>
-  CUB_EXT_DEVICE position note_group(const Warp& /*warp*/, const measured_group& group) const {
+  CUB_EXT_DEVICE position note_group(const measured_group& group) const {
     const auto places = larger<std::int64_t>(group.items, group.is_last ? 0 : least_places);
     return {places, group.items, group.is_contiguous ? 0 : 1};
   }

@@ -1,7 +1,7 @@
 // Reductions that find where the least and the greatest items are.
 #pragma once
 
-#include <cub_ext/agent/lookback/scanner_client.cuh>
+#include <cub_ext/agent/reduce/lanes.cuh>
 #include <cub_ext/core/arguments.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -22,27 +22,31 @@ struct keep_extreme {
   }
 };
 
+template <class T>
+inline constexpr bool is_narrow_integer = std::is_integral_v<T> && sizeof(T) <= 2;
+
 /// The extreme of the lane's items of one- or two-byte integers, and its index there.
 ///
 /// One instruction puts an item at the top of a word, above its index, and another chooses both. That is a third of
 /// what it takes to widen, compare and select.
-template <extreme Which, class Warp, class T, int Items>
-CUB_EXT_DEVICE located<T> find_narrow_extreme(const Warp& warp, staged_items<T, Items>& stage) {
+template <extreme Which, class T, int Items, int Width>
+CUB_EXT_DEVICE located<T> find_narrow_extreme(const staged_lane<T, Items, Width>& lane) {
   using word = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;
-  constexpr int width = vector_bytes / bytes_of<T>;
   constexpr unsigned index_mask = 0xffff;
   constexpr unsigned flip = Which == extreme::first_greatest ? index_mask : 0;
-  static_assert(Items % width == 0);
   const auto choose = [](word a, word b) { return Which == extreme::first_least ? smaller(a, b) : larger(a, b); };
+  constexpr int shift = 32 - 8 * bytes_of<T>;
   maybe<word> best{};
-  detail::for_each_vector<Items, width>(warp.is_whole(), warp.lane_items(), [&](int first, int valid) {
-    const auto items = *reinterpret_cast<const item_vector<T, width>*>(stage.of_thread(warp.rank) + first);
+  const auto visit = [&](int first, const item_vector<T, Width>& items) {
 #pragma unroll
-    for (int index = 0; index < width; ++index) {
-      if (index < valid) best.append(static_cast<word>(items.get_above(index, (first + index) ^ flip)), choose);
-    }
-  });
-  return {static_cast<T>(best.get() >> (32 - 8 * sizeof(T))), (best.get() & index_mask) ^ flip};
+    for (int index = 0; index < Width; ++index)
+      best.append(static_cast<word>(items.get_above(index, (first + index) ^ flip)), choose);
+  };
+  const auto visit_one = [&](int rank, T item) {
+    best.append(static_cast<word>(static_cast<std::uint32_t>(item) << shift | (rank ^ flip)), choose);
+  };
+  lane.visit_vectors(visit, visit_one);
+  return {static_cast<T>(best.get() >> shift), (best.get() & index_mask) ^ flip};
 }
 
 template <class ValueOut, class IndexOut>
@@ -69,33 +73,29 @@ struct pair_output {
 
 /// Items are compared as `Value`. For an empty input it reports `empty`, if there is one, at index 1 as CUB does.
 template <extreme Which, class Value, class Less, class Target, class Empty>
-struct extremum {
+struct extremum : ordered_reduction {
   using aggregate = located<Value>;
-  static constexpr arrangement order = arrangement::blocked;
+  template <class Item>
+  static constexpr bool folds_staged =
+      std::is_same_v<Item, Value> && is_narrow_integer<Item> && is_built_in<cuda::std::less, Less, Value>;
 
   Less less;
   Target target;
   Empty empty;
 
-  template <class In>
-  static CUB_EXT_DEVICE constexpr bool reads_originals() {
-    return false;
+  template <class Item>
+  CUB_EXT_DEVICE aggregate lift(const Item& item, int rank) const {
+    return {static_cast<Value>(item), rank};
   }
 
-  template <class Warp, class Item, int Items>
-  CUB_EXT_DEVICE uninitialized<aggregate> reduce_lane(const Warp& warp, staged_items<Item, Items>& stage) {
-    maybe<aggregate> found;
-    if constexpr (std::is_same_v<Item, Value> && std::is_integral_v<Item> && sizeof(Item) <= 2 &&
-                  is_built_in<cuda::std::less, Less, Value>) {
-      found.set(detail::find_narrow_extreme<Which>(warp, stage));
-    } else {
-      const auto step = detail::combiner(*this);
-      detail::visit_items<arrangement::blocked>(
-          warp, stage, [&](int index, const Item& item) { found.append({static_cast<Value>(item), index}, step); });
-    }
-    std::int64_t& index = found.value.get().index;
-    index = warp.offset + warp.lane_offset() + static_cast<int>(index);
-    return found.value;
+  template <class Lane>
+  CUB_EXT_DEVICE uninitialized<aggregate> fold_staged(const Lane& lane) const {
+    return detail::just(detail::find_narrow_extreme<Which>(lane)).value;
+  }
+
+  /// The cast tells the compiler that a lane needs no high word.
+  CUB_EXT_DEVICE void place(aggregate& total, std::int64_t first) const {
+    total.index = first + static_cast<int>(total.index);
   }
 
   CUB_EXT_DEVICE aggregate combine(aggregate earlier, aggregate later) {
@@ -105,19 +105,19 @@ struct extremum {
     return replaces ? later : earlier;
   }
 
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return {}; }
-
-  CUB_EXT_DEVICE void finish(maybe<aggregate> total, std::int64_t /*size*/) {
+  CUB_EXT_DEVICE void finish(maybe<aggregate> total) {
     if (const maybe<Value> limit = empty.template get<Value>(); !total.present && limit.present)
       total.set({limit.get(), 1});
     if (total.present) target.put(total.get());
   }
 };
 
-/// Two reductions without seeds, in one pass.
+/// Two reductions in one pass.
 template <class First, class Second>
-struct both_reductions {
-  static constexpr arrangement order = arrangement::blocked;
+struct both_reductions : ordered_reduction {
+  template <class Item>
+  static constexpr bool folds_staged = First::template folds_staged<Item> && Second::template folds_staged<Item>;
+
   struct aggregate {
     typename First::aggregate first;
     typename Second::aggregate second;
@@ -126,27 +126,29 @@ struct both_reductions {
   First first;
   Second second;
 
-  template <class In>
-  static CUB_EXT_DEVICE constexpr bool reads_originals() {
-    return false;
+  template <class Item>
+  CUB_EXT_DEVICE aggregate lift(const Item& item, int rank) const {
+    return {first.lift(item, rank), second.lift(item, rank)};
   }
 
-  template <class Warp, class Staged>
-  CUB_EXT_DEVICE uninitialized<aggregate> reduce_lane(const Warp& warp, Staged& stage) {
-    if (warp.lane_items() == 0) return {};
-    return detail::just(aggregate{first.reduce_lane(warp, stage).get(), second.reduce_lane(warp, stage).get()}).value;
+  template <class Lane>
+  CUB_EXT_DEVICE uninitialized<aggregate> fold_staged(const Lane& lane) const {
+    return detail::just(aggregate{first.fold_staged(lane).get(), second.fold_staged(lane).get()}).value;
+  }
+
+  CUB_EXT_DEVICE void place(aggregate& total, std::int64_t offset) const {
+    first.place(total.first, offset);
+    second.place(total.second, offset);
   }
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
     return {first.combine(earlier.first, later.first), second.combine(earlier.second, later.second)};
   }
 
-  CUB_EXT_DEVICE maybe<aggregate> seed() const { return {}; }
-
-  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total, std::int64_t size) {
+  CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
     if (!total.present) return;
-    first.finish(detail::just(total.get().first), size);
-    second.finish(detail::just(total.get().second), size);
+    first.finish(detail::just(total.get().first));
+    second.finish(detail::just(total.get().second));
   }
 };
 
