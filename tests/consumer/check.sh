@@ -39,7 +39,8 @@ grep -q lookback_kernel unchanged.ptx
 nvcc -std=c++17 -I installed/include -c consumer/older.cu
 
 cmake -S "$root/tests/released" -B released_from_subdirectory -DSOURCE_DIR="$scratch/source"
-cmake -S "$root/tests/released" -B released -DCMAKE_PREFIX_PATH="$scratch/installed"
+cmake -S "$root/tests/released" -B released -DCMAKE_PREFIX_PATH="$scratch/installed" \
+  -DCMAKE_CUDA_FLAGS=-fdevice-syntax-only  # Nothing there is run.
 cmake --build released --parallel 2
 
 cmake -S "$root/tests/released/0.2" -B released_0_2 -DCMAKE_PREFIX_PATH="$scratch/installed"

@@ -1,4 +1,4 @@
-# Relocatable device code, with a user's function in another file. These are always linked, also without a GPU.
+# Relocatable device code, with a user's function in another file. The first is linked also without a GPU.
 function(add_linked_program name)
   cub_ext_add_program(${name} gpu calls.cu)
   target_sources(${name}_gpu PRIVATE costly.cu)
@@ -7,5 +7,7 @@ function(add_linked_program name)
 endfunction()
 
 add_linked_program(relocatable)
-# Some builds of nvcc warn that a sort's kernel is too large for exact debug information.
-add_linked_program(relocatable_debug -G --disable-warnings)
+if(NOT CUB_EXT_QUICK_GPU_TESTS)
+  # Some builds of nvcc warn that a sort's kernel is too large for exact debug information.
+  add_linked_program(relocatable_debug -G --disable-warnings)
+endif()
