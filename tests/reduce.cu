@@ -195,6 +195,30 @@ TEST_CASE("A sum has the same bits whether its items are stored or computed", "[
   });
 }
 
+struct dequantized {
+  __host__ __device__ float operator()(const std::int8_t& item) const { return static_cast<float>(item) * 0.1F; }
+};
+
+struct same_byte {
+  __host__ __device__ std::int8_t operator()(std::int8_t item) const { return item; }
+};
+
+TEST_CASE("A sum of transformed bytes has the same bits through any iterator", "[reduce]") {
+  for_each_draw([](draw& random) {
+    std::vector<std::int8_t> items(random.size<std::int8_t>());
+    for (std::int8_t& item : items) item = static_cast<std::int8_t>(static_cast<int>(random.below(255)) - 127);
+    const device_buffer in(items, random.shift());
+    const device_buffer<float> sums(2);
+    const auto sum = [&](auto first, int place) {
+      RUN(DeviceReduce::TransformReduce, first, sums.data() + place, items.size(), cuda::std::plus<>{}, dequantized{},
+          0.0F);
+    };
+    sum(in.data(), 0);
+    sum(thrust::make_transform_iterator(in.data(), same_byte{}), 1);
+    require_only(sums, std::vector(2, sums.front()));
+  });
+}
+
 struct powers {
   double first, second;
 

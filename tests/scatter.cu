@@ -170,10 +170,11 @@ constexpr std::size_t most_items = on_gpu ? 1000000 : 30000;
 
 }  // namespace
 
-TEST_CASE("A scatter's sums of floats are exact, in every kind of table and after a sort", "[scatter]") {
+TEMPLATE_TEST_CASE("A scatter's sums of floats are exact, in every kind of table and after a sort", "[scatter]", int,
+                   std::int64_t) {
   for_each_draw([](draw& random) {
     const bool may_sort = random.chance(2);
-    const scatter_case<int> drawn(random, may_sort ? 3000 : 40000, most_items);
+    const scatter_case<TestType> drawn(random, may_sort ? 3000 : 40000, most_items);
     planning plan = random_planning(random);
     if (may_sort) {
       plan.thresholds.cached_limb_bytes = random.chance(2) ? 0 : 16 * drawn.groups;

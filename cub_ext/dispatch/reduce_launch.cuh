@@ -11,13 +11,27 @@ CUB_EXT_DETAIL_BEGIN
 /// No memory holds more, so a larger size is a mistake.
 inline constexpr std::int64_t most_reduced_items = std::int64_t{1} << 48;
 
-/// How many items of each lane the stage must hold, for this size or for any up to it.
-template <class Problem>
-int most_staged_items(std::int64_t capacity, bool may_be_less) {
+/// The shared memory of a block, whose stage serves the size, or on the device any up to the capacity.
+template <class Problem, class Memory = reduce_memory<Problem>>
+int reduction_shared_bytes(const Problem& problem) {
   using planner = typename Problem::planner;
-  const auto staged_for = [](std::int64_t size) { return Problem::staged_items_for(planner::plan(size)); };
-  if (!may_be_less) return staged_for(capacity);
-  return larger(staged_for(capacity), staged_for(smaller(capacity, planner::most_lone_size)));
+  if (!fits_in_shared<Memory>) return 0;
+  const std::int64_t capacity = problem.size.capacity;
+  int staged = problem.staged_items_for(planner::plan(capacity));
+  if (problem.size.is_on_device)
+    staged = larger(staged, problem.staged_items_for(planner::plan(smaller(capacity, planner::most_lone_size))));
+  return bytes_of<Memory> - (Problem::most_staged - staged) * Memory::row_bytes;
+}
+
+/// Whether a small call's stage would keep it from joining any other kernel. Arrays of wide items keep theirs.
+template <class Problem>
+bool stage_is_in_the_way(const Problem& problem, const launch_shape& grid, const kernel_properties& properties) {
+  constexpr bool is_wide_array = std::is_pointer_v<decltype(problem.in)> && sizeof(typename Problem::item) > 4;
+  if (is_wide_array || problem.size.capacity > most_guest_reduction_items) return false;
+  const auto blocks_each = divide_up<std::int64_t>(grid.blocks, properties.multiprocessors);
+  const int block_bytes = grid.shared_bytes + properties.static_shared_bytes + reserved_shared_bytes;
+  // The other kernel's block has its own reserved bytes.
+  return blocks_each * block_bytes + reserved_shared_bytes > reduction_guest_kilobytes * 1024;
 }
 
 /// How many blocks take the parts and gather them, for a size that is more than one block's.
@@ -30,7 +44,7 @@ int reduction_blocks(std::int64_t capacity, int most_blocks) {
 }
 
 template <class Problem, class Memory = reduce_memory<Problem>>
-cudaError_t launch_reduction(const Problem& problem, reduce_mailboxes<typename Problem::aggregate> boxes, Memory* spill,
+cudaError_t launch_reduction(Problem problem, reduce_mailboxes<typename Problem::aggregate> boxes, Memory* spill,
                              cudaStream_t stream) {
   using planner = typename Problem::planner;
   constexpr bool is_on_device = decltype(Problem::size)::is_on_device;
@@ -46,10 +60,9 @@ cudaError_t launch_reduction(const Problem& problem, reduce_mailboxes<typename P
   CUB_EXT_TRY(detail::describe(reduce_kernel<Problem>, grid, properties));
   const int most_blocks = fits_in_shared<Memory> ? properties.resident_blocks : most_spilling_reduction_blocks;
   if (!is_lone) grid.blocks = detail::reduction_blocks<Problem>(capacity, most_blocks);
-  if (fits_in_shared<Memory>) {
-    const int unused_items = Problem::most_staged - detail::most_staged_items<Problem>(capacity, is_on_device);
-    grid.shared_bytes -= unused_items * Memory::row_bytes;
-  }
+  grid.shared_bytes = detail::reduction_shared_bytes(problem);
+  problem.skips_stage = detail::stage_is_in_the_way(problem, grid, properties);
+  if (problem.skips_stage) grid.shared_bytes = detail::reduction_shared_bytes(problem);
   CUB_EXT_TRY(detail::get_secret_tag(boxes.tag));
   return detail::launch(reduce_kernel<Problem>, detail::as_guest(grid, properties, reduction_guest_kilobytes), problem,
                         boxes, is_on_device ? 0 : planner::parts(capacity), spill);

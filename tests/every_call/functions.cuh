@@ -25,6 +25,14 @@ struct either_bit {
   __host__ __device__ word operator()(word a, word b) const { return a ^ b; }
 };
 
+struct widened {
+  __host__ __device__ std::int64_t operator()(const word& item) const { return std::int64_t{item} << 16; }
+};
+
+struct either_wide_bit {
+  __host__ __device__ std::int64_t operator()(std::int64_t a, std::int64_t b) const { return a ^ b; }
+};
+
 struct ascending {
   __host__ __device__ bool operator()(word a, word b) const { return a < b; }
 };

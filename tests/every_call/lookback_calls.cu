@@ -27,6 +27,8 @@ void test::list_lookback_calls(std::vector<listed_call>& calls) {
   LIST_CALL(small, driver_default, DeviceReduce::Max, on.items, on.first, size);
   LIST_CALL(small, driver_default, DeviceReduce::Reduce, on.items, on.first, size, either_bit{}, 5U);
   LIST_CALL(small, driver_default, DeviceReduce::TransformReduce, on.items, on.first, size, either_bit{}, halved{}, 5U);
+  LIST_CALL(small, driver_default, DeviceReduce::TransformReduce, on.items, on.counts, size, either_wide_bit{},
+            widened{}, std::int64_t{5});
   LIST_CALL(small, driver_default, DeviceReduce::ArgMin, on.items, on.first, on.counts, size);
   LIST_CALL(small, driver_default, DeviceReduce::ArgMinMax, on.items, on.first, on.counts, on.second, on.counts + 1,
             size);

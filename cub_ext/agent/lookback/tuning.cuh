@@ -119,7 +119,7 @@ inline constexpr int column_batch_words = 13, column_batch_bytes = 64;
 // ---- The scanner.
 
 /// The thread that has read an aggregate of up to so many bytes erases it. The block shares out wider ones' words.
-/// On an H100, reductions of 32 to 128 bytes take 1.06 to 1.26 without that.
+/// Their stores then coalesce. Not measured for scans.
 inline constexpr int widest_erased_alone = 16;
 
 /// After this many idle rounds the scanner gives up its place. That is some 50 us, several times what a full device

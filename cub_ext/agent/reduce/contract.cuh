@@ -23,7 +23,7 @@ struct ordered_reduction {
   static constexpr bool folds_staged = false;
 };
 
-template <class Reduction>
+template <class Reduction, class Item>
 struct reduction_contract {
   static_assert(std::is_base_of_v<ordered_reduction, Reduction>);
 
@@ -35,11 +35,14 @@ struct reduction_contract {
   static aggregate lane_total;
   static const maybe<aggregate> total;
   static const std::int64_t first;
+  static const int rank;
+  static Item item;
 
   /// Associative. Unless the reduction commutes, it sees only aggregates of real items.
   CUB_EXT_REQUIRE_MEMBER(Reduction, aggregate, combine(earlier, later));
-  /// `lift(item, rank)` makes the aggregate of an item that has this rank in its lane. This then tells a lane's total
-  /// where in the input the lane's first item is.
+  /// The aggregate of an item that has this `rank` in its lane.
+  CUB_EXT_REQUIRE_MEMBER(Reduction, aggregate, lift(item, rank));
+  /// Tells a lane's total where in the input the lane's first item is.
   CUB_EXT_REQUIRE_MEMBER(Reduction, void, place(lane_total, first));
   /// One thread calls this, after every block has read the size and its items. The total is absent if there are none.
   CUB_EXT_REQUIRE_MEMBER(Reduction, void, finish(total));

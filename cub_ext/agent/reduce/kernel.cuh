@@ -82,9 +82,10 @@ class reducing_block {
   CUB_EXT_DEVICE reducing_block(Problem& problem, const reduce_mailboxes<aggregate>& boxes, Memory& memory)
       : problem_(problem), boxes_(boxes), memory_(memory), own_(thread_rank() / warp_threads) {}
 
-  /// Publishes the totals of the parts from `part` on, at this `stride`. It publishes the first even if it is empty.
-  /// With no stride, the part is the whole input, and this writes the result.
-  CUB_EXT_DEVICE void reduce_parts(std::int64_t size, int part, int stride) {
+  /// Publishes the total of a `part`, even if it is empty, and then of any others that are this block's turn. A block
+  /// that has no `others` in its grid has the whole input, and writes the result.
+  CUB_EXT_DEVICE void reduce_parts(std::int64_t size, int part, int others) {
+    const bool is_alone = others == 0;
     constexpr bool uses_copies = fits_in_shared<Memory> && Problem::has_stage;
     copy_group<warp_threads, uses_copies> warp(lane_rank(), memory_.load_barriers + own_);
     const reduction_plan plan = planner::plan(size);
@@ -98,11 +99,11 @@ class reducing_block {
       const int warps = __syncthreads_count(has_total && warp.rank == 0);
       if (own_ == 0) {
         const maybe<aggregate> total = detail::fold_warps(problem_.reduction, memory_.totals, warps, warp.rank);
-        if (warp.rank == 0 && stride == 0) problem_.reduction.finish(total);
-        if (warp.rank == 0 && stride > 0) boxes_.parts[part].publish(total.get(), boxes_.tag);
+        if (warp.rank == 0 && is_alone) problem_.reduction.finish(total);
+        if (warp.rank == 0 && !is_alone) boxes_.parts[part].publish(total.get(), boxes_.tag);
       }
-      part += stride;
-      if (!takes_parts_in_turn<Problem> || stride == 0 || part * part_items >= size) return;
+      part += others;  // All blocks but the last take parts.
+      if (!takes_parts_in_turn<Problem> || is_alone || part * part_items >= size) return;
     }
   }
 

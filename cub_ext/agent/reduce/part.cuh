@@ -13,7 +13,7 @@ CUB_EXT_DETAIL_BEGIN
 template <class Reduction, class In, class Size, int ItemBytes>
 struct reduce_problem {
   using item = value_of<In>;
-  static_assert(holds<reduction_contract<Reduction>>);
+  static_assert(holds<reduction_contract<Reduction, item>>);
 
   using aggregate = typename Reduction::aggregate;
   static constexpr bool reads_originals = Reduction::template reads_originals<In>;
@@ -43,12 +43,13 @@ struct reduce_problem {
   Reduction reduction;
   In in;
   Size size;
+  bool skips_stage = false;  ///< So that a small call can be a guest. The grouping is the same.
 
   /// How many items of each lane the stage holds at a time. With none, lanes read theirs where they lie.
-  static CUB_EXT_HOST_DEVICE int staged_items_for(const reduction_plan& plan) {
+  CUB_EXT_HOST_DEVICE int staged_items_for(const reduction_plan& plan) const {
     if (!has_stage) return 0;
     const bool is_as_good_as_striped = plan.lane_items == 1 && !std::is_pointer_v<In>;
-    if (!is_huge<staged> && (plan.has_short_lanes || is_as_good_as_striped)) return 0;
+    if (!is_huge<staged> && (plan.has_short_lanes || is_as_good_as_striped || skips_stage)) return 0;
     return smaller(plan.lane_items, int{most_staged});
   }
 

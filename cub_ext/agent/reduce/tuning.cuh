@@ -41,7 +41,7 @@ constexpr int usual_fills(bool is_striped, int aggregate_bytes) { return is_stri
 constexpr int gathered_by_a_thread(int aggregate_bytes) { return aggregate_bytes <= 16 ? 2 : 1; }
 
 /// The most sections, each of which is what such a block gathers. That limits the storage.
-constexpr int most_sections(int aggregate_bytes) { return clamp(8192 / aggregate_bytes, 8, 64); }
+constexpr int most_sections(int aggregate_bytes) { return clamp(4096 / aggregate_bytes, 8, 64); }
 
 // ---- Loads.
 
@@ -67,7 +67,8 @@ inline constexpr int most_original_bytes = 240;
 // ---- Launches.
 
 /// The least carve-out that a small reduction can join, which is the one that a kernel without shared memory leaves.
-inline constexpr int reduction_guest_kilobytes = 32;
+/// A reduction of up to so many items is small.
+inline constexpr int reduction_guest_kilobytes = 32, most_guest_reduction_items = 1 << 20;
 
 /// The most blocks whose memory is in temporary storage. Not measured.
 inline constexpr int most_spilling_reduction_blocks = 128;

@@ -144,7 +144,7 @@ struct measuring_problem {
   CUB_EXT_DEVICE bool are_sorted(const Warp& warp) {
     if (!table.all_continue() || warp.offset + Warp::capacity >= warp.size) return false;
     using offset = value_of<decltype(table.segments.begins)>;
-    const auto own = table.segments.begins + (warp.offset + warp.rank * segments_per_lane);
+    auto own = table.segments.begins + (warp.offset + warp.rank * segments_per_lane);
     bool is_reversed = false;
 #pragma unroll(sizeof(offset) <= 4 ? 4 : 2)
     for (int first = 0; first < Warp::capacity; first += line_group) {

@@ -23,7 +23,7 @@ class strip_teams {
     for (int team_warps = 2; team_warps <= block_warps; team_warps *= 2)
       team_bits_ += segments * team_warps <= warps_ ? 1 : 0;
     segment_ = block < 0 ? segments : (block * block_warps + own) >> team_bits_;
-    first_of_block_ = larger(block, 0) * block_warps >> team_bits_;
+    first_of_block_ = (larger(block, 0) * block_warps) >> team_bits_;
     if (segments == 0) return;
     load_offsets(problem);
     first_begin_ = problem.line.begins[0];
@@ -31,17 +31,16 @@ class strip_teams {
   }
 
   /// The longest segment that a team takes if some are shared out anyway.
-  CUB_EXT_DEVICE unsigned surely_direct() const { return least_direct_strips * strip << team_bits_; }
+  CUB_EXT_DEVICE unsigned surely_direct() const { return least_direct_strips * team_items(); }
 
   /// The same if that spares the call its line. It estimates the call's items as if the segments were contiguous.
   CUB_EXT_DEVICE unsigned most_direct() const {
     const auto strips = static_cast<std::uint64_t>(detail::length_between(first_begin_, last_end_)) / strip;
     // If the mean segment nearly fills the room, some are likely to be too long for it.
-    const auto room = static_cast<std::uint64_t>(segments_) * most_direct_strips << team_bits_;
+    const auto room = (static_cast<std::uint64_t>(segments_) * most_direct_strips) << team_bits_;
     if (!all_blocks_look<Problem>(segments_) && strips > room - room / 4) return surely_direct();
     const std::uint64_t more = strips >> larger(31 - __clz(warps_) - direct_strip_bits, 0);
-    return static_cast<unsigned>(smaller<std::uint64_t>(least_direct_strips + more, most_direct_strips)) * strip
-           << team_bits_;
+    return static_cast<unsigned>(smaller<std::uint64_t>(least_direct_strips + more, most_direct_strips)) * team_items();
   }
 
   /// The whole block calls this.
@@ -80,6 +79,9 @@ class strip_teams {
   }
 
  private:
+  /// The items of one strip for each of a team's warps.
+  CUB_EXT_DEVICE int team_items() const { return strip << team_bits_; }
+
   CUB_EXT_DEVICE void load_offsets(Problem& problem) {
     begin_ = problem.line.begins[smaller(segment_, segments_ - 1)];
     end_ = problem.line.ends[smaller(segment_, segments_ - 1)];

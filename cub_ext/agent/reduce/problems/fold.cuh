@@ -3,6 +3,7 @@
 
 #include <cub_ext/agent/reduce/problems/extrema.cuh>
 #include <cub_ext/core/originals.cuh>
+#include <cub_ext/tile/commutative.cuh>
 #include <cub_ext/tile/unfused.cuh>
 #include <cub_ext/warp/reduce_steps.cuh>
 
@@ -70,7 +71,11 @@ struct fold : ordered_reduction {
   CUB_EXT_DEVICE void place(aggregate& /*total*/, std::int64_t /*first*/) const {}
 
   CUB_EXT_DEVICE aggregate combine(const aggregate& earlier, const aggregate& later) {
-    return static_cast<aggregate>(op(earlier, later));
+    if constexpr (is_commutative) {
+      return detail::combine_unfused(op, earlier, later);
+    } else {
+      return static_cast<aggregate>(op(earlier, later));
+    }
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
