@@ -1,3 +1,4 @@
+#include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/reverse_iterator.h>
 
 #include <catch2/generators/catch_generators_range.hpp>

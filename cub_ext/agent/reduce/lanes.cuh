@@ -146,7 +146,7 @@ CUB_EXT_DEVICE void put_staged(uninitialized<T>* stage, int index, const uniniti
 /// A warp stages `read(index)` for `count` items, of which a lane has at most `Items`. They are there after a barrier.
 template <int Items, class T, class Read>
 CUB_EXT_DEVICE void stage_striped(uninitialized<T>* stage, int lane, int count, Read read) {
-  constexpr int trips = divide_up(Items, larger(most_loading_bytes(bytes_of<T>) / larger(bytes_of<T>, 4), 1));
+  constexpr int trips = divide_up(Items, larger(detail::most_loading_bytes(bytes_of<T>) / larger(bytes_of<T>, 4), 1));
   constexpr int batch = Items / trips;
   const auto stage_rows = [&](int first, auto rows) {
     uninitialized<T> loaded[decltype(rows)::value];

@@ -26,8 +26,9 @@ struct reduce_problem {
   static constexpr int shaped_bytes =
       is_striped ? 4 : larger(ItemBytes, sizeof(aggregate) > 32 ? bytes_of<aggregate> : 0);
   static constexpr tile_shape shape =
-      is_striped ? striped_reduction_shape
-                 : shape_for(reduction_tile_for(shaped_bytes, 2 * bytes_of<item> <= ItemBytes), shaped_bytes);
+      is_striped
+          ? striped_reduction_shape
+          : detail::shape_for(detail::reduction_tile_for(shaped_bytes, 2 * bytes_of<item> <= ItemBytes), shaped_bytes);
   using planner = reduction_planner<shaped_bytes, bytes_of<aggregate>, shape.warps, shape.items, is_striped>;
 
   /// Where originals are read, a stage holds their aggregates, and a lane's take several rounds.
@@ -119,7 +120,7 @@ struct reduce_problem {
     } else if constexpr (has_stage) {
       if constexpr (std::is_pointer_v<It> || is_huge<item> || !moves_as_bytes<item>) {
         warp.hand_over_stage();
-        constexpr int words = clamp(shape.items * bytes_of<item>, 4, most_loading_bytes(4)) / 4;
+        constexpr int words = clamp(shape.items * bytes_of<item>, 4, detail::most_loading_bytes(4)) / 4;
         warp.template load<words>(&stage->get(), items, count);
         warp.finish_loads();
       } else {

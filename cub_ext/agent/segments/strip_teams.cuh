@@ -38,7 +38,7 @@ class strip_teams {
     const auto strips = static_cast<std::uint64_t>(detail::length_between(first_begin_, last_end_)) / strip;
     // If the mean segment nearly fills the room, some are likely to be too long for it.
     const auto room = (static_cast<std::uint64_t>(segments_) * most_direct_strips) << team_bits_;
-    if (!all_blocks_look<Problem>(segments_) && strips > room - room / 4) return surely_direct();
+    if (!detail::all_blocks_look<Problem>(segments_) && strips > room - room / 4) return surely_direct();
     const std::uint64_t more = strips >> larger(31 - __clz(warps_) - direct_strip_bits, 0);
     return static_cast<unsigned>(smaller<std::uint64_t>(least_direct_strips + more, most_direct_strips)) * team_items();
   }
