@@ -46,11 +46,13 @@ class device_buffer {
       : size_(size), front_(guard_bytes + shift * sizeof(T)) {
     REQUIRE_CUDA(cudaMalloc(&memory_, front_ + bytes() + guard_bytes));
     REQUIRE_CUDA(cudaMemset(memory_, garbage, front_ + bytes() + guard_bytes));
+    wait_until_filled();
   }
 
   explicit device_buffer(const std::vector<T>& items, std::size_t shift = 0) : device_buffer(items.size(), shift) {
     REQUIRE_CUDA(cudaMemcpy(static_cast<void*>(data()), static_cast<const void*>(items.data()), bytes(),
                             cudaMemcpyHostToDevice));
+    wait_until_filled();
   }
 
   device_buffer(const device_buffer&) = delete;
@@ -82,6 +84,9 @@ class device_buffer {
 
  private:
   static constexpr std::size_t guard_bytes = 256;
+
+  /// A memset or a copy to the device may return before it ends, and a test's own streams do not wait for either.
+  static void wait_until_filled() { REQUIRE_CUDA(cudaStreamSynchronize(nullptr)); }
 
   static bool is_garbage(const void* first, std::size_t count) {
     std::vector<unsigned char> copy(count);
