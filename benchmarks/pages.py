@@ -34,7 +34,6 @@ class Run:
     recorded: str
     rows: dict[str, Row]
     note: str = ""
-    is_partial: bool = False  # A run of only some programs is never the main run.
 
     @property
     def short_gpu(self) -> str:
@@ -63,10 +62,10 @@ def load_runs() -> list[Run]:
                 sys.exit(f"{path.name} names no commit for {build}. Record that run with report.py --commit.")
             runs.append(Run(record["gpu"], build, rows={row["name"]: Row(**row) for row in rows}, **origin))
 
-    def newness(run: Run) -> tuple[bool, str, int, list[int]]:
+    def newness(run: Run) -> tuple[str, int, list[int]]:
         *cccl, architecture = map(int, re.findall(r"\d+", run.build))
         recorded = max(other.recorded for other in runs if other.commit == run.commit)
-        return not run.is_partial, recorded, architecture, cccl
+        return recorded, architecture, cccl
 
     newest_first = sorted(runs, key=newness, reverse=True)
     order = [(run.commit, run.gpu) for run in newest_first]
