@@ -134,10 +134,10 @@ struct wanted_slot_at {
 /// Its output, which keeps each code's slot. Were it to fill the table too, a lane would wait for each code's reads in
 /// turn.
 struct slot_writer {
-  std::uint32_t* slots;
+  std::uint32_t* code_slots;
 
   CUB_EXT_DEVICE void operator()(std::int64_t position, const taken_slots& through) const {
-    slots[position] = through.end - 1;
+    code_slots[position] = through.end - 1;
   }
 };
 
@@ -145,7 +145,7 @@ struct slot_writer {
 template <class Index>
 struct filling_slots {
   Index index;
-  const std::uint32_t* slots;
+  const std::uint32_t* code_slots;
 
   struct entry {
     typename Index::table_type::word word;
@@ -154,7 +154,7 @@ struct filling_slots {
   };
 
   CUB_EXT_DEVICE entry read(std::int64_t position) const {
-    return {index.word_of(index.sorted[position]), slots[position], index.starts_run(position)};
+    return {index.word_of(index.sorted[position]), code_slots[position], index.starts_run(position)};
   }
 
   CUB_EXT_DEVICE void visit(std::int64_t position, const entry& found) const {
