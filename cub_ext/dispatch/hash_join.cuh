@@ -68,10 +68,11 @@ class right_side {
   cudaError_t fill(call_context call, const index_type& index) const {
     if constexpr (index_type::has_table) {
       const computed<taken_slots, wanted_slot_at<index_type>> wanted{{index}};
-      std::uint32_t* const slots = lengths_;  // A thread reads a position's slot before it writes the length there.
-      const written_by<taken_slots, slot_writer> taken{{slots}};
+      // A thread reads a position's slot before it writes the length there.
+      std::uint32_t* const code_slots = lengths_;
+      const written_by<taken_slots, slot_writer> taken{{code_slots}};
       CUB_EXT_TRY(detail::scan<scan_kind::inclusive>(call, wanted, taken, push_slots{}, no_initial{}, copied_size()));
-      return call.runs() ? setting_.run_step(filling_slots<index_type>{index, slots}, copied_size()) : cudaSuccess;
+      return call.runs() ? setting_.run_step(filling_slots<index_type>{index, code_slots}, copied_size()) : cudaSuccess;
     } else {
       return call.runs() ? setting_.run_step(filling_index<index_type>{index}, copied_size()) : cudaSuccess;
     }
