@@ -62,12 +62,13 @@ USES = {
 CAUSES = [
     (
         "A reduction through a zip, or through an iterator that widens its items",
-        "Items are grouped as if they were stored wide, so a thread has few. Use `TransformReduce`",
-        r"functor/reduce/(.*by an iterator|gradients|arg-max by a zip)|inputs/own operator, widening",
+        "We keep the items' order, so they pass through shared memory and a tree. `TransformReduce` stages them narrow",
+        r"functor/reduce/(.*by an iterator|gradients|arg-max by a zip)|inputs/own operator, widening"
+        r"|segmented sum/moments",
     ),
     (
         "A reduction of computed items, such as a counting iterator's",
-        "No memory is read, so each tile's fixed cost shows",
+        "No memory is read, so each block's fixed cost shows",
         r"inputs/(sum|count of hashes), counting|functor/reduce/darts",
     ),
     (
@@ -113,8 +114,23 @@ CAUSES = [
     ),
     (
         "A segmented reduction with thousands of items in each segment",
-        "That suits CUB's block for each segment. Our shared memory leaves room for fewer warps",
-        r"segmented (sum|arg-max)/(sparse product, )?mean \d{4,}",
+        "That suits CUB's block for each segment. We run half as many warps, so fewer loads are in flight",
+        r"segmented (sum|arg-max)/((sparse product, )?mean|rows of) \d{4,}",
+    ),
+    (
+        "Sums along an axis",
+        "Loads wait, with 60 to 70% of the warps that a multiprocessor can hold",
+        r"axis sum/",
+    ),
+    (
+        "A for-each of up to a million cheap calls",
+        "Spreading costly items over the blocks takes more instructions, and under 1 µs",
+        r"few waves/for-each/",
+    ),
+    (
+        "A sort of about 3,000 keys by a cheap comparator",
+        "CUB's one block holds them all, and we merge two runs",
+        r"sweep/merge sort, u32/3000$",
     ),
     (
         "A sort of mostly empty segments, built for compute_80",
