@@ -30,11 +30,12 @@ ln -s installed "with space"
 tar -xf package/cub_ext-*.tar.gz -C installed --strip-components 1
 consume from_archive -DCMAKE_PREFIX_PATH="$scratch/with space"
 
+our_kernel='cub_ext[[:alnum:]_]*reduce_kernel'
 cmake --build from_archive --target unchanged
-grep -q lookback_kernel from_archive/CMakeFiles/unchanged.dir/unchanged.cu.o
+grep -q "$our_kernel" from_archive/CMakeFiles/unchanged.dir/unchanged.cu.o
 
 nvcc -std=c++17 -arch=sm_90 -I installed/include/cub_ext-overlay -ptx consumer/unchanged.cu -o unchanged.ptx
-grep -q lookback_kernel unchanged.ptx
+grep -q "$our_kernel" unchanged.ptx
 
 nvcc -std=c++17 -I installed/include -c consumer/older.cu
 
