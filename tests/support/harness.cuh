@@ -50,9 +50,7 @@ class device_buffer {
   }
 
   explicit device_buffer(const std::vector<T>& items, std::size_t shift = 0) : device_buffer(items.size(), shift) {
-    REQUIRE_CUDA(cudaMemcpy(static_cast<void*>(data()), static_cast<const void*>(items.data()), bytes(),
-                            cudaMemcpyHostToDevice));
-    wait_until_filled();
+    from_host(items);
   }
 
   device_buffer(const device_buffer&) = delete;
@@ -66,6 +64,14 @@ class device_buffer {
 
   T* data() const { return reinterpret_cast<T*>(static_cast<unsigned char*>(memory_) + front_); }
   std::size_t size() const { return size_; }
+
+  /// Overwrites every item.
+  void from_host(const std::vector<T>& items) const {
+    REQUIRE(items.size() == size_);
+    REQUIRE_CUDA(cudaMemcpy(static_cast<void*>(data()), static_cast<const void*>(items.data()), bytes(),
+                            cudaMemcpyHostToDevice));
+    wait_until_filled();
+  }
 
   /// The first `count` items.
   std::vector<T> to_host(std::size_t count) const {
@@ -120,7 +126,7 @@ void run_two_phase(Call call) {
     const std::size_t place = reinterpret_cast<std::uintptr_t>(storage.data() + index) % 8;
     if (place >= 4) stale[index] = place == 4 ? 1 : 0;
   }
-  REQUIRE_CUDA(cudaMemcpy(storage.data(), stale.data(), bytes, cudaMemcpyHostToDevice));
+  storage.from_host(stale);
   before_launch()();
   REQUIRE_CUDA(call(storage.data(), bytes));
   REQUIRE_CUDA(cudaDeviceSynchronize());
