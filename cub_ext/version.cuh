@@ -1,7 +1,7 @@
 #pragma once
 
 #define CUB_EXT_MAJOR_VERSION 0
-#define CUB_EXT_MINOR_VERSION 2
+#define CUB_EXT_MINOR_VERSION 3
 #define CUB_EXT_PATCH_VERSION 0
 
 /// In the form of `CUB_VERSION`: 1.2.3 is 100203.

@@ -22,23 +22,17 @@ ints first(const thrust::device_vector<T>& items, int count) {
 
 ints whole(const thrust::device_vector<int>& items) { return ints(items.begin(), items.end()); }
 
-TEST_CASE("The three front ends", "[manual]") {
-  thrust::device_vector<int> in{1, 2, 3, 4, 5}, out(5), count(1);
-
-  // Thrust's calls, with another policy.
-  thrust::inclusive_scan(thrust_ext::par, in.begin(), in.end(), in.begin());  // 1 3 6 10 15
-
-  // CUB's calls, in another namespace.
-  std::size_t bytes = 0;
-  cub_ext::DeviceSelect::If(nullptr, bytes, in.data(), out.data(), count.data(), 5, is_odd{});
-  thrust::device_vector<char> storage(bytes);
-  cub_ext::DeviceSelect::If(storage.data().get(), bytes, in.data(), out.data(), count.data(), 5, is_odd{});  // 1 3 15
-
-  // Or one call, whose size here is the count on the device.
-  cub_ext::exclusive_scan(cub_ext::args::first(out, count.data()), out, 0);  // 0 1 4
-  REQUIRE(first(in, 5) == ints{1, 3, 6, 10, 15});
-  REQUIRE(first(out, count[0]) == ints{0, 1, 4});
+namespace readme {
+int main() {
+  thrust::device_vector<int> items{1, 0, 2, 3}, count(1), sum(1);
+  thrust::inclusive_scan(thrust_ext::par, items.begin(), items.end(), items.begin());  // Thrust's call: 1 1 3 6
+  cub_ext::DeviceSelect::Unique(items.data(), count.data(), 4);                        // CUB's call: 1 3 6
+  cub_ext::reduce(cub_ext::args::first(items, count.data()), sum, 0);  // The size is read on the device: 10
+  return sum[0] == 10 ? 0 : 1;
 }
+}  // namespace readme
+
+TEST_CASE("The README's program", "[manual]") { REQUIRE(readme::main() == 0); }
 
 TEST_CASE("Two phases", "[manual]") {
   const test::device_buffer<int> items(ints{3, 1, 4});

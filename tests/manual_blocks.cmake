@@ -1,4 +1,5 @@
 # Requires every C++ and CMake block of the manual to stand, but for spacing, in a file that the tests build.
+# A block's includes may stand apart from its code. Its GIT_TAG must be that of the release in version.cuh.
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 file(GLOB pages ${root}/README.md ${root}/docs/*.md)
 file(GLOB_RECURSE sources ${root}/tests/*.cu ${root}/tests/*.txt ${root}/examples/*.cu ${root}/examples/*.cuh
@@ -11,16 +12,38 @@ foreach(source IN LISTS sources)
 endforeach()
 string(REGEX REPLACE "[ \n]+" "" code "${code}")
 
+file(STRINGS ${root}/cub_ext/version.cuh version_parts REGEX "_VERSION [0-9]+$")
+list(TRANSFORM version_parts REPLACE ".* " "")
+list(JOIN version_parts . version)
+
+function(require_in_code page text)
+  string(REGEX REPLACE "[ \n]+" "" dense "${text}")
+  string(FIND "${code}" "${dense}" place)
+  if(place EQUAL -1)
+    message(SEND_ERROR "This part of ${page} is in no source file:\n${text}")
+  endif()
+endfunction()
+
 foreach(page IN LISTS pages)
   file(READ ${page} rest)
   while(rest MATCHES "```(cpp|cmake)\n(.*)")
     set(rest "${CMAKE_MATCH_2}")
     string(FIND "${rest}" "```" end)
     string(SUBSTRING "${rest}" 0 ${end} block)
-    string(REGEX REPLACE "[ \n]+" "" dense "${block}")
-    string(FIND "${code}" "${dense}" place)
-    if(place EQUAL -1)
-      message(SEND_ERROR "This block of ${page} is in no source file:\n${block}")
+
+    if(block MATCHES "GIT_TAG ([^ )]+)")
+      if(NOT CMAKE_MATCH_1 STREQUAL "v${version}")
+        message(SEND_ERROR "${page} pins ${CMAKE_MATCH_1}, but the version is ${version}")
+      endif()
+      # tests/consumer fetches a snapshot of the working tree, which has no tags.
+      string(REPLACE "GIT_TAG ${CMAKE_MATCH_1}" "GIT_TAG main" block "${block}")
     endif()
+
+    string(REGEX MATCHALL "#include <[^>]+>" includes "${block}")
+    foreach(include IN LISTS includes)
+      require_in_code(${page} "${include}")
+      string(REPLACE "${include}" "" block "${block}")
+    endforeach()
+    require_in_code(${page} "${block}")
   endwhile()
 endforeach()
