@@ -2,8 +2,8 @@
 # of Thrust or libcu++, and that dispatch/ holds no device code.
 cmake_minimum_required(VERSION 3.25)
 set(layers cub_ext/version cub_ext/core cub_ext/platform cub_ext/runtime cub_ext/warp cub_ext/block cub_ext/tile
-  cub_ext/agent/for_each cub_ext/agent/histogram cub_ext/agent/merge_path cub_ext/agent/search cub_ext/agent/lookback
-  cub_ext/agent/reduce cub_ext/agent/segments cub_ext/agent/axes cub_ext/agent/bucket cub_ext/agent/tile_sort cub_ext/agent/sort cub_ext/agent/top_k
+  cub_ext/agent/for_each cub_ext/agent/histogram cub_ext/agent/merge_path cub_ext/agent/search cub_ext/agent/reduce
+  cub_ext/agent/lookback cub_ext/agent/segments cub_ext/agent/axes cub_ext/agent/bucket cub_ext/agent/tile_sort cub_ext/agent/sort cub_ext/agent/top_k
   cub_ext/agent/scatter
   cub_ext/agent/keys
   cub_ext/agent/gather cub_ext/dispatch cub_ext/util_type cub_ext/thread cub_ext/iterator cub_ext/device cub_ext/nccl

@@ -1,9 +1,9 @@
 // The tag of mailboxes in storage that nobody has cleared.
 #pragma once
 
-#include <cub_ext/agent/lookback/mailbox.cuh>
 #include <cub_ext/runtime/secret.cuh>
 #include <cub_ext/runtime/status.cuh>
+#include <cub_ext/tile/mailbox.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

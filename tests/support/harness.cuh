@@ -11,9 +11,9 @@
 #include <functional>
 #include <vector>
 
-#include <cub_ext/agent/lookback/mailbox.cuh>
 #include <cub_ext/runtime/launch.cuh>
 #include <cub_ext/runtime/secret.cuh>
+#include <cub_ext/tile/mailbox.cuh>
 
 // nvcc 13.0 can loop for ever over the diagnostic pragmas that Catch2 puts around each test and assertion.
 #ifdef __NVCC__

@@ -1,7 +1,7 @@
 // How a scanner that leaves passes its work to a tile.
 #pragma once
 
-#include <cub_ext/agent/lookback/mailbox.cuh>
+#include <cub_ext/tile/mailbox.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

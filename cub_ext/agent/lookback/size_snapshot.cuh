@@ -1,7 +1,7 @@
 // Makes all blocks of a call agree on a size that is on the device, even if the call's results overwrite it.
 #pragma once
 
-#include <cub_ext/agent/lookback/mailbox.cuh>
+#include <cub_ext/tile/mailbox.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

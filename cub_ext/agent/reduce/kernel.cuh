@@ -1,9 +1,9 @@
 // The kernel behind every reduction of a whole input. See docs/design-reduce.md.
 #pragma once
 
-#include <cub_ext/agent/lookback/mailbox.cuh>
 #include <cub_ext/agent/reduce/part.cuh>
 #include <cub_ext/core/sizes.cuh>
+#include <cub_ext/tile/mailbox.cuh>
 #include <cub_ext/tile/ranks.cuh>
 
 CUB_EXT_DETAIL_BEGIN
