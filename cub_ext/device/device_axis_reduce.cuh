@@ -45,7 +45,7 @@ struct DeviceAxisReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Reduce", detail::items_of(shape));
-      return detail::reduce_along(call, d_in, d_out, shape, reduction_op, initial_value);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::make_operator_rule(reduction_op, initial_value));
     } else {
       return detail::refuse<needs>();
     }
@@ -71,7 +71,7 @@ struct DeviceAxisReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Sum", detail::items_of(shape));
-      return detail::sum_along(call, d_in, d_out, shape);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::sum_rule{});
     } else {
       return detail::refuse<needs>();
     }
@@ -97,7 +97,7 @@ struct DeviceAxisReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Min", detail::items_of(shape));
-      return detail::extreme_value_along<detail::extreme::first_least>(call, d_in, d_out, shape);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::extreme_rule<detail::extreme::first_least>{});
     } else {
       return detail::refuse<needs>();
     }
@@ -123,7 +123,7 @@ struct DeviceAxisReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Max", detail::items_of(shape));
-      return detail::extreme_value_along<detail::extreme::first_greatest>(call, d_in, d_out, shape);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::extreme_rule<detail::extreme::first_greatest>{});
     } else {
       return detail::refuse<needs>();
     }

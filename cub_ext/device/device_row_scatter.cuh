@@ -83,7 +83,8 @@ struct DeviceRowScatter {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceRowScatter::Min", num_rows);
       const auto rows = detail::indices_of(d_indices, num_rows, num_groups);
-      return detail::scatter_row_extreme<detail::extreme::first_least>(call, rows, d_values, d_out, width);
+      return detail::scatter_row_reduce(call, rows, d_values, d_out, width,
+                                        detail::extreme_rule<detail::extreme::first_least>{});
     } else {
       return detail::refuse<needs>();
     }
@@ -117,7 +118,8 @@ struct DeviceRowScatter {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceRowScatter::Max", num_rows);
       const auto rows = detail::indices_of(d_indices, num_rows, num_groups);
-      return detail::scatter_row_extreme<detail::extreme::first_greatest>(call, rows, d_values, d_out, width);
+      return detail::scatter_row_reduce(call, rows, d_values, d_out, width,
+                                        detail::extreme_rule<detail::extreme::first_greatest>{});
     } else {
       return detail::refuse<needs>();
     }
@@ -228,7 +230,8 @@ struct DeviceRowScatter {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const detail::traced_call trace(call.runs(), "DeviceRowScatter::Reduce", num_rows);
       const auto rows = detail::indices_of(d_indices, num_rows, num_groups);
-      return detail::scatter_row_reduce(call, rows, d_values, d_out, width, reduction_op, initial_value);
+      return detail::scatter_row_reduce(call, rows, d_values, d_out, width,
+                                        detail::make_operator_rule(reduction_op, initial_value));
     } else {
       return detail::refuse<needs>();
     }

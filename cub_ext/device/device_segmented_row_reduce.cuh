@@ -51,7 +51,8 @@ struct DeviceSegmentedRowReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Reduce", num_segments);
-      return detail::segmented_row_reduce(call, d_in, d_out, segments, reduction_op, initial_value);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments,
+                                          detail::make_operator_rule(reduction_op, initial_value));
     } else {
       return detail::refuse<needs>();
     }
@@ -81,7 +82,7 @@ struct DeviceSegmentedRowReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Sum", num_segments);
-      return detail::segmented_row_sum(call, d_in, d_out, segments);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments, detail::sum_rule{});
     } else {
       return detail::refuse<needs>();
     }
@@ -111,7 +112,8 @@ struct DeviceSegmentedRowReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Min", num_segments);
-      return detail::segmented_row_extreme<detail::extreme::first_least>(call, d_in, d_out, segments);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments,
+                                          detail::extreme_rule<detail::extreme::first_least>{});
     } else {
       return detail::refuse<needs>();
     }
@@ -142,7 +144,8 @@ struct DeviceSegmentedRowReduce {
       const detail::call_context call{d_temp_storage, temp_storage_bytes, stream};
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Max", num_segments);
-      return detail::segmented_row_extreme<detail::extreme::first_greatest>(call, d_in, d_out, segments);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments,
+                                          detail::extreme_rule<detail::extreme::first_greatest>{});
     } else {
       return detail::refuse<needs>();
     }

@@ -6,7 +6,7 @@
 #include <cub_ext/agent/axes/problems/scan.cuh>
 #include <cub_ext/dispatch/axis_arguments.cuh>
 #include <cub_ext/dispatch/axis_plan.cuh>
-#include <cub_ext/dispatch/reduce.cuh>
+#include <cub_ext/dispatch/fold_rules.cuh>
 #include <cub_ext/runtime/looping_grid.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -87,14 +87,6 @@ cudaError_t reduce_lines(call_context call, In in, const AxisShape& shape, const
   return detail::run_axis_problem(call, axis_reduction<In, Reduction>{in, reduction}, shape);
 }
 
-template <class Accumulator, class Input, class Output, class Operator, class Initial, class Empty>
-cudaError_t fold_lines(call_context call, Input in, Output out, const AxisShape& shape, Operator op, Initial initial,
-                       Empty empty) {
-  using fold = segment_fold<Accumulator, decltype(detail::unwrap(out)), Operator, Initial, Empty>;
-  return detail::reduce_lines(call, detail::as_operands<Accumulator>(input_traits<Input>::items(in)), shape,
-                              fold{detail::unwrap(out), op, initial, empty});
-}
-
 // ---- The public calls' own arguments: iterators or `mdspan`s, and the shape that `shape_along` has made of them.
 
 template <scan_kind Kind, class Input, class Output, class Operator, class Initial>
@@ -104,29 +96,13 @@ cudaError_t scan_along(call_context call, Input in, Output out, const AxisShape&
                                   detail::as_initial(initial));
 }
 
-template <class Input, class Output, class Operator, class Initial>
-cudaError_t reduce_along(call_context call, Input in, Output out, const AxisShape& shape, Operator op,
-                         const Initial& initial) {
-  using accumulator = accumulator_of<array_iterator<Input>, Operator, decltype(detail::as_initial(initial))>;
-  if constexpr (detail::is_found<accumulator>()) {
-    return detail::fold_lines<accumulator>(call, detail::array_start(in), detail::array_start(out), shape, op,
-                                           detail::as_initial(initial), no_initial{});
-  } else {
-    return cudaErrorInvalidValue;
-  }
-}
-
-template <class Input, class Output>
-cudaError_t sum_along(call_context call, Input in, Output out, const AxisShape& shape) {
-  using zero = output_value_of<array_iterator<Output>, item_of<array_iterator<Input>>>;
-  return detail::reduce_along(call, in, out, shape, cuda::std::plus<>{}, zero{});
-}
-
-template <extreme Which, class Input, class Output>
-cudaError_t extreme_value_along(call_context call, Input in, Output out, const AxisShape& shape) {
-  using item = item_of<array_iterator<Input>>;
-  return detail::fold_lines<item>(call, detail::array_start(in), detail::array_start(out), shape, keep_extreme<Which>{},
-                                  no_initial{}, detail::extremum_of_nothing<Which, item>());
+/// `Rule` is one of those in fold_rules.cuh.
+template <class Input, class Output, class Rule>
+cudaError_t reduce_along(call_context call, Input in, Output out, const AxisShape& shape, const Rule& rule) {
+  const auto reduce = [&](auto operands, const auto& fold) {
+    return detail::reduce_lines(call, operands, shape, fold);
+  };
+  return detail::with_fold(detail::array_start(in), detail::array_start(out), rule, reduce);
 }
 
 template <extreme Which, class Input, class ValuesOutput, class RanksOutput>

@@ -85,12 +85,18 @@ cudaError_t reduce(call_context call, Input in, Out out, Size size, Operator op,
   return cudaErrorInvalidValue;
 }
 
+/// The greatest finite `T` if the least item is sought, and otherwise the lowest.
+template <extreme Which, class T>
+T opposite_limit() {
+  using limits = cuda::std::numeric_limits<T>;
+  return Which == extreme::first_least ? (limits::max)() : limits::lowest();
+}
+
 /// What CUB documents as the extremum of no items. Types without numeric limits have none.
 template <extreme Which, class T>
 auto extremum_of_nothing() {
-  using limits = cuda::std::numeric_limits<T>;
-  if constexpr (limits::is_specialized) {
-    return detail::as_initial(Which == extreme::first_least ? (limits::max)() : limits::lowest());
+  if constexpr (cuda::std::numeric_limits<T>::is_specialized) {
+    return detail::as_initial(detail::opposite_limit<Which, T>());
   } else {
     return no_initial{};
   }

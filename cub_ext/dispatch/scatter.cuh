@@ -6,6 +6,7 @@
 #include <cub_ext/agent/scatter/ranges.cuh>
 #include <cub_ext/agent/scatter/sorted.cuh>
 #include <cub_ext/dispatch/bounds.cuh>
+#include <cub_ext/dispatch/fold_rules.cuh>
 #include <cub_ext/dispatch/group_totals.cuh>
 #include <cub_ext/dispatch/segmented_reduce.cuh>
 #include <cub_ext/dispatch/segmented_row_reduce.cuh>
@@ -134,24 +135,12 @@ cudaError_t with_sorted_groups(call_context call, const Items& items, Values val
   }
 }
 
-/// `initial` and `empty` are those of a `segment_fold`. An output that combines has no use for them.
-template <class Accumulator, class Out, class Operator, class Initial, class Empty>
-auto group_fold(Out out, Operator op, [[maybe_unused]] Initial initial, [[maybe_unused]] Empty empty) {
-  const auto output = detail::as_group_output(out);
-  using iterator = decltype(output.where);
-  if constexpr (decltype(output)::combines) {
-    return combining_fold<Accumulator, iterator, Operator>{{output.where, op, {}, {}}};
-  } else {
-    return segment_fold<Accumulator, iterator, Operator, Initial, Empty>{output.where, op, initial, empty};
-  }
-}
-
 template <class Items, class Values, class Out, class Operator, class Initial>
 cudaError_t scatter_reduce(call_context call, const Items& items, Values values, Out out, Operator op,
                            const Initial& initial) {
   using accumulator = accumulator_of<Values, Operator, decltype(detail::as_initial(initial))>;
   const auto in = input_traits<Values>::items(values);
-  const auto fold = detail::group_fold<accumulator>(out, op, detail::as_initial(initial), no_initial{});
+  const auto fold = detail::make_segment_fold<accumulator>(out, op, detail::as_initial(initial), no_initial{});
   const auto reduce = [&](call_context nested, auto sorted, const std::int64_t* offsets) {
     const std::int64_t* const ends = nested.runs() ? offsets + 1 : offsets;
     return detail::reduce_segments(nested, detail::as_operands<accumulator>(sorted), fold,
@@ -176,10 +165,9 @@ cudaError_t scatter_sum(call_context call, const Items& items, Values values, Ou
 
 // ---- Whole rows. Only their numbers are sorted.
 
-template <class Items, class Values, class Fold>
-cudaError_t scatter_rows(call_context call, const Items& items, Values values, std::int64_t width, const Fold& fold) {
+template <class Items, class In, class Fold>
+cudaError_t scatter_rows(call_context call, const Items& items, In in, std::int64_t width, const Fold& fold) {
   if (!detail::can_number<std::uint32_t>(items.size.capacity)) return cudaErrorInvalidValue;
-  const auto in = detail::as_operands<typename Fold::accumulator>(input_traits<Values>::items(values));
   const auto reduce = [&](call_context nested, const std::uint32_t* row_numbers, const std::int64_t* offsets) {
     return detail::reduce_row_segments(nested, in, row_numbers, fold,
                                        detail::segments_of_rows(items.size.capacity, width, items.groups, offsets));
@@ -187,12 +175,14 @@ cudaError_t scatter_rows(call_context call, const Items& items, Values values, s
   return detail::with_sorted_groups<std::uint32_t>(call, items, indices<std::uint32_t>{}, reduce);
 }
 
-template <class Items, class Values, class Out, class Operator, class Initial>
+/// `Rule` is an `operator_rule` or an `extreme_rule`.
+template <class Items, class Values, class Out, class Rule>
 cudaError_t scatter_row_reduce(call_context call, const Items& items, Values values, Out out, std::int64_t width,
-                               Operator op, const Initial& initial) {
-  using accumulator = accumulator_of<Values, Operator, decltype(detail::as_initial(initial))>;
-  return detail::scatter_rows(call, items, values, width,
-                              detail::group_fold<accumulator>(out, op, detail::as_initial(initial), no_initial{}));
+                               const Rule& rule) {
+  const auto reduce = [&](auto operands, const auto& fold) {
+    return detail::scatter_rows(call, items, operands, width, fold);
+  };
+  return detail::with_fold(values, out, rule, reduce);
 }
 
 /// Rows of 16-bit floats are summed as `float`.
@@ -201,15 +191,8 @@ using row_sum_of = std::conditional_t<is_16_bit_float<Sum>, float, Sum>;
 
 template <class Items, class Values, class Out>
 cudaError_t scatter_row_sum(call_context call, const Items& items, Values values, Out out, std::int64_t width) {
-  return detail::scatter_row_reduce(call, items, values, out, width, cuda::std::plus<>{}, row_sum_of<Values, Out>{});
-}
-
-template <extreme Which, class Items, class Values, class Out>
-cudaError_t scatter_row_extreme(call_context call, const Items& items, Values values, Out out, std::int64_t width) {
-  using item = item_of<Values>;
-  const auto fold =
-      detail::group_fold<item>(out, keep_extreme<Which>{}, no_initial{}, detail::extremum_of_nothing<Which, item>());
-  return detail::scatter_rows(call, items, values, width, fold);
+  const auto rule = detail::make_operator_rule(cuda::std::plus<>{}, row_sum_of<Values, Out>{});
+  return detail::scatter_row_reduce(call, items, values, out, width, rule);
 }
 
 template <extreme Which, class Items, class Values, class Out, class Positions>
@@ -219,9 +202,9 @@ cudaError_t scatter_row_arg_extreme(call_context call, const Items& items, Value
   using fold = extreme_row_fold<Which == extreme::first_least, item, decltype(detail::as_group_output(out)),
                                 decltype(detail::unwrap(positions))>;
   if (!detail::can_position<Positions>(items.size.capacity)) return cudaErrorInvalidValue;
-  using limits = cuda::std::numeric_limits<item>;
-  const item limit = Which == extreme::first_least ? (limits::max)() : limits::lowest();
-  return detail::scatter_rows(call, items, values, width,
+  const auto operands = detail::as_operands<typename fold::accumulator>(input_traits<Values>::items(values));
+  const item limit = detail::opposite_limit<Which, item>();
+  return detail::scatter_rows(call, items, operands, width,
                               fold{detail::as_group_output(out), detail::unwrap(positions), limit});
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/segments/row_kernels.cuh>
-#include <cub_ext/dispatch/reduce.cuh>
+#include <cub_ext/dispatch/fold_rules.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 
@@ -70,37 +70,13 @@ cudaError_t reduce_row_segments(call_context call, In in, RowNumbers row_numbers
   return cudaSuccess;
 }
 
-template <class Accumulator, class Input, class Out, class Segments, class Operator, class Initial, class Empty>
-cudaError_t fold_row_segments(call_context call, Input in, Out out, const Segments& segments, Operator op,
-                              Initial initial, Empty empty) {
-  using fold = segment_fold<Accumulator, decltype(detail::unwrap(out)), Operator, Initial, Empty>;
-  return detail::reduce_row_segments(call, detail::as_operands<Accumulator>(input_traits<Input>::items(in)),
-                                     indices<std::int64_t>{}, fold{detail::unwrap(out), op, initial, empty}, segments);
-}
-
-template <class Input, class Out, class Segments, class Operator, class Initial>
-cudaError_t segmented_row_reduce(call_context call, Input in, Out out, const Segments& segments, Operator op,
-                                 const Initial& initial) {
-  using accumulator = accumulator_of<Input, Operator, decltype(detail::as_initial(initial))>;
-  if constexpr (detail::is_found<accumulator>()) {
-    return detail::fold_row_segments<accumulator>(call, in, out, segments, op, detail::as_initial(initial),
-                                                  no_initial{});
-  } else {
-    return cudaErrorInvalidValue;
-  }
-}
-
-template <class Input, class Out, class Segments>
-cudaError_t segmented_row_sum(call_context call, Input in, Out out, const Segments& segments) {
-  using zero = output_value_of<Out, item_of<Input>>;
-  return detail::segmented_row_reduce(call, in, out, segments, cuda::std::plus<>{}, zero{});
-}
-
-template <extreme Which, class Input, class Out, class Segments>
-cudaError_t segmented_row_extreme(call_context call, Input in, Out out, const Segments& segments) {
-  using item = item_of<Input>;
-  return detail::fold_row_segments<item>(call, in, out, segments, keep_extreme<Which>{}, no_initial{},
-                                         detail::extremum_of_nothing<Which, item>());
+/// `Rule` is one of those in fold_rules.cuh.
+template <class Input, class Out, class Segments, class Rule>
+cudaError_t segmented_row_reduce(call_context call, Input in, Out out, const Segments& segments, const Rule& rule) {
+  const auto reduce = [&](auto operands, const auto& fold) {
+    return detail::reduce_row_segments(call, operands, indices<std::int64_t>{}, fold, segments);
+  };
+  return detail::with_fold(in, out, rule, reduce);
 }
 
 CUB_EXT_DETAIL_END

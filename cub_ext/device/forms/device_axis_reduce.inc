@@ -25,7 +25,7 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Reduce", detail::items_of(shape));
-      return detail::reduce_along(call, d_in, d_out, shape, reduction_op, initial_value);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::make_operator_rule(reduction_op, initial_value));
     } else {
       return detail::refuse<needs>();
     }
@@ -104,7 +104,7 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Sum", detail::items_of(shape));
-      return detail::sum_along(call, d_in, d_out, shape);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::sum_rule{});
     } else {
       return detail::refuse<needs>();
     }
@@ -175,7 +175,7 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Min", detail::items_of(shape));
-      return detail::extreme_value_along<detail::extreme::first_least>(call, d_in, d_out, shape);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::extreme_rule<detail::extreme::first_least>{});
     } else {
       return detail::refuse<needs>();
     }
@@ -246,7 +246,7 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const AxisShape shape = detail::shape_along(d_in, axis, detail::axis_result::each_line, d_out);
       const detail::traced_call trace(call.runs(), "DeviceAxisReduce::Max", detail::items_of(shape));
-      return detail::extreme_value_along<detail::extreme::first_greatest>(call, d_in, d_out, shape);
+      return detail::reduce_along(call, d_in, d_out, shape, detail::extreme_rule<detail::extreme::first_greatest>{});
     } else {
       return detail::refuse<needs>();
     }

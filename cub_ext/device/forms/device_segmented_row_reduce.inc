@@ -30,7 +30,8 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Reduce", num_segments);
-      return detail::segmented_row_reduce(call, d_in, d_out, segments, reduction_op, initial_value);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments,
+                                          detail::make_operator_rule(reduction_op, initial_value));
     } else {
       return detail::refuse<needs>();
     }
@@ -120,7 +121,7 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Sum", num_segments);
-      return detail::segmented_row_sum(call, d_in, d_out, segments);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments, detail::sum_rule{});
     } else {
       return detail::refuse<needs>();
     }
@@ -202,7 +203,8 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Min", num_segments);
-      return detail::segmented_row_extreme<detail::extreme::first_least>(call, d_in, d_out, segments);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments,
+                                          detail::extreme_rule<detail::extreme::first_least>{});
     } else {
       return detail::refuse<needs>();
     }
@@ -285,7 +287,8 @@
       const detail::call_context call = detail::context_in(env, d_temp_storage, temp_storage_bytes);
       const auto segments = detail::segments_of_rows(num_rows, width, num_segments, d_offsets);
       const detail::traced_call trace(call.runs(), "DeviceSegmentedRowReduce::Max", num_segments);
-      return detail::segmented_row_extreme<detail::extreme::first_greatest>(call, d_in, d_out, segments);
+      return detail::segmented_row_reduce(call, d_in, d_out, segments,
+                                          detail::extreme_rule<detail::extreme::first_greatest>{});
     } else {
       return detail::refuse<needs>();
     }
