@@ -39,6 +39,16 @@ struct group_result {
   using type = output_value_of<typename output::iterator, value_of<Values>>;
 };
 
+/// Whether the sizes of a `group_indices` are valid for a call that keeps totals by atomics.
+template <class Items>
+bool can_total(const Items& items) {
+  return items.are_valid() && items.size.capacity <= most_exact_items;
+}
+
+inline exact_totals reserve_exact_totals(storage_layout& space, std::int64_t groups) {
+  return {{space.take<exact_sums::word>(exact_sums::words_each * groups), groups}};
+}
+
 /// The window gets as many places as fit, and only then copies. The cache gets the rest, but no more than a block's
 /// `items` can use.
 template <class Totals>
@@ -112,17 +122,35 @@ cudaError_t write_results(cudaStream_t stream, const Items& items, const Totals&
   }
 }
 
+/// The launches of a scatter that reads its items once.
+template <class Items, class Values, class Totals, class Results>
+cudaError_t total_groups(cudaStream_t stream, const Items& items, Values values, const Totals& totals,
+                         const Results& results, scatter_state* state) {
+  CUB_EXT_TRY(detail::clear_totals(stream, totals, items.groups.capacity, state));
+  CUB_EXT_TRY(detail::add_to_groups(stream, items, values, totals, state));
+  return detail::write_results(stream, items, totals, results, state);
+}
+
+/// Both phases of exact sums that never sort their items.
+template <class Items, class Values, class Results>
+cudaError_t sum_few_groups(call_context call, const Items& items, Values values, const Results& results) {
+  if (!detail::can_total(items)) return cudaErrorInvalidValue;
+  storage_layout space(call);
+  auto* const state = space.take<scatter_state>(1);
+  const exact_totals totals = detail::reserve_exact_totals(space, items.groups.capacity);
+  if (!space.ready()) return space.status();
+  return detail::total_groups(call.stream, items, values, totals, results, state);
+}
+
 /// Both phases of a scatter whose totals are one word each.
 template <class Operation, class Make, class Items, class Values, class Results>
 cudaError_t scatter_words(call_context call, const Items& items, Values values, const Results& results) {
   storage_layout space(call);
-  space.require(items.are_valid() && items.size.capacity <= most_exact_items);
+  space.require(detail::can_total(items));
   auto* const state = space.take<scatter_state>(1);
   const word_totals<Operation, Make> totals{space.take<typename Operation::word>(items.groups.capacity), {}};
   if (!space.ready()) return space.status();
-  CUB_EXT_TRY(detail::clear_totals(call.stream, totals, items.groups.capacity, state));
-  CUB_EXT_TRY(detail::add_to_groups(call.stream, items, values, totals, state));
-  return detail::write_results(call.stream, items, totals, results, state);
+  return detail::total_groups(call.stream, items, values, totals, results, state);
 }
 
 template <class Result, class Items, class Values, class Output>
@@ -163,7 +191,7 @@ cudaError_t scatter_arg_extreme(call_context call, const Items& items, Values va
   using merits = merit_of<number, SeeksLeast>;
   const std::int64_t groups = items.groups.capacity;
   storage_layout space(call);
-  space.require(items.are_valid() && items.size.capacity <= most_exact_items);
+  space.require(detail::can_total(items));
   space.require(detail::can_position<Positions>(items.size.capacity));
   auto* const state = space.take<scatter_state>(1);
   const word_totals<keeping_greatest<typename merits::word>, merits> best{space.take<typename merits::word>(groups),
@@ -202,14 +230,8 @@ auto rounded_results_for(Out out) {
 
 template <class In, class Out, class Size>
 cudaError_t reduce_exactly(call_context call, In in, Out out, Size num_items) {
-  const auto items = detail::one_group_of(num_items);
-  storage_layout space(call);
-  space.require(items.are_valid() && items.size.capacity <= most_exact_items);
-  auto* const state = space.take<scatter_state>(1);
-  const exact_totals total{{space.take<exact_sums::word>(exact_sums::words_each), 1}};
-  if (!space.ready()) return space.status();
-  CUB_EXT_TRY(detail::add_up_exactly(call.stream, items, in, total, state));
-  return detail::write_results(call.stream, items, total, detail::rounded_results_for<In>(out), state);
+  return detail::sum_few_groups(call, detail::one_group_of(num_items), detail::unwrap_input(in),
+                                detail::rounded_results_for<In>(out));
 }
 
 CUB_EXT_DETAIL_END

@@ -31,7 +31,7 @@ cudaError_t sum_many_groups(call_context call, const Items& items, Values values
 
   storage_layout space(call);
   auto* const state = space.take<scatter_state>(1);
-  const exact_totals totals{{space.take<exact_sums::word>(exact_sums::words_each * groups), groups}};
+  const exact_totals totals = detail::reserve_exact_totals(space, groups);
   const group_ranges ranges{state, space.take<std::int64_t>(range_count + 1), range_count, thresholds.lone_range_items};
   auto* const narrow_indices = space.take<unsigned>(narrows ? size : 0);
   const auto unsorted_indices = [&] {
@@ -82,20 +82,14 @@ cudaError_t sum_many_groups(call_context call, const Items& items, Values values
 
 template <class Items, class Values, class Results>
 cudaError_t scatter_exact_sum(call_context call, const Items& items, Values values, const Results& results) {
-  if (!items.are_valid() || items.size.capacity > most_exact_items) return cudaErrorInvalidValue;
-  const std::int64_t groups = items.groups.capacity;
+  if (!detail::can_total(items)) return cudaErrorInvalidValue;
   // Narrower indices reach so few groups that their limbs always fit.
   if constexpr (sizeof(typename Items::index) >= 4) {
-    if (groups * item_limbs * bytes_of<exact_sums::word> > thresholds_of(call).cached_limb_bytes)
+    const std::int64_t limb_bytes = items.groups.capacity * item_limbs * bytes_of<exact_sums::word>;
+    if (limb_bytes > thresholds_of(call).cached_limb_bytes)
       return detail::sum_many_groups(call, items, values, results);
   }
-  storage_layout space(call);
-  auto* const state = space.take<scatter_state>(1);
-  const exact_totals totals{{space.take<exact_sums::word>(exact_sums::words_each * groups), groups}};
-  if (!space.ready()) return space.status();
-  CUB_EXT_TRY(detail::clear_totals(call.stream, totals, groups, state));
-  CUB_EXT_TRY(detail::add_to_groups(call.stream, items, values, totals, state));
-  return detail::write_results(call.stream, items, totals, results, state);
+  return detail::sum_few_groups(call, items, values, results);
 }
 
 // ---- Any operator.

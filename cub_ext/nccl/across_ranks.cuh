@@ -122,7 +122,7 @@ rank_status sum_exactly_across(call_context call, In in, Out out, Size num_items
   CUB_EXT_TRY_RANK(group.locate());
   const auto items = detail::one_group_of(num_items);
   storage_layout space(call);
-  space.require(items.are_valid() && items.size.capacity <= most_exact_items);
+  space.require(detail::can_total(items));
   auto* const state = space.take<scatter_state>(1);
   auto* const words = space.take<exact_sums::word>(group.ranks * exact_sums::words_each);
   if (!space.ready()) return {space.status()};
