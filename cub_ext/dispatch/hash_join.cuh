@@ -124,8 +124,7 @@ cudaError_t hash_join_pairs(call_context call, Left left, LeftSize left_size, Ri
   CUB_EXT_TRY(find_setting(call, setting));
   const auto rows = detail::as_size(left_size);
   storage_layout space(call);
-  space.require(detail::can_write(left_size, count, left_out, right_out) && detail::can_index<LeftOut>(left_size) &&
-                detail::can_index<RightOut>(right_size));
+  space.require(detail::can_write_pairs(left_size, right_size, left_out, right_out, count));
   right_side side(space, setting, detail::unwrap_input(right), detail::as_size(right_size));
   auto* const answers = space.take<std::uint32_t>(rows.capacity);
   join_control* const control = side.runs().control;

@@ -8,6 +8,13 @@
 
 CUB_EXT_DETAIL_BEGIN
 
+/// The checks on the arguments of any join into pairs. Each output must be able to hold the row indices of its side.
+template <class LeftSize, class RightSize, class LeftOut, class RightOut, class Count>
+bool can_write_pairs(LeftSize left_size, RightSize right_size, LeftOut left_out, RightOut right_out, Count count) {
+  const bool indices_fit = detail::can_index<LeftOut>(left_size) && detail::can_index<RightOut>(right_size);
+  return indices_fit && detail::can_write(left_size, count, left_out, right_out);
+}
+
 /// Runs `search(call)` in a part of the storage, and then `finish()`.
 template <class Search, class Finish>
 cudaError_t run_join(storage_layout& space, Search search, Finish finish) {
@@ -24,8 +31,7 @@ cudaError_t join_pairs(call_context call, Left left, LeftSize left_size, Right r
   using word = unsigned_of<larger<std::size_t>(sizeof(row_index_of<RightOut>), 4)>;
   const auto rows = detail::as_size(left_size);
   storage_layout space(call);
-  space.require(detail::can_write(left_size, count, left_out, right_out) && detail::can_index<LeftOut>(left_size) &&
-                detail::can_index<RightOut>(right_size));
+  space.require(detail::can_write_pairs(left_size, right_size, left_out, right_out, count));
   const match_table<word, KeepsUnmatched> matches{space.take<word>(rows.capacity), space.take<word>(rows.capacity)};
   auto lefts = detail::as_sink(left_out);
   auto rights = detail::as_sink(right_out);

@@ -53,7 +53,6 @@ inline constexpr int not_in_table = -1;
 template <class Word, class Bucket, int Width = bytes_of<Bucket> / bytes_of<Word>>
 struct key_table {
   using word = Word;
-  using bucket_type = Bucket;
   static constexpr int width = Width;
 
   Bucket* buckets;
