@@ -103,6 +103,17 @@ struct items_at_ranks {
   }
 };
 
+/// The number that lies a `fraction` of the way from `low` to `high`.
+///
+/// It steps from the nearer end, so that it never passes the other. Where the distance is not finite, it weighs both.
+CUB_EXT_DEVICE double interpolate(double low, double high, double fraction) {
+  constexpr double greatest = 0x1.fffffffffffffp1023;
+  if (fraction == 0 || low == high) return low;
+  const double distance = high - low;
+  if (!(distance <= greatest)) return low * (1 - fraction) + high * fraction;
+  return fraction < 0.5 ? low + distance * fraction : high - distance * (1 - fraction);
+}
+
 template <class Fractions, class Out>
 struct quantiles_at {
   using result = output_value_of<Out, double>;
@@ -133,7 +144,7 @@ struct quantiles_at {
         return;
       }
     }
-    out[index] = static_cast<result>(between(as_double(key), as_double(next), fraction));
+    out[index] = static_cast<result>(detail::interpolate(as_double(key), as_double(next), fraction));
   }
 
  private:
@@ -144,15 +155,6 @@ struct quantiles_at {
     } else {
       return static_cast<double>(key);
     }
-  }
-
-  /// It steps from the nearer end, so that it never passes the other. Where the distance is not finite, it weighs both.
-  static CUB_EXT_DEVICE double between(double low, double high, double fraction) {
-    constexpr double greatest = 0x1.fffffffffffffp1023;
-    if (fraction == 0 || low == high) return low;
-    const double distance = high - low;
-    if (!(distance <= greatest)) return low * (1 - fraction) + high * fraction;
-    return fraction < 0.5 ? low + distance * fraction : high - distance * (1 - fraction);
   }
 };
 
