@@ -1,4 +1,4 @@
-// How the one-call API takes ranges and operators.
+// How the one-call API takes ranges.
 #pragma once
 
 #include <stdexcept>
@@ -75,13 +75,6 @@ auto sink_of(Output& output) {
   } else {
     return output;
   }
-}
-
-template <class Operator>
-Operator operator_of(const Operator& op) {
-  static_assert(detail::may_be_operator<Operator>(),
-                "the stream is in an operator's place: pass {} for the default operator before it");
-  return op;
 }
 
 }  // namespace CUB_EXT_ABI

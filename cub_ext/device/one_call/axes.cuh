@@ -36,7 +36,7 @@ template <class In, class Out, class Axis = AxisShape, class Operator = cuda::st
 void inclusive_axis_scan(In&& in, Out&& out, Axis axis, Operator op = {}, const env& where = {}) {
   const std::int64_t items = detail::axis_counts(in, axis).items;
   CUB_EXT_ONE_CALL(DeviceAxisScan::InclusiveScan, CUB_EXT_HOLDING(in, items), CUB_EXT_HOLDING(out, items), axis,
-                   detail::operator_of(op));
+                   detail::as_operator(op));
 }
 
 /// Writes to `out` for each item of `in` the value `initial` combined with the items before it in its line. `axis` is
@@ -47,7 +47,7 @@ template <class In, class Out, class Initial, class Axis = AxisShape, class Oper
 void exclusive_axis_scan(In&& in, Out&& out, Axis axis, Initial initial, Operator op = {}, const env& where = {}) {
   const std::int64_t items = detail::axis_counts(in, axis).items;
   CUB_EXT_ONE_CALL(DeviceAxisScan::ExclusiveScan, CUB_EXT_HOLDING(in, items), CUB_EXT_HOLDING(out, items), axis,
-                   detail::operator_of(op), initial);
+                   detail::as_operator(op), initial);
 }
 
 /// Writes to `out` for each line of `in` the value `initial` combined with its items by `op`. `axis` is an `AxisShape`,
@@ -58,7 +58,7 @@ template <class In, class Out, class Initial, class Axis = AxisShape, class Oper
 void axis_reduce(In&& in, Out&& out, Axis axis, Initial initial, Operator op = {}, const env& where = {}) {
   const detail::axis_counts counts(in, axis);
   CUB_EXT_ONE_CALL(DeviceAxisReduce::Reduce, CUB_EXT_HOLDING(in, counts.items), CUB_EXT_HOLDING(out, counts.lines),
-                   axis, detail::operator_of(op), initial);
+                   axis, detail::as_operator(op), initial);
 }
 
 /// Writes the first least item of each line of `in` to `values`, and its index along the axis to `indices`. `axis` is
@@ -95,7 +95,7 @@ void segmented_row_reduce(In&& in, Out&& out, std::int64_t num_rows, std::int64_
   const std::int64_t bounds = segments > 0 ? detail::one_more_than(num_segments).capacity : 0;
   CUB_EXT_ONE_CALL(DeviceSegmentedRowReduce::Reduce, CUB_EXT_HOLDING(in, detail::items_in(num_rows, width)),
                    CUB_EXT_HOLDING(out, detail::items_in(segments, width)), num_rows, width, num_segments,
-                   CUB_EXT_HOLDING(offsets, bounds), detail::operator_of(op), initial);
+                   CUB_EXT_HOLDING(offsets, bounds), detail::as_operator(op), initial);
 }
 
 }  // namespace CUB_EXT_ABI

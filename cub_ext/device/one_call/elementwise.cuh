@@ -49,7 +49,7 @@ void fill(Out&& out, Value value, const env& where = {}) {
 template <class In, class Out, class Operator = cuda::std::minus<>>
 void adjacent_difference(In&& in, Out&& out, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceAdjacentDifference::SubtractLeftCopy, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in),
-                   detail::size_of(in), detail::operator_of(op));
+                   detail::size_of(in), detail::as_operator(op));
 }
 
 /// Copies `sizes[i]` items from the iterator `inputs[i]` to the iterator `outputs[i]`, for each i. Inputs may overlap

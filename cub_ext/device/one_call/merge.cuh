@@ -16,7 +16,7 @@ template <class First, class Second, class Out, class Less = cuda::std::less<>>
 void merge(First&& first, Second&& second, Out&& out, Less less = {}, const env& where = {}) {
   const std::int64_t size = detail::capacity_of(first) + detail::capacity_of(second);
   CUB_EXT_ONE_CALL(DeviceMerge::MergeKeys, CUB_EXT_KEYS(first), CUB_EXT_KEYS(second), CUB_EXT_HOLDING(out, size),
-                   detail::operator_of(less));
+                   detail::as_operator(less));
 }
 
 /// Merges `keys1` and `keys2`, which are sorted by `less`, into `keys_out`. Each value of `values1` and `values2` moves
@@ -29,7 +29,7 @@ void merge_by_key(Keys1&& keys1, Values1&& values1, Keys2&& keys2, Values2&& val
                   ValuesOut&& values_out, Less less = {}, const env& where = {}) {
   const std::int64_t size = detail::capacity_of(keys1) + detail::capacity_of(keys2);
   CUB_EXT_ONE_CALL(DeviceMerge::MergePairs, CUB_EXT_PAIRS(keys1, values1), CUB_EXT_PAIRS(keys2, values2),
-                   CUB_EXT_HOLDING(keys_out, size), CUB_EXT_HOLDING(values_out, size), detail::operator_of(less));
+                   CUB_EXT_HOLDING(keys_out, size), CUB_EXT_HOLDING(values_out, size), detail::as_operator(less));
 }
 
 /// Writes the union of `first` and `second`, which are sorted by `less`, to `out`, as `std::set_union` does. `count`
@@ -39,7 +39,7 @@ void merge_by_key(Keys1&& keys1, Values1&& values1, Keys2&& keys2, Values2&& val
 template <class First, class Second, class Out, class Count, class Less = cuda::std::less<>>
 void set_union(First&& first, Second&& second, Out&& out, Count&& count, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::Union, CUB_EXT_KEYS(first), CUB_EXT_KEYS(second), detail::sink_of(out),
-                   CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 /// Writes the intersection of `first` and `second`, which are sorted by `less`, to `out`, as `std::set_intersection`
@@ -50,7 +50,7 @@ void set_union(First&& first, Second&& second, Out&& out, Count&& count, Less le
 template <class First, class Second, class Out, class Count, class Less = cuda::std::less<>>
 void set_intersection(First&& first, Second&& second, Out&& out, Count&& count, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::Intersection, CUB_EXT_KEYS(first), CUB_EXT_KEYS(second), detail::sink_of(out),
-                   CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 /// Writes the difference of `first` and `second`, which are sorted by `less`, to `out`, as `std::set_difference` does.
@@ -60,7 +60,7 @@ void set_intersection(First&& first, Second&& second, Out&& out, Count&& count, 
 template <class First, class Second, class Out, class Count, class Less = cuda::std::less<>>
 void set_difference(First&& first, Second&& second, Out&& out, Count&& count, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::Difference, CUB_EXT_KEYS(first), CUB_EXT_KEYS(second), detail::sink_of(out),
-                   CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 /// Writes the symmetric difference of `first` and `second`, which are sorted by `less`, to `out`, as
@@ -72,7 +72,7 @@ template <class First, class Second, class Out, class Count, class Less = cuda::
 void set_symmetric_difference(First&& first, Second&& second, Out&& out, Count&& count, Less less = {},
                               const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::SymmetricDifference, CUB_EXT_KEYS(first), CUB_EXT_KEYS(second),
-                   detail::sink_of(out), CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   detail::sink_of(out), CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 /// Writes the union of `keys1` and `keys2`, which are sorted by `less`, to `keys_out`, as `std::set_union` does. Each
@@ -88,7 +88,7 @@ void set_union_by_key(Keys1&& keys1, Values1&& values1, Keys2&& keys2, Values2&&
                       const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::UnionPairs, CUB_EXT_PAIRS(keys1, values1), CUB_EXT_PAIRS(keys2, values2),
                    detail::sink_of(keys_out), detail::sink_of(values_out), CUB_EXT_HOLDING(count, 1),
-                   detail::operator_of(less), detail::operator_of(combine));
+                   detail::as_operator(less), detail::as_operator(combine));
 }
 
 /// Writes the intersection of `keys1` and `keys2`, which are sorted by `less`, to `keys_out`, as
@@ -104,7 +104,7 @@ void set_intersection_by_key(Keys1&& keys1, Values1&& values1, Keys2&& keys2, Va
                              const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::IntersectionPairs, CUB_EXT_PAIRS(keys1, values1), CUB_EXT_PAIRS(keys2, values2),
                    detail::sink_of(keys_out), detail::sink_of(values_out), CUB_EXT_HOLDING(count, 1),
-                   detail::operator_of(less), detail::operator_of(combine));
+                   detail::as_operator(less), detail::as_operator(combine));
 }
 
 /// Writes the difference of `keys1` and `keys2`, which are sorted by `less`, to `keys_out`, as `std::set_difference`
@@ -118,7 +118,7 @@ void set_difference_by_key(Keys1&& keys1, Values1&& values1, Keys2&& keys2, Valu
                            ValuesOut&& values_out, Count&& count, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::DifferencePairs, CUB_EXT_PAIRS(keys1, values1), CUB_EXT_PAIRS(keys2, values2),
                    detail::sink_of(keys_out), detail::sink_of(values_out), CUB_EXT_HOLDING(count, 1),
-                   detail::operator_of(less));
+                   detail::as_operator(less));
 }
 
 /// Writes the symmetric difference of `keys1` and `keys2`, which are sorted by `less`, to `keys_out`, as
@@ -134,7 +134,7 @@ void set_symmetric_difference_by_key(Keys1&& keys1, Values1&& values1, Keys2&& k
                                      const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSetOperations::SymmetricDifferencePairs, CUB_EXT_PAIRS(keys1, values1),
                    CUB_EXT_PAIRS(keys2, values2), detail::sink_of(keys_out), detail::sink_of(values_out),
-                   CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 }  // namespace CUB_EXT_ABI

@@ -15,7 +15,7 @@ inline namespace CUB_EXT_ABI {
 template <class In, class Out, class Initial, class Operator = cuda::std::plus<>>
 void reduce(In&& in, Out&& out, Initial initial, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::Reduce, detail::start_of(in), CUB_EXT_HOLDING(out, 1), detail::size_of(in),
-                   detail::operator_of(op), initial);
+                   detail::as_operator(op), initial);
 }
 
 /// Writes `initial` combined with `transform` of each item of `in`, in order, to the first item of `out`. `op` must be
@@ -26,7 +26,7 @@ template <class In, class Out, class Transform, class Initial, class Operator = 
 void transform_reduce(In&& in, Out&& out, Transform transform, Initial initial, Operator op = {},
                       const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::TransformReduce, detail::start_of(in), CUB_EXT_HOLDING(out, 1), detail::size_of(in),
-                   detail::operator_of(op), transform, initial);
+                   detail::as_operator(op), transform, initial);
 }
 
 /// Writes the first least item of `in` under `less` to `value`, and its position to `index`. Each may be any item of
@@ -36,7 +36,7 @@ void transform_reduce(In&& in, Out&& out, Transform transform, Initial initial, 
 template <class In, class Value, class Index, class Less = cuda::std::less<>>
 void arg_min(In&& in, Value&& value, Index&& index, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::ArgMin, detail::start_of(in), CUB_EXT_HOLDING(value, 1), CUB_EXT_HOLDING(index, 1),
-                   detail::size_of(in), detail::operator_of(less));
+                   detail::size_of(in), detail::as_operator(less));
 }
 
 /// Writes the first greatest item of `in` under `less` to `value`, and its position to `index`. Each may be any item of
@@ -46,7 +46,7 @@ void arg_min(In&& in, Value&& value, Index&& index, Less less = {}, const env& w
 template <class In, class Value, class Index, class Less = cuda::std::less<>>
 void arg_max(In&& in, Value&& value, Index&& index, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::ArgMax, detail::start_of(in), CUB_EXT_HOLDING(value, 1), CUB_EXT_HOLDING(index, 1),
-                   detail::size_of(in), detail::operator_of(less));
+                   detail::size_of(in), detail::as_operator(less));
 }
 
 /// Writes the first least and the first greatest item of `in` under `less` to `min` and `max`, and their positions to
@@ -58,7 +58,7 @@ void arg_min_max(In&& in, Min&& min, MinIndex&& min_index, Max&& max, MaxIndex&&
                  const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::ArgMinMax, detail::start_of(in), CUB_EXT_HOLDING(min, 1),
                    CUB_EXT_HOLDING(min_index, 1), CUB_EXT_HOLDING(max, 1), CUB_EXT_HOLDING(max_index, 1),
-                   detail::size_of(in), detail::operator_of(less));
+                   detail::size_of(in), detail::as_operator(less));
 }
 
 /// For each run of neighbouring `keys` for which `equal` holds, writes its last key to `keys_out`, and its `values`
@@ -72,7 +72,7 @@ void reduce_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&&
                    Equal equal = {}, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceReduce::ReduceByKey, detail::start_of(keys), detail::sink_of(keys_out),
                    CUB_EXT_AS_LONG_AS(values, keys), detail::sink_of(values_out), CUB_EXT_HOLDING(count, 1),
-                   detail::operator_of(op), detail::size_of(keys), detail::operator_of(equal));
+                   detail::as_operator(op), detail::size_of(keys), detail::as_operator(equal));
 }
 
 /// For each run of `==` neighbours in `in`, writes its last item to `keys` and its length to `lengths`. `count` gets

@@ -15,7 +15,7 @@ inline namespace CUB_EXT_ABI {
 template <class In, class Out, class Operator = cuda::std::plus<>>
 void inclusive_scan(In&& in, Out&& out, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceScan::InclusiveScan, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in),
-                   detail::operator_of(op), detail::size_of(in));
+                   detail::as_operator(op), detail::size_of(in));
 }
 
 /// Writes to `out` for each item of `in` the value `initial` combined with the items up to and including it. `op` must
@@ -25,7 +25,7 @@ void inclusive_scan(In&& in, Out&& out, Operator op = {}, const env& where = {})
 template <class In, class Out, class Initial, class Operator = cuda::std::plus<>>
 void inclusive_scan_init(In&& in, Out&& out, Initial initial, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceScan::InclusiveScanInit, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in),
-                   detail::operator_of(op), initial, detail::size_of(in));
+                   detail::as_operator(op), initial, detail::size_of(in));
 }
 
 /// Writes to `out` for each item of `in` the value `initial` combined with the items before it. `op` must be
@@ -35,7 +35,7 @@ void inclusive_scan_init(In&& in, Out&& out, Initial initial, Operator op = {}, 
 template <class In, class Out, class Initial, class Operator = cuda::std::plus<>>
 void exclusive_scan(In&& in, Out&& out, Initial initial, Operator op = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceScan::ExclusiveScan, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, in),
-                   detail::operator_of(op), initial, detail::size_of(in));
+                   detail::as_operator(op), initial, detail::size_of(in));
 }
 
 /// Writes to `out` for each of the `values` those of its run up to and including it, combined by `op`. A run is a
@@ -46,8 +46,8 @@ template <class Keys, class Values, class Out, class Equal = cuda::std::equal_to
 void inclusive_scan_by_key(Keys&& keys, Values&& values, Out&& out, Equal equal = {}, Operator op = {},
                            const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceScan::InclusiveScanByKey, detail::start_of(keys), CUB_EXT_AS_LONG_AS(values, keys),
-                   CUB_EXT_AS_LONG_AS(out, keys), detail::operator_of(op), detail::size_of(keys),
-                   detail::operator_of(equal));
+                   CUB_EXT_AS_LONG_AS(out, keys), detail::as_operator(op), detail::size_of(keys),
+                   detail::as_operator(equal));
 }
 
 /// Writes to `out` for each of the `values` the value `initial` combined with those of its run before it. A run is a
@@ -59,8 +59,8 @@ template <class Keys, class Values, class Out, class Initial, class Equal = cuda
 void exclusive_scan_by_key(Keys&& keys, Values&& values, Out&& out, Initial initial, Equal equal = {}, Operator op = {},
                            const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceScan::ExclusiveScanByKey, detail::start_of(keys), CUB_EXT_AS_LONG_AS(values, keys),
-                   CUB_EXT_AS_LONG_AS(out, keys), detail::operator_of(op), initial, detail::size_of(keys),
-                   detail::operator_of(equal));
+                   CUB_EXT_AS_LONG_AS(out, keys), detail::as_operator(op), initial, detail::size_of(keys),
+                   detail::as_operator(equal));
 }
 
 /// Turns n `sizes` into n + 1 `offsets`, from zero to their sum, and writes that sum to `total`, which has 64 bits.
@@ -83,7 +83,7 @@ void inclusive_segmented_scan(In&& in, Out&& out, Begins&& begins, Ends&& ends, 
                               const env& where = {}) {
   const std::int64_t segments = detail::size_of(begins);
   CUB_EXT_ONE_CALL(DeviceSegmentedScan::InclusiveSegmentedScan, detail::start_of(in), detail::start_of(out),
-                   detail::start_of(begins), CUB_EXT_HOLDING(ends, segments), segments, detail::operator_of(op));
+                   detail::start_of(begins), CUB_EXT_HOLDING(ends, segments), segments, detail::as_operator(op));
 }
 
 /// Writes to `out` for each item of `in` the value `initial` combined with the items of its segment before it. Segment
@@ -96,7 +96,7 @@ void exclusive_segmented_scan(In&& in, Out&& out, Begins&& begins, Ends&& ends, 
                               const env& where = {}) {
   const std::int64_t segments = detail::size_of(begins);
   CUB_EXT_ONE_CALL(DeviceSegmentedScan::ExclusiveSegmentedScan, detail::start_of(in), detail::start_of(out),
-                   detail::start_of(begins), CUB_EXT_HOLDING(ends, segments), segments, detail::operator_of(op),
+                   detail::start_of(begins), CUB_EXT_HOLDING(ends, segments), segments, detail::as_operator(op),
                    initial);
 }
 

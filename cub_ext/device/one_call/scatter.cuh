@@ -90,7 +90,7 @@ template <class Indices, class Values, class Out, class Groups, class Initial, c
 void scatter_reduce(Indices&& indices, Values&& values, Out&& out, Groups num_groups, Initial initial, Operator op = {},
                     const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceScatter::Reduce, CUB_EXT_AS_LONG_AS(indices, values), detail::start_of(values),
-                   CUB_EXT_FOR_GROUPS(out), detail::size_of(values), num_groups, detail::operator_of(op), initial);
+                   CUB_EXT_FOR_GROUPS(out), detail::size_of(values), num_groups, detail::as_operator(op), initial);
 }
 
 /// Takes `values` as a row of `width` items for each of the `indices`, and writes to `out` a row for each group:
@@ -103,7 +103,7 @@ void scatter_row_reduce(Indices&& indices, Values&& values, Out&& out, std::int6
   const std::int64_t items = detail::items_in(detail::capacity_of(indices), width);
   const std::int64_t results = detail::items_in(detail::as_size(num_groups).capacity, width);
   CUB_EXT_ONE_CALL(DeviceRowScatter::Reduce, detail::start_of(indices), CUB_EXT_HOLDING(values, items),
-                   CUB_EXT_HOLDING(out, results), detail::size_of(indices), width, num_groups, detail::operator_of(op),
+                   CUB_EXT_HOLDING(out, results), detail::size_of(indices), width, num_groups, detail::as_operator(op),
                    initial);
 }
 

@@ -35,7 +35,7 @@ void sorted_keys_to_offsets(Keys&& keys, Offsets&& offsets, KeyCount num_keys, c
 template <class Range, class Values, class Out, class Less = cuda::std::less<>>
 void lower_bound(Range&& range, Values&& values, Out&& out, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceFind::LowerBound, CUB_EXT_KEYS(range), CUB_EXT_KEYS(values), CUB_EXT_AS_LONG_AS(out, values),
-                   detail::operator_of(less));
+                   detail::as_operator(less));
 }
 
 /// Writes to `out` for each of the `values` the first position in `range` at which `less(value, item)` is true. `range`
@@ -45,7 +45,7 @@ void lower_bound(Range&& range, Values&& values, Out&& out, Less less = {}, cons
 template <class Range, class Values, class Out, class Less = cuda::std::less<>>
 void upper_bound(Range&& range, Values&& values, Out&& out, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceFind::UpperBound, CUB_EXT_KEYS(range), CUB_EXT_KEYS(values), CUB_EXT_AS_LONG_AS(out, values),
-                   detail::operator_of(less));
+                   detail::as_operator(less));
 }
 
 /// Writes to `lower` and `upper` for each of the `values` where the items of `range` that equal it start and end.
@@ -55,7 +55,7 @@ void upper_bound(Range&& range, Values&& values, Out&& out, Less less = {}, cons
 template <class Range, class Values, class Lower, class Upper, class Less = cuda::std::less<>>
 void equal_range(Range&& range, Values&& values, Lower&& lower, Upper&& upper, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceFind::EqualRange, CUB_EXT_KEYS(range), CUB_EXT_KEYS(values), CUB_EXT_AS_LONG_AS(lower, values),
-                   CUB_EXT_AS_LONG_AS(upper, values), detail::operator_of(less));
+                   CUB_EXT_AS_LONG_AS(upper, values), detail::as_operator(less));
 }
 
 /// Writes to `out` for each of the `values` the first position in `range` at which `less(item, value)` is false.
@@ -65,7 +65,7 @@ void equal_range(Range&& range, Values&& values, Lower&& lower, Upper&& upper, L
 template <class Range, class Values, class Out, class Less = cuda::std::less<>>
 void lower_bound_sorted_values(Range&& range, Values&& values, Out&& out, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceFind::LowerBoundSortedValues, CUB_EXT_KEYS(range), CUB_EXT_KEYS(values),
-                   CUB_EXT_AS_LONG_AS(out, values), detail::operator_of(less));
+                   CUB_EXT_AS_LONG_AS(out, values), detail::as_operator(less));
 }
 
 /// Writes to `out` for each of the `values` the first position in `range` at which `less(value, item)` is true. `range`
@@ -75,7 +75,7 @@ void lower_bound_sorted_values(Range&& range, Values&& values, Out&& out, Less l
 template <class Range, class Values, class Out, class Less = cuda::std::less<>>
 void upper_bound_sorted_values(Range&& range, Values&& values, Out&& out, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceFind::UpperBoundSortedValues, CUB_EXT_KEYS(range), CUB_EXT_KEYS(values),
-                   CUB_EXT_AS_LONG_AS(out, values), detail::operator_of(less));
+                   CUB_EXT_AS_LONG_AS(out, values), detail::as_operator(less));
 }
 
 /// Writes to `lower` and `upper` for each of the `values` where the items of `range` that equal it start and end.
@@ -86,7 +86,7 @@ template <class Range, class Values, class Lower, class Upper, class Less = cuda
 void equal_range_sorted_values(Range&& range, Values&& values, Lower&& lower, Upper&& upper, Less less = {},
                                const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceFind::EqualRangeSortedValues, CUB_EXT_KEYS(range), CUB_EXT_KEYS(values),
-                   CUB_EXT_AS_LONG_AS(lower, values), CUB_EXT_AS_LONG_AS(upper, values), detail::operator_of(less));
+                   CUB_EXT_AS_LONG_AS(lower, values), CUB_EXT_AS_LONG_AS(upper, values), detail::as_operator(less));
 }
 
 /// Writes the indices of each matching pair of a `left` and a `right` key to `left_indices` and `right_indices`. Both
@@ -98,7 +98,7 @@ template <class Left, class Right, class LeftOut, class RightOut, class Count, c
 void inner_join(Left&& left, Right&& right, LeftOut&& left_indices, RightOut&& right_indices, Count&& count,
                 Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceJoin::Inner, CUB_EXT_KEYS(left), CUB_EXT_KEYS(right), detail::sink_of(left_indices),
-                   detail::sink_of(right_indices), CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   detail::sink_of(right_indices), CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 /// Writes the indices of each matching pair of a `left` and a `right` key to `left_indices` and `right_indices`. A left
@@ -111,7 +111,7 @@ template <class Left, class Right, class LeftOut, class RightOut, class Count, c
 void left_join(Left&& left, Right&& right, LeftOut&& left_indices, RightOut&& right_indices, Count&& count,
                Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceJoin::Left, CUB_EXT_KEYS(left), CUB_EXT_KEYS(right), detail::sink_of(left_indices),
-                   detail::sink_of(right_indices), CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   detail::sink_of(right_indices), CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 /// Writes to `left_indices` the index of each `left` key that matches a `right` key. `count` gets their number, on the
@@ -122,7 +122,7 @@ void left_join(Left&& left, Right&& right, LeftOut&& left_indices, RightOut&& ri
 template <class Left, class Right, class Out, class Count, class Less = cuda::std::less<>>
 void semi_join(Left&& left, Right&& right, Out&& left_indices, Count&& count, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceJoin::Semi, CUB_EXT_KEYS(left), CUB_EXT_KEYS(right), detail::sink_of(left_indices),
-                   CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 /// Writes to `left_indices` the index of each `left` key that matches no `right` key. `count` gets their number, on the
@@ -133,7 +133,7 @@ void semi_join(Left&& left, Right&& right, Out&& left_indices, Count&& count, Le
 template <class Left, class Right, class Out, class Count, class Less = cuda::std::less<>>
 void anti_join(Left&& left, Right&& right, Out&& left_indices, Count&& count, Less less = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceJoin::Anti, CUB_EXT_KEYS(left), CUB_EXT_KEYS(right), detail::sink_of(left_indices),
-                   CUB_EXT_HOLDING(count, 1), detail::operator_of(less));
+                   CUB_EXT_HOLDING(count, 1), detail::as_operator(less));
 }
 
 }  // namespace CUB_EXT_ABI

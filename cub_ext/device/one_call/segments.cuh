@@ -38,7 +38,7 @@ void segmented_reduce(In&& in, Out&& out, Begins&& begins, Ends&& ends, Initial 
                       const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSegmentedReduce::Reduce, detail::start_of(in), CUB_EXT_AS_LONG_AS(out, begins),
                    detail::size_of(begins), detail::start_of(begins), CUB_EXT_AS_LONG_AS(ends, begins),
-                   detail::operator_of(op), initial);
+                   detail::as_operator(op), initial);
 }
 
 /// Cuts `in` into `num_segments` segments of `segment_size` items, and writes to `out` for each the value `initial`
@@ -50,7 +50,7 @@ void segmented_reduce(In&& in, Out&& out, Size num_segments, std::int64_t segmen
                       Operator op = {}, const env& where = {}) {
   const std::int64_t segments = detail::as_size(num_segments).capacity;
   CUB_EXT_ONE_CALL(DeviceSegmentedReduce::Reduce, CUB_EXT_HOLDING(in, detail::items_in(segments, segment_size)),
-                   CUB_EXT_HOLDING(out, segments), num_segments, segment_size, detail::operator_of(op), initial);
+                   CUB_EXT_HOLDING(out, segments), num_segments, segment_size, detail::as_operator(op), initial);
 }
 
 /// Writes to `out` for each segment of `in` a pair: the rank in it of its first least item, and that item. Segment i is

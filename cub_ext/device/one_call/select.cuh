@@ -43,7 +43,7 @@ void keep_if(Data&& data, Count&& count, Predicate keep, const env& where = {}) 
 template <class In, class Out, class Count, class Equal = cuda::std::equal_to<>>
 void unique_copy(In&& in, Out&& out, Count&& count, Equal equal = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSelect::Unique, detail::start_of(in), detail::sink_of(out), CUB_EXT_HOLDING(count, 1),
-                   detail::size_of(in), detail::operator_of(equal));
+                   detail::size_of(in), detail::as_operator(equal));
 }
 
 /// For each run of neighbouring `keys` for which `equal` holds, copies its first key to `keys_out`, and that key's item
@@ -56,7 +56,7 @@ void unique_by_key_copy(Keys&& keys, Values&& values, KeysOut&& keys_out, Values
                         Equal equal = {}, const env& where = {}) {
   CUB_EXT_ONE_CALL(DeviceSelect::UniqueByKey, detail::start_of(keys), CUB_EXT_AS_LONG_AS(values, keys),
                    detail::sink_of(keys_out), detail::sink_of(values_out), CUB_EXT_HOLDING(count, 1),
-                   detail::size_of(keys), detail::operator_of(equal));
+                   detail::size_of(keys), detail::as_operator(equal));
 }
 
 /// Copies the items of `in` for which `keep` is true to the front of `out`, in order. `count` gets their number, on the

@@ -51,7 +51,7 @@ void sort(Keys&& keys, Less less = {}, const env& where = {}) {
   using needs = detail::needs::sorted_range<Keys, Less>;
   if constexpr (needs::value) {
     CUB_EXT_ONE_DISPATCH(detail::sort_in_place, detail::start_of(keys), detail::no_values{}, detail::size_of(keys),
-                         detail::operator_of(less));
+                         detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -65,7 +65,7 @@ template <class Keys, class Values, class Less = cuda::std::less<>>
 void sort_by_key(Keys&& keys, Values&& values, Less less = {}, const env& where = {}) {
   using needs = detail::needs::all_of<detail::needs::sorted_range<Keys, Less>, detail::needs::moved_range<Values>>;
   if constexpr (needs::value) {
-    CUB_EXT_ONE_DISPATCH(detail::sort_in_place, CUB_EXT_PAIRS(keys, values), detail::operator_of(less));
+    CUB_EXT_ONE_DISPATCH(detail::sort_in_place, CUB_EXT_PAIRS(keys, values), detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -120,7 +120,7 @@ void segmented_sort(Keys&& keys, Begins&& begins, Ends&& ends, Less less = {}, c
   if constexpr (needs::value) {
     CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, detail::start_of(keys), detail::no_values{},
                          detail::size_of(keys), CUB_EXT_KEYS(begins), CUB_EXT_AS_LONG_AS(ends, begins),
-                         detail::operator_of(less));
+                         detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -138,7 +138,7 @@ void segmented_sort_by_key(Keys&& keys, Values&& values, Begins&& begins, Ends&&
                                       detail::needs::offset_ranges<Begins, Ends>>;
   if constexpr (needs::value) {
     CUB_EXT_ONE_DISPATCH(detail::sort_segments_in_place, CUB_EXT_PAIRS(keys, values), CUB_EXT_KEYS(begins),
-                         CUB_EXT_AS_LONG_AS(ends, begins), detail::operator_of(less));
+                         CUB_EXT_AS_LONG_AS(ends, begins), detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -154,7 +154,7 @@ void sort_rows(Keys&& keys, Size num_rows, std::int64_t row_length, Less less = 
   if constexpr (needs::value) {
     const std::int64_t size = detail::items_in(detail::as_size(num_rows).capacity, row_length);
     CUB_EXT_ONE_DISPATCH(detail::sort_rows_in_place, CUB_EXT_HOLDING(keys, size), detail::no_values{}, num_rows,
-                         row_length, detail::operator_of(less));
+                         row_length, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -172,7 +172,7 @@ void sort_rows_by_key(Keys&& keys, Values&& values, Size num_rows, std::int64_t 
   if constexpr (needs::value) {
     const std::int64_t size = detail::items_in(detail::as_size(num_rows).capacity, row_length);
     CUB_EXT_ONE_DISPATCH(detail::sort_rows_in_place, CUB_EXT_HOLDING(keys, size), CUB_EXT_HOLDING(values, size),
-                         num_rows, row_length, detail::operator_of(less));
+                         num_rows, row_length, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }

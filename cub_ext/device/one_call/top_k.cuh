@@ -53,7 +53,7 @@ void top_k(Keys&& keys, KeysOut&& keys_out, K k, Less less = {}, const env& wher
     const std::int64_t most = detail::most_written(keys, k);
     CUB_EXT_ONE_DISPATCH((detail::top_k<false, false>),
                          detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
-                         detail::no_values{}, detail::size_of(keys), k, 1, detail::operator_of(less));
+                         detail::no_values{}, detail::size_of(keys), k, 1, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -74,7 +74,7 @@ void top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& 
     CUB_EXT_ONE_DISPATCH((detail::top_k<false, false>),
                          detail::batch_of_one(detail::start_of(keys), CUB_EXT_HOLDING(keys_out, most)),
                          detail::batch_of_one(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_HOLDING(values_out, most)),
-                         detail::size_of(keys), k, 1, detail::operator_of(less));
+                         detail::size_of(keys), k, 1, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -93,7 +93,7 @@ void batched_top_k(Keys&& keys, KeysOut&& keys_out, Sizes sizes, K k, Less less 
     CUB_EXT_ONE_DISPATCH((detail::top_k<false, true>),
                          detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
                          detail::no_values{}, sizes, k, detail::as_host_size(detail::size_of(keys)),
-                         detail::operator_of(less));
+                         detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -116,7 +116,7 @@ void batched_top_k_by_key(Keys&& keys, Values&& values, KeysOut&& keys_out, Valu
         (detail::top_k<false, true>),
         detail::make_batched_column(detail::start_of(keys), CUB_EXT_AS_LONG_AS(keys_out, keys)),
         detail::make_batched_column(CUB_EXT_AS_LONG_AS(values, keys), CUB_EXT_AS_LONG_AS(values_out, keys)), sizes, k,
-        detail::as_host_size(detail::size_of(keys)), detail::operator_of(less));
+        detail::as_host_size(detail::size_of(keys)), detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -132,7 +132,7 @@ void nth_element(Keys&& keys, Rank rank, Less less = {}, const env& where = {}) 
   using needs = detail::needs::all_of<detail::needs::number<Rank>, detail::needs::moved_range<Keys>,
                                       detail::needs::ordered_range<Keys, Keys, Less>>;
   if constexpr (needs::value) {
-    CUB_EXT_ONE_DISPATCH(detail::nth_element, CUB_EXT_KEYS(keys), rank, detail::operator_of(less));
+    CUB_EXT_ONE_DISPATCH(detail::nth_element, CUB_EXT_KEYS(keys), rank, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -148,7 +148,7 @@ void select_ranks(Keys&& keys, KeysOut&& keys_out, Ranks ranks, Less less = {}, 
       detail::needs::all_of<detail::needs::ordered_range<Keys, KeysOut, Less>, detail::needs::rank_list<Ranks>>;
   if constexpr (needs::value) {
     CUB_EXT_ONE_CALL(DeviceRank::Select, detail::start_of(keys), CUB_EXT_HOLDING(keys_out, detail::length_of(ranks)),
-                     detail::size_of(keys), ranks, detail::operator_of(less));
+                     detail::size_of(keys), ranks, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -166,7 +166,7 @@ void arg_select_ranks(Keys&& keys, KeysOut&& keys_out, Positions&& positions_out
   if constexpr (needs::value) {
     const std::int64_t count = detail::length_of(ranks);
     CUB_EXT_ONE_CALL(DeviceRank::ArgSelect, detail::start_of(keys), CUB_EXT_HOLDING(keys_out, count),
-                     CUB_EXT_HOLDING(positions_out, count), detail::size_of(keys), ranks, detail::operator_of(less));
+                     CUB_EXT_HOLDING(positions_out, count), detail::size_of(keys), ranks, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
@@ -214,7 +214,7 @@ void segmented_select_ranks(Keys&& keys, KeysOut&& keys_out, Begins&& begins, En
     const std::int64_t count = detail::length_of(ranks) * detail::capacity_of(begins);
     CUB_EXT_ONE_CALL(DeviceSegmentedRank::Select, detail::start_of(keys), CUB_EXT_HOLDING(keys_out, count),
                      detail::capacity_of(keys), detail::size_of(begins), detail::start_of(begins),
-                     CUB_EXT_AS_LONG_AS(ends, begins), ranks, detail::operator_of(less));
+                     CUB_EXT_AS_LONG_AS(ends, begins), ranks, detail::as_operator(less));
   } else {
     detail::refuse<needs>();
   }
