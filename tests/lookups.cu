@@ -4,6 +4,7 @@
 #include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include <cub_ext/cub_ext.cuh>
@@ -55,6 +56,39 @@ TEMPLATE_TEST_CASE("Selections and partitions ask about each item once, and keep
     for (int part = 0; part < 3; ++part) require_only(out[part], parts[part]);
     REQUIRE(user.predicate_calls() == 3 * items.size() - parts[0].size());
   });
+}
+
+TEST_CASE("Selections are right where their tiles change length, in the storage of any larger call", "[lookups]") {
+  namespace detail = cub_ext::detail;
+  constexpr int row = detail::lookup_tile.warps * detail::warp_threads;
+  constexpr int row_of_each_tile = row * detail::most_short_tiles;
+  constexpr int longest_short = row_of_each_tile * detail::most_short_rows;
+  const int size = GENERATE_COPY(row * detail::most_lone_short_rows, row_of_each_tile, longest_short);
+  const int beyond = GENERATE(0, 1);
+  CAPTURE(size, beyond);
+
+  draw random(1);
+  const auto items = random.runs<std::uint32_t>(size + beyond, 3);
+  const key_below keep{7};
+  std::vector<std::uint32_t> kept;
+  std::copy_if(items.begin(), items.end(), std::back_inserter(kept), keep);
+  std::vector<std::uint32_t> firsts;
+  std::unique_copy(items.begin(), items.end(), std::back_inserter(firsts), same_key{});
+
+  const device_buffer<std::uint32_t> in(items);
+  const device_buffer<std::uint32_t> out(items.size());
+  const device_buffer<int> count(1);
+  const auto select = [&](void* storage, std::size_t& bytes) {
+    const int asked = storage == nullptr ? longest_short + 1 : size + beyond;
+    return cub_ext::DeviceSelect::If(storage, bytes, in.data(), out.data(), count.data(), asked, looking_up{keep});
+  };
+  run_two_phase(select);
+  REQUIRE(count.front() == static_cast<int>(kept.size()));
+  require_only(out, kept);
+
+  RUN(DeviceSelect::Unique, in.data(), in.data(), count.data(), items.size(), looking_up{same_key{}});
+  REQUIRE(count.front() == static_cast<int>(firsts.size()));
+  REQUIRE(first_difference(in.to_host(firsts.size()), firsts) == -1);
 }
 
 TEMPLATE_TEST_CASE("Keyed calls find the same runs", "[lookups]", bytes_4, bytes_12) {

@@ -27,15 +27,22 @@ size_snapshot<Size> reserve_snapshot([[maybe_unused]] storage_layout& space, [[m
   }
 }
 
+/// `Size` is deduced. If a class's private alias named it, nvcc could declare that type twice in its launch stubs.
+template <class Size>
+cudaError_t copy_size(const Size& size, std::int64_t* copy, cudaStream_t stream) {
+  return detail::launch(copy_size_kernel<Size>, {1, 1, 0, stream, launch_order::beside_previous}, size, copy);
+}
+
 template <class Problem>
 class lookback_launch {
   using layout = lookback_layout<Problem>;
   using aggregate = typename Problem::aggregate;
   using size = decltype(Problem::size);
+  using length = typename layout::length;
 
  public:
   lookback_launch(storage_layout& space, std::int64_t capacity) {
-    const std::int64_t tiles = layout::tiles(capacity);
+    const std::int64_t tiles = length::most_tiles_up_to(capacity);
     states_ = {space.take<mailbox<aggregate>>(tiles),
                space.take<padded_mailbox<aggregate>>(tiles),
                space.take<scanner_handover<aggregate>>(1),
@@ -50,13 +57,14 @@ class lookback_launch {
   static cudaError_t find_if_small(std::int64_t capacity, bool& is_small) {
     kernel_properties properties{};
     CUB_EXT_TRY(detail::describe(lookback_kernel<Problem>, detail::lookback_grid<Problem>(), properties));
-    is_small = layout::tiles(capacity) <= std::int64_t{small_call_waves} * properties.resident_blocks;
+    is_small = layout::whole_length::tiles(capacity) <= std::int64_t{small_call_waves} * properties.resident_blocks;
     return cudaSuccess;
   }
 
   /// One launch, unless the size is on the device and there are too many blocks for one to tell the others.
   cudaError_t operator()(const Problem& problem, cudaStream_t stream) const {
-    const std::int64_t tiles = layout::tiles(problem.size.capacity);
+    const length each = length::for_size(problem.size.capacity);
+    const std::int64_t tiles = each.tiles(problem.size.capacity);
     bool is_small = true;
     if (size::is_on_device) CUB_EXT_TRY(find_if_small(problem.size.capacity, is_small));
     tile_states<aggregate> states = states_;
@@ -65,12 +73,11 @@ class lookback_launch {
     if constexpr (size::is_on_device) {
       if (!is_small) {
         snapshot.from_previous_grid = size_copy_;
-        CUB_EXT_TRY(detail::launch(copy_size_kernel<size>, {1, 1, 0, stream, launch_order::beside_previous},
-                                   problem.size, size_copy_));
+        CUB_EXT_TRY(detail::copy_size(problem.size, size_copy_, stream));
       }
     }
     const launch_shape grid = detail::lookback_grid<Problem>(tiles == 1 ? 1 : tiles + 1, stream);
-    return detail::launch_padded(lookback_kernel<Problem>, grid, Problem::shape.resident.guest_kilobytes, problem,
+    return detail::launch_padded(lookback_kernel<Problem>, grid, Problem::shape.resident.guest_kilobytes, problem, each,
                                  states, snapshot, spill_, usual_stores());
   }
 

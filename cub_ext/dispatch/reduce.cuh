@@ -3,12 +3,12 @@
 
 #include <cuda/std/limits>
 
-#include <cub_ext/agent/lookback/tuning.cuh>
 #include <cub_ext/agent/reduce/problems/extrema.cuh>
 #include <cub_ext/agent/reduce/problems/fold.cuh>
 #include <cub_ext/core/initial_values.cuh>
 #include <cub_ext/dispatch/reduce_launch.cuh>
 #include <cub_ext/dispatch/stand_ins.cuh>
+#include <cub_ext/tile/call_order.cuh>
 
 CUB_EXT_DETAIL_BEGIN
 

@@ -11,3 +11,8 @@ if(NOT CUB_EXT_QUICK_GPU_TESTS)
   # Some builds of nvcc warn that a sort's kernel is too large for exact debug information.
   add_linked_program(relocatable_debug -G --disable-warnings)
 endif()
+
+# This is a test that it compiles. The launch stubs are host code, so it needs no assembler.
+add_library(stubs OBJECT stubs.cu)
+target_link_libraries(stubs PRIVATE cub_ext_on_gpu)
+set_target_properties(stubs PROPERTIES CUDA_ARCHITECTURES 90-virtual)

@@ -2,6 +2,8 @@
 //
 // Each thread has its own copy of the problem. Every thread of a tile calls `summarize`, `prepare` and `write`, in that
 // order, also if its warp has no items. A block barrier lies before `prepare` and before `write`.
+//
+// A problem may also ask for short tiles in small calls: see tile_length.cuh.
 #pragma once
 
 #include <cub_ext/agent/lookback/warp_tile.cuh>

@@ -5,6 +5,7 @@
 #include <cub_ext/agent/lookback/scanner.cuh>
 #include <cub_ext/agent/lookback/scanner_client.cuh>
 #include <cub_ext/agent/lookback/size_snapshot.cuh>
+#include <cub_ext/agent/lookback/tile_length.cuh>
 #include <cub_ext/agent/lookback/tile_states.cuh>
 #include <cub_ext/tile/ranks.cuh>
 
@@ -19,7 +20,8 @@ struct lookback_layout {
   static constexpr int warps = Problem::shape.warps;
   static constexpr int items_per_lane = Problem::shape.items;
   static constexpr int threads = Problem::shape.threads();
-  static constexpr int tile_items = Problem::shape.tile_items();
+  using whole_length = whole_tiles<warps, items_per_lane>;
+  using length = std::conditional_t<has_short_tiles<Problem>, short_tiles<warps, items_per_lane>, whole_length>;
 
   struct memory {
     scanner_client<aggregate, warps> client;
@@ -33,11 +35,6 @@ struct lookback_layout {
   static constexpr int shared_bytes = shared_bytes_for<memory>;
   static constexpr int resident_blocks = Problem::shape.resident.blocks_of(shared_bytes);
 
-  /// An empty input has one tile too, which writes the count.
-  static CUB_EXT_HOST_DEVICE std::int64_t tiles(std::int64_t size) {
-    return larger<std::int64_t>(divide_up<std::int64_t>(size, tile_items), 1);
-  }
-
   static CUB_EXT_DEVICE warp_tile<items_per_lane, in_shared> make_warp_tile(memory& own, std::int64_t tile,
                                                                             std::int64_t size, store_method stores) {
     const int lane = lane_rank();
@@ -49,10 +46,13 @@ struct lookback_layout {
 /// The whole block takes `warp`'s tile from its load to the start of its stores. Tile -1 only scans.
 ///
 /// The scanner's code stands here once, between a tile's two halves, for whichever block has that work.
-template <class Layout, class Problem, class States, class Warp>
-CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename Layout::memory& shared, Warp& warp) {
+template <class Layout, class Problem, class Length, class States, class Warp>
+CUB_EXT_DEVICE void run_tile(Problem& problem, const Length& length, const States& states,
+                             typename Layout::memory& shared, Warp& warp) {
   using aggregate = typename Problem::aggregate;
   const auto combine = detail::combiner(problem);
+  const int warp_items = length.warp_items();
+  const int tile_items = length.tile_items();
   auto& client = shared.client;
   typename preparation_contract<Problem>::prepared prepared{};
   maybe<aggregate> before_lane{};
@@ -61,8 +61,6 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
     if (threadIdx.x == 0) client.start_as_scanner();
   } else {
     const int lane = warp.rank;
-    constexpr int warp_items = Warp::capacity;
-    constexpr int tile_items = Layout::tile_items;
     const std::int64_t remaining = warp.size - warp.tile * tile_items;
     const int tile_count = static_cast<int>(smaller<std::int64_t>(remaining, tile_items));
     warp.offset = warp.tile * tile_items + warp.index * warp_items;
@@ -99,15 +97,15 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
   warp.index = static_cast<int>(thread / warp_threads);
 
   if (client.takes_over) {
-    const auto last_tile = static_cast<unsigned>(Layout::tiles(warp.size) - 1);
+    const auto last_tile = static_cast<unsigned>(length.tiles(warp.size) - 1);
     shared.scanning.run(states, thread, client.tile, client.before_tile, last_tile, combine);
     __syncthreads();
     if (client.tile < 0) return;
   }
 
   if (threadIdx.x == 0 && client.is_last) problem.finish(client.through_tile(problem), warp.size);
-  warp.offset = std::int64_t{client.tile} * Layout::tile_items + warp.index * Warp::capacity;
-  warp.count = static_cast<int>(clamp<std::int64_t>(warp.size - warp.offset, 0, Warp::capacity));
+  warp.offset = std::int64_t{client.tile} * tile_items + warp.index * warp_items;
+  warp.count = static_cast<int>(clamp<std::int64_t>(warp.size - warp.offset, 0, warp_items));
   maybe<aggregate> before = client.before_tile;
   if (warp.index > 0 && warp.count > 0) before.append(client.through_warp[warp.index - 1].get(), combine);
   prefixes<aggregate> known{before, before};
@@ -118,7 +116,7 @@ CUB_EXT_DEVICE void run_tile(Problem& problem, const States& states, typename La
 /// A grid of one block is a single tile. In any other, block 0 is the first scanner and block b has tile b - 1.
 template <class Problem, class Layout = lookback_layout<Problem>>
 __global__ void CUB_EXT_PADDED_BOUNDS(Layout::threads, Layout::resident_blocks)
-    lookback_kernel(Problem problem, tile_states<typename Problem::aggregate> states,
+    lookback_kernel(Problem problem, typename Layout::length length, tile_states<typename Problem::aggregate> states,
                     size_snapshot<decltype(Problem::size)> snapshot, typename Layout::memory* spill,
                     store_method stores) {
   const std::int64_t tile = gridDim.x == 1 ? 0 : std::int64_t{blockIdx.x} - 1;
@@ -126,9 +124,9 @@ __global__ void CUB_EXT_PADDED_BOUNDS(Layout::threads, Layout::resident_blocks)
   wait_for_previous_grid();
   auto& memory = detail::block_memory(spill);
   const std::int64_t size = snapshot.get(problem.size, memory.broadcast, Layout::threads, states.tag);
-  if (tile > 0 && tile * Layout::tile_items >= size) return;
+  if (tile > 0 && tile * length.tile_items() >= size) return;
   auto warp = Layout::make_warp_tile(memory, tile, size, stores);
-  detail::run_tile<Layout>(problem, states, memory, warp);
+  detail::run_tile<Layout>(problem, length, states, memory, warp);
   warp.finish_stores();
 }
 

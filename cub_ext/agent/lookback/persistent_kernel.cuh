@@ -13,9 +13,10 @@ template <class Problem, class Layout = lookback_layout<Problem>>
 __global__ void CUB_EXT_BOUNDS(Layout::threads, Layout::resident_blocks)
     persistent_lookback_kernel(Problem problem, ring_states<typename Problem::aggregate> states,
                                typename Layout::memory* spill, store_method stores) {
+  const typename Layout::whole_length length;
   wait_for_previous_grid();
   const std::int64_t size = problem.size.get();
-  if (blockIdx.x > Layout::tiles(size)) return;
+  if (blockIdx.x > length.tiles(size)) return;
   auto& memory = detail::block_memory(spill);
   for (auto warp = Layout::make_warp_tile(memory, 0, size, stores);;) {
     const int drawn = threadIdx.x == 0 ? states.draw_tile() : 0;
@@ -24,9 +25,9 @@ __global__ void CUB_EXT_BOUNDS(Layout::threads, Layout::resident_blocks)
     if (threadIdx.x == 0) memory.broadcast = drawn;
     __syncthreads();
     warp.tile = memory.broadcast;
-    if (warp.tile >= Layout::tiles(size)) return;
+    if (warp.tile >= length.tiles(size)) return;
     if (threadIdx.x == 0 && drawn > 0) states.claim(drawn);
-    detail::run_tile<Layout>(problem, states, memory, warp);
+    detail::run_tile<Layout>(problem, length, states, memory, warp);
   }
 }
 

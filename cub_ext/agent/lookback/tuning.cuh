@@ -5,7 +5,7 @@
 
 #include <cub_ext/core/may_read_memory.cuh>
 #include <cub_ext/core/operators.cuh>
-#include <cub_ext/tile/arrangement.cuh>
+#include <cub_ext/tile/call_order.cuh>
 #include <cub_ext/tile/shape.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -58,6 +58,10 @@ constexpr tile_budget partition_lookup_tile(int item_bytes) {
 /// column 0.99 and 1.12.
 inline constexpr tile_budget keyed_lookup_tile{6, 30 * 1024, {5, 164}};
 
+/// A selection of keys with values has fewer registers in use, which leaves room for more warps. One of rows with nulls
+/// takes 1.26 with the tile above, and 1.05 to 1.36 with twelve warps.
+inline constexpr tile_budget unique_lookup_tile{8, 26 * 1024, {6, 164}};
+
 /// For keyed scans and reductions. No guess may decide how floating-point values are grouped. So there every equality
 /// but the standard one has the shape that suits look-ups, and the guess decides only how many tiles are resident.
 /// A scan by an equality that looks nothing up takes 1.1 of its time with the plain tile.
@@ -73,6 +77,7 @@ inline constexpr tile_budget set_lookup_tile{8, 16 * 1024, {5, 132}};
 
 /// Narrow items have many flags, and a partition has cursors unless its own flags shorten the lanes.
 constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_bytes, bool writes_rest, bool looks_up) {
+  if (looks_up && value_bytes >= 4) return unique_lookup_tile;
   if (looks_up && flag_bytes + value_bytes >= 4) return keyed_lookup_tile;
   if (looks_up) return writes_rest ? partition_lookup_tile(item_bytes) : lookup_tile;
   if (value_bytes > 0) return keyed_tile;
@@ -84,21 +89,6 @@ constexpr tile_budget selection_tile(int item_bytes, int flag_bytes, int value_b
 constexpr tile_budget leaving_cache(tile_budget budget, bool looks_up) {
   return looks_up ? tile_budget{budget.warps, budget.bytes, {budget.resident.blocks, 164}} : budget;
 }
-
-/// The order in which lanes call a predicate, an equality or a transform on items of type `T`. No result depends on it.
-///
-/// Items are often row numbers, and neighbours then look up neighbouring rows.
-/// A select of counted row numbers takes 3.1 in blocked order.
-template <class T, class... Functions>
-inline constexpr arrangement call_order =
-    sizeof(T) >= 4 && may_read_memory<T, Functions...> ? arrangement::striped : arrangement::blocked;
-
-/// Computed integers are often row numbers even for a predicate or a transform that has no state.
-template <class In, class... Functions>
-inline constexpr arrangement unary_call_order =
-    !std::is_pointer_v<In> && std::is_integral_v<value_of<In>> && sizeof(value_of<In>) >= 4
-        ? arrangement::striped
-        : call_order<value_of<In>, Functions...>;
 
 // ---- Loads.
 
@@ -119,7 +109,7 @@ inline constexpr int column_batch_words = 13, column_batch_bytes = 64;
 // ---- The scanner.
 
 /// The thread that has read an aggregate of up to so many bytes erases it. The block shares out wider ones' words.
-/// Their stores then coalesce. Not measured for scans.
+/// Their stores then coalesce. Without that, a keyed reduction of 24-byte values takes 1.04, and their scan 1.01.
 inline constexpr int widest_erased_alone = 16;
 
 /// After this many idle rounds the scanner gives up its place. That is some 50 us, several times what a full device
@@ -133,8 +123,22 @@ inline constexpr unsigned polls_per_handover_check = 4;
 // ---- Launches.
 
 /// Up to this many waves of tiles, a call is small: block 0 hands out a size that is on the device, and a flagged
-/// selection loads its items beside its flags. Not measured.
+/// selection loads its items beside its flags. For 1,000 items, the first takes 1.15 without that, and the second 1.28.
+/// But 5 million flagged items then take 0.87.
 inline constexpr int small_call_waves = 2;
+
+/// A selection whose test looks things up gives each lane fewer items, so long as that makes at most so many tiles.
+/// Without that, 500 to 100,000 points in a polygon take 2.0 to 2.4, and unique rows with nulls 1.7 to 1.9. But a cheap
+/// predicate that only seems to hold a pointer takes 0.75 to 0.9 from 4,000 to 300,000 items. With 512 tiles, that
+/// predicate takes up to 1.35, and the polygon down to 0.85.
+inline constexpr int most_short_tiles = 256;
+
+/// A lane of a short tile takes its items one by one, so it has at most so many. With 4, 300,000 points take 1.34.
+inline constexpr int most_short_rows = 9;
+
+/// One short tile takes the whole input, if that gives a lane at most so many items. With 1, a test of 500 items by a
+/// table takes 1.2.
+inline constexpr int most_lone_short_rows = 2;
 
 /// The least carve-out for small partitions, and selections of keys with values. CUB's can join it too.
 inline constexpr int partition_guest_kilobytes = 64;

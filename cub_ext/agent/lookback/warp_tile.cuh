@@ -15,7 +15,7 @@ struct warp_tile : copy_group<warp_threads, StageIsShared> {
   std::int64_t tile;    ///< The number of the block's tile.
   std::int64_t offset;  ///< Of the warp's first item in the input.
   std::int64_t size;    ///< Of the whole input.
-  int count;            ///< Less than `capacity`, perhaps zero, in the last tile.
+  int count;            ///< Less than `capacity`, perhaps zero, in the last tile and in `short_tiles`.
 
   CUB_EXT_DEVICE bool is_whole() const { return count == capacity; }
   CUB_EXT_DEVICE int lane_offset() const { return this->rank * Items; }
