@@ -123,14 +123,15 @@ struct sorted_groups {
 template <class Result, class Code, class Values, class Out>
 cudaError_t sum_runs_exactly(call_context call, const sorted_groups<Code>& sorted, Values values, own_size groups,
                              Out out) {
-  const auto cells = detail::groups_of<exact_cell_rows>(sorted.num_rows);
+  const exact_cells cells(sorted.num_rows);
+  const std::int64_t room = cells.most_for_storage();
   storage_layout space(call);
-  const exact_sums totals{space.take<exact_sums::word>(exact_sums::words_each * cells.capacity), cells.capacity};
-  auto* const owners = space.take<std::int64_t>(cells.capacity);
+  const exact_sums totals{space.take<exact_sums::word>(exact_sums::words_each * room), cells.capacity};
+  auto* const owners = space.take<std::int64_t>(room);
   if (!space.ready()) return space.status();
 
   const keys_setting& setting = sorted.setting;
-  const exact_runs<Values, Result, Out> runs{values, sorted.starts, groups, totals, owners, out};
+  const exact_runs<Values, Result, Out> runs{values, sorted.starts, groups, cells.bits, totals, owners, out};
   const auto kernel = exact_runs_kernel<std::decay_t<decltype(runs)>, std::decay_t<decltype(cells)>>;
   const looping_grid grid{INT_MAX, exact_run_threads};
   const auto blocks = divide_up<std::int64_t>(cells.capacity, exact_run_threads / warp_threads);

@@ -9,6 +9,7 @@
 #include <cub_ext/tile/exact_sums.cuh>
 #include <cub_ext/tile/ranks.cuh>
 #include <cub_ext/tile/search.cuh>
+#include <cub_ext/tile/shape.cuh>
 #include <cub_ext/warp/word_steps.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -48,7 +49,7 @@ struct checked_sum {
 
 /// Gives every lane the sum of all. They have too few items for a limb to wrap.
 CUB_EXT_DEVICE void add_up_lanes(exact_sum& own) {
-  static_assert(exact_cell_rows <= most_items_without_carry);
+  static_assert(most_exact_cell_rows <= most_items_without_carry);
   own.marks = detail::warp_any_bits(own.marks);
 #pragma unroll
   for (std::int64_t& limb : own.limbs) {
@@ -57,6 +58,34 @@ CUB_EXT_DEVICE void add_up_lanes(exact_sum& own) {
     limb = detail::warp_sum(limb);
   }
 }
+
+/// How many cells a number of rows makes, as a size. A small call has short cells, since it lasts as long as one cell.
+template <class Size>
+struct exact_cells {
+  static constexpr bool is_on_device = true;
+
+  Size rows;
+  int bits;  ///< A cell has 2 to this power of rows.
+  std::int64_t capacity;
+
+  explicit exact_cells(Size rows)
+      : rows(rows), bits(bits_for(rows.capacity)), capacity(divide_up(rows.capacity, std::int64_t{1} << bits)) {}
+
+  CUB_EXT_DEVICE std::int64_t get() const { return (rows.get() + (1 << bits) - 1) >> bits; }
+
+  /// Fewer rows may make more cells, and storage for one size must serve those too.
+  std::int64_t most_for_storage() const {
+    const auto shortest = divide_up<std::int64_t>(rows.capacity, least_exact_cell_rows);
+    return larger(smaller<std::int64_t>(shortest, exact_cells_before_growth), capacity);
+  }
+
+ private:
+  static int bits_for(std::int64_t most_rows) {
+    const auto wanted = divide_up<std::int64_t>(most_rows, exact_cells_before_growth);
+    return detail::bit_width(
+        static_cast<int>(clamp<std::int64_t>(wanted, least_exact_cell_rows, most_exact_cell_rows)) - 1);
+  }
+};
 
 /// Group g has the `values` from `starts[g]` up to `starts[g + 1]`, at least one. Only the first `groups` are summed.
 ///
@@ -69,6 +98,7 @@ struct exact_runs {
   Values values;
   const std::uint32_t* starts;
   device_size<const std::int64_t*> groups;
+  int cell_bits;
   exact_sums totals;
   std::int64_t* owners;  ///< For each cell, the group that has its total.
   Out out;
@@ -82,15 +112,15 @@ struct exact_runs {
   /// The whole warp calls this.
   CUB_EXT_DEVICE void sum_cell(std::int64_t cell) {
     const std::int64_t count = groups.get();
-    const std::int64_t begin = cell * exact_cell_rows;
-    const std::int64_t end = smaller<std::int64_t>(begin + exact_cell_rows, starts[count]);
+    const std::int64_t begin = cell << cell_bits;
+    const std::int64_t end = smaller<std::int64_t>(begin + (1 << cell_bits), starts[count]);
     if (lane_rank() == 0) owners[cell] = no_group;
     if (begin >= end) return;
 
     const auto is_earlier = [&](std::int64_t group) { return starts[group] < begin; };
     const std::int64_t first = detail::search_as_warp(0, count, lane_rank(), is_earlier);
     if (starts[first] > begin)
-      add_to_total(starts[first - 1] / exact_cell_rows, begin, smaller<std::int64_t>(starts[first], end));
+      add_to_total(starts[first - 1] >> cell_bits, begin, smaller<std::int64_t>(starts[first], end));
     for (std::int64_t group = first + lane_rank();; group += warp_threads) {
       const std::uint32_t from = starts[smaller(group, count)];
       const std::uint32_t to = starts[smaller(group + 1, count)];
@@ -108,7 +138,7 @@ struct exact_runs {
 
  private:
   CUB_EXT_DEVICE void sum_long_group(std::int64_t group, std::int64_t from, std::int64_t to, std::int64_t cell) {
-    const std::int64_t cell_end = (cell + 1) * exact_cell_rows;
+    const std::int64_t cell_end = (cell + 1) << cell_bits;
     if (to > cell_end) {
       if (lane_rank() == 0) owners[cell] = group;
       add_to_total(cell, from, cell_end);
@@ -150,7 +180,7 @@ struct exact_runs {
 
 /// Invariant: warps meet only in the atomics of `exact_sums`, which an earlier kernel cleared and a later one reads.
 template <class Runs, class Cells>
-__global__ void __launch_bounds__(exact_run_threads) exact_runs_kernel(Runs runs, Cells num_cells) {
+__global__ void CUB_EXT_BOUNDS(exact_run_threads, exact_run_blocks) exact_runs_kernel(Runs runs, Cells num_cells) {
   wait_for_previous_grid();
   const std::int64_t cells = num_cells.get();
   const std::int64_t warps = std::int64_t{gridDim.x} * block_warps();

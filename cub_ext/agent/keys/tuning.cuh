@@ -80,14 +80,22 @@ inline constexpr int scatter_spare_bytes = 16 * 1024;
 /// Where scatters limit the groups, the table has so many slots for each group that is allowed.
 inline constexpr int slots_per_scattered_group = 4;
 
-/// In an exact sum of sorted rows, a warp takes so many rows.
-inline constexpr int exact_cell_rows = 2048;
+/// In an exact sum of sorted rows, a warp takes a cell of at least so many rows. On an H200, group-bys of up to 2
+/// million rows take from 0.7 to 2.1 with 2,048. Most of them take longer.
+inline constexpr int least_exact_cell_rows = 256;
+
+/// Cells grow once there are so many.
+inline constexpr int exact_cells_before_growth = 8192;
+
+/// They grow up to so many rows. On an H200, a group-by of 2^26 rows takes up to 1.04 with half as many.
+inline constexpr int most_exact_cell_rows = 4096;
 
 /// A group of up to so many rows is summed by one lane, and a longer one by the warp.
-inline constexpr int most_rows_for_a_lane = 64;
+inline constexpr int most_rows_for_a_lane = 128;
 
-/// An exact sum takes many registers, so its blocks are small.
-inline constexpr int exact_run_threads = 256;
+/// An exact sum's threads, and how many of its blocks a multiprocessor holds. Left alone the compiler takes registers
+/// for every limb, which few sums need. With that, and 64 rows for a lane, such a group-by takes 1.06 to 1.15.
+inline constexpr int exact_run_threads = 256, exact_run_blocks = 6;
 
 // ---- Look-ups.
 
