@@ -76,6 +76,7 @@ struct float_fields {
   CUB_EXT_HOST_DEVICE bool is_negative() const { return (bits & format::sign) != 0; }
   CUB_EXT_HOST_DEVICE unsigned exponent() const { return bits >> format::fraction_bits & format::top_exponent; }
   CUB_EXT_HOST_DEVICE unsigned fraction() const { return bits % leading_one; }
+  CUB_EXT_HOST_DEVICE bool is_zero() const { return (bits & (format::sign - 1U)) == 0; }
   CUB_EXT_HOST_DEVICE bool is_normal() const { return exponent() - 1 < format::top_exponent - 1U; }
 
   /// The number's term, if it `is_normal`. This has no branch.

@@ -96,7 +96,25 @@ class item_batch {
     if (!needs_marks) return;
 #pragma unroll
     for (int step = 0; step < steps; ++step) {
-      if ((added & 1U << step) != 0) table.mark_not_empty(group(step));
+      if ((added & 1U << step) != 0) table.mark(group(step), exact_mark::other_zero);
+    }
+  }
+
+  /// Marks the groups of an exact sum's zeros, which are many in sparse data. On an H200, values of which half are zero
+  /// take 1.4 to 1.8 times as long if `add_rest` does that.
+  template <class Totals>
+  CUB_EXT_DEVICE void add_zeros([[maybe_unused]] const group_table<Totals>& table) {
+    if constexpr (Totals::has_marks) {
+      if (pending_ == 0) return;
+      unsigned added = 0;
+#pragma unroll
+      for (int step = 0; step < steps; ++step) {
+        const float_fields<value> fields(values_[step].get());
+        if (!is_pending(step) || !has_group(step) || !fields.is_zero()) continue;
+        table.mark(group(step), fields.is_negative() ? exact_mark::negative_zero : exact_mark::other_zero);
+        added |= 1U << step;
+      }
+      pending_ ^= added;
     }
   }
 
@@ -142,7 +160,10 @@ CUB_EXT_DEVICE unsigned add_to_table(const group_table<Totals>& table, const ind
   for (int first = warp_rank() * warp_items; first < count; first += block_warps() * warp_items) {
     batch_type batch(items, begin + first + lane_rank(), count - first - lane_rank());
     const bool would_queue = !table.keeps_lanes_apart() && batch.seems_one_run();
-    if (table.has_window() && !would_queue) batch.add_usual(table);
+    if (table.has_window() && !would_queue) {
+      batch.add_usual(table);
+      batch.add_zeros(table);
+    }
     skipped += batch.add_rest(table, run);
     __syncwarp();  // Lanes that went different ways load together again.
   }

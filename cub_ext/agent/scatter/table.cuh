@@ -78,8 +78,8 @@ class group_table {
     return static_cast<unsigned>(place - lowest_place_) < static_cast<unsigned>(shape_.window_places);
   }
 
-  /// Adds a term that the window has room for, if it is `wanted`. Returns true if the group then needs
-  /// `mark_not_empty`.
+  /// Adds a term that the window has room for, if it is `wanted`. Returns true if the group then needs the mark
+  /// `other_zero`, to show that it had an item other than -0.
   ///
   /// An exact sum's lanes add zero to some word where they want nothing. Without a branch, a thread's atomics overlap.
   CUB_EXT_DEVICE bool add_to_window_if(bool wanted, unsigned group, term added) const {
@@ -94,15 +94,15 @@ class group_table {
     }
   }
 
-  /// Notes that a group had an item other than -0, which its entries may not show.
-  CUB_EXT_DEVICE void mark_not_empty(unsigned group) const {
-    atomicOr(marks_ + column_of(group), bit_of(exact_mark::other_zero));
+  /// @pre The table has a window.
+  CUB_EXT_DEVICE void mark(unsigned group, exact_mark which) const {
+    atomicOr(marks_ + column_of(group), bit_of(which));
   }
 
   /// Takes any term. It `is_repeated` if it was merged from several.
   CUB_EXT_DEVICE void add(unsigned group, term added, bool is_repeated) const {
     if (window_has(added.place)) {
-      if (add_to_window_if(true, group, added)) mark_not_empty(group);
+      if (add_to_window_if(true, group, added)) mark(group, exact_mark::other_zero);
       return;
     }
     if constexpr (Totals::has_marks) {
