@@ -94,7 +94,7 @@ namespace std = ::std;
 #define CUB_EXT_ABI_WRAPPER
 #endif
 
-/// As in `v0_2_0_sm800900`.
+/// As in `v0_3_0_sm800900`.
 #define CUB_EXT_ABI_NAME                                                                                          \
   CUB_EXT_PASTE(v, CUB_EXT_MAJOR_VERSION, _, CUB_EXT_MINOR_VERSION, _, CUB_EXT_PATCH_VERSION, CUB_EXT_ABI_STREAM, \
                 CUB_EXT_ABI_LINKING, CUB_EXT_ABI_WRAPPER, CUB_EXT_ABI_ARCHITECTURES)

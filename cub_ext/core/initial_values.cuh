@@ -90,6 +90,15 @@ struct initial_value<no_initial, Item> {
   using type = Item;
 };
 
+/// A reduction's result: its `total` folded into the `initial` value. It is `empty`'s value if both are absent.
+template <class T, class Initial, class Empty, class Operator>
+CUB_EXT_DEVICE maybe<T> result_of_reduction(const maybe<T>& total, Initial& initial, Empty& empty, Operator& op) {
+  maybe<T> result = initial.template get<T>();
+  if (total.present) result.append(total.get(), op);
+  if (!result.present) result = empty.template get<T>();
+  return result;
+}
+
 /// Stops a call whose host pass would launch another kernel than its device pass compiles.
 template <bool PassesAgree>
 constexpr void require_same_kernel() {

@@ -5,10 +5,10 @@
 
 #include <cub_ext/agent/for_each/problems/copies.cuh>
 #include <cub_ext/agent/segments/few_segments_kernel.cuh>
+#include <cub_ext/dispatch/fold_rules.cuh>
 #include <cub_ext/dispatch/for_each.cuh>
 #include <cub_ext/dispatch/line.cuh>
 #include <cub_ext/dispatch/overlap.cuh>
-#include <cub_ext/dispatch/reduce.cuh>
 #include <cub_ext/dispatch/scan.cuh>
 
 CUB_EXT_DETAIL_BEGIN
@@ -223,9 +223,8 @@ cudaError_t fold_segments(call_context call, Input in, Out out, const Segments& 
   auto items = input_traits<Input>::items(in);
   static_assert(std::is_constructible_v<Accumulator, value_of<decltype(items)>>,
                 "a reduction's items must convert to its accumulator, the type that the operator returns");
-  using reduction = segment_fold<Accumulator, decltype(detail::unwrap(out)), Operator, Initial, Empty>;
   return detail::reduce_segments(call, detail::as_operands<Accumulator>(items),
-                                 reduction{detail::unwrap(out), op, initial, empty}, segments);
+                                 detail::make_segment_fold<Accumulator>(out, op, initial, empty), segments);
 }
 
 template <class Input, class Out, class Segments, class Operator, class Initial>
@@ -268,7 +267,6 @@ struct pair_members<Pair, std::void_t<typename Pair::first_type>> {
 
 template <extreme Which, class In, class Out, class Segments>
 cudaError_t segmented_extreme_pair(call_context call, In in, Out out, const Segments& segments) {
-  using limits = cuda::std::numeric_limits<value_of<In>>;
   static_assert(has_limits<value_of<In>>,
                 "the items need `cuda::std::numeric_limits`, which give an empty segment's result");
   using pair = output_value_of<Out, typename Segments::template default_pair<value_of<In>>>;
@@ -279,7 +277,7 @@ cudaError_t segmented_extreme_pair(call_context call, In in, Out out, const Segm
   constexpr bool is_least = Which == extreme::first_least;
   const segment_extremum<is_least, typename members::Key, typename members::Value, pair, decltype(detail::unwrap(out))>
       reduction{detail::unwrap(out),
-                static_cast<typename members::Value>(is_least ? (limits::max)() : limits::lowest())};
+                static_cast<typename members::Value>(detail::opposite_limit<Which, value_of<In>>())};
   return detail::reduce_segments(call, detail::unwrap_input(in), reduction, segments);
 }
 

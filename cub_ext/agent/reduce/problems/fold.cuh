@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cub_ext/agent/reduce/problems/extrema.cuh>
+#include <cub_ext/core/initial_values.cuh>
 #include <cub_ext/core/originals.cuh>
 #include <cub_ext/tile/commutative.cuh>
 #include <cub_ext/tile/unfused.cuh>
@@ -79,9 +80,7 @@ struct fold : ordered_reduction {
   }
 
   CUB_EXT_DEVICE void finish(const maybe<aggregate>& total) {
-    maybe<aggregate> result = initial.template get<aggregate>();
-    if (total.present) result.append(total.get(), op);
-    if (!result.present) result = empty.template get<aggregate>();
+    maybe<aggregate> result = detail::result_of_reduction(total, initial, empty, op);
     *out = result.get();
     initial.put(result.get());
   }

@@ -52,10 +52,7 @@ struct segment_fold {
 
   /// What a segment with this total gets, which is always present.
   CUB_EXT_DEVICE maybe<accumulator> result_for(const maybe<accumulator>& total) {
-    maybe<accumulator> result = initial.template get<accumulator>();
-    if (total.present) result.append(total.get(), op);
-    if (!result.present) result = empty.template get<accumulator>();
-    return result;
+    return detail::result_of_reduction(total, initial, empty, op);
   }
 
   CUB_EXT_DEVICE void put(std::int64_t segment, const maybe<accumulator>& total) {
