@@ -31,7 +31,8 @@ inline constexpr int most_expand_waves = 8;
 /// How many items a warp of an expansion numbers at a time. At 4096 a power law takes 1.06, and long segments 0.97.
 inline constexpr int expand_stage_items = 2048;
 
-/// A small expansion has shorter spans, down to about this, so that it fills the device. Not measured.
+/// A small expansion has shorter spans, down to about this, so that it fills the device. On an H200,
+/// 100,000 items take 1.3 without that, and a million 0.91.
 inline constexpr int least_expand_span = 256;
 
 /// Its blocks' warps, and the rows of items that each has in flight. `Repeat` takes up to 1.2 with four rows.
@@ -92,7 +93,8 @@ inline constexpr int least_direct_strips = 12, most_direct_strips = 128;
 /// is busy for that long anyway.
 inline constexpr int direct_strip_bits = 2;
 
-/// Where segments lie apart, a lane stages one of up to this many items alone. Not measured.
+/// Where segments lie apart, a lane stages one of up to this many items alone. On an H200, segments of 2, 8
+/// and 16 items take 3.7, 2.6 and 1.4 without that.
 inline constexpr int most_items_a_lane_gathers = 16;
 
 /// A group of segments costs a reduction about as much as this many items. At 768 and at 6144, times are within 3%.
@@ -124,10 +126,12 @@ inline constexpr int most_direct_means = 3;
 /// 2,100 take 1.08 at 2, and rows of 3,200 take 1.01 at 4.
 inline constexpr int most_half_chunks_for_a_warp = 3;
 
-/// Blocks share one of over so many chunks, after a launch that zeroes counters. Not measured.
+/// Blocks share one of over so many chunks, after a launch that zeroes counters. On an H200, segments of
+/// 2^18 and 2^22 items take 1.07 with a block each.
 inline constexpr int most_chunks_for_a_block = 16;
 
-/// A warp takes several such segments only if that leaves so many warps. Not measured.
+/// A warp takes several such segments only if that leaves so many warps. On an H200, rows of 200 and 400 take 2.8
+/// and 1.6 with a warp each.
 inline constexpr int least_direct_warps = 2048;
 
 /// A segmented reduction's line has at most this many cells, and each needs room for two partial results.
