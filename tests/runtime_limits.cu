@@ -71,7 +71,6 @@ TEST_CASE("An allocator gets its memory back only when the stream is done, unles
   const own_stream stream;
   caching_allocator allocator{stream};
   const device_buffer<int> data(std::vector(3, 1));
-  REQUIRE_CUDA(cudaDeviceSynchronize());
   int* const first = data.data();
   thrust::inclusive_scan(thrust_ext::par(allocator).on(stream), first, first + 3, first, slow_sum{});
   REQUIRE(thrust::reduce(thrust_ext::par_nosync(allocator).on(stream), first, first + 3, 0, slow_sum{}) == 6);

@@ -98,7 +98,6 @@ TEST_CASE("Every call replays from a graph", "[streams]") {
     const call_buffers replayed(inputs);
     std::size_t bytes = storage_bytes(call, direct.arrays(), size);
     const device_buffer<char> storage(bytes);
-    REQUIRE_CUDA(cudaDeviceSynchronize());
     cudaGraph_t graph = nullptr;
     cudaGraphExec_t executable = nullptr;
     REQUIRE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));

@@ -79,7 +79,6 @@ TEST_CASE("Sorts and a top-k replay from a graph on new data, also with one mult
   const device_buffer<word> in(capacity), by_digits(capacity), by_less(capacity), in_segments(capacity), least(k);
   const device_buffer<int> count(1), offsets(bounds);
   const auto size = args::deferred(count.data(), args::bounds(0, capacity));
-  REQUIRE_CUDA(cudaDeviceSynchronize());
 
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;

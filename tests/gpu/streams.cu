@@ -117,7 +117,6 @@ TEST_CASE("32 host threads keep calls in flight on a stream each", "[streams]") 
   constexpr int most = 9000000;
   const device_buffer<word> data(std::size_t{threads} * most);
   const std::vector<own_stream> streams(threads);
-  REQUIRE_CUDA(cudaDeviceSynchronize());
   std::atomic<int> failures = 0;
   std::vector<std::thread> workers;
   workers.reserve(threads);
@@ -140,7 +139,6 @@ TEST_CASE("Calls finish beside a kernel that holds most of the device, and wait 
   CAPTURE(size);
   const own_stream stream;
   const device_buffer<word> data(size);
-  REQUIRE_CUDA(cudaDeviceSynchronize());
   REQUIRE(scan_and_count(data.data(), size, stream));
   const occupant all_but_one(-1);
   REQUIRE(scan_and_count(data.data(), size, stream));
@@ -170,7 +168,6 @@ TEST_CASE("A scan and a segmented scan replay on a green context of 16 multiproc
   DRIVER(cuDevResourceGenerateDesc, &description, &part, 1);
   DRIVER(cuGreenCtxCreate, &green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM);
   DRIVER(cuGreenCtxStreamCreate, &stream, green, CU_STREAM_NON_BLOCKING, 0);
-  REQUIRE_CUDA(cudaDeviceSynchronize());
 
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
@@ -200,7 +197,6 @@ TEST_CASE("A graph of calls with the caller's scratch can be cloned, nested and 
   const int size = GENERATE(100000, 15000000);
   const device_buffer<word> ones(std::vector<word>(size, 1)), out(size), total(std::vector<word>{0});
   const own_stream stream;
-  REQUIRE_CUDA(cudaDeviceSynchronize());
   cudaGraph_t graph = nullptr, clone = nullptr, parent = nullptr;
   cudaGraphNode_t child = nullptr;
   REQUIRE_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
@@ -247,7 +243,6 @@ TEST_CASE("Algorithms that we do not cover use the policy's stream and allocator
   const device_buffer<word> pooled(items), allocated(items);
   const own_stream stream;
   tracking_allocator allocator;
-  REQUIRE_CUDA(cudaDeviceSynchronize());
   thrust::shuffle(thrust_ext::par.on(stream), pooled.data(), pooled.data() + items.size(),
                   thrust::default_random_engine{});
   thrust::shuffle(thrust_ext::par(allocator).on(stream), allocated.data(), allocated.data() + items.size(),

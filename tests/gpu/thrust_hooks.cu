@@ -294,7 +294,6 @@ TEST_CASE("A result is waited for even if the hook does not wait, and a hook's e
   const device_buffer items(std::vector{1, 2, 3});
   const int* const first = items.data();
   user::hook_calls calls;
-  REQUIRE_CUDA(cudaDeviceSynchronize());
   REQUIRE(thrust::reduce(user::idle<0>(stream, arena, calls), first, first + 3, 10, slow_sum{}) == 16);
   REQUIRE(calls.waits == 1);
   REQUIRE_THROWS_AS(thrust::reduce(user::failing_wait{}, first, first + 3), thrust::system_error);
@@ -305,7 +304,6 @@ TEST_CASE("An adopted policy that gets another stream waits for that one", "[thr
   const device_buffer<char> arena(1 << 20);
   const device_buffer items(std::vector{1, 2, 3});
   user::hook_calls calls;
-  REQUIRE_CUDA(cudaDeviceSynchronize());
   const auto policy = thrust_ext::adopt(user::idle<0>(stream, arena, calls)).on(other);
   thrust::inclusive_scan(policy, items.data(), items.data() + 3, items.data(), slow_sum{});
   REQUIRE_CUDA(cudaStreamQuery(other));
