@@ -89,7 +89,7 @@ if(CUB_EXT_GPU)
   add_subdirectory(linking)
 endif()
 
-# Programs written against releases 0.1 and 0.2. One changes only by an upgrade step in CHANGELOG.md.
+# Programs written against releases 0.1 to 0.3. One changes only by an upgrade step in CHANGELOG.md.
 foreach(side IN LISTS CUB_EXT_SIDES)
   foreach(name device_calls one_call policies)
     cub_ext_add_quick_program(released_${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/released/${name}.cu)
@@ -97,6 +97,7 @@ foreach(side IN LISTS CUB_EXT_SIDES)
   foreach(name calls digests sorts)
     cub_ext_add_quick_program(released_0_2_${name} ${side} ${CMAKE_CURRENT_SOURCE_DIR}/released/0.2/${name}.cu)
   endforeach()
+  cub_ext_add_quick_program(released_0_3_calls ${side} ${CMAKE_CURRENT_SOURCE_DIR}/released/0.3/calls.cu)
 endforeach()
 if(CUB_EXT_GPU)
   cub_ext_add_program(released_collectives gpu released/collectives.cu)
