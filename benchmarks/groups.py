@@ -22,7 +22,7 @@ FAMILIES = {
     "Ranks and medians": r"ranks/",
     "Searches": r"bounds/|keys to offsets|find/",
     "Joins": r"join/",
-    "Groupings by keys in any order": r"group by/(?!.*our sort$)",
+    "Group-bys of keys in any order": r"group by/(?!.*our sort$)",
     "Joins of keys in any order": r"hash join/",
     "Expansions": r"expand/",
     "Transforms, for-each, differences": r"transform/|for-each/|adjacent difference/",
@@ -92,7 +92,7 @@ CAUSES = [
         r"scatter/",
     ),
     (
-        "A grouping of millions of distinct keys, against a sort and a keyed reduction",
+        "A group-by of millions of distinct keys, against a sort and a keyed reduction",
         "The sample, a table that overflows and an exact sum all add to the sort. The peers' sums are not exact",
         r"group by/",
     ),
@@ -121,6 +121,11 @@ CAUSES = [
         "Sums along an axis",
         "Loads wait, with 60 to 70% of the warps that a multiprocessor can hold",
         r"axis sum/",
+    ),
+    (
+        "Sums of segments of about 30 rows",
+        "The launches that serve long segments take 10 µs, and a row takes more instructions than in a plain loop",
+        r"row sum/",
     ),
     (
         "A for-each of up to a million cheap calls",
