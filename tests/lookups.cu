@@ -91,6 +91,40 @@ TEST_CASE("Selections are right where their tiles change length, in the storage 
   REQUIRE(first_difference(in.to_host(firsts.size()), firsts) == -1);
 }
 
+TEMPLATE_TEST_CASE("Selections with short tiles take flags and sizes on the device, append, and stop at a bound",
+                   "[lookups]", bytes_1, bytes_4) {
+  namespace args = cub_ext::args;
+  using flag = typename TestType::item;
+  using item = std::uint32_t;
+  for_each_draw([](draw& random) {
+    const auto items = random.items<item>(random.size<item>());
+    const auto flags = random.runs<flag>(items.size(), random.run_length());
+    const key_below keep{static_cast<unsigned>(random.below(17))};
+    std::vector<item> expected = random.items<item>(random.below(40));
+    const std::size_t earlier = expected.size();
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      if (keep(flags[index])) expected.push_back(items[index]);
+    }
+
+    // The capacity decides the length of the tiles.
+    const std::size_t capacity = items.size() + (random.chance(2) ? 0 : random.below(300000));
+    const device_buffer<int> size(std::vector{static_cast<int>(items.size())});
+    const args::deferred on_device(size.data(), args::bounds(0, capacity));
+    const device_buffer<item> in(items, random.shift());
+    const device_buffer<flag> flags_in(flags, random.shift());
+    const std::size_t room = random.chance(2) ? expected.size() : earlier + random.below(expected.size() - earlier + 1);
+    std::vector<item> before(expected.begin(), expected.begin() + static_cast<std::ptrdiff_t>(earlier));
+    before.resize(room);
+    const device_buffer<item> out(before, random.shift());
+    const device_buffer<int> count(std::vector{static_cast<int>(earlier)});
+    RUN(DeviceSelect::FlaggedIf, in.data(), flags_in.data(), args::bounded(out.data(), room),
+        args::append(count.data()), on_device, looking_up{keep});
+    REQUIRE(count.front() == static_cast<int>(expected.size()));
+    expected.resize(room);
+    require_only(out, expected);
+  });
+}
+
 TEMPLATE_TEST_CASE("Keyed calls find the same runs", "[lookups]", bytes_4, bytes_12) {
   using item = typename TestType::item;
   for_each_draw([](draw& random) {
