@@ -214,7 +214,7 @@ TEST_CASE("Both routes sum zeros, infinities, NaNs and cancelling floats as IEEE
   const float tiny = limits::denorm_min();
   const float infinity = limits::infinity();
   // Each group is filled up with negative zeros: to fit a lane, a warp, and several cells.
-  const std::size_t length = GENERATE(4, 100, 5000);
+  const std::size_t length = GENERATE(4, cub_ext::detail::most_rows_for_a_lane + 1, 5000);
   const std::vector<std::vector<float>> cases{
       {}, {1, -1}, {huge, tiny, -huge}, {huge, huge}, {-infinity, huge}, {1, 0x1p-24F, tiny}, {infinity, -infinity}};
   std::vector<int> keys;
@@ -234,6 +234,27 @@ TEST_CASE("Both routes sum zeros, infinities, NaNs and cancelling floats as IEEE
       per_group::sum(d_values.data(), sums.data()), count.data(), keys.size(), plan);
   REQUIRE(bits_of(sums.to_host(6)) == bits_of<float>({-0.0F, 0.0F, tiny, infinity, -infinity, 1 + 0x1p-23F}));
   REQUIRE(std::isnan(sums.to_host().back()));
+}
+
+TEST_CASE("Exact sums of sorted rows are the same once a large capacity makes their cells grow", "[group_by]") {
+  using cub_ext::detail::exact_cells_before_growth;
+  using cub_ext::detail::least_exact_cell_rows;
+  constexpr std::int64_t capacity = std::int64_t{exact_cells_before_growth} * least_exact_cell_rows + 1;
+  const int kinds = GENERATE(5, 30, 400);  // Groups cross several cells, fit a warp, and fit a lane.
+  std::vector<int> keys(6000);
+  for (std::size_t row = 0; row < keys.size(); ++row) keys[row] = static_cast<int>(row) % kinds;
+  draw random(1);
+  const auto values = random_floats(random, keys.size(), /*is_spread=*/true);
+  const device_buffer<int> d_keys(keys), keys_out(keys.size()), rows(std::vector{static_cast<int>(keys.size())});
+  const device_buffer<float> d_values(values);
+  const device_buffer<std::int64_t> count(1);
+  const auto sums_with = [&](std::int64_t most_rows) {
+    const device_buffer<float> sums(keys.size());
+    RUN(DeviceGroupBy::Aggregate, d_keys.data(), keys_out.data(), per_group::sum(d_values.data(), sums.data()),
+        count.data(), args::deferred(rows.data(), args::bounds(0, most_rows)), with_table(false));
+    return bits_of(sums.to_host(count.front()));
+  };
+  REQUIRE(sums_with(capacity) == sums_with(rows.front()));
 }
 
 TEST_CASE("Both routes take the two zeros for one key, and put NaNs at the ends", "[group_by]") {
