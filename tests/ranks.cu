@@ -211,6 +211,30 @@ TEST_CASE("nth_element leaves lesser keys before the rank, and greater ones afte
   });
 }
 
+TEST_CASE("Ranks and quantiles as one call fill their outputs, and refuse ones that are too short", "[ranks]") {
+  const device_buffer keys(std::vector<std::int16_t>{40, 10, 30, 20, 70, 50, 60});
+  const device_buffer<int> begins(std::vector{0, 4}), ends(std::vector{4, 7}), positions(2);
+  const std::array ranks{0, 2};
+  const std::array fractions{0.5, 1.0};
+  const device_buffer<std::int16_t> of_whole(2), of_segments(4);
+  const device_buffer<double> quantiles(4);
+
+  cub_ext::arg_select_ranks(keys, of_whole, positions, ranks);
+  CHECK(of_whole.to_host() == std::vector<std::int16_t>{10, 30});
+  CHECK(positions.to_host() == std::vector{1, 2});
+  cub_ext::segmented_select_ranks(keys, of_segments, begins, ends, ranks);
+  CHECK(of_segments.to_host() == std::vector<std::int16_t>{10, 30, 50, 70});
+  cub_ext::segmented_quantiles(keys, quantiles, begins, ends, fractions);
+  CHECK(quantiles.to_host() == std::vector<double>{25, 40, 60, 70});
+
+  CHECK_THROWS_AS(cub_ext::arg_select_ranks(keys, of_whole, args::counted(positions.data(), 1), ranks),
+                  std::length_error);
+  CHECK_THROWS_AS(cub_ext::segmented_select_ranks(keys, args::counted(of_segments.data(), 3), begins, ends, ranks),
+                  std::length_error);
+  CHECK_THROWS_AS(cub_ext::segmented_quantiles(keys, args::counted(quantiles.data(), 3), begins, ends, fractions),
+                  std::length_error);
+}
+
 TEST_CASE("Ranks and fractions out of range, and negative sizes, are refused before any launch", "[ranks]") {
   using cub_ext::DeviceSegmentedRank;
   const device_buffer<std::int16_t> items(20);
