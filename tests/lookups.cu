@@ -14,6 +14,7 @@
 
 using namespace test;
 using cub_ext::detail::may_read_memory;
+namespace args = cub_ext::args;
 
 struct wide_limits {
   std::int64_t low;
@@ -93,7 +94,6 @@ TEST_CASE("Selections are right where their tiles change length, in the storage 
 
 TEMPLATE_TEST_CASE("Selections with short tiles take flags and sizes on the device, append, and stop at a bound",
                    "[lookups]", bytes_1, bytes_4) {
-  namespace args = cub_ext::args;
   using flag = typename TestType::item;
   using item = std::uint32_t;
   for_each_draw([](draw& random) {
@@ -109,7 +109,7 @@ TEMPLATE_TEST_CASE("Selections with short tiles take flags and sizes on the devi
     // The capacity decides the length of the tiles.
     const std::size_t capacity = items.size() + (random.chance(2) ? 0 : random.below(300000));
     const device_buffer<int> size(std::vector{static_cast<int>(items.size())});
-    const args::deferred on_device(size.data(), args::bounds(0, capacity));
+    const args::deferred on_device(size.data(), args::bounds(0, static_cast<std::int64_t>(capacity)));
     const device_buffer<item> in(items, random.shift());
     const device_buffer<flag> flags_in(flags, random.shift());
     const std::size_t room = random.chance(2) ? expected.size() : earlier + random.below(expected.size() - earlier + 1);
@@ -117,7 +117,7 @@ TEMPLATE_TEST_CASE("Selections with short tiles take flags and sizes on the devi
     before.resize(room);
     const device_buffer<item> out(before, random.shift());
     const device_buffer<int> count(std::vector{static_cast<int>(earlier)});
-    RUN(DeviceSelect::FlaggedIf, in.data(), flags_in.data(), args::bounded(out.data(), room),
+    RUN(DeviceSelect::FlaggedIf, in.data(), flags_in.data(), args::bounded(out.data(), static_cast<std::int64_t>(room)),
         args::append(count.data()), on_device, looking_up{keep});
     REQUIRE(count.front() == static_cast<int>(expected.size()));
     expected.resize(room);
