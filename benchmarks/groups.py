@@ -133,9 +133,19 @@ CAUSES = [
         r"few waves/for-each/",
     ),
     (
-        "A sort of about 3,000 keys by a cheap comparator",
-        "CUB's one block holds them all, and we merge two runs",
-        r"sweep/merge sort, u32/3000$",
+        "A radix sort of about a million keys, with an unlucky sample",
+        "About one such sort in 200 overfills a bucket, which takes another 90 µs. This run drew such a sample",
+        r"sweep/radix sort, u32( pairs)?/1048576$",
+    ),
+    (
+        "Maxima of floats, or by an operator of your own",
+        "We keep the items' order, which takes more instructions",
+        r"few waves/max/|functor/reduce/maximum of a column",
+    ),
+    (
+        "A sort of 3,000 to 8,000 keys by a cheap comparator",
+        "CUB's blocks hold twice as many keys, so we merge once more",
+        r"sweep/merge sort, u32/(3000|8192)$",
     ),
     (
         "A sort of mostly empty segments, built for compute_80",

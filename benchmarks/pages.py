@@ -64,7 +64,7 @@ def load_runs() -> list[Run]:
 
     def newness(run: Run) -> tuple[str, int, list[int]]:
         *cccl, architecture = map(int, re.findall(r"\d+", run.build))
-        recorded = max(other.recorded for other in runs if other.commit == run.commit)
+        recorded = max(other.recorded for other in runs if (other.commit, other.gpu) == (run.commit, run.gpu))
         return recorded, architecture, cccl
 
     newest_first = sorted(runs, key=newness, reverse=True)
