@@ -1,8 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 
-file(STRINGS cub_ext/version.cuh version_parts REGEX "_VERSION [0-9]+$")
-list(TRANSFORM version_parts REPLACE ".* " "")
-list(JOIN version_parts . version)
+include(cmake/version.cmake)
 project(cub_ext VERSION ${version} LANGUAGES CXX)
 
 include(GNUInstallDirs)

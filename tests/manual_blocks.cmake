@@ -1,6 +1,8 @@
 # Requires every C++ and CMake block of the manual to stand, but for spacing, in a file that the tests build.
 # A block's includes may stand apart from its code. Its GIT_TAG must be that of the release in version.cuh.
+include(${CMAKE_CURRENT_LIST_DIR}/support/spacing.cmake)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+include(${root}/cmake/version.cmake)
 file(GLOB pages ${root}/README.md ${root}/docs/*.md)
 file(GLOB_RECURSE sources ${root}/tests/*.cu ${root}/tests/*.txt ${root}/examples/*.cu ${root}/examples/*.cuh
   ${root}/benchmarks/*.cu ${root}/cub_ext/*.cuh)
@@ -10,19 +12,7 @@ foreach(source IN LISTS sources)
   file(READ ${source} text)
   string(APPEND code "${text}")
 endforeach()
-string(REGEX REPLACE "[ \n]+" "" code "${code}")
-
-file(STRINGS ${root}/cub_ext/version.cuh version_parts REGEX "_VERSION [0-9]+$")
-list(TRANSFORM version_parts REPLACE ".* " "")
-list(JOIN version_parts . version)
-
-function(require_in_code page text)
-  string(REGEX REPLACE "[ \n]+" "" dense "${text}")
-  string(FIND "${code}" "${dense}" place)
-  if(place EQUAL -1)
-    message(SEND_ERROR "This part of ${page} is in no source file:\n${text}")
-  endif()
-endfunction()
+remove_spacing(code "${code}")
 
 foreach(page IN LISTS pages)
   file(READ ${page} rest)
@@ -41,9 +31,9 @@ foreach(page IN LISTS pages)
 
     string(REGEX MATCHALL "#include <[^>]+>" includes "${block}")
     foreach(include IN LISTS includes)
-      require_in_code(${page} "${include}")
+      require_in_code("${code}" "${include}" "This include of ${page} is in no source file")
       string(REPLACE "${include}" "" block "${block}")
     endforeach()
-    require_in_code(${page} "${block}")
+    require_in_code("${code}" "${block}" "This block of ${page} is in no source file")
   endwhile()
 endforeach()
